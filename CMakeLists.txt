@@ -1,0 +1,13 @@
+cmake_minimum_required(VERSION 3.25)
+project(Lavex VERSION 0.1.0 LANGUAGES CXX)
+
+option(LAVEX_TESTS "Build the tests" ON)
+
+include(cmake/Toolchain.cmake)
+
+add_subdirectory(engine)
+
+if(LAVEX_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+
+namespace lavex {
+
+inline constexpr double kProbabilityMin = 1e-6;
+inline constexpr double kProbabilityMax = 1 - kProbabilityMin;
+inline constexpr double kLoadingMax = 0.99;
+// A weaker indicator has no say in the displayed scale.
+inline constexpr double kLoadingCountedMin = 0.1;
+inline constexpr std::size_t kIndicatorsMax = 2000;
+inline constexpr int kBinsMax = 200;
+// Over all of a market's indicators; a yes/no question has two.
+inline constexpr std::size_t kCategoriesMax = 24'000;
+inline constexpr std::size_t kScenariosMax = 16;
+inline constexpr std::size_t kFactorsMax = 3;
+
+}  // namespace lavex

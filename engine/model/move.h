@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "engine/model/terms.h"
+
+namespace lavex {
+
+// A stretch of the displayed latent, or one scenario. The default is no condition at all.
+struct Condition {
+  double from = -std::numeric_limits<double>::infinity();
+  double to = std::numeric_limits<double>::infinity();
+  // Which latent `from` and `to` speak of.
+  std::size_t factor = 0;
+  std::optional<std::size_t> scenario;
+};
+
+// The drag: shifts and scales the displayed latent.
+struct LatentMove {
+  double mean = 0;
+  double sd = 1;
+};
+
+// Moves one estimate; the latent and the other prices follow.
+struct NewsMove {
+  std::size_t indicator = 0;
+  Estimate estimate;
+};
+
+// Moves one estimate alone.
+struct PriceMove {
+  std::size_t indicator = 0;
+  Estimate estimate;
+};
+
+// Sets P(YES), or a number's median, when the latent is 2 sd below and 2 sd above its mean.
+struct CurveMove {
+  std::size_t indicator = 0;
+  double low = 0;
+  double high = 0;
+};
+
+// Sets one estimate given a condition, and keeps it given the opposite.
+struct ConditionalMove {
+  std::size_t indicator = 0;
+  Condition given;
+  Estimate estimate;
+};
+
+struct Revision {
+  std::size_t indicator = 0;
+  Forecast forecast;
+};
+
+// Sets any number of indicators at once and, in a scenario market, the weights if given.
+struct StateMove {
+  std::vector<Revision> indicators;
+  std::vector<double> weights;
+};
+
+// Sets the scenarios' displayed weights.
+struct WeightsMove {
+  std::vector<double> weights;
+};
+
+// Splits the scenario `parent`, and backs the new half with this weight and these estimates
+// (each revision's `overall`).
+struct ProposalMove {
+  std::string name;
+  std::size_t parent = 0;
+  double weight = 0;
+  std::vector<Revision> indicators;
+};
+
+using Move = std::variant<LatentMove, NewsMove, PriceMove, CurveMove, ConditionalMove, StateMove,
+                          WeightsMove, ProposalMove>;
+
+}  // namespace lavex

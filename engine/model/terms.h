@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "engine/model/answers.h"
+
+namespace lavex {
+
+// A belief about a number or date: its median and its 10th and 90th percentiles. Models are
+// symmetric on the question's axis, so they keep the median and the interval's width there.
+struct Range {
+  double median = 0;
+  double low = 0;
+  double high = 0;
+};
+
+// A probability for a yes/no question, a range for the other kinds.
+using Estimate = std::variant<double, Range>;
+
+// All of one indicator's parameters as people give them, conditional on the evidence. In a move,
+// what is absent stays as it is.
+struct Forecast {
+  // Continuous and factor markets. In a scenario market, the same estimate in every scenario.
+  std::optional<Estimate> overall;
+  // One per latent.
+  std::vector<double> loadings;
+  // Scenario markets: one per scenario.
+  std::vector<Estimate> byScenario;
+};
+
+struct IndicatorTerms {
+  Answers answers;
+  Forecast forecast;
+};
+
+enum class Link : std::uint8_t { probit, logit };
+
+struct ContinuousTerms {
+  double mean = 0;
+  double sd = 1;
+  Link link = Link::probit;
+};
+
+struct ScenarioTerms {
+  std::vector<std::string> names;
+  std::vector<double> weights;
+};
+
+// What a market opens with.
+struct ModelTerms {
+  std::variant<ContinuousTerms, ScenarioTerms> latent;
+  std::vector<IndicatorTerms> indicators;
+};
+
+}  // namespace lavex

@@ -1,0 +1,14 @@
+find_package(doctest REQUIRED)
+
+add_library(lavex_test_main STATIC main.cpp)
+target_link_libraries(lavex_test_main PUBLIC doctest::doctest)
+target_compile_definitions(lavex_test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+
+# Builds the folder `name` into the program `name_test`, linked with the other arguments.
+function(lavex_test name)
+  lavex_sources(sources ${name})
+  add_executable(${name}_test ${sources})
+  target_link_libraries(${name}_test PRIVATE lavex_test_main ${ARGN})
+  # Tests open their files relative to the checkout.
+  add_test(NAME ${name} COMMAND ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
