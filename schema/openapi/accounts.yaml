@@ -1,0 +1,193 @@
+paths:
+  /v1/accounts:
+    post:
+      operationId: createAccount
+      tags: [Accounts]
+      summary: Sign up
+      description: With the header `X-Lavex-Page`, it signs the browser in too.
+      security: []
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/SignUp" } } }
+      responses:
+        "200":
+          description: The account, and its first key, which is shown only once.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Account"
+                  - { type: object, required: [apiKey], properties: { apiKey: { type: string } } }
+  /v1/guests:
+    post:
+      operationId: createGuest
+      tags: [Accounts]
+      summary: Make a guest account and sign the browser in
+      description: Only on a server started with `--guests`. Needs the header `X-Lavex-Page`.
+      security: []
+      responses: { "200": { $ref: "#/components/responses/Account" } }
+  /v1/session:
+    get:
+      operationId: getSession
+      tags: [Accounts]
+      summary: Who is signed in, if anyone
+      security: []
+      responses:
+        "200":
+          description: "`account` is absent when nobody is."
+          content:
+            application/json:
+              schema:
+                { type: object, properties: { account: { $ref: "#/components/schemas/Account" } } }
+    post:
+      operationId: signIn
+      tags: [Accounts]
+      summary: Sign in by cookie
+      description: Needs the header `X-Lavex-Page`.
+      security: []
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/SignIn" } } }
+      responses: { "200": { $ref: "#/components/responses/Account" } }
+    delete:
+      operationId: signOut
+      tags: [Accounts]
+      summary: Sign out
+      responses: { "200": { $ref: "#/components/responses/Done" } }
+  /v1/me:
+    get:
+      operationId: getMe
+      tags: [Accounts]
+      summary: Your account
+      responses: { "200": { $ref: "#/components/responses/Account" } }
+  /v1/me/ledger:
+    get:
+      operationId: listLedger
+      tags: [Accounts]
+      summary: Every change of your balance, newest first
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: { type: array, items: { $ref: "#/components/schemas/LedgerEntry" } }
+                  nextCursor: { $ref: "#/components/schemas/Cursor" }
+  /v1/me/keys:
+    get:
+      operationId: listKeys
+      tags: [Accounts]
+      summary: Your API keys
+      responses:
+        "200":
+          description: All of them.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties: { items: { type: array, items: { $ref: "#/components/schemas/Key" } } }
+    post:
+      operationId: createKey
+      tags: [Accounts]
+      summary: Make an API key
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                label: { type: string, maxLength: 100 }
+                scope: { $ref: "#/components/schemas/Scope" }
+      responses:
+        "200":
+          description: The key. `apiKey` is shown only once.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Key"
+                  - { type: object, required: [apiKey], properties: { apiKey: { type: string } } }
+  /v1/me/keys/{id}:
+    delete:
+      operationId: revokeKey
+      tags: [Accounts]
+      summary: Revoke an API key
+      parameters: [{ $ref: "#/components/parameters/id" }]
+      responses: { "200": { $ref: "#/components/responses/Done" } }
+  /v1/accounts/{id}/grants:
+    post:
+      operationId: grantCredits
+      tags: [Accounts]
+      summary: Grant credits (admins)
+      parameters: [{ $ref: "#/components/parameters/id" }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [amount]
+              properties: { amount: { $ref: "#/components/schemas/Credits" } }
+      responses: { "200": { $ref: "#/components/responses/Account" } }
+
+components:
+  responses:
+    Account:
+      description: The account.
+      content: { application/json: { schema: { $ref: "#/components/schemas/Account" } } }
+  schemas:
+    SignIn:
+      type: object
+      additionalProperties: false
+      required: [name, password]
+      properties: { name: { type: string }, password: { type: string } }
+    SignUp:
+      type: object
+      additionalProperties: false
+      required: [name, password]
+      properties:
+        name: { type: string }
+        password: { type: string, minLength: 8, maxLength: 1024 }
+        invitation: { type: string, description: Where the server requires one. }
+    Person:
+      type: object
+      required: [id, name]
+      properties: { id: { type: string }, name: { type: string } }
+    Account:
+      type: object
+      required: [id, name, balance, admin, createdAt]
+      properties:
+        id: { type: string }
+        name: { type: string }
+        balance: { $ref: "#/components/schemas/Credits" }
+        admin: { type: boolean }
+        createdAt: { $ref: "#/components/schemas/Time" }
+    Scope:
+      enum: [read, trade]
+      description: A `read` key can change nothing. The default is `trade`.
+    Key:
+      type: object
+      required: [id, label, scope, createdAt]
+      properties:
+        id: { type: string }
+        label: { type: string }
+        scope: { $ref: "#/components/schemas/Scope" }
+        createdAt: { $ref: "#/components/schemas/Time" }
+    LedgerEntry:
+      type: object
+      required: [at, reason, amount]
+      properties:
+        at: { $ref: "#/components/schemas/Time" }
+        reason: { enum: [grant, deposit, stake, sale, payout, refund] }
+        amount: { type: number, description: Negative when credits left the account. }
+        marketId: { type: string }
+        marketTitle: { type: string }

@@ -1,0 +1,355 @@
+paths:
+  /v1/markets:
+    get:
+      operationId: listMarkets
+      tags: [Markets]
+      summary: List or search markets, newest first
+      security: []
+      parameters:
+        - { name: search, in: query, schema: { type: string } }
+        - { name: status, in: query, schema: { $ref: "#/components/schemas/MarketStatus" } }
+        - { name: creatorId, in: query, schema: { type: string } }
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: { type: array, items: { $ref: "#/components/schemas/MarketSummary" } }
+                  nextCursor: { $ref: "#/components/schemas/Cursor" }
+    post:
+      operationId: createMarket
+      tags: [Markets]
+      summary: Open a market
+      requestBody: { $ref: "#/components/requestBodies/NewMarket" }
+      responses: { "200": { $ref: "#/components/responses/Market" } }
+  /v1/market-previews:
+    post:
+      operationId: previewMarket
+      tags: [Markets]
+      summary: See what opening a market would give and cost
+      description: Titles may be left out.
+      security: []
+      requestBody: { $ref: "#/components/requestBodies/NewMarket" }
+      responses:
+        "200":
+          description: The preview, in full detail.
+          content: { application/json: { schema: { $ref: "#/components/schemas/MarketPreview" } } }
+  /v1/market-files:
+    post:
+      operationId: readMarketFile
+      tags: [Markets]
+      summary: Read a CSV file or pasted lines, as `lavex market create` does
+      description: It stores nothing.
+      security: []
+      requestBody:
+        required: true
+        content: { text/csv: { schema: { type: string } } }
+      responses:
+        "200":
+          description: As much of a new market as the file holds.
+          content: { application/json: { schema: { $ref: "#/components/schemas/NewMarket" } } }
+  /v1/markets/{id}:
+    parameters: [{ $ref: "#/components/parameters/id" }]
+    get:
+      operationId: getMarket
+      tags: [Markets]
+      summary: A market, in full detail
+      security: []
+      responses: { "200": { $ref: "#/components/responses/Market" } }
+    patch:
+      operationId: editMarket
+      tags: [Markets]
+      summary: Edit a market's wording (its creator)
+      description: What is absent stays as it is.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/MarketWording"
+                - type: object
+                  properties: { latent: { $ref: "#/components/schemas/LatentWording" } }
+      responses: { "200": { $ref: "#/components/responses/Market" } }
+  /v1/markets/{id}/indicators:
+    post:
+      operationId: addIndicator
+      tags: [Markets]
+      summary: Add a question (the market's creator)
+      parameters: [{ $ref: "#/components/parameters/id" }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/NewIndicator"
+                - $ref: "#/components/schemas/DepositGuards"
+                - type: object
+                  properties:
+                    proposalId: { type: string, description: The proposal that this accepts. }
+      responses: { "200": { $ref: "#/components/responses/MarketOrDeposit" } }
+  /v1/markets/{id}/liquidity:
+    post:
+      operationId: addLiquidity
+      tags: [Markets]
+      summary: Raise the liquidity (the market's creator)
+      parameters: [{ $ref: "#/components/parameters/id" }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/Funding"
+                - $ref: "#/components/schemas/DepositGuards"
+      responses: { "200": { $ref: "#/components/responses/MarketOrDeposit" } }
+  /v1/markets/{id}/close:
+    post:
+      operationId: closeMarket
+      tags: [Markets]
+      summary: Close every open question of the market that you may close
+      parameters: [{ $ref: "#/components/parameters/id" }]
+      responses: { "200": { $ref: "#/components/responses/Market" } }
+  /v1/markets/{id}/history:
+    get:
+      operationId: listHistory
+      tags: [Markets]
+      summary: The latent and the prices after each change, oldest first
+      security: []
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - { name: detail, in: query, schema: { enum: [latent, prices], default: prices } }
+        - name: spread
+          in: query
+          description: Spread `limit` points over the market's whole life, instead of paging.
+          schema: { type: boolean }
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: { type: array, items: { $ref: "#/components/schemas/HistoryPoint" } }
+                  nextCursor: { $ref: "#/components/schemas/Cursor" }
+  /v1/markets/{id}/proposals:
+    parameters: [{ $ref: "#/components/parameters/id" }]
+    get:
+      operationId: listProposals
+      tags: [Markets]
+      summary: Proposed questions that await the creator
+      security: []
+      responses:
+        "200":
+          description: All of them.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: { type: array, items: { $ref: "#/components/schemas/Proposal" } }
+    post:
+      operationId: proposeIndicator
+      tags: [Markets]
+      summary: Propose a question
+      description: The creator accepts it by adding its `indicator` with its `proposalId`.
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewIndicator" } } }
+      responses:
+        "200":
+          description: The proposal.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Proposal" } } }
+  /v1/markets/{id}/proposals/{proposalId}:
+    delete:
+      operationId: declineProposal
+      tags: [Markets]
+      summary: Decline a proposal (the market's creator), or take back your own
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - { name: proposalId, in: path, required: true, schema: { type: string } }
+      responses: { "200": { $ref: "#/components/responses/Done" } }
+
+components:
+  requestBodies:
+    NewMarket:
+      required: true
+      content: { application/json: { schema: { $ref: "#/components/schemas/NewMarket" } } }
+  responses:
+    Market:
+      description: The market.
+      content: { application/json: { schema: { $ref: "#/components/schemas/Market" } } }
+    MarketOrDeposit:
+      description: The market. A dry run leaves it as it is, and sets `depositDue`.
+      content:
+        application/json:
+          schema:
+            allOf:
+              - $ref: "#/components/schemas/Market"
+              - type: object
+                properties: { depositDue: { $ref: "#/components/schemas/Credits" } }
+  schemas:
+    MarketStatus:
+      enum: [open, closed, settled]
+      description: "`open` while any question is, `settled` once everyone is paid."
+    Region:
+      type: object
+      description: A named stretch of the latent, such as "war". An absent end is open.
+      required: [name]
+      properties: { name: { type: string }, from: { type: number }, to: { type: number } }
+    MarketWording:
+      type: object
+      properties:
+        title: { type: string }
+        description: { type: string }
+        regions: { type: array, items: { $ref: "#/components/schemas/Region" } }
+        total:
+          type: object
+          description: What the indicators' weights add up to, and the mark to reach.
+          properties: { name: { type: string }, threshold: { type: integer } }
+    LatentWording:
+      type: object
+      properties:
+        name: { type: string }
+        lowLabel: { type: string, description: What its low end means. }
+        highLabel: { type: string }
+        unit: { type: string, description: "Of its axis, such as `year`." }
+    Funding:
+      type: object
+      description: Give one of the two.
+      properties:
+        liquidity: { type: number }
+        subsidy: { type: number, description: The deposit to spend on liquidity. }
+    DepositGuards:
+      type: object
+      properties:
+        maxDeposit: { $ref: "#/components/schemas/Credits" }
+        dryRun: { type: boolean }
+    NewIndicator:
+      description: A new question by its `title`, or an existing one by its `questionId`.
+      allOf:
+        - $ref: "#/components/schemas/QuestionWording"
+        - $ref: "#/components/schemas/Forecast"
+        - type: object
+          properties:
+            questionId: { type: string }
+            answers: { $ref: "#/components/schemas/Answers" }
+            weight: { type: integer, description: What a YES adds to the market's total. }
+    NewMarket:
+      allOf:
+        - $ref: "#/components/schemas/MarketWording"
+        - $ref: "#/components/schemas/Funding"
+        - type: object
+          required: [indicators]
+          properties:
+            indicators: { type: array, items: { $ref: "#/components/schemas/NewIndicator" } }
+            latent:
+              allOf:
+                - $ref: "#/components/schemas/LatentWording"
+                - type: object
+                  properties:
+                    kind: { enum: [continuous, classes], description: Default `continuous`. }
+                    link: { enum: [probit, logit], description: Default `probit`. }
+                    mean: { type: number, description: Default 0. }
+                    sd: { type: number, description: Default 1. }
+                    classes: { type: array, items: { $ref: "#/components/schemas/Scenario" } }
+    MarketPreview:
+      allOf:
+        - $ref: "#/components/schemas/View"
+        - type: object
+          required: [liquidity, deposit, expectedCost, signalToNoise, hundredCredits]
+          properties:
+            liquidity: { type: number }
+            deposit: { $ref: "#/components/schemas/Credits" }
+            expectedCost: { type: number, description: What the creator can expect to lose. }
+            signalToNoise: { $ref: "#/components/schemas/SignalToNoise" }
+            hundredCredits:
+              type: object
+              description: How far a stake of 100 credits would move it. Moves that it does not allow are absent.
+              properties:
+                mean: { type: number, description: The latent's mean after a drag upwards. }
+                weights:
+                  type: array
+                  description: Each scenario's weight after a bet on it.
+                  items: { type: number }
+                price:
+                  type: object
+                  description: The question nearest to even odds, before and after a YES bet.
+                  required: [index, from, to]
+                  properties:
+                    { index: { type: integer }, from: { type: number }, to: { type: number } }
+    MarketSummary:
+      type: object
+      required:
+        [id, title, description, creator, createdAt, status, version, liquidity, deposit, volume,
+         betCount, questionCount, latent, regions]
+      properties:
+        id: { type: string }
+        title: { type: string }
+        description: { type: string }
+        creator: { $ref: "#/components/schemas/Person" }
+        createdAt: { $ref: "#/components/schemas/Time" }
+        status: { $ref: "#/components/schemas/MarketStatus" }
+        version: { type: integer, description: Goes up with every change. }
+        liquidity: { type: number }
+        deposit: { type: number, description: All that the creator has deposited. }
+        volume: { type: number, description: All the stakes paid. }
+        betCount: { type: integer }
+        questionCount: { type: integer }
+        regions: { type: array, items: { $ref: "#/components/schemas/Region" } }
+        total: { type: object, properties: { name: { type: string }, threshold: { type: integer } } }
+        latent:
+          allOf:
+            - $ref: "#/components/schemas/LatentWording"
+            - $ref: "#/components/schemas/LatentView"
+            - type: object
+              required: [kind]
+              properties:
+                kind: { enum: [continuous, classes] }
+                link: { enum: [probit, logit] }
+                openingMean: { type: number }
+                openingSd: { type: number }
+    Indicator:
+      allOf:
+        - $ref: "#/components/schemas/QuestionFacts"
+        - $ref: "#/components/schemas/IndicatorView"
+        - type: object
+          required: [questionId]
+          properties: { questionId: { type: string }, weight: { type: integer } }
+    Market:
+      allOf:
+        - $ref: "#/components/schemas/MarketSummary"
+        - type: object
+          required: [indicators]
+          properties:
+            indicators:
+              type: array
+              description: In order of addition.
+              items: { $ref: "#/components/schemas/Indicator" }
+    HistoryPoint:
+      allOf:
+        - $ref: "#/components/schemas/View"
+        - type: object
+          required: [version, at]
+          properties: { version: { type: integer }, at: { $ref: "#/components/schemas/Time" } }
+    Proposal:
+      type: object
+      required: [id, proposer, createdAt, title, indicator]
+      properties:
+        id: { type: string }
+        proposer: { $ref: "#/components/schemas/Person" }
+        createdAt: { $ref: "#/components/schemas/Time" }
+        title: { type: string }
+        indicator: { $ref: "#/components/schemas/NewIndicator" }

@@ -1,0 +1,194 @@
+components:
+  schemas:
+    Probability: { type: number, minimum: 0, maximum: 1 }
+    Loading:
+      type: number
+      minimum: -0.99
+      maximum: 0.99
+      description: How strongly, and which way, a question follows the latent.
+    Range:
+      type: object
+      description: A belief about a number, date or level index. `low` and `high` are its 10th and 90th percentiles.
+      additionalProperties: false
+      required: [median, low, high]
+      properties: { median: { type: number }, low: { type: number }, high: { type: number } }
+    Estimate:
+      type: object
+      description: "`probability` for a yes/no question, `range` for the other kinds."
+      properties:
+        probability: { $ref: "#/components/schemas/Probability" }
+        range: { $ref: "#/components/schemas/Range" }
+    Forecast:
+      type: object
+      description: >-
+        A question's parameters. A continuous market has `probability` or `range`, and `loading`
+        (default 0.5, or 0 for a lone question). A scenario market has one of `probabilities` or
+        `ranges` per scenario.
+      properties:
+        probability: { $ref: "#/components/schemas/Probability" }
+        range: { $ref: "#/components/schemas/Range" }
+        loading: { $ref: "#/components/schemas/Loading" }
+        probabilities: { type: array, items: { $ref: "#/components/schemas/Probability" } }
+        ranges: { type: array, items: { $ref: "#/components/schemas/Range" } }
+    Answers:
+      type: object
+      description: >-
+        What a question can resolve to. `numeric` and `date` cut `min` to `max` into `bins` bins
+        and two open tails. A bin holds its lower edge, and the last holds `max` too.
+      additionalProperties: false
+      required: [kind]
+      properties:
+        kind: { enum: [yesNo, numeric, date, ordered] }
+        min: { type: number }
+        max: { type: number }
+        bins: { type: integer, minimum: 1, maximum: 200, description: Default 40. }
+        scale: { enum: [linear, log] }
+        unit: { type: string }
+        levels:
+          { type: array, items: { type: string }, description: "`ordered`: lowest first." }
+    Outcome:
+      description: "`YES`, `NO`, `NA`, a number, a date, or a level's index. Requests may also name the level."
+      type: [string, number]
+    Condition:
+      type: object
+      description: A stretch of the latent, open where an end is absent, or one scenario's index.
+      additionalProperties: false
+      properties:
+        { from: { type: number }, to: { type: number }, scenario: { type: integer, minimum: 0 } }
+    Detail:
+      enum: [latent, prices, full]
+      description: "`latent` leaves out the indicators. `full` adds all that a page draws."
+    Scenario:
+      type: object
+      required: [name, weight]
+      properties:
+        name: { type: string }
+        weight: { $ref: "#/components/schemas/Probability" }
+        foldedInto:
+          type: integer
+          description: Set while a proposed scenario is shown inside its parent, whose index this is.
+    LatentView:
+      type: object
+      description: "`mean` and `sd` in a continuous market, `classes` in a scenario market."
+      properties:
+        mean: { type: number }
+        sd: { type: number }
+        classes: { type: array, items: { $ref: "#/components/schemas/Scenario" } }
+        draggable: { type: boolean, description: Full detail. }
+        density:
+          type: array
+          description: Full detail. A drag shifts and scales this shape.
+          items:
+            type: object
+            required: [y, density]
+            properties: { y: { type: number }, density: { type: number } }
+    IndicatorView:
+      allOf:
+        - $ref: "#/components/schemas/Estimate"
+        - type: object
+          properties:
+            loading: { $ref: "#/components/schemas/Loading" }
+            low:
+              $ref: "#/components/schemas/Estimate"
+              description: Full detail. When the latent is 2 sd below its mean.
+            high:
+              $ref: "#/components/schemas/Estimate"
+              description: Full detail. When it is 2 sd above.
+            probabilities:
+              type: array
+              description: Full detail. In each scenario.
+              items: { $ref: "#/components/schemas/Probability" }
+            ranges:
+              type: array
+              description: Full detail. In each scenario.
+              items: { $ref: "#/components/schemas/Range" }
+            distribution:
+              type: array
+              description: Full detail. The lower tail, each bin and the upper tail; or each level.
+              items: { type: number }
+    View:
+      type: object
+      required: [latent, indicators]
+      properties:
+        latent: { $ref: "#/components/schemas/LatentView" }
+        indicators:
+          type: array
+          description: In order of addition.
+          items: { $ref: "#/components/schemas/IndicatorView" }
+    Move:
+      oneOf:
+        - $ref: "#/components/schemas/LatentMove"
+        - $ref: "#/components/schemas/EstimateMove"
+        - $ref: "#/components/schemas/CurveMove"
+        - $ref: "#/components/schemas/ConditionalMove"
+        - $ref: "#/components/schemas/StateMove"
+        - $ref: "#/components/schemas/WeightsMove"
+        - $ref: "#/components/schemas/ScenarioMove"
+    LatentMove:
+      type: object
+      description: The drag. Shifts and scales the latent, and every open price follows.
+      additionalProperties: false
+      required: [kind, mean, sd]
+      properties: { kind: { const: latent }, mean: { type: number }, sd: { type: number } }
+    EstimateMove:
+      type: object
+      description: Moves one question. With `news` the latent and the other prices follow; with `price` they stay.
+      additionalProperties: false
+      required: [kind, questionId]
+      properties:
+        kind: { enum: [news, price] }
+        questionId: { type: string }
+        probability: { $ref: "#/components/schemas/Probability" }
+        range: { $ref: "#/components/schemas/Range" }
+    CurveMove:
+      type: object
+      description: Sets P(YES), or a number's median, when the latent is 2 sd below and above its mean.
+      additionalProperties: false
+      required: [kind, questionId, low, high]
+      properties:
+        kind: { const: curve }
+        questionId: { type: string }
+        low: { type: number }
+        high: { type: number }
+    ConditionalMove:
+      type: object
+      description: Sets one question given a condition, and keeps it given the opposite.
+      additionalProperties: false
+      required: [kind, questionId, given]
+      properties:
+        kind: { const: conditional }
+        questionId: { type: string }
+        given: { $ref: "#/components/schemas/Condition" }
+        probability: { $ref: "#/components/schemas/Probability" }
+        range: { $ref: "#/components/schemas/Range" }
+    Revision:
+      description: What is absent stays as it is.
+      allOf:
+        - $ref: "#/components/schemas/Forecast"
+        - { type: object, required: [questionId], properties: { questionId: { type: string } } }
+    StateMove:
+      type: object
+      description: Sets any number of questions at once, and a scenario market's weights.
+      additionalProperties: false
+      required: [kind, indicators]
+      properties:
+        kind: { const: state }
+        indicators: { type: array, items: { $ref: "#/components/schemas/Revision" } }
+        weights: { type: array, items: { type: number } }
+    WeightsMove:
+      type: object
+      description: Sets the scenarios' weights.
+      additionalProperties: false
+      required: [kind, weights]
+      properties: { kind: { const: weights }, weights: { type: array, items: { type: number } } }
+    ScenarioMove:
+      type: object
+      description: Proposes a scenario by splitting `parent`, and backs it with this weight and these estimates.
+      additionalProperties: false
+      required: [kind, name, parent, weight]
+      properties:
+        kind: { const: scenario }
+        name: { type: string }
+        parent: { type: integer, minimum: 0 }
+        weight: { $ref: "#/components/schemas/Probability" }
+        indicators: { type: array, items: { $ref: "#/components/schemas/Revision" } }

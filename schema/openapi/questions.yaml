@@ -1,0 +1,121 @@
+paths:
+  /v1/questions:
+    get:
+      operationId: listQuestions
+      tags: [Questions]
+      summary: List or search questions, newest first
+      security: []
+      parameters:
+        - { name: search, in: query, schema: { type: string } }
+        - { name: status, in: query, schema: { $ref: "#/components/schemas/QuestionStatus" } }
+        - { name: creatorId, in: query, schema: { type: string } }
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: { type: array, items: { $ref: "#/components/schemas/Question" } }
+                  nextCursor: { $ref: "#/components/schemas/Cursor" }
+  /v1/questions/{id}:
+    parameters: [{ $ref: "#/components/parameters/id" }]
+    get:
+      operationId: getQuestion
+      tags: [Questions]
+      summary: A question, with its price in each market
+      security: []
+      responses: { "200": { $ref: "#/components/responses/Question" } }
+    patch:
+      operationId: editQuestion
+      tags: [Questions]
+      summary: Edit a question's wording or close time (its creator)
+      description: What is absent stays as it is.
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/QuestionWording" } } }
+      responses: { "200": { $ref: "#/components/responses/Question" } }
+  /v1/questions/{id}/close:
+    post:
+      operationId: closeQuestion
+      tags: [Questions]
+      summary: Close a question for good (its creator or an admin)
+      parameters: [{ $ref: "#/components/parameters/id" }]
+      responses: { "200": { $ref: "#/components/responses/Question" } }
+  /v1/questions/{id}/resolve:
+    post:
+      operationId: resolveQuestion
+      tags: [Questions]
+      summary: Resolve a question, or correct it in the grace period (its creator or an admin)
+      parameters: [{ $ref: "#/components/parameters/id" }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [outcome]
+              properties: { outcome: { $ref: "#/components/schemas/Outcome" } }
+      responses: { "200": { $ref: "#/components/responses/Question" } }
+  /v1/questions/{id}/withdraw:
+    post:
+      operationId: withdrawResolution
+      tags: [Questions]
+      summary: Withdraw a resolution in the grace period (the question's creator or an admin)
+      parameters: [{ $ref: "#/components/parameters/id" }]
+      responses: { "200": { $ref: "#/components/responses/Question" } }
+  /v1/questions/{id}/finalize:
+    post:
+      operationId: finalizeResolution
+      tags: [Questions]
+      summary: Cut the grace period short (admins)
+      parameters: [{ $ref: "#/components/parameters/id" }]
+      responses: { "200": { $ref: "#/components/responses/Question" } }
+
+components:
+  responses:
+    Question:
+      description: The question.
+      content: { application/json: { schema: { $ref: "#/components/schemas/Question" } } }
+  schemas:
+    QuestionStatus: { enum: [open, closed, provisional, final] }
+    QuestionWording:
+      type: object
+      properties:
+        title: { type: string }
+        criteria: { type: string, description: How it will be resolved. }
+        closesAt: { $ref: "#/components/schemas/Time" }
+    QuestionFacts:
+      type: object
+      required: [title, criteria, creatorId, answers, status]
+      properties:
+        title: { type: string }
+        criteria: { type: string }
+        creatorId: { type: string }
+        answers: { $ref: "#/components/schemas/Answers" }
+        status: { $ref: "#/components/schemas/QuestionStatus" }
+        closesAt: { $ref: "#/components/schemas/Time" }
+        outcome: { $ref: "#/components/schemas/Outcome" }
+        resolvedAt: { $ref: "#/components/schemas/Time" }
+        finalAt: { type: integer, description: When the grace period ends. }
+    Question:
+      allOf:
+        - $ref: "#/components/schemas/QuestionFacts"
+        - type: object
+          required: [id]
+          properties:
+            id: { type: string }
+            markets:
+              type: array
+              description: Its price in each market. Only when one question is read.
+              items:
+                allOf:
+                  - $ref: "#/components/schemas/Estimate"
+                  - type: object
+                    required: [marketId, title]
+                    properties: { marketId: { type: string }, title: { type: string } }
