@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "api/service/request.h"
+#include "storage/queries.h"
+
+namespace lavex {
+
+class Scheduler;
+
+using CallerPtr = std::shared_ptr<const Caller>;
+// Durable events with consecutive numbers.
+using EventBatch = std::shared_ptr<const std::vector<Event>>;
+
+struct ServiceOptions {
+  // A SQLite file, or a postgres:// URL.
+  std::string database;
+  Rules rules;
+  // Told of faults that no request hears of, such as a failed payout that will be tried again.
+  std::function<void(const std::string&)> warn;
+  // The threads and the clock. Null for real ones.
+  std::shared_ptr<Scheduler> scheduler;
+};
+
+// Counts since the start, for metrics.
+struct ServiceStats {
+  Seq lastSeq = 0;
+  std::int64_t commits = 0;
+  std::int64_t failedCommits = 0;
+  std::int64_t commitMicros = 0;
+  std::int64_t repricings = 0;
+  // Requests now waiting for their answer.
+  std::int64_t waiting = 0;
+};
+
+// A running exchange. Every method is thread-safe, and only call() and stop() block.
+class Service {
+ public:
+  // Opens, creates or migrates the database and resumes unfinished payouts. Throws a message for
+  // the operator if the database is newer, or if another process has the SQLite file open to write.
+  explicit Service(ServiceOptions options);
+  Service(const Service&) = delete;
+  Service& operator=(const Service&) = delete;
+  ~Service();
+
+  // Answers once the write is durable.
+  void execute(Request request, Done<Receipt> done);
+  // Waits for execute(), and throws its refusal. For tools and tests.
+  Receipt call(Request request);
+  // The dry run of PlaceBet, Sell, CreateMarket, AddIndicator or AddLiquidity: a receipt with
+  // `price` and no events. It does not look at the balance. For a bet, priceBet() on market() is
+  // the same with no change of thread.
+  void preview(Request request, Done<Receipt> done);
+
+  // A market's latest durable version: at once if it is in memory. What another server has just
+  // written may take a moment to show here, but never in read().
+  void market(Id id, Done<MarketPtr> done);
+  // Null unless it is in memory.
+  MarketPtr cachedMarket(Id id) const;
+  // Whose secret has this hash: at once if it is in memory. Null if nobody's.
+  void authenticate(std::string digest, Done<CallerPtr> done);
+
+  // Runs `work` on a reading thread. What it throws goes to `failed`.
+  void read(std::function<void(Queries&)> work, std::function<void(std::exception_ptr)> failed);
+  // The same at low priority, for long work such as analysis and positions' prospects.
+  void study(std::function<void(Queries&)> work, std::function<void(std::exception_ptr)> failed);
+
+  // `listener` gets every later event of every server, in order, one call at a time, after
+  // market() shows it. It must be quick. Returns the number of the last event that it will not get.
+  Seq subscribe(std::function<void(const EventBatch&)> listener);
+
+  Time now() const;
+  const Rules& rules() const;
+  ServiceStats stats() const;
+  // Answers what is waiting, refuses what comes later, and ends its threads.
+  void stop();
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace lavex

@@ -1,0 +1,185 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "engine/exchange/records.h"
+#include "engine/model/move.h"
+
+// What people ask of an exchange. The rules check every field and who may ask; see limits.h.
+// In an edit, what is absent stays as it is.
+namespace lavex {
+
+// Anyone may. The new account gets the sign-up grant.
+struct OpenAccount {
+  std::string name;
+  std::string passwordHash;
+  // Issued with it: its first API key, a session.
+  std::vector<CredentialTerms> credentials;
+  bool guest = false;
+  // Admins only.
+  bool admin = false;
+  // Makes the actor its platform.
+  bool managed = false;
+  std::string externalId;
+  // An invitation to use up.
+  Id invitation = 0;
+};
+
+// The account itself, its platform or an admin. Only admins set `admin` and `suspended`.
+struct EditAccount {
+  Id account = 0;
+  std::optional<std::string> name;
+  std::optional<std::string> passwordHash;
+  std::optional<bool> admin;
+  std::optional<bool> suspended;
+  // Revokes its sessions and password-reset links, but for `keepCredential`.
+  bool signOut = false;
+  Id keepCredential = 0;
+};
+
+// The account itself, its platform or an admin. Only admins issue resets and invitations.
+struct IssueCredential {
+  Id account = 0;
+  CredentialTerms terms;
+};
+
+struct RevokeCredential {
+  Id credential = 0;
+};
+
+// Admins only.
+struct GrantCredits {
+  Id account = 0;
+  Money amount;
+  Id currency = kCredits;
+};
+
+struct CreateQuestion {
+  QuestionTerms terms;
+};
+
+// This and the next three: the question's creator or an admin.
+struct EditQuestion {
+  Id question = 0;
+  std::optional<std::string> title;
+  std::optional<std::string> criteria;
+  // 0 removes the close time.
+  std::optional<Time> closesAt;
+};
+
+struct CloseQuestion {
+  Id question = 0;
+};
+
+// Also corrects a provisional resolution, which starts its grace period again.
+struct ResolveQuestion {
+  Id question = 0;
+  Resolution resolution;
+};
+
+struct WithdrawResolution {
+  Id question = 0;
+};
+
+// Admins only: cuts the grace period short.
+struct FinalizeQuestion {
+  Id question = 0;
+};
+
+struct CreateMarket {
+  MarketText text;
+  std::string externalId;
+  Id currency = kCredits;
+  decltype(ModelTerms::latent) latent;
+  std::vector<IndicatorDraft> indicators;
+  // Exactly one of these.
+  std::optional<double> liquidity;
+  std::optional<Money> subsidy;
+};
+
+// The market's creator or an admin.
+struct EditMarket {
+  Id market = 0;
+  std::optional<std::string> title;
+  std::optional<std::string> description;
+  std::optional<std::vector<LatentLabels>> latents;
+  std::optional<std::vector<NamedRange>> ranges;
+  std::optional<std::string> totalName;
+  std::optional<double> totalTarget;
+  std::vector<ListedIndicator> weights;
+};
+
+// This and the next: the market's creator alone, who pays the deposit.
+struct AddIndicator {
+  Id market = 0;
+  // Absent: the one in `proposal`, as proposed.
+  std::optional<IndicatorDraft> indicator;
+  // The proposal that this accepts, if any.
+  Id proposal = 0;
+};
+
+struct AddLiquidity {
+  Id market = 0;
+  // Exactly one of these: the liquidity to add, or the deposit to spend on it.
+  std::optional<double> liquidity;
+  std::optional<Money> subsidy;
+};
+
+// Admins only. Its unresolved questions count as N/A here, and stay as they are elsewhere.
+struct CancelMarket {
+  Id market = 0;
+};
+
+struct ProposeIndicator {
+  Id market = 0;
+  IndicatorDraft indicator;
+  std::string note;
+};
+
+// The market's creator, the proposer or an admin.
+struct DeclineProposal {
+  Id proposal = 0;
+};
+
+struct PlaceBet {
+  Id market = 0;
+  // Indicators are named by index: see Listing::indexOf.
+  Move move;
+  std::optional<Money> maxStake;
+  std::optional<Money> budget;
+  std::optional<Version> expectedVersion;
+};
+
+struct Sell {
+  Id market = 0;
+  double fraction = 1;
+  Money minCash;
+  std::optional<Version> expectedVersion;
+};
+
+struct PlaceOrder {
+  Id market = 0;
+  OrderTerms terms;
+};
+
+struct CancelOrder {
+  Id order = 0;
+};
+
+using Command = std::variant<PlaceBet, Sell, OpenAccount, EditAccount, IssueCredential,
+                             RevokeCredential, GrantCredits, CreateQuestion, EditQuestion,
+                             CloseQuestion, ResolveQuestion, WithdrawResolution, FinalizeQuestion,
+                             CreateMarket, EditMarket, AddIndicator, AddLiquidity, CancelMarket,
+                             ProposeIndicator, DeclineProposal, PlaceOrder, CancelOrder>;
+
+// What an operator chooses for the whole exchange.
+struct Rules {
+  Money signUpGrant = Money::fromMicros(1000 * Money::kMicrosPerCredit);
+  std::int64_t gracePeriodMs = 24LL * 60 * 60 * 1000;
+};
+
+}  // namespace lavex

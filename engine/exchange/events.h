@@ -1,0 +1,178 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "engine/exchange/records.h"
+#include "engine/position/position.h"
+
+// What has happened. Events carry their amounts, so replay never recomputes money.
+// schema/events.proto gives their stored form.
+namespace lavex {
+
+struct AccountOpened {
+  Account account;
+};
+
+struct AccountEdited {
+  std::optional<std::string> name;
+  std::optional<bool> admin;
+  std::optional<bool> suspended;
+  bool passwordChanged = false;
+  // Never in the log.
+  std::string passwordHash;
+};
+
+struct CredentialIssued {
+  CredentialTerms terms;
+};
+
+struct CredentialRevoked {
+  Id credential = 0;
+};
+
+struct CreditsGranted {};
+
+struct QuestionCreated {
+  QuestionTerms terms;
+};
+
+struct QuestionEdited {
+  Id question = 0;
+  QuestionTerms terms;
+};
+
+// Closed, resolved, corrected, withdrawn or made final. An IndicatorChanged for each of the
+// question's markets follows in the same transaction.
+struct QuestionChanged {
+  Id question = 0;
+  Status status = Status::closed;
+  std::optional<Resolution> resolution;
+  Time finalAt = 0;
+};
+
+struct MarketOpened {
+  Listing listing;
+  double liquidity = 0;
+  Packed state;
+};
+
+struct MarketEdited {
+  MarketText text;
+  // The indicators whose weights change.
+  std::vector<ListedIndicator> weights;
+};
+
+struct IndicatorAdded {
+  ListedIndicator indicator;
+  // The whole state after it.
+  Packed state;
+};
+
+struct IndicatorChanged {
+  std::uint32_t indicator = 0;
+  Status status = Status::closed;
+  Category value = kLeftOut;
+};
+
+struct LiquidityRaised {
+  // The new total.
+  double liquidity = 0;
+};
+
+// A bet or a sale.
+struct Traded {
+  // The index of a bet's kind in Move. Absent for a sale.
+  std::optional<std::uint8_t> move;
+  // The indicator that the move named, if it named one.
+  std::optional<std::uint32_t> indicator;
+  Step step;
+  double liquidity = 0;
+  // A bet's stake, or the bound on a sale's loss by itself.
+  Money worstLoss;
+  // The holding's `paidIn` before this trade, which bounds the loss of all its earlier ones.
+  Money paidInBefore;
+  // The part of a bet's move that was made, or the part of a position that was sold.
+  double reach = 1;
+  Shortfall shortfall = Shortfall::none;
+  // The standing order whose reserve paid the stake.
+  Id order = 0;
+  // The holding's trade before this one.
+  Seq previous = 0;
+
+  bool isSale() const { return !move; }
+};
+
+enum class PayoutReason : std::uint8_t { netting, resolution, settlement };
+
+struct PaidOut {
+  PayoutReason reason = PayoutReason::netting;
+};
+
+// Marks how far a round of payouts has come. Absent when the round is over.
+struct PayoutsAdvanced {
+  std::optional<Id> paidThrough;
+};
+
+// What is left in the pot goes back to the creator.
+struct MarketSettled {};
+
+struct MarketCancelled {};
+
+struct IndicatorProposed {
+  IndicatorDraft indicator;
+  std::string note;
+};
+
+struct ProposalDecided {
+  Id proposal = 0;
+  ProposalStatus status = ProposalStatus::declined;
+};
+
+struct OrderPlaced {
+  OrderTerms terms;
+};
+
+// What is left of its budget goes back to its owner.
+struct OrderEnded {
+  Id order = 0;
+  OrderStatus status = OrderStatus::cancelled;
+};
+
+// The order of these is stored data: add new ones at the end.
+using Fact =
+    std::variant<Traded, PaidOut, AccountOpened, AccountEdited, CredentialIssued, CredentialRevoked,
+                 CreditsGranted, QuestionCreated, QuestionEdited, QuestionChanged, MarketOpened,
+                 MarketEdited, IndicatorAdded, IndicatorChanged, LiquidityRaised, PayoutsAdvanced,
+                 MarketSettled, MarketCancelled, IndicatorProposed, ProposalDecided, OrderPlaced,
+                 OrderEnded>;
+
+struct Event {
+  Seq seq = 0;
+  Time at = 0;
+  // Who asked for it: an account, or kOperator.
+  Id actor = 0;
+  // The account and the market that it concerns, if any.
+  Id account = 0;
+  Id market = 0;
+  // The market's new version, or 0 if it keeps the one it had.
+  Version version = 0;
+
+  // Its ledger entry: what the account's wallet gains (negative: pays). The other side is an
+  // order's reserve for the order events, else the market's pot, or with no market the mint.
+  Id currency = kCredits;
+  Money amount;
+  // The wallet after it, and the wallet's entry before it. Set where isEntry().
+  Money balance;
+  Seq previousEntry = 0;
+
+  Fact fact;
+
+  // Whether it is a line in its account's ledger. Every trade is, even one that moves no cash.
+  bool isEntry() const { return amount != Money() || std::holds_alternative<Traded>(fact); }
+};
+
+}  // namespace lavex

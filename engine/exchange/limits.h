@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace lavex {
+
+// Lengths of text, in characters.
+inline constexpr std::size_t kNameLengthMax = 60;
+inline constexpr std::size_t kLabelLengthMax = 120;
+inline constexpr std::size_t kTitleLengthMax = 500;
+inline constexpr std::size_t kExternalIdLengthMax = 200;
+inline constexpr std::size_t kUrlLengthMax = 2000;
+inline constexpr std::size_t kProseLengthMax = 20'000;
+
+inline constexpr std::size_t kRangesMax = 16;
+inline constexpr std::int64_t kWeightMax = 1'000'000;
+// A resolution changes all of a question's markets in one transaction.
+inline constexpr std::size_t kMarketsPerQuestionMax = 1000;
+// Of each kind, per account. One more session ends the oldest; one more of the rest is refused.
+inline constexpr std::size_t kCredentialsMax = 200;
+inline constexpr std::size_t kOrdersPerMarketMax = 500;
+inline constexpr std::size_t kOrdersPerHoldingMax = 20;
+// The end of the year 9999.
+inline constexpr std::int64_t kTimeMax = 253'402'300'799'999;
+
+}  // namespace lavex

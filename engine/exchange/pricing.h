@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+
+#include "engine/exchange/commands.h"
+
+// The slow half of a command: a pure function of a market at one version, which runs on any
+// thread. A dry run is this alone, so it agrees with the real thing.
+namespace lavex {
+
+struct Position;
+enum class Shortfall : std::uint8_t;
+
+struct Price {
+  // The market's version that it holds for, and its state then. Neither is set for a new market.
+  Version version = 0;
+  StatePtr before;
+  StatePtr after;
+  // The market's liquidity after the command.
+  double liquidity = 0;
+  // What the actor pays: a stake or a deposit, or minus a sale's cash.
+  Money cost;
+
+  // Bets and sales: see Traded.
+  Step step;
+  Money worstLoss;
+  double reach = 1;
+  Shortfall shortfall{};
+};
+
+Price priceBet(const Market& market, const PlaceBet& bet);
+Price priceSale(const Market& market, const Position& position, const Sell& sale);
+// `answers` has those of each indicator's question, whether new or existing.
+Price priceOpening(const CreateMarket& opening, std::span<const Answers> answers);
+Price priceIndicator(const Market& market, const IndicatorTerms& terms);
+Price priceLiquidity(const Market& market, const AddLiquidity& raise);
+
+}  // namespace lavex

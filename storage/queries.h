@@ -1,0 +1,138 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/exchange/events.h"
+
+namespace lavex {
+
+namespace sql {
+class Connection;
+}
+class StateCache;
+
+inline constexpr std::size_t kPageSizeMax = 1000;
+
+struct PageRequest {
+  // 0 for the first page, then the last page's `next`.
+  std::int64_t cursor = 0;
+  std::size_t limit = 50;
+};
+
+template <typename Item>
+struct Page {
+  std::vector<Item> items;
+  // 0 on the last page.
+  std::int64_t next = 0;
+};
+
+// Who a secret belongs to.
+struct Caller {
+  Account account;
+  Credential credential;
+};
+
+// An event that changed a market's version, with the states around it.
+struct Moment {
+  Event event;
+  // Null for the opening.
+  StatePtr before;
+  StatePtr after;
+};
+
+enum class MarketOrder : std::uint8_t { newest, active, volume };
+
+struct MarketFilter {
+  // Every word must occur in the title, the description or a question's title, in any case.
+  std::string search;
+  Id creator = 0;
+  std::optional<Phase> phase;
+  std::optional<Id> currency;
+  MarketOrder order = MarketOrder::newest;
+};
+
+struct QuestionFilter {
+  std::string search;
+  Id creator = 0;
+  std::optional<Status> status;
+  // Only those with a `source`.
+  bool mirrored = false;
+};
+
+enum class Named : std::uint8_t { account, question, market };
+
+// Reads one consistent moment of the database. The calls block, so a server gets one through
+// Service::read. A lookup by id refuses with Fault::notFound. Pages run newest first.
+class Queries {
+ public:
+  Queries(sql::Connection& connection, StateCache& states)
+      : connection_(&connection), states_(&states) {}
+
+  Account account(Id id);
+  // In any letter case.
+  std::optional<Account> accountNamed(std::string_view name);
+  Page<Account> accounts(PageRequest page);
+  // Empty if the secret is unknown, revoked or expired.
+  std::optional<Caller> caller(std::string_view digest, Time now);
+  // Those not revoked, oldest first.
+  std::vector<Credential> credentials(Id account);
+  // What `owner` gave this external id to, or 0. An account's owner is its platform.
+  Id withExternalId(Named kind, Id owner, std::string_view externalId);
+
+  Money balance(Id account, Id currency = kCredits);
+  Page<Event> ledger(Id account, Id currency, PageRequest page);
+
+  Question question(Id id);
+  Page<Question> questions(const QuestionFilter& filter, PageRequest page);
+  // In the order of its indicators.
+  std::vector<Question> questionsOf(const Market& market);
+
+  MarketPtr market(Id id);
+  Page<MarketPtr> markets(const MarketFilter& filter, PageRequest page);
+  Proposal proposal(Id id);
+  Page<Proposal> proposals(Id market, std::optional<ProposalStatus> status, PageRequest page);
+  Order order(Id id);
+  // Ended ones too. A market's open orders are in the Market.
+  Page<Order> ordersOf(Id account, PageRequest page);
+
+  // Empty if the account has never traded in the market or funded it.
+  std::optional<Holding> holding(Id market, Id account);
+  // The traders of a market, in order of account.
+  Page<Holding> holdingsIn(Id market, PageRequest page);
+  // An account's portfolio, which includes the markets that it funded.
+  Page<Holding> holdingsOf(Id account, PageRequest page);
+  // With its newest kTradesNettedMax trades, for prospects() and freeCash().
+  Position position(const Market& market, const Holding& holding);
+  // The same for priceSale(), less any trades that a sale of `fraction` has no need of.
+  Position positionToSell(const Market& market, const Holding& holding, double fraction);
+
+  // Bets and sales in a market, of an account, or both. 0 stands for any, in one of the two.
+  Page<Moment> trades(Id market, Id account, PageRequest page);
+  // Every version of a market.
+  Page<Moment> history(Id market, PageRequest page);
+  // For a chart: at most `count` evenly spaced versions, with the first and last, oldest first.
+  std::vector<Moment> sampledHistory(const Market& market, std::size_t count);
+  StatePtr stateAt(Id market, Version version);
+
+  Seq lastSeq();
+  // Oldest first.
+  std::vector<Event> eventsAfter(Seq seq, std::size_t limit);
+
+  // For queries that live in other files.
+  sql::Connection& connection() { return *connection_; }
+
+ private:
+  std::vector<Moment> moments(std::vector<Event> events);
+  Position positionSince(const Market& market, const Holding& holding, Version version);
+
+  sql::Connection* connection_;
+  StateCache* states_;
+};
+
+}  // namespace lavex
