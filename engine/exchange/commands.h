@@ -120,6 +120,7 @@ struct AddIndicator {
   std::optional<IndicatorDraft> indicator;
   // The proposal that this accepts, if any.
   Id proposal = 0;
+  std::optional<Money> maxDeposit;
 };
 
 struct AddLiquidity {
@@ -127,6 +128,12 @@ struct AddLiquidity {
   // Exactly one of these: the liquidity to add, or the deposit to spend on it.
   std::optional<double> liquidity;
   std::optional<Money> subsidy;
+  std::optional<Money> maxDeposit;
+};
+
+// Closes each of its open questions that the actor may close.
+struct CloseMarket {
+  Id market = 0;
 };
 
 // Admins only. Its unresolved questions count as N/A here, and stay as they are elsewhere.

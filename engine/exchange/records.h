@@ -39,6 +39,8 @@ struct Account {
   // The account whose service key opened this one and may act for it.
   Id platform = 0;
   std::string externalId;
+  // Those not revoked, oldest first.
+  std::vector<Id> credentials;
   // Never in the log. Empty if the account cannot sign in with a password.
   std::string passwordHash;
 };
@@ -63,6 +65,10 @@ struct Credential {
   CredentialTerms terms;
   Time createdAt = 0;
   bool revoked = false;
+
+  bool isValid(Time now) const {
+    return !revoked && (terms.expiresAt == 0 || now < terms.expiresAt);
+  }
 };
 
 struct Wallet {
@@ -161,7 +167,10 @@ struct Listing {
   MarketText text;
   // Unique among its creator's markets.
   std::string externalId;
+  // What a continuous market opened with.
   Link link = Link::probit;
+  double openingMean = 0;
+  double openingSd = 1;
   // In order of addition, like the state's roster.
   std::vector<ListedIndicator> indicators;
 
@@ -189,6 +198,8 @@ struct Order {
   OrderStatus status = OrderStatus::open;
   // The stakes of its fills. While it is open, the rest of the budget is reserved.
   Money spent;
+
+  Money unspent() const { return terms.budget - spent; }
 };
 
 enum class Phase : std::uint8_t {
@@ -217,13 +228,20 @@ struct Market {
   Money volume;
   std::int64_t trades = 0;
   std::int64_t traders = 0;
+  std::int64_t pendingProposals = 0;
   Time changedAt = 0;
+  // Its newest event, and the newest that was no trade or payout.
+  Seq lastEvent = 0;
+  Seq edition = 0;
   // The version at which an indicator last became final.
   Version finalVersion = 0;
   // While the payouts for that are under way: accounts up to this one have had theirs.
   std::optional<Id> paidThrough;
   // The open standing orders, oldest first.
   std::vector<Order> orders;
+  // A trade commits together with the fills that it triggers. This is set when anything else has
+  // happened since that may have triggered one.
+  bool ordersDue = false;
 };
 
 using MarketPtr = std::shared_ptr<const Market>;
