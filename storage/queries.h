@@ -65,8 +65,6 @@ struct QuestionFilter {
   bool mirrored = false;
 };
 
-enum class Named : std::uint8_t { account, question, market };
-
 // Reads one consistent moment of the database. The calls block, so a server gets one through
 // Service::read. A lookup by id refuses with Fault::notFound. Pages run newest first.
 class Queries {
@@ -114,7 +112,7 @@ class Queries {
 
   // Bets and sales in a market, of an account, or both. 0 stands for any, in one of the two.
   Page<Moment> trades(Id market, Id account, PageRequest page);
-  // Every version of a market.
+  // Every version of a market, oldest first.
   Page<Moment> history(Id market, PageRequest page);
   // For a chart: at most `count` evenly spaced versions, with the first and last, oldest first.
   std::vector<Moment> sampledHistory(const Market& market, std::size_t count);

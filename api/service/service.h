@@ -22,6 +22,9 @@ struct ServiceOptions {
   // A SQLite file, or a postgres:// URL.
   std::string database;
   Rules rules;
+  // For a tool that makes a few writes, perhaps beside a running server. It takes no SQLite file
+  // for itself, and leaves timers and payouts to the server.
+  bool visitor = false;
   // Told of faults that no request hears of, such as a failed payout that will be tried again.
   std::function<void(const std::string&)> warn;
   // The threads and the clock. Null for real ones.

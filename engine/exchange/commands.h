@@ -177,11 +177,12 @@ struct CancelOrder {
   Id order = 0;
 };
 
-using Command = std::variant<PlaceBet, Sell, OpenAccount, EditAccount, IssueCredential,
-                             RevokeCredential, GrantCredits, CreateQuestion, EditQuestion,
-                             CloseQuestion, ResolveQuestion, WithdrawResolution, FinalizeQuestion,
-                             CreateMarket, EditMarket, AddIndicator, AddLiquidity, CancelMarket,
-                             ProposeIndicator, DeclineProposal, PlaceOrder, CancelOrder>;
+using Command =
+    std::variant<PlaceBet, Sell, OpenAccount, EditAccount, IssueCredential, RevokeCredential,
+                 GrantCredits, CreateQuestion, EditQuestion, CloseQuestion, ResolveQuestion,
+                 WithdrawResolution, FinalizeQuestion, CreateMarket, EditMarket, AddIndicator,
+                 AddLiquidity, CloseMarket, CancelMarket, ProposeIndicator, DeclineProposal,
+                 PlaceOrder, CancelOrder>;
 
 // What an operator chooses for the whole exchange.
 struct Rules {

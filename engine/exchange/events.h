@@ -60,8 +60,9 @@ struct MarketOpened {
   Packed state;
 };
 
+// Also follows the edit of one of the market's questions, with nothing set.
 struct MarketEdited {
-  MarketText text;
+  std::optional<MarketText> text;
   // The indicators whose weights change.
   std::vector<ListedIndicator> weights;
 };
@@ -171,8 +172,21 @@ struct Event {
 
   Fact fact;
 
+  // Not stored. In a receipt and in the live feed: the market's state at `version`.
+  StatePtr after;
+
+  template <typename... Kinds>
+  bool is() const {
+    return (std::holds_alternative<Kinds>(fact) || ...);
+  }
+  // Null if the fact is of another kind.
+  template <typename Kind>
+  const Kind* as() const {
+    return std::get_if<Kind>(&fact);
+  }
+
   // Whether it is a line in its account's ledger. Every trade is, even one that moves no cash.
-  bool isEntry() const { return amount != Money() || std::holds_alternative<Traded>(fact); }
+  bool isEntry() const { return amount != Money() || is<Traded>(); }
 };
 
 }  // namespace lavex

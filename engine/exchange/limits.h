@@ -17,8 +17,9 @@ inline constexpr std::size_t kRangesMax = 16;
 inline constexpr std::int64_t kWeightMax = 1'000'000;
 // A resolution changes all of a question's markets in one transaction.
 inline constexpr std::size_t kMarketsPerQuestionMax = 1000;
-// Of each kind, per account. One more session ends the oldest; one more of the rest is refused.
-inline constexpr std::size_t kCredentialsMax = 200;
+// Keys, sessions and invitations, per account. At the limit the oldest session makes room.
+inline constexpr std::size_t kCredentialsMax = 500;
+inline constexpr std::int64_t kPendingProposalsMax = 200;
 inline constexpr std::size_t kOrdersPerMarketMax = 500;
 inline constexpr std::size_t kOrdersPerHoldingMax = 20;
 // The end of the year 9999.

@@ -26,7 +26,17 @@ struct Price {
   Money worstLoss;
   double reach = 1;
   Shortfall shortfall{};
+  // A sale holds only while the position's `paidIn` is this.
+  Money paidIn;
+
+  // Whether it makes a new version of the market. A sale that only nets does not.
+  bool changesMarket() const { return reach > 0 || after != before; }
 };
+
+// Refuses unless an indicator is open.
+void requireTrading(const Market& market);
+// Refuses once every indicator is final.
+void requireUnsettled(const Market& market);
 
 Price priceBet(const Market& market, const PlaceBet& bet);
 Price priceSale(const Market& market, const Position& position, const Sell& sale);

@@ -29,6 +29,9 @@ inline constexpr Id kCredits = 0;
 // The account that grants are drawn on: its balance is minus all the money there is.
 inline constexpr Id kMint = 0;
 
+// What can carry a platform's own id.
+enum class Named : std::uint8_t { account, question, market };
+
 struct Account {
   Id id = 0;
   std::string name;
