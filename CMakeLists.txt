@@ -6,8 +6,11 @@ option(LAVEX_TESTS "Build the tests" ON)
 include(cmake/Toolchain.cmake)
 
 add_subdirectory(engine)
+add_subdirectory(tools)
 
 if(LAVEX_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+lavex_group_by_folder(${PROJECT_SOURCE_DIR})

@@ -16,6 +16,18 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # behind the code's back.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Werror -Wno-missing-field-initializers)
 
+set(LAVEX_SANITIZERS "" CACHE STRING "What to pass to -fsanitize=, such as address,undefined")
+if(LAVEX_SANITIZERS)
+  set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")
+  # Sanitizers make GCC warn falsely about library code.
+  add_compile_options(-fsanitize=${LAVEX_SANITIZERS} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer -Wno-error)
+  add_link_options(-fsanitize=${LAVEX_SANITIZERS})
+endif()
+
+option(LAVEX_UNITY "Compile each folder as one file, which makes a first build quicker" OFF)
+set(CMAKE_UNITY_BUILD ${LAVEX_UNITY})
+
 find_program(LAVEX_CCACHE ccache)
 if(LAVEX_CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${LAVEX_CCACHE})
@@ -30,4 +42,25 @@ function(lavex_sources variable)
   list(TRANSFORM ARGN APPEND "/*.cpp" OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
   set(${variable} ${sources} PARENT_SCOPE)
+  if(LAVEX_UNITY)
+    foreach(source IN LISTS sources)
+      # Highway includes its kernels again for each instruction set, so they stay alone.
+      file(STRINGS ${source} alone REGEX "foreach_target\\.h|/src\\.hpp>|^int main\\(")
+      if(NOT alone)
+        cmake_path(GET source PARENT_PATH folder)
+        cmake_path(GET folder FILENAME group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+      endif()
+    endforeach()
+  endif()
+endfunction()
+
+# Makes every target below `directory` take its unity groups from lavex_sources.
+function(lavex_group_by_folder directory)
+  get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)
+  set_property(TARGET ${targets} PROPERTY UNITY_BUILD_MODE GROUP)
+  get_directory_property(children DIRECTORY ${directory} SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    lavex_group_by_folder(${child})
+  endforeach()
 endfunction()
