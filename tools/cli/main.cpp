@@ -56,9 +56,9 @@ void addCommands(CLI::App& app) {
       CLI::App*& group = groups[name.substr(0, space)];
       if (group == nullptr) group = app.add_subcommand(name.substr(0, space));
       name.erase(0, space + 1);
-      const std::string listed = group->get_description();
-      parent =
-          group->require_subcommand(1)->description(listed.empty() ? name : listed + ", " + name);
+      std::string listed = group->get_description();
+      listed.append(listed.empty() ? "" : ", ").append(name);
+      parent = group->require_subcommand(1)->description(listed);
     }
     CLI::App* subcommand = parent->add_subcommand(name, command.summary);
     for (const Flag& flag : command.flags) addFlag(*subcommand, flag);
