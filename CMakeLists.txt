@@ -6,6 +6,8 @@ option(LAVEX_TESTS "Build the tests" ON)
 include(cmake/Toolchain.cmake)
 
 add_subdirectory(engine)
+add_subdirectory(storage)
+add_subdirectory(api/service)
 add_subdirectory(tools)
 
 if(LAVEX_TESTS)

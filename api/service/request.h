@@ -36,7 +36,7 @@ struct Receipt {
   Id subject = 0;
   // For a command on a market: that market just after it.
   MarketPtr market;
-  // For bets, sales and deposits. In a receipt for a write, `step` is in the event instead.
+  // For bets, sales and deposits. A repeat has no `step`.
   Price price;
   // The wallet after it, if it made a ledger entry.
   std::optional<Money> balance;
@@ -50,6 +50,8 @@ template <typename Value>
 struct Result {
   Value value{};
   std::exception_ptr error;
+  // The CPU time that pricing it took, whether or not it was refused.
+  std::int64_t computeMicros = 0;
 
   const Value& get() const {
     if (error) std::rethrow_exception(error);

@@ -61,10 +61,9 @@ class Service {
   // the same with no change of thread.
   void preview(Request request, Done<Receipt> done);
 
-  // A market's latest durable version: at once if it is in memory. What another server has just
-  // written may take a moment to show here, but never in read().
+  // A market's latest durable version: at once if it is in memory and the database is SQLite.
   void market(Id id, Done<MarketPtr> done);
-  // Null unless it is in memory.
+  // Null unless it is in memory. What another server has just written takes a moment to show.
   MarketPtr cachedMarket(Id id) const;
   // Whose secret has this hash: at once if it is in memory. Null if nobody's.
   void authenticate(std::string digest, Done<CallerPtr> done);

@@ -172,7 +172,7 @@ struct Event {
 
   Fact fact;
 
-  // Not stored. In a receipt and in the live feed: the market's state at `version`.
+  // Not stored: the state that it leads to, where that is at hand already.
   StatePtr after;
 
   template <typename... Kinds>

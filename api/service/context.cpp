@@ -1,0 +1,48 @@
+#include "api/service/context.h"
+
+#include <utility>
+
+#include "engine/core/refusal.h"
+
+namespace lavex {
+namespace {
+
+constexpr std::int64_t kRepeatedWarningPauseMs = 10'000;
+
+}  // namespace
+
+ServiceContext::ServiceContext(ServiceOptions options)
+    : rules(options.rules),
+      database(std::move(options.database),
+               options.visitor ? Database::Role::visitor : Database::Role::server),
+      scheduler(options.scheduler ? std::move(options.scheduler) : threadScheduler()),
+      warn_(std::move(options.warn)) {}
+
+std::exception_ptr ServiceContext::currentError() {
+  try {
+    throw;
+  } catch (const sql::Failure&) {
+    warnOfCurrentError();
+    return std::make_exception_ptr(
+        Refusal(Fault::unavailable, "storageUnavailable",
+                "the database is not available. A write may or may not have happened: it is safe "
+                "to repeat if it had an Idempotency-Key"));
+  } catch (...) {
+    return std::current_exception();
+  }
+}
+
+void ServiceContext::warnOfCurrentError() {
+  try {
+    throw;
+  } catch (const std::exception& error) {
+    const Time now = scheduler->now();
+    const std::lock_guard lock(mutex_);
+    if (lastWarning_ == error.what() && now - lastWarnedAt_ < kRepeatedWarningPauseMs) return;
+    lastWarning_ = error.what();
+    lastWarnedAt_ = now;
+    if (warn_) warn_(lastWarning_);
+  }
+}
+
+}  // namespace lavex

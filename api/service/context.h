@@ -1,0 +1,61 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <mutex>
+#include <string>
+
+#include "api/service/scheduler.h"
+#include "api/service/service.h"
+#include "storage/database.h"
+
+namespace lavex {
+
+// What all the parts of one service share.
+class ServiceContext {
+ public:
+  explicit ServiceContext(ServiceOptions options);
+
+  // The exception being handled, as a request should hear of it. A failure of the database goes to
+  // the operator, and the request learns only that it may try again.
+  std::exception_ptr currentError();
+  // What `work` throws, as currentError() gives it, or null.
+  template <typename Work>
+  std::exception_ptr errorOf(const Work& work) {
+    try {
+      work();
+      return nullptr;
+    } catch (...) {
+      return currentError();
+    }
+  }
+  template <typename Work>
+  auto attempt(const Work& work) {
+    Result<decltype(work())> result;
+    result.error = errorOf([&] { result.value = work(); });
+    return result;
+  }
+  // Tells the operator of the exception being handled, unless the same was just told.
+  void warnOfCurrentError();
+
+  const Rules rules;
+  Database database;
+  const std::shared_ptr<Scheduler> scheduler;
+  std::atomic<bool> isStopping = false;
+
+  std::atomic<std::int64_t> commits = 0;
+  std::atomic<std::int64_t> failedCommits = 0;
+  std::atomic<std::int64_t> commitMicros = 0;
+  std::atomic<std::int64_t> repricings = 0;
+  std::atomic<std::int64_t> waiting = 0;
+
+ private:
+  std::function<void(const std::string&)> warn_;
+  std::mutex mutex_;
+  std::string lastWarning_;
+  Time lastWarnedAt_ = 0;
+};
+
+}  // namespace lavex

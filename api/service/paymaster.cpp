@@ -1,0 +1,128 @@
+#include "api/service/paymaster.h"
+
+#include <algorithm>
+
+#include "storage/rows.h"
+
+namespace lavex {
+namespace {
+
+// These keep each read and each write short.
+constexpr Version kTalliedVersionsMax = 4096;
+constexpr std::size_t kPayoutsPerBatchMax = 500;
+constexpr std::int64_t kNettingMsMax = 200;
+
+}  // namespace
+
+void Paymaster::pay(Id market) {
+  {
+    const std::lock_guard lock(mutex_);
+    const auto [place, isNew] = paying_.try_emplace(market, false);
+    place->second = !isNew;
+    if (!isNew) return;
+  }
+  schedule(std::make_shared<Round>(Round{market}));
+}
+
+void Paymaster::resumeStalled() {
+  std::map<Id, std::pair<Version, Id>> progress;
+  context_.database.read([&](Queries& queries) {
+    for (const Market& market : rows::marketsWithWork(queries.connection(), rows::kPayoutsDue)) {
+      progress[market.id] = {market.finalVersion, *market.paidThrough};
+    }
+  });
+  for (const auto& [market, reached] : progress) {
+    const auto before = progress_.find(market);
+    if (before != progress_.end() && before->second == reached) pay(market);
+  }
+  progress_ = std::move(progress);
+}
+
+void Paymaster::schedule(const RoundPtr& round) {
+  if (context_.isStopping) return;
+  context_.scheduler->post(Pool::paying, [this, round] {
+    try {
+      work(round);
+    } catch (const std::exception&) {
+      context_.warnOfCurrentError();
+      finish(round);
+    }
+  });
+}
+
+void Paymaster::work(const RoundPtr& round) {
+  MarketPtr market;
+  context_.database.read([&](Queries& queries) { market = queries.market(round->market); });
+  if (!market->paidThrough) return finish(round);
+  if (market->phase == Phase::settling && !advanceTally(*round, *market)) return schedule(round);
+  writer_.submit({[batch = nextBatch(*round, *market)](Store& /*store*/, const Desk& desk) {
+                    carryOut(desk, batch);
+                  },
+                  [this, round](const std::exception_ptr& error) {
+                    try {
+                      if (error) std::rethrow_exception(error);
+                      schedule(round);
+                    } catch (const std::exception&) {
+                      context_.warnOfCurrentError();
+                      finish(round);
+                    }
+                  }});
+}
+
+bool Paymaster::advanceTally(Round& round, const Market& market) const {
+  if (!round.tally) round.tally.emplace(*market.state);
+  const Version from = round.tally->version();
+  const Version to = std::min(market.version, from + kTalliedVersionsMax);
+  std::vector<Event> events;
+  context_.database.read([&](Queries& queries) {
+    events = versionsBetween(queries.connection(), market.id, from, to);
+  });
+  for (const Event& event : events) round.tally->add(event);
+  return to == market.version;
+}
+
+PayoutBatch Paymaster::nextBatch(const Round& round, const Market& market) const {
+  PayoutBatch batch{market.id, market.finalVersion, *market.paidThrough};
+  Page<Holding> holdings;
+  context_.database.read([&](Queries& queries) {
+    holdings = queries.holdingsIn(market.id, {batch.after + 1, kPayoutsPerBatchMax});
+  });
+  const Time start = context_.scheduler->now();
+  for (const Holding& listed : holdings.items) {
+    if (round.tally) {
+      batch.payouts.push_back({listed.account, listed.lastNetting, round.tally->due(listed)});
+      continue;
+    }
+    batch.payouts.push_back(earlyPayout(market.id, listed.account));
+    if (context_.scheduler->now() - start >= kNettingMsMax) break;
+  }
+  batch.isLast = holdings.next == 0 && batch.payouts.size() == holdings.items.size();
+  return batch;
+}
+
+Payout Paymaster::earlyPayout(Id market, Id account) const {
+  // Trading goes on meanwhile, so the position is read together with the state that it reaches.
+  MarketPtr latest;
+  Holding holding;
+  Position position;
+  context_.database.read([&](Queries& queries) {
+    latest = queries.market(market);
+    holding = queries.holding(market, account).value();
+    position = queries.position(*latest, holding);
+  });
+  return {account, holding.lastNetting, freeCash(position, *latest->state)};
+}
+
+void Paymaster::finish(const RoundPtr& round) {
+  {
+    const std::lock_guard lock(mutex_);
+    const auto place = paying_.find(round->market);
+    if (!std::exchange(place->second, false)) {
+      paying_.erase(place);
+      return;
+    }
+  }
+  schedule(round);
+}
+
+}  // namespace lavex

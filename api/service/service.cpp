@@ -1,0 +1,225 @@
+#include "api/service/service.h"
+
+#include <future>
+#include <set>
+#include <utility>
+
+#include "api/service/callers.h"
+#include "api/service/feed.h"
+#include "api/service/market_queues.h"
+#include "api/service/paymaster.h"
+#include "engine/exchange/rules.h"
+#include "storage/rows.h"
+
+namespace lavex {
+namespace {
+
+// How often a server looks for deadlines and for other processes' events.
+constexpr std::int64_t kTickPauseMs = 50;
+constexpr std::int64_t kSweepPauseMs = 5000;
+constexpr std::int64_t kWaitingRequestsMax = 20'000;
+
+using SubmissionPtr = std::shared_ptr<Submission>;
+
+}  // namespace
+
+struct Service::Parts {
+  explicit Parts(ServiceOptions options) : context(std::move(options)) {}
+
+  // Takes up what an earlier run left undone, and starts the timers.
+  void serve() {
+    isServer = true;
+    std::vector<Market> owing;
+    std::vector<Market> filling;
+    context.database.read([&](Queries& queries) {
+      owing = rows::marketsWithWork(queries.connection(), rows::kPayoutsDue);
+      filling = rows::marketsWithWork(queries.connection(), rows::kFillsDue);
+    });
+    for (const Market& market : owing) paymaster.pay(market.id);
+    for (const Market& market : filling) queues.checkOrders(market.id);
+    context.scheduler->repeat(kTickPauseMs, [this] {
+      try {
+        tick();
+      } catch (const std::exception&) {
+        context.warnOfCurrentError();
+      }
+    });
+  }
+
+  void tick() {
+    feed.follow();
+    const Time now = context.scheduler->now();
+    Time deadline = 0;
+    context.database.read(
+        [&](Queries& queries) { deadline = earliestDeadline(queries.connection()); });
+    const bool sweeps = now - sweptAt >= kSweepPauseMs;
+    if (sweeps) {
+      sweptAt = now;
+      paymaster.resumeStalled();
+    }
+    const bool isDue = deadline != 0 && deadline <= now;
+    if ((!sweeps && !isDue) || isTidying.exchange(true)) return;
+    // Any transaction meets the deadlines.
+    writer.submit({[](Store& store, const Desk& desk) { store.forgetRequests(desk.now); },
+                   [this](const std::exception_ptr& /*error*/) { isTidying = false; }});
+  }
+
+  // Publishes a commit, and starts the work that it makes due.
+  void committed(Commit commit) {
+    std::set<Id> stirred;
+    for (const Event& event : commit.events) {
+      if (isServer && event.is<IndicatorChanged, OrderPlaced>()) stirred.insert(event.market);
+    }
+    const std::vector<MarketPtr> markets = commit.markets;
+    feed.publish(std::move(commit));
+    for (const MarketPtr& market : markets) {
+      if (!stirred.contains(market->id)) continue;
+      if (market->paidThrough) paymaster.pay(market->id);
+      if (!market->orders.empty()) queues.checkOrders(market->id);
+    }
+  }
+
+  // Answers at once, and returns true, if the server cannot take the request.
+  bool turnsAway(Submission& submission) const {
+    if (!context.isStopping && context.waiting <= kWaitingRequestsMax) return false;
+    submission.answer(std::make_exception_ptr(
+        context.isStopping
+            ? Refusal(Fault::unavailable, "unavailable", "the server is shutting down")
+            : Refusal(Fault::unavailable, "overloaded", "too many requests are waiting")));
+    return true;
+  }
+
+  void write(const SubmissionPtr& submission) {
+    writer.submit(
+        {[submission](Store& store, const Desk& desk) { submission->carryOut(store, desk); },
+         [submission](const std::exception_ptr& error) { submission->answer(error); }});
+  }
+
+  void preview(Submission& submission) {
+    const Id id = pricedMarket(submission.request().command);
+    const Result<MarketPtr> market = context.attempt([&] {
+      if (context.database.isShared()) feed.follow();
+      return id == 0 ? nullptr : feed.market(id);
+    });
+    if (market.error) return submission.answer(market.error);
+    submission.priceOn(market.value.get());
+    submission.answerWithPrice(market.value);
+  }
+
+  void read(Pool pool, std::function<void(Queries&)> work,
+            std::function<void(std::exception_ptr)> failed) {
+    context.scheduler->post(pool, [this, work = std::move(work), failed = std::move(failed)] {
+      bool hasWorked = false;
+      const std::exception_ptr error = context.errorOf([&] {
+        context.database.read([&](Queries& queries) {
+          work(queries);
+          hasWorked = true;
+        });
+      });
+      // Work that has given its answer must not give a second.
+      if (!hasWorked) failed(error);
+    });
+  }
+
+  void loadMarket(Id id, Done<MarketPtr> done) {
+    if (MarketPtr cached = feed.cachedMarket(id)) return done({std::move(cached)});
+    context.scheduler->post(Pool::reading, [this, id, done = std::move(done)] {
+      done(context.attempt([&] { return feed.market(id); }));
+    });
+  }
+
+  ServiceContext context;
+  Feed feed{context};
+  Callers callers{context};
+  Writer writer{context, [this](Commit commit) { committed(std::move(commit)); }};
+  MarketQueues queues{context, feed, writer};
+  Paymaster paymaster{context, writer};
+  bool isServer = false;
+  Time sweptAt = 0;
+  std::atomic<bool> isTidying = false;
+};
+
+Service::Service(ServiceOptions options) {
+  const bool isVisitor = options.visitor;
+  parts_ = std::make_unique<Parts>(std::move(options));
+  parts_->feed.subscribe([this](const EventBatch& events) { parts_->callers.notice(events); });
+  if (!isVisitor) parts_->serve();
+}
+
+Service::~Service() { stop(); }
+
+void Service::execute(Request request, Done<Receipt> done) {
+  const Id market = pricedMarket(request.command);
+  const bool opensMarket = std::holds_alternative<CreateMarket>(request.command);
+  Submission submission(parts_->context, std::move(request), std::move(done));
+  if (parts_->turnsAway(submission)) return;
+  if (market != 0) return parts_->queues.submit(market, std::move(submission));
+  auto shared = std::make_shared<Submission>(std::move(submission));
+  if (!opensMarket) return parts_->write(shared);
+  parts_->context.scheduler->post(Pool::studying, [this, shared] {
+    shared->priceOn(nullptr);
+    parts_->write(shared);
+  });
+}
+
+Receipt Service::call(Request request) {
+  // Shared, since the answering thread may still be inside set_value() when this returns.
+  const auto answer = std::make_shared<std::promise<Result<Receipt>>>();
+  auto result = answer->get_future();
+  execute(std::move(request),
+          [answer](Result<Receipt> given) { answer->set_value(std::move(given)); });
+  return result.get().get();
+}
+
+void Service::preview(Request request, Done<Receipt> done) {
+  auto submission =
+      std::make_shared<Submission>(parts_->context, std::move(request), std::move(done));
+  if (parts_->turnsAway(*submission)) return;
+  parts_->context.scheduler->post(Pool::studying,
+                                  [this, submission] { parts_->preview(*submission); });
+}
+
+void Service::market(Id id, Done<MarketPtr> done) {
+  if (!parts_->context.database.isShared()) return parts_->loadMarket(id, std::move(done));
+  parts_->feed.followThen([this, id, done = std::move(done)](const std::exception_ptr& error) {
+    if (error) return done({.error = error});
+    parts_->loadMarket(id, done);
+  });
+}
+
+MarketPtr Service::cachedMarket(Id id) const { return parts_->feed.cachedMarket(id); }
+
+void Service::authenticate(std::string digest, Done<CallerPtr> done) {
+  parts_->callers.authenticate(std::move(digest), std::move(done));
+}
+
+void Service::read(std::function<void(Queries&)> work,
+                   std::function<void(std::exception_ptr)> failed) {
+  parts_->read(Pool::reading, std::move(work), std::move(failed));
+}
+
+void Service::study(std::function<void(Queries&)> work,
+                    std::function<void(std::exception_ptr)> failed) {
+  parts_->read(Pool::studying, std::move(work), std::move(failed));
+}
+
+Seq Service::subscribe(std::function<void(const EventBatch&)> listener) {
+  return parts_->feed.subscribe(std::move(listener));
+}
+
+Time Service::now() const { return parts_->context.scheduler->now(); }
+
+const Rules& Service::rules() const { return parts_->context.rules; }
+
+ServiceStats Service::stats() const {
+  const ServiceContext& context = parts_->context;
+  return {parts_->feed.lastSeq(), context.commits,    context.failedCommits,
+          context.commitMicros,   context.repricings, context.waiting};
+}
+
+void Service::stop() {
+  parts_->context.isStopping = true;
+  parts_->context.scheduler->stop();
+}
+
+}  // namespace lavex

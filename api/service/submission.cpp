@@ -1,0 +1,218 @@
+#include "api/service/submission.h"
+
+#include <algorithm>
+#include <ctime>
+#include <memory>
+#include <utility>
+
+#include "engine/exchange/rules.h"
+
+namespace lavex {
+namespace {
+
+std::int64_t threadCpuMicros() {
+  timespec spent{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &spent);
+  return spent.tv_sec * 1'000'000 + spent.tv_nsec / 1000;
+}
+
+Answers answersOf(Queries& queries, const IndicatorDraft& draft) {
+  return (draft.question == 0 ? draft.terms : queries.question(draft.question).terms).answers;
+}
+
+// Reads what a command's price depends on, then prices it with no transaction open.
+struct Pricer {
+  Database& database;
+  Id actor;
+  const Market* market;
+
+  Price operator()(const PlaceBet& bet) const { return priceBet(*market, bet); }
+
+  Price operator()(const Sell& sale) const {
+    requireUnsettled(*market);
+    Position position;
+    MarketPtr newer;
+    database.read([&](Queries& queries) {
+      const std::optional<Holding> holding = queries.holding(market->id, actor);
+      if (!holding || holding->trades == 0) {
+        throw Refusal(Fault::conflict, "noPosition", "you have no position in this market");
+      }
+      // A dry run does not wait its turn, so the seller may have traded since.
+      if (holding->lastTrade > market->lastEvent) newer = queries.market(market->id);
+      position = queries.positionToSell(newer ? *newer : *market, *holding, sale.fraction);
+    });
+    return priceSale(newer ? *newer : *market, position, sale);
+  }
+
+  Price operator()(const CreateMarket& opening) const {
+    std::vector<Answers> answers;
+    database.read([&](Queries& queries) {
+      for (const IndicatorDraft& draft : opening.indicators)
+        answers.push_back(answersOf(queries, draft));
+    });
+    return priceOpening(opening, answers);
+  }
+
+  Price operator()(const AddIndicator& addition) const {
+    IndicatorTerms terms;
+    database.read([&](Queries& queries) {
+      const IndicatorDraft draft =
+          addition.indicator ? *addition.indicator : queries.proposal(addition.proposal).indicator;
+      terms = {answersOf(queries, draft), draft.forecast};
+    });
+    return priceIndicator(*market, terms);
+  }
+
+  Price operator()(const AddLiquidity& raise) const { return priceLiquidity(*market, raise); }
+
+  template <typename Unpriced>
+  Price operator()(const Unpriced& /*command*/) const {
+    return {};
+  }
+};
+
+// The market that a command's receipt shows, or 0.
+Id shownMarket(const Command& command, Id subject) {
+  return std::visit(
+      [&]<typename Kind>(const Kind& kind) -> Id {
+        if constexpr (requires { kind.market; }) return kind.market;
+        return std::is_same_v<Kind, CreateMarket> ? subject : 0;
+      },
+      command);
+}
+
+// Those who are not signed in share one actor, and must not meet each other's keys.
+std::string storedKey(const Request& request) {
+  const Idempotency& idempotency = request.idempotency;
+  return request.actor == 0 ? idempotency.key + idempotency.fingerprint : idempotency.key;
+}
+
+const Event* entryAmong(const std::vector<Event>& events) {
+  const auto found = std::ranges::find_if(events, &Event::isEntry);
+  return found == events.end() ? nullptr : &*found;
+}
+
+// The market and the price as they were when `past` was first answered.
+void restoreMarket(Queries& queries, const PastRequest& past, Receipt& receipt) {
+  receipt.market = queries.market(past.market);
+  const StatePtr state = queries.stateAt(past.market, past.version);
+  Price& price = receipt.price;
+  price = {.version = past.version,
+           .before = state,
+           .after = state,
+           .liquidity = receipt.market->liquidity,
+           .reach = 0};
+  const Event* entry = entryAmong(receipt.events);
+  if (entry == nullptr) return;
+  price.cost = -entry->amount;
+  if (entry->version == 0) return;
+  price.before = queries.stateAt(past.market, --price.version);
+  const auto* trade = entry->as<Traded>();
+  if (trade == nullptr) return;
+  price.liquidity = trade->liquidity;
+  price.worstLoss = trade->worstLoss;
+  price.reach = trade->reach;
+  price.shortfall = trade->shortfall;
+
+  auto listing = std::make_shared<Listing>(*receipt.market->listing);
+  listing->indicators.resize(state->size());
+  auto then = std::make_shared<Market>(*receipt.market);
+  then->listing = std::move(listing);
+  then->version = past.version;
+  then->state = state;
+  receipt.market = std::move(then);
+}
+
+Receipt pastReceipt(Database& database, const PastRequest& past) {
+  Receipt receipt{.subject = past.subject, .repeated = true, .memo = past.memo};
+  database.read([&](Queries& queries) {
+    receipt.events = queries.eventsAfter(past.after, past.last - past.after);
+    if (past.market != 0) restoreMarket(queries, past, receipt);
+  });
+  if (const Event* entry = entryAmong(receipt.events)) receipt.balance = entry->balance;
+  return receipt;
+}
+
+}  // namespace
+
+Submission::Submission(ServiceContext& context, Request request, Done<Receipt> done)
+    : context_(&context), request_(std::move(request)), done_(std::move(done)) {
+  ++context.waiting;
+}
+
+void Submission::priceOn(const Market* market) {
+  const std::int64_t start = threadCpuMicros();
+  const Pricer pricer{context_->database, request_.actor, market};
+  Result<Price> priced = context_->attempt([&] { return std::visit(pricer, request_.command); });
+  price_ = std::move(priced.value);
+  refusal_ = priced.error;
+  if (market != nullptr) price_.version = market->version;
+  computeMicros_ += threadCpuMicros() - start;
+}
+
+Submission::Verdict Submission::carryOut(Store& store, const Desk& desk) {
+  const Desk actors{desk.books, desk.rules, desk.now, request_.actor};
+  const Seq before = desk.books.lastSeq;
+  result_ = {};
+  past_.reset();
+  try {
+    if (!request_.idempotency.key.empty())
+      past_ = store.recall(request_.actor, storedKey(request_), desk.now);
+    if (past_ && past_->fingerprint == request_.idempotency.fingerprint) return Verdict::repeated;
+    if (past_) {
+      throw Refusal(Fault::conflict, "idempotencyConflict",
+                    "this Idempotency-Key was used for another request in the last 24 hours");
+    }
+    if (!isCurrent(actors, request_.command, price_)) return Verdict::stale;
+    result_.error = refusal_;
+    if (!refusal_) result_.value = record(store, actors);
+  } catch (const Refusal&) {
+    ensure(desk.books.lastSeq == before, "a refusal changes nothing");
+    result_.error = std::current_exception();
+  }
+  return result_.error ? Verdict::refused : Verdict::done;
+}
+
+Receipt Submission::record(Store& store, const Desk& desk) {
+  Books& books = desk.books;
+  const Seq before = books.lastSeq;
+  Receipt receipt{.subject = lavex::carryOut(desk, request_.command, price_), .price = price_};
+  receipt.events.assign(books.journal.end() - (books.lastSeq - before), books.journal.end());
+  if (const Event* entry = entryAmong(receipt.events)) receipt.balance = entry->balance;
+  const Id market = shownMarket(request_.command, receipt.subject);
+  if (market != 0) receipt.market = std::make_shared<const Market>(books.markets.at(market));
+
+  const Idempotency& idempotency = request_.idempotency;
+  if (!idempotency.key.empty()) {
+    store.remember(request_.actor, storedKey(request_),
+                   {idempotency.fingerprint, idempotency.memo, receipt.subject, before,
+                    books.lastSeq, market, market == 0 ? 0 : receipt.market->version},
+                   desk.now);
+  }
+  return receipt;
+}
+
+void Submission::answer(const std::exception_ptr& error) {
+  if (error) result_ = {.error = error};
+  if (result_.error || !past_) {
+    finish(std::move(result_));
+    return;
+  }
+  context_->scheduler->post(Pool::reading, [self = std::move(*this)]() mutable {
+    ServiceContext& context = *self.context_;
+    self.finish(context.attempt([&] { return pastReceipt(context.database, *self.past_); }));
+  });
+}
+
+void Submission::answerWithPrice(MarketPtr market) {
+  const Id subject = market ? market->id : 0;
+  finish({{.subject = subject, .market = std::move(market), .price = std::move(price_)}, refusal_});
+}
+
+void Submission::finish(Result<Receipt> result) {
+  --context_->waiting;
+  result.computeMicros = computeMicros_;
+  done_(std::move(result));
+}
+
+}  // namespace lavex

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <exception>
+#include <optional>
+
+#include "api/service/context.h"
+#include "engine/exchange/desk.h"
+#include "storage/store.h"
+
+namespace lavex {
+
+// One request on its way to an answer: priced if it needs that, carried out, then answered.
+class Submission {
+ public:
+  Submission(ServiceContext& context, Request request, Done<Receipt> done);
+
+  const Request& request() const { return request_; }
+  // Null if it was refused in pricing.
+  const Price* price() const { return refusal_ ? nullptr : &price_; }
+
+  // `market` is the one that it is priced on, and null for a new one. A refusal is kept until
+  // carryOut(), because it may be a repeat of a request that succeeded.
+  void priceOn(const Market* market);
+
+  enum class Verdict : std::uint8_t { done, repeated, refused, stale };
+  // Within a transaction. If stale, it is to be priced again.
+  Verdict carryOut(Store& store, const Desk& desk);
+
+  // After the transaction, with its error if it failed.
+  void answer(const std::exception_ptr& error);
+  // As a dry run, straight after priceOn().
+  void answerWithPrice(MarketPtr market);
+
+ private:
+  Receipt record(Store& store, const Desk& desk);
+  void finish(Result<Receipt> result);
+
+  ServiceContext* context_;
+  Request request_;
+  Done<Receipt> done_;
+  Price price_;
+  std::exception_ptr refusal_;
+  std::int64_t computeMicros_ = 0;
+  Result<Receipt> result_;
+  std::optional<PastRequest> past_;
+};
+
+}  // namespace lavex

@@ -1,0 +1,150 @@
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "engine/exchange/limits.h"
+#include "engine/exchange/rules.h"
+#include "engine/exchange/wording.h"
+
+namespace lavex {
+namespace {
+
+void checkName(const Desk& desk, const std::string& name, Id account) {
+  checkTitle("name", name, kNameLengthMax);
+  if (name.starts_with(' ') || name.ends_with(' ')) {
+    refuseField("name", "must not start or end with a space");
+  }
+  const Claim* claim = desk.books.claims.find(nameClaim(name));
+  if (claim != nullptr && claim->holder != 0 && claim->holder != account) {
+    throw Refusal(Fault::conflict, "nameTaken", fmt::format("name \"{}\" is taken", name), "name");
+  }
+}
+
+void checkCredential(const Desk& desk, const CredentialTerms& terms) {
+  checkLine("label", terms.label, kLabelLengthMax);
+  checkDeadline("expiresAt", terms.expiresAt, desk.now);
+  if (terms.kind == CredentialKind::passwordReset) desk.requireAdmin("issue a password reset");
+  if (terms.kind == CredentialKind::invitation) desk.requireAdmin("issue an invitation");
+}
+
+void checkInvitation(const Desk& desk, Id id) {
+  const Credential* invitation = desk.books.credentials.find(id);
+  if (invitation == nullptr || invitation->terms.kind != CredentialKind::invitation ||
+      !invitation->isValid(desk.now)) {
+    throw Refusal(Fault::forbidden, "invitationRequired", "invitation is used up or has expired",
+                  "invitation");
+  }
+}
+
+void requireKeeper(const Desk& desk, const Account& account, std::string_view action) {
+  const bool actsAsPlatform = account.platform != 0 && account.platform == desk.actor;
+  desk.requireOwner(actsAsPlatform ? account.platform : account.id, "the account itself", action);
+}
+
+void revoke(const Desk& desk, const Credential& credential) {
+  desk.post({.account = credential.account, .fact = CredentialRevoked{credential.id}});
+}
+
+// Revokes the oldest session or expired credential of an account that has the most allowed.
+void makeRoomForCredential(const Desk& desk, const Account& account) {
+  if (account.credentials.size() < kCredentialsMax) return;
+  for (const Id id : account.credentials) {
+    const Credential& credential = desk.books.credentials.at(id);
+    if (credential.terms.kind == CredentialKind::session || !credential.isValid(desk.now)) {
+      revoke(desk, credential);
+      return;
+    }
+  }
+  throw Refusal(Fault::conflict, "limitReached",
+                fmt::format("an account can have {} keys: revoke one first", kCredentialsMax));
+}
+
+void signOut(const Desk& desk, const Account& account, Id keptCredential) {
+  for (const Id id : std::vector(account.credentials)) {
+    const Credential& credential = desk.books.credentials.at(id);
+    const CredentialKind kind = credential.terms.kind;
+    if (id != keptCredential &&
+        (kind == CredentialKind::session || kind == CredentialKind::passwordReset)) {
+      revoke(desk, credential);
+    }
+  }
+}
+
+}  // namespace
+
+Id carryOut(const Desk& desk, const OpenAccount& command) {
+  if (command.admin) desk.requireAdmin("make an admin");
+  if (command.managed) desk.requireAccount();
+  const Id platform = command.managed ? desk.actor : 0;
+  checkName(desk, command.name, 0);
+  checkLine("externalId", command.externalId, kExternalIdLengthMax);
+  desk.requireUnclaimed(Named::account, platform, command.externalId);
+  for (const CredentialTerms& terms : command.credentials) checkCredential(desk, terms);
+  if (command.invitation != 0) checkInvitation(desk, command.invitation);
+
+  const Id id = desk.books.lastSeq + 1;
+  desk.post({.account = id,
+             .amount = desk.rules.signUpGrant,
+             .fact = AccountOpened{{.name = command.name,
+                                    .admin = command.admin,
+                                    .guest = command.guest,
+                                    .platform = platform,
+                                    .externalId = command.externalId,
+                                    .passwordHash = command.passwordHash}}});
+  for (const CredentialTerms& terms : command.credentials) {
+    desk.post({.account = id, .fact = CredentialIssued{terms}});
+  }
+  if (command.invitation != 0) revoke(desk, desk.books.credentials.at(command.invitation));
+  return id;
+}
+
+Id carryOut(const Desk& desk, const EditAccount& command) {
+  const Account& account = desk.account(command.account);
+  requireKeeper(desk, account, "change it");
+  if (command.admin) desk.requireAdmin("make or unmake an admin");
+  if (command.suspended) desk.requireAdmin("suspend an account");
+  if (command.name) checkName(desk, *command.name, account.id);
+
+  desk.post(
+      {.account = account.id,
+       .fact = AccountEdited{command.name, command.admin, command.suspended,
+                             command.passwordHash.has_value(), command.passwordHash.value_or("")}});
+  if (command.signOut) signOut(desk, account, command.keepCredential);
+  return account.id;
+}
+
+Id carryOut(const Desk& desk, const IssueCredential& command) {
+  const Account& account = desk.account(command.account);
+  requireKeeper(desk, account, "make its keys");
+  checkCredential(desk, command.terms);
+  makeRoomForCredential(desk, account);
+  return desk.post({.account = account.id, .fact = CredentialIssued{command.terms}});
+}
+
+Id carryOut(const Desk& desk, const RevokeCredential& command) {
+  const Credential* credential = desk.books.credentials.find(command.credential);
+  if (credential == nullptr || credential->revoked) refuseMissing("key", command.credential);
+  // Even a suspended account can sign out.
+  if (credential->account != desk.actor) {
+    requireKeeper(desk, desk.account(credential->account), "revoke its keys");
+  }
+  revoke(desk, *credential);
+  return credential->id;
+}
+
+Id carryOut(const Desk& desk, const GrantCredits& command) {
+  desk.requireAdmin("grant credits");
+  const Account& account = desk.account(command.account);
+  if (command.amount <= Money()) refuseField("amount", "must be above 0");
+  if ((desk.balance(account.id, command.currency) + command.amount).credits() >
+      Money::kCreditsMax) {
+    refuseField("amount", fmt::format("must not take the balance past {:.0f}", Money::kCreditsMax));
+  }
+  desk.post({.account = account.id,
+             .currency = command.currency,
+             .amount = command.amount,
+             .fact = CreditsGranted{}});
+  return account.id;
+}
+
+}  // namespace lavex

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "engine/exchange/events.h"
+#include "engine/exchange/table.h"
+
+namespace lavex {
+
+// A name that only one thing may have.
+struct Claim {
+  std::string key;
+  // 0 once it is given up.
+  Id holder = 0;
+};
+
+// Names that differ only in the case of ASCII letters are the same.
+std::string nameClaim(std::string_view name);
+std::string externalIdClaim(Named kind, Id owner, std::string_view externalId);
+
+// The state of an exchange. Only apply() changes it.
+struct Books {
+  Table<Id, Account> accounts;
+  Table<Id, Credential> credentials;
+  // By account and currency.
+  Table<std::pair<Id, Id>, Wallet> wallets;
+  Table<Id, Question> questions;
+  Table<Id, Market> markets;
+  // By market and account.
+  Table<std::pair<Id, Id>, Holding> holdings;
+  Table<Id, Proposal> proposals;
+  Table<Id, Order> orders;
+  Table<std::string, Claim> claims;
+
+  Seq lastSeq = 0;
+  // The events applied since the owner last took them.
+  std::vector<Event> journal;
+
+  template <typename Visit>
+  void eachTable(const Visit& visit) {
+    visit(accounts);
+    visit(credentials);
+    visit(wallets);
+    visit(questions);
+    visit(markets);
+    visit(holdings);
+    visit(proposals);
+    visit(orders);
+    visit(claims);
+  }
+
+  // Throws std::logic_error, and leaves the books unusable, if the event does not follow from
+  // them or would take a balance or a pot below zero.
+  void apply(Event event);
+};
+
+// The state that an event with a version leads to. `before` is null for a market's opening.
+StatePtr stateAfter(const StatePtr& before, const Event& event);
+
+// What a trade does to its holding.
+void recordTrade(Holding& holding, const Event& event);
+
+}  // namespace lavex

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "engine/exchange/books.h"
+#include "engine/exchange/commands.h"
+
+namespace lavex {
+
+// Where one actor's command is carried out at one time. A command makes all its checks before its
+// first post(), so a refusal changes nothing.
+struct Desk {
+  Books& books;
+  const Rules& rules;
+  Time now = 0;
+  Id actor = kOperator;
+
+  // These refuse with Fault::notFound.
+  const Account& account(Id id) const;
+  const Question& question(Id id) const;
+  const Market& market(Id id) const;
+
+  bool isAdmin() const;
+  // Refuses nobody, the operator (who has no wallet) and a suspended account.
+  void requireAccount() const;
+  void requireAdmin(std::string_view action) const;
+  // Refuses all but `owner` and admins: "only <who> or an admin can <action>".
+  void requireOwner(Id owner, std::string_view who, std::string_view action) const;
+
+  Money balance(Id account, Id currency) const;
+  // Refuses unless the actor can pay `cost` for `purpose`, such as "the stake".
+  void requireFunds(Money cost, Id currency, std::string_view purpose) const;
+  void requireUnclaimed(Named kind, Id owner, const std::string& externalId) const;
+
+  // Completes an event from its account, market, version, currency, amount and fact, and applies
+  // it. Returns its number.
+  Seq post(Event event) const;
+  // The same for an event of `market`, in its currency.
+  Seq post(const Market& market, Event event) const;
+};
+
+[[noreturn]] void refuseMissing(std::string_view kind, Id id);
+
+}  // namespace lavex

@@ -1,0 +1,203 @@
+#include <fmt/core.h>
+
+#include <set>
+#include <utility>
+
+#include "engine/exchange/limits.h"
+#include "engine/exchange/rules.h"
+#include "engine/exchange/wording.h"
+
+namespace lavex {
+namespace {
+
+void checkDraft(const Desk& desk, const IndicatorDraft& draft) {
+  checkWeight(draft.weight);
+  if (draft.question == 0) {
+    checkNewQuestion(desk, draft.terms);
+    return;
+  }
+  const Question& question = desk.question(draft.question);
+  if (question.status != Status::open) {
+    throw Refusal(Fault::conflict, "questionClosed", "questionId names a question that is closed",
+                  "questionId");
+  }
+  if (question.markets.size() >= kMarketsPerQuestionMax) {
+    throw Refusal(
+        Fault::conflict, "limitReached",
+        fmt::format("questionId is in {} markets, the most allowed", kMarketsPerQuestionMax),
+        "questionId");
+  }
+}
+
+void checkDrafts(const Desk& desk, const std::vector<IndicatorDraft>& drafts) {
+  std::set<Id> questions;
+  std::set<std::string_view> externalIds;
+  for (std::size_t index = 0; index < drafts.size(); ++index) {
+    const IndicatorDraft& draft = drafts[index];
+    try {
+      checkDraft(desk, draft);
+      if (draft.question != 0 && !questions.insert(draft.question).second) {
+        refuseField("questionId", "is listed twice");
+      }
+      if (!draft.terms.externalId.empty() && !externalIds.insert(draft.terms.externalId).second) {
+        refuseField("externalId", "is listed twice");
+      }
+    } catch (const Refusal& refusal) {
+      throw refusal.within(fmt::format("indicators[{}]", index));
+    }
+  }
+}
+
+void checkAddition(const Desk& desk, const Market& market, const IndicatorDraft& draft) {
+  requireUnsettled(market);
+  if (market.cancelled) throw Refusal(Fault::conflict, "marketClosed", "the market is cancelled");
+  checkDraft(desk, draft);
+  if (market.listing->indexOf(draft.question))
+    refuseField("questionId", "is in the market already");
+}
+
+// Creates the draft's question if it is new.
+ListedIndicator enlist(const Desk& desk, const IndicatorDraft& draft) {
+  if (draft.question != 0) return {draft.question, draft.weight};
+  return {desk.post({.account = desk.actor, .fact = QuestionCreated{draft.terms}}), draft.weight};
+}
+
+// Not even an admin deposits for a creator: whoever can add and resolve a question can forge
+// evidence, and the pot goes back to one account.
+const Market& marketToFund(const Desk& desk, Id id, std::string_view action) {
+  desk.requireAccount();
+  const Market& market = desk.market(id);
+  if (market.listing->creator == desk.actor) return market;
+  throw Refusal(Fault::forbidden, "forbidden",
+                fmt::format("only the market's creator can {}", action));
+}
+
+void checkDeposit(const Desk& desk, const Market& market, Money deposit,
+                  std::optional<Money> maxDeposit) {
+  if (maxDeposit && deposit > *maxDeposit) {
+    throw Refusal(Fault::conflict, "depositTooHigh",
+                  fmt::format("the deposit is {} credits, above maxDeposit", deposit.text()),
+                  "maxDeposit");
+  }
+  desk.requireFunds(deposit, market.listing->currency, "the deposit");
+}
+
+const Proposal& pendingProposal(const Desk& desk, Id id) {
+  const Proposal* proposal = desk.books.proposals.find(id);
+  if (proposal == nullptr || proposal->status != ProposalStatus::pending) {
+    refuseMissing("pending proposal", id);
+  }
+  return *proposal;
+}
+
+void decideProposal(const Desk& desk, const Proposal& proposal, ProposalStatus status) {
+  desk.post(desk.market(proposal.market),
+            {.account = proposal.proposer, .fact = ProposalDecided{proposal.id, status}});
+}
+
+}  // namespace
+
+Id carryOut(const Desk& desk, const CreateMarket& command, const Price& price) {
+  desk.requireAccount();
+  checkMarketText(command.text, *price.after);
+  checkLine("externalId", command.externalId, kExternalIdLengthMax);
+  desk.requireUnclaimed(Named::market, desk.actor, command.externalId);
+  checkDrafts(desk, command.indicators);
+  desk.requireFunds(price.cost, command.currency, "the deposit");
+
+  Listing listing{desk.actor, command.currency, desk.now, command.text, command.externalId};
+  if (const auto* latent = std::get_if<ContinuousTerms>(&command.latent)) {
+    listing.link = latent->link;
+    listing.openingMean = latent->mean;
+    listing.openingSd = latent->sd;
+  }
+  for (const IndicatorDraft& draft : command.indicators) {
+    listing.indicators.push_back(enlist(desk, draft));
+  }
+  return desk.post({.account = desk.actor,
+                    .market = desk.books.lastSeq + 1,
+                    .version = 1,
+                    .currency = command.currency,
+                    .amount = -price.cost,
+                    .fact = MarketOpened{std::move(listing), price.liquidity, price.after->pack()},
+                    .after = price.after});
+}
+
+Id carryOut(const Desk& desk, const EditMarket& command) {
+  const Market& market = desk.market(command.market);
+  desk.requireOwner(market.listing->creator, "the market's creator", "edit it");
+  MarketText text = market.listing->text;
+  text.title = command.title.value_or(text.title);
+  text.description = command.description.value_or(text.description);
+  text.latents = command.latents.value_or(text.latents);
+  text.ranges = command.ranges.value_or(text.ranges);
+  text.totalName = command.totalName.value_or(text.totalName);
+  if (command.totalTarget) text.totalTarget = command.totalTarget;
+  checkMarketText(text, *market.state);
+  for (const ListedIndicator& weighted : command.weights) {
+    if (!market.listing->indexOf(weighted.question))
+      refuseField("questionId", "is not in the market");
+    checkWeight(weighted.weight);
+  }
+  desk.post(market, {.fact = MarketEdited{std::move(text), command.weights}});
+  return market.id;
+}
+
+Id carryOut(const Desk& desk, const AddIndicator& command, const Price& price) {
+  const Market& market = marketToFund(desk, command.market, "add a question");
+  const Proposal* proposal = nullptr;
+  if (command.proposal != 0 || !command.indicator) {
+    proposal = &pendingProposal(desk, command.proposal);
+    if (proposal->market != market.id) refuseField("proposalId", "is for another market");
+  }
+  const IndicatorDraft& draft = command.indicator ? *command.indicator : proposal->indicator;
+  checkAddition(desk, market, draft);
+  checkDeposit(desk, market, price.cost, command.maxDeposit);
+
+  desk.post(market, {.account = desk.actor,
+                     .version = market.version + 1,
+                     .amount = -price.cost,
+                     .fact = IndicatorAdded{enlist(desk, draft), price.after->pack()},
+                     .after = price.after});
+  if (proposal != nullptr) decideProposal(desk, *proposal, ProposalStatus::accepted);
+  return market.id;
+}
+
+Id carryOut(const Desk& desk, const AddLiquidity& command, const Price& price) {
+  const Market& market = marketToFund(desk, command.market, "raise its liquidity");
+  checkDeposit(desk, market, price.cost, command.maxDeposit);
+  desk.post(market, {.account = desk.actor,
+                     .version = market.version + 1,
+                     .amount = -price.cost,
+                     .fact = LiquidityRaised{price.liquidity}});
+  return market.id;
+}
+
+Id carryOut(const Desk& desk, const ProposeIndicator& command) {
+  desk.requireAccount();
+  const Market& market = desk.market(command.market);
+  checkAddition(desk, market, command.indicator);
+  checkProse("note", command.note);
+  const IndicatorDraft& draft = command.indicator;
+  const Answers& answers =
+      draft.question == 0 ? draft.terms.answers : desk.question(draft.question).terms.answers;
+  // Refuses what the creator could not add.
+  market.state->withIndicator({answers, draft.forecast});
+  if (market.pendingProposals >= kPendingProposalsMax) {
+    throw Refusal(Fault::conflict, "limitReached",
+                  fmt::format("{} proposals await the market's creator, the most allowed",
+                              kPendingProposalsMax));
+  }
+  return desk.post(market, {.account = desk.actor, .fact = IndicatorProposed{draft, command.note}});
+}
+
+Id carryOut(const Desk& desk, const DeclineProposal& command) {
+  const Proposal& proposal = pendingProposal(desk, command.proposal);
+  const Id creator = desk.market(proposal.market).listing->creator;
+  desk.requireOwner(desk.actor == proposal.proposer ? proposal.proposer : creator,
+                    "the market's creator, the proposer", "decline a proposal");
+  decideProposal(desk, proposal, ProposalStatus::declined);
+  return proposal.id;
+}
+
+}  // namespace lavex

@@ -1,0 +1,127 @@
+#include "engine/exchange/pricing.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/core/refusal.h"
+#include "engine/model/families.h"
+#include "engine/position/position.h"
+#include "engine/position/quote.h"
+
+namespace lavex {
+namespace {
+
+void requireVersion(const Market& market, std::optional<Version> expected) {
+  if (!expected || *expected == market.version) return;
+  throw Refusal(Fault::conflict, "versionConflict",
+                fmt::format("the market has moved: it is at version {}, and expectedVersion is {}",
+                            market.version, *expected),
+                "expectedVersion");
+}
+
+// The liquidity that a command asks for, given as such or as a subsidy.
+double askedLiquidity(const State& state, std::optional<double> liquidity,
+                      std::optional<Money> subsidy, double liquidityMax) {
+  if (liquidity.has_value() == subsidy.has_value()) {
+    refuseField("liquidity", "or subsidy must be given, and not both");
+  }
+  if (liquidity) {
+    requireBetween("liquidity", *liquidity, kLiquidityMin, liquidityMax);
+    return *liquidity;
+  }
+  const double bought = liquidityFor(state, *subsidy);
+  if (!(bought >= kLiquidityMin && bought <= liquidityMax)) {
+    refuseField("subsidy", fmt::format("must buy a liquidity between {} and {:.12g}, not {:.6g}",
+                                       kLiquidityMin, liquidityMax, bought));
+  }
+  return bought;
+}
+
+Price unchanged(const Market& market) {
+  return {market.version, market.state, market.state, market.liquidity};
+}
+
+}  // namespace
+
+void requireTrading(const Market& market) {
+  if (market.phase == Phase::open) return;
+  throw Refusal(Fault::conflict, "marketClosed", "all of the market's questions are closed");
+}
+
+void requireUnsettled(const Market& market) {
+  if (market.phase == Phase::open || market.phase == Phase::closed) return;
+  throw Refusal(Fault::conflict, "marketClosed",
+                "all of the market's questions are resolved for good");
+}
+
+Price priceBet(const Market& market, const PlaceBet& bet) {
+  requireTrading(market);
+  requireVersion(market, bet.expectedVersion);
+  Quote quote = quoteBet(market.state, market.liquidity, bet.move, bet.budget);
+  if (bet.maxStake && quote.stake > *bet.maxStake) {
+    throw Refusal(Fault::conflict, "stakeTooHigh",
+                  fmt::format("the stake is {} credits, above maxStake", quote.stake.text()),
+                  "maxStake");
+  }
+  Price price = unchanged(market);
+  price.after = std::move(quote.after);
+  price.cost = price.worstLoss = quote.stake;
+  price.step = std::move(quote.step);
+  price.reach = quote.reach;
+  return price;
+}
+
+Price priceSale(const Market& market, const Position& position, const Sell& sale) {
+  requireBetween("fraction", sale.fraction, 0, 1);
+  requireUnsettled(market);
+  requireVersion(market, sale.expectedVersion);
+  Sale quote = quoteSale(position, market.state, market.liquidity, sale.fraction);
+  Price price = unchanged(market);
+  price.after = std::move(quote.after);
+  price.step = std::move(quote.step);
+  price.worstLoss = quote.worstLoss;
+  price.reach = quote.sold;
+  price.shortfall = quote.shortfall;
+  price.paidIn = position.paidIn;
+  // What the position proved before still holds, so a sale never needs more than its own bound.
+  price.cost = std::min(-quote.cash, price.changesMarket() ? quote.worstLoss : Money());
+  if (-price.cost < sale.minCash) {
+    throw Refusal(Fault::conflict, "cashTooLow",
+                  fmt::format("the sale returns {} credits, below minCash", (-price.cost).text()),
+                  "minCash");
+  }
+  return price;
+}
+
+Price priceOpening(const CreateMarket& opening, std::span<const Answers> answers) {
+  ModelTerms terms{opening.latent};
+  for (std::size_t index = 0; index < answers.size(); ++index) {
+    terms.indicators.push_back({answers[index], opening.indicators[index].forecast});
+  }
+  Price price{.after = openState(terms)};
+  price.liquidity = askedLiquidity(*price.after, opening.liquidity, opening.subsidy, kLiquidityMax);
+  price.cost = liquidityDeposit(*price.after, price.liquidity);
+  return price;
+}
+
+Price priceIndicator(const Market& market, const IndicatorTerms& terms) {
+  requireUnsettled(market);
+  Price price = unchanged(market);
+  price.after = market.state->withIndicator(terms);
+  price.cost = indicatorDeposit(*price.after, market.liquidity);
+  return price;
+}
+
+Price priceLiquidity(const Market& market, const AddLiquidity& raise) {
+  requireTrading(market);
+  const double added = askedLiquidity(*market.state, raise.liquidity, raise.subsidy,
+                                      kLiquidityMax - market.liquidity);
+  Price price = unchanged(market);
+  price.liquidity += added;
+  price.cost = liquidityDeposit(*market.state, added);
+  return price;
+}
+
+}  // namespace lavex

@@ -1,0 +1,173 @@
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "engine/exchange/orders.h"
+#include "engine/exchange/rules.h"
+#include "engine/exchange/wording.h"
+
+namespace lavex {
+namespace {
+
+const Question& ownedQuestion(const Desk& desk, Id id, std::string_view action) {
+  const Question& question = desk.question(id);
+  desk.requireOwner(question.creator, "the question's creator", action);
+  if (question.status == Status::final) {
+    throw Refusal(Fault::conflict, "questionFinal", "the question's resolution is final");
+  }
+  return question;
+}
+
+void requireStillOpen(const Question& question) {
+  if (question.status == Status::open) return;
+  throw Refusal(Fault::conflict, "questionClosed", "the question is closed, and stays closed");
+}
+
+void requireResolved(const Question& question) {
+  if (question.status == Status::provisional) return;
+  throw Refusal(Fault::conflict, "notResolved", "the question has no resolution");
+}
+
+void changeIndicator(const Desk& desk, const Market& market, std::size_t index, Status status,
+                     Category value) {
+  desk.post(market, {.version = market.version + 1,
+                     .fact = IndicatorChanged{static_cast<std::uint32_t>(index), status, value}});
+  endOrdersThatCannotFill(desk, market);
+}
+
+void changeQuestion(const Desk& desk, const Question& question, const QuestionChanged& change) {
+  const Category value =
+      change.resolution ? categoryOf(question.terms.answers, *change.resolution) : kLeftOut;
+  desk.post({.account = question.creator, .fact = change});
+  for (const Id id : question.markets) {
+    const Market& market = desk.books.markets.at(id);
+    const std::size_t index = market.listing->indexOf(question.id).value();
+    // It is final already in a market that was cancelled.
+    if (market.state->roster()[index].isFinal()) continue;
+    changeIndicator(desk, market, index, change.status, value);
+  }
+}
+
+void closeQuestion(const Desk& desk, const Question& question) {
+  changeQuestion(desk, question, {question.id, Status::closed});
+}
+
+void finalizeQuestion(const Desk& desk, const Question& question) {
+  changeQuestion(desk, question, {question.id, Status::final, question.resolution, desk.now});
+}
+
+}  // namespace
+
+Category categoryOf(const Answers& answers, const Resolution& resolution) {
+  if (resolution.kind == Resolution::Kind::notApplicable) return kLeftOut;
+  const bool isValue = resolution.kind == Resolution::Kind::value;
+  if (answers.isYesNo()) {
+    if (isValue) refuseField("outcome", "must be YES, NO or NA for a yes/no question");
+    return resolution.kind == Resolution::Kind::yes ? kYes : kNo;
+  }
+  if (!isValue) refuseField("outcome", "must be a value or NA, as this is no yes/no question");
+  return answers.categoryOf(resolution.value);
+}
+
+void checkNewQuestion(const Desk& desk, const QuestionTerms& terms) {
+  checkQuestionText(terms);
+  terms.answers.validate();
+  checkDeadline("closesAt", terms.closesAt, desk.now);
+  desk.requireUnclaimed(Named::question, desk.actor, terms.externalId);
+}
+
+void meetDeadline(const Desk& desk, const Question& question) {
+  if (question.dueAt() == 0 || question.dueAt() > desk.now) return;
+  if (question.status == Status::open) {
+    closeQuestion(desk, question);
+  } else {
+    finalizeQuestion(desk, question);
+  }
+}
+
+Id carryOut(const Desk& desk, const CreateQuestion& command) {
+  if (desk.actor != kOperator) desk.requireAccount();
+  checkNewQuestion(desk, command.terms);
+  return desk.post({.account = desk.actor, .fact = QuestionCreated{command.terms}});
+}
+
+Id carryOut(const Desk& desk, const EditQuestion& command) {
+  const Question& question = ownedQuestion(desk, command.question, "edit it");
+  QuestionTerms terms = question.terms;
+  terms.title = command.title.value_or(terms.title);
+  terms.criteria = command.criteria.value_or(terms.criteria);
+  checkQuestionText(terms);
+  if (command.closesAt && *command.closesAt != terms.closesAt) {
+    requireStillOpen(question);
+    checkDeadline("closesAt", *command.closesAt, desk.now);
+    terms.closesAt = *command.closesAt;
+  }
+  desk.post({.account = question.creator, .fact = QuestionEdited{question.id, std::move(terms)}});
+  // Whoever follows one of its markets hears of it too.
+  for (const Id id : question.markets) {
+    const Market& market = desk.books.markets.at(id);
+    desk.post(market, {.fact = MarketEdited{}});
+  }
+  return question.id;
+}
+
+Id carryOut(const Desk& desk, const CloseQuestion& command) {
+  const Question& question = ownedQuestion(desk, command.question, "close it");
+  requireStillOpen(question);
+  closeQuestion(desk, question);
+  return question.id;
+}
+
+Id carryOut(const Desk& desk, const ResolveQuestion& command) {
+  const Question& question = ownedQuestion(desk, command.question, "resolve it");
+  // Giving the same answer again must not put its payouts off.
+  if (question.resolution == command.resolution) return question.id;
+  const Status status = desk.rules.gracePeriodMs > 0 ? Status::provisional : Status::final;
+  changeQuestion(desk, question,
+                 {question.id, status, command.resolution, desk.now + desk.rules.gracePeriodMs});
+  return question.id;
+}
+
+Id carryOut(const Desk& desk, const WithdrawResolution& command) {
+  const Question& question = ownedQuestion(desk, command.question, "withdraw its resolution");
+  requireResolved(question);
+  closeQuestion(desk, question);
+  return question.id;
+}
+
+Id carryOut(const Desk& desk, const FinalizeQuestion& command) {
+  desk.requireAdmin("cut a grace period short");
+  const Question& question = ownedQuestion(desk, command.question, "finalize it");
+  requireResolved(question);
+  finalizeQuestion(desk, question);
+  return question.id;
+}
+
+Id carryOut(const Desk& desk, const CloseMarket& command) {
+  const Market& market = desk.market(command.market);
+  desk.requireOwner(market.listing->creator, "the market's creator", "close it");
+  for (const ListedIndicator& indicator : market.listing->indicators) {
+    const Question& question = desk.books.questions.at(indicator.question);
+    if (question.status == Status::open && (question.creator == desk.actor || desk.isAdmin())) {
+      closeQuestion(desk, question);
+    }
+  }
+  return market.id;
+}
+
+Id carryOut(const Desk& desk, const CancelMarket& command) {
+  desk.requireAdmin("cancel a market");
+  const Market& market = desk.market(command.market);
+  requireUnsettled(market);
+  if (market.cancelled) return market.id;
+  desk.post(market, {.fact = MarketCancelled{}});
+  for (std::size_t index = 0; index < market.state->size(); ++index) {
+    const Status status = market.state->roster()[index].status;
+    if (status == Status::open || status == Status::closed) {
+      changeIndicator(desk, market, index, Status::final, kLeftOut);
+    }
+  }
+  return market.id;
+}
+
+}  // namespace lavex

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "engine/exchange/records.h"
+
+// Checks on what people write. Each refuses with the name of the field.
+namespace lavex {
+
+// One line of UTF-8 text, which may be empty.
+void checkLine(std::string_view field, std::string_view text, std::size_t lengthMax);
+// The same, and not blank.
+void checkTitle(std::string_view field, std::string_view text, std::size_t lengthMax);
+// Any number of lines.
+void checkProse(std::string_view field, std::string_view text);
+// 0, for never, or a time after `now`.
+void checkDeadline(std::string_view field, Time deadline, Time now);
+
+void checkQuestionText(const QuestionTerms& terms);
+void checkMarketText(const MarketText& text, const State& state);
+void checkWeight(const std::optional<std::int64_t>& weight);
+
+}  // namespace lavex

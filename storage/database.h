@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "storage/queries.h"
+#include "storage/sql/connection.h"
+#include "storage/sql/file_lock.h"
+#include "storage/state_cache.h"
+
+namespace lavex {
+
+// One exchange's SQLite file or PostgreSQL database, and a pool of connections to it. Thread-safe.
+class Database {
+ public:
+  enum class Role : std::uint8_t {
+    // Creates and migrates it, and takes a SQLite file for itself.
+    server,
+    // Creates and migrates it.
+    visitor,
+    // Needs it to exist at this program's schema version.
+    auditor,
+  };
+
+  // Throws a message for the operator if it cannot be used so.
+  Database(std::string location, Role role);
+
+  // Whether several servers can run on it.
+  bool isShared() const { return sql::isPostgresUrl(location_); }
+  StateCache& states() { return states_; }
+  std::unique_ptr<sql::Connection> connect() const;
+
+  // Runs `work` on one moment of the database.
+  void read(const std::function<void(Queries&)>& work);
+
+  // Waits for the turn to write to a market, among all servers, and keeps it as long as the result.
+  // This only saves work: a commit checks the market's version in any case.
+  std::shared_ptr<void> lockMarket(Id market);
+
+ private:
+  std::unique_ptr<sql::Connection> borrow();
+  void giveBack(std::unique_ptr<sql::Connection> connection);
+
+  std::string location_;
+  std::optional<sql::FileLock> serving_;
+  StateCache states_;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<sql::Connection>> idle_;
+};
+
+}  // namespace lavex

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include "engine/core/refusal.h"
+#include "storage/queries.h"
+
+// A page is read with one row more than it shows, which tells whether another follows.
+namespace lavex {
+
+inline std::int64_t rowsFor(PageRequest page) {
+  requireBetween("limit", static_cast<double>(page.limit), 1, kPageSizeMax);
+  if (page.cursor < 0) refuseField("cursor", "must come from an earlier page");
+  return static_cast<std::int64_t>(page.limit) + 1;
+}
+
+// The highest key on a page that runs downwards.
+inline std::int64_t topOf(PageRequest page) {
+  return page.cursor == 0 ? std::numeric_limits<std::int64_t>::max() : page.cursor;
+}
+
+// The cursor is the key of the next page's first item, so items that arrive move nothing.
+template <typename Item, typename KeyOf>
+Page<Item> pageOf(std::vector<Item> items, PageRequest page, const KeyOf& keyOf) {
+  if (items.size() <= page.limit) return {std::move(items)};
+  const std::int64_t next = std::invoke(keyOf, items[page.limit]);
+  items.resize(page.limit);
+  return {std::move(items), next};
+}
+
+}  // namespace lavex

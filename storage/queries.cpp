@@ -1,0 +1,230 @@
+#include "storage/queries.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <memory>
+#include <sstream>
+
+#include "engine/exchange/desk.h"
+#include "storage/paging.h"
+#include "storage/rows.h"
+
+// Queries of the records. Those of the log are in history.cpp.
+namespace lavex {
+namespace {
+
+constexpr std::size_t kSearchWordsMax = 16;
+constexpr std::size_t kSearchBytesMax = 1000;
+
+template <typename Record>
+Record found(std::optional<Record> record, std::string_view kind, Id id) {
+  if (!record) refuseMissing(kind, id);
+  return std::move(*record);
+}
+
+// A SELECT whose conditions depend on a filter. What users wrote goes in only as parameters.
+class Selection {
+ public:
+  explicit Selection(std::string_view select) : statement_(fmt::format("{} WHERE 1 = 1", select)) {}
+
+  void where(std::string_view test, std::int64_t value) {
+    values_.emplace_back(value);
+    statement_ += fmt::format(" AND {} ${}", test, values_.size());
+  }
+
+  void whereWords(const std::string& search) {
+    if (search.size() > kSearchBytesMax) {
+      refuseField("search", fmt::format("must have at most {} bytes", kSearchBytesMax));
+    }
+    std::istringstream words(searchable(search));
+    for (std::string word; words >> word;) {
+      for (const std::string_view special : {"!", "%", "_"}) {
+        word = sql::replaced(word, special, fmt::format("!{}", special));
+      }
+      patterns_.push_back(fmt::format("%{}%", word));
+    }
+    if (patterns_.size() > kSearchWordsMax) {
+      refuseField("search", fmt::format("must have at most {} words", kSearchWordsMax));
+    }
+    for (const std::string& pattern : patterns_) {
+      values_.emplace_back(pattern);
+      statement_ += fmt::format(" AND words LIKE ${} ESCAPE '!'", values_.size());
+    }
+  }
+
+  std::vector<Id> ids(sql::Connection& connection, std::string_view order, std::int64_t count,
+                      std::int64_t skipped = 0) {
+    values_.insert(values_.end(), {count, skipped});
+    return selectIds(connection,
+                     fmt::format("{} ORDER BY {} LIMIT ${} OFFSET ${}", statement_, order,
+                                 values_.size() - 1, values_.size()),
+                     std::span<const sql::Value>(values_));
+  }
+
+ private:
+  std::string statement_;
+  std::vector<std::string> patterns_;
+  std::vector<sql::Value> values_;
+};
+
+template <typename Item>
+Page<Item> loaded(const Page<Id>& ids, Queries& queries, Item (Queries::*load)(Id)) {
+  Page<Item> page{.next = ids.next};
+  for (const Id id : ids.items) page.items.push_back((queries.*load)(id));
+  return page;
+}
+
+}  // namespace
+
+Account Queries::account(Id id) { return found(rows::account(*connection_, id), "account", id); }
+
+std::optional<Account> Queries::accountNamed(std::string_view name) {
+  const std::optional<Claim> claim = rows::claim(*connection_, nameClaim(name));
+  return claim ? rows::account(*connection_, claim->holder) : std::nullopt;
+}
+
+Page<Account> Queries::accounts(PageRequest page) {
+  return pageOf(
+      selectAll<Account>(*connection_,
+                         "SELECT record FROM accounts WHERE id <= $1 ORDER BY id DESC LIMIT $2",
+                         {topOf(page), rowsFor(page)}),
+      page, &Account::id);
+}
+
+std::optional<Caller> Queries::caller(std::string_view digest, Time now) {
+  if (digest.empty()) return std::nullopt;
+  std::optional<Credential> credential = selectOne<Credential>(
+      *connection_, "SELECT record FROM credentials WHERE secret = $1 ORDER BY id",
+      {sql::Bytes{digest}});
+  if (!credential || !credential->isValid(now)) return std::nullopt;
+  return Caller{account(credential->account), std::move(*credential)};
+}
+
+std::vector<Credential> Queries::credentials(Id account) {
+  std::vector<Credential> held;
+  for (const Id id : this->account(account).credentials) {
+    held.push_back(found(rows::credential(*connection_, id), "key", id));
+  }
+  return held;
+}
+
+Id Queries::withExternalId(Named kind, Id owner, std::string_view externalId) {
+  return rows::claim(*connection_, externalIdClaim(kind, owner, externalId))
+      .value_or(Claim())
+      .holder;
+}
+
+Money Queries::balance(Id account, Id currency) {
+  return rows::wallet(*connection_, account, currency).value_or(Wallet()).balance;
+}
+
+Question Queries::question(Id id) {
+  return found(rows::question(*connection_, id), "question", id);
+}
+
+Page<Question> Queries::questions(const QuestionFilter& filter, PageRequest page) {
+  Selection selection("SELECT id FROM questions");
+  selection.where("id <=", topOf(page));
+  if (filter.creator != 0) selection.where("creator =", filter.creator);
+  if (filter.status) selection.where("status =", static_cast<std::int64_t>(*filter.status));
+  if (filter.mirrored) selection.where("mirrored =", 1);
+  selection.whereWords(filter.search);
+  return loaded(
+      pageOf(selection.ids(*connection_, "id DESC", rowsFor(page)), page, std::identity()), *this,
+      &Queries::question);
+}
+
+std::vector<Question> Queries::questionsOf(const Market& market) {
+  // Questions created with a market have consecutive ids, so most are read as one range.
+  const std::vector<ListedIndicator>& indicators = market.listing->indicators;
+  std::vector<Question> questions;
+  questions.reserve(indicators.size());
+  for (auto first = indicators.begin(); first != indicators.end();) {
+    auto last = first;
+    while (last + 1 != indicators.end() && (last + 1)->question == last->question + 1) ++last;
+    connection_->query("SELECT record FROM questions WHERE id >= $1 AND id <= $2 ORDER BY id",
+                       {first->question, last->question}, [&](const sql::Row& row) {
+                         questions.push_back(decodeStored<Question>(row.bytes(0)));
+                       });
+    first = last + 1;
+  }
+  ensure(questions.size() == indicators.size(),
+         "a market is no newer than the queries that read it");
+  return questions;
+}
+
+MarketPtr Queries::market(Id id) {
+  return std::make_shared<const Market>(
+      found(rows::market(*connection_, *states_, id), "market", id));
+}
+
+Page<MarketPtr> Queries::markets(const MarketFilter& filter, PageRequest page) {
+  Selection selection("SELECT id FROM markets JOIN listings USING (id)");
+  if (filter.creator != 0) selection.where("creator =", filter.creator);
+  if (filter.currency) selection.where("currency =", *filter.currency);
+  if (filter.phase) selection.where("phase =", static_cast<std::int64_t>(*filter.phase));
+  selection.whereWords(filter.search);
+  if (filter.order == MarketOrder::newest) {
+    selection.where("id <=", topOf(page));
+    return loaded(
+        pageOf(selection.ids(*connection_, "id DESC", rowsFor(page)), page, std::identity()), *this,
+        &Queries::market);
+  }
+  // These orders change with every bet, so their cursor only counts the markets passed.
+  const std::string_view order =
+      filter.order == MarketOrder::active ? "changed_at DESC, id DESC" : "volume DESC, id DESC";
+  const auto passed = [&](Id /*next*/) {
+    return page.cursor + static_cast<std::int64_t>(page.limit);
+  };
+  return loaded(
+      pageOf(selection.ids(*connection_, order, rowsFor(page), page.cursor), page, passed), *this,
+      &Queries::market);
+}
+
+Proposal Queries::proposal(Id id) {
+  return found(rows::proposal(*connection_, id), "proposal", id);
+}
+
+Page<Proposal> Queries::proposals(Id market, std::optional<ProposalStatus> status,
+                                  PageRequest page) {
+  Selection selection("SELECT id FROM proposals");
+  selection.where("market =", market);
+  selection.where("id <=", topOf(page));
+  if (status) selection.where("status =", static_cast<std::int64_t>(*status));
+  return loaded(
+      pageOf(selection.ids(*connection_, "id DESC", rowsFor(page)), page, std::identity()), *this,
+      &Queries::proposal);
+}
+
+Order Queries::order(Id id) { return found(rows::order(*connection_, id), "order", id); }
+
+Page<Order> Queries::ordersOf(Id account, PageRequest page) {
+  return pageOf(selectAll<Order>(*connection_,
+                                 "SELECT record FROM orders WHERE account = $1 AND id <= $2"
+                                 " ORDER BY id DESC LIMIT $3",
+                                 {account, topOf(page), rowsFor(page)}),
+                page, &Order::id);
+}
+
+std::optional<Holding> Queries::holding(Id market, Id account) {
+  return rows::holding(*connection_, market, account);
+}
+
+Page<Holding> Queries::holdingsIn(Id market, PageRequest page) {
+  return pageOf(selectAll<Holding>(*connection_,
+                                   "SELECT record FROM holdings WHERE market = $1 AND account >= $2"
+                                   " AND trades > 0 ORDER BY account LIMIT $3",
+                                   {market, page.cursor, rowsFor(page)}),
+                page, &Holding::account);
+}
+
+Page<Holding> Queries::holdingsOf(Id account, PageRequest page) {
+  return pageOf(selectAll<Holding>(*connection_,
+                                   "SELECT record FROM holdings WHERE account = $1 AND market <= $2"
+                                   " ORDER BY market DESC LIMIT $3",
+                                   {account, topOf(page), rowsFor(page)}),
+                page, &Holding::market);
+}
+
+}  // namespace lavex
