@@ -9,4 +9,6 @@ add_library(Lavex::engine ALIAS lavex_engine)
 target_include_directories(lavex_engine PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 target_link_libraries(lavex_engine PUBLIC fmt::fmt PRIVATE Boost::headers Eigen3::Eigen hwy::hwy)
 # The numerics are too slow to test unoptimized.
-target_compile_options(lavex_engine PRIVATE -O2 -fno-math-errno)
+target_compile_options(lavex_engine PRIVATE -O3 -fno-math-errno)
+# CPUs without AVX2 run the portable kernels.
+target_compile_definitions(lavex_engine PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
