@@ -34,6 +34,8 @@ class Mixture {
     return {rows_.data() + firstRow_[indicator] * nodes(), categories(indicator) * nodes()};
   }
 
+  bool operator==(const Mixture&) const = default;
+
   std::vector<double> logWeights;
   // For each latent, its displayed value at each node. Empty where nodes are scenarios.
   std::vector<std::vector<double>> latents;

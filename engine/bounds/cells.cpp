@@ -1,0 +1,238 @@
+#include "engine/bounds/cells.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <span>
+
+#include "engine/numeric/knapsack.h"
+#include "engine/numeric/vector.h"
+
+namespace lavex {
+namespace {
+
+constexpr double kInfinite = std::numeric_limits<double>::infinity();
+
+// The rows that a cell's outcomes choose among: one slot per indicator, after one for the weights.
+struct Slots {
+  struct Choice {
+    const double* numerator;
+    const double* denominator;
+
+    double step(std::size_t node) const { return numerator[node + 1] - numerator[node]; }
+  };
+  std::vector<Choice> choices;
+  std::vector<std::uint32_t> ends;
+  std::vector<std::size_t> indicators;
+
+  std::span<const Choice> slot(std::size_t index) const {
+    const std::size_t begin = index == 0 ? 0 : ends[index - 1];
+    return std::span(choices).subspan(begin, ends[index] - begin);
+  }
+};
+
+class CellSearch {
+ public:
+  CellSearch(const Mixture& numerator, const Mixture& denominator, std::vector<Cell> cells)
+      : numerator_(numerator), denominator_(denominator), heap_(std::move(cells)) {
+    for (std::size_t i = 0; i < numerator.indicators(); ++i) {
+      if (heap_.front().pinned[i] != kLeftOut) continue;
+      for (int c = 0; c < numerator.categories(i) && !ratioVaries_; ++c) {
+        ratioVaries_ = !std::ranges::equal(numerator.row(i, c), denominator.row(i, c));
+      }
+    }
+  }
+
+  double run() {
+    // Enough to pin down every stretch of the nodes, yet bounded on the largest markets.
+    constexpr double kWorkMin = 6e5, kWorkMax = 1.5e8, kSweeps = 50;
+    constexpr double kGapAccepted = 0.015;
+    const double table = static_cast<double>(slotsOf(heap_.front()).choices.size()) *
+                         static_cast<double>(numerator_.nodes());
+    const double workMax = std::clamp(kSweeps * table, kWorkMin, kWorkMax);
+    std::ranges::make_heap(heap_, {}, &Cell::bound);
+    while (!heap_.empty() && work_ < workMax) {
+      const Slots slots = slotsOf(heap_.front());
+      found_ = std::max(found_, tryOutcome(heap_.front(), slots));
+      if (heap_.front().bound <= found_ + kGapAccepted * std::abs(found_)) break;
+      std::ranges::pop_heap(heap_, {}, &Cell::bound);
+      const Cell cell = std::move(heap_.back());
+      heap_.pop_back();
+      split(cell, slots);
+    }
+    return heap_.empty() ? found_ : std::max(found_, heap_.front().bound);
+  }
+
+ private:
+  Slots slotsOf(const Cell& cell) const {
+    Slots slots{{{numerator_.logWeights.data(), denominator_.logWeights.data()}}, {1}, {0}};
+    for (std::size_t i = 0; i < numerator_.indicators(); ++i) {
+      for (int c = 0; c < numerator_.categories(i); ++c) {
+        if (cell.pinned[i] != kLeftOut && cell.pinned[i] != c) continue;
+        slots.choices.push_back({numerator_.row(i, c).data(), denominator_.row(i, c).data()});
+      }
+      if (numerator_.categories(i) == 0) continue;
+      slots.ends.push_back(slots.choices.size());
+      slots.indicators.push_back(i);
+    }
+    return slots;
+  }
+
+  // The step at which a cell's worst likelihood turns, counted from its offset.
+  static std::size_t turningStep(const Cell& cell) {
+    return std::min(cell.peak, cell.cone.lo.size() - 1);
+  }
+
+  // Cuts at the worst likelihood's peak, or pins an indicator that outweighs what a cut can gain.
+  void split(const Cell& cell, const Slots& slots) {
+    constexpr double kDominantSpread = 0.45, kWidthMin = 0.04;
+    constexpr std::size_t kPinnedCategoriesMax = 8;
+    const std::size_t k = turningStep(cell);
+    const std::size_t node = cell.offset + k;
+    const double lo = cell.cone.lo[k];
+    const double width = cell.cone.hi[k] - lo;
+    double widest = -1;
+    std::size_t indicator = 0;
+    for (std::size_t s = 1; s < slots.ends.size(); ++s) {
+      const auto slot = slots.slot(s);
+      if (slot.size() == 1 || slot.size() > kPinnedCategoriesMax) continue;
+      const auto [least, most] =
+          std::ranges::minmax(slot, {}, [node](const Slots::Choice& c) { return c.step(node); });
+      const double spread = most.step(node) - least.step(node);
+      if (spread > widest) widest = spread, indicator = slots.indicators[s];
+    }
+    if (widest > std::max(width, kDominantSpread) || (widest >= 0 && width < kWidthMin)) {
+      for (int c = 0; c < numerator_.categories(indicator); ++c) {
+        Cell child = cell;
+        child.pinned[indicator] = static_cast<Category>(c);
+        const Slots fewer = slotsOf(child);
+        if (tighten(child, fewer, child.cuts[0]) && tighten(child, fewer, child.cuts[1])) {
+          keep(std::move(child));
+        }
+      }
+      return;
+    }
+    const double middle = lo + width / 2 + std::clamp(-lo - width / 2, -width / 4, width / 4);
+    for (const int side : {0, 1}) {
+      Cell child = cell;
+      child.cuts[side] = side == 0 ? Cut{node, 1, middle} : Cut{node, -1, -middle};
+      if (tighten(child, slots, child.cuts[side])) keep(std::move(child));
+    }
+  }
+
+  // Narrows the cell's cone by what `cut` implies. False if no outcome is left.
+  bool tighten(Cell& cell, const Slots& slots, Cut cut) {
+    constexpr double kRounding = 1e-9;
+    cut.least -= kRounding;
+    double sizeMax = 0;
+    for (std::size_t s = 0; s < slots.ends.size(); ++s) {
+      double most = -kInfinite;
+      for (const auto& choice : slots.slot(s)) {
+        most = std::max(most, cut.sign * choice.step(cut.node));
+      }
+      sizeMax += most;
+    }
+    if (sizeMax < cut.least) return false;
+
+    Cone& cone = cell.cone;
+    std::vector<KnapsackChoice> choices(slots.choices.size());
+    const auto narrow = [&](std::vector<double>& limits, double sign, auto rows) {
+      for (std::size_t c = 0; c < choices.size(); ++c) {
+        const auto [plus, minus] = rows(slots.choices[c]);
+        choices[c] = {plus + cell.offset, minus + cell.offset,
+                      cut.sign * slots.choices[c].step(cut.node)};
+      }
+      std::vector<double> bounds(limits.size());
+      boundKnapsacks(choices, slots.ends, cut.least, bounds);
+      for (std::size_t k = 0; k < limits.size(); ++k) {
+        limits[k] = sign * std::min(sign * limits[k], bounds[k]);
+      }
+    };
+    narrow(cone.hi, 1, [](auto c) { return std::pair(c.numerator + 1, c.numerator); });
+    narrow(cone.lo, -1, [](auto c) { return std::pair(c.numerator, c.numerator + 1); });
+    if (ratioVaries_) {
+      narrow(cone.logRatio, 1, [](auto c) { return std::pair(c.numerator, c.denominator); });
+    }
+    work_ += static_cast<double>(choices.size() + 16) * static_cast<double>(cone.lo.size() + 8);
+    for (std::size_t k = 0; k < cone.lo.size(); ++k) {
+      if (cone.lo[k] > cone.hi[k] + kRounding * (1 + std::abs(cone.hi[k]))) return false;
+    }
+    return true;
+  }
+
+  void keep(Cell cell) {
+    cell.adopt(boundCone(cell.cone, found_, cell.bound));
+    heap_.push_back(std::move(cell));
+    std::ranges::push_heap(heap_, {}, &Cell::bound);
+  }
+
+  // What each choice adds to the log ratio, to first order around the cell's worst likelihood.
+  static std::vector<double> gainsIn(const Cell& cell, const Slots& slots) {
+    std::vector<double> f(cell.cone.logRatio.size());
+    for (std::size_t k = 0; k + 1 < f.size(); ++k) {
+      f[k + 1] = f[k] + (k < cell.peak ? cell.cone.hi[k] : cell.cone.lo[k]);
+    }
+    std::vector<double> g = f;
+    addScaled(g, -1, cell.cone.logRatio);
+    normalizeLogs(f);
+    normalizeLogs(g);
+    std::vector<double> gains;
+    for (const auto& choice : slots.choices) {
+      gains.push_back(dot(f, {choice.numerator + cell.offset, f.size()}) -
+                      dot(g, {choice.denominator + cell.offset, g.size()}));
+    }
+    return gains;
+  }
+
+  // The log ratio of a real outcome that resembles the cell's worst likelihood.
+  double tryOutcome(const Cell& cell, const Slots& slots) const {
+    const std::vector<double> gains = gainsIn(cell, slots);
+    const std::size_t k = turningStep(cell);
+    const double target = std::min(std::max(0.0, cell.cone.lo[k]), cell.cone.hi[k]);
+    std::vector<double> steps;
+    for (const auto& choice : slots.choices) steps.push_back(choice.step(cell.offset + k));
+    std::vector<const double*> f(slots.ends.size());
+    std::vector<const double*> g(slots.ends.size());
+    // The multiplier on the step is tan(angle), so bisecting the angle covers every value.
+    double angle = 0;
+    for (int round = 0; round < 16; ++round) {
+      const double multiplier = std::tan(angle);
+      double total = 0;
+      for (std::size_t s = 0, c = 0; s < slots.ends.size(); ++s) {
+        std::size_t best = c;
+        for (; c < slots.ends[s]; ++c) {
+          if (gains[c] - gains[best] > multiplier * (steps[best] - steps[c])) best = c;
+        }
+        total += steps[best];
+        f[s] = slots.choices[best].numerator;
+        g[s] = slots.choices[best].denominator;
+      }
+      angle += std::ldexp(total < target ? 0.785 : -0.785, -round);
+    }
+    std::vector<double> scratch(numerator_.nodes());
+    return logSumExpOfRows(f, scratch) - logSumExpOfRows(g, scratch);
+  }
+
+  const Mixture& numerator_;
+  const Mixture& denominator_;
+  // Whether an indicator that is not pinned differs between the two mixtures.
+  bool ratioVaries_ = false;
+  std::vector<Cell> heap_;
+  double found_ = -kInfinite;
+  double work_ = 0;
+};
+
+}  // namespace
+
+void Cell::adopt(const ConeBound& found) {
+  cone.trim(found.first, found.last);
+  offset += found.first;
+  peak = found.peak - found.first;
+  bound = found.bound;
+}
+
+double refineCells(const Mixture& numerator, const Mixture& denominator, std::vector<Cell> cells) {
+  return CellSearch(numerator, denominator, std::move(cells)).run();
+}
+
+}  // namespace lavex

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <limits>
+#include <vector>
+
+#include "engine/bounds/cone.h"
+#include "engine/model/mixture.h"
+
+namespace lavex {
+
+// A linear condition on outcomes: sign * (log f[node + 1] - log f[node]) >= least.
+struct Cut {
+  std::size_t node = 0;
+  double sign = 1;
+  double least = -std::numeric_limits<double>::infinity();
+};
+
+// A set of outcomes, with a cone that holds for all of them.
+struct Cell {
+  // The indicators that are pinned to one category; the rest are kLeftOut.
+  Outcome pinned;
+  // The latest cut of each sign. Earlier ones live on in the cone.
+  std::array<Cut, 2> cuts;
+  // The node at which `cone` starts.
+  std::size_t offset = 0;
+  Cone cone;
+  double bound = 0;
+  // Counted from `offset`.
+  std::size_t peak = 0;
+
+  // Takes on what boundCone() found, and drops the nodes without weight.
+  void adopt(const ConeBound& found);
+};
+
+// A proven bound on log P_numerator(x) - log P_denominator(x) over the outcomes in `cells`, for two
+// mixtures on the same equally spaced nodes. It splits the worst cell until the bound is close to
+// an outcome that it has found, or a fixed amount of work is done.
+double refineCells(const Mixture& numerator, const Mixture& denominator, std::vector<Cell> cells);
+
+}  // namespace lavex

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+namespace lavex {
+
+// An integrand is negligible once its logarithm is this far below its peak.
+inline constexpr double kNegligibleDrop = 32;
+
+// What is known of log(sum f / sum g) for some set of outcomes, over equally spaced nodes:
+//
+//   lo[k] <= log f[k + 1] - log f[k] <= hi[k]      log f[k] - log g[k] <= logRatio[k]
+//
+// docs/bounds.md has the proof.
+struct Cone {
+  std::vector<double> lo;
+  std::vector<double> hi;
+  std::vector<double> logRatio;
+
+  // Keeps the nodes from `first` to `last`.
+  void trim(std::size_t first, std::size_t last);
+};
+
+struct ConeBound {
+  double bound = 0;
+  // The better of the two likelihoods that take every `lo`, or every `hi`.
+  double extreme = 0;
+  // The nodes outside these carry no weight.
+  std::size_t first = 0;
+  std::size_t last = 0;
+  // Whether the weight dies out before both ends of the nodes.
+  bool contained = false;
+  // Where the worst likelihood peaks.
+  std::size_t peak = 0;
+};
+
+// A proven bound on the log ratio, as tight as the cone allows within [floor, ceiling]. The caller
+// has no use for a bound below `floor`, and has proved `ceiling` in another way.
+ConeBound boundCone(const Cone& cone, double floor, double ceiling);
+
+// The log ratio for the blend of the two extremes that peaks at `peak`. It proves nothing, but an
+// outcome usually comes close to it, so it tells how much slack a bound has.
+double blendedLogRatio(const Cone& cone, std::size_t peak);
+
+}  // namespace lavex

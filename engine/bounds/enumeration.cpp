@@ -1,0 +1,127 @@
+#include "engine/bounds/enumeration.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "engine/numeric/vector.h"
+
+namespace lavex {
+namespace {
+
+// Each indicator's number of cases, where N/A comes after the categories.
+std::vector<int> casesPerIndicator(std::span<const LogTerm> terms, bool withNa) {
+  std::vector<int> cases;
+  for (const LogTerm& term : terms) {
+    cases.resize(std::max(cases.size(), term.mixture->indicators()), 1);
+    for (std::size_t i = 0; i < term.mixture->indicators(); ++i) {
+      const int categories = term.mixture->categories(i);
+      if (categories > 0) cases[i] = categories + (withNa ? 1 : 0);
+    }
+  }
+  return cases;
+}
+
+// The likelihood of every joint case of some of the indicators, one row each.
+struct HalfTable {
+  std::vector<double> logs;
+  // Each row's maximum, which `scaled` has been divided by.
+  std::vector<double> peaks;
+  std::vector<double> scaled;
+
+  HalfTable(const Mixture& mixture, std::span<const std::size_t> members,
+            std::span<const int> cases, std::vector<double> start)
+      : logs(std::move(start)) {
+    const std::size_t nodes = mixture.nodes();
+    for (const std::size_t i : members) {
+      const std::size_t block = logs.size();
+      const int categories = i < mixture.indicators() ? mixture.categories(i) : 0;
+      logs.resize(block * cases[i]);
+      for (int c = cases[i] - 1; c >= 0; --c) {
+        if (c > 0) std::copy_n(logs.begin(), block, logs.begin() + c * block);
+        for (std::size_t at = 0; c < categories && at < block; at += nodes) {
+          addScaled({logs.data() + c * block + at, nodes}, 1, mixture.row(i, c));
+        }
+      }
+    }
+    scaled.resize(logs.size());
+    for (std::size_t at = 0; at < logs.size(); at += nodes) {
+      const std::span<const double> row(logs.data() + at, nodes);
+      peaks.push_back(maximum(row));
+      exponentiate(row, -peaks.back(), {scaled.data() + at, nodes});
+    }
+  }
+};
+
+std::vector<double> transposed(std::span<const double> matrix, std::size_t columns) {
+  const std::size_t rows = matrix.size() / columns;
+  std::vector<double> result(matrix.size());
+  for (std::size_t column = 0; column < columns; ++column) {
+    for (std::size_t row = 0; row < rows; ++row) {
+      result[column * rows + row] = matrix[row * columns + column];
+    }
+  }
+  return result;
+}
+
+void addLogProbabilities(const HalfTable& left, const HalfTable& right, double coefficient,
+                         std::span<double> totals) {
+  // Below this, the two halves contradict each other so much that their product underflows.
+  constexpr double kTrustedMin = 1e-250;
+  constexpr std::size_t kRowsAtOnce = 16;
+  const std::size_t columns = right.peaks.size();
+  const std::size_t nodes = right.logs.size() / columns;
+  const std::vector<double> across = transposed(right.scaled, nodes);
+  std::vector<double> products(kRowsAtOnce * columns);
+  std::vector<double> scratch(nodes);
+  for (std::size_t row = 0; row < left.peaks.size(); ++row) {
+    if (row % kRowsAtOnce == 0) {
+      const std::size_t rows = std::min(kRowsAtOnce, left.peaks.size() - row);
+      multiply({left.scaled.data() + row * nodes, rows * nodes}, across, nodes, products);
+    }
+    const std::span<double> values(products.data() + row % kRowsAtOnce * columns, columns);
+    for (double& value : values) value += 1e-300;
+    takeLogs(values);
+    for (std::size_t column = 0; column < columns; ++column) {
+      const std::array halves{&left.logs[row * nodes], &right.logs[column * nodes]};
+      totals[row * columns + column] +=
+          coefficient * (values[column] > std::log(kTrustedMin)
+                             ? values[column] + left.peaks[row] + right.peaks[column]
+                             : logSumExpOfRows(halves, scratch));
+    }
+  }
+}
+
+}  // namespace
+
+double countOutcomes(std::span<const LogTerm> terms, bool withNa) {
+  double count = 1;
+  for (const int cases : casesPerIndicator(terms, withNa)) count *= cases;
+  return count;
+}
+
+double enumerateMaximum(std::span<const LogTerm> terms, bool withNa) {
+  const std::vector<int> cases = casesPerIndicator(terms, withNa);
+  std::vector<std::size_t> order;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (cases[i] > 1) order.push_back(i);
+  }
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return cases[i]; });
+  std::array<std::vector<std::size_t>, 2> halves;
+  std::array<std::size_t, 2> sizes{1, 1};
+  for (const std::size_t i : order) {
+    const std::size_t smaller = sizes[0] < sizes[1] ? 0 : 1;
+    halves[smaller].push_back(i);
+    sizes[smaller] *= cases[i];
+  }
+  std::vector<double> totals(sizes[0] * sizes[1]);
+  for (const LogTerm& term : terms) {
+    const Mixture& mixture = *term.mixture;
+    addLogProbabilities(HalfTable(mixture, halves[0], cases, mixture.logWeights),
+                        HalfTable(mixture, halves[1], cases, std::vector<double>(mixture.nodes())),
+                        term.coefficient, totals);
+  }
+  return maximum(totals);
+}
+
+}  // namespace lavex
