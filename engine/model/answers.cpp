@@ -69,7 +69,7 @@ double Answers::positionOf(double value) const {
 
 double Answers::valueAt(double position) const {
   if (kind == AnswerKind::ordered) return position + 0.5;
-  if (logarithmic) return min * std::pow(max / min, position / bins);
+  if (logarithmic) return std::clamp(min * std::pow(max / min, position / bins), 1e-300, 1e300);
   return min + (max - min) * position / bins;
 }
 

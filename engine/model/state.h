@@ -61,7 +61,8 @@ class State : public std::enable_shared_from_this<State> {
   // Cheap enough to replay history with: it does no integration.
   virtual StatePtr apply(const Step& step) const = 0;
   // `share` times the opposite of the earlier `step` from `before`, made from here, in natural
-  // parameters. It skips closed indicators, and is null if it would pass a limit.
+  // parameters. It skips closed indicators, and is this state itself if that leaves nothing to
+  // do. Null if it would pass a limit.
   virtual StatePtr opposed(const State& before, const Step& step, double share) const = 0;
   // The step that leads exactly to `target`, a state of this market with the same roster.
   virtual Step stepTo(const State& target) const = 0;
@@ -105,6 +106,7 @@ class State : public std::enable_shared_from_this<State> {
 
   // Refuses a move on an indicator that does not exist or is closed.
   void requireOpen(std::size_t indicator) const;
+  void requireOpen(const Move& move) const;
 
  private:
   RosterPtr roster_;

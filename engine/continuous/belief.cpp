@@ -1,0 +1,48 @@
+#include "engine/continuous/belief.h"
+
+#include "engine/continuous/scale.h"
+#include "engine/core/refusal.h"
+
+namespace lavex::continuous {
+
+Belief::Belief(Parameters parameters)
+    : parameters_(std::move(parameters)),
+      posterior_(std::make_shared<Lazy<Posterior>>()),
+      medians_(std::make_shared<Lazy<Frame>>()) {}
+
+Belief Belief::after(const Change& change) const {
+  Belief next = *this;
+  next.parameters_ = parameters_.after(change);
+  if (!change.overrides.empty()) next.medians_ = std::make_shared<Lazy<Frame>>();
+  return next;
+}
+
+const Posterior& Belief::posterior() const {
+  return posterior_->get([this] {
+    Integrand evidence = parameters_.evidence();
+    const Link link = parameters_.opening.link;
+    return evidence.isPrior() ? Posterior::prior(link) : Posterior(std::move(evidence), link);
+  });
+}
+
+Frame Belief::scale() const {
+  if (!isDraggable(parameters_)) return displayScale(parameters_);
+  return displayScale(parameters_, &medians_->get([this] { return medianScale(parameters_); }));
+}
+
+Spread Belief::latent() const {
+  const Frame y = scale();
+  const Posterior& z = posterior();
+  return {y.shift + y.scale * z.mean(), y.scale * z.sd()};
+}
+
+Span Belief::spanOf(const Condition& condition) const {
+  if (condition.scenario) refuseField("given", "names a scenario, and this market has none");
+  if (condition.factor != 0) refuseField("factor", "must be 0: this market has one latent");
+  if (!(condition.from < condition.to)) refuseField("given", "must start below where it ends");
+  const Frame y = scale();
+  const double origin = parameters_.opening.mean + y.shift;
+  return {(condition.from - origin) / y.scale, (condition.to - origin) / y.scale};
+}
+
+}  // namespace lavex::continuous

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <span>
+
+#include "engine/model/answers.h"
+#include "engine/numeric/link.h"
+
+namespace lavex::continuous {
+
+// How an indicator follows the latent. A yes/no question comes out YES with probability
+// F(slope * z + intercept); another kind lies above edge j with F(... - sharpness * j).
+struct Curve {
+  double slope = 0;
+  double intercept = 0;
+  double sharpness = 0;
+
+  Line line() const { return {slope, intercept}; }
+  // The natural path from here to `target`.
+  Curve towards(const Curve& target, double reach) const;
+  bool operator==(const Curve&) const = default;
+};
+
+// The coordinate u = shift + scale * z. A drag changes this and leaves the curves in u alone,
+// which is why it is two numbers, and why tables in u outlive it.
+struct Frame {
+  double shift = 0;
+  double scale = 1;
+
+  Curve toZ(const Curve& inU) const {
+    return {inU.slope * scale, inU.intercept + inU.slope * shift, inU.sharpness};
+  }
+  Curve toU(const Curve& inZ) const {
+    return {inZ.slope / scale, inZ.intercept - inZ.slope / scale * shift, inZ.sharpness};
+  }
+  // This frame after the old z becomes `drag.shift + drag.scale * z`.
+  Frame then(const Frame& drag) const { return {shift + scale * drag.shift, scale * drag.scale}; }
+  bool operator==(const Frame&) const = default;
+};
+
+// All that an indicator's likelihood depends on. With no categories, it is left out.
+struct Response {
+  Curve curve;
+  int categories = 0;
+  Link link = Link::probit;
+
+  bool isPresent() const { return categories > 0; }
+  bool isBinned() const { return categories > 2; }
+  // Writes log P(category | node), category after category.
+  void fillRows(std::span<const double> nodes, std::span<double> rows) const;
+  bool operator==(const Response&) const = default;
+};
+
+// The market's link applies to yes/no questions; the other kinds are always normal.
+inline Response responseOf(const Curve& curve, const Answers& answers, Link link) {
+  return {curve, answers.categories(), answers.isYesNo() ? link : Link::probit};
+}
+
+double slopeOf(Link link, double loading);
+double loadingOf(Link link, double slope);
+
+}  // namespace lavex::continuous

@@ -1,0 +1,165 @@
+#include "engine/continuous/display.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "engine/continuous/estimates.h"
+#include "engine/continuous/scale.h"
+#include "engine/continuous/side.h"
+#include "engine/core/refusal.h"
+#include "engine/numeric/vector.h"
+
+namespace lavex::continuous {
+namespace {
+
+// Pages draw z from -4 to 4 standard deviations.
+const Grid kDrawn{0.1, -40, 81};
+
+std::vector<DensityPoint> densityOf(const Belief& belief, const LatentView& latent) {
+  const Posterior& z = belief.posterior();
+  const std::vector<double> offsets = kDrawn.nodes();
+  std::vector<double> nodes(offsets.size(), z.mean());
+  addScaled(nodes, z.sd(), offsets);
+  const std::vector<double> density = z.density(nodes);
+  std::vector<DensityPoint> points;
+  for (std::size_t k = 0; k < nodes.size(); ++k) {
+    points.push_back({latent.mean + latent.sd * offsets[k], density[k] * z.sd() / latent.sd});
+  }
+  return points;
+}
+
+void addFullDetail(const Posterior& z, const Response& response, const Answers& answers,
+                   IndicatorView& view) {
+  const Curve& curve = response.curve;
+  std::array handles{z.mean() - 2 * z.sd(), z.mean() + 2 * z.sd()};
+  if (!response.isBinned()) {
+    evaluateCurve(response.link, curve.line(), handles, handles);
+    view.conditional = {handles[0], handles[1]};
+    return;
+  }
+  for (const double node : handles) {
+    view.conditional.emplace_back(
+        rangeOf(answers, {curve.line().at(node) / curve.sharpness, 1 / curve.sharpness}));
+  }
+  const Posterior::Rule& rule = z.ruleFor(response.link, curve.slope);
+  std::vector<double> rows(response.categories * rule.nodes.size());
+  response.fillRows(rule.nodes, rows);
+  exponentiate(rows, 0, rows);
+  for (std::size_t at = 0; at < rows.size(); at += rule.nodes.size()) {
+    view.categories.push_back(dot(rule.weights, std::span(rows).subspan(at)));
+  }
+}
+
+Estimate resolvedEstimate(const Indicator& indicator) {
+  if (indicator.answers.isYesNo()) return indicator.value == kYes ? 1.0 : 0.0;
+  return rangeOfCategory(indicator.answers, indicator.value);
+}
+
+// An indicator scores one for each edge that it passes. A fine axis is scaled down to the weight
+// that suits a normal value beside yes/no questions.
+void addSignalAndVariance(const Response& response, std::span<const double> nodes,
+                          std::span<double> signal, std::span<double> variance) {
+  constexpr double kWeightPerResidual = 0.627;
+  const Curve& curve = response.curve;
+  const double weight =
+      response.isBinned() ? std::min(1.0, kWeightPerResidual * curve.sharpness) : 1;
+  std::vector<double> above(nodes.size());
+  std::vector<double> density(nodes.size());
+  std::vector<double> missed(nodes.size());
+  std::vector<double> below(nodes.size());
+  for (int edge = 0; edge + 1 < response.categories; ++edge) {
+    const Line line{curve.slope, curve.intercept - curve.sharpness * edge};
+    evaluateCurve(response.link, line, nodes, above, density);
+    evaluateCurve(response.link, -line, nodes, below);
+    addScaled(signal, weight * std::abs(curve.slope), density);
+    // Two edges' covariance is P(above the higher) * P(below the lower).
+    for (std::size_t k = 0; k < nodes.size(); ++k) {
+      variance[k] += weight * weight * above[k] * (below[k] + 2 * missed[k]);
+      missed[k] += below[k];
+    }
+  }
+}
+
+}  // namespace
+
+View viewOf(const Belief& belief, Detail detail) {
+  const Parameters& parameters = belief.parameters();
+  const Spread latent = belief.latent();
+  View view{.latents = {{parameters.opening.mean + latent.mean, latent.sd}},
+            .draggable = isDraggable(parameters)};
+  if (detail == Detail::latent) return view;
+  if (detail == Detail::full) view.latents[0].density = densityOf(belief, view.latents[0]);
+  const Posterior& z = belief.posterior();
+  view.indicators.resize(parameters.size());
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const Indicator& indicator = (*parameters.roster)[i];
+    const Response response = parameters.responseIn(i);
+    IndicatorView& shown = view.indicators[i];
+    shown.loadings = {loadingOf(response.link, response.curve.slope)};
+    if (detail == Detail::full) addFullDetail(z, response, indicator.answers, shown);
+    if (indicator.value == kLeftOut) {
+      shown.estimate = estimateOf(z, response, indicator.answers);
+    } else {
+      shown.estimate = resolvedEstimate(indicator);
+      for (int c = 0; c < std::ssize(shown.categories); ++c) {
+        shown.categories[c] = c == indicator.value ? 1 : 0;
+      }
+    }
+  }
+  return view;
+}
+
+SignalToNoise signalToNoiseOf(const Belief& belief) {
+  const Parameters& parameters = belief.parameters();
+  const std::vector<double> nodes = kDrawn.nodes();
+  std::vector<double> signal(nodes.size());
+  std::vector<double> variance(nodes.size());
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const Indicator& indicator = (*parameters.roster)[i];
+    if (indicator.isFinal() && indicator.value == kLeftOut) continue;
+    addSignalAndVariance(parameters.responseIn(i), nodes, signal, variance);
+  }
+  const Frame y = belief.scale();
+  std::vector<SignalPoint> points;
+  for (std::size_t k = 0; k < nodes.size(); ++k) {
+    const double noise = std::sqrt(variance[k]);
+    points.push_back({parameters.opening.mean + y.shift + y.scale * nodes[k], signal[k], noise,
+                      noise > 0 ? signal[k] / noise : 0});
+  }
+  return {.curves = {std::move(points)}};
+}
+
+Mixture posteriorMixture(const Belief& belief, const Condition& given, Fineness fineness) {
+  const Parameters& parameters = belief.parameters();
+  const Posterior& z = belief.posterior();
+  std::vector<int> categories;
+  std::size_t rows = 0;
+  Roughness all = z.evidence().roughness();
+  // Fine enough to draw, too.
+  double step = z.sd() / 4;
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const Response response = parameters.responseIn(i);
+    rows += categories.emplace_back(response.categories);
+    if ((*parameters.roster)[i].value != kLeftOut) continue;
+    if (fineness == Fineness::oneIndicator) all = z.evidence().roughness();
+    all.add(response.link, response.curve.slope);
+    step = std::min(step, all.step());
+  }
+  Posterior::Rule rule = z.logRule(belief.spanOf(given), std::min(step, all.step()));
+  if (rows * rule.nodes.size() > 2 * kTableMax) {
+    throw Refusal(Fault::tooLarge, "tooLargeToAnalyse",
+                  "this market has too many steep questions and bins for this analysis");
+  }
+  Mixture mixture(rule.nodes.size(), categories);
+  mixture.logWeights = std::move(rule.weights);
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    parameters.responseIn(i).fillRows(rule.nodes, mixture.rows(i));
+  }
+  const Frame y = belief.scale();
+  mixture.latents.emplace_back(rule.nodes.size(), parameters.opening.mean + y.shift);
+  addScaled(mixture.latents[0], y.scale, rule.nodes);
+  return mixture;
+}
+
+}  // namespace lavex::continuous

@@ -1,0 +1,119 @@
+#include "engine/continuous/estimates.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/core/refusal.h"
+#include "engine/model/limits.h"
+#include "engine/numeric/normal.h"
+
+namespace lavex::continuous {
+namespace {
+
+// A value at its limit stays within it after a change of frame.
+constexpr double kLimitTolerance = 1 + 1e-9;
+constexpr double kSharpnessMin = 0.1 / kSpreadMax;
+constexpr double kSharpnessMax = 100 / kSpreadMin;
+const double kThresholdMax = -normalQuantile(kProbabilityMin);
+const double kProbitSlopeMax = slopeOf(Link::probit, kLoadingMax);
+const double kLogitSlopeMax = slopeOf(Link::logit, kLoadingMax);
+
+double slopeMax(Link link) { return link == Link::logit ? kLogitSlopeMax : kProbitSlopeMax; }
+
+// The position that the value exceeds with probability `above`.
+double positionUnder(const Posterior& posterior, const Curve& curve, double above) {
+  return (curve.intercept - posterior.interceptFor(Link::probit, curve.slope, above)) /
+         curve.sharpness;
+}
+
+}  // namespace
+
+Estimate estimateOf(const Posterior& posterior, const Response& response, const Answers& answers) {
+  if (!response.isBinned()) return posterior.price(response.link, response.curve.line());
+  const auto value = [&](double above) {
+    return answers.valueAt(positionUnder(posterior, response.curve, above));
+  };
+  return Range{value(0.5), value(1 - kRangeTail), value(kRangeTail)};
+}
+
+double priceLogOdds(const Posterior& posterior, const Response& response) {
+  constexpr double kTiny = 1e-12;
+  return logOdds(
+      std::clamp(posterior.price(response.link, response.curve.line()), kTiny, 1 - kTiny));
+}
+
+Location locationUnder(const Posterior& posterior, const Curve& curve) {
+  const double width =
+      positionUnder(posterior, curve, kRangeTail) - positionUnder(posterior, curve, 1 - kRangeTail);
+  return {positionUnder(posterior, curve, 0.5), width / (2 * kRangeHalfWidth)};
+}
+
+Curve curveFor(const Posterior& posterior, Link link, const Answers& answers, double slope,
+               const Estimate& estimate) {
+  if (!answers.isYesNo()) return curveFor(posterior, slope, locationOf(answers, estimate));
+  return {slope, posterior.interceptFor(link, slope, probabilityOf(estimate))};
+}
+
+Curve curveFor(const Posterior& posterior, double slope, Location location) {
+  const Location unit = locationUnder(posterior, {slope, 0, 1});
+  const double sharpness = unit.spread / location.spread;
+  return {slope, sharpness * location.median - unit.median, sharpness};
+}
+
+double checkedLoading(const Forecast& forecast) {
+  if (forecast.loadings.size() != 1) refuseField("loading", "must be one number in this market");
+  requireBetween("loading", forecast.loadings[0], -kLoadingMax, kLoadingMax);
+  return forecast.loadings[0];
+}
+
+bool isWithinLimits(const Response& response) {
+  const auto& [slope, intercept, sharpness] = response.curve;
+  if (!(std::abs(slope) <= slopeMax(response.link) * kLimitTolerance)) return false;
+  // Logistic noise has heavier tails than normal noise of variance 8 / pi.
+  const double noise = response.link == Link::logit ? 2.546 : 1;
+  const double edge = kThresholdMax * kLimitTolerance * std::sqrt(noise + slope * slope);
+  if (response.isBinned()) {
+    return sharpness >= kSharpnessMin && sharpness <= kSharpnessMax && intercept >= -edge &&
+           intercept - sharpness * (response.categories - 2) <= edge;
+  }
+  if (std::abs(intercept) <= edge) return true;
+  return response.link == Link::logit &&
+         Posterior::prior(Link::logit).price(Link::logit, {slope, -std::abs(intercept)}) >=
+             kProbabilityMin * (1 - 1e-8);
+}
+
+Curve stoppedAtLimits(const Response& response) {
+  const Curve& curve = response.curve;
+  const double slope = std::clamp(curve.slope, -slopeMax(response.link), slopeMax(response.link));
+  if (response.link == Link::logit) {
+    // The curve may be too steep for the prior's rules, so it gets its own integral.
+    Integrand rarer(Frame{});
+    rarer.observe(response, curve.intercept < 0 ? kYes : kNo);
+    const double chance = std::max(std::exp(rarer.logIntegral()), kProbabilityMin);
+    const double size = Posterior::prior(Link::logit).interceptFor(Link::logit, slope, chance);
+    return {slope, std::copysign(size, curve.intercept)};
+  }
+  const double norm = std::sqrt(1 + slope * slope);
+  const double shrink = norm / std::sqrt(1 + curve.slope * curve.slope);
+  const double sharpness =
+      response.isBinned() ? std::clamp(curve.sharpness * shrink, kSharpnessMin, kSharpnessMax) : 0;
+  const double edge = kThresholdMax * norm;
+  return {slope,
+          std::clamp(curve.intercept * shrink, -edge, edge + sharpness * (response.categories - 2)),
+          sharpness};
+}
+
+void requireWithinLimits(const Response& response, std::string_view field) {
+  if (isWithinLimits(response)) return;
+  if (std::abs(response.curve.slope) > slopeMax(response.link) * kLimitTolerance) {
+    refuseField(field, fmt::format("needs a loading beyond the limit of {}", kLoadingMax));
+  }
+  refuseField(field, response.isBinned()
+                         ? "lies too far outside the question's range, or is too narrow or wide"
+                         : "needs a probability, before any evidence, beyond the limits of "
+                           "0.000001 and 0.999999");
+}
+
+}  // namespace lavex::continuous

@@ -1,0 +1,129 @@
+#include "engine/continuous/integrand.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "engine/bounds/cone.h"
+#include "engine/model/binned.h"
+#include "engine/numeric/normal.h"
+#include "engine/numeric/vector.h"
+
+namespace lavex::continuous {
+namespace {
+
+// The floor keeps a binned log likelihood within this of its maximum.
+double gainOf(const Response& response) { return std::log(response.categories / kFloorMass); }
+
+// Outside this, a binned indicator is all but sure to be in a tail, so its rows are flat.
+Span reachOf(const Response& response) {
+  constexpr double kResidualsOut = 7;
+  const Curve& curve = response.curve;
+  const double lastEdge = curve.sharpness * (response.categories - 2);
+  const auto [from, to] = std::minmax({(-kResidualsOut - curve.intercept) / curve.slope,
+                                       (kResidualsOut + lastEdge - curve.intercept) / curve.slope});
+  return {from, to};
+}
+
+}  // namespace
+
+void Integrand::observe(const Response& response, Category category) {
+  if (category == kLeftOut) return;
+  roughness_.add(response.link, response.curve.slope);
+  if (response.isBinned()) {
+    bins_.push_back({response, category});
+  } else {
+    link_ = response.link;
+    lines_.push_back(category == kYes ? response.curve.line() : -response.curve.line());
+  }
+}
+
+std::vector<double> Integrand::logDensity(std::span<const double> nodes) const {
+  std::vector<double> logs(nodes.size());
+  const double peak = -std::log(prior_.scale) - kLogSqrtTwoPi;
+  const double inverseScale = 1 / prior_.scale;
+  for (std::size_t k = 0; k < nodes.size(); ++k) {
+    const double z = (nodes[k] - prior_.shift) * inverseScale;
+    logs[k] = peak - z * z / 2;
+  }
+  if (!lines_.empty()) addLogCurves(link_, lines_, nodes, logs);
+  for (const auto& [response, category] : bins_) {
+    addBinnedRow(response.curve.line(), response.curve.sharpness, response.categories, category,
+                 nodes, logs);
+  }
+  return logs;
+}
+
+std::vector<double> Integrand::logWeights(std::span<const double> nodes, double step) const {
+  std::vector<double> logs = logDensity(nodes);
+  const double logStep = std::log(step);
+  for (double& value : logs) value += logStep;
+  return logs;
+}
+
+double Integrand::logIntegral() const {
+  if (isPrior()) return 0;
+  const Grid grid = Grid::covering(support(), roughness_.step());
+  return logSumExp(logWeights(grid.nodes(), grid.step));
+}
+
+Span Integrand::supportWith(std::span<const Response> unknown) const {
+  // Every outcome's posterior lies between those of the two extreme ones.
+  Integrand low = *this;
+  Integrand high = *this;
+  double gain = 0;
+  Span reach{prior_.shift, prior_.shift};
+  for (const Response& response : unknown) {
+    if (!response.isPresent() || response.curve.slope == 0) continue;
+    if (response.isBinned()) {
+      gain += gainOf(response);
+      reach = reach.hull(reachOf(response));
+    } else {
+      low.observe(response, response.curve.slope > 0 ? kNo : kYes);
+      high.observe(response, response.curve.slope > 0 ? kYes : kNo);
+    }
+  }
+  return low.locate(gain, reach).hull(high.locate(gain, reach));
+}
+
+// The log density is concave but for the bins, so whatever lies beyond a low sample is lower still.
+// That makes it safe to zoom in from a few samples.
+Span Integrand::locate(double gain, const Span& reach) const {
+  constexpr std::size_t kSamples = 16;
+  constexpr double kFarOut = 1e4;
+  double drop = kNegligibleDrop + 2;
+  for (const Bin& bin : bins_) drop += gainOf(bin.response);
+  double atReach = 0;
+  if (gain > 0) {
+    const double far = kFarOut * prior_.scale;
+    atReach = std::ranges::min(logDensity(std::array{std::max(reach.from, prior_.shift - far),
+                                                     std::min(reach.to, prior_.shift + far)}));
+  }
+  const double radius = prior_.scale * (std::sqrt(2 * drop) + 0.1);
+  Span span{prior_.shift - radius, prior_.shift + radius};
+  if (isPrior() && gain == 0) return span;
+
+  double peak = -std::numeric_limits<double>::infinity();
+  while (true) {
+    std::array<double, kSamples> nodes{};
+    for (std::size_t k = 0; k < kSamples; ++k) {
+      nodes[k] = span.from + span.width() * static_cast<double>(k) / (kSamples - 1);
+    }
+    const std::vector<double> logs = logDensity(nodes);
+    peak = std::max(peak, maximum(logs));
+    const double least = std::min(std::clamp(atReach, peak - gain, peak) - drop, maximum(logs));
+    const double width = span.width();
+    if (logs.front() >= least) span.from -= width / 2;
+    if (logs.back() >= least) span.to += width / 2;
+    if (span.width() > width) continue;
+    std::size_t first = 0;
+    std::size_t last = kSamples - 1;
+    while (first + 2 < last && logs[first + 1] < least) ++first;
+    while (last > first + 2 && logs[last - 1] < least) --last;
+    span = {nodes[first], nodes[last]};
+    if (span.width() > width / 2) return span;
+  }
+}
+
+}  // namespace lavex::continuous

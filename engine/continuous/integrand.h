@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/continuous/curve.h"
+#include "engine/continuous/grid.h"
+
+namespace lavex::continuous {
+
+// The prior's density times the likelihood of some known answers, in the coordinate of `prior`.
+class Integrand {
+ public:
+  explicit Integrand(const Frame& prior) : prior_(prior), roughness_(prior) {}
+
+  void observe(const Response& response, Category category);
+
+  const Frame& prior() const { return prior_; }
+  bool isPrior() const { return lines_.empty() && bins_.empty(); }
+  bool isLogConcave() const { return bins_.empty(); }
+  const Roughness& roughness() const { return roughness_; }
+
+  std::vector<double> logDensity(std::span<const double> nodes) const;
+  // The trapezoid rule's log weights.
+  std::vector<double> logWeights(std::span<const double> nodes, double step) const;
+  double logIntegral() const;
+
+  // Where all but a negligible part of the integral lies.
+  Span support() const { return locate(0, {}); }
+  // The same, whatever the outcome of `unknown` turns out to be.
+  Span supportWith(std::span<const Response> unknown) const;
+
+ private:
+  struct Bin {
+    Response response;
+    Category category;
+  };
+
+  // Leaves room for a factor that varies by at most `gain`, and only inside `reach`.
+  Span locate(double gain, const Span& reach) const;
+
+  Frame prior_;
+  Roughness roughness_;
+  Link link_ = Link::probit;
+  // Yes/no answers, turned so that each came out YES.
+  std::vector<Line> lines_;
+  std::vector<Bin> bins_;
+};
+
+}  // namespace lavex::continuous

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "engine/continuous/belief.h"
+
+// How indicators join a continuous market.
+namespace lavex::continuous {
+
+Parameters openingParameters(const ContinuousTerms& latent, RosterPtr roster,
+                             const std::vector<IndicatorTerms>& indicators);
+
+// `roster` is the belief's, with one more indicator at the end.
+Parameters extendedParameters(const Belief& belief, RosterPtr roster, const Forecast& forecast);
+
+}  // namespace lavex::continuous

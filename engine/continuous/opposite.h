@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+
+#include "engine/continuous/belief.h"
+
+namespace lavex::continuous {
+
+// `share` times the opposite of what `change` did to `before`, made from `now`. It changes nothing
+// where closed questions rule it out, and there is none where it would pass a limit.
+std::optional<Change> planOpposite(const Belief& now, const Belief& before, const Change& change,
+                                   double share);
+
+}  // namespace lavex::continuous

@@ -1,0 +1,212 @@
+#include "engine/continuous/posterior.h"
+
+#include <algorithm>
+#include <boost/math/quadrature/gauss.hpp>
+#include <cmath>
+
+#include "engine/core/refusal.h"
+#include "engine/model/limits.h"
+#include "engine/numeric/normal.h"
+#include "engine/numeric/roots.h"
+#include "engine/numeric/vector.h"
+
+namespace lavex::continuous {
+namespace {
+
+// Averages of a curve F and its density f over a rule, with z counted from `centre`.
+struct CurveMoments {
+  double price = 0;
+  double zPrice = 0;
+  double density = 0;
+  double zDensity = 0;
+  double zzDensity = 0;
+};
+
+CurveMoments momentsOf(const Posterior::Rule& rule, Link link, Line line, double centre) {
+  const std::size_t count = rule.nodes.size();
+  std::vector<double> values(2 * count);
+  evaluateCurve(link, line, rule.nodes, std::span(values).first(count),
+                std::span(values).last(count));
+  CurveMoments sums;
+  for (std::size_t k = 0; k < count; ++k) {
+    const double z = rule.nodes[k] - centre;
+    const double price = rule.weights[k] * values[k];
+    const double density = rule.weights[k] * values[count + k];
+    sums = {sums.price + price, sums.zPrice + z * price, sums.density + density,
+            sums.zDensity + z * density, sums.zzDensity + z * z * density};
+  }
+  return sums;
+}
+
+// The loading that gives this price and gap where z is standard normal.
+double normalLoadingFor(double price, double gap) {
+  const double loading = gap * price * (1 - price) / normalDensity(normalQuantile(price));
+  return std::clamp(loading, -kLoadingMax, kLoadingMax);
+}
+
+}  // namespace
+
+Posterior::Posterior(Integrand evidence, Link link)
+    : evidence_(std::move(evidence)),
+      isStandard_(evidence_.isPrior()),
+      support_(evidence_.support()) {
+  const double finest = stepFor(link, slopeOf(link, kLoadingMax) * 1.001);
+  const Rule logs = logRule(support_, finest);
+  logEvidence_ = logSumExp(logs.weights);
+  const double least = maximum(logs.weights) - 40;
+  for (std::size_t stride = 1; stride * finest <= stepFor(link, 0); stride += 1 + stride / 3) {
+    Rule& rule = rules_.emplace_back(Rule{stride * finest});
+    for (std::size_t k = 0; k < logs.nodes.size(); k += stride) {
+      if (logs.weights[k] < least) continue;
+      rule.nodes.push_back(logs.nodes[k]);
+      rule.weights.push_back(logs.weights[k]);
+    }
+    normalizeLogs(rule.weights);
+  }
+  if (isStandard_) return;
+  support_ = {rules_.front().nodes.front() - finest, rules_.front().nodes.back() + finest};
+  takeMoments();
+}
+
+const Posterior& Posterior::prior(Link link) {
+  static const Posterior probit(Integrand(Frame{}), Link::probit);
+  static const Posterior logit(Integrand(Frame{}), Link::logit);
+  return link == Link::logit ? logit : probit;
+}
+
+void Posterior::takeMoments() {
+  const Rule& rule = rules_.front();
+  mean_ = dot(rule.weights, rule.nodes);
+  double variance = 0;
+  for (std::size_t k = 0; k < rule.nodes.size(); ++k) {
+    variance += rule.weights[k] * (rule.nodes[k] - mean_) * (rule.nodes[k] - mean_);
+  }
+  sd_ = std::sqrt(variance);
+}
+
+Posterior Posterior::inside(const Span& span) const { return restricted({span}); }
+
+Posterior Posterior::outside(const Span& span) const {
+  return restricted({{support_.from, span.from}, {span.to, support_.to}});
+}
+
+Posterior Posterior::restricted(const std::vector<Span>& spans) const {
+  Rule whole{rules_.front().step};
+  for (const Span& span : spans) {
+    const Rule part = logRule(span, whole.step);
+    whole.nodes.insert(whole.nodes.end(), part.nodes.begin(), part.nodes.end());
+    whole.weights.insert(whole.weights.end(), part.weights.begin(), part.weights.end());
+  }
+  if (logSumExp(whole.weights) < std::log(kProbabilityMin)) {
+    refuseField("given", "must be neither impossible nor certain (within one in a million)");
+  }
+  normalizeLogs(whole.weights);
+  Posterior result = *this;
+  result.isStandard_ = false;
+  result.rules_ = {std::move(whole)};
+  result.takeMoments();
+  return result;
+}
+
+std::vector<double> Posterior::density(std::span<const double> nodes) const {
+  std::vector<double> values = evidence_.logDensity(nodes);
+  exponentiate(values, -logEvidence_, values);
+  return values;
+}
+
+Posterior::Rule Posterior::logRule(const Span& span, double step) const {
+  Rule rule{step};
+  if (span.from <= support_.from && span.to >= support_.to) {
+    rule.nodes = Grid::covering(support_, step).nodes();
+    rule.weights.assign(rule.nodes.size(), step);
+  } else {
+    // A cut end spoils the trapezoid rule, so a part of the support takes Gauss-Legendre panels.
+    using Gauss = boost::math::quadrature::gauss<double, 10>;
+    const Span part{std::max(span.from, support_.from), std::min(span.to, support_.to)};
+    const int panels = part.width() > 0 ? static_cast<int>(part.width() / (4 * step)) + 1 : 0;
+    for (int panel = 0; panel < panels; ++panel) {
+      const double half = part.width() / panels / 2;
+      for (int point = -5; point < 5; ++point) {
+        const std::size_t j = point < 0 ? -point - 1 : point;
+        rule.nodes.push_back(part.from +
+                             half * (2 * panel + 1 + std::copysign(Gauss::abscissa()[j], point)));
+        rule.weights.push_back(half * Gauss::weights()[j]);
+      }
+    }
+  }
+  takeLogs(rule.weights);
+  addScaled(rule.weights, 1, evidence_.logDensity(rule.nodes));
+  for (double& weight : rule.weights) weight -= logEvidence_;
+  return rule;
+}
+
+double Posterior::stepFor(Link link, double slope) const {
+  Roughness roughness = evidence_.roughness();
+  roughness.add(link, slope);
+  return roughness.step();
+}
+
+const Posterior::Rule& Posterior::ruleFor(Link link, double slope) const {
+  const double step = stepFor(link, slope);
+  std::size_t index = rules_.size() - 1;
+  while (index > 0 && rules_[index].step > step) --index;
+  return rules_[index];
+}
+
+double Posterior::price(Link link, Line line) const {
+  if (isNormalUnder(link)) {
+    return normalCdf(line.intercept / std::sqrt(1 + line.slope * line.slope));
+  }
+  const Rule& rule = ruleFor(link, line.slope);
+  std::vector<double> values(rule.nodes.size());
+  evaluateCurve(link, line, rule.nodes, values);
+  return std::min(dot(rule.weights, values), 1.0);
+}
+
+double Posterior::interceptFor(Link link, double slope, double price) const {
+  if (price > 0.5) return -interceptFor(link, -slope, 1 - price);
+  const double noise = link == Link::logit ? 1.7 : 1;
+  const double guess =
+      normalQuantile(price) * std::sqrt(noise * noise + slope * slope * sd_ * sd_) - slope * mean_;
+  if (isNormalUnder(link)) return guess;
+  const Rule& rule = ruleFor(link, slope);
+  const double radius = 50 + std::abs(slope) * (rule.nodes.back() - rule.nodes.front());
+  return newtonRoot(
+      [&](double intercept) {
+        const CurveMoments at = momentsOf(rule, link, {slope, intercept}, mean_);
+        return Tangent{std::log(at.price / price), at.density / at.price};
+      },
+      guess, guess - radius, guess + radius);
+}
+
+double Posterior::gap(Link link, Line line) const {
+  if (line.at(mean_) > 0) return -gap(link, -line);
+  if (isNormalUnder(link)) {
+    const double t = line.intercept / std::sqrt(1 + line.slope * line.slope);
+    return loadingOf(link, line.slope) * normalDensity(t) / (normalCdf(t) * normalCdf(-t));
+  }
+  const CurveMoments at = momentsOf(ruleFor(link, line.slope), link, line, mean_);
+  if (at.price > kProbabilityMin / 2) return at.zPrice / (at.price * (1 - at.price));
+  // So rare a YES lies outside this rule's nodes.
+  Integrand withYes = evidence_;
+  withYes.observe({{line.slope, line.intercept}, 2, link}, kYes);
+  return (Posterior(std::move(withYes), link).mean() - mean_) / (1 - at.price);
+}
+
+Line Posterior::lineFor(Link link, double price, double gap) const {
+  if (price > 0.5) return -lineFor(link, 1 - price, -gap);
+  double slope = slopeOf(link, normalLoadingFor(price, gap / sd_)) / sd_;
+  if (!isNormalUnder(link)) {
+    const double steepest = slopeOf(link, kLoadingMax);
+    const auto excess = [&](double trial) {
+      const CurveMoments at =
+          momentsOf(ruleFor(link, trial), link, {trial, interceptFor(link, trial, price)}, mean_);
+      return Tangent{at.zPrice - gap * price * (1 - price),
+                     at.zzDensity - at.zDensity * at.zDensity / at.density};
+    };
+    slope = std::clamp(newtonRoot(excess, slope, -steepest, steepest), -steepest, steepest);
+  }
+  return {slope, interceptFor(link, slope, price)};
+}
+
+}  // namespace lavex::continuous

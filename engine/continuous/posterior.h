@@ -1,0 +1,63 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "engine/continuous/integrand.h"
+
+namespace lavex::continuous {
+
+// The distribution of z given the evidence. Closed curves never change in z, so bets leave it
+// alone.
+class Posterior {
+ public:
+  // A quadrature rule whose weights sum to 1.
+  struct Rule {
+    double step = 0;
+    std::vector<double> nodes;
+    std::vector<double> weights;
+  };
+
+  // `link` is the market's, which sets how steep a curve can be.
+  Posterior(Integrand evidence, Link link);
+  static const Posterior& prior(Link link);
+
+  // This distribution inside `span`, or outside it. Refuses a part too unlikely to integrate.
+  Posterior inside(const Span& span) const;
+  Posterior outside(const Span& span) const;
+
+  const Integrand& evidence() const { return evidence_; }
+  double mean() const { return mean_; }
+  double sd() const { return sd_; }
+  std::vector<double> density(std::span<const double> nodes) const;
+
+  // Nodes at most `step` apart on the part of the support inside `span`, with log weights that
+  // sum to its probability.
+  Rule logRule(const Span& span, double step) const;
+  // The coarsest rule that integrates a curve of this slope.
+  const Rule& ruleFor(Link link, double slope) const;
+
+  double price(Link link, Line line) const;
+  double interceptFor(Link link, double slope, double price) const;
+  // E[z | YES] - E[z | NO]
+  double gap(Link link, Line line) const;
+  // The line with this price and gap, or the steepest allowed one with this price.
+  Line lineFor(Link link, double price, double gap) const;
+
+ private:
+  bool isNormalUnder(Link link) const { return isStandard_ && link == Link::probit; }
+  double stepFor(Link link, double slope) const;
+  Posterior restricted(const std::vector<Span>& spans) const;
+  void takeMoments();
+
+  Integrand evidence_;
+  bool isStandard_;
+  Span support_;
+  double logEvidence_ = 0;
+  // Finest first.
+  std::vector<Rule> rules_;
+  double mean_ = 0;
+  double sd_ = 1;
+};
+
+}  // namespace lavex::continuous

@@ -1,0 +1,215 @@
+#include "engine/continuous/ratio.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "engine/bounds/cells.h"
+#include "engine/bounds/enumeration.h"
+#include "engine/numeric/vector.h"
+
+namespace lavex::continuous {
+namespace {
+
+constexpr double kNoBound = std::numeric_limits<double>::infinity();
+
+// The cones of one comparison on one grid.
+struct Cones {
+  Grid grid;
+  std::vector<Cell> cells;
+  double bound = -kNoBound;
+  double extreme = -kNoBound;
+  bool contained = true;
+};
+
+class RatioBound {
+ public:
+  RatioBound(const Side& numerator, const Side& denominator)
+      : numerator_(numerator), denominator_(denominator), common_(numerator.unknown) {
+    double changedOutcomes = 1;
+    for (std::size_t i = 0; i < common_.size(); ++i) {
+      const Response& response = denominator.unknown[i];
+      outcomes_ = std::min(outcomes_ * std::max(response.categories, 1), 1e30);
+      anyBinned_ |= response.isBinned();
+      if (common_[i] == response) continue;
+      changed_.push_back(i);
+      changedOutcomes *= changedOutcomes > kPinnedOutcomesMax ? 1 : response.categories;
+      common_[i] = {};
+    }
+    pinsChanged_ = changed_.size() == 1 || changedOutcomes <= kPinnedOutcomesMax;
+  }
+
+  double compute(EnvelopeCache& cache) const {
+    Cones cones = firstCones(cache);
+    // With yes/no questions, a cone's extremes are real outcomes.
+    const bool extremesAreReal = pinsChanged_ && std::ranges::none_of(common_, &Response::isBinned);
+    const bool worstIsExtreme =
+        cones.bound <= cones.extreme + 1e-11 * (1 + std::abs(cones.extreme));
+    if (worstIsExtreme && extremesAreReal) return cones.bound;
+    const bool mustBeExact = outcomes_ <= kExactOutcomesMax;
+    if (pinsChanged_ && !mustBeExact && (worstIsExtreme || looksTight(cones))) return cones.bound;
+    return std::min(cones.bound, refined(std::move(cones)));
+  }
+
+ private:
+  static constexpr double kPinnedOutcomesMax = 16;
+  static constexpr double kExactOutcomesMax = 4096;
+  // In multiplications: about a millisecond.
+  static constexpr double kEnumerationWorkMax = 1.5e7;
+
+  Cones firstCones(EnvelopeCache& cache) const {
+    const double step = ladderStep(std::min(numerator_.step(), denominator_.step()));
+    // Where the likelihood is log-concave, the cones themselves show whether a grid is wide enough.
+    if (pinsChanged_ && !anyBinned_ && numerator_.known.isLogConcave()) {
+      if (const auto envelope = cache.reuse(common_, step)) {
+        Cones cones = conesOn(envelope->grid, *envelope);
+        if (cones.contained) return cones;
+      }
+    }
+    const Grid grid = gridFor(step);
+    return conesOn(grid, *cache.covering(common_, grid));
+  }
+
+  // Cutting the denominator short only loosens the bound, so it gets what the work limit leaves.
+  Grid gridFor(double step) const {
+    const Span needed = numerator_.support();
+    const Span wanted = denominator_.support();
+    const double room = step * kTableMax / static_cast<double>(denominator_.rows() + 100);
+    const double spare = std::max(room - needed.width(), 0.0) / 2;
+    return Grid::covering(needed.hull({std::max(wanted.from, needed.from - spare),
+                                       std::min(wanted.to, needed.to + spare)}),
+                          step);
+  }
+
+  // One cone for each outcome of the changed indicators if they are few, and else one for all.
+  Cones conesOn(const Grid& grid, const Envelope& envelope) const {
+    const std::vector<double> nodes = grid.nodes();
+    const auto from = grid.first - envelope.grid.first;
+    const auto to = from + static_cast<std::int64_t>(grid.count) - 1;
+    Cell all{.pinned = Outcome(common_.size(), kLeftOut),
+             .cone = {{envelope.lo.begin() + from, envelope.lo.begin() + to},
+                      {envelope.hi.begin() + from, envelope.hi.begin() + to},
+                      std::vector<double>(grid.count)}};
+    addRow(all.cone, numerator_.known.logDensity(nodes), denominator_.known.logDensity(nodes));
+    Cones cones{grid};
+    cones.cells.push_back(std::move(all));
+    for (const std::size_t i : changed_) {
+      std::vector<double> above(denominator_.unknown[i].categories * grid.count);
+      std::vector<double> below(above.size());
+      numerator_.unknown[i].fillRows(nodes, above);
+      denominator_.unknown[i].fillRows(nodes, below);
+      if (pinsChanged_) {
+        cones.cells = pinned(cones.cells, i, above, below);
+      } else {
+        addAnyRow(cones.cells[0].cone, above, below);
+      }
+    }
+    const double ceiling = wideningBound();
+    for (Cell& cell : cones.cells) {
+      const ConeBound found = boundCone(cell.cone, cones.extreme, ceiling);
+      cell.adopt(found);
+      cones.bound = std::max(cones.bound, found.bound);
+      cones.extreme = std::max(cones.extreme, found.extreme);
+      cones.contained &= found.contained;
+    }
+    return cones;
+  }
+
+  static void addRow(Cone& cone, std::span<const double> above, std::span<const double> below) {
+    for (std::size_t k = 0; k < cone.lo.size(); ++k) cone.lo[k] += above[k + 1] - above[k];
+    for (std::size_t k = 0; k < cone.hi.size(); ++k) cone.hi[k] += above[k + 1] - above[k];
+    for (std::size_t k = 0; k < above.size(); ++k) cone.logRatio[k] += above[k] - below[k];
+  }
+
+  // Allows for whichever of an indicator's rows is worst, node by node.
+  static void addAnyRow(Cone& cone, std::span<const double> above, std::span<const double> below) {
+    addStepLimits(above, 1, cone.lo, cone.hi);
+    std::vector<double> most(cone.logRatio.size(), -kNoBound);
+    for (std::size_t at = 0; at < above.size(); at += most.size()) {
+      for (std::size_t k = 0; k < most.size(); ++k) {
+        most[k] = std::max(most[k], above[at + k] - below[at + k]);
+      }
+    }
+    addScaled(cone.logRatio, 1, most);
+  }
+
+  static std::vector<Cell> pinned(const std::vector<Cell>& cells, std::size_t indicator,
+                                  std::span<const double> above, std::span<const double> below) {
+    const std::size_t count = cells[0].cone.logRatio.size();
+    std::vector<Cell> result;
+    result.reserve(cells.size() * above.size() / count);
+    for (const Cell& cell : cells) {
+      for (std::size_t c = 0; c * count < above.size(); ++c) {
+        Cell& child = result.emplace_back(cell);
+        child.pinned[indicator] = static_cast<Category>(c);
+        addRow(child.cone, above.subspan(c * count, count), below.subspan(c * count, count));
+      }
+    }
+    return result;
+  }
+
+  // For a drag that widens a bare prior: no likelihood is sharper than a normal curve with the
+  // summed curvature, and for that one the worst case has a closed form.
+  double wideningBound() const {
+    const Frame& from = numerator_.known.prior();
+    const Frame& to = denominator_.known.prior();
+    if (!changed_.empty() || !denominator_.known.isPrior() || to.scale <= from.scale) {
+      return kNoBound;
+    }
+    double curvature = 1e-30;
+    for (const Response& member : common_) {
+      curvature += member.curve.slope * member.curve.slope / (member.link == Link::logit ? 4 : 1);
+    }
+    const double extra = to.scale * to.scale - from.scale * from.scale;
+    const double shift = to.shift - from.shift;
+    return std::log1p(extra / (from.scale * from.scale + 1 / curvature)) / 2 +
+           shift * shift / (2 * extra);
+  }
+
+  static bool looksTight(const Cones& cones) {
+    constexpr double kSlackAccepted = 0.03;
+    const Cell& worst = *std::ranges::max_element(cones.cells, {}, &Cell::bound);
+    const double likely = std::max(cones.extreme, blendedLogRatio(worst.cone, worst.peak));
+    return cones.bound - likely <= kSlackAccepted * std::abs(cones.bound);
+  }
+
+  double refined(Cones cones) const {
+    std::size_t first = 0;
+    std::size_t end = cones.grid.count;
+    if (pinsChanged_) {
+      std::swap(first, end);
+      for (const Cell& cell : cones.cells) {
+        first = std::min(first, cell.offset);
+        end = std::max(end, cell.offset + cell.cone.logRatio.size());
+      }
+    }
+    const Grid grid{cones.grid.step, cones.grid.first + static_cast<std::int64_t>(first),
+                    end - first};
+    if (grid.count * denominator_.rows() > kTableMax) return kNoBound;
+    const Mixture above = numerator_.tabulate(grid, denominator_);
+    const Mixture below = denominator_.tabulate(grid, denominator_);
+    if (outcomes_ <= kExactOutcomesMax || outcomes_ * grid.count <= kEnumerationWorkMax) {
+      return enumerateMaximum(std::array{LogTerm{&above, 1}, LogTerm{&below, -1}}, false);
+    }
+    for (Cell& cell : cones.cells) cell.offset -= first;
+    return refineCells(above, below, std::move(cones.cells));
+  }
+
+  const Side& numerator_;
+  const Side& denominator_;
+  // By indicator: those that are the same on both sides.
+  std::vector<Response> common_;
+  std::vector<std::size_t> changed_;
+  double outcomes_ = 1;
+  bool anyBinned_ = false;
+  bool pinsChanged_ = true;
+};
+
+}  // namespace
+
+double boundLogRatio(const Side& numerator, const Side& denominator, EnvelopeCache& cache) {
+  return RatioBound(numerator, denominator).compute(cache);
+}
+
+}  // namespace lavex::continuous

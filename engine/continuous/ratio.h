@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/continuous/envelope.h"
+#include "engine/continuous/side.h"
+
+namespace lavex::continuous {
+
+// A proven bound on log P_numerator(x) - log P_denominator(x) over the unknown outcomes x. The
+// denominator has every indicator that the numerator has. docs/bounds.md lists the methods.
+double boundLogRatio(const Side& numerator, const Side& denominator, EnvelopeCache& cache);
+
+}  // namespace lavex::continuous

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engine/continuous/parameters.h"
+
+// The displayed latent is y = mean + sd * z. That scale is derived from the curves and their
+// anchors, so nobody can move it without moving prices.
+namespace lavex::continuous {
+
+// How far the scale's sd may stray from the opening one, either way.
+inline constexpr double kScaleRatioMax = 50;
+
+// y as a frame over z, less the opening mean. `inU` is medianScale() of a state with the same
+// curves, or null.
+Frame displayScale(const Parameters& parameters, const Frame* inU = nullptr);
+
+// The medians over the open curves, in u. A drag leaves them alone. Needs isDraggable().
+Frame medianScale(const Parameters& parameters);
+
+bool isDraggable(const Parameters& parameters);
+
+// False if going to `after` takes the scale out of its range, or further out.
+bool keepsScale(const Parameters& before, const Parameters& after);
+
+// The anchor of an indicator that joins with this curve in z.
+Anchor anchorOf(const Response& response, double loading, const Frame& scale);
+
+}  // namespace lavex::continuous

@@ -1,0 +1,36 @@
+#include "engine/position/position.h"
+
+#include <algorithm>
+
+#include "engine/core/refusal.h"
+#include "engine/position/netting.h"
+
+namespace lavex {
+
+Money freeCash(const Position& position, const State& now) {
+  const Money loss = Money::roundedUp(provenLoss(position.trades, now.roster()));
+  return std::max(position.paidIn - position.earlierLoss - loss, Money());
+}
+
+double legPayoff(double liquidity, double logScoreBefore, double logScoreAfter) {
+  return liquidity * (logScoreAfter - logScoreBefore);
+}
+
+Money payout(Money paidIn, double payoff) {
+  // Legs that cancel exactly need no margin, but their summed payoffs still round.
+  constexpr Money kRoundingMax = Money::fromMicros(100);
+  const Money due = paidIn + Money::roundedDown(payoff);
+  ensure(due >= -kRoundingMax, "a position covers its loss");
+  return std::max(due, Money());
+}
+
+double payoff(std::span<const Trade> trades, std::span<const Category> outcome) {
+  double total = 0;
+  for (const Trade& trade : trades) {
+    const Leg& leg = trade.leg;
+    total += legPayoff(leg.liquidity, leg.before->logScore(outcome), leg.after->logScore(outcome));
+  }
+  return total;
+}
+
+}  // namespace lavex
