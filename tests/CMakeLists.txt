@@ -1,4 +1,5 @@
 find_package(doctest REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 add_library(lavex_test_main STATIC main.cpp)
 target_link_libraries(lavex_test_main PUBLIC doctest::doctest)
@@ -12,3 +13,5 @@ function(lavex_test name)
   # Tests open their files relative to the checkout.
   add_test(NAME ${name} COMMAND ${name}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
+
+lavex_test(engine lavex_workload nlohmann_json::nlohmann_json)

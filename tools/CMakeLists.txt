@@ -2,10 +2,14 @@ find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+lavex_sources(sources workload)
+add_library(lavex_workload STATIC ${sources})
+target_link_libraries(lavex_workload PUBLIC lavex_engine)
+
 # Subcommands and benchmark suites register themselves, so they are linked as objects.
 lavex_sources(sources cli bench)
 add_executable(lavex ${sources})
-target_link_libraries(lavex PRIVATE lavex_engine CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(lavex PRIVATE lavex_workload lavex_engine CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(lavex PRIVATE LAVEX_VERSION="${PROJECT_VERSION}")
 # Reading the flags takes no time, and optimizing CLI11 takes long.
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,143 @@
+#include <array>
+
+#include "engine/bounds/enumeration.h"
+#include "engine/model/families.h"
+#include "engine/position/quote.h"
+#include "tests/engine/near.h"
+#include "tests/engine/oracle.h"
+#include "tools/workload/worst_case.h"
+
+namespace lavex::testing {
+using namespace workload;
+namespace {
+
+constexpr double kStakeLiquidity = 1e4;
+
+// A market with a past: some trading, some final answers, and perhaps some that are pending.
+StatePtr tradedMarket(Random& random, MarketShape shape) {
+  shape.link = random.chance(0.25) ? Link::logit : Link::probit;
+  shape.resolved = random.chance(0.5) ? random.below(8) : 0;
+  StatePtr state = randomMarket(random, shape);
+  if (random.chance(0.3)) state = randomBet(random, state, BetKind::drag, 1).after;
+  for (std::size_t i = 3; random.chance(0.35) && i < shape.unresolved; ++i) {
+    state = state->withStatus(i, random.chance(0.5) ? Status::closed : Status::provisional, 0);
+  }
+  return state;
+}
+
+struct PlacedBet {
+  std::array<Leg, 1> legs;
+  // Per unit of liquidity.
+  double stake = 0;
+};
+
+PlacedBet anyBet(Random& random, const StatePtr& state) {
+  const auto kind = static_cast<BetKind>(random.below(8));
+  try {
+    const Quote quote = randomBet(random, state, kind, kStakeLiquidity);
+    return {{Leg{state, quote.after, 1}}, quote.stake.credits() / kStakeLiquidity};
+  } catch (const Refusal&) {
+    return anyBet(random, state);
+  }
+}
+
+double bruteForceSurprise(const State& state, std::size_t firstScored) {
+  double worst = 0;
+  forEachOutcome(state.roster(), true, [&](const Outcome& outcome) {
+    Outcome given = outcome;
+    for (std::size_t i = firstScored; i < given.size(); ++i) {
+      if (state.roster()[i].isOpen()) given[i] = kLeftOut;
+    }
+    worst = std::max(worst, state.logProbability(given) - state.logProbability(outcome));
+  });
+  return worst;
+}
+
+}  // namespace
+
+TEST_CASE("a stake is the exact worst case, N/A included, while outcomes are few") {
+  for (int seed = 0; seed < casesOr(500); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const bool binned = seed % 4 == 0;
+    const StatePtr state = tradedMarket(random, {.unresolved = 3 + random.below(binned ? 2 : 3),
+                                                 .binnedShare = binned ? 0.5 : 0,
+                                                 .bins = 4});
+    const PlacedBet bet = anyBet(random, state);
+    const double worst = bruteForceLoss(bet.legs, state->roster(), true);
+    CHECK(bet.stake >= worst);
+    CHECK_NEAR(bet.stake, worst, 1e-8);
+  }
+}
+
+TEST_CASE("a stake is never below the enumerated worst case") {
+  for (int seed = 0; seed < casesOr(3000); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const std::size_t unresolved = 3 + random.below(seed % 8 == 0 ? 16 : 12);
+    const StatePtr state = tradedMarket(random, {.unresolved = unresolved});
+    // The second bet meets the tables that the first one left.
+    anyBet(random, state);
+    const PlacedBet bet = anyBet(random, state);
+    const double worst = worstLossFound(random, bet.legs, state->roster(), false);
+    CHECK(bet.stake >= worst);
+    if (unresolved <= 12) CHECK_NEAR(bet.stake, worst, 1e-8);
+  }
+}
+
+TEST_CASE("a stake is never below the worst case found in large markets") {
+  for (int seed = 0; seed < casesOr(120); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const bool binned = seed % 3 == 0;
+    const StatePtr state =
+        tradedMarket(random, {.unresolved = (binned ? 5 : 19) + random.below(binned ? 15 : 50),
+                              .binnedShare = binned ? 0.7 : 0});
+    const PlacedBet bet = anyBet(random, state);
+    CHECK(bet.stake >= worstLossFound(random, bet.legs, state->roster(), false));
+  }
+}
+
+TEST_CASE("a stake does not depend on what was quoted before") {
+  for (int seed = 0; seed < casesOr(200); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const StatePtr warm = tradedMarket(random, {.unresolved = 13 + random.below(50)});
+    for (int round = 0; round < 3; ++round) anyBet(random, warm);
+    const Move move = randomMove(random, *warm, seed % 2 == 0 ? BetKind::drag : BetKind::news);
+    CHECK_NEAR(quoteBet(warm, 100, move).stake.credits(),
+               quoteBet(unpackState(warm->pack()), 100, move).stake.credits(), 1.5e-6);
+  }
+}
+
+TEST_CASE("deposits cover the market maker's worst case") {
+  for (int seed = 0; seed < casesOr(100); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const StatePtr state = tradedMarket(
+        random, {.unresolved = 3 + random.below(2), .binnedShare = seed % 2 * 0.4, .bins = 3});
+    const double raise = liquidityDeposit(*state, kStakeLiquidity).credits() / kStakeLiquidity;
+    CHECK(raise >= bruteForceSurprise(*state, 0));
+    CHECK_NEAR(raise, bruteForceSurprise(*state, 0), 1e-8);
+    const StatePtr longer = state->withIndicator({{}, {0.4, {random.uniform(-0.9, 0.9)}}});
+    CHECK_NEAR(indicatorDeposit(*longer, kStakeLiquidity).credits() / kStakeLiquidity,
+               bruteForceSurprise(*longer, state->size()), 1e-8);
+  }
+}
+
+TEST_CASE("a large market's deposit covers its least likely outcome") {
+  for (int seed = 0; seed < casesOr(20); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const StatePtr state = randomMarket(random, {.unresolved = 17 + random.below(2)});
+    const Mixture mixture = state->joint(state->roster(), false);
+    const double worst = enumerateMaximum(std::array{LogTerm{&mixture, -1}}, false);
+    const double deposit = liquidityDeposit(*state, 1).credits();
+    CHECK(deposit >= worst);
+    CHECK(deposit <= 1.05 * worst);
+    CHECK(liquidityDeposit(*state, liquidityFor(*state, Money::fromMicros(777'000'001))) <=
+          Money::fromMicros(777'000'001));
+  }
+}
+
+}  // namespace lavex::testing

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <random>
+#include <string_view>
+
+#include "engine/position/quote.h"
+
+// Seeded markets and bets, for the benchmarks and the property tests.
+namespace lavex::workload {
+
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : engine_(seed) {}
+
+  double uniform(double low, double high) {
+    return low + (high - low) * static_cast<double>(engine_() >> 11) * 0x1p-53;
+  }
+  std::size_t below(std::size_t count) { return engine_() % count; }
+  bool chance(double probability) { return uniform(0, 1) < probability; }
+  double sign() { return chance(0.5) ? 1 : -1; }
+
+ private:
+  std::mt19937_64 engine_;
+};
+
+struct MarketShape {
+  // Those that are not final.
+  std::size_t unresolved = 3;
+  // Further ones that are final.
+  std::size_t resolved = 0;
+  Link link = Link::probit;
+  // The share of numeric indicators, and how many bins each has.
+  double binnedShare = 0;
+  int bins = 10;
+};
+
+// Mixed signs, unequal loadings, and one price in six as extreme as one in a million.
+ModelTerms randomTerms(Random& random, const MarketShape& shape);
+StatePtr randomMarket(Random& random, const MarketShape& shape);
+
+// Like an election: a loading of 0.8 throughout, and prices from 1% to 99%.
+ModelTerms evenTerms(std::size_t indicators);
+
+// Finalizes the last `count` indicators as drawn from the market's own belief, some as N/A.
+StatePtr resolveLast(Random& random, StatePtr state, std::size_t count);
+
+enum class BetKind : std::uint8_t { shift, narrow, price, widen, news, curve, drag, state };
+std::string_view nameOf(BetKind kind);
+
+// It may be one that the market refuses.
+Move randomMove(Random& random, const State& state, BetKind kind);
+
+// Tries moves of this kind until the market takes one.
+Quote randomBet(Random& random, const StatePtr& state, BetKind kind, double liquidity);
+
+Outcome randomOutcome(Random& random, const State& state, double naShare = 0);
+
+}  // namespace lavex::workload

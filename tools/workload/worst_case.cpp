@@ -1,0 +1,122 @@
+#include "tools/workload/worst_case.h"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <utility>
+
+#include "engine/bounds/enumeration.h"
+#include "engine/numeric/vector.h"
+#include "engine/position/loss_terms.h"
+
+namespace lavex::workload {
+namespace {
+
+// Hill climbing over one indicator at a time.
+class Climber {
+ public:
+  Climber(std::span<const LogTerm> terms, std::vector<int> categories, bool withNa)
+      : terms_(terms), categories_(std::move(categories)), first_(withNa ? kLeftOut : 0) {}
+
+  double climb(Outcome& outcome) {
+    sums_.clear();
+    for (const LogTerm& term : terms_) sums_.push_back(term.mixture->logWeights);
+    for (std::size_t i = 0; i < outcome.size(); ++i) add(i, outcome[i], 1);
+    double best = valueWith(0, kLeftOut);
+    for (bool improved = true; improved;) {
+      improved = false;
+      for (std::size_t i = 0; i < outcome.size(); ++i) {
+        add(i, outcome[i], -1);
+        for (Category c = first_; c < categories_[i]; ++c) {
+          const double value = c == outcome[i] ? best : valueWith(i, c);
+          if (value > best + 1e-9) best = value, outcome[i] = c, improved = true;
+        }
+        add(i, outcome[i], 1);
+      }
+    }
+    return best;
+  }
+
+ private:
+  static bool hasRow(const Mixture& mixture, std::size_t i, Category c) {
+    return c != kLeftOut && i < mixture.indicators() && mixture.categories(i) > 0;
+  }
+
+  void add(std::size_t i, Category c, double sign) {
+    for (std::size_t t = 0; t < terms_.size(); ++t) {
+      if (hasRow(*terms_[t].mixture, i, c)) addScaled(sums_[t], sign, terms_[t].mixture->row(i, c));
+    }
+  }
+
+  double valueWith(std::size_t i, Category c) {
+    double value = 0;
+    for (std::size_t t = 0; t < terms_.size(); ++t) {
+      const Mixture& mixture = *terms_[t].mixture;
+      scratch_.resize(mixture.nodes());
+      value +=
+          terms_[t].coefficient *
+          (hasRow(mixture, i, c)
+               ? logSumExpOfRows(
+                     std::array{std::as_const(sums_[t]).data(), mixture.row(i, c).data()}, scratch_)
+               : logSumExp(sums_[t]));
+    }
+    return value;
+  }
+
+  std::span<const LogTerm> terms_;
+  std::vector<int> categories_;
+  Category first_;
+  std::vector<std::vector<double>> sums_;
+  std::vector<double> scratch_;
+};
+
+// The likeliest outcome at one node, or the least likely one, with some answers left to chance.
+Outcome startAt(Random& random, const Mixture& mixture, std::size_t node, double sign,
+                double noise) {
+  Outcome outcome(mixture.indicators(), kLeftOut);
+  for (std::size_t i = 0; i < outcome.size(); ++i) {
+    const int categories = mixture.categories(i);
+    if (categories == 0) continue;
+    outcome[i] = 0;
+    for (Category c = 1; c < categories; ++c) {
+      if (sign * (mixture.row(i, c)[node] - mixture.row(i, outcome[i])[node]) > 0) outcome[i] = c;
+    }
+    if (random.chance(noise)) outcome[i] = static_cast<Category>(random.below(categories));
+  }
+  return outcome;
+}
+
+}  // namespace
+
+double worstLossFound(Random& random, std::span<const Leg> legs, const Roster& known, bool withNa) {
+  constexpr double kEnumeratedMax = 1 << 18;
+  constexpr std::size_t kStarts = 24;
+  const LossTerms loss(legs, known);
+  if (countOutcomes(loss.terms(), withNa) <= kEnumeratedMax) {
+    return enumerateMaximum(loss.terms(), withNa);
+  }
+  const Mixture shape = legs.back().after->joint(known, false);
+  std::vector<int> categories;
+  for (std::size_t i = 0; i < shape.indicators(); ++i) categories.push_back(shape.categories(i));
+  Climber climber(loss.terms(), categories, withNa);
+  double best = -std::numeric_limits<double>::infinity();
+  Outcome leader;
+  for (std::size_t start = 0; start < 2 * kStarts; ++start) {
+    // Half of the starts sweep the nodes, and half shake the best outcome so far.
+    const std::size_t node = (shape.nodes() - 1) * (start % kStarts) / (kStarts - 1);
+    Outcome outcome =
+        startAt(random, shape, node, start % 3 == 1 ? -1 : 1,
+                start % kStarts == 0 || start == kStarts - 1 ? 0 : random.uniform(0, 1));
+    const double shaken = random.uniform(0.02, 0.3);
+    const double naShare = withNa && start % 2 == 1 ? random.uniform(0.3, 1) : 0;
+    for (std::size_t i = 0; i < outcome.size(); ++i) {
+      if (random.chance(naShare)) outcome[i] = kLeftOut;
+      if (start >= kStarts && !random.chance(shaken)) outcome[i] = leader[i];
+    }
+    const double value = climber.climb(outcome);
+    if (value > best) best = value, leader = outcome;
+  }
+  return withNa && std::ranges::none_of(known, &Indicator::isFinal) ? std::max(best, 0.0) : best;
+}
+
+}  // namespace lavex::workload
