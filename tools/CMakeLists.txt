@@ -5,6 +5,7 @@ find_package(nlohmann_json REQUIRED)
 lavex_sources(sources workload)
 add_library(lavex_workload STATIC ${sources})
 target_link_libraries(lavex_workload PUBLIC lavex_engine)
+target_compile_options(lavex_workload PRIVATE -O2)
 
 # Subcommands and benchmark suites register themselves, so they are linked as objects.
 lavex_sources(sources cli bench)

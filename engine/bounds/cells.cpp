@@ -43,18 +43,20 @@ class CellSearch {
     }
   }
 
-  double run() {
-    // Enough to pin down every stretch of the nodes, yet bounded on the largest markets.
-    constexpr double kWorkMin = 6e5, kWorkMax = 1.5e8, kSweeps = 50;
-    constexpr double kGapAccepted = 0.015;
+  double run(double sweeps) {
+    // Small markets can afford more, and the largest must stay within a second.
+    constexpr double kWorkMin = 6e5, kWorkMax = 1.5e8;
+    constexpr double kGapAccepted = 0.015, kNarrowGapAccepted = 0.05;
     const double table = static_cast<double>(slotsOf(heap_.front()).choices.size()) *
                          static_cast<double>(numerator_.nodes());
-    const double workMax = std::clamp(kSweeps * table, kWorkMin, kWorkMax);
+    const double workMax = std::clamp(sweeps * table, kWorkMin, kWorkMax);
     std::ranges::make_heap(heap_, {}, &Cell::bound);
     while (!heap_.empty() && work_ < workMax) {
       const Slots slots = slotsOf(heap_.front());
       found_ = std::max(found_, tryOutcome(heap_.front(), slots));
-      if (heap_.front().bound <= found_ + kGapAccepted * std::abs(found_)) break;
+      const double gap = heap_.front().bound - found_;
+      if (gap <= (isNarrow(heap_.front()) ? kNarrowGapAccepted : kGapAccepted) * std::abs(found_))
+        break;
       std::ranges::pop_heap(heap_, {}, &Cell::bound);
       const Cell cell = std::move(heap_.back());
       heap_.pop_back();
@@ -83,9 +85,15 @@ class CellSearch {
     return std::min(cell.peak, cell.cone.lo.size() - 1);
   }
 
+  // Further cuts would gain next to nothing.
+  static bool isNarrow(const Cell& cell) {
+    constexpr double kWidthMin = 0.08;
+    return cell.cone.hi[turningStep(cell)] - cell.cone.lo[turningStep(cell)] < kWidthMin;
+  }
+
   // Cuts at the worst likelihood's peak, or pins an indicator that outweighs what a cut can gain.
   void split(const Cell& cell, const Slots& slots) {
-    constexpr double kDominantSpread = 0.45, kWidthMin = 0.04;
+    constexpr double kDominantSpread = 0.45;
     constexpr std::size_t kPinnedCategoriesMax = 8;
     const std::size_t k = turningStep(cell);
     const std::size_t node = cell.offset + k;
@@ -101,14 +109,11 @@ class CellSearch {
       const double spread = most.step(node) - least.step(node);
       if (spread > widest) widest = spread, indicator = slots.indicators[s];
     }
-    if (widest > std::max(width, kDominantSpread) || (widest >= 0 && width < kWidthMin)) {
+    if (widest > std::max(width, kDominantSpread) || (widest >= 0 && isNarrow(cell))) {
       for (int c = 0; c < numerator_.categories(indicator); ++c) {
         Cell child = cell;
         child.pinned[indicator] = static_cast<Category>(c);
-        const Slots fewer = slotsOf(child);
-        if (tighten(child, fewer, child.cuts[0]) && tighten(child, fewer, child.cuts[1])) {
-          keep(std::move(child));
-        }
+        if (tighten(child, child.cuts[0]) && tighten(child, child.cuts[1])) keep(std::move(child));
       }
       return;
     }
@@ -116,24 +121,37 @@ class CellSearch {
     for (const int side : {0, 1}) {
       Cell child = cell;
       child.cuts[side] = side == 0 ? Cut{node, 1, middle} : Cut{node, -1, -middle};
-      if (tighten(child, slots, child.cuts[side])) keep(std::move(child));
+      if (tighten(child, child.cuts[side])) keep(std::move(child));
     }
   }
 
+  // Pins each indicator that has only one way left to meet `cut`. False if nothing meets it.
+  bool pinForced(Cell& cell, const Cut& cut) const {
+    const Slots slots = slotsOf(cell);
+    const auto size = [&cut](const Slots::Choice& choice) {
+      return cut.sign * choice.step(cut.node);
+    };
+    double spare = -cut.least;
+    for (std::size_t s = 0; s < slots.ends.size(); ++s) {
+      spare += size(*std::ranges::max_element(slots.slot(s), {}, size));
+    }
+    for (std::size_t s = 1; s < slots.ends.size(); ++s) {
+      const auto slot = slots.slot(s);
+      const auto largest = std::ranges::max_element(slot, {}, size);
+      const auto fits = [&](const Slots::Choice& c) { return size(*largest) - size(c) <= spare; };
+      if (slot.size() > 1 && std::ranges::count_if(slot, fits) == 1) {
+        cell.pinned[slots.indicators[s]] = static_cast<Category>(largest - slot.begin());
+      }
+    }
+    return spare >= 0;
+  }
+
   // Narrows the cell's cone by what `cut` implies. False if no outcome is left.
-  bool tighten(Cell& cell, const Slots& slots, Cut cut) {
+  bool tighten(Cell& cell, Cut cut) {
     constexpr double kRounding = 1e-9;
     cut.least -= kRounding;
-    double sizeMax = 0;
-    for (std::size_t s = 0; s < slots.ends.size(); ++s) {
-      double most = -kInfinite;
-      for (const auto& choice : slots.slot(s)) {
-        most = std::max(most, cut.sign * choice.step(cut.node));
-      }
-      sizeMax += most;
-    }
-    if (sizeMax < cut.least) return false;
-
+    if (!pinForced(cell, cut)) return false;
+    const Slots slots = slotsOf(cell);
     Cone& cone = cell.cone;
     std::vector<KnapsackChoice> choices(slots.choices.size());
     const auto narrow = [&](std::vector<double>& limits, double sign, auto rows) {
@@ -231,8 +249,9 @@ void Cell::adopt(const ConeBound& found) {
   bound = found.bound;
 }
 
-double refineCells(const Mixture& numerator, const Mixture& denominator, std::vector<Cell> cells) {
-  return CellSearch(numerator, denominator, std::move(cells)).run();
+double refineCells(const Mixture& numerator, const Mixture& denominator, std::vector<Cell> cells,
+                   double sweeps) {
+  return CellSearch(numerator, denominator, std::move(cells)).run(sweeps);
 }
 
 }  // namespace lavex

@@ -36,7 +36,8 @@ struct Cell {
 
 // A proven bound on log P_numerator(x) - log P_denominator(x) over the outcomes in `cells`, for two
 // mixtures on the same equally spaced nodes. It splits the worst cell until the bound is close to
-// an outcome that it has found, or a fixed amount of work is done.
-double refineCells(const Mixture& numerator, const Mixture& denominator, std::vector<Cell> cells);
+// an outcome that it has found, or it has done the work of `sweeps` passes over the rows.
+double refineCells(const Mixture& numerator, const Mixture& denominator, std::vector<Cell> cells,
+                   double sweeps);
 
 }  // namespace lavex

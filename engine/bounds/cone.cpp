@@ -30,6 +30,11 @@ Shape shapeOf(const Cone& cone, std::span<const double> steps, std::span<double>
   return shape;
 }
 
+double logRatioWith(const Cone& cone, std::span<const double> steps) {
+  std::vector<double> storage(2 * cone.logRatio.size());
+  return shapeOf(cone, steps, storage).logRatio();
+}
+
 std::size_t firstWeighty(std::span<const double> logs) {
   const double least = maximum(logs) - kNegligibleDrop;
   return std::ranges::find_if(logs, [least](double v) { return v >= least; }) - logs.begin();
@@ -189,8 +194,16 @@ double blendedLogRatio(const Cone& cone, std::size_t peak) {
   std::vector<double> steps(cone.lo.size());
   addScaled(steps, 1 - share, cone.lo);
   addScaled(steps, share, cone.hi);
-  std::vector<double> storage(2 * cone.logRatio.size());
-  return shapeOf(cone, steps, storage).logRatio();
+  return logRatioWith(cone, steps);
+}
+
+double bellLogRatio(const Cone& cone, std::size_t peak, double bend) {
+  std::vector<double> steps(cone.lo.size());
+  for (std::size_t k = 0; k < steps.size(); ++k) {
+    const double step = bend * (static_cast<double>(peak) - static_cast<double>(k) - 0.5);
+    steps[k] = std::max(cone.lo[k], std::min(step, cone.hi[k]));
+  }
+  return logRatioWith(cone, steps);
 }
 
 }  // namespace lavex

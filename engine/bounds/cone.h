@@ -39,8 +39,10 @@ struct ConeBound {
 // has no use for a bound below `floor`, and has proved `ceiling` in another way.
 ConeBound boundCone(const Cone& cone, double floor, double ceiling);
 
-// The log ratio for the blend of the two extremes that peaks at `peak`. It proves nothing, but an
-// outcome usually comes close to it, so it tells how much slack a bound has.
+// Two guesses at what a real outcome peaking at `peak` reaches. They prove nothing, but tell how
+// much slack a bound has. The first blends the two extremes, which suits yes/no questions. The
+// second is a normal curve whose steps fall by `bend` from node to node.
 double blendedLogRatio(const Cone& cone, std::size_t peak);
+double bellLogRatio(const Cone& cone, std::size_t peak, double bend);
 
 }  // namespace lavex

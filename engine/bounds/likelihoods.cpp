@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/bounds/cone.h"
 #include "engine/numeric/vector.h"
 
 namespace lavex {
@@ -13,6 +14,8 @@ struct RowGroup {
   std::size_t end = 0;
   std::vector<double> rows;
 };
+
+constexpr std::size_t kBlockNodes = 8;
 
 // Each indicator's number of cases. Case 0 is "left out" where that occurs; `skips` is 1 there.
 struct Cases {
@@ -43,6 +46,7 @@ std::vector<RowGroup> groupRows(const Mixture& mixture, const Cases& cases, std:
     }
     RowGroup& group = groups.back();
     std::vector<double> rows;
+    rows.reserve(group.rows.size() * cases.counts[i]);
     for (auto row = group.rows.begin(); row != group.rows.end(); row += nodes) {
       for (int c = -cases.skips[i]; c < cases.counts[i] - cases.skips[i]; ++c) {
         rows.insert(rows.end(), row, row + nodes);
@@ -57,6 +61,36 @@ std::vector<RowGroup> groupRows(const Mixture& mixture, const Cases& cases, std:
   return groups;
 }
 
+// Puts each row's maximum over every block of nodes in front of it.
+void prependCeilings(RowGroup& group, std::size_t nodes) {
+  std::vector<double> rows;
+  rows.reserve(group.rows.size() / nodes * (nodes + nodes / kBlockNodes + 1));
+  for (auto row = group.rows.begin(); row != group.rows.end(); row += nodes) {
+    for (std::size_t k = 0; k < nodes; k += kBlockNodes) {
+      rows.push_back(*std::max_element(row + k, row + std::min(k + kBlockNodes, nodes)));
+    }
+    rows.insert(rows.end(), row, row + nodes);
+  }
+  group.rows = std::move(rows);
+}
+
+// An outcome's weight lies on a few nodes, and the summed ceilings show which blocks to skip.
+double integrate(std::span<const double* const> rows, std::span<double> ceilings,
+                 std::span<double> sum) {
+  sumRows(rows, 0, ceilings);
+  const std::size_t best = std::ranges::find(ceilings, maximum(ceilings)) - ceilings.begin();
+  const std::size_t sampled = std::min(best * kBlockNodes + kBlockNodes / 2, sum.size() - 1);
+  double least = -kNegligibleDrop;
+  for (const double* row : rows) least += row[ceilings.size() + sampled];
+  std::size_t first = 0;
+  std::size_t end = ceilings.size();
+  while (ceilings[first] < least) ++first;
+  while (ceilings[end - 1] < least) --end;
+  sum = sum.first(std::min(end * kBlockNodes, sum.size()) - first * kBlockNodes);
+  sumRows(rows, ceilings.size() + first * kBlockNodes, sum);
+  return logSumExp(sum);
+}
+
 }  // namespace
 
 std::vector<double> logProbabilities(const Mixture& mixture, std::span<const Category> outcomes) {
@@ -66,20 +100,30 @@ std::vector<double> logProbabilities(const Mixture& mixture, std::span<const Cat
   const Cases cases = casesIn(mixture, outcomes);
   // Larger groups pay only while they are reused, and while their rows stay in the cache.
   const std::size_t rowsMax = std::min(result.size() / 8, std::size_t{400'000} / (n * nodes) + 4);
-  const std::vector<RowGroup> groups = groupRows(mixture, cases, rowsMax);
+  std::vector<RowGroup> groups = groupRows(mixture, cases, rowsMax);
+  std::vector<double> ceilings((nodes + kBlockNodes - 1) / kBlockNodes);
+  // How far each indicator's next case lies in its group's rows.
+  std::vector<int> strides(n);
+  for (RowGroup& group : groups) {
+    prependCeilings(group, nodes);
+    int stride = static_cast<int>(ceilings.size() + nodes);
+    for (std::size_t i = group.end; i-- > group.first; stride *= cases.counts[i]) {
+      strides[i] = cases.counts[i] > 1 ? stride : 0;
+    }
+  }
 
+  std::vector<int> offsets(n);
   std::vector<const double*> rows(groups.size());
   std::vector<double> sum(nodes);
   for (std::size_t index = 0; index < result.size(); ++index) {
     const Category* outcome = &outcomes[index * n];
+    for (std::size_t i = 0; i < n; ++i) offsets[i] = (outcome[i] + cases.skips[i]) * strides[i];
     for (std::size_t g = 0; g < groups.size(); ++g) {
-      std::size_t row = 0;
-      for (std::size_t i = groups[g].first; i < groups[g].end; ++i) {
-        if (cases.counts[i] > 1) row = row * cases.counts[i] + (outcome[i] + cases.skips[i]);
-      }
-      rows[g] = &groups[g].rows[row * nodes];
+      const double* row = groups[g].rows.data();
+      for (std::size_t i = groups[g].first; i < groups[g].end; ++i) row += offsets[i];
+      rows[g] = row;
     }
-    result[index] = logSumExpOfRows(rows, sum);
+    result[index] = integrate(rows, ceilings, sum);
   }
   return result;
 }

@@ -81,14 +81,11 @@ Mixture ContinuousState::joint(const Roster& known, bool closedOnly) const {
   return side.tabulate(Grid::covering(side.support(), side.step()), side);
 }
 
-// Closed curves are the same on both sides, so the loss is a ratio of joint probabilities. N/A
-// sums both over an indicator's answers, so it is never the worst case.
 double ContinuousState::lossBound(std::span<const Leg> legs, const Roster& known) const {
   if (legs.size() != 1) return std::numeric_limits<double>::infinity();
   const ContinuousState& before = from(*legs[0].before);
-  const auto [numerator, denominator] =
-      alignedSides(before.parameters(), from(*legs[0].after).parameters(), known);
-  return legs[0].liquidity * boundLogRatio(numerator, denominator, *before.envelopes_);
+  return legs[0].liquidity * boundLoss(before.parameters(), from(*legs[0].after).parameters(),
+                                       known, *before.envelopes_);
 }
 
 double ContinuousState::surpriseBound(std::size_t firstScored) const {

@@ -7,6 +7,7 @@
 
 #include "engine/bounds/cells.h"
 #include "engine/bounds/enumeration.h"
+#include "engine/bounds/rivals.h"
 #include "engine/numeric/vector.h"
 
 namespace lavex::continuous {
@@ -26,18 +27,18 @@ struct Cones {
 class RatioBound {
  public:
   RatioBound(const Side& numerator, const Side& denominator)
-      : numerator_(numerator), denominator_(denominator), common_(numerator.unknown) {
-    double changedOutcomes = 1;
+      : numerator_(numerator),
+        denominator_(denominator),
+        common_(numerator.unknown),
+        pinsChanged_(differInFew(numerator, denominator)) {
     for (std::size_t i = 0; i < common_.size(); ++i) {
       const Response& response = denominator.unknown[i];
       outcomes_ = std::min(outcomes_ * std::max(response.categories, 1), 1e30);
       anyBinned_ |= response.isBinned();
       if (common_[i] == response) continue;
       changed_.push_back(i);
-      changedOutcomes *= changedOutcomes > kPinnedOutcomesMax ? 1 : response.categories;
       common_[i] = {};
     }
-    pinsChanged_ = changed_.size() == 1 || changedOutcomes <= kPinnedOutcomesMax;
   }
 
   double compute(EnvelopeCache& cache) const {
@@ -48,12 +49,11 @@ class RatioBound {
         cones.bound <= cones.extreme + 1e-11 * (1 + std::abs(cones.extreme));
     if (worstIsExtreme && extremesAreReal) return cones.bound;
     const bool mustBeExact = outcomes_ <= kExactOutcomesMax;
-    if (pinsChanged_ && !mustBeExact && (worstIsExtreme || looksTight(cones))) return cones.bound;
+    if (pinsChanged_ && !mustBeExact && looksTight(cones, worstIsExtreme)) return cones.bound;
     return std::min(cones.bound, refined(std::move(cones)));
   }
 
  private:
-  static constexpr double kPinnedOutcomesMax = 16;
   static constexpr double kExactOutcomesMax = 4096;
   // In multiplications: about a millisecond.
   static constexpr double kEnumerationWorkMax = 1.5e7;
@@ -105,15 +105,23 @@ class RatioBound {
         addAnyRow(cones.cells[0].cone, above, below);
       }
     }
+    boundCells(cones);
+    return cones;
+  }
+
+  // A cell whose ratio stays below another's extreme at every node cannot be the worst.
+  void boundCells(Cones& cones) const {
     const double ceiling = wideningBound();
+    for (Cell& cell : cones.cells) cell.bound = maximum(cell.cone.logRatio);
+    std::ranges::sort(cones.cells, std::greater(), &Cell::bound);
     for (Cell& cell : cones.cells) {
+      if (anyBinned_ && cell.bound <= cones.extreme) break;
       const ConeBound found = boundCone(cell.cone, cones.extreme, ceiling);
       cell.adopt(found);
       cones.bound = std::max(cones.bound, found.bound);
       cones.extreme = std::max(cones.extreme, found.extreme);
       cones.contained &= found.contained;
     }
-    return cones;
   }
 
   static void addRow(Cone& cone, std::span<const double> above, std::span<const double> below) {
@@ -167,14 +175,52 @@ class RatioBound {
            shift * shift / (2 * extra);
   }
 
-  static bool looksTight(const Cones& cones) {
-    constexpr double kSlackAccepted = 0.03;
+  // A guess at whether refining would pay. A wrong one costs time or slack, never safety.
+  bool looksTight(const Cones& cones, bool worstIsExtreme) const {
+    constexpr double kSlackAccepted = 0.05, kBinnedSlackAccepted = 0.2;
+    // At the full step the greatest curvature bends by 0.73, and real outcomes reach about half.
+    constexpr double kBinnedBend = 0.4;
+    // With this many, the floor no longer keeps real outcomes far from a cone's extremes.
+    constexpr std::ptrdiff_t kBinnedPlenty = 24;
     const Cell& worst = *std::ranges::max_element(cones.cells, {}, &Cell::bound);
-    const double likely = std::max(cones.extreme, blendedLogRatio(worst.cone, worst.peak));
-    return cones.bound - likely <= kSlackAccepted * std::abs(cones.bound);
+    const auto binned = std::ranges::count_if(common_, &Response::isBinned);
+    const auto isNear = [&](double reached, double slack) {
+      return cones.bound - reached <= slack * std::abs(cones.bound);
+    };
+    if (binned >= kBinnedPlenty && worstIsExtreme) return true;
+    if (binned > 0 && worstIsExtreme) {
+      return isNear(tailLogRatio(cones.grid, worst.pinned, 1), kBinnedSlackAccepted) ||
+             isNear(tailLogRatio(cones.grid, worst.pinned, -1), kBinnedSlackAccepted);
+    }
+    if (binned > 0) {
+      const double steps = cones.grid.step / numerator_.step();
+      return isNear(bellLogRatio(worst.cone, worst.peak, kBinnedBend * steps * steps),
+                    kBinnedSlackAccepted);
+    }
+    return isNear(std::max(cones.extreme, blendedLogRatio(worst.cone, worst.peak)), kSlackAccepted);
+  }
+
+  // For the outcome in which all that is not pinned comes out as high, or as low, as it can.
+  double tailLogRatio(const Grid& grid, const Outcome& pinned, double direction) const {
+    const auto logProbability = [&](const Side& side) {
+      Integrand integrand = side.known;
+      for (std::size_t i = 0; i < side.unknown.size(); ++i) {
+        const Response& response = side.unknown[i];
+        if (!response.isPresent()) continue;
+        const int tail = direction * response.curve.slope > 0 ? response.categories - 1 : 0;
+        integrand.observe(response,
+                          pinned[i] == kLeftOut ? static_cast<Category>(tail) : pinned[i]);
+      }
+      return logSumExp(integrand.logDensity(grid.nodes()));
+    };
+    return logProbability(numerator_) - logProbability(denominator_);
   }
 
   double refined(Cones cones) const {
+    // These were only shown to lie below an extreme that no outcome may reach.
+    if (anyBinned_) {
+      for (Cell& cell : cones.cells) cell.adopt(boundCone(cell.cone, -kNoBound, cell.bound));
+    }
     std::size_t first = 0;
     std::size_t end = cones.grid.count;
     if (pinsChanged_) {
@@ -189,27 +235,50 @@ class RatioBound {
     if (grid.count * denominator_.rows() > kTableMax) return kNoBound;
     const Mixture above = numerator_.tabulate(grid, denominator_);
     const Mixture below = denominator_.tabulate(grid, denominator_);
-    if (outcomes_ <= kExactOutcomesMax || outcomes_ * grid.count <= kEnumerationWorkMax) {
+    if (outcomes_ <= kExactOutcomesMax ||
+        outcomes_ * grid.count <= kEnumerationWorkMax * (anyBinned_ ? 8 : 1)) {
       return enumerateMaximum(std::array{LogTerm{&above, 1}, LogTerm{&below, -1}}, false);
     }
     for (Cell& cell : cones.cells) cell.offset -= first;
-    return refineCells(above, below, std::move(cones.cells));
+    const double bound = refineCells(above, below, std::move(cones.cells), anyBinned_ ? 10 : 50);
+    // Below this, what the rivals overcount outweighs what they gain.
+    constexpr double kRivalsWorthwhile = 5;
+    const bool triesRivals = anyBinned_ && !pinsChanged_ && bound > kRivalsWorthwhile &&
+                             grid.count * denominator_.rows() <= kTableMax / 4;
+    return triesRivals ? std::min(bound, boundByRivals(above, below)) : bound;
   }
 
   const Side& numerator_;
   const Side& denominator_;
   // By indicator: those that are the same on both sides.
   std::vector<Response> common_;
+  bool pinsChanged_;
   std::vector<std::size_t> changed_;
   double outcomes_ = 1;
   bool anyBinned_ = false;
-  bool pinsChanged_ = true;
 };
 
 }  // namespace
 
 double boundLogRatio(const Side& numerator, const Side& denominator, EnvelopeCache& cache) {
   return RatioBound(numerator, denominator).compute(cache);
+}
+
+// Closed curves are the same on both sides, so the loss is a ratio of joint probabilities. N/A
+// sums both over an indicator's answers, so it is never the worst case.
+double boundLoss(const Parameters& before, const Parameters& after, const Roster& known,
+                 EnvelopeCache& cache) {
+  const Side numerator = Side::of(before, before.frame, known);
+  const Side denominator = Side::of(after, after.frame, known);
+  if (areFramesClose(before.frame, after.frame) && differInFew(numerator, denominator)) {
+    return boundLogRatio(numerator, denominator, cache);
+  }
+  double bound = kNoBound;
+  for (const Frame& frame : alignments(before, after, known)) {
+    EnvelopeCache unshared;
+    bound = std::min(bound, boundLogRatio(numerator, Side::of(after, frame, known), unshared));
+  }
+  return bound;
 }
 
 }  // namespace lavex::continuous

@@ -9,4 +9,8 @@ namespace lavex::continuous {
 // denominator has every indicator that the numerator has. docs/bounds.md lists the methods.
 double boundLogRatio(const Side& numerator, const Side& denominator, EnvelopeCache& cache);
 
+// The same for a leg's loss per unit of liquidity, given the finals of `known`.
+double boundLoss(const Parameters& before, const Parameters& after, const Roster& known,
+                 EnvelopeCache& cache);
+
 }  // namespace lavex::continuous

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/numeric/median.h"
-
 namespace lavex::continuous {
 namespace {
 
@@ -12,38 +10,24 @@ namespace {
 constexpr double kAlignedShiftMax = 40;
 constexpr double kAlignedRatioMax = 50;
 
-// The drag that is most like the change of the unresolved curves.
-Frame likeliestDrag(const Parameters& before, const Parameters& after, const Roster& roster) {
-  std::vector<Weighted> shifts;
-  std::vector<Weighted> scales;
+// The drag that comes closest to the change of the unresolved curves, by least squares. Under it
+// the two posteriors of any outcome nearly coincide, which is what cell bounds need.
+Frame closestDrag(const Parameters& before, const Parameters& after, const Roster& roster) {
+  double information = 0;
+  Frame sums{0, 0};
   for (std::size_t i = 0; i < before.size(); ++i) {
+    if (roster[i].isFinal()) continue;
     const Curve from = before.inZ(i);
     const Curve to = after.inZ(i);
-    if (roster[i].isFinal() || std::abs(from.slope) < 1e-3) continue;
-    // A binned indicator is compared at its median, and in the units of its old residual.
+    // A binned indicator is compared in the units of its old residual.
     const double unit = before.answers(i).isYesNo() ? 1 : from.sharpness / to.sharpness;
-    shifts.push_back({(to.intercept * unit - from.intercept) / from.slope, std::abs(from.slope)});
-    scales.push_back({to.slope * unit / from.slope, std::abs(from.slope)});
+    information += from.slope * from.slope;
+    sums.shift += from.slope * (to.intercept * unit - from.intercept);
+    sums.scale += from.slope * to.slope * unit;
   }
-  if (shifts.empty()) return {};
-  const double scale = weightedMedian(scales);
-  if (scale <= 0) return {};
-  return {std::clamp(weightedMedian(shifts), -kAlignedShiftMax, kAlignedShiftMax),
-          std::clamp(scale, 1 / kAlignedRatioMax, kAlignedRatioMax)};
-}
-
-bool isMostlyAlike(const Side& before, const Side& after) {
-  double balance = 0;
-  std::size_t changed = 0;
-  for (std::size_t i = 0; i < before.unknown.size(); ++i) {
-    const bool alike = before.unknown[i] == after.unknown[i];
-    balance += (alike ? 1 : -1) * std::abs(before.unknown[i].curve.slope);
-    changed += alike ? 0 : 1;
-  }
-  const Frame& from = before.known.prior();
-  const Frame& to = after.known.prior();
-  return (changed <= 2 || balance >= 0) &&
-         std::abs(to.shift - from.shift) <= kAlignedShiftMax * std::max(from.scale, to.scale);
+  if (information < 1e-6 || sums.scale <= 0) return {};
+  return {std::clamp(sums.shift / information, -kAlignedShiftMax, kAlignedShiftMax),
+          std::clamp(sums.scale / information, 1 / kAlignedRatioMax, kAlignedRatioMax)};
 }
 
 }  // namespace
@@ -70,13 +54,39 @@ Mixture Side::tabulate(const Grid& grid, const Side& shape) const {
   return mixture;
 }
 
-std::pair<Side, Side> alignedSides(const Parameters& before, const Parameters& after,
-                                   const Roster& roster) {
-  std::pair sides(Side::of(before, before.frame, roster), Side::of(after, after.frame, roster));
-  if (!isMostlyAlike(sides.first, sides.second)) {
-    sides.second = Side::of(after, before.frame.then(likeliestDrag(before, after, roster)), roster);
+bool differInFew(const Side& numerator, const Side& denominator) {
+  constexpr std::size_t kOutcomesMax = 16;
+  std::size_t changed = 0;
+  std::size_t outcomes = 1;
+  for (std::size_t i = 0; i < denominator.unknown.size(); ++i) {
+    if (numerator.unknown[i] == denominator.unknown[i]) continue;
+    outcomes *= denominator.unknown[i].categories;
+    if (++changed > 1 && outcomes > kOutcomesMax) return false;
   }
-  return sides;
+  return true;
+}
+
+std::vector<Frame> alignments(const Parameters& before, const Parameters& after,
+                              const Roster& roster) {
+  constexpr int kSmallRows = 400;
+  std::vector<Frame> frames{before.frame.then(closestDrag(before, after, roster))};
+  int rows = 0;
+  bool anyBinned = false;
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    if (roster[i].isFinal()) continue;
+    rows += before.answers(i).categories();
+    anyBinned |= !before.answers(i).isYesNo();
+  }
+  // A few sharp bins count for so much that matching the open or the closed ones exactly can win.
+  if (anyBinned && rows <= kSmallRows && after.frame != before.frame) {
+    frames.push_back(before.frame);
+    if (areFramesClose(before.frame, after.frame)) frames.push_back(after.frame);
+  }
+  return frames;
+}
+
+bool areFramesClose(const Frame& from, const Frame& to) {
+  return std::abs(to.shift - from.shift) <= kAlignedShiftMax * std::max(from.scale, to.scale);
 }
 
 }  // namespace lavex::continuous

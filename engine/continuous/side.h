@@ -46,8 +46,15 @@ struct Side {
 // The most values that one Mixture may hold.
 inline constexpr std::size_t kTableMax = 20'000'000;
 
-// The two sides of a leg, in coordinates that make their curves as alike as can be.
-std::pair<Side, Side> alignedSides(const Parameters& before, const Parameters& after,
-                                   const Roster& roster);
+// Whether the indicators that differ have so few outcomes that each can get a bound of its own.
+bool differInFew(const Side& numerator, const Side& denominator);
+
+// The coordinates in which `after` is worth comparing with `before` in its own frame, when their
+// curves differ in many indicators. Each is a change of variable, so each gives a valid bound.
+std::vector<Frame> alignments(const Parameters& before, const Parameters& after,
+                              const Roster& roster);
+
+// Whether one grid can hold both priors.
+bool areFramesClose(const Frame& from, const Frame& to);
 
 }  // namespace lavex::continuous

@@ -32,7 +32,7 @@ struct PlacedBet {
 };
 
 PlacedBet anyBet(Random& random, const StatePtr& state) {
-  const auto kind = static_cast<BetKind>(random.below(8));
+  const auto kind = static_cast<BetKind>(random.below(9));
   try {
     const Quote quote = randomBet(random, state, kind, kStakeLiquidity);
     return {{Leg{state, quote.after, 1}}, quote.stake.credits() / kStakeLiquidity};

@@ -90,12 +90,16 @@ StatePtr randomMarket(Random& random, const MarketShape& shape) {
   return resolveLast(random, openState(randomTerms(random, shape)), shape.resolved);
 }
 
-ModelTerms evenTerms(std::size_t indicators) {
-  ModelTerms terms;
+ModelTerms evenTerms(std::size_t indicators, Link link, int bins) {
+  ModelTerms terms{ContinuousTerms{.link = link}};
   for (std::size_t i = 0; i < indicators; ++i) {
     // The golden ratio spreads the prices evenly in any order.
     const double place = std::fmod(0.3 + 0.6180339887 * static_cast<double>(i), 1.0);
     terms.indicators.push_back({{}, {logistic(9.2 * (place - 0.5)), {0.8}}});
+    if (bins == 0) continue;
+    const double median = 30 + 40 * place;
+    terms.indicators.back() = {{AnswerKind::numeric, 0, 100, bins},
+                               {Range{median, median - 20, median + 20}, {0.8}}};
   }
   return terms;
 }
@@ -115,8 +119,8 @@ StatePtr resolveLast(Random& random, StatePtr state, std::size_t count) {
 }
 
 std::string_view nameOf(BetKind kind) {
-  constexpr std::array kNames{"shift", "narrow", "price", "widen",
-                              "news",  "curve",  "drag",  "state"};
+  constexpr std::array kNames{"shift", "narrow", "price", "widen", "news",
+                              "curve", "drag",   "state", "leap"};
   return kNames[static_cast<std::size_t>(kind)];
 }
 
@@ -140,6 +144,8 @@ Move randomMove(Random& random, const State& state, BetKind kind) {
       return LatentMove{mean, sd * stretch};
     case BetKind::drag:
       return LatentMove{mean + shift, sd * std::pow(stretch, random.sign())};
+    case BetKind::leap:
+      return LatentMove{mean + 4 * shift, sd * std::pow(stretch, 2 * random.sign())};
     case BetKind::price:
       return PriceMove{i, nudged(random, view.indicators[i].estimate, 2)};
     case BetKind::news:

@@ -41,12 +41,14 @@ ModelTerms randomTerms(Random& random, const MarketShape& shape);
 StatePtr randomMarket(Random& random, const MarketShape& shape);
 
 // Like an election: a loading of 0.8 throughout, and prices from 1% to 99%.
-ModelTerms evenTerms(std::size_t indicators);
+// With `bins`, they are numeric questions instead.
+ModelTerms evenTerms(std::size_t indicators, Link link = Link::probit, int bins = 0);
 
 // Finalizes the last `count` indicators as drawn from the market's own belief, some as N/A.
 StatePtr resolveLast(Random& random, StatePtr state, std::size_t count);
 
-enum class BetKind : std::uint8_t { shift, narrow, price, widen, news, curve, drag, state };
+// A `drag` shifts and scales, and a `leap` does so far enough to push prices to their limits.
+enum class BetKind : std::uint8_t { shift, narrow, price, widen, news, curve, drag, state, leap };
 std::string_view nameOf(BetKind kind);
 
 // It may be one that the market refuses.

@@ -23,9 +23,12 @@ class Climber {
     for (const LogTerm& term : terms_) sums_.push_back(term.mixture->logWeights);
     for (std::size_t i = 0; i < outcome.size(); ++i) add(i, outcome[i], 1);
     double best = valueWith(0, kLeftOut);
+    // The most telling indicator goes first, or others would lead away from where it pays.
+    const std::size_t start = mostTelling(outcome);
     for (bool improved = true; improved;) {
       improved = false;
-      for (std::size_t i = 0; i < outcome.size(); ++i) {
+      for (std::size_t turn = 0; turn < outcome.size(); ++turn) {
+        const std::size_t i = (start + turn) % outcome.size();
         add(i, outcome[i], -1);
         for (Category c = first_; c < categories_[i]; ++c) {
           const double value = c == outcome[i] ? best : valueWith(i, c);
@@ -46,6 +49,17 @@ class Climber {
     for (std::size_t t = 0; t < terms_.size(); ++t) {
       if (hasRow(*terms_[t].mixture, i, c)) addScaled(sums_[t], sign, terms_[t].mixture->row(i, c));
     }
+  }
+
+  std::size_t mostTelling(const Outcome& outcome) {
+    std::pair best(-std::numeric_limits<double>::infinity(), std::size_t{0});
+    for (std::size_t i = 0; i < outcome.size(); ++i) {
+      add(i, outcome[i], -1);
+      for (Category c = first_; c < categories_[i]; ++c)
+        best = std::max(best, {valueWith(i, c), i});
+      add(i, outcome[i], 1);
+    }
+    return best.second;
   }
 
   double valueWith(std::size_t i, Category c) {
@@ -70,16 +84,19 @@ class Climber {
   std::vector<double> scratch_;
 };
 
-// The likeliest outcome at one node, or the least likely one, with some answers left to chance.
-Outcome startAt(Random& random, const Mixture& mixture, std::size_t node, double sign,
+// The outcome that speaks most for `node` against `rival`, with some answers left to chance.
+Outcome startAt(Random& random, const Mixture& mixture, std::size_t node, std::size_t rival,
                 double noise) {
   Outcome outcome(mixture.indicators(), kLeftOut);
   for (std::size_t i = 0; i < outcome.size(); ++i) {
     const int categories = mixture.categories(i);
     if (categories == 0) continue;
+    const auto support = [&](Category c) {
+      return mixture.row(i, c)[node] - (rival == node ? 0 : mixture.row(i, c)[rival]);
+    };
     outcome[i] = 0;
     for (Category c = 1; c < categories; ++c) {
-      if (sign * (mixture.row(i, c)[node] - mixture.row(i, outcome[i])[node]) > 0) outcome[i] = c;
+      if (support(c) > support(outcome[i])) outcome[i] = c;
     }
     if (random.chance(noise)) outcome[i] = static_cast<Category>(random.below(categories));
   }
@@ -104,11 +121,11 @@ double worstLossFound(Random& random, std::span<const Leg> legs, const Roster& k
   for (std::size_t start = 0; start < 2 * kStarts; ++start) {
     // Half of the starts sweep the nodes, and half shake the best outcome so far.
     const std::size_t node = (shape.nodes() - 1) * (start % kStarts) / (kStarts - 1);
-    Outcome outcome =
-        startAt(random, shape, node, start % 3 == 1 ? -1 : 1,
-                start % kStarts == 0 || start == kStarts - 1 ? 0 : random.uniform(0, 1));
+    const bool isExtreme = start == 0 || start == kStarts - 1;
+    Outcome outcome = isExtreme ? startAt(random, shape, node, shape.nodes() - 1 - node, 0)
+                                : startAt(random, shape, node, node, random.uniform(0, 1));
     const double shaken = random.uniform(0.02, 0.3);
-    const double naShare = withNa && start % 2 == 1 ? random.uniform(0.3, 1) : 0;
+    const double naShare = withNa && !isExtreme && start % 2 == 1 ? random.uniform(0.3, 1) : 0;
     for (std::size_t i = 0; i < outcome.size(); ++i) {
       if (random.chance(naShare)) outcome[i] = kLeftOut;
       if (start >= kStarts && !random.chance(shaken)) outcome[i] = leader[i];

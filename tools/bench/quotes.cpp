@@ -1,0 +1,161 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <vector>
+
+#include "engine/bounds/enumeration.h"
+#include "engine/continuous/continuous_state.h"
+#include "engine/continuous/side.h"
+#include "engine/core/refusal.h"
+#include "engine/model/families.h"
+#include "engine/numeric/vector.h"
+#include "engine/position/loss_terms.h"
+#include "engine/position/netting.h"
+#include "tools/bench/bench.h"
+#include "tools/workload/random_markets.h"
+
+namespace lavex::bench {
+namespace {
+
+using workload::BetKind;
+
+StatePtr evenMarket(std::size_t size, std::size_t resolved = 0, Link link = Link::probit,
+                    int bins = 0) {
+  workload::Random random(7);
+  return workload::resolveLast(random, openState(workload::evenTerms(size, link, bins)), resolved);
+}
+
+std::vector<Move> acceptedMoves(const StatePtr& state, BetKind kind, std::size_t count) {
+  workload::Random random(11);
+  std::vector<Move> moves;
+  for (int tries = 0; moves.size() < count && tries < 500; ++tries) {
+    try {
+      Move move = workload::randomMove(random, *state, kind);
+      keep(state->plan(move, 1));
+      moves.push_back(std::move(move));
+    } catch (const Refusal&) {
+      continue;
+    }
+  }
+  return moves;
+}
+
+// The mean over a round of different moves. A cold quote meets a state with no tables yet.
+double quoteSeconds(const Report& report, const StatePtr& state, BetKind kind, bool cold = false) {
+  const std::vector<Move> moves = acceptedMoves(state, kind, kind == BetKind::state ? 4 : 16);
+  const auto& parameters = continuous::ContinuousState::from(*state).parameters();
+  const double round = report.secondsPerCall([&] {
+    for (const Move& move : moves) {
+      keep(quoteBet(cold ? std::make_shared<continuous::ContinuousState>(parameters) : state, 100,
+                    move));
+    }
+  });
+  return round / static_cast<double>(moves.size());
+}
+
+// One outcome's likelihood at every node that any outcome needs.
+double gridLikelihoodSeconds(const Report& report, const StatePtr& state) {
+  using namespace continuous;
+  const Side side = Side::of(ContinuousState::from(*state).parameters(), {}, state->roster());
+  const Grid grid = Grid::covering(side.support(), side.step());
+  return report.secondsPerCall([&] {
+    Integrand integrand = side.known;
+    for (const Response& response : side.unknown) integrand.observe(response, kYes);
+    keep(logSumExp(integrand.logDensity(grid.nodes())));
+  });
+}
+
+void compare(Report& report, std::string name, double seconds, std::string baselineName,
+             double baseline, std::optional<double> atMost) {
+  report.add({.name = std::move(name),
+              .value = seconds,
+              .baselineName = std::move(baselineName),
+              .baseline = baseline,
+              .atMost = atMost});
+}
+
+void measureAgainstLikelihood(Report& report) {
+  const StatePtr state = evenMarket(51);
+  const double unit = gridLikelihoodSeconds(report, state);
+  const auto add = [&](std::string name, double seconds, std::optional<double> atMost) {
+    compare(report, std::move(name), seconds, "one likelihood", unit, atMost);
+  };
+  workload::Random random(5);
+  const Outcome outcome = workload::randomOutcome(random, *state);
+  add("51: one outcome's own nodes only",
+      report.secondsPerCall([&] { keep(state->logProbability(outcome)); }), {});
+  const StatePtr informed = evenMarket(51, 10);
+  for (const BetKind kind : {BetKind::drag, BetKind::news, BetKind::price}) {
+    add(fmt::format("51: {} quote, cold", nameOf(kind)), quoteSeconds(report, state, kind, true),
+        5);
+    add(fmt::format("51: {} quote, warm", nameOf(kind)), quoteSeconds(report, state, kind), 1);
+    add(fmt::format("51, ten resolved: {} quote", nameOf(kind)),
+        quoteSeconds(report, informed, kind), {});
+  }
+  add("51: state quote", quoteSeconds(report, state, BetKind::state), 500);
+}
+
+void measureAgainstEnumeration(Report& report) {
+  const StatePtr state = evenMarket(16);
+  for (const BetKind kind : {BetKind::shift, BetKind::drag}) {
+    std::vector<Leg> legs;
+    for (const Move& move : acceptedMoves(state, kind, 16))
+      legs.push_back({state, quoteBet(state, 100, move).after});
+    const LossTerms terms(std::array{legs[0]}, state->roster());
+    const double round = report.secondsPerCall([&] {
+      for (const Leg& leg : legs) keep(worstLossOf(leg, state->roster()));
+    });
+    report.add(
+        {.name = fmt::format("16: a {}'s stake", nameOf(kind)),
+         .value = round / static_cast<double>(legs.size()),
+         .baselineName = "enumeration",
+         .baseline = report.secondsPerCall([&] { keep(enumerateMaximum(terms.terms(), false)); }),
+         .speedup = true,
+         .atLeast = 100});
+  }
+}
+
+void measureGrowth(Report& report) {
+  const std::size_t large = report.quick() ? 60 : 500;
+  compare(report, fmt::format("{}: drag quote", large),
+          quoteSeconds(report, evenMarket(large), BetKind::drag), "at 50",
+          quoteSeconds(report, evenMarket(50), BetKind::drag), 12);
+  compare(report, fmt::format("{}, a fifth resolved: drag quote", large),
+          quoteSeconds(report, evenMarket(large, large / 5), BetKind::drag), "at 50",
+          quoteSeconds(report, evenMarket(50, 10), BetKind::drag), 35);
+  if (report.quick()) return;
+  workload::Random random(3);
+  const StatePtr largest = workload::randomMarket(random, {.unresolved = 1900, .resolved = 100});
+  for (const BetKind kind : {BetKind::drag, BetKind::news, BetKind::price, BetKind::curve,
+                             BetKind::leap, BetKind::state}) {
+    double slowest = 0;
+    for (const Move& move : acceptedMoves(largest, kind, 4)) {
+      slowest = std::max(slowest, secondsOf([&] { keep(quoteBet(largest, 100, move)); }));
+    }
+    report.add({.name = fmt::format("2,000: slowest {} quote", nameOf(kind)),
+                .value = slowest,
+                .atMost = 2});
+  }
+}
+
+void measureFamilies(Report& report) {
+  const std::size_t size = report.quick() ? 5 : 51;
+  for (const BetKind kind : {BetKind::drag, BetKind::news, BetKind::price, BetKind::state}) {
+    const double probit = quoteSeconds(report, evenMarket(size), kind);
+    compare(report, fmt::format("{}, logit: {} quote", size, nameOf(kind)),
+            quoteSeconds(report, evenMarket(size, 0, Link::logit), kind), "probit", probit, 3);
+    compare(report, fmt::format("{}, 100 bins each: {} quote", size, nameOf(kind)),
+            quoteSeconds(report, evenMarket(size, 0, Link::probit, 100), kind), "yes/no", probit,
+            20);
+  }
+}
+
+const Suite kQuoteSuite("quotes", "The engine's time for each kind of quote", [](Report& report) {
+  measureAgainstLikelihood(report);
+  measureAgainstEnumeration(report);
+  measureGrowth(report);
+  measureFamilies(report);
+});
+
+}  // namespace
+}  // namespace lavex::bench
