@@ -6,6 +6,7 @@
 #include "engine/continuous/opening.h"
 #include "engine/core/refusal.h"
 #include "engine/model/roster_codec.h"
+#include "engine/scenario/family.h"
 
 namespace lavex {
 namespace {
@@ -24,19 +25,27 @@ RosterPtr openingRoster(const std::vector<IndicatorTerms>& indicators) {
   return std::make_shared<const Roster>(std::move(roster));
 }
 
+StatePtr unpackFamily(Family family, RosterPtr roster, PackedReader& reader) {
+  if (family == Family::scenarios) return unpackScenarios(std::move(roster), reader);
+  return std::make_shared<const continuous::ContinuousState>(
+      continuous::Parameters::unpack(std::move(roster), reader));
+}
+
 }  // namespace
 
 StatePtr openState(const ModelTerms& terms) {
+  RosterPtr roster = openingRoster(terms.indicators);
+  if (const auto* latent = std::get_if<ScenarioTerms>(&terms.latent)) {
+    return openScenarios(*latent, terms.indicators, std::move(roster));
+  }
   return std::make_shared<const continuous::ContinuousState>(continuous::openingParameters(
-      std::get<ContinuousTerms>(terms.latent), openingRoster(terms.indicators), terms.indicators));
+      std::get<ContinuousTerms>(terms.latent), std::move(roster), terms.indicators));
 }
 
 StatePtr unpackState(const Packed& packed) {
   PackedReader reader(packed);
-  reader.integer(0, static_cast<int>(Family::continuous));
-  RosterPtr roster = unpackRoster(reader);
-  StatePtr state = std::make_shared<const continuous::ContinuousState>(
-      continuous::Parameters::unpack(std::move(roster), reader));
+  const auto family = static_cast<Family>(reader.integer(0, static_cast<int>(Family::scenarios)));
+  StatePtr state = unpackFamily(family, unpackRoster(reader), reader);
   reader.finish();
   return state;
 }

@@ -25,15 +25,6 @@ double nudgedPrice(Random& random, double price, double logOddsMax) {
   return logistic(std::abs(from + by) < 13 ? from + by : from - by);
 }
 
-Estimate nudged(Random& random, const Estimate& estimate, double size) {
-  const Range* range = std::get_if<Range>(&estimate);
-  if (range == nullptr) return nudgedPrice(random, std::get<double>(estimate), size);
-  const double half = (range->high - range->low) / 2;
-  const double median = range->median + random.uniform(-0.4, 0.4) * size * half;
-  const double stretch = std::exp(random.uniform(-0.15, 0.15) * size);
-  return Range{median, median - half * stretch, median + half * stretch};
-}
-
 CurveMove randomCurve(Random& random, std::size_t indicator, const IndicatorView& view) {
   const auto handle = [&](const Estimate& estimate) {
     const Estimate moved = nudged(random, estimate, 1.5);
@@ -63,6 +54,15 @@ StateMove randomRevisions(Random& random, const std::vector<std::size_t>& open, 
 }
 
 }  // namespace
+
+Estimate nudged(Random& random, const Estimate& estimate, double size) {
+  const Range* range = std::get_if<Range>(&estimate);
+  if (range == nullptr) return nudgedPrice(random, std::get<double>(estimate), size);
+  const double half = (range->high - range->low) / 2;
+  const double median = range->median + random.uniform(-0.4, 0.4) * size * half;
+  const double stretch = std::exp(random.uniform(-0.15, 0.15) * size);
+  return Range{median, median - half * stretch, median + half * stretch};
+}
 
 ModelTerms randomTerms(Random& random, const MarketShape& shape) {
   ModelTerms terms{ContinuousTerms{.link = shape.link}};

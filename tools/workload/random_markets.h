@@ -47,6 +47,9 @@ ModelTerms evenTerms(std::size_t indicators, Link link = Link::probit, int bins 
 // Finalizes the last `count` indicators as drawn from the market's own belief, some as N/A.
 StatePtr resolveLast(Random& random, StatePtr state, std::size_t count);
 
+// A nearby estimate: up to `size` away in log-odds, or about as far for a range.
+Estimate nudged(Random& random, const Estimate& estimate, double size);
+
 // A `drag` shifts and scales, and a `leap` does so far enough to push prices to their limits.
 enum class BetKind : std::uint8_t { shift, narrow, price, widen, news, curve, drag, state, leap };
 std::string_view nameOf(BetKind kind);

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <deque>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "engine/model/answers.h"
+#include "engine/model/limits.h"
+
+namespace lavex::scenarios {
+
+// The most terms in a blend: a market's scenarios, or the pairs of up to six or seven.
+inline constexpr std::size_t kBlendMax = 48;
+static_assert(kBlendMax >= kScenariosMax);
+
+// One number per term. Entries past the blend's size are unused.
+using PerScenario = std::array<double, kBlendMax>;
+
+// A sum over scenarios k, as a function of the outcome x:
+//
+//   sum_k exp(logWeights[k] + sum_i row(i, x_i)[k])
+//
+// It borrows its tables from a state, so it is cheap to copy and to branch on.
+struct Blend {
+  std::vector<double> logWeights;
+  // For each question, log P(category | scenario), category after category. Empty if left out.
+  std::vector<std::span<const double>> tables;
+
+  std::size_t size() const { return logWeights.size(); }
+  int categories(std::size_t question) const {
+    return static_cast<int>(tables[question].size() / size());
+  }
+  // Zeros for N/A, and for a question that is left out.
+  const double* row(std::size_t question, int category) const {
+    static constexpr PerScenario kZeros{};
+    const std::span<const double> table = tables[question];
+    return table.empty() || category < 0 ? kZeros.data() : table.data() + category * size();
+  }
+  bool isConstant() const;
+
+  // Moves one question's answer into the weights.
+  void fix(std::size_t question, int category);
+  double logValue(std::span<const Category> outcome) const;
+  // The same sum with identical scenarios joined. New tables, if any, live in `storage`.
+  Blend joined(std::vector<double>& storage) const;
+};
+
+bool sameTable(std::span<const double> first, std::span<const double> second);
+
+// The function scale * log(top / bottom), with a positive scale.
+struct Ratio {
+  Blend top;
+  Blend bottom;
+  double scale = 1;
+
+  std::size_t questions() const { return top.tables.size(); }
+  int categories(std::size_t question) const;
+  bool changes(std::size_t question) const {
+    return !sameTable(top.tables[question], bottom.tables[question]);
+  }
+  void fix(std::size_t question, int category);
+  double value(std::span<const Category> outcome) const;
+};
+
+// The sum of two ratios of one scale as a single ratio, over pairs of scenarios. A question that
+// both hold gains N/A as one more category. Its tables live in `storage`. Empty if it is too large.
+std::optional<Ratio> productOf(const Ratio& first, const Ratio& second,
+                               std::deque<std::vector<double>>& storage);
+
+}  // namespace lavex::scenarios

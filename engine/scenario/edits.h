@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+
+#include "engine/scenario/state.h"
+
+// What each move does to a scenario market's parameters. The questions that it names are known to
+// be open.
+namespace lavex::scenarios {
+
+Edit editOf(const ScenarioState& state, const NewsMove& move);
+Edit editOf(const ScenarioState& state, const PriceMove& move);
+Edit editOf(const ScenarioState& state, const ConditionalMove& move);
+Edit editOf(const ScenarioState& state, const WeightsMove& move);
+Edit editOf(const ScenarioState& state, const StateMove& move);
+
+// Multiplies the probability of every outcome in which this question is YES by exp(shift).
+Edit newsEdit(const ScenarioState& state, std::size_t indicator, double shift);
+
+// The part `reach` of an edit, along a straight line in natural parameters.
+Edit partOf(const ScenarioState& state, Edit edit, double reach);
+
+// The new curves that `revise(revision)` gives, for each revision.
+std::vector<Edit::Entry> revised(const ScenarioState& state, std::span<const Revision> revisions,
+                                 const std::function<Curves(const Revision&)>& revise);
+
+// With every question closed, weights would move for nothing.
+void requireAnyOpen(const ScenarioState& state);
+
+}  // namespace lavex::scenarios

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "engine/scenario/state.h"
+
+namespace lavex::scenarios {
+
+// The state after the part `reach` of a proposal. The split itself, and the recycling that a full
+// market needs for it, happen whole. Refuses what is not allowed.
+ScenarioStatePtr proposed(const ScenarioState& state, const ProposalMove& move, double reach);
+
+}  // namespace lavex::scenarios
