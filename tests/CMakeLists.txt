@@ -15,3 +15,8 @@ function(lavex_test name)
 endfunction()
 
 lavex_test(engine lavex_workload nlohmann_json::nlohmann_json)
+lavex_test(scenario lavex_workload)
+lavex_test(analysis lavex_workload)
+foreach(name scenario analysis)
+  target_sources(${name}_test PRIVATE engine/oracle.cpp)
+endforeach()

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cmath>
+#include <functional>
+#include <vector>
+
+#include "engine/model/families.h"
+#include "tests/engine/oracle.h"
+#include "tools/workload/random_scenarios.h"
+
+namespace lavex::testing {
+
+// One market of each family, of five questions: the first closed, and the last resolved.
+inline std::vector<StatePtr> smallMarkets(double binnedShare = 0.25) {
+  workload::Random random(11);
+  const workload::MarketShape shape{
+      .unresolved = 4, .resolved = 1, .binnedShare = binnedShare, .bins = 3};
+  workload::MarketShape logit = shape;
+  logit.link = Link::logit;
+  std::vector<StatePtr> markets{workload::randomMarket(random, shape),
+                                workload::randomMarket(random, logit),
+                                workload::randomScenarioMarket(random, 3, shape)};
+  for (StatePtr& market : markets) market = market->withStatus(0, Status::closed);
+  return markets;
+}
+
+// Calls `visit` with each outcome that agrees with the evidence, and its probability given that.
+inline void forEachFuture(const State& state,
+                          const std::function<void(const Outcome&, double)>& visit) {
+  Outcome evidence;
+  for (const Indicator& indicator : state.roster()) evidence.push_back(indicator.value);
+  const double logEvidence = state.logProbability(evidence);
+  forEachOutcome(state.roster(), false, [&](const Outcome& outcome) {
+    visit(outcome, std::exp(state.logProbability(outcome) - logEvidence));
+  });
+}
+
+inline double chanceOf(const State& state, std::size_t indicator, Category category) {
+  double chance = 0;
+  forEachFuture(state, [&](const Outcome& outcome, double probability) {
+    if (outcome[indicator] == category) chance += probability;
+  });
+  return chance;
+}
+
+// Independent questions but for a latent, as in the rules: P(YES | z) = Phi(a z + b).
+inline StatePtr plainMarket(std::size_t size, double probability, double loading) {
+  return openState({ContinuousTerms{},
+                    std::vector<IndicatorTerms>(size, {.forecast = {probability, {loading}}})});
+}
+
+}  // namespace lavex::testing
