@@ -25,6 +25,9 @@ for (const { operation } of operations) {
   operation.responses.default = { $ref: "#/components/responses/Refused" };
 }
 
+const { ErrorCode } = specification.components.schemas;
+ErrorCode.enum = Object.keys(ErrorCode["x-enumDescriptions"]);
+
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   writeFileSync(process.argv[2], JSON.stringify(specification));
 }

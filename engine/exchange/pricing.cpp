@@ -39,6 +39,15 @@ double askedLiquidity(const State& state, std::optional<double> liquidity,
   return bought;
 }
 
+Quote quoteMove(const Market& market, const PlaceBet& bet) {
+  try {
+    return quoteBet(market.state, market.liquidity, bet.move, bet.budget);
+  } catch (const Refusal& refusal) {
+    if (refusal.field().empty() || refusal.field() == "budget") throw;
+    throw refusal.within("move");
+  }
+}
+
 Price unchanged(const Market& market) {
   return {market.version, market.state, market.state, market.liquidity};
 }
@@ -59,7 +68,7 @@ void requireUnsettled(const Market& market) {
 Price priceBet(const Market& market, const PlaceBet& bet) {
   requireTrading(market);
   requireVersion(market, bet.expectedVersion);
-  Quote quote = quoteBet(market.state, market.liquidity, bet.move, bet.budget);
+  Quote quote = quoteMove(market, bet);
   if (bet.maxStake && quote.stake > *bet.maxStake) {
     throw Refusal(Fault::conflict, "stakeTooHigh",
                   fmt::format("the stake is {} credits, above maxStake", quote.stake.text()),

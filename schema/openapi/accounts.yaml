@@ -1,10 +1,31 @@
 paths:
   /v1/accounts:
+    get:
+      operationId: listAccounts
+      tags: [Accounts]
+      summary: All accounts (admins), or a platform's own user by `externalId`
+      parameters:
+        - $ref: "#/components/parameters/externalId"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: { type: array, items: { $ref: "#/components/schemas/Account" } }
+                  nextCursor: { $ref: "#/components/schemas/Cursor" }
     post:
       operationId: createAccount
       tags: [Accounts]
       summary: Sign up
-      description: With the header `X-Lavex-Page`, it signs the browser in too.
+      description: >-
+        With the header `X-Lavex-Page`, it signs the browser in too. With a service key, it opens an
+        account for one of the platform's users, which has no password.
       security: []
       requestBody:
         required: true
@@ -104,17 +125,9 @@ paths:
               type: object
               additionalProperties: false
               properties:
-                label: { type: string, maxLength: 100 }
+                label: { type: string, maxLength: 120 }
                 scope: { $ref: "#/components/schemas/Scope" }
-      responses:
-        "200":
-          description: The key. `apiKey` is shown only once.
-          content:
-            application/json:
-              schema:
-                allOf:
-                  - $ref: "#/components/schemas/Key"
-                  - { type: object, required: [apiKey], properties: { apiKey: { type: string } } }
+      responses: { "200": { $ref: "#/components/responses/NewKey" } }
   /v1/me/keys/{id}:
     delete:
       operationId: revokeKey
@@ -138,9 +151,45 @@ paths:
               required: [amount]
               properties: { amount: { $ref: "#/components/schemas/Credits" } }
       responses: { "200": { $ref: "#/components/responses/Account" } }
+  /v1/accounts/{id}/service-keys:
+    post:
+      operationId: createServiceKey
+      tags: [Accounts]
+      summary: Give a platform's account a service key (admins)
+      parameters: [{ $ref: "#/components/parameters/id" }]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              { type: object, additionalProperties: false, properties: { label: { type: string } } }
+      responses: { "200": { $ref: "#/components/responses/NewKey" } }
+  /v1/invitations:
+    post:
+      operationId: createInvitation
+      tags: [Accounts]
+      summary: Make an invitation, good for one sign-up within 14 days (admins)
+      responses:
+        "200":
+          description: The invitation, which is shown only once.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [invitation, expiresAt]
+                properties:
+                  invitation: { type: string }
+                  expiresAt: { $ref: "#/components/schemas/Time" }
 
 components:
   responses:
+    NewKey:
+      description: The key. `apiKey` is shown only once.
+      content:
+        application/json:
+          schema:
+            allOf:
+              - $ref: "#/components/schemas/Key"
+              - { type: object, required: [apiKey], properties: { apiKey: { type: string } } }
     Account:
       description: The account.
       content: { application/json: { schema: { $ref: "#/components/schemas/Account" } } }
@@ -153,9 +202,10 @@ components:
     SignUp:
       type: object
       additionalProperties: false
-      required: [name, password]
+      required: [name]
       properties:
         name: { type: string }
+        externalId: { type: string, description: "With a service key, the platform's own id." }
         password: { type: string, minLength: 8, maxLength: 1024 }
         invitation: { type: string, description: Where the server requires one. }
     Person:
@@ -170,16 +220,19 @@ components:
         name: { type: string }
         balance: { $ref: "#/components/schemas/Credits" }
         admin: { type: boolean }
+        guest: { type: boolean }
+        externalId: { type: string }
         createdAt: { $ref: "#/components/schemas/Time" }
     Scope:
-      enum: [read, trade]
-      description: A `read` key can change nothing. The default is `trade`.
+      enum: [read, trade, service]
+      description: A `read` key can change nothing. The default is `trade`. Admins issue `service` keys.
     Key:
       type: object
       required: [id, label, scope, createdAt]
       properties:
         id: { type: string }
         label: { type: string }
+        hint: { type: string, description: The key's first characters. }
         scope: { $ref: "#/components/schemas/Scope" }
         createdAt: { $ref: "#/components/schemas/Time" }
     LedgerEntry:
@@ -187,7 +240,8 @@ components:
       required: [at, reason, amount]
       properties:
         at: { $ref: "#/components/schemas/Time" }
-        reason: { enum: [grant, deposit, stake, sale, payout, refund] }
+        reason: { enum: [grant, deposit, stake, sale, payout, refund, order] }
+        balance: { type: number, description: Afterwards. }
         amount: { type: number, description: Negative when credits left the account. }
         marketId: { type: string }
         marketTitle: { type: string }

@@ -157,8 +157,9 @@ components:
           items:
             type: object
             additionalProperties: false
-            required: [questionId, outcome]
+            required: [outcome]
             properties:
+              index: { $ref: "#/components/schemas/Index" }
               questionId: { type: string }
               outcome: { $ref: "#/components/schemas/Outcome" }
         detail: { $ref: "#/components/schemas/Detail" }

@@ -11,6 +11,19 @@ info:
   license: { name: MIT, identifier: MIT }
 servers: [{ url: / }]
 security: [{ apiKey: [] }, { session: [] }]
+tags:
+  - { name: Markets }
+  - { name: Trading }
+  - { name: Standing orders }
+  - { name: Questions }
+  - { name: Analysis }
+  - { name: Accounts }
+  - { name: Stream }
+  - name: Calc
+    description: The mathematics alone, for a platform with its own accounts and money. Nothing is stored.
+  - { name: Manifold }
+  - { name: Export }
+  - { name: Server }
 
 paths:
   /healthz:
@@ -30,6 +43,23 @@ paths:
         "200":
           description: The specification.
           content: { application/json: { schema: { type: object } } }
+  /v1/reference:
+    get:
+      operationId: getReference
+      tags: [Server]
+      summary: This document as a page
+      security: []
+      responses:
+        "200": { description: The page., content: { text/html: { schema: { type: string } } } }
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [Server]
+      summary: Prometheus metrics
+      description: From another machine, or through a proxy, it takes an admin's key.
+      security: []
+      responses:
+        "200": { description: The metrics., content: { text/plain: { schema: { type: string } } } }
   /v1/server:
     get:
       operationId: getServer
@@ -47,18 +77,25 @@ components:
       type: apiKey
       in: header
       name: Authorization
-      description: "`Authorization: Key <apiKey>`"
+      description: >-
+        Programs send `Authorization: Key <apiKey>`. A service key acts for one of the accounts that
+        it opened by adding `X-Lavex-Account: <id>`.
     session:
       type: apiKey
       in: cookie
       name: lavex_session
       description: >-
-        Set by signing in. A write by cookie must also send the header `X-Lavex-Page: 1`, which
+        Browsers get a cookie by signing in. A write by cookie must also send the header `X-Lavex-Page: 1`, which
         another site cannot.
   parameters:
     id: { name: id, in: path, required: true, schema: { type: string } }
     limit:
       { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 50 } }
+    externalId:
+      name: externalId
+      in: query
+      description: Only what has this id of your own, or of `creatorId`'s.
+      schema: { type: string }
     cursor:
       name: cursor
       in: query
@@ -81,7 +118,7 @@ components:
       type: object
       required: [code, message, details]
       properties:
-        code: { type: string, description: A stable name for programs. }
+        code: { $ref: "#/components/schemas/ErrorCode" }
         message: { type: string, description: A sentence for people. }
         details:
           type: object
@@ -89,7 +126,7 @@ components:
             field: { type: string, description: "The input at fault: `indicators[2].loading`." }
     Server:
       type: object
-      required: [version, now, grant, graceSeconds, guests, invitationRequired]
+      required: [version, now, grant, graceSeconds, guests, invitationRequired, manifold]
       properties:
         version: { type: string }
         now: { $ref: "#/components/schemas/Time" }
@@ -97,3 +134,4 @@ components:
         graceSeconds: { type: number, description: How long a resolution can be corrected. }
         guests: { type: boolean, description: Whether one-click guest accounts are on. }
         invitationRequired: { type: boolean }
+        manifold: { type: boolean, description: Whether it can look Manifold markets up. }

@@ -3,12 +3,14 @@ paths:
     get:
       operationId: listMarkets
       tags: [Markets]
-      summary: List or search markets, newest first
+      summary: List or search markets
       security: []
       parameters:
         - { name: search, in: query, schema: { type: string } }
         - { name: status, in: query, schema: { $ref: "#/components/schemas/MarketStatus" } }
         - { name: creatorId, in: query, schema: { type: string } }
+        - { name: sort, in: query, schema: { enum: [newest, active, volume], default: newest } }
+        - $ref: "#/components/parameters/externalId"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
       responses:
@@ -93,13 +95,13 @@ paths:
                 - $ref: "#/components/schemas/DepositGuards"
                 - type: object
                   properties:
-                    proposalId: { type: string, description: The proposal that this accepts. }
+                    proposalId: { type: string, description: "The proposal that this accepts. Alone, as proposed." }
       responses: { "200": { $ref: "#/components/responses/MarketOrDeposit" } }
   /v1/markets/{id}/liquidity:
     post:
       operationId: addLiquidity
       tags: [Markets]
-      summary: Raise the liquidity (the market's creator)
+      summary: Raise the liquidity by this much (the market's creator)
       parameters: [{ $ref: "#/components/parameters/id" }]
       requestBody:
         required: true
@@ -164,10 +166,15 @@ paths:
       operationId: proposeIndicator
       tags: [Markets]
       summary: Propose a question
-      description: The creator accepts it by adding its `indicator` with its `proposalId`.
+      description: The creator accepts it by adding an indicator with its `proposalId`.
       requestBody:
         required: true
-        content: { application/json: { schema: { $ref: "#/components/schemas/NewIndicator" } } }
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/NewIndicator"
+                - { type: object, properties: { note: { type: string } } }
       responses:
         "200":
           description: The proposal.
@@ -240,12 +247,11 @@ components:
     NewIndicator:
       description: A new question by its `title`, or an existing one by its `questionId`.
       allOf:
-        - $ref: "#/components/schemas/QuestionWording"
+        - $ref: "#/components/schemas/NewQuestion"
         - $ref: "#/components/schemas/Forecast"
         - type: object
           properties:
             questionId: { type: string }
-            answers: { $ref: "#/components/schemas/Answers" }
             weight: { type: integer, description: What a YES adds to the market's total. }
     NewMarket:
       allOf:
@@ -258,13 +264,8 @@ components:
             latent:
               allOf:
                 - $ref: "#/components/schemas/LatentWording"
-                - type: object
-                  properties:
-                    kind: { enum: [continuous, classes], description: Default `continuous`. }
-                    link: { enum: [probit, logit], description: Default `probit`. }
-                    mean: { type: number, description: Default 0. }
-                    sd: { type: number, description: Default 1. }
-                    classes: { type: array, items: { $ref: "#/components/schemas/Scenario" } }
+                - $ref: "#/components/schemas/LatentTerms"
+            externalId: { type: string, description: Your own id for it. }
     MarketPreview:
       allOf:
         - $ref: "#/components/schemas/View"
@@ -303,6 +304,10 @@ components:
         createdAt: { $ref: "#/components/schemas/Time" }
         status: { $ref: "#/components/schemas/MarketStatus" }
         version: { type: integer, description: Goes up with every change. }
+        edition: { type: string, description: Changes when anything but prices does. }
+        externalId: { type: string }
+        traderCount: { type: integer }
+        pot: { type: number, description: "Deposits and stakes, less payouts." }
         liquidity: { type: number }
         deposit: { type: number, description: All that the creator has deposited. }
         volume: { type: number, description: All the stakes paid. }
@@ -352,4 +357,5 @@ components:
         proposer: { $ref: "#/components/schemas/Person" }
         createdAt: { $ref: "#/components/schemas/Time" }
         title: { type: string }
+        note: { type: string }
         indicator: { $ref: "#/components/schemas/NewIndicator" }

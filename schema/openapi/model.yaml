@@ -47,7 +47,7 @@ components:
         levels:
           { type: array, items: { type: string }, description: "`ordered`: lowest first." }
     Outcome:
-      description: "`YES`, `NO`, `NA`, a number, a date, or a level's index. Requests may also name the level."
+      description: "`YES`, `NO`, `NA`, a number, a date, or a level's index. Resolving also takes a level's name."
       type: [string, number]
     Condition:
       type: object
@@ -55,6 +55,10 @@ components:
       additionalProperties: false
       properties:
         { from: { type: number }, to: { type: number }, scenario: { type: integer, minimum: 0 } }
+    Index:
+      type: integer
+      minimum: 0
+      description: An indicator's place in its market, from 0. It may stand in for `questionId`.
     Detail:
       enum: [latent, prices, full]
       description: "`latent` leaves out the indicators. `full` adds all that a page draws."
@@ -67,6 +71,14 @@ components:
         foldedInto:
           type: integer
           description: Set while a proposed scenario is shown inside its parent, whose index this is.
+    LatentTerms:
+      type: object
+      properties:
+        kind: { enum: [continuous, classes], description: Default `continuous`. }
+        link: { enum: [probit, logit], description: Default `probit`. }
+        mean: { type: number, description: Default 0. }
+        sd: { type: number, description: Default 1. }
+        classes: { type: array, items: { $ref: "#/components/schemas/Scenario" } }
     LatentView:
       type: object
       description: "`mean` and `sd` in a continuous market, `classes` in a scenario market."
@@ -134,30 +146,33 @@ components:
       type: object
       description: Moves one question. With `news` the latent and the other prices follow; with `price` they stay.
       additionalProperties: false
-      required: [kind, questionId]
+      required: [kind]
       properties:
         kind: { enum: [news, price] }
         questionId: { type: string }
+        index: { $ref: "#/components/schemas/Index" }
         probability: { $ref: "#/components/schemas/Probability" }
         range: { $ref: "#/components/schemas/Range" }
     CurveMove:
       type: object
       description: Sets P(YES), or a number's median, when the latent is 2 sd below and above its mean.
       additionalProperties: false
-      required: [kind, questionId, low, high]
+      required: [kind, low, high]
       properties:
         kind: { const: curve }
         questionId: { type: string }
+        index: { $ref: "#/components/schemas/Index" }
         low: { type: number }
         high: { type: number }
     ConditionalMove:
       type: object
       description: Sets one question given a condition, and keeps it given the opposite.
       additionalProperties: false
-      required: [kind, questionId, given]
+      required: [kind, given]
       properties:
         kind: { const: conditional }
         questionId: { type: string }
+        index: { $ref: "#/components/schemas/Index" }
         given: { $ref: "#/components/schemas/Condition" }
         probability: { $ref: "#/components/schemas/Probability" }
         range: { $ref: "#/components/schemas/Range" }
@@ -165,7 +180,10 @@ components:
       description: What is absent stays as it is.
       allOf:
         - $ref: "#/components/schemas/Forecast"
-        - { type: object, required: [questionId], properties: { questionId: { type: string } } }
+        - type: object
+          properties:
+            questionId: { type: string }
+            index: { $ref: "#/components/schemas/Index" }
     StateMove:
       type: object
       description: Sets any number of questions at once, and a scenario market's weights.

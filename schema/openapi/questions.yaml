@@ -9,6 +9,7 @@ paths:
         - { name: search, in: query, schema: { type: string } }
         - { name: status, in: query, schema: { $ref: "#/components/schemas/QuestionStatus" } }
         - { name: creatorId, in: query, schema: { type: string } }
+        - $ref: "#/components/parameters/externalId"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
       responses:
@@ -22,6 +23,14 @@ paths:
                 properties:
                   items: { type: array, items: { $ref: "#/components/schemas/Question" } }
                   nextCursor: { $ref: "#/components/schemas/Cursor" }
+    post:
+      operationId: createQuestion
+      tags: [Questions]
+      summary: Make a question, to attach to markets later
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewQuestion" } } }
+      responses: { "200": { $ref: "#/components/responses/Question" } }
   /v1/questions/{id}:
     parameters: [{ $ref: "#/components/parameters/id" }]
     get:
@@ -34,7 +43,7 @@ paths:
       operationId: editQuestion
       tags: [Questions]
       summary: Edit a question's wording or close time (its creator)
-      description: What is absent stays as it is.
+      description: What is absent stays as it is. A `closesAt` of 0 removes the close time.
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/QuestionWording" } } }
@@ -90,6 +99,14 @@ components:
         title: { type: string }
         criteria: { type: string, description: How it will be resolved. }
         closesAt: { $ref: "#/components/schemas/Time" }
+    NewQuestion:
+      allOf:
+        - $ref: "#/components/schemas/QuestionWording"
+        - type: object
+          properties:
+            answers: { $ref: "#/components/schemas/Answers" }
+            externalId: { type: string, description: Your own id for it. }
+            source: { $ref: "#/components/schemas/Source" }
     QuestionFacts:
       type: object
       required: [title, criteria, creatorId, answers, status]
@@ -97,6 +114,8 @@ components:
         title: { type: string }
         criteria: { type: string }
         creatorId: { type: string }
+        externalId: { type: string }
+        source: { $ref: "#/components/schemas/Source" }
         answers: { $ref: "#/components/schemas/Answers" }
         status: { $ref: "#/components/schemas/QuestionStatus" }
         closesAt: { $ref: "#/components/schemas/Time" }

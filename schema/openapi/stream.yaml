@@ -43,7 +43,7 @@ components:
         type: { enum: [subscribed, reload] }
         channel: { enum: [state, events, account] }
         marketId: { type: string }
-        sequence: { type: integer, description: The latest event's. }
+        sequence: { type: integer, description: The events that follow have higher numbers. }
     StateMessage:
       allOf:
         - $ref: "#/components/schemas/View"
@@ -53,31 +53,38 @@ components:
             type: { const: state }
             marketId: { type: string }
             version: { type: integer }
+            at: { $ref: "#/components/schemas/Time" }
             edition:
               type: string
               description: Changes when anything but prices does. Read the market again then.
     EventMessage:
       type: object
-      required: [type, sequence, event, at, marketId, version]
+      required: [type, sequence, event, at, marketId]
       properties:
         type: { const: event }
         sequence: { type: integer, description: Rises over the whole exchange. }
-        event: { enum: [opened, bet, sale, indicator, liquidity, question, edited, settled] }
+        event:
+          enum:
+            [opened, bet, sale, indicator, liquidity, question, edited, proposal, order, cancelled,
+             settled]
         at: { $ref: "#/components/schemas/Time" }
         marketId: { type: string }
-        version: { type: integer }
+        version: { type: integer, description: If it made a new version of the market. }
         accountId: { type: string }
         questionId: { type: string }
-        amount: { type: number }
-        latent: { $ref: "#/components/schemas/LatentView" }
+        amount: { type: number, description: "A bet's stake, or a sale's cash." }
+        latent:
+          $ref: "#/components/schemas/LatentView"
+          description: Afterwards. It may be absent from an event that is sent late.
     AccountMessage:
       type: object
-      required: [type, sequence, at, amount]
+      required: [type, sequence, at, amount, balance]
       properties:
         type: { const: account }
         sequence: { type: integer }
         at: { $ref: "#/components/schemas/Time" }
         amount: { type: number, description: The change of balance. }
+        balance: { $ref: "#/components/schemas/Credits" }
         marketId: { type: string }
     ErrorMessage:
       allOf:

@@ -7,6 +7,7 @@ paths:
       summary: A market's bets and sales, newest first
       security: []
       parameters:
+        - { name: accountId, in: query, schema: { type: string } }
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
       responses: { "200": { $ref: "#/components/responses/Bets" } }
@@ -37,6 +38,7 @@ paths:
               properties:
                 fraction: { type: number, minimum: 0, maximum: 1, description: Default 1. 0 only nets. }
                 minCash: { type: number, description: Default 0. Below 0 it allows paying in more. }
+                expectedVersion: { type: integer }
                 dryRun: { type: boolean }
       responses:
         "200":
@@ -145,17 +147,18 @@ components:
             required: [y, profit]
             properties: { y: { type: number }, profit: { type: number } }
         profitByScenario: { type: array, items: { type: number } }
+    Sale:
+      type: object
+      required: [cash, sold]
+      properties:
+        cash: { $ref: "#/components/schemas/Credits" }
+        sold: { type: number, description: The fraction that was sold. }
+        shortfall: { enum: [closedQuestion, limit], description: Why less was sold than was asked. }
     SaleAnswer:
       allOf:
         - $ref: "#/components/schemas/View"
-        - type: object
-          required: [cash, sold, version]
-          properties:
-            cash: { $ref: "#/components/schemas/Credits" }
-            sold: { type: number, description: The fraction that was sold. }
-            shortfall:
-              { enum: [closedQuestion, limit], description: Why less was sold than was asked. }
-            version: { type: integer }
+        - $ref: "#/components/schemas/Sale"
+        - { type: object, required: [version], properties: { version: { type: integer } } }
     Bet:
       type: object
       required: [marketId, version, account, at, kind, amount]
@@ -169,6 +172,7 @@ components:
         amount: { type: number, description: "A bet's stake, or a sale's cash." }
         questionId: { type: string, description: For a bet on one question. }
         sold: { type: number }
+        orderId: { type: string, description: The standing order that it filled. }
         before: { $ref: "#/components/schemas/BetSubject" }
         after: { $ref: "#/components/schemas/BetSubject" }
     BetSubject:
@@ -189,14 +193,19 @@ components:
         profit:
           type: number
           description: Once settled. For the market's creator it counts the deposit's loss too.
+        staked: { type: number, description: All its stakes. }
+        subsidy: { type: number, description: "The creator's deposits, less what came back." }
         prospects:
-          type: object
-          description: For your own unsettled positions. The first three are what it may yet pay out.
-          required: [expectedValue, worstCase, bestCase, saleCash, lockedInProfit, sellable]
-          properties:
-            expectedValue: { type: number }
-            worstCase: { type: number }
-            bestCase: { type: number }
-            saleCash: { type: number, description: What selling all would return now. }
-            lockedInProfit: { type: number }
-            sellable: { type: boolean, description: Whether anything is left to sell. }
+          $ref: "#/components/schemas/Prospects"
+          description: For your own unsettled positions.
+    Prospects:
+      type: object
+      description: The first three are what a position may yet pay out, if no more questions end N/A.
+      required: [expectedValue, worstCase, bestCase, saleCash, lockedInProfit, sellable]
+      properties:
+        expectedValue: { type: number }
+        worstCase: { type: number }
+        bestCase: { type: number }
+        saleCash: { type: number, description: What selling all would return now. }
+        lockedInProfit: { type: number, description: The profit even in the worst case. }
+        sellable: { type: boolean, description: Whether anything is left to sell. }

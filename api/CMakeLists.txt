@@ -1,0 +1,31 @@
+find_package(Boost 1.81 REQUIRED COMPONENTS url)
+find_package(CURL REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(prometheus-cpp REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+find_library(LAVEX_LIBCSV csv REQUIRED)
+find_program(LAVEX_NODE node REQUIRED)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+
+# The web app and the specification are data in one small file, so changing them compiles little.
+file(GLOB_RECURSE page_inputs CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/web/* ${PROJECT_SOURCE_DIR}/schema/openapi/* pages/*.mjs pages/*.css)
+add_custom_command(
+  OUTPUT embedded.cpp
+  COMMAND ${CMAKE_COMMAND} -E rm -rf web
+  COMMAND ${CMAKE_COMMAND} -E make_directory web
+  COMMAND ${LAVEX_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/pages/embed.mjs web embedded.cpp
+  DEPENDS ${page_inputs} ${PROJECT_SOURCE_DIR}/schema/openapi.mjs ${PROJECT_SOURCE_DIR}/package-lock.json
+  COMMENT "Bundling the web app")
+
+lavex_sources(sources app calc guard http json manifold pages routes stream wire)
+add_library(lavex_api STATIC ${sources} embedded.cpp)
+target_compile_definitions(lavex_api PRIVATE
+  LAVEX_VERSION="${PROJECT_VERSION}" BOOST_BEAST_USE_STD_STRING_VIEW)
+target_link_libraries(lavex_api
+  PUBLIC lavex_service
+  PRIVATE Boost::url nlohmann_json::nlohmann_json PkgConfig::sodium prometheus-cpp::core
+          spdlog::spdlog CURL::libcurl Threads::Threads ZLIB::ZLIB ${LAVEX_LIBCSV})

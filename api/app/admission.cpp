@@ -1,0 +1,71 @@
+#include "api/app/call.h"
+#include "api/wire/errors.h"
+#include "api/wire/ids.h"
+
+// The half of Call that decides who may do what.
+namespace lavex::api {
+namespace {
+
+constexpr std::string_view kActAsHeader = "X-Lavex-Account";
+
+// Browsers send cookies with any site's WebSocket, but they name that site.
+bool isSameOrigin(const http::Request& request) {
+  const std::string_view origin = request.header("Origin");
+  return origin.empty() || origin.ends_with("//" + std::string(request.header("Host")));
+}
+
+}  // namespace
+
+void Call::admit(const CallerPtr& found, bool byKey) {
+  const CredentialKind expected = byKey ? CredentialKind::apiKey : CredentialKind::session;
+  const bool known = found && found->credential.terms.kind == expected;
+  if (byKey && !known) refuseUnauthenticated("the API key is unknown or revoked");
+  context.throttles.requests.charge(payer_, -1);
+  if (known && (byKey || !request_->wantsWebSocket() || isSameOrigin(*request_))) {
+    if (!byKey && route_.method != "GET") requirePage();
+    caller_ = found;
+    actor_ = found->account.id;
+    payer_ = idText(actor_);
+  }
+  enter();
+}
+
+void Call::enter() {
+  const std::string_view actAs = request_->header(kActAsHeader);
+  if (!actAs.empty()) {
+    if (!caller_ || caller_->credential.terms.scope != Scope::service) {
+      refuseForbidden("only a service key can act for another account");
+    }
+    // Each of a platform's users has limits of their own, once the account is known to be theirs.
+    context.throttles.requests.take(payer_);
+    return read([this, account = parseId(actAs, kActAsHeader)](Queries& queries) {
+      if (queries.account(account).platform != actor_) {
+        refuseForbidden("a service key acts only for the accounts that it opened");
+      }
+      context.throttles.requests.charge(payer_, -1);
+      actor_ = account;
+      payer_ = idText(account);
+      request_->resume([self = shared_from_this()] { self->guard([&] { self->runHandler(); }); });
+    });
+  }
+  runHandler();
+}
+
+void Call::require(Access access) const {
+  if (access <= Access::anyone) return;
+  if (!caller_) refuseUnauthenticated("sign in, or send the header 'Authorization: Key <apiKey>'");
+  if (access == Access::reader) return;
+  if (caller_->credential.terms.scope == Scope::read) refuseForbidden("this key can only read");
+  if (access == Access::admin && !(caller_->account.admin && actor_ == caller_->account.id)) {
+    refuseForbidden("only an admin may do this");
+  }
+}
+
+bool Call::isFromPage() const { return !request_->header("X-Lavex-Page").empty(); }
+
+void Call::requirePage() const {
+  if (isFromPage()) return;
+  throw Refusal(Fault::forbidden, "crossSite", "a write by cookie needs the header X-Lavex-Page");
+}
+
+}  // namespace lavex::api

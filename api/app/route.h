@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lavex::api {
+
+class Call;
+
+enum class Access : std::uint8_t {
+  // Credentials are not even looked at, and nothing is rate-limited.
+  probe,
+  anyone,
+  // Signed in, with any scope.
+  reader,
+  // Signed in, and not with a read-only key.
+  trader,
+  admin,
+};
+
+struct Route {
+  std::string_view method;
+  // A segment in braces matches any one segment.
+  std::string path;
+  Access access = Access::admin;
+  std::function<void(Call&)> handler;
+  // The query parameters that it takes.
+  std::vector<std::string_view> parameters;
+
+  std::string name() const { return std::string(method) + ' ' + path; }
+};
+
+using Routes = std::vector<Route>;
+
+// One table per file in routes/.
+Routes serverRoutes();
+Routes sessionRoutes();
+Routes accountRoutes();
+Routes marketRoutes();
+Routes proposalRoutes();
+Routes questionRoutes();
+Routes tradingRoutes();
+Routes positionRoutes();
+Routes analysisRoutes();
+Routes orderRoutes();
+Routes exportRoutes();
+Routes manifoldRoutes();
+Routes calcRoutes();
+
+}  // namespace lavex::api

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace lavex::api {
+
+// What an operator chooses for the API.
+struct Settings {
+  bool rateLimits = true;
+  // Of processor time, for each account or address.
+  double computeSecondsPerMinute = 30;
+  bool guests = false;
+  bool invitationRequired = false;
+  bool logRequests = false;
+  // Serves the web app from this folder instead of from the binary.
+  std::string webFolder;
+  // The only address that the server ever calls. Empty turns mirroring off.
+  std::string manifoldUrl;
+  double manifoldPollSeconds = 60;
+  // Turns a market's CSV file into the JSON that opens it.
+  std::function<std::string(std::string_view bytes)> readMarketFile;
+};
+
+}  // namespace lavex::api

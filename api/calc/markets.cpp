@@ -1,0 +1,116 @@
+#include "api/calc/markets.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "api/calc/tokens.h"
+#include "api/wire/names.h"
+#include "api/wire/terms.h"
+#include "engine/exchange/limits.h"
+#include "engine/model/families.h"
+#include "engine/model/limits.h"
+#include "engine/position/quote.h"
+
+namespace lavex::api {
+namespace {
+
+using json::Value;
+
+// Each one integrates the whole market again.
+constexpr std::size_t kAdditionsMax = 50;
+
+IndicatorTerms readOwnIndicator(const Value& value, Family family, bool alone) {
+  // So that the list which opens a market on the exchange serves here too.
+  value.optional("title", &Value::text);
+  QuestionTerms question;
+  readAnswers(value, question);
+  IndicatorTerms terms{question.answers, readForecast(value)};
+  defaultLoading(terms.forecast, family, alone);
+  return terms;
+}
+
+// Either every indicator has an id of the client's, or none has.
+void addOwnId(const Value& indicator, std::size_t index, std::vector<std::string>& ids) {
+  const auto id = indicator.find("questionId");
+  if (index > 0 && id.has_value() == ids.empty()) {
+    indicator.refuse("questionId", "must be given for every indicator or for none");
+  }
+  if (!id) return;
+  if (id->text().size() > kExternalIdLengthMax) {
+    id->refuse(fmt::format("must have at most {} characters", kExternalIdLengthMax));
+  }
+  if (std::ranges::find(ids, id->text()) != ids.end()) id->refuse("is given twice");
+  ids.push_back(id->text());
+}
+
+void changeStatus(const Value& change, Subject& subject) {
+  const std::size_t index = subject.indicatorIn(change);
+  const Indicator& held = subject.state->roster()[index];
+  const auto status = change["status"].choice<Status>(kStatuses);
+  if (status == Status::open) change.refuse("status", "must be closed, provisional or final");
+  if (held.isFinal()) change.refuse("status", "cannot change once it is final");
+  const Category value =
+      status == Status::closed ? kLeftOut : readCategory(change["outcome"], held.answers);
+  subject.state = subject.state->withStatus(index, status, value);
+}
+
+}  // namespace
+
+Subject readOwnMarket(const Value& body) {
+  if (const auto token = body.find("state")) {
+    if (body.find("indicators")) token->refuse("cannot be given with indicators");
+    return readStateToken(*token);
+  }
+  ModelTerms terms{readLatentTerms(body)};
+  Subject subject;
+  const std::vector<Value> indicators = body["indicators"].elements();
+  if (indicators.size() > kIndicatorsMax) {
+    body.refuse("indicators", fmt::format("must number at most {}", kIndicatorsMax));
+  }
+  terms.indicators.reserve(indicators.size());
+  for (const Value& indicator : indicators) {
+    addOwnId(indicator, terms.indicators.size(), subject.ids);
+    terms.indicators.push_back(
+        readOwnIndicator(indicator, familyOf(terms.latent), indicators.size() == 1));
+  }
+  subject.state = openState(terms);
+  return subject;
+}
+
+Money changeOwnMarket(const Value& body, Subject& subject, std::optional<double> liquidity) {
+  const std::vector<Value> additions = body.list("add", std::identity());
+  if (additions.size() > kAdditionsMax) {
+    body.refuse("add", fmt::format("must number at most {}", kAdditionsMax));
+  }
+  Money deposit;
+  for (const Value& addition : additions) {
+    addOwnId(addition, subject.state->size(), subject.ids);
+    const IndicatorTerms terms = readOwnIndicator(addition, subject.state->family(), false);
+    subject.state = addition.blame([&] { return subject.state->withIndicator(terms); });
+    if (liquidity) deposit += indicatorDeposit(*subject.state, *liquidity);
+  }
+  const std::vector<Value> changes = body.list("changes", std::identity());
+  if (changes.size() > subject.state->size())
+    body.refuse("changes", "must not outnumber the indicators");
+  for (const Value& change : changes) changeStatus(change, subject);
+  return deposit;
+}
+
+Outcome readOutcomes(const Value& outcomes, const State& state) {
+  const std::vector<Value> given = outcomes.elements();
+  if (given.size() < state.size()) {
+    outcomes.refuse(fmt::format("must have one entry for each of the {} indicators, not {}",
+                                state.size(), given.size()));
+  }
+  Outcome outcome;
+  for (const Indicator& held : state.roster()) {
+    const Value& value = given[outcome.size()];
+    outcome.push_back(readCategory(value, held.answers));
+    if (held.isFinal() && held.value != outcome.back())
+      value.refuse("was final, and otherwise, when the bet was made");
+  }
+  return outcome;
+}
+
+}  // namespace lavex::api

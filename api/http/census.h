@@ -1,0 +1,53 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+
+#include "api/http/limits.h"
+
+namespace lavex::http {
+
+class Seat;
+
+// Counts open connections and the bytes that they hold, and keeps both within the limits.
+class Census {
+ public:
+  explicit Census(const Limits& limits) : limits_(limits) {}
+
+  const Limits& limits() const { return limits_; }
+  std::size_t connections() const { return connections_; }
+  // Null if there is no room. An empty `network` counts towards the total alone.
+  std::unique_ptr<Seat> admit(const std::string& network);
+
+ private:
+  friend class Seat;
+
+  Limits limits_;
+  std::mutex mutex_;
+  std::unordered_map<std::string, std::size_t> byNetwork_;
+  std::atomic<std::size_t> connections_ = 0;
+  std::atomic<std::size_t> pooledBytes_ = 0;
+};
+
+// One connection's share, given back on destruction.
+class Seat {
+ public:
+  Seat(Census& census, std::string network);
+  Seat(const Seat&) = delete;
+  Seat& operator=(const Seat&) = delete;
+  ~Seat();
+
+  // Sets how many bytes the connection holds. False if the pool lacks them.
+  bool hold(std::size_t bytes);
+
+ private:
+  Census& census_;
+  std::string network_;
+  std::size_t pooledBytes_ = 0;
+};
+
+}  // namespace lavex::http

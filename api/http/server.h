@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "api/http/limits.h"
+#include "api/http/message.h"
+#include "engine/core/refusal.h"
+
+namespace lavex::http {
+
+struct ServerOptions {
+  std::string host = "127.0.0.1";
+  // 0 takes any free port.
+  std::uint16_t port = 8080;
+  // Addresses whose X-Forwarded-For and X-Forwarded-Proto are believed.
+  std::vector<std::string> trustedProxies;
+  Limits limits;
+};
+
+// Words a refusal of the transport's own, such as a body that is too large.
+using RefusalWriter = std::function<Response(const Refusal&)>;
+
+// HTTP/1.1 and WebSockets, with one event loop per core.
+class Server {
+ public:
+  // Binds the port, or throws.
+  explicit Server(const ServerOptions& options);
+  ~Server();
+
+  std::string url() const;
+  std::size_t connections() const;
+  // Serves until SIGINT or SIGTERM, then answers the requests under way and returns.
+  void run(Handler handler, RefusalWriter refusalWriter);
+
+ private:
+  class Loops;
+  std::unique_ptr<Loops> loops_;
+};
+
+}  // namespace lavex::http

@@ -1,0 +1,171 @@
+#include "api/http/websocket.h"
+
+#include <boost/asio/post.hpp>
+#include <boost/asio/write.hpp>
+#include <boost/beast/core/bind_handler.hpp>
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/websocket/stream.hpp>
+
+namespace lavex::http {
+namespace {
+
+namespace beast = boost::beast;
+namespace websocket = beast::websocket;
+using beast::error_code;
+
+// A socket whose writes never wait: they join a bounded backlog, which goes out in one system
+// call however many messages it holds.
+class Outbox : public std::enable_shared_from_this<Outbox> {
+ public:
+  Outbox(Socket accepted, std::unique_ptr<Seat> seat)
+      : socket(std::move(accepted)), seat_(std::move(seat)) {}
+
+  template <class Buffers>
+  std::size_t append(const Buffers& buffers) {
+    const std::size_t size = asio::buffer_size(buffers);
+    const std::size_t backlog = sending_.size() + waiting_.size();
+    if (backlog > kBacklogBytesMax || !seat_->hold(backlog + size)) drop();
+    if (!socket.is_open()) return size;
+    waiting_.commit(asio::buffer_copy(waiting_.prepare(size), buffers));
+    if (!std::exchange(flushing_, true)) {
+      asio::post(socket.get_executor(), [self = shared_from_this()] { self->flush(); });
+    }
+    return size;
+  }
+
+  void drop() {
+    error_code ignored;
+    socket.close(ignored);
+  }
+
+  Socket socket;
+
+ private:
+  void flush() {
+    sending_ = std::exchange(waiting_, {});
+    seat_->hold(sending_.size());
+    flushing_ = sending_.size() > 0;
+    if (!flushing_) return;
+    asio::async_write(socket, sending_.data(),
+                      [self = shared_from_this()](error_code error, std::size_t) {
+                        error ? self->drop() : self->flush();
+                      });
+  }
+
+  std::unique_ptr<Seat> seat_;
+  beast::flat_buffer waiting_;
+  beast::flat_buffer sending_;
+  bool flushing_ = false;
+};
+
+// An Outbox in the shape that Beast expects of a stream.
+struct OutboxStream {
+  using executor_type = Executor;
+
+  Executor get_executor() const { return outbox->socket.get_executor(); }
+
+  template <class Buffers, class Done>
+  void async_read_some(const Buffers& buffers, Done&& done) {
+    outbox->socket.async_read_some(buffers, std::forward<Done>(done));
+  }
+  template <class Buffers, class Done>
+  void async_write_some(const Buffers& buffers, Done&& done) {
+    const std::size_t size = outbox->append(buffers);
+    asio::post(get_executor(),
+               beast::bind_front_handler(std::forward<Done>(done), error_code(), size));
+  }
+  template <class Buffers>
+  std::size_t read_some(const Buffers& buffers, error_code& error) {
+    return outbox->socket.read_some(buffers, error);
+  }
+  template <class Buffers>
+  std::size_t read_some(const Buffers& buffers) {
+    return outbox->socket.read_some(buffers);
+  }
+  template <class Buffers>
+  std::size_t write_some(const Buffers& buffers, error_code& error) {
+    error = {};
+    return outbox->append(buffers);
+  }
+  template <class Buffers>
+  std::size_t write_some(const Buffers& buffers) {
+    return outbox->append(buffers);
+  }
+
+  friend void beast_close_socket(OutboxStream& stream) { stream.outbox->drop(); }
+  // WebSocket::finish() closes the socket.
+  template <class Done>
+  friend void async_teardown(beast::role_type, OutboxStream& stream, Done&& done) {
+    asio::post(stream.get_executor(),
+               beast::bind_front_handler(std::forward<Done>(done), error_code()));
+  }
+
+  std::shared_ptr<Outbox> outbox;
+};
+
+class WebSocket final : public Channel, public std::enable_shared_from_this<WebSocket> {
+ public:
+  WebSocket(std::shared_ptr<Outbox> outbox, const Limits& limits)
+      : executor_(outbox->socket.get_executor()), stream_(OutboxStream{std::move(outbox)}) {
+    // Beast pings halfway through the idle time.
+    stream_.set_option(websocket::stream_base::timeout{limits.timeout, 2 * limits.timeout, true});
+    stream_.read_message_max(kSocketMessageBytesMax);
+    stream_.auto_fragment(false);
+    stream_.text(true);
+  }
+
+  void open(const beast::http::request<beast::http::string_body>& handshake, Response response) {
+    stream_.async_accept(handshake, [self = shared_from_this(),
+                                     upgrade = std::move(response.upgrade)](error_code error) {
+      if (error) return;
+      self->receiver_ = upgrade(self);
+      self->read();
+    });
+  }
+
+  void send(Messages messages) override {
+    asio::post(executor_, [self = shared_from_this(), messages = std::move(messages)] {
+      error_code ignored;
+      for (const std::string& message : *messages) {
+        if (self->stream_.is_open()) self->stream_.write(asio::buffer(message), ignored);
+      }
+    });
+  }
+
+  void close() override {
+    asio::post(executor_,
+               [self = shared_from_this()] { self->stream_.next_layer().outbox->drop(); });
+  }
+
+ private:
+  void read() {
+    stream_.async_read(buffer_, [self = shared_from_this()](error_code error, std::size_t size) {
+      if (error) return self->finish();
+      self->receiver_({static_cast<const char*>(self->buffer_.data().data()), size});
+      self->buffer_.clear();
+      self->read();
+    });
+  }
+
+  // Gives the closing frame a moment to leave, but waits on no peer that has stopped reading.
+  void finish() {
+    receiver_ = nullptr;
+    close();
+  }
+
+  Executor executor_;
+  websocket::stream<OutboxStream, false> stream_;
+  beast::flat_buffer buffer_;
+  Receiver receiver_;
+};
+
+}  // namespace
+
+void serveWebSocket(Socket socket, std::unique_ptr<Seat> seat, const Limits& limits,
+                    const beast::http::request<beast::http::string_body>& handshake,
+                    Response response) {
+  auto outbox = std::make_shared<Outbox>(std::move(socket), std::move(seat));
+  std::make_shared<WebSocket>(std::move(outbox), limits)->open(handshake, std::move(response));
+}
+
+}  // namespace lavex::http

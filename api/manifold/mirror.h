@@ -1,0 +1,55 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "api/app/settings.h"
+#include "api/guard/workers.h"
+#include "api/manifold/client.h"
+#include "api/manifold/markets.h"
+
+namespace lavex {
+class Service;
+}
+
+namespace lavex::api {
+
+// Keeps mirrored questions in step with Manifold. With no base URL it calls nothing.
+class Mirror {
+ public:
+  struct Sighting {
+    Estimate estimate;
+    bool needsResolver = false;
+    Time at = 0;
+  };
+
+  Mirror(Service& service, const Settings& settings);
+
+  // By URL, slug or id. It blocks, so run it on `workers`.
+  std::vector<manifold::Offer> lookUp(std::string_view reference);
+  // The latest that was seen of a question's source.
+  std::optional<Sighting> sighting(const std::string& source) const;
+  void stop();
+
+  Workers workers{1, 16};
+
+ private:
+  void run(const std::stop_token& stop, std::chrono::duration<double> interval);
+  std::map<std::string, std::vector<Id>> unfinishedByMarket();
+  void poll(const std::string& market, const std::vector<Id>& questions);
+  void follow(const Question& question, const manifold::Offer& offer);
+  void remember(const std::vector<manifold::Offer>& offers);
+
+  Service& service_;
+  std::optional<manifold::Client> client_;
+  mutable std::mutex mutex_;
+  std::map<std::string, Sighting> sightings_;
+  std::jthread thread_;
+};
+
+}  // namespace lavex::api

@@ -1,0 +1,58 @@
+#include "api/app/call.h"
+#include "api/app/metrics.h"
+#include "api/pages/pages.h"
+#include "api/stream/hub.h"
+
+namespace lavex::api {
+namespace {
+
+void getServer(Call& call) {
+  const Context& context = call.context;
+  call.reply([&](json::Writer& out) {
+    out.field("version", LAVEX_VERSION);
+    out.field("now", context.service.now());
+    out.field("grant", context.service.rules().signUpGrant);
+    out.field("graceSeconds", static_cast<double>(context.service.rules().gracePeriodMs) / 1000);
+    out.field("guests", context.settings.guests);
+    out.field("invitationRequired", context.settings.invitationRequired);
+    out.field("manifold", !context.settings.manifoldUrl.empty());
+  });
+}
+
+void getMetrics(Call& call) {
+  if (!call.request().client().local) call.require(Access::admin);
+  const Context& context = call.context;
+  call.respond({.body = context.metrics->render(context.service.stats(), context.hub->clients()),
+                .contentType = "text/plain; version=0.0.4"});
+}
+
+void openStream(Call& call) {
+  if (!call.request().wantsWebSocket()) {
+    throw Refusal(Fault::invalid, "badHttp", "this route is a WebSocket");
+  }
+  const Id credential = call.caller() ? call.caller()->credential.id : 0;
+  const auto connect = [hub = call.context.hub, account = call.actor(),
+                        credential](const ChannelPtr& channel) {
+    return hub->connect(channel, account, credential);
+  };
+  call.respond({.status = 101, .upgrade = connect});
+}
+
+std::function<void(Call&)> embeddedFile(std::string_view path) {
+  return [path](Call& call) { call.respond(pageResponse(call.request(), path)); };
+}
+
+}  // namespace
+
+Routes serverRoutes() {
+  return {
+      {"GET", "/healthz", Access::probe, &Call::replyDone},
+      {"GET", "/metrics", Access::anyone, getMetrics},
+      {"GET", "/v1/server", Access::anyone, getServer},
+      {"GET", "/v1/stream", Access::anyone, openStream},
+      {"GET", "/v1/openapi.json", Access::anyone, embeddedFile("/v1/openapi.json")},
+      {"GET", "/v1/reference", Access::anyone, embeddedFile("/v1/reference.html")},
+  };
+}
+
+}  // namespace lavex::api

@@ -1,0 +1,236 @@
+#include "api/stream/hub.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "api/app/log.h"
+#include "api/guard/throttle.h"
+#include "api/wire/errors.h"
+#include "api/wire/ids.h"
+#include "api/wire/moves.h"
+#include "api/wire/names.h"
+
+namespace lavex::api {
+namespace {
+
+constexpr std::size_t kSubscriptionsMax = 200;
+constexpr Rate kStreamRequestRate{"stream requests", 10, 2 * kSubscriptionsMax};
+// Gathering for this long lets one write carry many events.
+constexpr std::chrono::milliseconds kGatherTime{10};
+
+enum class FeedKind : std::uint8_t { state, events, account };
+constexpr auto kFeedKinds = names("state", "events", "account");
+
+struct StreamRequest {
+  bool subscribe = false;
+  FeedKind feed = FeedKind::state;
+  Id market = 0;
+  Detail detail = Detail::prices;
+  std::optional<Seq> after;
+};
+
+StreamRequest readStreamRequest(const json::Value& body) {
+  StreamRequest request{body["type"].choice<bool>(names("unsubscribe", "subscribe")),
+                        body["channel"].choice<FeedKind>(kFeedKinds)};
+  if (request.feed == FeedKind::state) {
+    request.market = readId(body["marketId"]);
+    request.detail = readDetail(body).value_or(request.detail);
+    return request;
+  }
+  if (request.feed == FeedKind::events)
+    request.market = body.optional("marketId", readId).value_or(0);
+  request.after = body.optional("after", &json::Value::index);
+  return request;
+}
+
+}  // namespace
+
+// One client's subscriptions. All but receive() runs on the hub's thread.
+class Hub::Session : public std::enable_shared_from_this<Session> {
+ public:
+  Session(std::shared_ptr<Hub> hub, ChannelPtr channel, Id account)
+      : hub_(std::move(hub)), channel_(std::move(channel)), account_(account) {}
+
+  void open() { hub_->events_.subscribe(channel_, {}, hub_->events_.latest()); }
+
+  void close() {
+    closed_ = true;
+    endDefault();
+    while (!subscriptions_.empty()) unsubscribe(*subscriptions_.begin());
+  }
+
+  void receive(std::string_view text) {
+    guard([&] {
+      throttle_.take({});
+      const StreamRequest request = json::decode(text, readStreamRequest);
+      const auto proceed = [self = shared_from_this(), request](const Result<MarketPtr>& market) {
+        self->hub_->post([=] { self->guard([&] { self->apply(request, market.get()); }); });
+      };
+      request.market != 0 ? hub_->service_.market(request.market, proceed) : proceed({});
+    });
+  }
+
+ private:
+  using Subscription = std::pair<FeedKind, Id>;
+
+  void guard(const std::function<void()>& work) {
+    try {
+      work();
+    } catch (const Refusal& refusal) {
+      tell("error", [&](json::Writer& out) { writeRefusal(out, refusal); });
+    }
+  }
+
+  void tell(std::string_view type, const std::function<void(json::Writer&)>& members) {
+    channel_->send(shared({json::objectOf([&](json::Writer& out) {
+      out.field("type", type);
+      members(out);
+    })}));
+  }
+
+  void endDefault() {
+    if (std::exchange(byDefault_, false)) hub_->events_.unsubscribe(channel_, {});
+  }
+
+  static EventFeeds::Topic topicOf(Subscription subscription) {
+    return {subscription.first == FeedKind::account, subscription.second};
+  }
+
+  void unsubscribe(Subscription subscription) {
+    subscriptions_.erase(subscription);
+    if (subscription.first == FeedKind::state) {
+      hub_->states_.unsubscribe(channel_, subscription.second);
+    } else {
+      hub_->events_.unsubscribe(channel_, topicOf(subscription));
+    }
+  }
+
+  void apply(const StreamRequest& request, const MarketPtr& market) {
+    if (closed_) return;
+    const bool ofAccount = request.feed == FeedKind::account;
+    if (ofAccount && account_ == 0) refuseUnauthenticated("the account channel needs a sign-in");
+    const Subscription subscription(request.feed, ofAccount ? account_ : request.market);
+    endDefault();
+    unsubscribe(subscription);
+    if (!request.subscribe) return;
+    if (subscriptions_.size() == kSubscriptionsMax) {
+      refuseField("channel",
+                  fmt::format("would pass the limit of {} subscriptions", kSubscriptionsMax));
+    }
+    subscriptions_.insert(subscription);
+    EventFeeds& events = hub_->events_;
+    const bool resumes = !request.after || events.remembers(*request.after);
+    const Seq after = resumes ? request.after.value_or(events.latest()) : events.latest();
+    tell(resumes ? "subscribed" : "reload", [&](json::Writer& out) {
+      out.field("channel", nameOf(kFeedKinds, request.feed));
+      if (market) out.field("marketId", idText(market->id));
+      out.field("sequence", after);
+    });
+    if (request.feed == FeedKind::state) {
+      hub_->states_.subscribe(channel_, *market, request.detail);
+    } else {
+      events.subscribe(channel_, topicOf(subscription), after);
+    }
+  }
+
+  std::shared_ptr<Hub> hub_;
+  ChannelPtr channel_;
+  Id account_;
+  Throttle throttle_{kStreamRequestRate, true};
+  std::set<Subscription> subscriptions_;
+  // Until its first request, a client gets the events of all markets.
+  bool byDefault_ = true;
+  bool closed_ = false;
+};
+
+Hub::Hub(Service& service)
+    : service_(service), states_([this](Id id) {
+        service_.market(id, [self = shared_from_this()](const Result<MarketPtr>& market) {
+          self->post([self, market] { self->states_.publish(*market.get()); });
+        });
+      }) {}
+
+std::shared_ptr<Hub> Hub::start(Service& service) {
+  auto hub = std::make_shared<Hub>(service);
+  hub->events_.startAfter(service.subscribe([hub](const EventBatch& batch) {
+    hub->post([self = hub.get(), batch] { self->add(*batch); });
+  }));
+  hub->thread_ = std::jthread([self = hub.get()](const std::stop_token& stop) { self->run(stop); });
+  return hub;
+}
+
+http::Receiver Hub::connect(const ChannelPtr& channel, Id account, Id credential) {
+  const auto session = std::make_shared<Session>(shared_from_this(), channel, account);
+  ++clients_;
+  const std::pair signedIn(credential, channel);
+  post([this, session, signedIn] {
+    byCredential_.insert(signedIn);
+    session->open();
+  });
+  const std::shared_ptr<Session> untilClosed(
+      session.get(), [self = shared_from_this(), session, signedIn](Session*) {
+        --self->clients_;
+        self->post([self, session, signedIn] {
+          self->byCredential_.erase(signedIn);
+          session->close();
+        });
+      });
+  return [untilClosed](std::string_view text) { untilClosed->receive(text); };
+}
+
+void Hub::post(Task task) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (stopped_) return;
+    tasks_.push_back(std::move(task));
+  }
+  posted_.notify_one();
+}
+
+void Hub::add(const std::vector<Event>& events) {
+  events_.add(events);
+  states_.add(events);
+  for (const Event& event : events) {
+    const auto* revoked = event.as<CredentialRevoked>();
+    if (revoked == nullptr) continue;
+    for (auto entry = byCredential_.lower_bound({revoked->credential, nullptr});
+         entry != byCredential_.end() && entry->first == revoked->credential; ++entry) {
+      entry->second->close();
+    }
+  }
+}
+
+void Hub::run(const std::stop_token& stop) {
+  auto wakeAt = StateFeeds::Clock::now();
+  while (!stop.stop_requested()) {
+    std::unique_lock lock(mutex_);
+    posted_.wait_until(lock, stop, wakeAt, [this] { return !tasks_.empty(); });
+    const std::vector<Task> tasks = std::exchange(tasks_, {});
+    lock.unlock();
+    for (const Task& task : tasks) {
+      try {
+        task();
+      } catch (const std::exception& error) {
+        logError("streamFailed", {{"error", error.what()}});
+      }
+    }
+    events_.flush();
+    wakeAt = states_.flush();
+    std::this_thread::sleep_for(kGatherTime);
+  }
+}
+
+void Hub::stop() {
+  thread_ = {};
+  std::vector<Task> dropped;
+  const std::lock_guard lock(mutex_);
+  stopped_ = true;
+  dropped.swap(tasks_);
+  // The feeds hold sockets, which must go before their event loops do.
+  byCredential_.clear();
+  events_ = {};
+  states_ = StateFeeds({});
+}
+
+}  // namespace lavex::api

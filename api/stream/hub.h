@@ -1,0 +1,51 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <set>
+#include <thread>
+#include <vector>
+
+#include "api/stream/event_feeds.h"
+#include "api/stream/state_feeds.h"
+
+namespace lavex::api {
+
+// Tells WebSocket clients of changes. Its feeds live on one thread of their own, so a slow client
+// or a large market costs the traders nothing.
+class Hub : public std::enable_shared_from_this<Hub> {
+ public:
+  static std::shared_ptr<Hub> start(Service& service);
+  explicit Hub(Service& service);
+
+  // `account` is who signed in and `credential` with what, or 0. Revoking that ends the stream.
+  http::Receiver connect(const ChannelPtr& channel, Id account, Id credential);
+  std::size_t clients() const { return clients_; }
+  void stop();
+
+ private:
+  class Session;
+  using Task = std::function<void()>;
+
+  void post(Task task);
+  void add(const std::vector<Event>& events);
+  void run(const std::stop_token& stop);
+
+  Service& service_;
+  EventFeeds events_;
+  StateFeeds states_;
+  std::set<std::pair<Id, ChannelPtr>> byCredential_;
+  std::atomic<std::size_t> clients_ = 0;
+  std::mutex mutex_;
+  std::condition_variable_any posted_;
+  std::vector<Task> tasks_;
+  bool stopped_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace lavex::api

@@ -1,0 +1,119 @@
+#include "api/wire/moves.h"
+
+#include <cmath>
+
+#include "api/wire/names.h"
+#include "api/wire/terms.h"
+#include "api/wire/views.h"
+#include "engine/analysis/slip.h"
+#include "engine/position/position.h"
+
+namespace lavex::api {
+namespace {
+
+using json::Value;
+
+static_assert(kMoveKinds.size() == std::variant_size_v<Move>);
+
+Estimate requiredEstimate(const Value& holder) {
+  const std::optional<Estimate> estimate = readEstimate(holder);
+  if (!estimate) holder.refuse("probability", "is required (or range, for a number or date)");
+  return *estimate;
+}
+
+void writeSlip(json::Writer& out, const Slip& slip) {
+  out.field("expectedLoss", slip.expectedLoss);
+  out.field("likelyLoss", slip.likelyLoss);
+  out.field("expectedProfit", slip.expectedProfit);
+  out.field("lossChance", slip.lossChance);
+  if (!slip.profitByScenario.empty()) out.key("profitByScenario").array(slip.profitByScenario);
+  if (slip.profitByLatent.empty()) return;
+  out.key("profitByLatent").objects(slip.profitByLatent.front(), [&](const ProfitPoint& point) {
+    out.field("y", point.y);
+    out.field("profit", point.profit);
+  });
+}
+
+}  // namespace
+
+Condition readCondition(const Value& value) {
+  Condition condition;
+  condition.from = value.optional("from", &Value::number).value_or(condition.from);
+  condition.to = value.optional("to", &Value::number).value_or(condition.to);
+  condition.scenario = value.optional("scenario", &Value::index);
+  return condition;
+}
+
+Move readMove(const Value& value, const Subject& subject) {
+  const auto revision = [&](const Value& item) {
+    return Revision{subject.indicatorIn(item), readForecast(item)};
+  };
+  const std::string_view kind = kMoveKinds.at(value["kind"].choice(kMoveKinds));
+  if (kind == "latent") return LatentMove{value["mean"].number(), value["sd"].number()};
+  if (kind == "weights") return WeightsMove{value["weights"].list(&Value::number)};
+  if (kind == "state") {
+    return StateMove{value["indicators"].list(revision), value.list("weights", &Value::number)};
+  }
+  if (kind == "scenario") {
+    return ProposalMove{value["name"].text(), value["parent"].index(), value["weight"].number(),
+                        value.list("indicators", revision)};
+  }
+  const std::size_t indicator = subject.indicatorIn(value);
+  if (kind == "news") return NewsMove{indicator, requiredEstimate(value)};
+  if (kind == "price") return PriceMove{indicator, requiredEstimate(value)};
+  if (kind == "curve") return CurveMove{indicator, value["low"].number(), value["high"].number()};
+  return ConditionalMove{indicator, readCondition(value["given"]), requiredEstimate(value)};
+}
+
+PlaceBet readBet(const Value& body, const Subject& subject) {
+  return {0, readMove(body["move"], subject), body.optional("maxStake", &Value::credits),
+          body.optional("budget", &Value::credits)};
+}
+
+std::optional<Detail> readDetail(const Value& holder) {
+  return holder.optional("detail", [](const Value& name) { return name.choice<Detail>(kDetails); });
+}
+
+Showing readShowing(const Value& body) { return {readDetail(body), body.flag("slip")}; }
+
+void writePricedBet(json::Writer& out, const Price& price, const Showing& showing) {
+  out.field("stake", price.cost);
+  out.field("reach", price.reach);
+  writeState(out, *price.after, showing.detail);
+  if (!showing.slip) return;
+  const Slip slip = slipOf({price.before, price.after, price.liquidity});
+  out.key("slip").object([&] { writeSlip(out, slip); });
+}
+
+void writePricedSale(json::Writer& out, const Price& price, std::optional<Detail> detail) {
+  out.field("cash", -price.cost);
+  out.field("sold", price.reach);
+  if (price.shortfall != Shortfall::none) {
+    out.field("shortfall", nameOf(kShortfalls, price.shortfall));
+  }
+  writeState(out, *price.after, detail);
+}
+
+void writeProspects(json::Writer& out, const Position& position, const StatePtr& now,
+                    double liquidity) {
+  const Prospects outlook = prospects(position, *now);
+  const Sale sale = quoteSale(position, now, liquidity, 1);
+  out.field("expectedValue", outlook.expected);
+  out.field("worstCase", outlook.worst);
+  out.field("bestCase", outlook.best);
+  out.field("saleCash", sale.cash);
+  out.field("lockedInProfit",
+            std::max(Money(), Money::roundedDown(outlook.worst) - position.paidIn));
+  out.field("sellable", sale.after->pack() != now->pack());
+}
+
+Sell readSale(const Value& body) {
+  Sell sale{.fraction = body.optional("fraction", &Value::number).value_or(1)};
+  if (const auto minCash = body.optional("minCash", &Value::number)) {
+    const Money size = Money::fromCredits(std::abs(*minCash), "minCash");
+    sale.minCash = *minCash < 0 ? -size : size;
+  }
+  return sale;
+}
+
+}  // namespace lavex::api

@@ -1,0 +1,226 @@
+#include "api/wire/records.h"
+
+#include "api/wire/ids.h"
+#include "api/wire/names.h"
+#include "api/wire/terms.h"
+#include "api/wire/views.h"
+
+namespace lavex::api {
+namespace {
+
+std::string_view ledgerReason(const Event& event) {
+  if (const auto* trade = event.as<Traded>()) return trade->isSale() ? "sale" : "stake";
+  if (event.is<PaidOut>()) return "payout";
+  if (event.is<MarketSettled>()) return "refund";
+  if (event.is<OrderPlaced, OrderEnded>()) return "order";
+  return event.market == 0 ? "grant" : "deposit";
+}
+
+void writeMarketText(json::Writer& out, const MarketText& text) {
+  out.field("title", text.title);
+  out.field("description", text.description);
+  out.key("regions").objects(text.ranges, [&](const NamedRange& range) {
+    out.field("name", range.name);
+    out.field("from", range.from);
+    out.field("to", range.to);
+  });
+  if (text.totalName.empty() && !text.totalTarget) return;
+  out.key("total").object([&] {
+    out.field("name", text.totalName);
+    out.field("threshold", text.totalTarget);
+  });
+}
+
+void writeLatentTerms(json::Writer& out, const Market& market) {
+  const Listing& listing = *market.listing;
+  out.field("kind", nameOf(kFamilies, market.state->family()));
+  if (market.state->family() == Family::continuous) {
+    out.field("link", nameOf(kLinks, listing.link));
+    out.field("openingMean", listing.openingMean);
+    out.field("openingSd", listing.openingSd);
+  }
+  if (listing.text.latents.empty()) return;
+  const LatentLabels& labels = listing.text.latents.front();
+  out.fieldIfAny("name", labels.name);
+  out.fieldIfAny("unit", labels.unit);
+  out.fieldIfAny("lowLabel", labels.low);
+  out.fieldIfAny("highLabel", labels.high);
+}
+
+// A cancelled market counts a question as N/A, whatever becomes of it elsewhere.
+Question asHeld(Question question, const Indicator& held) {
+  question.status = held.status;
+  if (held.isFinal() && held.value == kLeftOut) question.resolution = Resolution();
+  return question;
+}
+
+}  // namespace
+
+std::string_view tradeKind(const Traded& trade) {
+  return trade.isSale() ? "sale" : kMoveKinds.at(*trade.move);
+}
+
+Money tradeAmount(const Event& event) {
+  const Traded& trade = *event.as<Traded>();
+  return trade.isSale() ? event.amount : trade.worstLoss;
+}
+
+void writeHistoryPoint(json::Writer& out, const Moment& moment, Detail detail) {
+  out.field("version", moment.event.version);
+  out.field("at", moment.event.at);
+  writeState(out, *moment.after, detail);
+}
+
+void RecordWriter::account(const Account& account) {
+  out_.field("id", idText(account.id));
+  out_.field("name", account.name);
+  out_.field("balance", queries_.balance(account.id));
+  out_.field("admin", account.admin);
+  out_.field("guest", account.guest);
+  out_.field("createdAt", account.createdAt);
+  out_.fieldIfAny("externalId", account.externalId);
+}
+
+void RecordWriter::key(const Credential& credential) {
+  out_.field("id", idText(credential.id));
+  out_.field("label", credential.terms.label);
+  out_.field("scope", nameOf(kScopes, credential.terms.scope));
+  out_.field("hint", credential.terms.hint);
+  out_.field("createdAt", credential.createdAt);
+}
+
+void RecordWriter::person(std::string_view name, Id account) {
+  const auto [known, isNew] = names_.try_emplace(account, "Lavex");
+  if (isNew && account != kOperator) known->second = queries_.account(account).name;
+  out_.key(name).object([&, &text = known->second] {
+    out_.field("id", idText(account));
+    out_.field("name", text);
+  });
+}
+
+const Market& RecordWriter::marketOf(Id id) {
+  MarketPtr& market = markets_[id];
+  if (!market) market = queries_.market(id);
+  return *market;
+}
+
+void RecordWriter::marketName(Id market) {
+  out_.field("marketId", idText(market));
+  out_.field("marketTitle", marketOf(market).listing->text.title);
+}
+
+void RecordWriter::questionFacts(const Question& question) {
+  writeQuestionTerms(out_, question.terms);
+  out_.field("creatorId", idText(question.creator));
+  out_.field("status", nameOf(kStatuses, question.status));
+  if (question.resolution) writeResolution(out_.key("outcome"), *question.resolution);
+  if (question.resolvedAt != 0) out_.field("resolvedAt", question.resolvedAt);
+  if (question.finalAt != 0) out_.field("finalAt", question.finalAt);
+}
+
+void RecordWriter::question(const Question& question) {
+  out_.field("id", idText(question.id));
+  questionFacts(question);
+}
+
+void RecordWriter::marketFacts(const Market& market, const View& view, Detail detail) {
+  const Listing& listing = *market.listing;
+  out_.field("id", idText(market.id));
+  writeMarketText(out_, listing.text);
+  out_.fieldIfAny("externalId", listing.externalId);
+  person("creator", listing.creator);
+  out_.field("createdAt", listing.createdAt);
+  out_.field("status",
+             nameOf(kPhases, market.phase == Phase::settling ? Phase::closed : market.phase));
+  out_.field("version", market.version);
+  out_.field("edition", std::to_string(market.edition));
+  out_.field("liquidity", market.liquidity);
+  out_.field("deposit", market.deposited);
+  out_.field("pot", market.pot);
+  out_.field("volume", market.volume);
+  out_.field("betCount", market.trades);
+  out_.field("traderCount", market.traders);
+  out_.field("questionCount", listing.indicators.size());
+  out_.key("latent").object([&] {
+    writeLatentTerms(out_, market);
+    writeLatentView(out_, view, detail);
+  });
+}
+
+void RecordWriter::marketSummary(const Market& market) {
+  marketFacts(market, market.state->view(Detail::latent), Detail::latent);
+}
+
+void RecordWriter::market(const Market& market) {
+  const View view = market.state->view(Detail::full);
+  const std::vector<Question> questions = queries_.questionsOf(market);
+  marketFacts(market, view, Detail::full);
+  out_.key("indicators").objects(json::indices(questions.size()), [&](std::size_t i) {
+    out_.field("questionId", idText(questions[i].id));
+    questionFacts(asHeld(questions[i], market.state->roster()[i]));
+    out_.field("weight", market.listing->indicators[i].weight);
+    writeIndicatorView(out_, view, i);
+  });
+}
+
+void RecordWriter::proposal(const Proposal& proposal) {
+  const IndicatorDraft& draft = proposal.indicator;
+  out_.field("id", idText(proposal.id));
+  person("proposer", proposal.proposer);
+  out_.field("createdAt", proposal.createdAt);
+  out_.field("title", draft.question == 0 ? draft.terms.title
+                                          : queries_.question(draft.question).terms.title);
+  out_.field("note", proposal.note);
+  out_.key("indicator").object([&] { writeIndicatorDraft(out_, draft); });
+}
+
+void RecordWriter::trade(const Moment& moment) {
+  const Event& event = moment.event;
+  const Traded& trade = *event.as<Traded>();
+  marketName(event.market);
+  out_.field("version", event.version);
+  person("account", event.account);
+  out_.field("at", event.at);
+  out_.field("kind", tradeKind(trade));
+  out_.field("amount", tradeAmount(event));
+  if (trade.isSale()) out_.field("sold", trade.reach);
+  if (trade.order != 0) out_.field("orderId", idText(trade.order));
+  if (trade.indicator) {
+    out_.field("questionId",
+               idText(marketOf(event.market).listing->indicators[*trade.indicator].question));
+  }
+  const auto writeSide = [&](std::string_view name, const StatePtr& state) {
+    const View view = state->view(trade.indicator ? Detail::prices : Detail::latent);
+    out_.key(name).object([&] {
+      writeLatentView(out_, view, Detail::latent);
+      if (trade.indicator) writeEstimate(out_, view.indicators[*trade.indicator].estimate);
+    });
+  };
+  writeSide("before", moment.before);
+  writeSide("after", moment.after);
+}
+
+void RecordWriter::order(const Order& order) {
+  out_.field("id", idText(order.id));
+  marketName(order.market);
+  person("account", order.account);
+  if (order.terms.question != 0) out_.field("questionId", idText(order.terms.question));
+  out_.field("when", nameOf(kSides, order.terms.whenAbove));
+  out_.field("threshold", order.terms.threshold);
+  out_.field("budget", order.terms.budget);
+  out_.field("spent", order.spent);
+  out_.field("status",
+             nameOf(names("open", "spent", "cancelled", "expired", "closed"), order.status));
+  out_.field("createdAt", order.createdAt);
+  if (order.terms.expiresAt != 0) out_.field("expiresAt", order.terms.expiresAt);
+}
+
+void RecordWriter::ledgerEntry(const Event& event) {
+  out_.field("at", event.at);
+  out_.field("reason", ledgerReason(event));
+  out_.field("amount", event.amount);
+  out_.field("balance", event.balance);
+  if (event.market != 0) marketName(event.market);
+}
+
+}  // namespace lavex::api

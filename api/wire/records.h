@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+
+#include "api/json/writer.h"
+#include "storage/queries.h"
+
+namespace lavex::api {
+
+std::string_view tradeKind(const Traded& trade);
+// A bet's stake, or a sale's cash.
+Money tradeAmount(const Event& event);
+void writeHistoryPoint(json::Writer& out, const Moment& moment, Detail detail);
+
+// Writes the JSON of the exchange's records, as fields of an open object. It looks up the names
+// that they refer to, each once.
+class RecordWriter {
+ public:
+  RecordWriter(Queries& queries, json::Writer& out) : queries_(queries), out_(out) {}
+
+  void account(const Account& account);
+  void key(const Credential& credential);
+  // The field `name`, holding an account's id and name.
+  void person(std::string_view name, Id account);
+  // `marketId` and `marketTitle`.
+  void marketName(Id market);
+  void question(const Question& question);
+  void marketSummary(const Market& market);
+  void market(const Market& market);
+  void proposal(const Proposal& proposal);
+  void trade(const Moment& moment);
+  void order(const Order& order);
+  void ledgerEntry(const Event& event);
+
+  const Market& marketOf(Id id);
+
+ private:
+  void questionFacts(const Question& question);
+  void marketFacts(const Market& market, const View& view, Detail detail);
+
+  Queries& queries_;
+  json::Writer& out_;
+  std::map<Id, std::string> names_;
+  std::map<Id, MarketPtr> markets_;
+};
+
+}  // namespace lavex::api

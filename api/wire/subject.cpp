@@ -1,0 +1,27 @@
+#include "api/wire/subject.h"
+
+#include <algorithm>
+
+#include "api/wire/ids.h"
+
+namespace lavex::api {
+
+std::string Subject::questionId(std::size_t indicator) const {
+  if (listing) return idText(listing->indicators[indicator].question);
+  return ids.empty() ? std::to_string(indicator) : ids[indicator];
+}
+
+std::size_t Subject::indicatorIn(const json::Value& holder) const {
+  if (const auto index = holder.find("index")) return index->integer(0, state->size() - 1);
+  const json::Value id = holder["questionId"];
+  std::size_t found = state->size();
+  if (!ids.empty()) {
+    found = std::ranges::find(ids, id.text()) - ids.begin();
+  } else if (const auto number = parseInteger(id.text())) {
+    found = listing ? listing->indexOf(*number).value_or(found) : *number;
+  }
+  if (found >= state->size()) id.refuse("is not one of this market's questions");
+  return found;
+}
+
+}  // namespace lavex::api

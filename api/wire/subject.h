@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "api/json/reader.h"
+#include "engine/exchange/records.h"
+
+namespace lavex::api {
+
+// A state with names for its indicators: a market of the exchange's, or one that a client sent.
+struct Subject {
+  Subject() = default;
+  explicit Subject(const Market& market) : state(market.state), listing(market.listing) {}
+
+  std::string questionId(std::size_t indicator) const;
+  // The indicator that `holder` names by its field `questionId` or `index`.
+  std::size_t indicatorIn(const json::Value& holder) const;
+
+  StatePtr state;
+  // Null for a client's market.
+  std::shared_ptr<const Listing> listing;
+  // A client's own ids. If there are none, an indicator's id is its index.
+  std::vector<std::string> ids;
+};
+
+}  // namespace lavex::api

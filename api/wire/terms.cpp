@@ -1,0 +1,242 @@
+#include "api/wire/terms.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "api/manifold/names.h"
+#include "api/wire/ids.h"
+#include "api/wire/names.h"
+#include "api/wire/views.h"
+#include "engine/exchange/limits.h"
+#include "engine/model/limits.h"
+
+namespace lavex::api {
+namespace {
+
+using json::Value;
+
+constexpr double kLoadingDefault = 0.5;
+constexpr int kBinsDefault = 40;
+
+Estimate readRange(const Value& value) {
+  return Range{value["median"].number(), value["low"].number(), value["high"].number()};
+}
+
+Estimate readProbability(const Value& value) { return value.number(); }
+
+void readText(const Value& holder, std::string_view name, std::string& text) {
+  if (const auto field = holder.find(name)) text = field->text();
+}
+
+NamedRange readRegion(const Value& value) {
+  return {value["name"].text(), value.optional("from", &Value::number),
+          value.optional("to", &Value::number)};
+}
+
+}  // namespace
+
+std::optional<Estimate> readEstimate(const Value& holder) {
+  const auto probability = holder.optional("probability", readProbability);
+  const auto range = holder.optional("range", readRange);
+  if (probability && range) holder.refuse("range", "cannot be given with probability");
+  return probability ? probability : range;
+}
+
+Forecast readForecast(const Value& holder) {
+  Forecast forecast{.overall = readEstimate(holder),
+                    .byScenario = holder.list("probabilities", readProbability)};
+  if (forecast.byScenario.empty()) forecast.byScenario = holder.list("ranges", readRange);
+  if (const auto loading = holder.find("loading")) forecast.loadings = {loading->number()};
+  return forecast;
+}
+
+void writeForecast(json::Writer& out, const Forecast& forecast) {
+  if (forecast.overall) writeEstimate(out, *forecast.overall);
+  writeLoadings(out, forecast.loadings);
+  writeByScenario(out, forecast.byScenario);
+}
+
+void defaultLoading(Forecast& forecast, Family family, bool alone) {
+  if (family == Family::continuous && forecast.loadings.empty()) {
+    forecast.loadings = {alone ? 0 : kLoadingDefault};
+  }
+}
+
+void readAnswers(const Value& holder, QuestionTerms& terms) {
+  const auto given = holder.find("answers");
+  if (!given) return;
+  Answers& answers = terms.answers;
+  answers.kind = (*given)["kind"].choice<AnswerKind>(kAnswerKinds);
+  if (answers.kind == AnswerKind::ordered) {
+    terms.levels = (*given)["levels"].list(&Value::text);
+    answers.bins = static_cast<int>(terms.levels.size());
+  } else if (!answers.isYesNo()) {
+    answers.min = (*given)["min"].number();
+    answers.max = (*given)["max"].number();
+    const auto bins = given->find("bins");
+    answers.bins = bins ? static_cast<int>(bins->integer(1, kBinsMax)) : kBinsDefault;
+    if (const auto scale = given->find("scale")) answers.logarithmic = scale->choice<bool>(kScales);
+    readText(*given, "unit", terms.unit);
+  }
+  given->blame([&] { answers.validate(); });
+}
+
+void writeAnswers(json::Writer& out, const QuestionTerms& terms) {
+  const Answers& answers = terms.answers;
+  out.key("answers").object([&] {
+    out.field("kind", nameOf(kAnswerKinds, answers.kind));
+    if (answers.kind == AnswerKind::ordered) {
+      out.key("levels").array(terms.levels);
+    } else if (!answers.isYesNo()) {
+      out.field("min", answers.min);
+      out.field("max", answers.max);
+      out.field("bins", answers.bins);
+      out.field("scale", nameOf(kScales, answers.logarithmic));
+      out.fieldIfAny("unit", terms.unit);
+    }
+  });
+}
+
+QuestionTerms readQuestionTerms(const Value& holder) {
+  QuestionTerms terms;
+  readText(holder, "title", terms.title);
+  readText(holder, "criteria", terms.criteria);
+  readText(holder, "externalId", terms.externalId);
+  if (const auto closesAt = holder.find("closesAt"))
+    terms.closesAt = closesAt->integer(0, kTimeMax);
+  readAnswers(holder, terms);
+  if (const auto source = holder.find("source")) {
+    terms.source = (*source)["key"].text();
+    terms.sourceUrl = (*source)["url"].text();
+    source->blame([&] { manifold::requireSource(terms.source, terms.sourceUrl); });
+  }
+  return terms;
+}
+
+IndicatorDraft readIndicatorDraft(const Value& holder) {
+  IndicatorDraft draft{.question = holder.optional("questionId", readId).value_or(0),
+                       .forecast = readForecast(holder)};
+  if (draft.question == 0) {
+    draft.terms = readQuestionTerms(holder);
+  } else if (holder.find("title")) {
+    holder.refuse("title", "cannot be given with questionId");
+  }
+  if (const auto weight = holder.find("weight")) {
+    draft.weight = weight->integer(-kWeightMax, kWeightMax);
+  }
+  return draft;
+}
+
+void writeQuestionTerms(json::Writer& out, const QuestionTerms& terms) {
+  out.field("title", terms.title);
+  out.field("criteria", terms.criteria);
+  out.fieldIfAny("externalId", terms.externalId);
+  if (terms.closesAt != 0) out.field("closesAt", terms.closesAt);
+  writeAnswers(out, terms);
+  if (terms.source.empty()) return;
+  out.key("source").object([&] {
+    out.field("key", terms.source);
+    out.field("url", terms.sourceUrl);
+  });
+}
+
+void writeIndicatorDraft(json::Writer& out, const IndicatorDraft& draft) {
+  if (draft.question != 0) {
+    out.field("questionId", idText(draft.question));
+  } else {
+    writeQuestionTerms(out, draft.terms);
+  }
+  writeForecast(out, draft.forecast);
+  out.field("weight", draft.weight);
+}
+
+Resolution readResolution(const Value& value, const Answers& answers,
+                          std::span<const std::string> levels) {
+  using Kind = Resolution::Kind;
+  if (value.isText() && value.text() == "NA") return {};
+  if (answers.isYesNo()) {
+    if (value.isBoolean()) return {value.boolean() ? Kind::yes : Kind::no};
+    if (!value.isText()) value.refuse("must be YES, NO or NA");
+    return {value.choice<Kind>(kOutcomes)};
+  }
+  if (!value.isText()) return {Kind::value, value.number()};
+  const auto level = std::ranges::find(levels, value.text());
+  if (level != levels.end()) return {Kind::value, static_cast<double>(level - levels.begin())};
+  if (answers.kind == AnswerKind::ordered) value.refuse("must be one of the levels, or NA");
+  value.refuse(answers.kind == AnswerKind::date ? "must be a date in epoch milliseconds, or NA"
+                                                : "must be a number, or NA");
+}
+
+Category readCategory(const Value& value, const Answers& answers) {
+  const Resolution resolution = readResolution(value, answers);
+  if (resolution.kind == Resolution::Kind::notApplicable) return kLeftOut;
+  if (answers.isYesNo()) return resolution.kind == Resolution::Kind::yes ? kYes : kNo;
+  return answers.categoryOf(resolution.value);
+}
+
+void writeResolution(json::Writer& out, const Resolution& resolution) {
+  if (resolution.kind == Resolution::Kind::value) return out.value(resolution.value);
+  out.value(nameOf(kOutcomes, resolution.kind));
+}
+
+void writeCategory(json::Writer& out, Category category, const Answers& answers) {
+  if (category == kLeftOut) return out.value("NA");
+  if (answers.isYesNo()) return out.value(category == kYes ? "YES" : "NO");
+  const double middle = answers.valueAt(category - 0.5);
+  out.value(answers.kind == AnswerKind::numeric ? middle : std::round(middle));
+}
+
+LatentTerms readLatentTerms(const Value& holder) {
+  const auto latent = holder.find("latent");
+  if (!latent) return ContinuousTerms{};
+  const auto kind = latent->find("kind");
+  if (kind && kind->choice<Family>(kFamilies) == Family::scenarios) {
+    ScenarioTerms scenarios;
+    for (const Value& scenario : (*latent)["classes"].elements()) {
+      scenarios.names.push_back(scenario["name"].text());
+      scenarios.weights.push_back(scenario["weight"].number());
+    }
+    return scenarios;
+  }
+  const auto link = latent->find("link");
+  return ContinuousTerms{latent->optional("mean", &Value::number).value_or(0),
+                         latent->optional("sd", &Value::number).value_or(1),
+                         link ? link->choice<Link>(kLinks) : Link::probit};
+}
+
+Family familyOf(const LatentTerms& latent) { return static_cast<Family>(latent.index()); }
+
+void readMarketText(const Value& holder, MarketText& text) {
+  readText(holder, "title", text.title);
+  readText(holder, "description", text.description);
+  if (const auto regions = holder.find("regions")) text.ranges = regions->list(readRegion);
+  if (const auto total = holder.find("total")) {
+    readText(*total, "name", text.totalName);
+    if (const auto threshold = total->find("threshold")) text.totalTarget = threshold->integer();
+  }
+  if (const auto latent = holder.find("latent")) {
+    if (text.latents.empty()) text.latents.emplace_back();
+    LatentLabels& labels = text.latents.front();
+    readText(*latent, "name", labels.name);
+    readText(*latent, "unit", labels.unit);
+    readText(*latent, "lowLabel", labels.low);
+    readText(*latent, "highLabel", labels.high);
+  }
+}
+
+CreateMarket readNewMarket(const Value& body) {
+  CreateMarket opening{.latent = readLatentTerms(body),
+                       .indicators = body["indicators"].list(readIndicatorDraft),
+                       .liquidity = body.optional("liquidity", &Value::number),
+                       .subsidy = body.optional("subsidy", &Value::credits)};
+  readMarketText(body, opening.text);
+  readText(body, "externalId", opening.externalId);
+  for (IndicatorDraft& draft : opening.indicators) {
+    defaultLoading(draft.forecast, familyOf(opening.latent), opening.indicators.size() == 1);
+  }
+  return opening;
+}
+
+}  // namespace lavex::api

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+
+#include "api/json/reader.h"
+#include "api/json/writer.h"
+#include "engine/exchange/commands.h"
+
+// The JSON of what a creator gives: questions, forecasts and whole markets.
+namespace lavex::api {
+
+using LatentTerms = decltype(ModelTerms::latent);
+
+// From the field `probability` or `range`.
+std::optional<Estimate> readEstimate(const json::Value& holder);
+Forecast readForecast(const json::Value& holder);
+void writeForecast(json::Writer& out, const Forecast& forecast);
+// Gives a new indicator the default loading if it needs one and has none.
+void defaultLoading(Forecast& forecast, Family family, bool alone = false);
+
+// The field `answers`, into the answers, unit and levels of `terms`.
+void readAnswers(const json::Value& holder, QuestionTerms& terms);
+void writeAnswers(json::Writer& out, const QuestionTerms& terms);
+QuestionTerms readQuestionTerms(const json::Value& holder);
+void writeQuestionTerms(json::Writer& out, const QuestionTerms& terms);
+IndicatorDraft readIndicatorDraft(const json::Value& holder);
+void writeIndicatorDraft(json::Writer& out, const IndicatorDraft& draft);
+
+// `levels` lets an ordered question's answer be given by name.
+Resolution readResolution(const json::Value& value, const Answers& answers,
+                          std::span<const std::string> levels = {});
+Category readCategory(const json::Value& value, const Answers& answers);
+void writeResolution(json::Writer& out, const Resolution& resolution);
+// A number's category is written as a value that falls in it.
+void writeCategory(json::Writer& out, Category category, const Answers& answers);
+
+// From the field `latent`.
+LatentTerms readLatentTerms(const json::Value& holder);
+Family familyOf(const LatentTerms& latent);
+// What `holder` leaves out stays as it is in `text`.
+void readMarketText(const json::Value& holder, MarketText& text);
+CreateMarket readNewMarket(const json::Value& body);
+
+}  // namespace lavex::api

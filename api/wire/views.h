@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "api/json/writer.h"
+#include "engine/model/state.h"
+
+// The JSON of what people see of a state. Each function writes fields into an open object.
+namespace lavex::api {
+
+void writeEstimate(json::Writer& out, const Estimate& estimate);
+void writeLoadings(json::Writer& out, std::span<const double> loadings);
+void writeByScenario(json::Writer& out, std::span<const Estimate> estimates);
+
+void writeLatentView(json::Writer& out, const View& view, Detail detail);
+void writeIndicatorView(json::Writer& out, const View& view, std::size_t indicator);
+// `latent` and `indicators`. With no detail, each indicator has its estimate alone.
+void writeState(json::Writer& out, const State& state, std::optional<Detail> detail);
+
+}  // namespace lavex::api
