@@ -22,7 +22,7 @@ int draw(Random& random, int count, const LogChance& logChance) {
 double nudgedPrice(Random& random, double price, double logOddsMax) {
   const double from = logOdds(std::clamp(price, 1e-6, 1 - 1e-6));
   const double by = random.sign() * random.uniform(0.05, 1) * logOddsMax;
-  return logistic(std::abs(from + by) < 13 ? from + by : from - by);
+  return logistic(std::clamp(std::abs(from + by) < 13 ? from + by : from - by, -13.0, 13.0));
 }
 
 CurveMove randomCurve(Random& random, std::size_t indicator, const IndicatorView& view) {
