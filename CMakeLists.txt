@@ -7,6 +7,7 @@ include(cmake/Toolchain.cmake)
 
 add_subdirectory(engine)
 add_subdirectory(storage)
+add_subdirectory(tools/files)
 add_subdirectory(api/service)
 add_subdirectory(api)
 add_subdirectory(tools)

@@ -1,0 +1,95 @@
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "tools/cli/command.h"
+#include "tools/client/client.h"
+#include "tools/client/display.h"
+#include "tools/client/market_source.h"
+#include "tools/files/outcome_file.h"
+#include "tools/files/text.h"
+#include "tools/terminal/layout.h"
+#include "tools/terminal/progress.h"
+
+namespace lavex::cli {
+namespace {
+
+struct MarketResolve {
+  std::string path;
+  std::string market;
+  bool dryRun = false;
+  files::TableOptions table;
+  client::Connection connection;
+
+  Flags flags() {
+    return connection.after(client::withTableFlags(
+        {{"FILE", &path, "A CSV file with the columns title (or questionId) and outcome", true},
+         {"MARKET,--market", &market, "By default, your one market that has the file's questions"},
+         {"--dry-run", &dryRun, "Only check the file, and list what would be resolved"}},
+        table));
+  }
+
+  // Settled markets count only if there is no other, so that running it twice says "no change".
+  static nlohmann::json ownMarketFor(const files::OutcomeFile& file, client::Client& api) {
+    const std::string me = api.get("/v1/me").at("id");
+    std::vector<nlohmann::json> found;
+    for (const bool settled : {false, true}) {
+      if (!found.empty()) break;
+      for (const nlohmann::json& summary : api.all("/v1/markets?creatorId=" + me)) {
+        if ((summary.at("status") == "settled") != settled) continue;
+        nlohmann::json candidate = api.get(client::marketPath(summary.value("id", "")));
+        if (file.fits(candidate)) found.push_back(std::move(candidate));
+      }
+    }
+    if (found.size() == 1) return found[0];
+    std::string ids;
+    for (const nlohmann::json& candidate : found) ids.append(" ").append(candidate.at("id"));
+    throw std::runtime_error(
+        fmt::format("{} of your markets have all the file's questions; name one with --market{}",
+                    found.size(), ids.empty() ? "" : ":" + ids));
+  }
+
+  void run() const {
+    const files::OutcomeFile file(files::readBytes(path), table);
+    client::Client api(connection);
+    const nlohmann::json target =
+        market.empty() ? ownMarketFor(file, api) : api.get(client::marketPath(market));
+    // The whole file is checked before the first question is resolved.
+    const nlohmann::json plan = file.resolutionsFor(target);
+    if (!dryRun) send(plan.at("resolved"), api);
+    if (connection.json) return client::printJson(plan);
+
+    terminal::Rows rows;
+    for (const nlohmann::json& row : plan.at("resolved")) {
+      const auto& indicator = client::findIndicator(target, row.at("questionId"));
+      rows.push_back(
+          {client::outcomeText(row.at("outcome"), indicator.at("answers")), row.at("title")});
+    }
+    terminal::printTable(rows, "rl");
+    fmt::print("{} {} in market {}. {} had that outcome already, and {} had none in the file.\n",
+               dryRun ? "Would resolve" : "Resolved", terminal::counted(rows.size(), "question"),
+               target.value("id", ""), plan.value("unchanged", 0), plan.value("blank", 0));
+  }
+
+  static void send(const nlohmann::json& rows, client::Client& api) {
+    terminal::ProgressBar progress("Resolving");
+    for (std::size_t done = 0; done < rows.size(); ++done) {
+      const nlohmann::json& row = rows[done];
+      try {
+        api.post(fmt::format("/v1/questions/{}/resolve", row.value("questionId", "")),
+                 {{"outcome", row.at("outcome")}});
+      } catch (const Refusal& refusal) {
+        throw std::runtime_error(fmt::format("line {}: {} ({} resolved before it)",
+                                             row.value("line", 0), refusal.what(),
+                                             terminal::counted(done, "question")));
+      }
+      progress.show(static_cast<double>(done) / static_cast<double>(rows.size()));
+    }
+  }
+};
+
+const Subcommand<MarketResolve> kMarketResolve("market resolve",
+                                               "Resolve questions from a CSV file");
+
+}  // namespace
+}  // namespace lavex::cli

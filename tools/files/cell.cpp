@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "tools/files/table.h"
+#include "tools/files/text.h"
+
+namespace lavex::files {
+
+bool Cell::missing() const {
+  constexpr std::array<std::string_view, 9> kWords{"na",   "n/a", "#n/a", "nan", "null",
+                                                   "none", "-",   "–",    "?"};
+  return empty() || (raw.size() <= 4 && std::ranges::count(kWords, labelKey(raw)) > 0);
+}
+
+std::string Cell::prose() const {
+  if (raw.find("\ufffd") != std::string_view::npos) {
+    refuse(
+        "is not UTF-8; save the file as \"CSV UTF-8\", or give --encoding windows-1252 or the "
+        "like");
+  }
+  std::string text(raw);
+  std::erase(text, '\r');
+  return text;
+}
+
+std::string Cell::text() const { return oneLine(prose()); }
+
+std::optional<double> Cell::tryNumber() const {
+  const Parsed<double> parsed = parseNumber(raw, *spelling);
+  if (parsed.ambiguous) refuse(parsed.problem);
+  return parsed.value;
+}
+
+double Cell::number() const {
+  const Parsed<double> parsed = parseNumber(raw, *spelling);
+  if (!parsed.value) refuse(parsed.problem);
+  return *parsed.value;
+}
+
+std::int64_t Cell::integer() const {
+  constexpr double kExactMax = 9e15;
+  const double value = number();
+  if (value != std::floor(value) || std::abs(value) > kExactMax) refuse("is not a whole number");
+  return static_cast<std::int64_t>(value);
+}
+
+double Cell::probability() const {
+  const auto hasSign = [](std::string_view text) {
+    return text.find('%') != std::string_view::npos || text.ends_with("％");
+  };
+  const double value = hasSign(column) && !hasSign(raw) ? number() / 100 : number();
+  if (value < 0 || value > 1) refuse("is not a probability; write it like 0.62 or 62%");
+  return value;
+}
+
+std::int64_t Cell::date(DatePrecision precision) const {
+  const Parsed<std::int64_t> parsed = parseDate(raw, *spelling, precision);
+  if (!parsed.value) refuse(parsed.problem);
+  return *parsed.value;
+}
+
+void Cell::refuse(std::string_view problem) const {
+  const std::string place = line > 0 ? fmt::format("line {}: ", line) : "";
+  if (empty()) refuseFile(fmt::format("{}{} is missing", place, oneLine(column)));
+  refuseFile(fmt::format("{}{} {} {}", place, oneLine(column), inQuotes(raw), problem));
+}
+
+}  // namespace lavex::files

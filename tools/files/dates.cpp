@@ -1,0 +1,137 @@
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <charconv>
+#include <chrono>
+#include <cmath>
+#include <cstdlib>
+#include <ctime>
+#include <span>
+#include <string>
+
+#include "tools/files/spelling.h"
+#include "tools/files/text.h"
+
+namespace lavex::files {
+namespace {
+
+// The formats of strptime(3), in which a space stands for any amount of space.
+constexpr std::array kPlainFormats{"%Y-%m-%d",    "%Y/%m/%d",    "%Y.%m.%d", "%d.%m.%Y", "%d.%m.%y",
+                                   "%d %b %Y",    "%d-%b-%Y",    "%d-%b-%y", "%d %b %y", "%b %d %Y",
+                                   "%a %d %b %Y", "%a %b %d %Y", "%Y-%b-%d"};
+constexpr std::array kDayFirstFormats{"%d/%m/%Y", "%d/%m/%y", "%d-%m-%Y", "%d-%m-%y"};
+constexpr std::array kMonthFirstFormats{"%m/%d/%Y", "%m/%d/%y", "%m-%d-%Y", "%m-%d-%y"};
+constexpr std::array kPeriodFormats{"%Y", "%Y-%m", "%b %Y", "%m/%Y"};
+constexpr std::array kCompactFormats{"%Y%m%d"};
+constexpr std::array kClockFormats{"%I:%M:%S %p", "%I:%M %p", "%H:%M:%S", "%H:%M"};
+constexpr std::size_t kDateLengthMax = 80;
+
+bool isDigit(char letter) { return letter >= '0' && letter <= '9'; }
+
+// The milliseconds from midnight UTC that follow a date, as in "T14:30:05.250+02:00".
+std::optional<std::int64_t> timeOfDay(const char* text) {
+  if (*text == '\0') return 0;
+  if (*text != ' ' && *text != 'T') return std::nullopt;
+  for (const char* format : kClockFormats) {
+    std::tm clock{};
+    const char* rest = strptime(text + 1, format, &clock);
+    if (rest == nullptr) continue;
+    double fraction = 0;
+    const std::string_view tail(rest);
+    if (*rest == '.') {
+      rest = std::from_chars(rest, rest + tail.size(), fraction, std::chars_format::fixed).ptr;
+    }
+    if (*rest != '\0' && tail.find("UTC") == std::string_view::npos) {
+      rest = strptime(rest, "%z", &clock);
+    } else if (*rest != '\0') {
+      rest = strptime(rest, " UTC", &clock);
+    }
+    if (rest == nullptr || *rest != '\0') return std::nullopt;
+    const long seconds = (clock.tm_hour * 60 + clock.tm_min) * 60 + clock.tm_sec - clock.tm_gmtoff;
+    return seconds * 1000 + std::lround(fraction * 1000);
+  }
+  return std::nullopt;
+}
+
+std::optional<std::int64_t> dateIn(std::span<const char* const> formats, const std::string& text) {
+  using namespace std::chrono;
+  for (const char* format : formats) {
+    std::tm parts{};
+    parts.tm_mday = 1;
+    const char* rest = strptime(text.c_str(), format, &parts);
+    // %Y takes the 16 of 20/08/16 as the year 16.
+    if (rest == nullptr || parts.tm_year + 1900 < 1000) continue;
+    const year_month_day date{year(parts.tm_year + 1900), month(parts.tm_mon + 1),
+                              day(parts.tm_mday)};
+    const std::optional<std::int64_t> time = timeOfDay(rest);
+    if (date.ok() && time) return milliseconds(sys_days(date).time_since_epoch()).count() + *time;
+  }
+  return std::nullopt;
+}
+
+// Leaves out what strptime cannot take: "Sept. 1st, 2030" becomes "SEP 1 2030".
+std::string plainDate(std::string_view text) {
+  const bool wide = std::ranges::any_of(text, [](char letter) { return (letter & 0x80) != 0; });
+  std::string date = wide ? labelKey(text) : std::string(text);
+  for (char& letter : date) letter = letter == ',' ? ' ' : std::toupper(letter & 0xff);
+  for (std::size_t at = 1; at < date.size(); ++at) {
+    const std::string_view pair = std::string_view(date).substr(at, 2);
+    const bool ordinal = pair == "ST" || pair == "ND" || pair == "RD" || pair == "TH";
+    if (isDigit(date[at - 1]) && ordinal) date.erase(at, 2);
+    if (pair.starts_with('.') && date[at - 1] >= 'A') date.erase(at, 1);
+  }
+  if (const auto at = date.find("SEPT "); at != std::string::npos) date.erase(at + 3, 1);
+  return date;
+}
+
+Parsed<std::int64_t> dateFromDigits(const std::string& digits) {
+  if (digits.size() == 8) {
+    if (const auto date = dateIn(kCompactFormats, digits)) return {date};
+  }
+  if (digits.size() == 12 || digits.size() == 13) return {std::stoll(digits)};
+  return {.problem =
+              "is a bare number, such as a year or a spreadsheet's serial number; write "
+              "the date like 2030-01-31"};
+}
+
+}  // namespace
+
+void Spelling::learnFromDate(std::string_view text) {
+  // This sees every cell of a file, so it looks only at the two leading numbers.
+  const auto isMark = [](char letter) { return letter == '/' || letter == '-'; };
+  if (text.size() < 6 || !(isMark(text[1]) || isMark(text[2]))) return;
+  const char* end = text.data() + text.size();
+  unsigned first = 0;
+  unsigned second = 0;
+  const char* mark = std::from_chars(text.data(), end, first).ptr;
+  if (mark == end || !isMark(*mark)) return;
+  const char* next = std::from_chars(mark + 1, end, second).ptr;
+  if (next == end || *next != *mark || std::max(first, second) > 31) return;
+  dayFirst |= first > 12 && second <= 12;
+  monthFirst |= second > 12 && first <= 12;
+}
+
+Parsed<std::int64_t> parseDate(std::string_view text, const Spelling& spelling,
+                               DatePrecision precision) {
+  constexpr Parsed<std::int64_t> kNotADate{.problem = "is not a date like 2030-01-31"};
+  if (text.empty() || text.size() > kDateLengthMax) return kNotADate;
+  const std::string date = plainDate(text);
+  if (precision == DatePrecision::period) {
+    if (const auto start = dateIn(kPeriodFormats, date)) return {start};
+  }
+  if (std::ranges::all_of(date, isDigit)) return dateFromDigits(date);
+  if (const auto plain = dateIn(kPlainFormats, date)) return {plain};
+
+  const auto dayFirst = dateIn(kDayFirstFormats, date);
+  const auto monthFirst = dateIn(kMonthFirstFormats, date);
+  if (!dayFirst && !monthFirst) return kNotADate;
+  if (!monthFirst || dayFirst == monthFirst) return {dayFirst};
+  if (!dayFirst) return {monthFirst};
+  if (spelling.dayFirst != spelling.monthFirst) return {spelling.dayFirst ? dayFirst : monthFirst};
+  return {.problem =
+              "could have the day or the month first; write it like 2030-01-31, or give "
+              "--dates dmy or --dates mdy",
+          .ambiguous = true};
+}
+
+}  // namespace lavex::files

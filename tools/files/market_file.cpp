@@ -1,0 +1,124 @@
+#include "tools/files/market_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "engine/model/limits.h"
+#include "tools/files/indicator_rows.h"
+#include "tools/files/market_settings.h"
+#include "tools/files/text.h"
+
+namespace lavex::files {
+namespace {
+
+using nlohmann::json;
+
+void requireQuestionCount(std::size_t count) {
+  if (count == 0) refuseFile("the file has no questions");
+  if (count > kIndicatorsMax) {
+    refuseFile(fmt::format("the file has more than the limit of {} questions", kIndicatorsMax));
+  }
+}
+
+void requireMarketFileSize(std::string_view bytes) {
+  if (bytes.size() > kMarketFileBytesMax) {
+    refuseFile(fmt::format("a market file may have at most {} MiB", kMarketFileBytesMax >> 20));
+  }
+}
+
+// Adds the scenarios or factors that only the columns name.
+void completeLatent(const IndicatorRows& rows, json& market) {
+  if (!rows.scenarios().empty() && !rows.factors().empty()) {
+    refuseFile("a market has scenarios or factors, not both");
+  }
+  if (!rows.factors().empty()) {
+    market["latent"]["kind"] = "factors";
+    json& factors = market["latent"]["factors"];
+    while (factors.size() < rows.factors().size()) {
+      factors.push_back({{"name", rows.factors()[factors.size()]}});
+    }
+  }
+  if (rows.scenarios().empty()) return;
+  market["latent"]["kind"] = "classes";
+  json& classes = market["latent"]["classes"];
+  if (!classes.empty() && classes.size() < rows.scenarios().size()) {
+    refuseFile(fmt::format("the scenario {} has a column but no #scenario row with its weight",
+                           inQuotes(rows.scenarios()[classes.size()])));
+  }
+  const double equalWeight = 1 / static_cast<double>(rows.scenarios().size());
+  while (classes.size() < rows.scenarios().size()) {
+    classes.push_back({{"name", rows.scenarios()[classes.size()]}, {"weight", equalWeight}});
+  }
+}
+
+MarketFile marketIn(const Table& table) {
+  json market = readMarketSettings(table);
+  const IndicatorRows rows(table, market.value("latent", json::object()));
+  completeLatent(rows, market);
+  requireQuestionCount(table.rows());
+
+  MarketFile file{.ignoredColumns = rows.ignoredColumns()};
+  std::map<std::string, std::size_t> linesByTitle;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    json indicator = rows.read(row);
+    const std::string title = indicator.value("title", "");
+    const auto [first, isNew] = linesByTitle.emplace(labelKey(title), table.line(row));
+    if (!isNew && !title.empty()) {
+      refuseFile(fmt::format("line {}: title {} is on line {} already", table.line(row),
+                             inQuotes(title), first->second));
+    }
+    market["indicators"].push_back(std::move(indicator));
+    file.lines.push_back(table.line(row));
+  }
+  file.json = market.dump();
+  return file;
+}
+
+// "Will it rain? 62%" and "Will it rain, 0.62" have a probability. "Will GDP grow 3%" has none.
+json indicatorInLine(const Cell& line) {
+  for (std::size_t cut = line.raw.find_first_of(",;?\t"); cut != std::string_view::npos;
+       cut = line.raw.find_first_of(",;?\t", cut + 1)) {
+    constexpr std::size_t kProbabilityLengthMax = 32;
+    if (line.raw.size() - cut > kProbabilityLengthMax) continue;
+    const std::string tail = oneLine(line.raw.substr(cut + 1));
+    const std::optional<double> number = parseNumber(tail).value;
+    if (!number || *number <= 0 || *number >= 1) continue;
+    Cell title = line;
+    title.raw = line.raw.substr(0, line.raw[cut] == '?' ? cut + 1 : cut);
+    return {{"title", title.text()}, {"probability", *number}};
+  }
+  return {{"title", line.text()}};
+}
+
+std::string marketInLines(std::string_view bytes) {
+  std::istringstream lines(decode(bytes, "UTF-8"));
+  json indicators = json::array();
+  std::size_t number = 0;
+  for (std::string line; std::getline(lines, line) && indicators.size() <= kIndicatorsMax;) {
+    ++number;
+    if (!oneLine(line).empty()) indicators.push_back(indicatorInLine({line, number, "title"}));
+  }
+  requireQuestionCount(indicators.size());
+  return json{{"indicators", indicators}}.dump();
+}
+
+}  // namespace
+
+MarketFile parseMarketFile(std::string_view bytes, TableOptions options) {
+  requireMarketFileSize(bytes);
+  options.columns = marketColumnNames();
+  return marketIn(Table(bytes, options));
+}
+
+std::string readMarketFile(std::string_view bytes) {
+  requireMarketFileSize(bytes);
+  const TableOptions options{.columns = marketColumnNames()};
+  if (!Table::hasHeader(bytes, options)) return marketInLines(bytes);
+  return marketIn(Table(bytes, options)).json;
+}
+
+}  // namespace lavex::files

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tools/files/table.h"
+
+namespace lavex::files {
+
+inline constexpr std::size_t kMarketFileBytesMax = std::size_t{16} << 20;
+
+// What a market file says. docs/market-files.md describes the format.
+struct MarketFile {
+  // The body of POST /v1/markets, as far as the file gives it.
+  std::string json;
+  // The line of each indicator.
+  std::vector<std::size_t> lines;
+  std::vector<std::string> ignoredColumns;
+};
+
+MarketFile parseMarketFile(std::string_view bytes, TableOptions options = {});
+
+// The `json` of a market file, or of lines without a header: each a title, and perhaps after a
+// separator its probability.
+std::string readMarketFile(std::string_view bytes);
+
+}  // namespace lavex::files

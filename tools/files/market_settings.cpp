@@ -1,0 +1,116 @@
+#include "tools/files/market_settings.h"
+
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "tools/files/text.h"
+
+namespace lavex::files {
+namespace {
+
+using nlohmann::json;
+
+// One row above the header: a name, then its values.
+class Setting {
+ public:
+  explicit Setting(std::vector<Cell> cells) : cells_(std::move(cells)) {}
+
+  Cell next() {
+    Cell absent = cells_[0];
+    absent.raw = {};
+    return ++taken_ < cells_.size() ? cells_[taken_] : absent;
+  }
+  std::string name() {
+    const Cell cell = next();
+    if (cell.empty()) cell.refuse("");
+    return cell.text();
+  }
+  void requireAllTaken() {
+    while (taken_ + 1 < cells_.size()) {
+      const Cell cell = next();
+      if (!cell.empty()) cell.refuse("is one value too many; put quotes around text with commas");
+    }
+  }
+
+ private:
+  std::vector<Cell> cells_;
+  std::size_t taken_ = 0;
+};
+
+void readRegion(Setting& setting, json& market) {
+  json range = {{"name", setting.name()}};
+  for (const char* end : {"from", "to"}) {
+    if (const Cell cell = setting.next(); !cell.empty()) range[end] = cell.number();
+  }
+  market["regions"].push_back(range);
+}
+
+void readTotal(Setting& setting, json& market) {
+  market["total"]["name"] = setting.name();
+  if (const Cell cell = setting.next(); !cell.empty())
+    market["total"]["threshold"] = cell.integer();
+}
+
+void readScenario(Setting& setting, json& market) {
+  const std::string name = setting.name();
+  market["latent"]["classes"].push_back({{"name", name}, {"weight", setting.next().probability()}});
+}
+
+void readFactor(Setting& setting, json& market) {
+  json factor = {{"name", setting.name()}};
+  for (const char* end : {"lowLabel", "highLabel"}) {
+    if (const Cell cell = setting.next(); !cell.empty()) factor[end] = cell.text();
+  }
+  market["latent"]["factors"].push_back(factor);
+}
+
+using SettingReader = std::function<void(Setting&, json&)>;
+
+template <class Read>
+SettingReader into(const char* pointer, Read read) {
+  return [=](Setting& setting, json& market) {
+    market[json::json_pointer(pointer)] = std::invoke(read, setting.next());
+  };
+}
+
+const std::map<std::string, SettingReader>& settingReaders() {
+  static const std::map<std::string, SettingReader> readers{
+      {"title", into("/title", &Cell::text)},
+      {"description", into("/description", &Cell::prose)},
+      {"liquidity", into("/liquidity", &Cell::number)},
+      {"subsidy", into("/subsidy", &Cell::number)},
+      {"latent", into("/latent/name", &Cell::text)},
+      {"lowlabel", into("/latent/lowLabel", &Cell::text)},
+      {"highlabel", into("/latent/highLabel", &Cell::text)},
+      {"unit", into("/latent/unit", &Cell::text)},
+      {"mean", into("/latent/mean", &Cell::number)},
+      {"sd", into("/latent/sd", &Cell::number)},
+      {"link", into("/latent/link", [](const Cell& cell) { return labelKey(cell.raw); })},
+      {"range", readRegion},
+      {"total", readTotal},
+      {"scenario", readScenario},
+      {"factor", readFactor},
+  };
+  return readers;
+}
+
+}  // namespace
+
+json readMarketSettings(const Table& table) {
+  json market = json::object();
+  for (const std::vector<Cell>& row : table.preamble()) {
+    // Rows without the sign are titles and notes, and "# " starts a remark.
+    if (!row[0].raw.starts_with('#') || row[0].raw.starts_with("# ")) continue;
+    const auto reader = settingReaders().find(nameKey(row[0].raw));
+    if (reader == settingReaders().end()) {
+      Cell{row[0].raw, row[0].line, "the setting"}.refuse(
+          "is unknown; a setting is like #link,logit and a remark starts with \"# \"");
+    }
+    Setting setting(row);
+    reader->second(setting, market);
+    setting.requireAllTaken();
+  }
+  return market;
+}
+
+}  // namespace lavex::files

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <string_view>
+
+#include "tools/files/table.h"
+
+namespace lavex::files {
+
+// The `outcome` column of a market file. Markets are given as the API answers them.
+class OutcomeFile {
+ public:
+  OutcomeFile(std::string_view bytes, const TableOptions& options);
+
+  // Whether the market has every question that the file gives an outcome.
+  bool fits(const nlohmann::json& market) const;
+
+  // {marketId, resolved: [{line, questionId, title, outcome}], unchanged, blank}. Refuses a row
+  // that cannot be resolved so.
+  nlohmann::json resolutionsFor(const nlohmann::json& market) const;
+
+ private:
+  bool hasId(std::size_t row) const;
+  // The row's question id if it has one, or else its title.
+  Cell question(std::size_t row) const;
+
+  Table table_;
+  std::optional<std::size_t> idColumn_;
+  std::optional<std::size_t> titleColumn_;
+  std::size_t outcomeColumn_;
+};
+
+}  // namespace lavex::files

@@ -1,0 +1,122 @@
+#include "tools/files/records.h"
+
+#include <csv.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "tools/files/text.h"
+
+namespace lavex::files {
+
+class Records::Parser {
+ public:
+  Parser(char separator, unsigned char options) {
+    csv_init(&parser_, options | CSV_REPALL_NL);
+    csv_set_delim(&parser_, separator);
+    // libcsv grows its buffer by this much at a time.
+    csv_set_blk_size(&parser_, kChunkBytes);
+  }
+  Parser(const Parser&) = delete;
+  Parser& operator=(const Parser&) = delete;
+  ~Parser() { csv_free(&parser_); }
+
+  // Whether the text was well formed.
+  bool feed(std::string_view text, const std::function<void(double)>& progress) {
+    records.letters_.reserve(text.size());
+    for (std::size_t at = 0; at < text.size(); at += kChunkBytes) {
+      const std::string_view chunk = text.substr(at, kChunkBytes);
+      if (csv_parse(&parser_, chunk.data(), chunk.size(), onCell, onEnd, this) != chunk.size()) {
+        return false;
+      }
+      if (progress) progress(static_cast<double>(at) / static_cast<double>(text.size()));
+    }
+    return csv_fini(&parser_, onCell, onEnd, this) == 0;
+  }
+
+  Records records;
+  // The first line with a cell that runs on to the next, or 0.
+  std::size_t runOnLine = 0;
+
+ private:
+  static constexpr std::size_t kChunkBytes = std::size_t{1} << 20;
+
+  static std::string_view trimmed(std::string_view cell) {
+    constexpr std::string_view kNoBreakSpace = "\u00a0";
+    const auto isBlank = [](char letter) { return (letter & 0xff) <= 0x20; };
+    for (std::size_t before = 0; !cell.empty() && cell.size() != before;) {
+      before = cell.size();
+      if (cell.starts_with(kNoBreakSpace)) cell.remove_prefix(kNoBreakSpace.size());
+      if (cell.ends_with(kNoBreakSpace)) cell.remove_suffix(kNoBreakSpace.size());
+      if (!cell.empty() && isBlank(cell.front())) cell.remove_prefix(1);
+      if (!cell.empty() && isBlank(cell.back())) cell.remove_suffix(1);
+    }
+    return cell;
+  }
+
+  static void onCell(void* letters, std::size_t length, void* self) {
+    static_cast<Parser*>(self)->addCell({static_cast<const char*>(letters), length});
+  }
+  static void onEnd(int terminator, void* self) { static_cast<Parser*>(self)->end(terminator); }
+
+  void addCell(std::string_view raw) {
+    if (parser_.quoted != 0) {
+      innerLines_ += std::max(std::ranges::count(raw, '\n'), std::ranges::count(raw, '\r'));
+    }
+    const std::string_view cell = trimmed(raw);
+    ++cells_;
+    if (cell.empty()) return;
+    // Empty cells are stored only once something follows them.
+    for (; stored_ + 1 < cells_; ++stored_) records.offsets_.push_back(records.letters_.size());
+    records.offsets_.push_back(records.letters_.append(cell).size());
+    ++stored_;
+  }
+
+  void end(int terminator) {
+    const bool secondOfPair = cells_ == 0 && terminator == '\n' && lastTerminator_ == '\r';
+    lastTerminator_ = terminator;
+    if (secondOfPair) return;
+    if (stored_ > 0) {
+      records.starts_.push_back(records.offsets_.size() - 1);
+      records.lines_.push_back(line_);
+    } else if (cells_ > 1) {
+      records.emptyLines_.push_back(line_);
+    }
+    if (innerLines_ > 0 && runOnLine == 0) runOnLine = line_;
+    line_ += 1 + std::exchange(innerLines_, 0);
+    cells_ = stored_ = 0;
+  }
+
+  csv_parser parser_{};
+  std::size_t line_ = 1;
+  std::size_t innerLines_ = 0;
+  std::size_t cells_ = 0;
+  std::size_t stored_ = 0;
+  int lastTerminator_ = 0;
+};
+
+Records Records::parse(std::string_view text, char separator,
+                       const std::function<void(double)>& progress) {
+  if (Parser strict(separator, CSV_STRICT | CSV_STRICT_FINI); strict.feed(text, progress)) {
+    return std::move(strict.records);
+  }
+  // People type quotes inside a cell without doubling them. That is harmless within one line.
+  Parser lenient(separator, 0);
+  if (!lenient.feed(text, progress)) refuseFile("the file has a cell that is too long");
+  if (lenient.runOnLine != 0) {
+    refuseFile(fmt::format(
+        "line {}: a quote runs on past the line's end, in a file with stray quotes; put quotes "
+        "around each cell that holds one, and double the quotes inside it",
+        lenient.runOnLine));
+  }
+  return std::move(lenient.records);
+}
+
+Records Records::glance(std::string_view text, char separator) {
+  Parser parser(separator, 0);
+  parser.feed(text, {});
+  return std::move(parser.records);
+}
+
+}  // namespace lavex::files

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+// Numbers and dates as people write them.
+namespace lavex::files {
+
+// The habits that a file's unambiguous cells show. They decide cells like 1,234 and 01/02/2030.
+struct Spelling {
+  bool decimalPoint = false;
+  bool decimalComma = false;
+  bool dayFirst = false;
+  bool monthFirst = false;
+
+  void learnFromNumber(std::string_view text);
+  void learnFromDate(std::string_view text);
+};
+
+// A value, or else what is wrong with the text.
+template <class Value>
+struct Parsed {
+  std::optional<Value> value;
+  std::string_view problem;
+  // The text is well formed, but has two meanings.
+  bool ambiguous = false;
+};
+
+// A finite number. 62% is 0.62.
+Parsed<double> parseNumber(std::string_view text, const Spelling& spelling = {});
+
+enum class DatePrecision : std::uint8_t {
+  day,
+  // "2030" and "March 2030" stand for their first moment.
+  period,
+};
+
+// Epoch milliseconds. A time without an offset is in UTC.
+Parsed<std::int64_t> parseDate(std::string_view text, const Spelling& spelling = {},
+                               DatePrecision precision = DatePrecision::day);
+
+// YES, true, 1, won and the like, or their opposites.
+std::optional<bool> parseYesNo(std::string_view text);
+
+}  // namespace lavex::files

@@ -1,0 +1,95 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tools/files/records.h"
+#include "tools/files/spelling.h"
+
+// The one reader for every table that Lavex is given. All refusals name the line and the cause.
+namespace lavex::files {
+
+inline constexpr std::size_t kColumnsMax = 20'000;
+
+struct TableOptions {
+  // Names to expect in the header. They tell it from a title or notes above it.
+  std::vector<std::string> columns;
+  std::string encoding = "UTF-8";
+  // "dmy" or "mdy", for a file whose own dates do not tell.
+  std::string dates;
+  std::function<void(double)> progress;
+};
+
+// One cell of a Table, which must outlive it.
+struct Cell {
+  std::string_view raw;
+  std::size_t line = 0;
+  std::string_view column;
+  const Spelling* spelling = nullptr;
+
+  bool empty() const { return raw.empty(); }
+  // Whether it is empty, or says so: NA, n/a, null, NaN, a dash.
+  bool missing() const;
+  // With its line breaks. Refuses bytes that did not fit the file's encoding.
+  std::string prose() const;
+  // The same on one line.
+  std::string text() const;
+  // Nothing if it is no number. It still refuses one that has two meanings.
+  std::optional<double> tryNumber() const;
+  double number() const;
+  std::int64_t integer() const;
+  // From 0 to 1, or a percentage if the cell or the column's name has a % sign.
+  double probability() const;
+  std::int64_t date(DatePrecision precision = DatePrecision::day) const;
+
+  // Refuses with: line 3: probability "high" <problem>
+  [[noreturn]] void refuse(std::string_view problem) const;
+};
+
+class Table {
+ public:
+  // Finds the separator (comma, semicolon, tab or bar) and the header.
+  Table(std::string_view bytes, const TableOptions& options);
+  Table(const Table&) = delete;
+  Table& operator=(const Table&) = delete;
+
+  // Whether any of the expected columns is named, without reading the whole table.
+  static bool hasHeader(std::string_view bytes, const TableOptions& options);
+
+  const std::vector<std::string>& header() const { return header_; }
+  // The column with one of these names, whatever their case and punctuation.
+  std::optional<std::size_t> find(std::initializer_list<std::string_view> names) const;
+  // Refuses if there is none.
+  std::size_t column(std::string_view name) const;
+
+  std::size_t rows() const { return records_.size() - firstRow_; }
+  std::size_t line(std::size_t row) const { return records_.line(firstRow_ + row); }
+  std::string_view raw(std::size_t row, std::size_t column) const {
+    return records_.cell(firstRow_ + row, column);
+  }
+  Cell cell(std::size_t row, std::size_t column) const {
+    return {raw(row, column), line(row), header_[column], &spelling_};
+  }
+  // The rows above the header. Each cell's `column` is its row's first cell.
+  std::vector<std::vector<Cell>> preamble() const;
+  // The lines below the header that hold separators and nothing else, and are not rows.
+  std::vector<std::size_t> emptyLines() const;
+
+ private:
+  void checkWidths() const;
+  void learnSpelling(const std::string& dates);
+
+  Records records_;
+  std::size_t firstRow_ = 0;
+  std::vector<std::string> header_;
+  std::vector<std::string> keys_;
+  Spelling spelling_;
+};
+
+}  // namespace lavex::files

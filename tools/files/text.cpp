@@ -1,0 +1,138 @@
+#include "tools/files/text.h"
+
+#include <fmt/core.h>
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <memory>
+
+#include "engine/core/refusal.h"
+
+namespace lavex::files {
+namespace {
+
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
+
+[[noreturn]] void refuseAccess(std::string_view verb, const std::string& path) {
+  refuseFile(fmt::format("cannot {} {}: {}", verb, path, std::strerror(errno)));
+}
+
+icu::StringPiece pieceOf(std::string_view text) {
+  return {text.data(), static_cast<std::int32_t>(text.size())};
+}
+
+std::string utf8Of(const icu::UnicodeString& text) {
+  std::string result;
+  return text.toUTF8String(result);
+}
+
+std::string normalized(const icu::Normalizer2* (*form)(UErrorCode&), std::string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
+  std::string result;
+  icu::StringByteSink<std::string> sink(&result, static_cast<std::int32_t>(text.size()));
+  form(status)->normalizeUTF8(0, pieceOf(text), sink, nullptr, status);
+  return result;
+}
+
+// The runs of characters that pass `belongs`, with `joint` between them.
+template <class Belongs>
+std::string joinRuns(std::string_view text, std::u16string_view joint, Belongs belongs) {
+  const icu::UnicodeString source = icu::UnicodeString::fromUTF8(pieceOf(text));
+  icu::UnicodeString result;
+  bool inRun = false;
+  for (std::int32_t at = 0; at < source.length(); at = source.moveIndex32(at, 1)) {
+    const UChar32 letter = source.char32At(at);
+    const bool kept = belongs(letter);
+    if (kept && !inRun && !result.isEmpty()) result.append(joint.data(), joint.size());
+    if (kept) result.append(letter);
+    inRun = kept;
+  }
+  return utf8Of(result);
+}
+
+}  // namespace
+
+void refuseFile(const std::string& message) {
+  throw Refusal(Fault::invalid, "invalidFile", message);
+}
+
+std::string readBytes(const std::string& path) {
+  const File opened(path == "-" ? nullptr : std::fopen(path.c_str(), "rb"), std::fclose);
+  std::FILE* file = path == "-" ? stdin : opened.get();
+  if (file == nullptr) refuseAccess("read", path);
+
+  constexpr std::size_t kChunkBytes = std::size_t{1} << 16;
+  std::error_code unsized;
+  const std::size_t size = std::filesystem::file_size(path, unsized);
+  std::size_t wanted = unsized ? kChunkBytes : size + 1;
+  std::string bytes;
+  for (; std::feof(file) == 0; wanted = kChunkBytes) {
+    const std::size_t had = bytes.size();
+    if (had + wanted > kFileBytesMax) {
+      refuseFile(fmt::format("{} is past the limit of {} MiB", path, kFileBytesMax >> 20));
+    }
+    bytes.resize(had + wanted);
+    bytes.resize(had + std::fread(&bytes[had], 1, wanted, file));
+    if (std::ferror(file) != 0) refuseAccess("read", path);
+  }
+  return bytes;
+}
+
+void writeBytes(const std::string& path, std::string_view bytes) {
+  const File file(std::fopen(path.c_str(), "wb"), std::fclose);
+  if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size() ||
+      std::fflush(file.get()) != 0) {
+    refuseAccess("write", path);
+  }
+}
+
+std::string decode(std::string_view bytes, const std::string& encoding) {
+  if (bytes.empty()) return {};
+  UErrorCode status = U_ZERO_ERROR;
+  std::int32_t markLength = 0;
+  const char* marked =
+      ucnv_detectUnicodeSignature(bytes.data(), bytes.size(), &markLength, &status);
+  bytes.remove_prefix(markLength);
+
+  std::string text(bytes.size(), '\0');
+  do {
+    status = U_ZERO_ERROR;
+    text.resize(ucnv_convert("UTF-8", marked != nullptr ? marked : encoding.c_str(), text.data(),
+                             text.size(), bytes.data(), bytes.size(), &status));
+  } while (status == U_BUFFER_OVERFLOW_ERROR);
+  if (U_FAILURE(status)) refuseFile(fmt::format("cannot read the text as {}", inQuotes(encoding)));
+  return normalized(icu::Normalizer2::getNFCInstance, text);
+}
+
+std::string oneLine(std::string_view text) {
+  return joinRuns(text, u" ", [](UChar32 letter) {
+    return !u_isUWhiteSpace(letter) && u_charType(letter) != U_CONTROL_CHAR;
+  });
+}
+
+std::string labelKey(std::string_view text) {
+  std::string key = oneLine(normalized(icu::Normalizer2::getNFKCCasefoldInstance, text));
+  if (key.size() > 1 && key.back() == '.') key.pop_back();
+  return key;
+}
+
+std::string nameKey(std::string_view text) {
+  return joinRuns(labelKey(text), u"", [](UChar32 letter) { return u_isalnum(letter) != 0; });
+}
+
+std::string inQuotes(std::string_view text) {
+  constexpr std::int32_t kLettersMax = 60;
+  const icu::UnicodeString line = icu::UnicodeString::fromUTF8(oneLine(text.substr(0, 1000)));
+  const std::int32_t end = line.moveIndex32(0, kLettersMax);
+  return fmt::format("\"{}{}\"", utf8Of(line.tempSubString(0, end)),
+                     end < line.length() ? "…" : "");
+}
+
+}  // namespace lavex::files

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace lavex::files {
+
+inline constexpr std::size_t kFileBytesMax = std::size_t{1} << 30;
+
+// Refuses with the code "invalidFile".
+[[noreturn]] void refuseFile(const std::string& message);
+
+// The bytes of a file, or of standard input for "-".
+std::string readBytes(const std::string& path);
+void writeBytes(const std::string& path, std::string_view bytes);
+
+// Bytes as UTF-8 in composed form. A byte-order mark overrides `encoding`, and bytes that do not
+// fit the encoding become U+FFFD.
+std::string decode(std::string_view bytes, const std::string& encoding);
+
+// Each run of spaces, line ends and control characters as one space, and none at the ends.
+std::string oneLine(std::string_view text);
+
+// What makes two labels the same: letter case, width, spacing and a final period do not count.
+std::string labelKey(std::string_view text);
+
+// What makes two column names the same: only their letters and digits count.
+std::string nameKey(std::string_view text);
+
+// The text in quotes and cut short, for a message.
+std::string inQuotes(std::string_view text);
+
+}  // namespace lavex::files
