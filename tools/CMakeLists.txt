@@ -15,3 +15,15 @@ target_link_libraries(lavex PRIVATE lavex_api lavex_files lavex_workload CLI11::
 target_compile_definitions(lavex PRIVATE LAVEX_VERSION="${PROJECT_VERSION}")
 # Reading the flags takes no time, and optimizing CLI11 takes long.
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+# The example markets are built in, as pairs of a name and a text.
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/markets/*.csv)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${examples})
+set(pairs "")
+foreach(example IN LISTS examples)
+  file(READ ${example} text)
+  cmake_path(GET example STEM name)
+  string(APPEND pairs "{\"${name}\", R\"csv(${text})csv\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT example_markets.inc CONTENT "@pairs@" @ONLY)
+target_include_directories(lavex PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
