@@ -6,6 +6,7 @@
 #include "tools/cli/command.h"
 #include "tools/client/client.h"
 #include "tools/client/display.h"
+#include "tools/client/manifold.h"
 #include "tools/client/market_source.h"
 #include "tools/terminal/layout.h"
 
@@ -68,8 +69,9 @@ struct MarketCreate {
   void run() const {
     const client::MarketSource source(path, table);
     client::Client api(connection);
-    const nlohmann::json market = request(source.market());
+    nlohmann::json market = request(source.market());
     try {
+      client::mirrorManifoldRows(market["indicators"], api);
       if (dryRun && connection.json)
         return client::printJson(api.post("/v1/market-previews", market));
       if (connection.json) return client::printJson(api.post("/v1/markets", market));
@@ -90,44 +92,7 @@ struct MarketCreate {
   }
 };
 
-struct MarketAdd {
-  std::string market;
-  std::string path;
-  files::TableOptions table;
-  client::Connection connection;
-
-  Flags flags() {
-    return connection.after(
-        client::withTableFlags({{"MARKET,--market", &market, "The market's id", true},
-                                {"FILE", &path, "A market file with the new questions", true}},
-                               table));
-  }
-
-  void run() const {
-    const client::MarketSource source(path, table);
-    client::Client api(connection);
-    const std::string route = client::marketPath(market) + "/indicators";
-    nlohmann::json indicators = source.indicatorsFor(api.get(client::marketPath(market)));
-    nlohmann::json answer;
-    // Each question is its own request, so all are tried before any is added.
-    for (const bool dryRun : {true, false}) {
-      for (std::size_t index = 0; index < indicators.size(); ++index) {
-        indicators[index]["dryRun"] = dryRun;
-        try {
-          answer = api.post(route, indicators[index]);
-        } catch (const Refusal& refusal) {
-          throw std::runtime_error(fmt::format("line {}: {} ({} added)", source.line(index),
-                                               refusal.what(),
-                                               terminal::counted(dryRun ? 0 : index, "question")));
-        }
-      }
-    }
-    connection.json ? client::printJson(answer) : client::printMarket(answer);
-  }
-};
-
 const Subcommand<MarketCreate> kMarketCreate("market create", "Open a market from a CSV file");
-const Subcommand<MarketAdd> kMarketAdd("market add", "Add a file's questions to your market");
 
 }  // namespace
 }  // namespace lavex::cli

@@ -8,6 +8,8 @@
 #include "api/app/log.h"
 #include "api/service/service.h"
 #include "tools/cli/command.h"
+#include "tools/cli/examples.h"
+#include "tools/files/market_file.h"
 
 namespace lavex::cli {
 namespace {
@@ -24,6 +26,7 @@ class Serve {
         {"--port", &port_, "The port to listen on; 0 takes any free one"},
         {"--grant", &grantCredits_, "What a new account gets", false, "", "CREDITS"},
         {"--grace", &graceSeconds_, "How long a resolution can be corrected", false, "", "SECONDS"},
+        {"--examples", &examples_, "Open the example markets, unless they are there already"},
         {"--guests", &settings_.guests, "Offer one-click guest accounts"},
         {"--invitations", &settings_.invitationRequired,
          "Require an admin's invitation to sign up"},
@@ -57,6 +60,7 @@ class Serve {
                      .warn = [](const std::string& problem) {
                        logError("serviceFault", {{"error", problem}});
                      }});
+    if (examples_) openExamples(service);
     api::serve(server, service, settings_, [&] {
       fmt::print("Lavex is listening on {}\n", server.url());
       std::fflush(stdout);
@@ -78,6 +82,7 @@ class Serve {
     server_.limits.connections = connections_;
     server_.limits.timeout = std::chrono::seconds(timeoutSeconds_);
     if (unlimited_) server_.limits.connectionsPerNetwork = connections_;
+    settings_.readMarketFile = files::readMarketFile;
     settings_.rateLimits = !unlimited_;
   }
 
@@ -89,6 +94,7 @@ class Serve {
   double graceSeconds_ = static_cast<double>(Rules().gracePeriodMs) / 1000;
   int connections_ = static_cast<int>(server_.limits.connections);
   int timeoutSeconds_ = static_cast<int>(server_.limits.timeout.count());
+  bool examples_ = false;
   bool unlimited_ = false;
   bool quiet_ = false;
 };

@@ -55,6 +55,7 @@ nlohmann::json MarketSource::revisionsFor(const nlohmann::json& running) const {
   for (std::size_t row = 0; row < indicators.size(); ++row) {
     const bool byId = indicators[row].contains("questionId");
     const char* field = byId ? "questionId" : "title";
+    if (!indicators[row].contains(field)) files::Cell{{}, line(row), field}.refuse("");
     const std::string question = indicators[row].at(field);
     const nlohmann::json& indicator = index.at({question, line(row), field}, byId);
     if (indicator.at("status") != "open") continue;

@@ -16,9 +16,9 @@ namespace {
 using nlohmann::json;
 
 constexpr std::array kIndicatorFields{
-    "title",  "questionId", "criteria", "closesAt", "probability", "loading",
-    "weight", "outcome",    "kind",     "min",      "max",         "bins",
-    "scale",  "unit",       "levels",   "median",   "low",         "high"};
+    "title",   "questionId", "criteria", "closesAt", "probability", "loading", "weight",
+    "outcome", "kind",       "min",      "max",      "bins",        "scale",   "unit",
+    "levels",  "median",     "low",      "high",     "manifold",    "answer"};
 constexpr std::array<std::pair<const char*, const char*>, 5> kFieldAliases{
     {{"question", "title"},
      {"chance", "probability"},
@@ -104,22 +104,30 @@ class IndicatorRows::Row {
   Row(const IndicatorRows& file, std::size_t row) : file_(file), row_(row) {}
 
   json read() {
-    readQuestion();
-    const bool yesNo = answers_.at("kind") == "yesNo";
-    if (!yesNo && !indicator_.contains("questionId")) indicator_["answers"] = answers_;
-    if (file_.scenarios_.empty()) {
-      indicator_[yesNo ? "probability" : "range"] = estimate("");
-      readLoadings();
+    if (const Cell source = cell("manifold"); source.empty()) {
+      readQuestion();
+      readEstimates();
+    } else {
+      indicator_["manifold"]["market"] = source.text();
+      if (!cell("answer").empty()) indicator_["manifold"]["answer"] = cell("answer").text();
     }
-    for (const std::string& scenario : file_.scenarios_) {
-      indicator_[yesNo ? "probabilities" : "ranges"].push_back(estimate(" if " + scenario));
-    }
-    if (const Cell weight = cell("weight"); !weight.empty())
+    if (file_.scenarios_.empty()) readLoadings();
+    if (const Cell weight = cell("weight"); !weight.empty()) {
       indicator_["weight"] = weight.integer();
+    }
     return indicator_;
   }
 
  private:
+  void readEstimates() {
+    const bool yesNo = answers_.at("kind") == "yesNo";
+    if (!yesNo && !indicator_.contains("questionId")) indicator_["answers"] = answers_;
+    if (file_.scenarios_.empty()) indicator_[yesNo ? "probability" : "range"] = estimate("");
+    for (const std::string& scenario : file_.scenarios_) {
+      indicator_[yesNo ? "probabilities" : "ranges"].push_back(estimate(" if " + scenario));
+    }
+  }
+
   // Empty if there is no such column. `field` names it in refusals, so it must outlive the cell.
   Cell cell(std::string_view field) const {
     const auto column = file_.columns_.find(std::string(field));
@@ -236,6 +244,7 @@ IndicatorRows::IndicatorRows(const Table& table, const json& latent)
     if (!columns_.emplace(field, column).second)
       refuseFile("2 columns are named " + inQuotes(name));
   }
+  if (columns_.contains("manifold")) return;
   if (!columns_.contains("title") && !columns_.contains("questionId")) table.column("title");
   if (scenarios_.empty() && !columns_.contains("probability") && !columns_.contains("median")) {
     table.column("probability");

@@ -118,7 +118,13 @@ std::string readMarketFile(std::string_view bytes) {
   requireMarketFileSize(bytes);
   const TableOptions options{.columns = marketColumnNames()};
   if (!Table::hasHeader(bytes, options)) return marketInLines(bytes);
-  return marketIn(Table(bytes, options)).json;
+  const Table table(bytes, options);
+  if (table.find({"manifold"})) {
+    refuseFile(
+        "only `lavex market create` reads the column manifold; add such questions by their "
+        "address");
+  }
+  return marketIn(table).json;
 }
 
 }  // namespace lavex::files

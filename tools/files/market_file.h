@@ -13,7 +13,8 @@ inline constexpr std::size_t kMarketFileBytesMax = std::size_t{16} << 20;
 
 // What a market file says. docs/market-files.md describes the format.
 struct MarketFile {
-  // The body of POST /v1/markets, as far as the file gives it.
+  // The body of POST /v1/markets, as far as the file gives it. A row that names a Manifold market
+  // has only its loadings, its weight and `manifold`: {market, answer}.
   std::string json;
   // The line of each indicator.
   std::vector<std::size_t> lines;
