@@ -20,3 +20,7 @@ lavex_test(analysis lavex_workload)
 foreach(name scenario analysis)
   target_sources(${name}_test PRIVATE engine/oracle.cpp)
 endforeach()
+
+find_package(SQLite3 REQUIRED)
+lavex_test(simulation lavex_service lavex_scratch SQLite::SQLite3)
+lavex_test(storage lavex_service lavex_scratch)

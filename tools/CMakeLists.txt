@@ -8,10 +8,19 @@ add_library(lavex_workload STATIC ${sources})
 target_link_libraries(lavex_workload PUBLIC lavex_engine)
 target_compile_options(lavex_workload PRIVATE -O2)
 
+# Child processes, scratch folders and a scratch PostgreSQL, for benchmarks and tests.
+set(scratch_sources ${CMAKE_CURRENT_SOURCE_DIR}/bench/postgres.cpp
+                    ${CMAKE_CURRENT_SOURCE_DIR}/bench/process.cpp)
+add_library(lavex_scratch STATIC ${scratch_sources})
+target_include_directories(lavex_scratch PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(lavex_scratch PRIVATE fmt::fmt)
+
 # Subcommands and benchmark suites register themselves, so they are linked as objects.
 lavex_sources(sources bench cli client terminal)
+list(REMOVE_ITEM sources ${scratch_sources})
 add_executable(lavex ${sources})
 target_link_libraries(lavex PRIVATE lavex_api lavex_files lavex_workload CLI11::CLI11 CURL::libcurl)
+target_link_libraries(lavex PRIVATE lavex_scratch)
 target_compile_definitions(lavex PRIVATE LAVEX_VERSION="${PROJECT_VERSION}")
 # Reading the flags takes no time, and optimizing CLI11 takes long.
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)

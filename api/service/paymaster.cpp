@@ -62,6 +62,9 @@ void Paymaster::work(const RoundPtr& round) {
                     try {
                       if (error) std::rethrow_exception(error);
                       schedule(round);
+                    } catch (const Refusal&) {
+                      // The database failed, and the operator has heard of it.
+                      finish(round);
                     } catch (const std::exception&) {
                       context_.warnOfCurrentError();
                       finish(round);

@@ -86,7 +86,8 @@ Price priceSale(const Market& market, const Position& position, const Sell& sale
   requireBetween("fraction", sale.fraction, 0, 1);
   requireUnsettled(market);
   requireVersion(market, sale.expectedVersion);
-  Sale quote = quoteSale(position, market.state, market.liquidity, sale.fraction);
+  const bool isSoldOut = position.trades.empty() || position.trades.back().sold == 1;
+  Sale quote = quoteSale(position, market.state, market.liquidity, isSoldOut ? 0 : sale.fraction);
   Price price = unchanged(market);
   price.after = std::move(quote.after);
   price.step = std::move(quote.step);

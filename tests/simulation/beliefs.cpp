@@ -1,0 +1,152 @@
+#include "tests/simulation/beliefs.h"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+namespace lavex::simulation {
+namespace {
+
+// How many of each a state's forecasts need.
+struct Shape {
+  std::size_t latents = 0;
+  std::size_t scenarios = 0;
+};
+
+Shape shapeOf(const View& view) { return {view.latents.size(), view.scenarios.size()}; }
+
+double randomProbability(Dice& dice) {
+  if (dice.chance(0.9)) return dice.between(0.05, 0.95);
+  const double tail = dice.logBetween(1e-5, 0.05);
+  return dice.chance(0.5) ? tail : 1 - tail;
+}
+
+Estimate randomEstimate(Dice& dice, const Answers& answers) {
+  if (answers.isYesNo()) return randomProbability(dice);
+  const double middle = dice.between(0, answers.bins - 1);
+  const double reach = dice.between(0.4, 2);
+  return Range{answers.valueAt(middle), answers.valueAt(middle - reach),
+               answers.valueAt(middle + reach)};
+}
+
+double pointOf(const Estimate& estimate) {
+  const auto* range = std::get_if<Range>(&estimate);
+  return range != nullptr ? range->median : std::get<double>(estimate);
+}
+
+std::vector<double> randomWeights(Dice& dice, std::size_t count) {
+  std::vector<double> weights(count);
+  for (double& weight : weights) weight = dice.logBetween(0.1, 1);
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  for (double& weight : weights) weight /= total;
+  return weights;
+}
+
+Forecast randomForecast(Dice& dice, const Answers& answers, Shape shape) {
+  Forecast forecast;
+  if (shape.scenarios == 0) forecast.overall = randomEstimate(dice, answers);
+  for (std::size_t i = 0; i < shape.scenarios; ++i)
+    forecast.byScenario.push_back(randomEstimate(dice, answers));
+  for (std::size_t i = 0; i < shape.latents; ++i) {
+    const double strength = dice.between(0.15, 0.95) / static_cast<double>(shape.latents);
+    forecast.loadings.push_back(dice.chance(0.7) ? strength : -strength);
+  }
+  return forecast;
+}
+
+IndicatorDraft draftOf(Dice& dice, const Answers& answers, Shape shape) {
+  return {.terms = {.title = fmt::format("Question {}", dice.below(1000)), .answers = answers},
+          .forecast = randomForecast(dice, answers, shape)};
+}
+
+Answers randomScale(Dice& dice) {
+  return dice.oneOf(std::array{Answers{AnswerKind::numeric, -3, 5, 2},
+                               Answers{AnswerKind::numeric, 1, 16, 2, true},
+                               Answers{AnswerKind::date, 1.9e12, 2.2e12, 2},
+                               Answers{.kind = AnswerKind::ordered, .bins = 4}});
+}
+
+Move randomWholeMove(Dice& dice, const View& view, const Revision& revision) {
+  if (view.scenarios.empty()) {
+    const LatentView& latent = view.latents.front();
+    return LatentMove{latent.mean + latent.sd * dice.between(-1.2, 1.2),
+                      dice.chance(0.5) ? latent.sd : latent.sd * dice.logBetween(0.6, 1.6)};
+  }
+  if (dice.chance(0.8)) return WeightsMove{randomWeights(dice, view.scenarios.size())};
+  const std::size_t parent = dice.below(view.scenarios.size());
+  return ProposalMove{fmt::format("Scenario {}", dice.below(1000)),
+                      parent,
+                      view.scenarios[parent].weight * dice.between(0.05, 0.5),
+                      {{revision.indicator, {.overall = revision.forecast.byScenario.front()}}}};
+}
+
+}  // namespace
+
+CreateMarket randomMarket(Dice& dice, Kind kind) {
+  CreateMarket market{.text = {.title = "A market"}, .liquidity = dice.logBetween(0.01, 40)};
+  Shape shape{.latents = 1};
+  if (kind == Kind::scenarios || kind == Kind::mixture) {
+    shape = {.scenarios = 2 + dice.below(2)};
+    ScenarioTerms scenarios{{"Peace", "War", "Stalemate"}, randomWeights(dice, shape.scenarios)};
+    scenarios.names.resize(shape.scenarios);
+    market.latent = scenarios;
+  } else {
+    market.latent = ContinuousTerms{dice.between(-5, 2035), dice.logBetween(0.1, 10),
+                                    kind == Kind::logit ? Link::logit : Link::probit};
+  }
+  const std::size_t count = kind == Kind::ordinary ? 1 : 3 + dice.below(2);
+  for (std::size_t i = 0; i < count; ++i) {
+    const bool isBinned = (kind == Kind::numeric || kind == Kind::mixture) && i + 2 < count;
+    market.indicators.push_back(draftOf(dice, isBinned ? randomScale(dice) : Answers(), shape));
+  }
+  if (kind == Kind::ordinary) market.indicators.front().forecast.loadings = {0};
+  return market;
+}
+
+IndicatorDraft randomIndicator(Dice& dice, const State& state) {
+  return draftOf(dice, {}, shapeOf(state.view(Detail::latent)));
+}
+
+Move randomMove(Dice& dice, const State& state) {
+  const View view = state.view(Detail::latent);
+  const auto revise = [&](std::size_t index) {
+    return Revision{index, randomForecast(dice, state.roster()[index].answers, shapeOf(view))};
+  };
+  std::size_t index = dice.below(state.size());
+  if (!state.roster()[index].isOpen()) index = dice.below(state.size());
+  const Answers& answers = state.roster()[index].answers;
+  const Estimate estimate = randomEstimate(dice, answers);
+  switch (dice.below(9)) {
+    case 0:
+    case 1:
+      return NewsMove{index, estimate};
+    case 2:
+      return PriceMove{index, estimate};
+    case 3:
+      return CurveMove{index, pointOf(estimate), pointOf(randomEstimate(dice, answers))};
+    case 4:
+      if (view.scenarios.empty())
+        return ConditionalMove{index, {.from = view.latents.front().mean}, estimate};
+      return ConditionalMove{index, {.scenario = dice.below(view.scenarios.size())}, estimate};
+    case 5: {
+      StateMove move;
+      for (std::size_t i = 0; i < state.size(); ++i) {
+        if (state.roster()[i].isOpen() && dice.chance(0.7)) move.indicators.push_back(revise(i));
+      }
+      return move;
+    }
+    default:
+      return randomWholeMove(dice, view, revise(index));
+  }
+}
+
+Resolution randomResolution(Dice& dice, const Answers& answers) {
+  using enum Resolution::Kind;
+  if (dice.chance(0.25)) return {notApplicable};
+  if (answers.isYesNo()) return {dice.chance(0.5) ? yes : no};
+  if (answers.kind == AnswerKind::ordered)
+    return {value, static_cast<double>(dice.below(answers.bins))};
+  return {value, std::round(answers.valueAt(dice.between(-1, answers.bins + 1)))};
+}
+
+}  // namespace lavex::simulation

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "engine/exchange/commands.h"
+#include "tests/simulation/dice.h"
+
+// Random markets and moves of each model family, small enough to enumerate every outcome.
+namespace lavex::simulation {
+
+enum class Kind : std::uint8_t { probit, logit, numeric, ordinary, scenarios, mixture };
+inline constexpr std::array kKinds{Kind::probit, Kind::logit, Kind::numeric, Kind::ordinary, Kind::scenarios, Kind::mixture};
+
+CreateMarket randomMarket(Dice& dice, Kind kind);
+// A yes/no indicator that could join this state.
+IndicatorDraft randomIndicator(Dice& dice, const State& state);
+// Some are not allowed from this state.
+Move randomMove(Dice& dice, const State& state);
+Resolution randomResolution(Dice& dice, const Answers& answers);
+
+}  // namespace lavex::simulation

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "api/service/scheduler.h"
+#include "tests/simulation/dice.h"
+
+namespace lavex::simulation {
+
+// Runs a service's tasks one at a time in a random order, on a clock that the test moves.
+class ShuffledScheduler final : public Scheduler {
+ public:
+  explicit ShuffledScheduler(Dice& dice) : dice_(dice) {}
+
+  Time now() const override { return now_; }
+  void post(Pool /*pool*/, Task task) override { tasks_.push_back(std::move(task)); }
+  void repeat(std::int64_t /*pauseMs*/, Task tick) override { tick_ = std::move(tick); }
+  // As in a crash, what has not run never does.
+  void stop() override {
+    tasks_.clear();
+    tick_ = nullptr;
+  }
+
+  bool isIdle() const { return tasks_.empty(); }
+  void pass(std::int64_t ms) { now_ += ms; }
+  void tick() const { tick_(); }
+  void runOne() {
+    std::swap(tasks_[dice_.below(tasks_.size())], tasks_.back());
+    const Task task = std::move(tasks_.back());
+    tasks_.pop_back();
+    task();
+  }
+
+ private:
+  Dice& dice_;
+  Time now_ = 1'800'000'000'000;
+  std::vector<Task> tasks_;
+  Task tick_;
+};
+
+}  // namespace lavex::simulation

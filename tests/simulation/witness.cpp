@@ -1,0 +1,97 @@
+#include "tests/simulation/witness.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "storage/codec.h"
+
+namespace lavex::simulation {
+namespace {
+
+bool isFill(const Event& event) {
+  if (const auto* trade = event.as<Traded>()) return trade->order != 0;
+  return event.is<OrderEnded>() && event.as<OrderEnded>()->status == OrderStatus::spent;
+}
+
+const char* tallyName(const Event& event) {
+  if (const auto* trade = event.as<Traded>()) {
+    if (trade->order != 0) return "fill";
+    return trade->isSale() ? "sale" : "bet";
+  }
+  if (const auto* paid = event.as<PaidOut>()) {
+    return paid->reason == PayoutReason::settlement ? "final payout" : "early payout";
+  }
+  if (const auto* change = event.as<IndicatorChanged>()) {
+    if (change->status == Status::final && change->value == kLeftOut) return "N/A";
+  }
+  if (event.is<IndicatorAdded>()) return "added indicator";
+  if (event.is<LiquidityRaised>()) return "raised liquidity";
+  return event.is<MarketSettled>() ? "settlement" : "other event";
+}
+
+}  // namespace
+
+void Witness::see(const Event& event) {
+  if (event.seq <= lastSeq()) {
+    if (log_[event.seq - 1] == encode(event)) return;
+    throw std::runtime_error(fmt::format("event {} has changed", event.seq));
+  }
+  try {
+    workload_.notice(event);
+    checkMoney(event);
+  } catch (const std::exception& error) {
+    throw std::runtime_error(
+        fmt::format("after event {} ({}): {}", event.seq, tallyName(event), error.what()));
+  }
+  log_.push_back(encode(event));
+  // Of the operator's events only grants are sure to come from a request, and not from a timer.
+  isUnclaimed_.push_back(event.actor == kOperator ? event.is<CreditsGranted>() : !isFill(event));
+  ++tallies_[tallyName(event)];
+}
+
+void Witness::checkMoney(const Event& event) {
+  Books& books = workload_.books();
+  if (event.is<MarketOpened>() && dice_.chance(enumeratedShare_)) solvencies_[event.market];
+  if (solvencies_.contains(event.market)) solvencies_.at(event.market).notice(books, event);
+  if (event.is<MarketSettled>()) solvencies_.erase(event.market);
+
+  Money total = books.wallets.at({kMint, kCredits}).balance;
+  for (const Id account : workload_.accounts())
+    total += books.wallets.at({account, kCredits}).balance;
+  for (const Id id : workload_.unsettledMarkets()) {
+    const Market& market = books.markets.at(id);
+    total += market.pot;
+    for (const Order& order : market.orders) total += order.unspent();
+  }
+  if (total != Money())
+    throw std::runtime_error(fmt::format("the ledger is off by {}", total.text()));
+}
+
+void Witness::hear(const std::string& key, const Result<Receipt>& answer) {
+  std::vector<Seq> seqs;
+  try {
+    for (const Event& event : answer.get().events) {
+      see(event);
+      isUnclaimed_[event.seq - 1] = false;
+      seqs.push_back(event.seq);
+    }
+  } catch (const Refusal& refusal) {
+    ++tallies_["refusal: " + refusal.code()];
+    return;
+  }
+  if (answer.value.repeated) ++tallies_["repeat"];
+  if (claims_.try_emplace(key, seqs).first->second != seqs) {
+    throw std::runtime_error(fmt::format("request {} happened twice", key));
+  }
+}
+
+void Witness::checkNothingElseHappened() const {
+  const auto found = std::find(isUnclaimed_.begin(), isUnclaimed_.end(), true);
+  if (found == isUnclaimed_.end()) return;
+  throw std::runtime_error(
+      fmt::format("no answer told of event {}", found - isUnclaimed_.begin() + 1));
+}
+
+}  // namespace lavex::simulation

@@ -1,0 +1,129 @@
+#include "tests/simulation/workload.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace lavex::simulation {
+namespace {
+
+constexpr std::size_t kAccountsWanted = 5;
+constexpr std::size_t kMarketsWanted = 3;
+constexpr std::size_t kIndicatorsWanted = 5;
+
+}  // namespace
+
+void Workload::notice(const Event& event) {
+  books_.apply(event);
+  books_.journal.clear();
+  if (event.is<AccountOpened>()) accounts_.push_back(event.account);
+  if (event.is<MarketOpened>()) markets_.push_back(event.market);
+  if (event.is<MarketSettled>()) std::erase(markets_, event.market);
+  if (event.is<IndicatorProposed>()) lastProposal_ = event.seq;
+}
+
+Request Workload::next(Time now) {
+  if (accounts_.size() < kAccountsWanted) {
+    return {
+        0, OpenAccount{.name = fmt::format("trader {}", dice_.below(20)),
+                       .passwordHash = "hash",
+                       .credentials = {{.digest = fmt::format("key {}", dice_.below(1'000'000))}}}};
+  }
+  if (dice_.chance(0.01)) return {kOperator, GrantCredits{dice_.oneOf(accounts_), amount(1, 300)}};
+  if (markets_.empty() || (markets_.size() < kMarketsWanted && dice_.chance(0.1)))
+    return openMarket(now);
+  const Market& market = books_.markets.at(dice_.oneOf(markets_));
+  if (dice_.chance(market.phase == Phase::open ? 0.05 : 0.9)) return judge(market);
+  if (dice_.chance(0.07)) return upkeep(market, now);
+  return {dice_.oneOf(accounts_), trade(market, now)};
+}
+
+std::vector<Request> Workload::lastResolutions() {
+  std::vector<Request> requests;
+  for (const Id market : markets_) {
+    for (const ListedIndicator& indicator : books_.markets.at(market).listing->indicators) {
+      const Question& question = books_.questions.at(indicator.question);
+      if (question.resolution) continue;
+      requests.push_back(
+          {question.creator,
+           ResolveQuestion{question.id, randomResolution(dice_, question.terms.answers)}});
+    }
+  }
+  return requests;
+}
+
+Request Workload::openMarket(Time now) {
+  CreateMarket market = randomMarket(dice_, kind_.value_or(dice_.oneOf(kKinds)));
+  for (IndicatorDraft& draft : market.indicators) dress(draft, now);
+  return {dice_.oneOf(accounts_), std::move(market)};
+}
+
+// Gives some drafts a close time, and makes some a question of another market.
+void Workload::dress(IndicatorDraft& draft, Time now) {
+  if (dice_.chance(0.15)) draft.terms.closesAt = now + static_cast<Time>(dice_.between(1, 3000));
+  if (markets_.empty() || !dice_.chance(0.15)) return;
+  const Listing& other = *books_.markets.at(dice_.oneOf(markets_)).listing;
+  const Question& question = books_.questions.at(dice_.oneOf(other.indicators).question);
+  if (question.terms.answers == draft.terms.answers) draft.question = question.id;
+}
+
+Command Workload::trade(const Market& market, Time now) {
+  if (dice_.chance(0.25)) {
+    return Sell{market.id, dice_.oneOf(std::array{0.0, 0.5, 1.0, 1.0, dice_.between(0, 1)}),
+                dice_.chance(0.5) ? Money() : -amount(1, 100)};
+  }
+  if (dice_.chance(0.04)) {
+    OrderTerms terms{dice_.oneOf(market.listing->indicators).question, dice_.chance(0.5),
+                     dice_.between(0.2, 0.8), amount(0.01, 50),
+                     now + static_cast<Time>(dice_.between(1, 2000))};
+    const View view = market.state->view(Detail::latent);
+    if (!view.latents.empty() && dice_.chance(0.5)) {
+      terms.question = 0;
+      terms.threshold = view.latents.front().mean + view.latents.front().sd * dice_.between(-1, 1);
+    }
+    return PlaceOrder{market.id, terms};
+  }
+  PlaceBet bet{market.id, randomMove(dice_, *market.state)};
+  if (dice_.chance(0.2)) bet.budget = amount(0.001, 30);
+  if (dice_.chance(0.05)) bet.maxStake = amount(0.1, 30);
+  if (dice_.chance(0.05)) bet.expectedVersion = market.version;
+  return bet;
+}
+
+Request Workload::upkeep(const Market& market, Time now) {
+  const Id creator = market.listing->creator;
+  if (!market.orders.empty() && dice_.chance(0.2)) {
+    const Order& order = dice_.oneOf(market.orders);
+    return {order.account, CancelOrder{order.id}};
+  }
+  if (dice_.chance(0.03)) return {kOperator, CancelMarket{market.id}};
+  if (dice_.chance(0.15))
+    return {creator, EditMarket{.market = market.id, .description = "Edited"}};
+  if (market.state->size() >= kIndicatorsWanted || dice_.chance(0.4)) {
+    return {creator, AddLiquidity{market.id, dice_.logBetween(0.01, 10)}};
+  }
+  if (dice_.chance(0.3))
+    return {creator, AddIndicator{.market = market.id, .proposal = lastProposal_}};
+  IndicatorDraft draft = randomIndicator(dice_, *market.state);
+  dress(draft, now);
+  if (dice_.chance(0.3)) return {dice_.oneOf(accounts_), ProposeIndicator{market.id, draft}};
+  return {creator, AddIndicator{market.id, draft}};
+}
+
+Request Workload::judge(const Market& market) {
+  const Question& question = books_.questions.at(dice_.oneOf(market.listing->indicators).question);
+  if (question.status == Status::open && dice_.chance(0.4))
+    return {question.creator, CloseQuestion{question.id}};
+  if (question.status == Status::provisional) {
+    if (dice_.chance(0.3)) return {question.creator, WithdrawResolution{question.id}};
+    if (dice_.chance(0.6)) return {kOperator, FinalizeQuestion{question.id}};
+  }
+  return {question.creator,
+          ResolveQuestion{question.id, randomResolution(dice_, question.terms.answers)}};
+}
+
+Money Workload::amount(double low, double high) {
+  return Money::roundedUp(dice_.logBetween(low, high));
+}
+
+}  // namespace lavex::simulation

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "api/service/request.h"
+#include "engine/exchange/books.h"
+#include "tests/simulation/beliefs.h"
+
+namespace lavex::simulation {
+
+// What a crowd of traders and creators asks for. It sees the exchange through its events alone.
+class Workload {
+ public:
+  // Opens markets of this kind, or of every kind.
+  Workload(Dice& dice, std::optional<Kind> kind) : dice_(dice), kind_(kind) {}
+
+  // Replays the log's next event.
+  void notice(const Event& event);
+  Books& books() { return books_; }
+  const std::vector<Id>& accounts() const { return accounts_; }
+  const std::vector<Id>& unsettledMarkets() const { return markets_; }
+
+  // Many are refused.
+  Request next(Time now);
+  // A resolution of each question that has none.
+  std::vector<Request> lastResolutions();
+
+ private:
+  Request openMarket(Time now);
+  void dress(IndicatorDraft& draft, Time now);
+  Command trade(const Market& market, Time now);
+  Request upkeep(const Market& market, Time now);
+  Request judge(const Market& market);
+  Money amount(double low, double high);
+
+  Dice& dice_;
+  std::optional<Kind> kind_;
+  Books books_;
+  std::vector<Id> accounts_;
+  std::vector<Id> markets_;
+  Id lastProposal_ = 0;
+};
+
+}  // namespace lavex::simulation

@@ -1,0 +1,186 @@
+#include "tests/storage/exchange.h"
+
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+
+#include <chrono>
+#include <future>
+#include <thread>
+
+#include "engine/core/refusal.h"
+#include "storage/audit.h"
+#include "storage/database.h"
+
+namespace lavex::test {
+namespace {
+
+// A callback, and the future of what it is given.
+template <typename Value>
+std::pair<std::function<void(Value)>, std::future<Value>> awaited() {
+  const auto promise = std::make_shared<std::promise<Value>>();
+  return {[promise](Value value) { promise->set_value(std::move(value)); }, promise->get_future()};
+}
+
+}  // namespace
+
+std::string newFile() {
+  static const bench::ScratchFolder folder;
+  static int files = 0;
+  return folder.pathOf(fmt::format("{}.db", ++files));
+}
+
+bench::ScratchPostgres& postgres() {
+  static bench::ScratchPostgres server(/*flushes=*/false);
+  return server;
+}
+
+void onBothDatabases(const std::function<void(const std::string&)>& test) {
+  SUBCASE("SQLite") { test(newFile()); }
+  SUBCASE("PostgreSQL") { test(postgres().newDatabase()); }
+}
+
+void HeldClock::post(Pool pool, Task task) {
+  if (pool != Pool::paying || payingTasksLeft-- > 0) threads_->post(pool, std::move(task));
+}
+
+CreateMarket plainMarket(std::size_t questions, double liquidity) {
+  CreateMarket market{.text = {.title = "A market"}, .liquidity = liquidity};
+  for (std::size_t i = 0; i < questions; ++i) {
+    market.indicators.push_back(
+        {.terms = {.title = fmt::format("Q{}", i)}, .forecast = {0.5, {questions == 1 ? 0 : 0.6}}});
+  }
+  return market;
+}
+
+Exchange::Exchange(std::string location, Money grant)
+    : location_(std::move(location)), grant_(grant) {
+  restart();
+}
+
+void Exchange::restart() {
+  service_.reset();
+  const auto clock = std::make_shared<HeldClock>();
+  if (clock_) clock->time = clock_->now();
+  clock_ = clock;
+  service_ = std::make_unique<Service>(
+      ServiceOptions{.database = location_, .rules = {grant_, kGraceMs}, .scheduler = clock_});
+}
+
+Receipt Exchange::call(Id actor, Command command, Idempotency idempotency) {
+  return service_->call({actor, std::move(command), std::move(idempotency)});
+}
+
+std::string Exchange::refusal(Id actor, Command command, Idempotency idempotency) {
+  return codeOf(atOnce({this}, {{actor, std::move(command), std::move(idempotency)}}).front());
+}
+
+Receipt Exchange::preview(Id actor, Command command) {
+  auto [done, answer] = awaited<Result<Receipt>>();
+  service_->preview({actor, std::move(command)}, done);
+  return answer.get().get();
+}
+
+Id Exchange::signUp() { return signUp(1).front(); }
+
+std::vector<Id> Exchange::signUp(std::size_t count) {
+  static int names = 0;
+  std::vector<Request> requests(count);
+  for (Request& request : requests)
+    request.command = OpenAccount{fmt::format("trader {}", ++names)};
+  std::vector<Id> ids;
+  for (const Result<Receipt>& result : atOnce({this}, std::move(requests)))
+    ids.push_back(result.get().subject);
+  return ids;
+}
+
+MarketPtr Exchange::open(Id creator, const CreateMarket& market) {
+  return call(creator, market).market;
+}
+
+Price Exchange::bet(Id account, Id market, const Move& move) {
+  return call(account, PlaceBet{market, move}).price;
+}
+
+Price Exchange::sell(Id account, Id market, double fraction) {
+  return call(account, Sell{market, fraction}).price;
+}
+
+void Exchange::settle(Id market, const Resolution& resolution) {
+  for (const Question& question :
+       read([&](Queries& q) { return q.questionsOf(*q.market(market)); })) {
+    if (!question.resolution) call(question.creator, ResolveQuestion{question.id, resolution});
+  }
+  clock_->time += kGraceMs;
+  eventually([&] { return this->market(market)->phase == Phase::settled; });
+}
+
+void Exchange::readInto(const std::function<void(Queries&)>& work) {
+  auto [done, answer] = awaited<std::exception_ptr>();
+  service_->read(
+      [&work, finish = done](Queries& queries) {
+        work(queries);
+        finish(nullptr);
+      },
+      done);
+  if (const std::exception_ptr error = answer.get()) std::rethrow_exception(error);
+}
+
+MarketPtr Exchange::market(Id id) {
+  auto [done, answer] = awaited<Result<MarketPtr>>();
+  service_->market(id, done);
+  return answer.get().get();
+}
+
+Money Exchange::balance(Id account) {
+  return read([&](Queries& queries) { return queries.balance(account); });
+}
+
+Holding Exchange::holding(Id market, Id account) {
+  return read([&](Queries& queries) { return queries.holding(market, account).value(); });
+}
+
+void Exchange::checkAudit() const {
+  Database database(location_, Database::Role::auditor);
+  for (const std::string& fault : audit(database).faults) FAIL_CHECK(fault);
+}
+
+std::vector<Result<Receipt>> atOnce(const std::vector<Exchange*>& servers,
+                                    std::vector<Request> requests) {
+  std::vector<std::future<Result<Receipt>>> answers;
+  for (Request& request : requests) {
+    auto [done, answer] = awaited<Result<Receipt>>();
+    servers[answers.size() % servers.size()]->service().execute(std::move(request), done);
+    answers.push_back(std::move(answer));
+  }
+  std::vector<Result<Receipt>> results;
+  results.reserve(answers.size());
+  for (auto& answer : answers) results.push_back(answer.get());
+  return results;
+}
+
+std::string codeOf(const Result<Receipt>& result) {
+  try {
+    result.get();
+    return "none";
+  } catch (const Refusal& refusal) {
+    return refusal.code();
+  }
+}
+
+void eventually(const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) FAIL("it did not come true in time");
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
+double latentMean(const Market& market) {
+  return market.state->view(Detail::latent).latents.at(0).mean;
+}
+
+double priceOf(const Market& market, std::size_t indicator) {
+  return std::get<double>(market.state->view(Detail::prices).indicators.at(indicator).estimate);
+}
+
+}  // namespace lavex::test

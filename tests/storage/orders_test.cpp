@@ -1,0 +1,94 @@
+#include <doctest/doctest.h>
+
+#include <cmath>
+
+#include "tests/storage/exchange.h"
+
+namespace lavex::test {
+namespace {
+
+Order orderOf(Exchange& exchange, Id id) {
+  return exchange.read([&](Queries& queries) { return queries.order(id); });
+}
+
+TEST_CASE("orders reserve their budgets, and fill oldest first after the bet that triggers them") {
+  onBothDatabases([](const std::string& location) {
+    Exchange exchange(location);
+    const std::vector<Id> owners = exchange.signUp(2);
+    const Id trader = exchange.signUp();
+    const MarketPtr market = exchange.open(trader, plainMarket(1));
+    OrderTerms terms{questionOf(market, 0), true, 0.6, credits(1)};
+    const Id small = exchange.call(owners[0], PlaceOrder{market->id, terms}).subject;
+    terms.budget = credits(50);
+    const Id large = exchange.call(owners[1], PlaceOrder{market->id, terms}).subject;
+    CHECK(exchange.balance(owners[1]) == credits(950));
+    exchange.restart();
+
+    exchange.bet(trader, market->id, NewsMove{0, 0.9});
+    const auto trades =
+        exchange.read([&](Queries& q) { return q.trades(market->id, 0, {}).items; });
+    REQUIRE(trades.size() == 3);
+    CHECK(trades[1].event.as<Traded>()->order == small);
+    CHECK(trades[0].event.as<Traded>()->order == large);
+    CHECK(priceOf(*exchange.market(market->id), 0) == doctest::Approx(0.6));
+    CHECK(orderOf(exchange, small).status == OrderStatus::spent);
+    // LMSR charges 10 log(0.9 / 0.6) for the way back, of which the first order paid 1.
+    const Money spent = orderOf(exchange, large).spent;
+    CHECK(spent.credits() == doctest::Approx(10 * std::log(0.9 / 0.6) - 1).epsilon(1e-3));
+    CHECK(exchange.holding(market->id, owners[1]).paidIn == spent);
+
+    exchange.call(owners[1], CancelOrder{large});
+    CHECK(exchange.balance(owners[1]) == credits(1000) - spent);
+    CHECK(exchange.refusal(owners[1], CancelOrder{large}) == "orderEnded");
+    exchange.checkAudit();
+  });
+}
+
+TEST_CASE("opposing orders each fill once for a bet") {
+  Exchange exchange(newFile());
+  const std::vector<Id> accounts = exchange.signUp(3);
+  const Id id = exchange.open(accounts[2])->id;
+  exchange.call(accounts[0],
+                PlaceOrder{id, {.whenAbove = true, .threshold = 0, .budget = credits(500)}});
+  // It is triggered as it is placed, and so triggers the first.
+  exchange.call(accounts[1], PlaceOrder{id, {.threshold = 0.5, .budget = credits(500)}});
+  eventually([&] { return exchange.market(id)->trades == 2; });
+  exchange.bet(accounts[2], id, LatentMove{1, 1});
+  exchange.restart();
+  CHECK(exchange.market(id)->trades == 5);
+  CHECK(latentMean(*exchange.market(id)) == doctest::Approx(0.5));
+}
+
+TEST_CASE("a resolution can trigger an order") {
+  Exchange exchange(newFile());
+  const Id owner = exchange.signUp();
+  const MarketPtr market = exchange.open(owner, plainMarket(4));
+  exchange.call(owner, PlaceOrder{market->id, {.threshold = -0.1, .budget = credits(100)}});
+  exchange.call(owner, ResolveQuestion{questionOf(market, 0), kNoAnswer});
+  eventually([&] { return exchange.market(market->id)->trades == 1; });
+  CHECK(latentMean(*exchange.market(market->id)) == doctest::Approx(-0.1));
+}
+
+TEST_CASE("an order's budget comes back when it expires or its question closes") {
+  Exchange exchange(newFile());
+  const Id creator = exchange.signUp();
+  const Id owner = exchange.signUp();
+  const MarketPtr market = exchange.open(creator);
+  const Time expiry = exchange.clock().now() + 500;
+  CHECK(exchange.refusal(owner, PlaceOrder{market->id, {.budget = credits(1001)}}) ==
+        "insufficientFunds");
+  const Id dated =
+      exchange.call(owner, PlaceOrder{market->id, {0, true, 0.1, credits(10), expiry}}).subject;
+  const Id watching =
+      exchange.call(owner, PlaceOrder{market->id, {questionOf(market, 1), false, 0.1, credits(20)}})
+          .subject;
+  exchange.clock().time = expiry;
+  exchange.bet(creator, market->id, LatentMove{1, 1});
+  exchange.call(creator, CloseQuestion{questionOf(market, 1)});
+  CHECK(orderOf(exchange, dated).status == OrderStatus::expired);
+  CHECK(orderOf(exchange, watching).status == OrderStatus::closed);
+  CHECK(exchange.balance(owner) == credits(1000));
+}
+
+}  // namespace
+}  // namespace lavex::test
