@@ -45,8 +45,8 @@ class CellSearch {
 
   double run(double sweeps) {
     // Small markets can afford more, and the largest must stay within a second.
-    constexpr double kWorkMin = 6e5, kWorkMax = 1.5e8;
-    constexpr double kGapAccepted = 0.015, kNarrowGapAccepted = 0.05;
+    constexpr double kWorkMin = 3e5, kWorkMax = 1.5e8;
+    constexpr double kGapAccepted = 0.025, kNarrowGapAccepted = 0.06;
     const double table = static_cast<double>(slotsOf(heap_.front()).choices.size()) *
                          static_cast<double>(numerator_.nodes());
     const double workMax = std::clamp(sweeps * table, kWorkMin, kWorkMax);

@@ -1,8 +1,10 @@
 #include "engine/bounds/likelihoods.h"
 
+#include <hwy/aligned_allocator.h>
+
 #include <algorithm>
 
-#include "engine/bounds/cone.h"
+#include "engine/numeric/blocked.h"
 #include "engine/numeric/vector.h"
 
 namespace lavex {
@@ -14,8 +16,6 @@ struct RowGroup {
   std::size_t end = 0;
   std::vector<double> rows;
 };
-
-constexpr std::size_t kBlockNodes = 8;
 
 // Each indicator's number of cases. Case 0 is "left out" where that occurs; `skips` is 1 there.
 struct Cases {
@@ -61,34 +61,20 @@ std::vector<RowGroup> groupRows(const Mixture& mixture, const Cases& cases, std:
   return groups;
 }
 
-// Puts each row's maximum over every block of nodes in front of it.
-void prependCeilings(RowGroup& group, std::size_t nodes) {
-  std::vector<double> rows;
-  rows.reserve(group.rows.size() / nodes * (nodes + nodes / kBlockNodes + 1));
-  for (auto row = group.rows.begin(); row != group.rows.end(); row += nodes) {
-    for (std::size_t k = 0; k < nodes; k += kBlockNodes) {
-      rows.push_back(*std::max_element(row + k, row + std::min(k + kBlockNodes, nodes)));
+// A group's rows as integrateBlocked() takes them: aligned, each behind its blocks' maxima.
+hwy::AlignedFreeUniquePtr<double[]> blocked(const RowGroup& group, std::size_t nodes,
+                                            BlockedShape shape) {
+  const std::size_t count = group.rows.size() / nodes;
+  auto storage = hwy::AllocateAligned<double>(count * shape.stride());
+  std::fill_n(storage.get(), count * shape.stride(), -1e30);
+  for (std::size_t r = 0; r < count; ++r) {
+    double* ceilings = &storage[r * shape.stride()];
+    for (std::size_t k = 0; k < nodes; ++k) {
+      const double value = ceilings[shape.ceilings + k] = group.rows[r * nodes + k];
+      ceilings[k / kBlockNodes] = std::max(ceilings[k / kBlockNodes], value);
     }
-    rows.insert(rows.end(), row, row + nodes);
   }
-  group.rows = std::move(rows);
-}
-
-// An outcome's weight lies on a few nodes, and the summed ceilings show which blocks to skip.
-double integrate(std::span<const double* const> rows, std::span<double> ceilings,
-                 std::span<double> sum) {
-  sumRows(rows, 0, ceilings);
-  const std::size_t best = std::ranges::find(ceilings, maximum(ceilings)) - ceilings.begin();
-  const std::size_t sampled = std::min(best * kBlockNodes + kBlockNodes / 2, sum.size() - 1);
-  double least = -kNegligibleDrop;
-  for (const double* row : rows) least += row[ceilings.size() + sampled];
-  std::size_t first = 0;
-  std::size_t end = ceilings.size();
-  while (ceilings[first] < least) ++first;
-  while (ceilings[end - 1] < least) --end;
-  sum = sum.first(std::min(end * kBlockNodes, sum.size()) - first * kBlockNodes);
-  sumRows(rows, ceilings.size() + first * kBlockNodes, sum);
-  return logSumExp(sum);
+  return storage;
 }
 
 }  // namespace
@@ -99,31 +85,35 @@ std::vector<double> logProbabilities(const Mixture& mixture, std::span<const Cat
   std::vector<double> result(outcomes.size() / n);
   const Cases cases = casesIn(mixture, outcomes);
   // Larger groups pay only while they are reused, and while their rows stay in the cache.
-  const std::size_t rowsMax = std::min(result.size() / 8, std::size_t{400'000} / (n * nodes) + 4);
-  std::vector<RowGroup> groups = groupRows(mixture, cases, rowsMax);
-  std::vector<double> ceilings((nodes + kBlockNodes - 1) / kBlockNodes);
+  const std::size_t rowsMax = std::min(result.size() / 8, std::size_t{800'000} / (n * nodes) + 4);
+  const std::vector<RowGroup> groups = groupRows(mixture, cases, rowsMax);
+  const BlockedShape shape(nodes);
+  std::vector<hwy::AlignedFreeUniquePtr<double[]>> tables;
   // How far each indicator's next case lies in its group's rows.
   std::vector<int> strides(n);
-  for (RowGroup& group : groups) {
-    prependCeilings(group, nodes);
-    int stride = static_cast<int>(ceilings.size() + nodes);
+  for (const RowGroup& group : groups) {
+    tables.push_back(blocked(group, nodes, shape));
+    int stride = static_cast<int>(shape.stride());
     for (std::size_t i = group.end; i-- > group.first; stride *= cases.counts[i]) {
       strides[i] = cases.counts[i] > 1 ? stride : 0;
     }
   }
 
-  std::vector<int> offsets(n);
-  std::vector<const double*> rows(groups.size());
-  std::vector<double> sum(nodes);
-  for (std::size_t index = 0; index < result.size(); ++index) {
-    const Category* outcome = &outcomes[index * n];
-    for (std::size_t i = 0; i < n; ++i) offsets[i] = (outcome[i] + cases.skips[i]) * strides[i];
+  constexpr std::size_t kBatch = 64;
+  std::vector<const double*> rows(kBatch * groups.size());
+  for (std::size_t first = 0; first < result.size(); first += kBatch) {
+    const auto batch = std::span(result).subspan(first, std::min(kBatch, result.size() - first));
     for (std::size_t g = 0; g < groups.size(); ++g) {
-      const double* row = groups[g].rows.data();
-      for (std::size_t i = groups[g].first; i < groups[g].end; ++i) row += offsets[i];
-      rows[g] = row;
+      for (std::size_t j = 0; j < batch.size(); ++j) {
+        const Category* outcome = &outcomes[(first + j) * n];
+        int offset = 0;
+        for (std::size_t i = groups[g].first; i < groups[g].end; ++i) {
+          offset += (outcome[i] + cases.skips[i]) * strides[i];
+        }
+        rows[j * groups.size() + g] = &tables[g][offset];
+      }
     }
-    result[index] = integrate(rows, ceilings, sum);
+    integrateBlocked(shape, std::span(rows).first(batch.size() * groups.size()), batch);
   }
   return result;
 }

@@ -240,7 +240,8 @@ class RatioBound {
       return enumerateMaximum(std::array{LogTerm{&above, 1}, LogTerm{&below, -1}}, false);
     }
     for (Cell& cell : cones.cells) cell.offset -= first;
-    const double bound = refineCells(above, below, std::move(cones.cells), anyBinned_ ? 10 : 50);
+    const double bound =
+        refineCells(above, below, std::move(cones.cells), anyBinned_ || pinsChanged_ ? 12 : 50);
     // Below this, what the rivals overcount outweighs what they gain.
     constexpr double kRivalsWorthwhile = 5;
     const bool triesRivals = anyBinned_ && !pinsChanged_ && bound > kRivalsWorthwhile &&

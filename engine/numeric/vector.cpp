@@ -62,7 +62,7 @@ double logSumExpKernel(const double* values, std::size_t count) {
   return top + std::log(sumOf(sum));
 }
 
-void sumRowsKernel(const double* const* rows, std::size_t rowCount, std::size_t first, double* sum,
+void sumRowsKernel(const double* const* rows, std::size_t rowCount, double* sum,
                    std::size_t count) {
   constexpr std::size_t kUnroll = 4;
   std::size_t k = 0;
@@ -70,15 +70,14 @@ void sumRowsKernel(const double* const* rows, std::size_t rowCount, std::size_t 
     Vec totals[kUnroll] = {splat(0), splat(0), splat(0), splat(0)};
     for (std::size_t row = 0; row < rowCount; ++row) {
       for (std::size_t j = 0; j < kUnroll; ++j) {
-        totals[j] = totals[j] + load(rows[row] + first + k + j * kLanes, kLanes);
+        totals[j] = totals[j] + load(rows[row] + k + j * kLanes, kLanes);
       }
     }
     for (std::size_t j = 0; j < kUnroll; ++j) store(totals[j], sum + k + j * kLanes, kLanes);
   }
   for (; k < count; k += kLanes) {
     Vec total = splat(0);
-    for (std::size_t row = 0; row < rowCount; ++row)
-      total = total + load(rows[row] + first + k, count - k);
+    for (std::size_t row = 0; row < rowCount; ++row) total = total + load(rows[row] + k, count - k);
     store(total, sum + k, count - k);
   }
 }
@@ -147,12 +146,8 @@ double logSumExp(std::span<const double> values) {
   return HWY_DYNAMIC_DISPATCH(logSumExpKernel)(values.data(), values.size());
 }
 
-void sumRows(std::span<const double* const> rows, std::size_t first, std::span<double> sum) {
-  HWY_DYNAMIC_DISPATCH(sumRowsKernel)(rows.data(), rows.size(), first, sum.data(), sum.size());
-}
-
 double logSumExpOfRows(std::span<const double* const> rows, std::span<double> sum) {
-  sumRows(rows, 0, sum);
+  HWY_DYNAMIC_DISPATCH(sumRowsKernel)(rows.data(), rows.size(), sum.data(), sum.size());
   return logSumExp(sum);
 }
 

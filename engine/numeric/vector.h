@@ -21,9 +21,7 @@ double dot(std::span<const double> x, std::span<const double> y);
 double maximum(std::span<const double> values);
 double logSumExp(std::span<const double> values);
 
-// Adds `rows` up into `sum`, from their element `first` on.
-void sumRows(std::span<const double* const> rows, std::size_t first, std::span<double> sum);
-// The same from the start, returning the sum's logSumExp.
+// Adds `rows` up into `sum`, and returns its logSumExp.
 double logSumExpOfRows(std::span<const double* const> rows, std::span<double> sum);
 
 // Turns log weights into weights that sum to 1, and returns their logSumExp.
