@@ -2,6 +2,8 @@ import js from "@eslint/js";
 import globals from "globals";
 import typescript from "typescript-eslint";
 
+const unused = { argsIgnorePattern: "^_", ignoreRestSiblings: true };
+
 export default [
   { ignores: ["build*/", "data/", "**/*.d.ts"] },
   js.configs.recommended,
@@ -10,7 +12,7 @@ export default [
     linterOptions: { reportUnusedDisableDirectives: "error" },
     rules: {
       eqeqeq: ["error", "smart"],
-      "no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }],
+      "no-unused-vars": ["error", unused],
       "no-var": "error",
       "prefer-const": "error",
     },
@@ -19,4 +21,5 @@ export default [
   // Browser tests hold functions that run in the page.
   { files: ["tests/browser/**", "web/**"], languageOptions: { globals: globals.browser } },
   ...typescript.configs.recommended.map((config) => ({ ...config, files: ["**/*.{ts,tsx}"] })),
+  { files: ["**/*.{ts,tsx}"], rules: { "@typescript-eslint/no-unused-vars": ["error", unused] } },
 ];

@@ -16,9 +16,10 @@ file(GLOB_RECURSE page_inputs CONFIGURE_DEPENDS
 add_custom_command(
   OUTPUT embedded.cpp
   COMMAND ${CMAKE_COMMAND} -E rm -rf web
-  COMMAND ${CMAKE_COMMAND} -E make_directory web
+  COMMAND ${LAVEX_NODE} ${PROJECT_SOURCE_DIR}/web/build.mjs ${CMAKE_CURRENT_BINARY_DIR}/web
   COMMAND ${LAVEX_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/pages/embed.mjs web embedded.cpp
-  DEPENDS ${page_inputs} ${PROJECT_SOURCE_DIR}/schema/openapi.mjs ${PROJECT_SOURCE_DIR}/package-lock.json
+  DEPENDS ${page_inputs} ${PROJECT_SOURCE_DIR}/docs/guide.md ${PROJECT_SOURCE_DIR}/schema/openapi.mjs
+          ${PROJECT_SOURCE_DIR}/package-lock.json
   COMMENT "Bundling the web app")
 
 lavex_sources(sources app calc guard http json manifold pages routes stream wire)

@@ -1,0 +1,92 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+
+import { answer, api } from "../api/client";
+import { credits } from "../lib/format";
+import { ActionButton } from "../ui/action-button";
+import { Choice } from "../ui/choice";
+import { Dialog } from "../ui/dialog";
+import { TextField } from "../ui/fields";
+import { Form } from "../ui/form";
+import { Page } from "../ui/page";
+import { account, server, signedIn, signInWanted } from "./session";
+
+const MODES = [
+  [true, "I’m new here"],
+  [false, "I have an account"],
+] as const;
+
+export function GuestButton(props: { class: string }): JSX.Element | null {
+  const enter = async (): Promise<void> => {
+    signedIn(await answer(api.POST("/v1/guests")));
+  };
+  if (!server.value?.guests) return null;
+  return (
+    <ActionButton class={props.class} act={enter}>
+      Play as a guest
+    </ActionButton>
+  );
+}
+
+export function SignInForm(props: { fresh: boolean }): JSX.Element {
+  const [fresh, setFresh] = useState(props.fresh);
+  const [name, setName] = useState("");
+  const [password, setPassword] = useState("");
+  const [invitation, setInvitation] = useState("");
+  const invited = fresh && server.value?.invitationRequired;
+  const submit = async (): Promise<void> => {
+    const body = { name, password, ...(invited && { invitation }) };
+    signedIn(
+      await answer(fresh ? api.POST("/v1/accounts", { body }) : api.POST("/v1/session", { body })),
+    );
+  };
+  return (
+    <div class="stack sign-in">
+      <Choice label="Account" options={MODES} value={fresh} onChange={setFresh} />
+      <Form action={fresh ? "Create account" : "Sign in"} submit={submit}>
+        <TextField label="Name" value={name} onChange={setName} autocomplete="username" required />
+        <TextField
+          label="Password"
+          type="password"
+          value={password}
+          onChange={setPassword}
+          hint={fresh ? "At least 8 characters." : undefined}
+          autocomplete={fresh ? "new-password" : "current-password"}
+          required
+        />
+        {invited && (
+          <TextField label="Invitation" value={invitation} onChange={setInvitation} required />
+        )}
+      </Form>
+      <GuestButton class="button" />
+      {fresh && server.value && (
+        <p class="aside">You start with {credits(server.value.grant)} credits of play money.</p>
+      )}
+    </div>
+  );
+}
+
+export function SignInDialog(): JSX.Element | null {
+  if (!signInWanted.value) return null;
+  return (
+    <Dialog title="Welcome to Lavex" onClose={() => (signInWanted.value = false)}>
+      <SignInForm fresh />
+    </Dialog>
+  );
+}
+
+/** Shows its children to someone signed in, and the sign-in form to anyone else. */
+export function SignedIn(props: {
+  children: ComponentChildren;
+  fresh?: boolean;
+}): JSX.Element | null {
+  if (account.value === undefined) return null;
+  if (account.value) return <>{props.children}</>;
+  return (
+    <Page title="Welcome to Lavex" narrow>
+      <div class="card">
+        <SignInForm key={props.fresh} fresh={props.fresh ?? false} />
+      </div>
+    </Page>
+  );
+}

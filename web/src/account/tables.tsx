@@ -1,0 +1,150 @@
+import type { JSX } from "preact";
+
+import { answer, api } from "../api/client";
+import type { Schema } from "../api/types";
+import { credits, moment, percent } from "../lib/format";
+import { CancelOrder } from "../market/orders";
+import { Profit } from "../ui/figures";
+import { Paged } from "../ui/paged";
+import { type Column, Table } from "../ui/table";
+import { account } from "./session";
+
+function MarketLink({
+  marketId,
+  marketTitle,
+}: {
+  marketId?: string;
+  marketTitle?: string;
+}): JSX.Element | null {
+  return marketId ? <a href={`/markets/${marketId}`}>{marketTitle}</a> : null;
+}
+
+const dash = (amount: number | undefined): string => (amount === undefined ? "–" : credits(amount));
+
+const POSITION_COLUMNS: Column<Schema<"Position">>[] = [
+  {
+    title: "Market",
+    cell: (position) => (
+      <>
+        <MarketLink {...position} /> {position.settled && <span class="badge">Settled</span>}
+      </>
+    ),
+  },
+  {
+    title: "Paid in",
+    class: "number minor",
+    cell: ({ paidIn, settled }) => dash(settled ? undefined : paidIn),
+  },
+  {
+    title: "Worst to best",
+    class: "number minor",
+    cell: ({ prospects }) =>
+      prospects ? `${credits(prospects.worstCase)} to ${credits(prospects.bestCase)}` : "–",
+  },
+  {
+    title: "Sells for",
+    class: "number",
+    cell: ({ prospects }) => dash(prospects?.sellable ? prospects.saleCash : undefined),
+  },
+  {
+    title: "Profit",
+    class: "number",
+    cell: ({ prospects, paidIn, profit }) => (
+      <>
+        <Profit amount={profit ?? (prospects?.expectedValue ?? 0) - paidIn} />
+        {prospects && <small>expected</small>}
+      </>
+    ),
+  },
+];
+
+const REASONS: Partial<Record<Schema<"LedgerEntry">["reason"], string>> = {
+  grant: "Credits granted",
+  deposit: "Deposit",
+  stake: "Stake",
+  sale: "Sale",
+  payout: "Payout",
+  order: "Standing order",
+  refund: "Deposit returned",
+};
+
+const LEDGER_COLUMNS: Column<Schema<"LedgerEntry">>[] = [
+  {
+    title: "What",
+    cell: ({ reason, at }) => (
+      <>
+        {REASONS[reason] ?? reason}
+        <small>{moment(at)}</small>
+      </>
+    ),
+  },
+  { title: "Market", cell: (entry) => <MarketLink {...entry} /> },
+  { title: "Credits", class: "number", cell: ({ amount }) => <Profit amount={amount} /> },
+  { title: "Balance", class: "number minor", cell: ({ balance }) => dash(balance) },
+];
+
+export function Positions(): JSX.Element {
+  return (
+    <Paged
+      load={(cursor) => answer(api.GET("/v1/me/positions", { params: { query: { cursor } } }))}
+      inputs={[account.value?.id, account.value?.balance]}
+      empty={
+        <>
+          You have not bet yet. <a href="/">Find a market</a>
+        </>
+      }
+    >
+      {(rows) => <Table rows={rows} columns={POSITION_COLUMNS} />}
+    </Paged>
+  );
+}
+
+export function Ledger(): JSX.Element {
+  return (
+    <Paged
+      load={(cursor) => answer(api.GET("/v1/me/ledger", { params: { query: { cursor } } }))}
+      inputs={[account.value?.id, account.value?.balance]}
+      empty="Nothing has happened yet."
+    >
+      {(rows) => <Table rows={rows} columns={LEDGER_COLUMNS} />}
+    </Paged>
+  );
+}
+
+const ORDER_COLUMNS: Column<Schema<"Order">>[] = [
+  {
+    title: "Market",
+    cell: (order) => (
+      <>
+        <MarketLink {...order} />
+        <small>
+          When {order.questionId ? "a price" : "the curve"} is {order.when}{" "}
+          {order.questionId ? percent(order.threshold) : order.threshold}
+        </small>
+      </>
+    ),
+  },
+  {
+    title: "Staked",
+    class: "number",
+    cell: ({ spent, budget }) => `${credits(spent)} of ${credits(budget)}`,
+  },
+  {
+    title: "Status",
+    class: "number",
+    cell: ({ id, status }) =>
+      status === "open" ? <CancelOrder id={id} /> : <span class="badge">{status}</span>,
+  },
+];
+
+export function Orders(): JSX.Element {
+  return (
+    <Paged
+      load={(cursor) => answer(api.GET("/v1/me/orders", { params: { query: { cursor } } }))}
+      inputs={[account.value?.id, account.value?.balance]}
+      empty="You have placed none. They are on each market’s page, below the questions."
+    >
+      {(rows) => <Table rows={rows} columns={ORDER_COLUMNS} />}
+    </Paged>
+  );
+}

@@ -1,0 +1,42 @@
+import type { JSX } from "preact";
+import { LocationProvider, Route, Router } from "preact-iso/router";
+
+import { SignInDialog } from "../account/sign-in";
+import { MarketPage } from "../pages/market";
+import { MarketsPage } from "../pages/markets";
+import { NotFoundPage } from "../pages/not-found";
+import { SignInPage } from "../pages/sign-in";
+import { Toasts } from "../ui/toasts";
+import { Header } from "./header";
+import { onDemand } from "./on-demand";
+
+const AccountPage = onDemand("AccountPage");
+const CreatePage = onDemand("CreatePage");
+const GuidePage = onDemand("GuidePage");
+const PortfolioPage = onDemand("PortfolioPage");
+const QuestionPage = onDemand("QuestionPage");
+
+export function App(): JSX.Element {
+  return (
+    // Links into the API, such as exports, are the server's to answer.
+    <LocationProvider scope={/^\/(?!v1\/)/}>
+      <Header />
+      <main id="main">
+        <Router>
+          <Route path="/" component={MarketsPage} />
+          <Route path="/markets/:id/:tab?" component={MarketPage} />
+          <Route path="/questions/:id" component={QuestionPage} />
+          <Route path="/create" component={CreatePage} />
+          <Route path="/portfolio/:tab?" component={PortfolioPage} />
+          <Route path="/account" component={AccountPage} />
+          <Route path="/sign-in" component={SignInPage} />
+          <Route path="/sign-up" component={SignInPage} />
+          <Route path="/guide" component={GuidePage} />
+          <Route default component={NotFoundPage} />
+        </Router>
+      </main>
+      <SignInDialog />
+      <Toasts />
+    </LocationProvider>
+  );
+}

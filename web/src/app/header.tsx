@@ -1,0 +1,68 @@
+import { Moon, Sun } from "lucide-preact";
+import type { JSX } from "preact";
+
+import { account, signInWanted } from "../account/session";
+import { offline } from "../api/stream";
+import { credits } from "../lib/format";
+import { NavLink } from "../ui/page";
+import { isDark, switchTheme } from "./theme";
+
+function AccountLink(): JSX.Element | null {
+  const person = account.value;
+  if (person === undefined) return null;
+  if (person === null) {
+    return (
+      <button
+        type="button"
+        class="button small primary"
+        onClick={() => (signInWanted.value = true)}
+      >
+        Sign in
+      </button>
+    );
+  }
+  return (
+    <a class="purse" href="/account" title={person.name}>
+      <span>
+        <b data-balance>{credits(person.balance)}</b> credits
+      </span>
+      <span class="avatar" aria-hidden>
+        {Array.from(person.name)[0]}
+      </span>
+      <span class="unseen">Account of {person.name}</span>
+    </a>
+  );
+}
+
+export function Header(): JSX.Element {
+  return (
+    <header class="masthead">
+      <a class="skip" href="#main">
+        Skip to the content
+      </a>
+      <div class="masthead-row">
+        <a class="brand" href="/">
+          Lavex
+        </a>
+        <nav aria-label="Main">
+          <NavLink href="/">Markets</NavLink>
+          <NavLink href="/portfolio">Portfolio</NavLink>
+          <NavLink href="/create">Create</NavLink>
+          <NavLink href="/guide">Guide</NavLink>
+        </nav>
+        <button
+          type="button"
+          class="icon-button"
+          aria-label={`Switch to ${isDark() ? "light" : "dark"} colours`}
+          onClick={switchTheme}
+        >
+          {isDark() ? <Sun size={18} /> : <Moon size={18} />}
+        </button>
+        <AccountLink />
+      </div>
+      <div role="status">
+        {offline.value && <p class="outage">Connection lost. Reconnecting…</p>}
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,45 @@
+import { sum } from "d3-array";
+
+import type { NewMarket } from "../api/types";
+import { asRequest, fitted } from "./blanks";
+
+// Versioned, so that a draft from an older page is left alone.
+const KEY = "lavex.plan.1";
+
+export function savedPlan(): NewMarket {
+  const saved = sessionStorage.getItem(KEY);
+  return saved
+    ? (JSON.parse(saved) as NewMarket)
+    : { subsidy: 250, indicators: [0, 1, 2].map(() => fitted({}, {})) };
+}
+
+/** Keeps the form through a reload, or a look at another page. */
+export function savePlan(plan: NewMarket | undefined): void {
+  if (plan) sessionStorage.setItem(KEY, JSON.stringify(plan));
+  else sessionStorage.removeItem(KEY);
+}
+
+export function requestOf(plan: NewMarket): NewMarket {
+  const lone = plan.indicators.length === 1 && plan.latent?.kind !== "classes";
+  const indicators = plan.indicators.map((question) =>
+    asRequest(lone ? { ...question, loading: 0 } : question),
+  );
+  // Chances that do not add up to 100% are taken as proportions.
+  const whole = sum(plan.latent?.classes ?? [], ({ weight }) => weight);
+  const classes = plan.latent?.classes?.map(({ name, weight }) => ({
+    name,
+    weight: weight / whole,
+  }));
+  return { ...plan, latent: { ...plan.latent, classes }, indicators };
+}
+
+/** Only what the figures depend on, so that typing a title asks for no new preview. */
+export function previewRequestOf(plan: NewMarket): NewMarket {
+  const { subsidy, latent = {}, indicators } = requestOf(plan);
+  const { name, lowLabel, highLabel, unit, ...model } = latent;
+  return {
+    subsidy,
+    latent: model,
+    indicators: indicators.map(({ title, criteria, closesAt, source, ...odds }) => odds),
+  };
+}

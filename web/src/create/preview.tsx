@@ -1,0 +1,50 @@
+import type { JSX } from "preact";
+
+import type { NewMarket, Schema } from "../api/types";
+import { SignalChart } from "../forecast/signal-chart";
+import { credits, measure, percent } from "../lib/format";
+import { fineStep } from "../lib/numbers";
+import { Figure } from "../ui/figures";
+
+interface Props {
+  plan: NewMarket;
+  preview: Schema<"MarketPreview">;
+}
+
+function depthText({ preview: { hundredCredits, latent } }: Props): string {
+  const { mean, weights, price } = hundredCredits;
+  const precision = fineStep(3 * (latent.sd ?? 1));
+  const [scenario] = latent.classes ?? [];
+  const moves = [
+    mean !== undefined &&
+      `the curve from ${measure(latent.mean ?? 0, precision)} to ${measure(mean, precision)}`,
+    scenario &&
+      weights?.[0] !== undefined &&
+      `“${scenario.name}” from ${percent(scenario.weight)} to ${percent(weights[0])}`,
+    price && `one question from ${percent(price.from)} to ${percent(price.to)}`,
+  ].filter(Boolean);
+  return moves.length > 0 ? `A bet of 100 credits would move ${moves.join(", or ")}.` : "";
+}
+
+export function Preview(props: Props): JSX.Element {
+  const { plan, preview } = props;
+  return (
+    <>
+      <dl class="lines">
+        <Figure label="Deposit" note="Paid now; what is left comes back">
+          {credits(preview.deposit)}
+        </Figure>
+        <Figure label="Expected cost" note="What traders win from it, on average">
+          {credits(preview.expectedCost)}
+        </Figure>
+      </dl>
+      <p class="aside">{depthText(props)}</p>
+      {plan.indicators.length > 1 && (
+        <>
+          <h3>Will the questions measure it?</h3>
+          <SignalChart latent={preview.latent} measured={preview.signalToNoise} height={110} />
+        </>
+      )}
+    </>
+  );
+}

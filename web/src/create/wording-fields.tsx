@@ -1,0 +1,86 @@
+import type { JSX } from "preact";
+
+import type { Schema } from "../api/types";
+import { bind, bindText, type Editing, entriesOf, within } from "../lib/editing";
+import { NumberField, TextField } from "../ui/fields";
+import { AddButton, RemoveButton } from "../ui/list-buttons";
+
+type Wording = Editing<Schema<"MarketWording">>;
+
+export function TitleFields(editing: Wording): JSX.Element {
+  return (
+    <>
+      <TextField
+        label="Title"
+        placeholder="How will the harvest go?"
+        required
+        {...bindText(editing, "title")}
+      />
+      <TextField label="Description" rows={3} {...bindText(editing, "description")} />
+    </>
+  );
+}
+
+export function LatentNameFields({
+  ends,
+  ...editing
+}: Editing<Schema<"LatentWording">> & { ends: boolean }): JSX.Element {
+  return (
+    <>
+      <TextField
+        label="What the questions have in common"
+        placeholder="The state of the harvest"
+        {...bindText(editing, "name")}
+      />
+      {ends && (
+        <div class="fields">
+          <TextField
+            label="Its low end"
+            placeholder="Goes badly"
+            {...bindText(editing, "lowLabel")}
+          />
+          <TextField
+            label="Its high end"
+            placeholder="Goes well"
+            {...bindText(editing, "highLabel")}
+          />
+        </div>
+      )}
+    </>
+  );
+}
+
+export function RegionFields(editing: Wording): JSX.Element {
+  const { value: regions = [], onChange } = bind(editing, "regions");
+  return (
+    <>
+      <p class="aside">
+        Name a range of the scale, such as “War”, and the market gives its chance and every
+        question’s odds within it.
+      </p>
+      {entriesOf(regions, onChange).map((region, index) => (
+        <div key={index} class="field-row">
+          <TextField label="Range’s name" required {...bind(region, "name")} />
+          <NumberField label="From" placeholder="The bottom" {...bind(region, "from")} />
+          <NumberField label="To" placeholder="The top" {...bind(region, "to")} />
+          <RemoveButton label="Remove this range" onClick={region.remove} />
+        </div>
+      ))}
+      <AddButton text="Name a range" onClick={() => onChange([...regions, { name: "" }])} />
+    </>
+  );
+}
+
+export function TotalFields(editing: Wording): JSX.Element {
+  const total = within(editing, "total", {});
+  return (
+    <div class="fields">
+      <TextField
+        label="What the questions’ weights add up to"
+        placeholder="Electoral votes"
+        {...bindText(total, "name")}
+      />
+      <NumberField label="The total to reach" placeholder="270" {...bind(total, "threshold")} />
+    </div>
+  );
+}

@@ -1,0 +1,115 @@
+import type { ComponentChildren, JSX } from "preact";
+
+import type { Answers, Estimate, Schema } from "../api/types";
+import { Band, Thumb, Tick, Track } from "../ui/track";
+import { axisOf, centreOf, estimateText, movedTo, outcomeText } from "./answers";
+
+interface Props {
+  answers: Answers;
+  estimate: Estimate;
+  /** What it would become. */
+  changed?: Estimate;
+}
+
+function Marks({
+  answers,
+  estimate,
+  changed,
+  tone = "market",
+}: Props & { tone?: string }): JSX.Element {
+  const { shareOf } = axisOf(answers);
+  const [was, now] = [shareOf(centreOf(estimate)), shareOf(centreOf(changed ?? estimate))];
+  const range = (changed ?? estimate).range;
+  if (!range) {
+    return (
+      <>
+        <Band from={0} to={was} tone={tone} />
+        {changed && <Band from={Math.min(was, now)} to={Math.max(was, now)} tone="yours" />}
+      </>
+    );
+  }
+  return (
+    <>
+      <Band
+        from={shareOf(range.low)}
+        to={shareOf(range.high)}
+        tone={`faint ${changed ? "yours" : tone}`}
+      />
+      <Tick at={was} tone={tone} />
+      {changed && <Tick at={now} tone="yours" />}
+    </>
+  );
+}
+
+export function EstimateBar(props: Props): JSX.Element {
+  return (
+    <Track>
+      <Marks {...props} />
+    </Track>
+  );
+}
+
+/** "62%", or "62% → 70%". */
+export function Change({ was, now }: { was: string; now?: string }): JSX.Element {
+  if (now === undefined || now === was) return <b class="reading">{was}</b>;
+  return (
+    <span class="change">
+      <span class="was">{was}</span>
+      <span class="unseen"> becomes </span>
+      <b class="reading">{now}</b>
+    </span>
+  );
+}
+
+export function EstimateChange({ answers, estimate, changed }: Props): JSX.Element {
+  return (
+    <Change was={estimateText(answers, estimate)} now={changed && estimateText(answers, changed)} />
+  );
+}
+
+interface SliderProps extends Props {
+  label: string;
+  /** What is shown above it, if not the label. */
+  caption?: ComponentChildren;
+  tone?: string;
+  /** Absent where it cannot be moved. */
+  onChange?: (estimate: Estimate) => void;
+}
+
+/** A probability or a median to drag. */
+export function EstimateSlider(props: SliderProps): JSX.Element {
+  const { answers, label, onChange } = props;
+  const shown = props.changed ?? props.estimate;
+  const share = axisOf(answers).shareOf(centreOf(shown));
+  return (
+    <div class="slider">
+      <span class="caption">{props.caption ?? label}</span>
+      <EstimateChange {...props} />
+      <Track live>
+        <Marks {...props} />
+        {onChange && (
+          <Thumb
+            label={label}
+            tone={props.changed ? "yours" : (props.tone ?? "market")}
+            value={share}
+            text={estimateText(answers, shown)}
+            // A price that is already beyond 1% or 99% can stay there.
+            min={Math.min(0.01, share)}
+            max={Math.max(0.99, share)}
+            step={0.01}
+            onChange={(next) => onChange(movedTo(answers, shown, next))}
+          />
+        )}
+      </Track>
+    </div>
+  );
+}
+
+export function OutcomeBadge(props: { answers: Answers; outcome: Schema<"Outcome"> }): JSX.Element {
+  const tones: Record<string, string> = { YES: "yes", NO: "no", NA: "" };
+  return (
+    <span class={`badge ${tones[props.outcome] ?? "market"}`}>
+      {outcomeText(props.answers, props.outcome)}
+    </span>
+  );
+}

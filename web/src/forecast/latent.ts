@@ -1,0 +1,113 @@
+import type { Latent, LatentView, Scenario, Schema } from "../api/types";
+import { measure } from "../lib/format";
+import { fineStep } from "../lib/numbers";
+
+/** Where a continuous latent is thought to be, and how surely. */
+export interface Spread {
+  mean: number;
+  sd: number;
+}
+
+export function spreadOf({ mean = 0, sd = 1 }: LatentView): Spread {
+  return { mean, sd };
+}
+
+export function openingOf(latent: Latent): Spread {
+  return { mean: latent.openingMean ?? 0, sd: latent.openingSd ?? 1 };
+}
+
+/** The smallest change of this latent that is worth showing. */
+export function precisionOf(latent: Latent): number {
+  return fineStep(3 * openingOf(latent).sd);
+}
+
+export function valueText(latent: Latent, value: number): string {
+  const unit = latent.unit && !/^years?$/i.test(latent.unit) ? ` ${latent.unit}` : "";
+  return measure(value, precisionOf(latent)) + unit;
+}
+
+export function spreadText(latent: Latent, { mean, sd }: Spread): string {
+  return `${valueText(latent, mean)}, give or take ${measure(sd, precisionOf(latent))}`;
+}
+
+/** An axis label: a round number, without the decimals that it does not need. */
+export function tickText(value: number): string {
+  return measure(value, 1e-6).replace(/\.?0+$/, "");
+}
+
+export type End = "low" | "high";
+
+export function endName(latent: Schema<"LatentWording">, end: End): string {
+  const named = end === "low" ? latent.lowLabel : latent.highLabel;
+  if (named) return named;
+  return end === "low" ? "Goes badly" : "Goes well";
+}
+
+export function ifEnd(latent: Schema<"LatentWording">, end: End): string {
+  const named = end === "low" ? latent.lowLabel : latent.highLabel;
+  return named ? `If “${named}”` : `If it ${endName(latent, end).toLowerCase()}`;
+}
+
+/** The stretch of axis to draw. It stays the opening one while that fits, so that moves show. */
+export function stageOf(latent: Latent): [number, number] {
+  const [opening, now] = [openingOf(latent), spreadOf(latent)];
+  const fits =
+    Math.abs(now.mean - opening.mean) + 2.2 * now.sd <= 3.6 * opening.sd && now.sd > opening.sd / 5;
+  const { mean, sd } = fits ? opening : now;
+  return [mean - 3.6 * sd, mean + 3.6 * sd];
+}
+
+export interface ShownScenario {
+  index: number;
+  name: string;
+  /** With the proposed scenarios that are folded into it. */
+  weight: number;
+  folded: string[];
+  tone: string;
+}
+
+export function shownScenarios(scenarios: Scenario[] = []): ShownScenario[] {
+  return scenarios.flatMap(({ name, weight, foldedInto }, index) => {
+    const folded = scenarios
+      .filter((other) => other.foldedInto === index)
+      .map((other) => other.name);
+    return foldedInto === undefined
+      ? { index, name, weight, folded, tone: `series-${String(index % 8)}` }
+      : [];
+  });
+}
+
+/** The scenarios with a weights move's figures, which list the shown ones only. */
+export function withWeights(scenarios: Scenario[], weights: number[]): Scenario[] {
+  const shown = scenarios.filter(({ foldedInto }) => foldedInto === undefined);
+  return scenarios.map((scenario) => ({
+    ...scenario,
+    weight: weights[shown.indexOf(scenario)] ?? scenario.weight,
+  }));
+}
+
+/** Gives one scenario this weight. The others share the rest in their present proportions. */
+export function reweighted(weights: number[], chosen: number, weight: number): number[] {
+  const rest = 1 - (weights[chosen] ?? 0);
+  return weights.map((own, index) => (index === chosen ? weight : (own * (1 - weight)) / rest));
+}
+
+/** How a loading is said in words, strongest first. */
+export const STRENGTHS = [
+  [0.85, "very closely"],
+  [0.7, "closely"],
+  [0.5, "somewhat"],
+  [0.25, "loosely"],
+] as const;
+
+/** The entry of STRENGTHS nearest to a loading, or nothing for one too weak to count. */
+export function strengthOf(loading: number): (typeof STRENGTHS)[number] | undefined {
+  if (Math.abs(loading) < 0.1) return undefined;
+  return STRENGTHS.find(([strength]) => Math.abs(loading) >= strength - 0.08) ?? STRENGTHS[3];
+}
+
+export function loadingText(latent: Schema<"LatentWording">, loading: number): string {
+  const strength = strengthOf(loading);
+  if (!strength) return "Stands on its own";
+  return `Follows “${endName(latent, loading > 0 ? "high" : "low")}” ${strength[1]}`;
+}

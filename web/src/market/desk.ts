@@ -1,0 +1,136 @@
+import { batch, computed, effect, signal, type ReadonlySignal } from "@preact/signals";
+
+import { answer, api, at } from "../api/client";
+import type { Move, Schema } from "../api/types";
+import { dragging } from "../lib/drag";
+import { latestOnly } from "../lib/latest";
+import type { LiveMarket } from "./live";
+
+/** A bet that is being thought about. */
+export interface Draft {
+  move: Move;
+  budget?: number;
+  /** Set by a question's two buttons. The bet then goes that way as far as its budget pays. */
+  side?: "up" | "down";
+}
+
+export interface Quote extends Schema<"BetAnswer"> {
+  draft: Draft;
+}
+
+/** How long a drag must rest before the slip's costlier figures are asked for. */
+const REST_MS = 150;
+
+/** The bet slip's state: a draft, and the server's quote for it, kept current. */
+export class Desk {
+  readonly draft = signal<Draft>();
+  /** The latest quote. It lags the draft by one round trip. */
+  readonly quote = signal<Quote>();
+  /** The latest slip figures, which lag further in a drag. */
+  readonly slip = signal<Schema<"Slip">>();
+  readonly refusal = signal<Error>();
+  /** Whether the market has changed since the draft was last touched. */
+  readonly overtaken: ReadonlySignal<boolean>;
+  /** Whether the quote is for this very draft and this very market. */
+  readonly current: ReadonlySignal<boolean>;
+
+  private readonly version: ReadonlySignal<number>;
+  private readonly draftedAt = signal(0);
+  private readonly quoting = latestOnly();
+
+  constructor(private readonly live: LiveMarket) {
+    this.version = computed(() => live.market.value.version);
+    this.overtaken = computed(() => this.version.value > this.draftedAt.value);
+    this.current = computed(() => {
+      const quote = this.quote.value;
+      return (
+        quote !== undefined &&
+        quote.draft === this.draft.value &&
+        quote.version >= this.version.value
+      );
+    });
+  }
+
+  /** Starts or changes the draft. A cap carries over, but a button's amount does not. */
+  readonly propose = (move: Move): void => {
+    const before = this.draft.peek();
+    this.set({ move, budget: before?.side ? undefined : before?.budget });
+  };
+
+  set(draft: Draft | undefined): void {
+    batch(() => {
+      if (!draft || subjectOf(draft) !== subjectOf(this.draft.peek())) {
+        this.quote.value = this.slip.value = undefined;
+      }
+      this.draft.value = draft;
+      this.draftedAt.value = this.version.peek();
+      this.refusal.value = undefined;
+    });
+  }
+
+  /** Quotes each change of the draft or the market, until the function returned is called. */
+  follow(): () => void {
+    return effect(() => {
+      const [draft] = [this.draft.value, this.version.value];
+      if (!draft) return undefined;
+      const inFull = (): void => {
+        this.quoting(() => this.ask(draft, true));
+      };
+      if (dragging.peek()) this.quoting(() => this.ask(draft, false));
+      const rest = setTimeout(inFull, dragging.peek() ? REST_MS : 0);
+      return () => {
+        clearTimeout(rest);
+      };
+    });
+  }
+
+  /** Places exactly the bet that was quoted, or nothing. */
+  async place({ draft, stake, version }: Quote): Promise<Schema<"BetAnswer">> {
+    try {
+      const placed = await this.send(draft, {
+        maxStake: stake,
+        expectedVersion: version,
+        detail: "full",
+      });
+      this.set(undefined);
+      this.live.merge(placed);
+      return placed;
+    } catch (error) {
+      this.live.reload();
+      throw error;
+    }
+  }
+
+  private send(
+    { move, budget }: Draft,
+    options: Partial<Schema<"BetRequest">>,
+  ): Promise<Schema<"BetAnswer">> {
+    const body = { move, budget, ...options };
+    return answer(api.POST("/v1/markets/{id}/bets", { ...at(this.live.market.peek().id), body }));
+  }
+
+  private async ask(draft: Draft, slip: boolean): Promise<void> {
+    const result = await this.send(draft, { dryRun: true, slip }).catch(
+      (error: unknown) => error as Error,
+    );
+    if (subjectOf(draft) !== subjectOf(this.draft.peek())) return;
+    batch(() => {
+      const refused = result instanceof Error;
+      this.refusal.value = refused ? result : undefined;
+      this.quote.value = refused ? undefined : { ...result, draft };
+      if (refused || slip) this.slip.value = refused ? undefined : result.slip;
+    });
+  }
+}
+
+/** Quotes of drafts with the same subject can stand in for each other until the next arrives. */
+function subjectOf(draft: Draft | undefined): string {
+  if (!draft) return "";
+  return [draft.move.kind, questionOf(draft.move), draft.side].join();
+}
+
+/** The one question that a move is about, if it is. */
+export function questionOf(move: Move | undefined): string | undefined {
+  if (move?.kind === "state") return move.indicators[0]?.questionId;
+  return move && "questionId" in move ? move.questionId : undefined;
+}

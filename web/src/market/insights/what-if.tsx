@@ -1,0 +1,139 @@
+import type { JSX } from "preact";
+
+import { answer, api, at } from "../../api/client";
+import type { Indicator, LatentView, Market, Outcome } from "../../api/types";
+import { EstimateChange } from "../../forecast/estimate-bar";
+import { spreadOf, spreadText } from "../../forecast/latent";
+import { curveOf, LatentCurve } from "../../forecast/latent-curve";
+import { ScenarioBar } from "../../forecast/scenario-bar";
+import { ValueField } from "../../forecast/value-field";
+import { useLoad } from "../../lib/use-load";
+import { useQuery } from "../../lib/use-query";
+import { Card } from "../../ui/card";
+import { Choice } from "../../ui/choice";
+import { Failure } from "../../ui/notice";
+import { Shortlist } from "../../ui/shortlist";
+import { useMarket } from "../context";
+
+const GUESSES = [
+  ["YES", "Yes"],
+  [undefined, "Unknown"],
+  ["NO", "No"],
+] as const;
+
+/** In the URL as `12:YES,13:4.5`. */
+function readSuppositions(text: string): Map<string, Outcome> {
+  const pairs = text.split(",").map((pair) => pair.split(":"));
+  return new Map(
+    pairs.flatMap(([id = "", outcome]) =>
+      outcome ? [[id, Number.isNaN(+outcome) ? outcome : +outcome] as const] : [],
+    ),
+  );
+}
+
+interface GuessProps {
+  indicator: Indicator;
+  outcome: Outcome | undefined;
+  onChange: (outcome: Outcome | undefined) => void;
+}
+
+function Guess({ indicator: { answers, title }, outcome, onChange }: GuessProps): JSX.Element {
+  const label = `Suppose: ${title}`;
+  if (answers.kind === "yesNo")
+    return <Choice {...{ label, onChange }} options={GUESSES} value={outcome} />;
+  return (
+    <ValueField
+      bare
+      {...{ label, answers, onChange }}
+      value={typeof outcome === "number" ? outcome : undefined}
+    />
+  );
+}
+
+function Consequence({
+  market: { latent },
+  supposed,
+}: {
+  market: Market;
+  supposed?: LatentView;
+}): JSX.Element {
+  if (latent.kind === "classes")
+    return <ScenarioBar named scenarios={(supposed ?? latent).classes} />;
+  return (
+    <div>
+      <p>
+        {supposed ? "It would be" : "It is now"}{" "}
+        <b>{spreadText(latent, spreadOf(supposed ?? latent))}</b>.
+      </p>
+      <LatentCurve latent={latent} height={130} changed={supposed && curveOf(supposed)} />
+    </div>
+  );
+}
+
+export function WhatIf(): JSX.Element {
+  const market = useMarket();
+  const [text, setText] = useQuery("suppose");
+  const supposed = readSuppositions(text);
+  const unanswered = [...market.indicators.entries()].filter(
+    ([, { outcome }]) => outcome === undefined,
+  );
+  const outcomes = unanswered.flatMap(([, { questionId }]) => {
+    const outcome = supposed.get(questionId);
+    return outcome === undefined ? [] : { questionId, outcome };
+  });
+  const load = () =>
+    answer(
+      api.POST("/v1/markets/{id}/what-if", {
+        ...at(market.id),
+        body: { outcomes, detail: "full" },
+      }),
+    );
+  const { value: view, error } = useLoad(outcomes.length > 0 ? load : undefined, [
+    market.version,
+    text,
+  ]);
+  const suppose = (questionId: string, outcome: Outcome | undefined): void => {
+    if (outcome === undefined) supposed.delete(questionId);
+    else supposed.set(questionId, outcome);
+    setText([...supposed].map((pair) => pair.join(":")).join());
+  };
+  return (
+    <Card
+      title="If these answers came in"
+      lead="Suppose some answers, and see what the market would then believe. Nothing is bet."
+      tools={
+        text && (
+          <button type="button" class="button small" onClick={() => setText("")}>
+            Start over
+          </button>
+        )
+      }
+    >
+      <Consequence market={market} supposed={view?.latent} />
+      <Failure error={error} />
+      <Shortlist items={unanswered} first={10}>
+        {(shown) => (
+          <ul class="pairs suppositions">
+            {shown.map(([index, indicator]) => (
+              <li key={indicator.questionId}>
+                <span>{indicator.title}</span>
+                {!supposed.has(indicator.questionId) && (
+                  <EstimateChange
+                    answers={indicator.answers}
+                    estimate={indicator}
+                    changed={view?.indicators[index]}
+                  />
+                )}
+                <Guess
+                  indicator={indicator}
+                  outcome={supposed.get(indicator.questionId)}
+                  onChange={(outcome) => suppose(indicator.questionId, outcome)}
+                />
+              </li>
+            ))}
+          </ul>
+        )}
+      </Shortlist>
+    </Card>
+  );
+}

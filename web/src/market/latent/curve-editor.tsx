@@ -1,0 +1,142 @@
+import { MoveHorizontal } from "lucide-preact";
+import type { JSX } from "preact";
+
+import type { Latent, Schema } from "../../api/types";
+import { Line } from "../../charts/marks";
+import type { Frame } from "../../charts/plot";
+import { precisionOf, type Spread, spreadOf, stageOf, valueText } from "../../forecast/latent";
+import { curveOf, LatentCurve, peakOf } from "../../forecast/latent-curve";
+import { followPointer, type Offset } from "../../lib/drag";
+import { measure } from "../../lib/format";
+import { clamp, snap } from "../../lib/numbers";
+import { Handle } from "../../ui/handle";
+import { useFloor } from "../context";
+import type { Desk } from "../desk";
+
+/** Where the draft aims the latent, and where it would end up. They differ under a budget. */
+export function draftSpreads(desk: Desk): { aim?: Spread; reached?: Spread } {
+  const [move, quote] = [desk.draft.value?.move, desk.quote.value];
+  const quoted = quote && spreadOf(quote.latent);
+  if (move?.kind !== "latent") return { reached: quoted };
+  // The curve follows the pointer without waiting for the server.
+  return { aim: move, reached: quote && quote.reach < 1 ? quoted : move };
+}
+
+interface HandlesProps {
+  frame: Frame;
+  latent: Latent;
+  spread: Spread;
+  tone: string;
+  onChange: (spread: Spread) => void;
+}
+
+function Handles({ frame, latent, spread, tone, onChange }: HandlesProps): JSX.Element {
+  const { mean, sd } = spread;
+  const [low, high] = stageOf(latent);
+  const [perPixel, precision] = [(high - low) / frame.right, precisionOf(latent)];
+  const along =
+    (from: number, sign: number) =>
+    ({ dx }: Offset) =>
+      snap(from + sign * dx * perPixel, precision);
+  const peak = peakOf(curveOf(latent, spread));
+  const place = (x: number, y: number) => ({
+    translate: `${clamp(frame.x(x), 8, frame.right - 8).toFixed(1)}px ${Math.max(frame.top, frame.y(y)).toFixed(1)}px`,
+  });
+  const shift = (to: number): void => {
+    onChange({ mean: clamp(to, low, high), sd });
+  };
+  const grabCurve = (press: PointerEvent): void => {
+    followPointer(press, (offset) => {
+      // A finger that is scrolling the page must not start a bet.
+      if (Math.abs(offset.dx) > Math.abs(offset.dy) || press.pointerType !== "touch")
+        shift(along(mean, 1)(offset));
+    });
+  };
+  return (
+    <div class="drag-surface" onPointerDown={grabCurve}>
+      <Handle
+        class={`knob centre ${tone}`}
+        style={place(mean, peak)}
+        label="Where it will end up"
+        {...{
+          value: mean,
+          text: valueText(latent, mean),
+          min: low,
+          max: high,
+          step: precision * 5,
+        }}
+        grab={() => along(mean, 1)}
+        onChange={shift}
+      >
+        <MoveHorizontal size={16} />
+      </Handle>
+      {[-1, 1].map((side) => (
+        <Handle
+          key={side}
+          class={`knob ${tone}`}
+          style={place(mean + side * sd, peak * Math.exp(-0.5))}
+          label={`How unsure you are, ${side < 0 ? "left" : "right"} handle`}
+          {...{ value: sd, text: `give or take ${measure(sd, precision)}`, step: precision * 5 }}
+          {...{ min: (high - low) / 60, max: (high - low) / 2.5 }}
+          grab={() => along(sd, side)}
+          onChange={(to) => onChange({ mean, sd: to })}
+        />
+      ))}
+    </div>
+  );
+}
+
+function RegionShade({ frame, region }: { frame: Frame; region: Schema<"Region"> }): JSX.Element {
+  const place = (value: number): number => clamp(frame.x(value), frame.left, frame.right);
+  const left = region.from === undefined ? frame.left : place(region.from);
+  const right = region.to === undefined ? frame.right : place(region.to);
+  return (
+    <g class="region">
+      <rect x={left + 1} width={Math.max(0, right - left - 2)} height={frame.bottom} rx={6} />
+      {right - left > region.name.length * 7 + 16 && (
+        <text
+          x={region.to === undefined ? right - 10 : left + 10}
+          y={20}
+          text-anchor={region.to === undefined ? "end" : "start"}
+        >
+          {region.name}
+        </text>
+      )}
+    </g>
+  );
+}
+
+/** The latent's curve, to drag by its middle or its sides. */
+export function CurveEditor(): JSX.Element {
+  const { live, desk } = useFloor();
+  const { latent, regions } = live.market.value;
+  const { aim, reached } = draftSpreads(desk);
+  const handles = (frame: Frame): JSX.Element => (
+    <Handles
+      frame={frame}
+      latent={latent}
+      spread={aim ?? reached ?? spreadOf(latent)}
+      tone={reached ? "yours" : "market"}
+      onChange={(spread) => desk.propose({ kind: "latent", ...spread })}
+    />
+  );
+  return (
+    <LatentCurve
+      latent={latent}
+      height={232}
+      changed={reached && curveOf(latent, reached)}
+      overlay={latent.draggable ? handles : undefined}
+    >
+      {(frame) => (
+        <>
+          {regions.map((region) => (
+            <RegionShade key={region.name} frame={frame} region={region} />
+          ))}
+          {aim && aim !== reached && (
+            <Line frame={frame} points={curveOf(latent, aim)} tone="ghost yours" />
+          )}
+        </>
+      )}
+    </LatentCurve>
+  );
+}

@@ -1,0 +1,91 @@
+import type { JSX } from "preact";
+
+import type { Indicator, Schema } from "../../api/types";
+import { EstimateSlider } from "../../forecast/estimate-bar";
+import { shownScenarios } from "../../forecast/latent";
+import { byScenario } from "../../forecast/scenarios";
+import { PercentField, SelectField, TextField } from "../../ui/fields";
+import { AddButton } from "../../ui/list-buttons";
+import { Shortlist } from "../../ui/shortlist";
+import { useFloor } from "../context";
+
+type Proposal = Schema<"ScenarioMove">;
+
+interface Props {
+  proposal: Proposal;
+  indicator: Indicator;
+  onChange: (proposal: Proposal) => void;
+}
+
+function Difference({ proposal, indicator, onChange }: Props): JSX.Element {
+  const { questionId } = indicator;
+  const revisions = proposal.indicators ?? [];
+  return (
+    <EstimateSlider
+      label={`In your scenario: ${indicator.title}`}
+      caption={indicator.title}
+      answers={indicator.answers}
+      estimate={byScenario(indicator)[proposal.parent] ?? {}}
+      changed={revisions.find((revision) => revision.questionId === questionId)}
+      onChange={(estimate) => {
+        const others = revisions.filter((revision) => revision.questionId !== questionId);
+        onChange({ ...proposal, indicators: [...others, { questionId, ...estimate }] });
+      }}
+    />
+  );
+}
+
+/** Drafts a new scenario, split off an existing one. The slip then prices it like any bet. */
+export function ScenarioProposal(): JSX.Element {
+  const { live, desk } = useFloor();
+  const { latent, indicators } = live.market.value;
+  const scenarios = shownScenarios(latent.classes);
+  const proposal = desk.draft.value?.move;
+  const splitOff = (parent: number, name: string): void => {
+    const weight = Number(((latent.classes?.[parent]?.weight ?? 0) / 3).toPrecision(2));
+    desk.propose({ kind: "scenario", name, parent, weight, indicators: [] });
+  };
+  if (proposal?.kind !== "scenario") {
+    return <AddButton text="Propose a scenario" onClick={() => splitOff(0, "New scenario")} />;
+  }
+  return (
+    <div class="inset stack">
+      <h3>Propose a scenario</h3>
+      <div class="fields">
+        <TextField
+          label="Its name"
+          value={proposal.name}
+          onChange={(name) => desk.propose({ ...proposal, name })}
+        />
+        <SelectField
+          label="It is most like"
+          options={scenarios.map(({ index, name }) => [index, name])}
+          value={proposal.parent}
+          onChange={(parent) => splitOff(parent, proposal.name)}
+        />
+        <PercentField
+          label="Its chance"
+          value={proposal.weight}
+          onChange={(weight = 0) => desk.propose({ ...proposal, weight })}
+        />
+      </div>
+      <p class="aside">
+        Now drag the questions that would go differently. A scenario is listed by itself once it
+        differs and has a chance of 2% or more.
+      </p>
+      <Shortlist items={indicators.filter(({ status }) => status === "open")} first={10}>
+        {(shown) => (
+          <div class="sliders">
+            {shown.map((indicator) => (
+              <Difference
+                key={indicator.questionId}
+                {...{ proposal, indicator }}
+                onChange={desk.propose}
+              />
+            ))}
+          </div>
+        )}
+      </Shortlist>
+    </div>
+  );
+}

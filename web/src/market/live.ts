@@ -1,0 +1,54 @@
+import { signal, type Signal } from "@preact/signals";
+
+import { answer, api, at } from "../api/client";
+import { subscribe } from "../api/stream";
+import type { Market, Schema } from "../api/types";
+import { latestOnly } from "../lib/latest";
+
+/** A market that keeps itself current. */
+export class LiveMarket {
+  readonly market: Signal<Market>;
+  private readonly loading = latestOnly();
+
+  constructor(market: Market) {
+    this.market = signal(market);
+  }
+
+  /** Follows the stream until the function returned is called. */
+  follow(): () => void {
+    const marketId = this.market.peek().id;
+    return subscribe({ channel: "state", marketId, detail: "full" }, (message) => {
+      if (message.type === "state" && message.marketId === marketId) this.receive(message);
+    });
+  }
+
+  readonly reload = (): void => {
+    this.loading(async () => {
+      // If this fails the connection is down, and the stream's next message makes up for it.
+      const market = await answer(api.GET("/v1/markets/{id}", at(this.market.peek().id))).catch(
+        () => undefined,
+      );
+      if (market && market.version >= this.market.peek().version) this.market.value = market;
+    });
+  };
+
+  /** Takes in new prices, from the stream or from the answer to a bet. */
+  merge(view: Schema<"View"> & { version: number }): void {
+    const market = this.market.peek();
+    if (view.version <= market.version) return;
+    this.market.value = {
+      ...market,
+      version: view.version,
+      latent: { ...market.latent, ...view.latent },
+      indicators: market.indicators.map((facts, index) => ({
+        ...facts,
+        ...view.indicators[index],
+      })),
+    };
+  }
+
+  private receive(message: Schema<"StateMessage">): void {
+    if (message.edition === this.market.peek().edition) this.merge(message);
+    else this.reload();
+  }
+}

@@ -1,0 +1,47 @@
+import type { ComponentChildren, JSX } from "preact";
+
+import { refreshAccount } from "../../account/session";
+import type { Schema } from "../../api/types";
+import { credits } from "../../lib/format";
+import { useLoad } from "../../lib/use-load";
+import { Figure } from "../../ui/figures";
+import { Form } from "../../ui/form";
+import { Notice } from "../../ui/notice";
+import { useFloor } from "../context";
+
+interface Props {
+  action: string;
+  send: (guards: Schema<"DepositGuards">) => Promise<{ depositDue?: number }>;
+  /** The deposit is quoted again when this changes. Undefined while there is nothing to quote. */
+  terms: unknown;
+  onDone: () => void;
+  children: ComponentChildren;
+}
+
+/** A change that costs the creator a deposit. It shows the deposit, and never pays more. */
+export function DepositForm({ action, send, terms, onDone, children }: Props): JSX.Element {
+  const { live } = useFloor();
+  const { value, error } = useLoad(terms === undefined ? undefined : () => send({ dryRun: true }), [
+    JSON.stringify(terms),
+    live.market.value.version,
+  ]);
+  const submit = async (): Promise<void> => {
+    await send({ maxDeposit: value?.depositDue });
+    live.reload();
+    refreshAccount();
+    onDone();
+  };
+  return (
+    <Form action={action} submit={submit} disabled={!value}>
+      {children}
+      {error && <Notice tone="warn">{error.message}</Notice>}
+      {value && (
+        <dl class="lines">
+          <Figure label="Deposit" note="Paid now; what is left comes back">
+            {credits(value.depositDue ?? 0)}
+          </Figure>
+        </dl>
+      )}
+    </Form>
+  );
+}

@@ -1,0 +1,87 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+
+import { answer, api, at } from "../../api/client";
+import type { Schema } from "../../api/types";
+import {
+  LatentNameFields,
+  RegionFields,
+  TitleFields,
+  TotalFields,
+} from "../../create/wording-fields";
+import { credits } from "../../lib/format";
+import { useEditing } from "../../lib/use-editing";
+import { Card } from "../../ui/card";
+import { NumberField } from "../../ui/fields";
+import { Form } from "../../ui/form";
+import { toast } from "../../ui/toasts";
+import { useFloor, useMarket } from "../context";
+import { DepositForm } from "./deposit-form";
+
+export function WordingCard(): JSX.Element {
+  const { live } = useFloor();
+  const { id, title, description, regions, total, latent } = live.market.value;
+  const wording = useEditing<Schema<"MarketWording">>({ title, description, regions, total });
+  const names = useEditing<Schema<"LatentWording">>({
+    name: latent.name,
+    lowLabel: latent.lowLabel,
+    highLabel: latent.highLabel,
+  });
+  const save = async (): Promise<void> => {
+    await answer(
+      api.PATCH("/v1/markets/{id}", { ...at(id), body: { ...wording.value, latent: names.value } }),
+    );
+    live.reload();
+    toast("Saved.");
+  };
+  const continuous = latent.kind === "continuous";
+  return (
+    <Card title="Wording">
+      <Form action="Save the wording" submit={save}>
+        <TitleFields {...wording} />
+        <LatentNameFields {...names} ends={continuous} />
+        <details>
+          <summary>{continuous ? "Named ranges and totals" : "Totals"}</summary>
+          <div class="stack">
+            {continuous && <RegionFields {...wording} />}
+            <TotalFields {...wording} />
+          </div>
+        </details>
+      </Form>
+    </Card>
+  );
+}
+
+export function LiquidityCard(): JSX.Element {
+  const { id, deposit } = useMarket();
+  const [subsidy, setSubsidy] = useState<number>();
+  return (
+    <Card
+      title="Liquidity"
+      lead={`You have put up ${credits(deposit)} credits. More makes prices steadier, and forecasting pay better.`}
+    >
+      <DepositForm
+        action="Add liquidity"
+        terms={subsidy}
+        send={(guards) =>
+          answer(
+            api.POST("/v1/markets/{id}/liquidity", { ...at(id), body: { subsidy, ...guards } }),
+          )
+        }
+        onDone={() => {
+          setSubsidy(undefined);
+          toast("Liquidity added.");
+        }}
+      >
+        <div class="inline-field">
+          <NumberField
+            label="Put up another"
+            unit="credits"
+            value={subsidy}
+            onChange={setSubsidy}
+          />
+        </div>
+      </DepositForm>
+    </Card>
+  );
+}

@@ -1,0 +1,55 @@
+import type { JSX } from "preact";
+
+import type { Estimate, Indicator } from "../../api/types";
+import { EstimateSlider } from "../../forecast/estimate-bar";
+import { PercentField } from "../../ui/fields";
+import { useFloor } from "../context";
+import { RangeEditor } from "./range-editor";
+
+/** The trader's own number for one question. */
+export function EstimateEditor({ indicator }: { indicator: Indicator }): JSX.Element {
+  const { desk } = useFloor();
+  const { answers, questionId } = indicator;
+  const { move, side } = desk.draft.value ?? {};
+  const own =
+    (move?.kind === "news" || move?.kind === "price") && move.questionId === questionId && !side
+      ? move
+      : undefined;
+  const onChange = (estimate: Estimate): void => {
+    desk.propose({ kind: own?.kind ?? "news", questionId, ...estimate });
+  };
+  if (indicator.range) {
+    return (
+      <div class="stack whole">
+        <h3>Your own range</h3>
+        <RangeEditor
+          indicator={indicator}
+          range={indicator.range}
+          changed={own?.range}
+          onChange={onChange}
+        />
+      </div>
+    );
+  }
+  return (
+    <div class="stack">
+      <h3>Your own number</h3>
+      <EstimateSlider
+        label="Chance of yes"
+        {...{ answers, onChange }}
+        estimate={indicator}
+        changed={own}
+      />
+      <div class="inline-field">
+        <PercentField
+          label="Or type it"
+          value={own?.probability}
+          onChange={(probability) => {
+            if (probability === undefined) desk.set(undefined);
+            else onChange({ probability });
+          }}
+        />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,121 @@
+import { useComputed } from "@preact/signals";
+import { ChevronDown } from "lucide-preact";
+import type { JSX } from "preact";
+
+import type { Indicator, Latent, Schema } from "../../api/types";
+import { intervalText } from "../../forecast/answers";
+import { EstimateBar, EstimateChange, OutcomeBadge } from "../../forecast/estimate-bar";
+import { loadingText } from "../../forecast/latent";
+import { statusText } from "../../forecast/status";
+import { dragging } from "../../lib/drag";
+import { useOnScreen } from "../../lib/use-on-screen";
+import { useFloor } from "../context";
+import { questionOf } from "../desk";
+import { QuestionPanel } from "./question-panel";
+import { sideDraft, sideName } from "./sides";
+import { SourcePrice } from "./source-price";
+
+interface Props {
+  index: number;
+  indicator: Indicator;
+  sourcePrice?: Schema<"SourcePrice">;
+  open: boolean;
+  onOpen: (questionId: string) => void;
+}
+
+function Price({ index, indicator }: Pick<Props, "index" | "indicator">): JSX.Element {
+  const { desk } = useFloor();
+  const [element, onScreen] = useOnScreen<HTMLDivElement>();
+  // Rows out of sight sit out a drag, which keeps a long list at the full frame rate.
+  const quote = onScreen || !dragging.value ? desk.quote.value : desk.quote.peek();
+  const props = {
+    answers: indicator.answers,
+    estimate: indicator,
+    changed: quote?.indicators[index],
+  };
+  return (
+    <div class="price" ref={element}>
+      <EstimateChange {...props} />
+      <EstimateBar {...props} />
+    </div>
+  );
+}
+
+function SideButtons({ indicator }: { indicator: Indicator }): JSX.Element {
+  const { desk } = useFloor();
+  const chosen = useComputed(() => {
+    const draft = desk.draft.value;
+    return questionOf(draft?.move) === indicator.questionId ? draft?.side : undefined;
+  }).value;
+  const yesNo = indicator.answers.kind === "yesNo";
+  return (
+    <div class="sides">
+      {(yesNo ? (["up", "down"] as const) : (["down", "up"] as const)).map((side) => (
+        <button
+          key={side}
+          type="button"
+          class={`side ${yesNo ? sideName(indicator.answers, side).toLowerCase() : "market"}`}
+          aria-label={`${sideName(indicator.answers, side)}: ${indicator.title}`}
+          aria-pressed={chosen === side}
+          onClick={() => {
+            desk.set(chosen === side ? undefined : sideDraft(indicator, side, desk.draft.peek()));
+            // The slip is far away in the tab order.
+            setTimeout(() => document.getElementById("slip")?.focus({ preventScroll: true }));
+          }}
+        >
+          {sideName(indicator.answers, side)}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function subtitle(latent: Latent, indicator: Indicator): string {
+  const { answers, range, loading, outcome } = indicator;
+  const parts = [
+    range && outcome === undefined && `Probably ${intervalText(answers, range)}`,
+    indicator.status === "open" &&
+      loading !== undefined &&
+      latent.kind === "continuous" &&
+      loadingText(latent, loading),
+    statusText(indicator),
+  ];
+  return parts.filter(Boolean).join(" · ");
+}
+
+export function QuestionRow({ index, indicator, sourcePrice, open, onOpen }: Props): JSX.Element {
+  const { latent } = useFloor().live.market.peek();
+  const { answers, outcome, status, source } = indicator;
+  return (
+    <li class={open ? "question open" : "question"}>
+      <div class="question-line">
+        <button
+          type="button"
+          class="question-title"
+          aria-expanded={open}
+          onClick={() => onOpen(open ? "" : indicator.questionId)}
+        >
+          <ChevronDown size={16} />
+          <span>
+            {indicator.title}
+            <small>{subtitle(latent, indicator)}</small>
+          </span>
+        </button>
+        {outcome === undefined && <Price index={index} indicator={indicator} />}
+        {status === "open" ? (
+          <SideButtons indicator={indicator} />
+        ) : (
+          <div class="verdict">
+            {outcome === undefined ? (
+              <span class="badge">Closed</span>
+            ) : (
+              <OutcomeBadge {...{ answers, outcome }} />
+            )}
+          </div>
+        )}
+      </div>
+      {source && <SourcePrice {...{ source, answers }} price={sourcePrice} />}
+      {open && <QuestionPanel index={index} indicator={indicator} />}
+    </li>
+  );
+}

@@ -1,0 +1,51 @@
+import type { JSX } from "preact";
+
+import { Check, NumberField } from "../../ui/fields";
+import { useFloor } from "../context";
+import type { Draft } from "../desk";
+import { AMOUNT_DEFAULT } from "../questions/sides";
+
+const AMOUNTS = [10, AMOUNT_DEFAULT, 100];
+
+/** The amount of a yes or no, or the cap on a drag. */
+export function Budget({ draft }: { draft: Draft }): JSX.Element {
+  const { live, desk } = useFloor();
+  const { move, side, budget } = draft;
+  const setBudget = (amount: number | undefined): void => {
+    // A button's bet aims at near certainty, so it must never go uncapped.
+    desk.set({ ...draft, budget: side ? (amount ?? 0) : amount });
+  };
+  return (
+    <div class={side ? "stack" : "stack folds"}>
+      <div class="budget">
+        <NumberField
+          label={side ? "Amount" : "Stake at most"}
+          placeholder="No cap"
+          value={budget}
+          onChange={setBudget}
+        />
+        {AMOUNTS.map((amount) => (
+          <button
+            key={amount}
+            type="button"
+            class="button small"
+            aria-pressed={budget === amount}
+            onClick={() => setBudget(budget === amount && !side ? undefined : amount)}
+          >
+            {amount}
+          </button>
+        ))}
+      </div>
+      {(move.kind === "news" || move.kind === "price") &&
+        live.market.value.indicators.length > 1 && (
+          <Check
+            label="Only this question; leave the others as they are"
+            checked={move.kind === "price"}
+            onChange={(alone) =>
+              desk.set({ ...draft, move: { ...move, kind: alone ? "price" : "news" } })
+            }
+          />
+        )}
+    </div>
+  );
+}

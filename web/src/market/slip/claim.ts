@@ -1,0 +1,113 @@
+import { greatest } from "d3-array";
+
+import type { Indicator, Market, Schema } from "../../api/types";
+import { axisOf, centreOf, estimateText, intervalText } from "../../forecast/answers";
+import {
+  endName,
+  ifEnd,
+  shownScenarios,
+  type Spread,
+  spreadOf,
+  spreadText,
+  withWeights,
+} from "../../forecast/latent";
+import { byScenario } from "../../forecast/scenarios";
+import { percent } from "../../lib/format";
+import { conditionsOf, isSame } from "../conditions";
+import { type Draft, type Quote, questionOf } from "../desk";
+import { sideName } from "../questions/sides";
+
+/** What a bet says, in plain words. */
+export interface Claim {
+  headline: string;
+  detail: string;
+}
+
+function latentClaim({ latent }: Market, to: Spread): Claim {
+  const from = spreadOf(latent);
+  const [shift, stretch] = [(to.mean - from.mean) / from.sd, to.sd / from.sd];
+  const degree =
+    Math.abs(shift) > 1 ? "much closer" : Math.abs(shift) > 0.3 ? "closer" : "a little closer";
+  const lean = `It will end up ${degree} to “${endName(latent, shift > 0 ? "high" : "low")}” than the market thinks`;
+  const sureness = stretch < 1 ? "more certain" : "less certain";
+  const detail = `You say ${spreadText(latent, to)}. The market says ${spreadText(latent, from)}.`;
+  const resized = Math.abs(stretch - 1) > 0.02;
+  if (Math.abs(shift) < 0.02 && resized)
+    return { headline: `It is ${sureness} than the market thinks.`, detail };
+  return { headline: resized ? `${lean}, and is ${sureness}.` : `${lean}.`, detail };
+}
+
+function weightsClaim({ latent }: Market, scenarios: Schema<"Scenario">[]): Claim {
+  const changes = shownScenarios(latent.classes).map(({ name, weight, index }) => ({
+    name,
+    from: weight,
+    to: scenarios[index]?.weight ?? 0,
+  }));
+  const { name, from, to } = greatest(changes, (change) => Math.abs(change.to - change.from)) ?? {
+    name: "",
+    from: 0,
+    to: 0,
+  };
+  return {
+    headline: `“${name}” is ${to > from ? "more" : "less"} likely than the market thinks.`,
+    detail: `You say ${percent(to)}. The market says ${percent(from)}.`,
+  };
+}
+
+function estimateWords({ answers }: Indicator, estimate: Schema<"Estimate">): string {
+  const centre = estimateText(answers, estimate);
+  return estimate.range ? `about ${centre} (${intervalText(answers, estimate.range)})` : centre;
+}
+
+function questionDetail(
+  market: Market,
+  indicator: Indicator,
+  { move, side }: Draft,
+  quote?: Quote,
+): string {
+  const words = (estimate: Schema<"Estimate">): string => estimateWords(indicator, estimate);
+  const { text } = axisOf(indicator.answers);
+  if (move.kind === "curve") {
+    return `${ifEnd(market.latent, "low")}, you say ${text(move.low)}. ${ifEnd(market.latent, "high")}, ${text(move.high)}.`;
+  }
+  if (move.kind === "conditional") {
+    const condition = conditionsOf(market).find(({ given }) => isSame(given, move.given));
+    return `If “${condition?.name ?? ""}”, you say ${words(move)}. Otherwise you agree with the market.`;
+  }
+  if (move.kind === "state") {
+    const [before, after] = [byScenario(indicator), byScenario(move.indicators[0] ?? {})];
+    return shownScenarios(market.latent.classes)
+      .flatMap(({ index, name }, order) =>
+        centreOf(before[index]) === centreOf(after[order])
+          ? []
+          : `If “${name}”, you say ${words(after[order] ?? {})}.`,
+      )
+      .join(" ");
+  }
+  const reached = quote?.indicators[market.indicators.indexOf(indicator)];
+  if (!reached) return "";
+  const opening = side
+    ? `You say ${sideName(indicator.answers, side).toUpperCase()}, which moves it`
+    : "You move it";
+  return `${opening} from ${estimateText(indicator.answers, indicator)} to ${words(reached)}.`;
+}
+
+export function claimOf(market: Market, draft: Draft, quote?: Quote): Claim {
+  const { move } = draft;
+  const capped = quote && quote.reach < 1 ? quote.latent : undefined;
+  if (move.kind === "latent") return latentClaim(market, capped ? spreadOf(capped) : move);
+  if (move.kind === "weights")
+    return weightsClaim(
+      market,
+      capped?.classes ?? withWeights(market.latent.classes ?? [], move.weights),
+    );
+  if (move.kind === "scenario") {
+    return {
+      headline: `There is another scenario: “${move.name}”.`,
+      detail: `You give it ${percent(move.weight)}.`,
+    };
+  }
+  const indicator = market.indicators.find(({ questionId }) => questionId === questionOf(move));
+  if (!indicator) return { headline: "", detail: "" };
+  return { headline: indicator.title, detail: questionDetail(market, indicator, draft, quote) };
+}

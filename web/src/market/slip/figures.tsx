@@ -1,0 +1,49 @@
+import type { JSX } from "preact";
+
+import { credits, percent } from "../../lib/format";
+import { Figure, Profit } from "../../ui/figures";
+import { useFloor } from "../context";
+import type { Draft } from "../desk";
+import { ProfitChart } from "./profit-chart";
+
+const PENDING = "…";
+
+export function Stakes(): JSX.Element {
+  const { desk } = useFloor();
+  const [quote, slip] = [desk.quote.value, desk.slip.value];
+  const lagging = quote?.slip ? undefined : "lagging";
+  return (
+    <dl class="lines stakes">
+      <Figure label="Stake" note="Paid now, and the most you can lose">
+        <span data-stake>{quote ? credits(quote.stake) : PENDING}</span>
+      </Figure>
+      <Figure label="Likely loss" note="On average, if the market is right">
+        <span class={lagging}>{slip ? credits(slip.expectedLoss) : PENDING}</span>
+      </Figure>
+      <Figure label="Expected profit" note="On average, if you are right">
+        <span class={lagging}>{slip ? <Profit amount={slip.expectedProfit} /> : PENDING}</span>
+      </Figure>
+    </dl>
+  );
+}
+
+/** How the bet could turn out. */
+export function Prospects({ draft }: { draft: Draft }): JSX.Element | null {
+  const { live, desk } = useFloor();
+  const [quote, slip] = [desk.quote.value, desk.slip.value];
+  if (!quote || !slip) return null;
+  const linked = live.market.value.indicators.length > 1;
+  return (
+    <div class="stack folds">
+      {linked && <ProfitChart slip={slip} />}
+      <p class="aside">
+        {quote.reach < 1 &&
+          !draft.side &&
+          `Your cap pays for ${percent(quote.reach)} of the move. `}
+        {draft.move.kind === "news" && linked
+          ? "The other questions move with this one, so a right call can still lose if they go the other way."
+          : `Even if your odds are right, luck makes it lose ${percent(slip.lossChance)} of the time.`}
+      </p>
+    </div>
+  );
+}

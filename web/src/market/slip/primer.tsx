@@ -1,0 +1,36 @@
+import type { JSX } from "preact";
+
+import { Card } from "../../ui/card";
+import { useMarket } from "../context";
+
+/** Stands where the slip will be, and says how to start one. */
+export function Primer(): JSX.Element {
+  const { status, latent, indicators } = useMarket();
+  if (status === "settled")
+    return (
+      <Card title="Settled" lead="Every question has its answer, and everyone has been paid." />
+    );
+  if (status === "closed")
+    return <Card title="Betting is closed" lead="Bets are paid as the answers become final." />;
+  const yesNo = indicators.some(({ answers }) => answers.kind === "yesNo");
+  return (
+    <Card title="Think the market is wrong?" class="primer">
+      <ol class="steps">
+        {latent.draggable && (
+          <li>
+            <b>{latent.kind === "classes" ? "Drag a scenario" : "Drag the curve"}</b> to bet on all
+            the questions at once.
+          </li>
+        )}
+        <li>
+          <b>Press {yesNo ? "Yes or No" : "a question’s buttons"}</b> if you know something about
+          one of them.
+        </li>
+        <li>
+          <b>Check the slip</b> that appears here. Nothing is spent until you place the bet.
+        </li>
+      </ol>
+      <a href="/guide">How bets are paid</a>
+    </Card>
+  );
+}

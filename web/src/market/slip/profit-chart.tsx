@@ -1,0 +1,76 @@
+import { extent } from "d3-array";
+import type { JSX } from "preact";
+
+import type { Latent, Schema } from "../../api/types";
+import { Area, Line, type Point } from "../../charts/marks";
+import { Plot } from "../../charts/plot";
+import { endName, shownScenarios, tickText } from "../../forecast/latent";
+import { signedCredits } from "../../lib/format";
+import { Profit } from "../../ui/figures";
+import { useFloor } from "../context";
+
+function ByLatent({ latent, points }: { latent: Latent; points: Point[] }): JSX.Element {
+  const [from = 0, to = 1] = extent(points, ([y]) => y);
+  const [worst = 0, best = 0] = extent([...points.map(([, profit]) => profit), -0.01, 0.01]);
+  return (
+    <div>
+      <h3>Your profit, by where it ends up</h3>
+      <Plot
+        label={`From ${signedCredits(points[0]?.[1] ?? 0)} at the low end to ${signedCredits(points.at(-1)?.[1] ?? 0)} at the high end`}
+        height={124}
+        x={{ domain: [from, to], format: tickText }}
+        y={{ domain: [worst, best], format: signedCredits }}
+      >
+        {(frame) => (
+          <>
+            <Area
+              frame={frame}
+              shape="straight"
+              tone="yes"
+              points={points.map(([y, profit]) => [y, Math.max(0, profit)])}
+            />
+            <Area
+              frame={frame}
+              shape="straight"
+              tone="no"
+              points={points.map(([y, profit]) => [y, Math.min(0, profit)])}
+            />
+            <Line frame={frame} shape="straight" tone="plain" points={points} />
+          </>
+        )}
+      </Plot>
+      <div class="ends">
+        <span>{endName(latent, "low")}</span>
+        <span>{endName(latent, "high")}</span>
+      </div>
+    </div>
+  );
+}
+
+export function ProfitChart({ slip }: { slip: Schema<"Slip"> }): JSX.Element {
+  const { live, desk } = useFloor();
+  const { latent } = live.market.value;
+  if (latent.kind !== "classes") {
+    return (
+      <ByLatent
+        latent={latent}
+        points={slip.profitByLatent?.map(({ y, profit }) => [y, profit]) ?? []}
+      />
+    );
+  }
+  return (
+    <div>
+      <h3>Your profit, by scenario</h3>
+      <ul class="pairs">
+        {shownScenarios(desk.quote.value?.latent.classes).map(({ index, name, tone }) => (
+          <li key={index}>
+            <span class={`swatch ${tone}`}>{name}</span>
+            <b>
+              <Profit amount={slip.profitByScenario?.[index] ?? 0} />
+            </b>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+import type { JSX } from "preact";
+
+import type { MarketSummary } from "../api/types";
+import { spreadOf, spreadText } from "../forecast/latent";
+import { LatentCurve } from "../forecast/latent-curve";
+import { ScenarioBar } from "../forecast/scenario-bar";
+import { count, credits } from "../lib/format";
+
+function Thumbnail({
+  market: { latent, questionCount, description },
+}: {
+  market: MarketSummary;
+}): JSX.Element {
+  if (latent.kind === "classes") return <ScenarioBar named scenarios={latent.classes} />;
+  if (questionCount === 1)
+    return <p class="aside excerpt">{description || "An ordinary market on one question."}</p>;
+  return (
+    <div>
+      {latent.unit && <p class="aside">{spreadText(latent, spreadOf(latent))}</p>}
+      <LatentCurve plain latent={latent} height={76} />
+    </div>
+  );
+}
+
+function MarketTile({ market }: { market: MarketSummary }): JSX.Element {
+  return (
+    <li class="card tile">
+      <h2>
+        <a href={`/markets/${market.id}`}>{market.title}</a>
+      </h2>
+      <Thumbnail market={market} />
+      <p class="meta">
+        {market.status !== "open" && (
+          <span class="badge">{market.status === "closed" ? "Closed" : "Settled"}</span>
+        )}
+        <span>{count(market.questionCount, "question")}</span>
+        <span>{count(market.betCount, "bet")}</span>
+        {market.volume > 0 && <span>{credits(Math.round(market.volume))} staked</span>}
+      </p>
+    </li>
+  );
+}
+
+export function MarketTiles({ markets }: { markets: MarketSummary[] }): JSX.Element {
+  return (
+    <ul class="tiles">
+      {markets.map((market) => (
+        <MarketTile key={market.id} market={market} />
+      ))}
+    </ul>
+  );
+}

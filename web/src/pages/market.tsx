@@ -1,0 +1,112 @@
+import type { FunctionComponent, JSX } from "preact";
+import { useRoute } from "preact-iso/router";
+import { useEffect, useState } from "preact/hooks";
+
+import { accountId } from "../account/session";
+import { answer, api, at } from "../api/client";
+import type { Market } from "../api/types";
+import { onDemand } from "../app/on-demand";
+import { credits, fromNow } from "../lib/format";
+import { useLoad } from "../lib/use-load";
+import { useTitle } from "../lib/use-title";
+import { FloorContext, useMarket } from "../market/context";
+import { Desk } from "../market/desk";
+import { HistoryTab } from "../market/history/history-tab";
+import { RecentBets } from "../market/history/recent-bets";
+import { LatentCard } from "../market/latent/latent-card";
+import { LiveMarket } from "../market/live";
+import { StandingOrders } from "../market/orders";
+import { PositionCard } from "../market/position";
+import { QuestionList } from "../market/questions/question-list";
+import { BetSlip } from "../market/slip/bet-slip";
+import { Await } from "../ui/await";
+import { NavLink } from "../ui/page";
+
+function BetTab(): JSX.Element {
+  // A lone question is an ordinary market, with no latent worth showing.
+  const lone = useMarket().indicators.length === 1;
+  return (
+    <>
+      {!lone && <LatentCard />}
+      <QuestionList />
+      <StandingOrders />
+      <RecentBets limit={5} />
+    </>
+  );
+}
+
+const TABS: Record<string, FunctionComponent> = {
+  if: onDemand("ConditionalTab"),
+  insights: onDemand("InsightsTab"),
+  history: HistoryTab,
+  manage: onDemand("ManageTab"),
+};
+
+function Heading(): JSX.Element {
+  const market = useMarket();
+  const base = `/markets/${market.id}`;
+  useTitle(market.title);
+  return (
+    <header class="page-head">
+      <h1>{market.title}</h1>
+      <p class="meta">
+        {market.status !== "open" && (
+          <span class="badge">{market.status === "closed" ? "Closed" : "Settled"}</span>
+        )}
+        <span>By {market.creator.name}</span>
+        <span>Opened {fromNow(market.createdAt)}</span>
+        <span>{credits(Math.round(market.deposit))} credits behind it</span>
+      </p>
+      {market.description && <p class="lead prose">{market.description}</p>}
+      <nav class="tabs" aria-label="Market">
+        <NavLink href={base}>Bet</NavLink>
+        {market.indicators.length > 1 && (
+          <>
+            <NavLink href={`${base}/if`}>What if</NavLink>
+            <NavLink href={`${base}/insights`}>Insights</NavLink>
+          </>
+        )}
+        <NavLink href={`${base}/history`}>History</NavLink>
+        <NavLink href={`${base}/manage`}>
+          {accountId.value === market.creator.id ? "Manage" : "Propose"}
+        </NavLink>
+      </nav>
+    </header>
+  );
+}
+
+function Floor({ market, tab }: { market: Market; tab: string }): JSX.Element {
+  const [floor] = useState(() => {
+    const live = new LiveMarket(market);
+    return { live, desk: new Desk(live) };
+  });
+  useEffect(() => floor.live.follow(), []);
+  useEffect(() => floor.desk.follow(), []);
+  const Tab = Object.hasOwn(TABS, tab) ? (TABS[tab] ?? BetTab) : BetTab;
+  return (
+    <FloorContext.Provider value={floor}>
+      <Heading />
+      <div class="with-side">
+        <div class="stack roomy">
+          <Tab />
+        </div>
+        <div class="side-column">
+          <BetSlip />
+          <PositionCard />
+        </div>
+      </div>
+    </FloorContext.Provider>
+  );
+}
+
+export function MarketPage(): JSX.Element {
+  const { id = "", tab = "" } = useRoute().params;
+  const loaded = useLoad(() => answer(api.GET("/v1/markets/{id}", at(id))), [id]);
+  return (
+    <div class="page">
+      <Await loaded={loaded}>
+        {(market) => <Floor key={market.id} market={market} tab={tab} />}
+      </Await>
+    </div>
+  );
+}

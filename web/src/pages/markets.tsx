@@ -1,0 +1,101 @@
+import type { JSX } from "preact";
+
+import { account } from "../account/session";
+import { GuestButton } from "../account/sign-in";
+import { answer, api } from "../api/client";
+import { useQuery } from "../lib/use-query";
+import { useTitle } from "../lib/use-title";
+import { MarketTiles } from "../market/tile";
+import { Choice } from "../ui/choice";
+import { SelectField, TextField } from "../ui/fields";
+import { Paged } from "../ui/paged";
+
+const STATUSES = [
+  [undefined, "All"],
+  ["open", "Open"],
+  ["closed", "Closed"],
+  ["settled", "Settled"],
+] as const;
+
+const ORDERS = [
+  [undefined, "Newest"],
+  ["active", "Latest bets"],
+  ["volume", "Most staked"],
+] as const;
+
+function Welcome(): JSX.Element {
+  return (
+    <header class="hero">
+      <h1>Bet on the big picture.</h1>
+      <p>
+        Some things can’t be settled by one question, such as how a war is going. Here many
+        questions hang on one curve. Drag it, and you have bet on them all.
+      </p>
+      <div class="chips">
+        {account.value === null && <GuestButton class="button primary" />}
+        <a class="button" href="/guide">
+          How it works
+        </a>
+      </div>
+    </header>
+  );
+}
+
+export function MarketsPage(): JSX.Element {
+  useTitle("Markets");
+  const [search, setSearch] = useQuery("search");
+  const [statusText, setStatus] = useQuery("status");
+  const [sortText, setSort] = useQuery("sort");
+  const status = STATUSES.find(([value]) => value === statusText)?.[0];
+  const sort = ORDERS.find(([value]) => value === sortText)?.[0];
+  const load = (cursor?: string) =>
+    answer(
+      api.GET("/v1/markets", {
+        params: { query: { search: search.trim() || undefined, status, sort, limit: 24, cursor } },
+      }),
+    );
+  const filtered = search !== "" || status !== undefined;
+  return (
+    <div class="page">
+      <Welcome />
+      <div class="toolbar" role="search">
+        <TextField
+          bare
+          type="search"
+          label="Search markets"
+          placeholder="Search markets"
+          value={search}
+          onChange={setSearch}
+        />
+        <Choice
+          label="Status"
+          options={STATUSES}
+          value={status}
+          onChange={(value) => setStatus(value ?? "")}
+        />
+        <SelectField
+          bare
+          label="Order"
+          options={ORDERS}
+          value={sort}
+          onChange={(value) => setSort(value ?? "")}
+        />
+      </div>
+      <Paged
+        load={load}
+        inputs={[search, status, sort]}
+        empty={
+          filtered ? (
+            "No market matches that."
+          ) : (
+            <>
+              There are no markets yet. <a href="/create">Create the first</a>
+            </>
+          )
+        }
+      >
+        {(markets) => <MarketTiles markets={markets} />}
+      </Paged>
+    </div>
+  );
+}
