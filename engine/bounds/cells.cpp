@@ -36,20 +36,15 @@ class CellSearch {
   CellSearch(const Mixture& numerator, const Mixture& denominator, std::vector<Cell> cells)
       : numerator_(numerator), denominator_(denominator), heap_(std::move(cells)) {
     for (std::size_t i = 0; i < numerator.indicators(); ++i) {
-      if (heap_.front().pinned[i] != kLeftOut) continue;
+      if (heap_.front().allowed[i].count == 1) continue;
       for (int c = 0; c < numerator.categories(i) && !ratioVaries_; ++c) {
         ratioVaries_ = !std::ranges::equal(numerator.row(i, c), denominator.row(i, c));
       }
     }
   }
 
-  double run(double sweeps) {
-    // Small markets can afford more, and the largest must stay within a second.
-    constexpr double kWorkMin = 3e5, kWorkMax = 1.5e8;
+  double run(double workMax) {
     constexpr double kGapAccepted = 0.025, kNarrowGapAccepted = 0.06;
-    const double table = static_cast<double>(slotsOf(heap_.front()).choices.size()) *
-                         static_cast<double>(numerator_.nodes());
-    const double workMax = std::clamp(sweeps * table, kWorkMin, kWorkMax);
     std::ranges::make_heap(heap_, {}, &Cell::bound);
     while (!heap_.empty() && work_ < workMax) {
       const Slots slots = slotsOf(heap_.front());
@@ -69,11 +64,11 @@ class CellSearch {
   Slots slotsOf(const Cell& cell) const {
     Slots slots{{{numerator_.logWeights.data(), denominator_.logWeights.data()}}, {1}, {0}};
     for (std::size_t i = 0; i < numerator_.indicators(); ++i) {
-      for (int c = 0; c < numerator_.categories(i); ++c) {
-        if (cell.pinned[i] != kLeftOut && cell.pinned[i] != c) continue;
+      const auto [first, count] = cell.allowed[i];
+      for (int c = first; c < first + count; ++c) {
         slots.choices.push_back({numerator_.row(i, c).data(), denominator_.row(i, c).data()});
       }
-      if (numerator_.categories(i) == 0) continue;
+      if (count == 0) continue;
       slots.ends.push_back(slots.choices.size());
       slots.indicators.push_back(i);
     }
@@ -91,10 +86,9 @@ class CellSearch {
     return cell.cone.hi[turningStep(cell)] - cell.cone.lo[turningStep(cell)] < kWidthMin;
   }
 
-  // Cuts at the worst likelihood's peak, or pins an indicator that outweighs what a cut can gain.
+  // Cuts at the worst likelihood's peak, or halves an indicator that outweighs what a cut can gain.
   void split(const Cell& cell, const Slots& slots) {
     constexpr double kDominantSpread = 0.45;
-    constexpr std::size_t kPinnedCategoriesMax = 8;
     const std::size_t k = turningStep(cell);
     const std::size_t node = cell.offset + k;
     const double lo = cell.cone.lo[k];
@@ -103,16 +97,22 @@ class CellSearch {
     std::size_t indicator = 0;
     for (std::size_t s = 1; s < slots.ends.size(); ++s) {
       const auto slot = slots.slot(s);
-      if (slot.size() == 1 || slot.size() > kPinnedCategoriesMax) continue;
+      if (slot.size() == 1) continue;
       const auto [least, most] =
           std::ranges::minmax(slot, {}, [node](const Slots::Choice& c) { return c.step(node); });
-      const double spread = most.step(node) - least.step(node);
+      // Many bins leave room for several peaks, which no cut rules out.
+      const double spread = (most.step(node) - least.step(node)) *
+                            (ratioVaries_ ? std::pow(slot.size() / 2.0, 0.2) : 1);
       if (spread > widest) widest = spread, indicator = slots.indicators[s];
     }
     if (widest > std::max(width, kDominantSpread) || (widest >= 0 && isNarrow(cell))) {
-      for (int c = 0; c < numerator_.categories(indicator); ++c) {
+      const auto [first, count] = cell.allowed[indicator];
+      const auto half = static_cast<Category>(count / 2);
+      for (const Allowed part :
+           {Allowed{first, half},
+            Allowed{static_cast<Category>(first + half), static_cast<Category>(count - half)}}) {
         Cell child = cell;
-        child.pinned[indicator] = static_cast<Category>(c);
+        child.allowed[indicator] = part;
         if (tighten(child, child.cuts[0]) && tighten(child, child.cuts[1])) keep(std::move(child));
       }
       return;
@@ -140,7 +140,8 @@ class CellSearch {
       const auto largest = std::ranges::max_element(slot, {}, size);
       const auto fits = [&](const Slots::Choice& c) { return size(*largest) - size(c) <= spare; };
       if (slot.size() > 1 && std::ranges::count_if(slot, fits) == 1) {
-        cell.pinned[slots.indicators[s]] = static_cast<Category>(largest - slot.begin());
+        Allowed& allowed = cell.allowed[slots.indicators[s]];
+        allowed = {static_cast<Category>(allowed.first + (largest - slot.begin())), 1};
       }
     }
     return spare >= 0;
@@ -250,8 +251,8 @@ void Cell::adopt(const ConeBound& found) {
 }
 
 double refineCells(const Mixture& numerator, const Mixture& denominator, std::vector<Cell> cells,
-                   double sweeps) {
-  return CellSearch(numerator, denominator, std::move(cells)).run(sweeps);
+                   double work) {
+  return CellSearch(numerator, denominator, std::move(cells)).run(work);
 }
 
 }  // namespace lavex

@@ -17,10 +17,16 @@ struct Cut {
   double least = -std::numeric_limits<double>::infinity();
 };
 
+// A run of one indicator's categories.
+struct Allowed {
+  Category first = 0;
+  Category count = 0;
+};
+
 // A set of outcomes, with a cone that holds for all of them.
 struct Cell {
-  // The indicators that are pinned to one category; the rest are kLeftOut.
-  Outcome pinned;
+  // By indicator.
+  std::vector<Allowed> allowed;
   // The latest cut of each sign. Earlier ones live on in the cone.
   std::array<Cut, 2> cuts;
   // The node at which `cone` starts.
@@ -36,8 +42,8 @@ struct Cell {
 
 // A proven bound on log P_numerator(x) - log P_denominator(x) over the outcomes in `cells`, for two
 // mixtures on the same equally spaced nodes. It splits the worst cell until the bound is close to
-// an outcome that it has found, or it has done the work of `sweeps` passes over the rows.
+// an outcome that it has found, or it has narrowed about `work` values of the rows.
 double refineCells(const Mixture& numerator, const Mixture& denominator, std::vector<Cell> cells,
-                   double sweeps);
+                   double work);
 
 }  // namespace lavex

@@ -87,10 +87,13 @@ class RatioBound {
     const std::vector<double> nodes = grid.nodes();
     const auto from = grid.first - envelope.grid.first;
     const auto to = from + static_cast<std::int64_t>(grid.count) - 1;
-    Cell all{.pinned = Outcome(common_.size(), kLeftOut),
-             .cone = {{envelope.lo.begin() + from, envelope.lo.begin() + to},
+    Cell all{.cone = {{envelope.lo.begin() + from, envelope.lo.begin() + to},
                       {envelope.hi.begin() + from, envelope.hi.begin() + to},
                       std::vector<double>(grid.count)}};
+    all.allowed.reserve(common_.size());
+    for (const Response& response : denominator_.unknown) {
+      all.allowed.push_back({0, static_cast<Category>(response.categories)});
+    }
     addRow(all.cone, numerator_.known.logDensity(nodes), denominator_.known.logDensity(nodes));
     Cones cones{grid};
     cones.cells.push_back(std::move(all));
@@ -150,7 +153,7 @@ class RatioBound {
     for (const Cell& cell : cells) {
       for (std::size_t c = 0; c * count < above.size(); ++c) {
         Cell& child = result.emplace_back(cell);
-        child.pinned[indicator] = static_cast<Category>(c);
+        child.allowed[indicator] = {static_cast<Category>(c), 1};
         addRow(child.cone, above.subspan(c * count, count), below.subspan(c * count, count));
       }
     }
@@ -189,8 +192,8 @@ class RatioBound {
     };
     if (binned >= kBinnedPlenty && worstIsExtreme) return true;
     if (binned > 0 && worstIsExtreme) {
-      return isNear(tailLogRatio(cones.grid, worst.pinned, 1), kBinnedSlackAccepted) ||
-             isNear(tailLogRatio(cones.grid, worst.pinned, -1), kBinnedSlackAccepted);
+      return isNear(tailLogRatio(cones.grid, worst, 1), kBinnedSlackAccepted) ||
+             isNear(tailLogRatio(cones.grid, worst, -1), kBinnedSlackAccepted);
     }
     if (binned > 0) {
       const double steps = cones.grid.step / numerator_.step();
@@ -201,19 +204,27 @@ class RatioBound {
   }
 
   // For the outcome in which all that is not pinned comes out as high, or as low, as it can.
-  double tailLogRatio(const Grid& grid, const Outcome& pinned, double direction) const {
+  double tailLogRatio(const Grid& grid, const Cell& cell, double direction) const {
     const auto logProbability = [&](const Side& side) {
       Integrand integrand = side.known;
       for (std::size_t i = 0; i < side.unknown.size(); ++i) {
         const Response& response = side.unknown[i];
         if (!response.isPresent()) continue;
-        const int tail = direction * response.curve.slope > 0 ? response.categories - 1 : 0;
-        integrand.observe(response,
-                          pinned[i] == kLeftOut ? static_cast<Category>(tail) : pinned[i]);
+        const auto [first, count] = cell.allowed[i];
+        integrand.observe(
+            response, static_cast<Category>(direction * response.curve.slope > 0 ? first + count - 1
+                                                                                 : first));
       }
       return logSumExp(integrand.logDensity(grid.nodes()));
     };
     return logProbability(numerator_) - logProbability(denominator_);
+  }
+
+  // Small markets can afford more passes over their table, and the largest stay within a second.
+  double cellWork(const Grid& grid) const {
+    const double passes = anyBinned_ || pinsChanged_ ? 12 : 50;
+    return std::clamp(passes * static_cast<double>(grid.count * denominator_.rows()),
+                      anyBinned_ ? 3e6 : 3e5, 1.5e8);
   }
 
   double refined(Cones cones) const {
@@ -240,8 +251,7 @@ class RatioBound {
       return enumerateMaximum(std::array{LogTerm{&above, 1}, LogTerm{&below, -1}}, false);
     }
     for (Cell& cell : cones.cells) cell.offset -= first;
-    const double bound =
-        refineCells(above, below, std::move(cones.cells), anyBinned_ || pinsChanged_ ? 12 : 50);
+    const double bound = refineCells(above, below, std::move(cones.cells), cellWork(grid));
     // Below this, what the rivals overcount outweighs what they gain.
     constexpr double kRivalsWorthwhile = 5;
     const bool triesRivals = anyBinned_ && !pinsChanged_ && bound > kRivalsWorthwhile &&
