@@ -44,7 +44,7 @@ Page<Event> chainPage(sql::Connection& connection, std::string_view link, Seq ne
 
 Page<Event> versionPage(sql::Connection& connection, Id market, PageRequest page) {
   return pageOf(selectAll<Event>(connection,
-                                 "SELECT payload FROM events WHERE market = $1 AND version > 0"
+                                 "SELECT payload FROM events WHERE market = $1 AND version <> 0"
                                  " AND version <= $2 ORDER BY version DESC LIMIT $3",
                                  {market, topOf(page), rowsFor(page)}),
                 page, &Event::version);
@@ -88,7 +88,7 @@ Page<Moment> Queries::trades(Id market, Id account, PageRequest page) {
 Page<Moment> Queries::history(Id market, PageRequest page) {
   Page<Event> events =
       pageOf(selectAll<Event>(*connection_,
-                              "SELECT payload FROM events WHERE market = $1 AND version > 0"
+                              "SELECT payload FROM events WHERE market = $1 AND version <> 0"
                               " AND version >= $2 ORDER BY version LIMIT $3",
                               {market, page.cursor, rowsFor(page)}),
              page, &Event::version);

@@ -21,7 +21,7 @@ std::vector<Event> versionsBetween(sql::Connection& connection, Id market, Versi
                                    Version last) {
   std::vector<Event> events = selectAll<Event>(connection,
                                                "SELECT payload FROM events WHERE market = $1 AND "
-                                               "version > 0 AND version > $2 AND version <= $3"
+                                               "version <> 0 AND version > $2 AND version <= $3"
                                                " ORDER BY version",
                                                {market, after, last});
   if (std::ssize(events) != last - after) throw sql::Failure("a market's history has a gap");

@@ -13,7 +13,7 @@ CREATE TABLE events (
   previous_trade INTEGER NOT NULL,
   payload BLOB NOT NULL
 );
-CREATE UNIQUE INDEX events_by_version ON events (market, version) WHERE version > 0;
+CREATE UNIQUE INDEX events_by_version ON events (market, version) WHERE version <> 0;
 
 -- A market's whole state every so many versions. Any other is a few steps from one of these.
 CREATE TABLE snapshots (
