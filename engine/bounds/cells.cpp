@@ -196,6 +196,7 @@ class CellSearch {
     normalizeLogs(f);
     normalizeLogs(g);
     std::vector<double> gains;
+    gains.reserve(slots.choices.size());
     for (const auto& choice : slots.choices) {
       gains.push_back(dot(f, {choice.numerator + cell.offset, f.size()}) -
                       dot(g, {choice.denominator + cell.offset, g.size()}));
@@ -209,6 +210,7 @@ class CellSearch {
     const std::size_t k = turningStep(cell);
     const double target = std::min(std::max(0.0, cell.cone.lo[k]), cell.cone.hi[k]);
     std::vector<double> steps;
+    steps.reserve(slots.choices.size());
     for (const auto& choice : slots.choices) steps.push_back(choice.step(cell.offset + k));
     std::vector<const double*> f(slots.ends.size());
     std::vector<const double*> g(slots.ends.size());

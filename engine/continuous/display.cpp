@@ -23,6 +23,7 @@ std::vector<DensityPoint> densityOf(const Belief& belief, const LatentView& late
   addScaled(nodes, z.sd(), offsets);
   const std::vector<double> density = z.density(nodes);
   std::vector<DensityPoint> points;
+  points.reserve(nodes.size());
   for (std::size_t k = 0; k < nodes.size(); ++k) {
     points.push_back({latent.mean + latent.sd * offsets[k], density[k] * z.sd() / latent.sd});
   }

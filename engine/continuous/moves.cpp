@@ -65,7 +65,7 @@ class Planner {
                checkedPosition(parameters_.answers(move.indicator), value, field);
       }
       // A steep curve is all but 0 and 1 at its handles, so only the curve itself has limits.
-      if (!(value > 0 && value < 1)) {
+      if (value <= 0 || value >= 1) {
         refuseField(field, fmt::format("must be above 0 and below 1, not {}", value));
       }
       return response.link == Link::logit ? logOdds(value) : normalQuantile(value);

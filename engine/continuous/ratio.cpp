@@ -50,7 +50,7 @@ class RatioBound {
     if (worstIsExtreme && extremesAreReal) return cones.bound;
     const bool mustBeExact = outcomes_ <= kExactOutcomesMax;
     if (pinsChanged_ && !mustBeExact && looksTight(cones, worstIsExtreme)) return cones.bound;
-    return std::min(cones.bound, refined(std::move(cones)));
+    return std::min(cones.bound, refined(cones));
   }
 
  private:
@@ -227,7 +227,7 @@ class RatioBound {
                       anyBinned_ ? 3e6 : 3e5, 1.5e8);
   }
 
-  double refined(Cones cones) const {
+  double refined(Cones& cones) const {
     // These were only shown to lie below an extreme that no outcome may reach.
     if (anyBinned_) {
       for (Cell& cell : cones.cells) cell.adopt(boundCone(cell.cone, -kNoBound, cell.bound));

@@ -46,6 +46,7 @@ std::size_t Side::rows() const {
 
 Mixture Side::tabulate(const Grid& grid, const Side& shape) const {
   std::vector<int> categories;
+  categories.reserve(shape.unknown.size());
   for (const Response& response : shape.unknown) categories.push_back(response.categories);
   const std::vector<double> nodes = grid.nodes();
   Mixture mixture(grid.count, categories);

@@ -10,7 +10,7 @@ double weightedMedian(std::span<Weighted> values) {
   for (const Weighted& entry : values) total += entry.weight;
   // Equal weights reach exactly half, and rounding must not decide the side.
   const double half = total / 2 - 1e-9;
-  const auto firstPastHalf = [half](auto entry, auto end) {
+  const auto firstPastHalf = [half](auto entry, const auto& end) {
     for (double sum = entry->weight; sum < half && entry + 1 != end; sum += entry->weight) ++entry;
     return entry->value;
   };

@@ -117,9 +117,9 @@ void forEachOutcome(const Roster& known, bool withNa,
   Outcome outcome(known.size());
   const std::function<void(std::size_t)> fill = [&](std::size_t i) {
     if (i == known.size()) return visit(outcome);
-    for (Category c = kLeftOut; c < known[i].answers.categories(); ++c) {
+    for (int c = kLeftOut; c < known[i].answers.categories(); ++c) {
       if (known[i].isFinal() ? c != known[i].value : (c == kLeftOut && !withNa)) continue;
-      outcome[i] = c;
+      outcome[i] = static_cast<Category>(c);
       fill(i + 1);
     }
   };

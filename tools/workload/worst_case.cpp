@@ -15,7 +15,7 @@ namespace {
 // Hill climbing over one indicator at a time.
 class Climber {
  public:
-  Climber(std::span<const LogTerm> terms, std::vector<int> categories, bool withNa)
+  Climber(std::span<const LogTerm> terms, std::vector<Category> categories, bool withNa)
       : terms_(terms), categories_(std::move(categories)), first_(withNa ? kLeftOut : 0) {}
 
   double climb(Outcome& outcome) {
@@ -78,7 +78,8 @@ class Climber {
   }
 
   std::span<const LogTerm> terms_;
-  std::vector<int> categories_;
+  // How many each indicator has.
+  std::vector<Category> categories_;
   Category first_;
   std::vector<std::vector<double>> sums_;
   std::vector<double> scratch_;
@@ -89,7 +90,7 @@ Outcome startAt(Random& random, const Mixture& mixture, std::size_t node, std::s
                 double noise) {
   Outcome outcome(mixture.indicators(), kLeftOut);
   for (std::size_t i = 0; i < outcome.size(); ++i) {
-    const int categories = mixture.categories(i);
+    const auto categories = static_cast<Category>(mixture.categories(i));
     if (categories == 0) continue;
     const auto support = [&](Category c) {
       return mixture.row(i, c)[node] - (rival == node ? 0 : mixture.row(i, c)[rival]);
@@ -113,8 +114,8 @@ double worstLossFound(Random& random, std::span<const Leg> legs, const Roster& k
     return enumerateMaximum(loss.terms(), withNa);
   }
   const Mixture shape = legs.back().after->joint(known, false);
-  std::vector<int> categories;
-  for (std::size_t i = 0; i < shape.indicators(); ++i) categories.push_back(shape.categories(i));
+  std::vector<Category> categories(shape.indicators());
+  for (std::size_t i = 0; i < categories.size(); ++i) categories[i] = shape.categories(i);
   Climber climber(loss.terms(), categories, withNa);
   double best = -std::numeric_limits<double>::infinity();
   Outcome leader;
