@@ -106,7 +106,7 @@ Commit Store::commit() {
   connection_->commit();
 
   for (Event& event : commit.events) {
-    if (event.after) states_.keep(event.market, event.version, std::move(event.after));
+    if (event.after) states_.keep(event.market, event.version, event.after);
   }
   books_.eachTable([](auto& table) { table.trim(kCachedRecordsMax); });
   books_.markets.trim(kCachedMarketsMax);

@@ -122,14 +122,15 @@ void Call::read(Reading work) { context.service.read(guarded(std::move(work)), f
 void Call::study(Reading work) { context.service.study(guarded(std::move(work)), failer()); }
 
 void Call::computeOn(Workers& workers, Work work) {
-  workers.post([self = shared_from_this(), work = std::move(work)] { self->metered(work); });
+  workers.post(payer_,
+               [self = shared_from_this(), work = std::move(work)] { self->metered(work); });
 }
 
 void Call::compute(Work work) { computeOn(context.workers, std::move(work)); }
 
 void Call::computeBriefly(std::size_t kind, Work work) {
   if (context.pace.isQuick(kind)) return context.pace.record(kind, metered(work));
-  context.workers.post([self = shared_from_this(), kind, work = std::move(work)] {
+  context.workers.post(payer_, [self = shared_from_this(), kind, work = std::move(work)] {
     self->context.pace.record(kind, self->metered(work));
   });
 }

@@ -10,7 +10,9 @@ const [webFolder, output] = process.argv.slice(2);
 function filesBelow(path) {
   return readdirSync(join(webFolder, path), { withFileTypes: true }).flatMap((entry) => {
     const inner = `${path}/${entry.name}`;
-    return entry.isDirectory() ? filesBelow(inner) : [[inner, readFileSync(join(webFolder, inner))]];
+    return entry.isDirectory()
+      ? filesBelow(inner)
+      : [[inner, readFileSync(join(webFolder, inner))]];
   });
 }
 

@@ -8,13 +8,20 @@ const nameOf = ({ $ref }) => $ref.split("/").at(-1);
 
 function resolved(node) {
   if (!node.$ref) return node;
-  return node.$ref.split("/").slice(1).reduce((inner, key) => inner[key], specification);
+  return node.$ref
+    .split("/")
+    .slice(1)
+    .reduce((inner, key) => inner[key], specification);
 }
 
 // An object's own fields, and those that it takes from others.
 function fieldsOf(schema) {
   const { allOf = [], properties = {}, required = [] } = resolved(schema);
-  const own = Object.entries(properties).map(([name, field]) => ({ name, field, required: required.includes(name) }));
+  const own = Object.entries(properties).map(([name, field]) => ({
+    name,
+    field,
+    required: required.includes(name),
+  }));
   return [...allOf.flatMap(fieldsOf), ...own];
 }
 
@@ -42,7 +49,8 @@ const shapeOf = (schema) => fieldList(fieldsOf(schema)) || `<p class="type">${ty
 
 function contentOf(title, node) {
   const { description, content = {} } = resolved(node);
-  const shape = ([type, { schema }]) => (type === "application/json" ? shapeOf(schema) : `<p class="type">${type}</p>`);
+  const shape = ([type, { schema }]) =>
+    type === "application/json" ? shapeOf(schema) : `<p class="type">${type}</p>`;
   return `<h4>${title}</h4><p>${prose(description)}</p>${each(Object.entries(content), shape)}`;
 }
 
@@ -63,8 +71,10 @@ function operationSection({ method, path, operation }) {
 
 const { info, tags, components } = specification;
 const tagged = (name) => operations.filter(({ operation }) => operation.tags[0] === name);
-const link = ({ method, path, operation }) => `<a href="#${operation.operationId}"><span class="method">${method}</span> ${path}</a>`;
-const schemaSection = ([name, schema]) => `<section id="${name}"><h3>${name}</h3><p>${prose(schema.description)}</p>${shapeOf(schema)}</section>`;
+const link = ({ method, path, operation }) =>
+  `<a href="#${operation.operationId}"><span class="method">${method}</span> ${path}</a>`;
+const schemaSection = ([name, schema]) =>
+  `<section id="${name}"><h3>${name}</h3><p>${prose(schema.description)}</p>${shapeOf(schema)}</section>`;
 const codeRow = ([code, meaning]) => `<dt><code>${code}</code></dt><dd>${prose(meaning)}</dd>`;
 
 export const referencePage = `<!doctype html>
@@ -77,6 +87,9 @@ ${each(Object.values(components.securitySchemes), ({ description }) => `<p>${pro
 ${each(tags, ({ name, description }) => `<h2>${name}</h2><p>${prose(description)}</p>${each(tagged(name), operationSection)}`)}
 <h2 id="errors">Errors</h2><p>A refusal is an <a href="#Error">Error</a> with one of these codes.</p>
 <dl>${each(Object.entries(components.schemas.ErrorCode["x-enumDescriptions"]), codeRow)}</dl>
-<h2 id="types">Types</h2>${each(Object.entries(components.schemas).sort(([a], [b]) => a.localeCompare(b)), schemaSection)}
+<h2 id="types">Types</h2>${each(
+  Object.entries(components.schemas).sort(([a], [b]) => a.localeCompare(b)),
+  schemaSection,
+)}
 </main></body></html>
 `;

@@ -38,7 +38,7 @@ void calcQuote(Call& call) {
     showing.detail = showing.detail.value_or(Detail::prices);
     return readBet(body, subject);
   });
-  computeBet(call, *market.state, bet, showing, [&call, subject, market, bet, showing] {
+  computeQuote(call, *market.state, bet, showing, [&call, subject, market, bet, showing] {
     const Price price = priceBet(market, bet);
     call.reply([&](json::Writer& out) {
       writePricedBet(out, price, showing);

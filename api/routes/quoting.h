@@ -1,25 +1,32 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
+#include <utility>
 
 #include "api/app/call.h"
 #include "api/wire/moves.h"
 
+// Where a bet's work runs. Everyday work on a small market takes less time than a change of thread.
 namespace lavex::api {
 
-// Runs `work`, which prices or shows `bet`. An everyday bet on a small market may stay on the
-// network thread; anything that could take long goes to a worker.
-inline void computeBet(Call& call, const State& state, const PlaceBet& bet, const Showing& showing,
-                       Call::Work work) {
+inline bool isQuickToShow(const State& state, const Showing& showing) {
   constexpr std::size_t kSmallMarketMax = 128;
+  return state.size() <= kSmallMarketMax && !showing.slip && showing.detail != Detail::full;
+}
+
+// Runs `work`, which shows a trade that is already priced.
+inline void showTrade(Call& call, const State& state, const Showing& showing, Call::Work work) {
+  isQuickToShow(state, showing) ? work() : call.compute(std::move(work));
+}
+
+// Runs `work`, which prices `bet` and shows it.
+inline void computeQuote(Call& call, const State& state, const PlaceBet& bet,
+                         const Showing& showing, Call::Work work) {
   const bool everyday =
       std::holds_alternative<LatentMove>(bet.move) || std::holds_alternative<NewsMove>(bet.move) ||
       std::holds_alternative<PriceMove>(bet.move) || std::holds_alternative<WeightsMove>(bet.move);
-  if (!everyday || bet.budget || showing.slip || showing.detail == Detail::full ||
-      state.size() > kSmallMarketMax) {
+  if (!everyday || bet.budget || !isQuickToShow(state, showing))
     return call.compute(std::move(work));
-  }
   const std::size_t market = bet.market != 0 ? bet.market : state.size();
   call.computeBriefly(market * std::variant_size_v<Move> + bet.move.index(), std::move(work));
 }

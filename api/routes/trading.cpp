@@ -33,15 +33,16 @@ void bet(Call& call, const MarketPtr& market) {
     return given;
   });
   if (request.dryRun) {
-    return computeBet(call, *market->state, request.bet, request.showing, [&call, market, request] {
-      replyBet(call, priceBet(*market, request.bet), market->version, request.showing);
-    });
+    return computeQuote(
+        call, *market->state, request.bet, request.showing, [&call, market, request] {
+          replyBet(call, priceBet(*market, request.bet), market->version, request.showing);
+        });
   }
   call.execute(request.bet, [&call, request](const Receipt& receipt) {
-    computeBet(call, *receipt.price.after, request.bet, request.showing,
-               [&call, price = receipt.price, showing = request.showing] {
-                 replyBet(call, price, price.version + 1, showing);
-               });
+    showTrade(call, *receipt.price.after, request.showing,
+              [&call, price = receipt.price, showing = request.showing] {
+                replyBet(call, price, price.version + 1, showing);
+              });
   });
 }
 
@@ -59,7 +60,7 @@ void sell(Call& call) {
     return given;
   });
   const auto replySale = [&call, dryRun](const Receipt& receipt) {
-    call.compute([&call, dryRun, price = receipt.price] {
+    showTrade(call, *receipt.price.after, {}, [&call, dryRun, price = receipt.price] {
       call.reply([&](json::Writer& out) {
         out.field("version", price.version + (!dryRun && price.changesMarket() ? 1 : 0));
         writePricedSale(out, price, std::nullopt);
