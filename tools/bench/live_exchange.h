@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <vector>
+
+#include "tools/bench/process.h"
+#include "tools/client/client.h"
+
+namespace lavex::bench {
+
+// A POST, or a GET if it has no body.
+struct Shot {
+  std::string path;
+  std::string body;
+  std::string apiKey;
+  // One more header line, such as "X-Lavex-Page: 1".
+  std::string header;
+};
+
+struct LoadResult {
+  double perSecond = 0;
+  double medianSeconds = 0;
+  double p99Seconds = 0;
+  // Answers other than 2xx, which `perSecond` leaves out.
+  double refused = 0;
+};
+
+// A run of wrk on one thread, which sends its shots in turn. It starts at once.
+class Load {
+ public:
+  Load(const std::string& url, const std::vector<Shot>& shots, int connections, int seconds);
+  LoadResult finish();
+
+ private:
+  ScratchFolder folder_;
+  Process wrk_;
+};
+
+// A real `lavex serve` on loopback, with real flushes and no rate limits.
+class LiveExchange {
+ public:
+  // An empty `database` is a new SQLite file.
+  explicit LiveExchange(std::string database = {});
+
+  const std::string& url() const { return url_; }
+  client::Client& admin() { return *admin_; }
+  // Returns its path, "/v1/markets/12".
+  std::string openMarket(std::size_t indicators);
+  // The API keys of that many new accounts.
+  std::vector<std::string> openAccounts(std::size_t count);
+  // Throws if any request was refused.
+  LoadResult measure(const std::vector<Shot>& shots, int connections, int seconds) const;
+
+ private:
+  client::Client clientWith(const std::string& apiKey) const;
+
+  ScratchFolder folder_;
+  std::unique_ptr<Process> server_;
+  std::string url_;
+  std::unique_ptr<client::Client> admin_;
+  int platforms_ = 0;
+};
+
+// Like an election, as the API takes them.
+nlohmann::json evenIndicators(std::size_t count);
+// A different small drag for each account, as the body `more` plus a move.
+std::vector<Shot> dragShots(const std::string& path, const std::vector<std::string>& apiKeys,
+                            const nlohmann::json& more);
+
+}  // namespace lavex::bench
