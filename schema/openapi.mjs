@@ -19,7 +19,9 @@ for (const name of readdirSync(folder).sort()) {
 
 /** Every operation, as `{ method, path, operation }`. */
 export const operations = Object.entries(specification.paths).flatMap(([path, item]) =>
-  methods.filter((method) => item[method]).map((method) => ({ method, path, operation: item[method] })),
+  methods
+    .filter((method) => item[method])
+    .map((method) => ({ method, path, operation: item[method] })),
 );
 for (const { operation } of operations) {
   operation.responses.default = { $ref: "#/components/responses/Refused" };

@@ -1,0 +1,187 @@
+// The stateless routes against the exchange's own answers, for every model family.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+
+import {
+  assertNear,
+  bet,
+  drag,
+  fourQuestions,
+  micros,
+  openMarket,
+  settle,
+  sharedApi,
+} from "./harness.js";
+
+const server = await sharedApi({ grant: 100_000 });
+const [creator, trader, other] = [
+  await server.signUp(),
+  await server.signUp(),
+  await server.signUp(),
+];
+const calc = (route, body) => server.anonymous.post(`/v1/calc/${route}`, body);
+const liquidity = 10;
+const news = { kind: "news", index: 0, probability: 0.8 };
+const size = {
+  title: "Size",
+  answers: { kind: "numeric", min: 1, max: 1000, bins: 7, scale: "log" },
+};
+const range = (median) => ({ median, low: median / 3, high: median * 3 });
+
+const families = {
+  probit: {
+    terms: { indicators: fourQuestions },
+    moves: [drag(0.5, 0.9), news],
+    given: { from: 0.5 },
+    outcomes: ["YES", "NO", "NA", "NO"],
+  },
+  "logit with a number": {
+    terms: {
+      latent: { link: "logit", mean: 2035, sd: 8 },
+      indicators: [...fourQuestions.slice(0, 3), { ...size, range: range(30), loading: 0.7 }],
+    },
+    moves: [drag(2031, 7), { kind: "news", index: 3, range: range(60) }],
+    given: { to: 2030 },
+    outcomes: ["YES", "NO", "YES", 42],
+  },
+  scenarios: {
+    terms: {
+      latent: {
+        kind: "classes",
+        classes: [
+          { name: "Holds", weight: 0.6 },
+          { name: "Falls", weight: 0.4 },
+        ],
+      },
+      indicators: [
+        { title: "Capital", probabilities: [0.9, 0.2] },
+        { title: "Port", probabilities: [0.8, 0.1] },
+        { title: "Exile", probabilities: [0.1, 0.7] },
+        { ...size, ranges: [range(10), range(100)] },
+      ],
+    },
+    moves: [
+      { kind: "weights", weights: [0.5, 0.5] },
+      {
+        kind: "scenario",
+        name: "Stalemate",
+        parent: 0,
+        weight: 0.2,
+        indicators: [{ index: 1, probability: 0.3 }],
+      },
+    ],
+    given: { scenario: 1 },
+    outcomes: ["YES", "NO", "NO", 2000],
+  },
+};
+
+for (const [name, { terms, moves, given, outcomes }] of Object.entries(families)) {
+  test(`${name}: bets, sales, analysis and payouts equal the exchange's`, async () => {
+    const market = await openMarket(creator, terms);
+    const start = micros(await trader.balance());
+    const preview = await server.anonymous.post("/v1/market-previews", { ...terms, liquidity });
+    assert.equal(preview.deposit, market.deposit);
+    const records = [];
+    let kept = terms;
+    for (const [who, move] of [
+      [trader, moves[0]],
+      [other, moves[1]],
+      [trader, news],
+    ]) {
+      const { version, ...placed } = await bet(who, market, move, { detail: "prices", slip: true });
+      const { record, state, ...quoted } = await calc("quote", {
+        ...kept,
+        liquidity,
+        move,
+        slip: true,
+      });
+      assert.deepEqual(quoted, placed, `version ${version}`);
+      if (who === trader) records.push(record);
+      kept = { state };
+    }
+
+    for (const [route, body] of [
+      ["signal-to-noise"],
+      ["futures", { seed: 3, given }],
+      ["conditional", { given }],
+      ["total", { threshold: 2 }],
+      ["what-if", { outcomes: [{ index: 3, outcome: outcomes[3] }] }],
+    ]) {
+      assert.deepEqual(
+        await calc(route, { ...kept, ...body }),
+        await trader.call(body ? "POST" : "GET", `${market.path}/${route}`, body),
+      );
+    }
+    const { paidIn, prospects } = await trader.get(`${market.path}/position`);
+    assert.deepEqual(await calc("position", { ...kept, liquidity, records }), {
+      paidIn,
+      ...prospects,
+    });
+    for (const fraction of [0, 0.5, 1]) {
+      const sale = { fraction, minCash: -1000 };
+      const sold = await calc("sell", { ...kept, liquidity, records, ...sale });
+      assert.equal(sold.cash, (await trader.post(`${market.path}/sell`, sale)).cash);
+      records.push(sold.record);
+      kept = { state: sold.state };
+    }
+
+    await settle(creator, market, outcomes);
+    const paid = await calc("payout", { records, outcomes });
+    assert.equal(micros(await trader.balance()) - start, micros(paid.payout) - micros(paid.paidIn));
+  });
+}
+
+test("a platform's own ids name its questions", async () => {
+  const indicators = fourQuestions.map((question, i) => ({ ...question, questionId: `own-${i}` }));
+  const { state } = await calc("state", {
+    indicators,
+    changes: [{ questionId: "own-0", status: "closed" }],
+  });
+  const price = (questionId) =>
+    calc("quote", { state, liquidity, move: { kind: "price", questionId, probability: 0.4 } });
+  assertNear((await price("own-2")).indicators[2].probability, 0.4);
+  await assert.rejects(price("own-0"), { code: "questionClosed" });
+  await assert.rejects(price("2"), { field: "move.questionId" });
+  assert.deepEqual(
+    (await calc("watchlist", { state })).items.map(({ questionId }) => questionId).sort(),
+    ["own-0", "own-1", "own-2", "own-3"],
+  );
+});
+
+test("a record that is changed, cut short, or of another market is refused", async () => {
+  const { record, state } = await calc("quote", {
+    indicators: fourQuestions,
+    liquidity,
+    move: drag(1),
+  });
+  const outcomes = ["YES", "NO", "NA", "NO"];
+  const changed = record.slice(0, 60) + (record[60] === "A" ? "B" : "A") + record.slice(61);
+  for (const damaged of [
+    changed,
+    record.slice(0, -8),
+    record.replace("record1", "record2"),
+    state,
+    "",
+  ]) {
+    await assert.rejects(calc("payout", { record: damaged, outcomes }), {
+      code: "damagedRecord",
+      field: "record",
+    });
+  }
+  await assert.rejects(calc("payout", { record, outcomes: outcomes.slice(1) }), {
+    field: "outcomes",
+  });
+  const elsewhere = await calc("state", { indicators: fourQuestions.slice(1) });
+  await assert.rejects(calc("sell", { state: elsewhere.state, liquidity, records: [record] }), {
+    code: "damagedRecord",
+  });
+});
+
+test("values kept from format 1 still pay what the reference says", async () => {
+  // The second market of vectors.json after its first bet, at a liquidity of 1.
+  const { record, state } = JSON.parse(readFileSync(new URL("kept-1.json", import.meta.url)));
+  const { payout } = await calc("payout", { record, outcomes: ["YES", "YES", "NO", "NO"] });
+  assertNear(payout, 0.6630643856 + 0.1301053109, 2e-6);
+  assertNear((await calc("state", { state })).indicators[0].probability, 0.8223610861);
+});

@@ -1,0 +1,219 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import {
+  assertNear,
+  bet,
+  checkout,
+  drag,
+  eventually,
+  openMarket,
+  resolve,
+  sharedApi,
+  startApi,
+} from "./harness.js";
+import { binaryMarket, choiceMarket, pseudoNumericMarket, startManifold } from "./manifold-mock.js";
+
+const manifold = await startManifold();
+const server = await sharedApi({
+  admin: true,
+  grace: 3600,
+  flags: ["--manifold-url", manifold.url, "--manifold-poll", 0.02],
+});
+const creator = await server.signUp();
+const offers = async (body) => (await creator.post("/v1/manifold/indicators", body)).items;
+const offersOf = (market, more) => offers({ saved: JSON.stringify(market), ...more });
+
+// Mirrors one offer as an ordinary market. It is made final afterwards, which ends its polling.
+async function mirror(t, source, answer) {
+  const [indicator] = await offersOf(manifold.add(source), { answer });
+  const market = await openMarket(creator, { indicators: [indicator], liquidity: 1 });
+  const path = `/v1/questions/${market.questions[0]}`;
+  t.after(() =>
+    resolve(creator, market.questions[0], "NA").then(() => server.admin.post(`${path}/finalize`)),
+  );
+  const becomes = (field, value) =>
+    eventually(async () => (await creator.get(path))[field] === value);
+  const seen = async () => (await creator.get(`${market.path}/sources`)).items[0];
+  return { ...market, becomes, seen };
+}
+
+test("a market is found by URL, slug, id or saved JSON", async () => {
+  const source = manifold.add(binaryMarket());
+  const expected = [
+    {
+      title: source.question,
+      criteria: source.textDescription,
+      answers: { kind: "yesNo" },
+      probability: 0.2,
+      source: { key: `manifold:${source.id}`, url: source.url },
+    },
+  ];
+  for (const market of [` ${source.url}/?r=abc#comments `, source.slug, source.id])
+    assert.deepEqual(await offers({ market }), expected);
+  assert.deepEqual(await offersOf(source), expected);
+  await assert.rejects(offers({ market: "no-such-slug" }), { code: "notFound" });
+});
+
+test("only a name ever reaches the base URL, and no redirect is followed", async () => {
+  const elsewhere = await startManifold();
+  manifold.calls.length = 0;
+  for (const market of [`${elsewhere.url}/v0/market/x`, "..", "a%2Fb", "a b", ""])
+    await assert.rejects(offers({ market }), { field: "market" });
+  assert.deepEqual(manifold.calls, []);
+  manifold.failure = [302, { Location: `${elsewhere.url}/v0/market/x` }];
+  await assert.rejects(offers({ market: "x" }), { code: "manifoldUnavailable" });
+  manifold.failure = undefined;
+  assert.deepEqual(elsewhere.calls, []);
+});
+
+test("what cannot be mirrored is refused by name", async () => {
+  await assert.rejects(offersOf(binaryMarket({ outcomeType: "POLL" })), /type POLL/);
+  await assert.rejects(offersOf(binaryMarket({ resolution: "YES" })), /nothing left to resolve/);
+  for (const saved of ["<html>", "[]", '{"outcomeType":"BINARY"}', "[".repeat(100_000)]) {
+    await assert.rejects(offers({ saved }), { code: "unusableManifoldMarket" });
+  }
+});
+
+test("a yes/no market opens at its price, shows the current one, and follows its resolution", async (t) => {
+  const source = binaryMarket({ closeTime: Date.now() + 1e9 });
+  const market = await mirror(t, source);
+  assertNear(market.indicators[0].probability, 0.2);
+  Object.assign(source, { probability: 0.35, closeTime: source.closeTime + 5 });
+  await eventually(async () => (await market.seen()).probability === 0.35);
+  await market.becomes("closesAt", source.closeTime);
+  for (const [resolution, outcome] of [
+    ["NO", "NO"],
+    [undefined, undefined],
+    ["MKT", "NA"],
+    ["YES", "YES"],
+    ["CANCEL", "NA"],
+  ]) {
+    Object.assign(source, { resolution, resolutionProbability: 0.35 });
+    await market.becomes("outcome", outcome);
+  }
+});
+
+test("an answer resolves by the winner's id, or by itself", async (t) => {
+  const answers = [
+    ["Red", 0.5],
+    ["Green", 0.3],
+    ["Other", 0.2],
+  ];
+  const [race, list] = [
+    choiceMarket("MULTIPLE_CHOICE", true, answers),
+    choiceMarket("MULTIPLE_CHOICE", false, answers),
+  ];
+  assert.deepEqual(
+    (await offersOf(race)).map(({ title, probability }) => [title.split(": ")[1], probability]),
+    answers,
+  );
+  const [green, red] = [await mirror(t, race, "Green"), await mirror(t, list, "answer0")];
+  race.resolution = "CHOOSE_MULTIPLE";
+  Object.assign(list, { resolution: "MKT" }).answers[0].resolution = "YES";
+  await red.becomes("outcome", "YES");
+  await green.becomes("status", "closed");
+  assert.equal((await green.seen()).needsResolver, true);
+  race.resolution = "answer2";
+  await green.becomes("outcome", "NO");
+});
+
+test("numeric and date markets keep their buckets as bins", async (t) => {
+  const number = choiceMarket("NUMBER", true, [
+    ["-10-0", 0.25],
+    ["0-10", 0.5],
+    ["10-20", 0.25],
+  ]);
+  const [{ answers, range }] = await offersOf(number);
+  assert.deepEqual(answers, { kind: "numeric", min: -10, max: 20, bins: 3, scale: "linear" });
+  for (const [name, value] of Object.entries({ low: -6, median: 5, high: 16 }))
+    assertNear(range[name], value);
+  const years = [2030, 2031, 2032, 2033].map((year) => [String(year), 0.25, Date.UTC(year, 6, 2)]);
+  const dates = choiceMarket("DATE", true, years);
+  const uneven = choiceMarket("MULTI_NUMERIC", true, [
+    ["few", 0.8, 1],
+    ["some", 0.15, 10],
+    ["many", 0.05, 100],
+  ]);
+  const pseudo = pseudoNumericMarket({ min: 1, max: 100, isLogScale: true, probability: 0.5 });
+  const mirrors = [
+    await mirror(t, number),
+    await mirror(t, dates),
+    await mirror(t, uneven),
+    await mirror(t, pseudo),
+  ];
+  assert.deepEqual(
+    mirrors.map(({ indicators }) => indicators[0].answers.kind),
+    ["numeric", "date", "ordered", "numeric"],
+  );
+  assertNear(mirrors[3].indicators[0].range.median, 10, 1e-6);
+  for (const source of [number, dates, uneven]) source.resolution = "answer2";
+  Object.assign(pseudo, { resolution: "MKT", resolutionProbability: 1 });
+  for (const [i, outcome] of [15, years[2][2], 2, 100].entries())
+    await mirrors[i].becomes("outcome", outcome);
+  const thresholds = await offersOf(choiceMarket("DATE", false, years));
+  assert.deepEqual(
+    thresholds.map((offer) => offer.answers.kind),
+    Array(4).fill("yesNo"),
+  );
+});
+
+test("it backs off for as long as it is told to", async (t) => {
+  const source = binaryMarket();
+  const market = await mirror(t, source);
+  await eventually(async () => (await market.seen()).seenAt);
+  manifold.failure = [429, { "Retry-After": "2" }];
+  const told = manifold.calls.length;
+  await eventually(() => manifold.calls.length > told);
+  manifold.failure = undefined;
+  source.resolution = "YES";
+  await market.becomes("outcome", "YES");
+  assert.ok(manifold.calls[told + 1].at - manifold.calls[told].at >= 1990);
+});
+
+test("with no base URL it looks nothing up", async (t) => {
+  const offline = await startApi();
+  t.after(() => offline.stop());
+  await assert.rejects(
+    (await offline.signUp()).post("/v1/manifold/indicators", { market: "a-slug" }),
+    { code: "manifoldOff" },
+  );
+});
+
+test("the example bot keeps a market in line with Manifold", async (t) => {
+  const sources = [0.2, 0.5, 0.7].map((probability) => manifold.add(binaryMarket({ probability })));
+  const indicators = await Promise.all(
+    sources.map(async ({ slug }) => (await offers({ market: slug }))[0]),
+  );
+  const market = await openMarket(creator, { indicators });
+  const { apiKey } = await server.signUp();
+  const startBot = (pollMs) => {
+    const env = { ...process.env, LAVEX_KEY: apiKey, POLL_MS: pollMs };
+    const bot = spawn(
+      process.execPath,
+      [join(checkout, "examples/bot/follow-manifold.js"), server.url, market.id],
+      { env },
+    );
+    t.after(() => bot.kill());
+    return bot;
+  };
+  const inLine = () =>
+    eventually(async () =>
+      (await creator.get(market.path)).indicators.every(
+        ({ probability }, i) => Math.abs(probability - sources[i].probability) <= 0.02,
+      ),
+    );
+
+  // This one never polls, so after its first look only the stream can wake it.
+  const listening = startBot(1e9);
+  for (const mean of [1, -1]) {
+    await bet(creator, market, drag(mean));
+    await inLine();
+  }
+  listening.kill();
+  startBot(50);
+  sources[0].probability = 0.9;
+  await inLine();
+});

@@ -1,0 +1,230 @@
+// Every route of the OpenAPI document: it exists, answers as documented, and refuses whom it should.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { operations, specification } from "../../schema/openapi.mjs";
+import {
+  Client,
+  assertFits,
+  bet,
+  drag,
+  fourQuestions,
+  jsonSchemaOf,
+  openMarket,
+  password,
+  resolve,
+  sharedApi,
+} from "./harness.js";
+import { binaryMarket } from "./manifold-mock.js";
+
+const server = await sharedApi({ admin: true, grace: 3600, grant: 100_000, flags: ["--guests"] });
+const owner = await server.signUp("owner");
+const stranger = await server.signUp("stranger");
+const readOnly = new Client(server, await owner.post("/v1/me/keys", { scope: "read" }));
+const page = { "X-Lavex-Page": "1" };
+const question = { title: "Aid arrives", probability: 0.4, loading: 0.5 };
+const newMarket = { title: "Defence", liquidity: 10, indicators: fourQuestions };
+const own = { indicators: fourQuestions };
+const order = { when: "below", threshold: -1, budget: 5 };
+
+async function market() {
+  const opened = await openMarket(owner);
+  await bet(owner, opened, drag(0.3));
+  return opened;
+}
+const onMarket = (more) => async () => ({ id: (await market()).id, ...more });
+const onQuestion = (more) => async () => ({ id: (await market()).questions[0], ...more });
+const onResolved = (more) => async () => ({
+  id: (await resolve(owner, (await market()).questions[0], "YES")).id,
+  ...more,
+});
+const plain = (more) => () => more;
+
+const eventCount = async () => /^lavex_events_total (.*)/m.exec(await owner.get("/metrics"))[1];
+
+async function ownPosition() {
+  const { state, record } = await stranger.post("/v1/calc/quote", {
+    ...own,
+    liquidity: 10,
+    move: drag(1),
+  });
+  return { body: { state, liquidity: 10, records: [record] } };
+}
+
+// For each operation, a request that works. `by` is the one account that may send it, and `mine`
+// marks a read of the caller's own records, of which a stranger must see none.
+const requests = {
+  getHealth: plain(),
+  getMetrics: plain(),
+  getReference: plain(),
+  getServer: plain(),
+  getSpecification: plain(),
+  createAccount: plain({ body: { name: "newcomer", password } }),
+  createGuest: plain({ headers: page }),
+  getSession: plain(),
+  signIn: plain({ body: { name: "owner", password }, headers: page }),
+  getMe: plain(),
+  listAccounts: plain({ by: server.admin }),
+  listLedger: plain({ mine: (item) => item.marketId }),
+  listKeys: plain({ mine: (item) => item.scope === "read" }),
+  createKey: plain({ body: { label: "bot" } }),
+  revokeKey: async () => ({ id: (await owner.post("/v1/me/keys")).id, by: owner }),
+  grantCredits: plain({ id: owner.id, body: { amount: 1 }, by: server.admin }),
+  createServiceKey: plain({ id: owner.id, by: server.admin }),
+  createInvitation: plain({ by: server.admin }),
+  listMarkets: plain(),
+  createMarket: plain({ body: newMarket }),
+  previewMarket: plain({ body: newMarket }),
+  readMarketFile: plain({ body: "title,probability\nRain,62%\n" }),
+  getMarket: onMarket(),
+  editMarket: onMarket({ body: { description: "How it goes" }, by: owner }),
+  addIndicator: onMarket({ body: question, by: owner }),
+  addLiquidity: onMarket({ body: { liquidity: 1 }, by: owner }),
+  closeMarket: onMarket({ by: owner }),
+  listHistory: onMarket(),
+  exportHistory: onMarket({ query: "?format=json" }),
+  listProposals: onMarket(),
+  proposeIndicator: onMarket({ body: { ...question, note: "It matters" } }),
+  async declineProposal() {
+    const { id, path } = await market();
+    return { id, proposalId: (await owner.post(`${path}/proposals`, question)).id, by: owner };
+  },
+  listQuestions: plain(),
+  createQuestion: plain({ body: { title: "Rain" } }),
+  getQuestion: onQuestion(),
+  editQuestion: onQuestion({ body: { criteria: "By the news" }, by: owner }),
+  closeQuestion: onQuestion({ by: owner }),
+  resolveQuestion: onQuestion({ body: { outcome: "NO" }, by: owner }),
+  withdrawResolution: onResolved({ by: owner }),
+  finalizeResolution: async () => ({
+    id: (await resolve(owner, (await owner.post("/v1/questions", { title: "Rain" })).id, "YES")).id,
+    by: server.admin,
+  }),
+  listMarketBets: onMarket(),
+  placeBet: onMarket({ body: { move: drag(0.5), detail: "full", slip: true } }),
+  sell: onMarket({ body: { fraction: 0.5 }, by: owner, refusal: "noPosition" }),
+  getPosition: onMarket({ mine: (position) => position.betCount > 0 }),
+  listMarketPositions: onMarket(),
+  listMyPositions: onMarket({ query: "?limit=2", mine: Boolean }),
+  listMyBets: onMarket({ mine: Boolean }),
+  exportBets: onMarket({ query: "?format=json", mine: Boolean }),
+  listMarketOrders: onMarket(),
+  placeOrder: onMarket({ body: order }),
+  cancelOrder: async () => ({
+    id: (await owner.post(`${(await market()).path}/orders`, order)).id,
+    by: owner,
+  }),
+  listMyOrders: async () => (
+    await owner.post(`${(await market()).path}/orders`, order),
+    { mine: Boolean }
+  ),
+  readManifoldMarket: plain({ body: { saved: JSON.stringify(binaryMarket()) }, reads: true }),
+  listSources: onMarket(),
+  calcQuote: plain({ body: { ...own, liquidity: 10, move: drag(1), slip: true } }),
+  calcState: plain({ body: { ...own, liquidity: 10, add: [question] } }),
+  calcPayout: async () => ({
+    body: { records: (await ownPosition()).body.records, outcomes: ["YES", "NO", "NA", "NO"] },
+  }),
+  calcSale: ownPosition,
+  calcPosition: ownPosition,
+};
+for (const [exchange, calc, body] of [
+  ["getSignalToNoise", "calcSignalToNoise"],
+  ["getWatchlist", "calcWatchlist"],
+  ["sampleFutures", "calcFutures", { count: 3, outlook: "high" }],
+  ["whatIf", "calcWhatIf", { outcomes: [{ index: 0, outcome: "NO" }] }],
+  ["getConditional", "calcConditional", { given: { from: 1 } }],
+  ["getTotal", "calcTotal", { threshold: 2 }],
+]) {
+  requests[exchange] = onMarket({ body });
+  requests[calc] = plain({ body: { ...own, ...body } });
+}
+// A cookie and a WebSocket have tests of their own.
+const elsewhere = ["signOut", "openStream"];
+
+test("the server, the document and these tests have the same routes", async () => {
+  const metrics = await owner.get("/metrics");
+  const served = [...metrics.matchAll(/^lavex_request_seconds_count{route="(.*)"}/gm)].map(
+    (match) => match[1],
+  );
+  assert.deepEqual(
+    served.sort(),
+    operations.map(({ method, path }) => `${method.toUpperCase()} ${path}`).sort(),
+  );
+  assert.deepEqual(
+    [...Object.keys(requests), ...elsewhere].sort(),
+    operations.map(({ operation }) => operation.operationId).sort(),
+  );
+  assert.deepEqual(await owner.get("/v1/openapi.json"), specification);
+  const reference = await owner.get("/v1/reference");
+  for (const { operation } of operations)
+    assert.ok(reference.includes(`id="${operation.operationId}"`));
+  assert.doesNotMatch(reference, /<script|https?:\/\//);
+});
+
+for (const { method, path, operation } of operations) {
+  if (elsewhere.includes(operation.operationId)) continue;
+  test(`${method.toUpperCase()} ${path}`, async () => {
+    const {
+      body,
+      by,
+      mine,
+      headers,
+      query = "",
+      ...request
+    } = (await requests[operation.operationId]()) ?? {};
+    const url = path.replace(/{(\w+)}/g, (_, name) => request[name]) + query;
+    const send = (client, content = body, more = {}) =>
+      client.call(method.toUpperCase(), url, content, { ...headers, ...more });
+    const rightful = by ?? owner;
+    const writes =
+      method !== "get" && !request.reads && (!operation.security || url === "/v1/accounts");
+
+    if (!operation.security) await assert.rejects(send(server.anonymous), { status: 401 });
+    if (path !== "/healthz")
+      await assert.rejects(send(new Client(server, { apiKey: "lvk_wrong" })), { status: 401 });
+    if (writes && !operation.security) await assert.rejects(send(readOnly), { code: "forbidden" });
+    if (by) await assert.rejects(send(stranger), { code: request.refusal ?? "forbidden" });
+    await assert.rejects(
+      rightful.call(method.toUpperCase(), `${url.split("?")[0]}?dryRun=true`, body),
+      { code: "unknownField" },
+    );
+    if (method !== "get" && typeof body !== "string") {
+      await assert.rejects(send(rightful, { ...body, dryrun: true }), {
+        code: "unknownField",
+        field: "dryrun",
+      });
+      if (body) assertFits(jsonSchemaOf(operation.requestBody), body, "the request");
+    }
+
+    const once = { "Idempotency-Key": operation.operationId };
+    const answer = await send(operation.security ? server.anonymous : rightful, body, once);
+    if (writes) {
+      const before = await eventCount();
+      assert.deepEqual(
+        await send(operation.security ? server.anonymous : rightful, body, once),
+        answer,
+      );
+      assert.equal(await eventCount(), before);
+    }
+    if (mine) {
+      const count = (shown) => (shown.items ?? [shown]).filter(mine).length;
+      await market();
+      assert.ok(count(await send(owner)) > 0);
+      assert.equal(count(await send(stranger)), 0);
+    }
+  });
+}
+
+test("an unknown route, method or id is refused by name", async () => {
+  await assert.rejects(owner.get("/v1/nothing"), { code: "notFound" });
+  const { status, headers } = await owner.request("PUT", "/v1/markets", {});
+  assert.deepEqual([status, headers.get("allow")], [405, "GET, POST"]);
+  for (const { method, path, operation } of operations.filter((one) => one.path.includes("{id}"))) {
+    const { body, by = owner } = await requests[operation.operationId]();
+    for (const id of ["999999", "abc", "-1", "99999999999999999999"]) {
+      const call = by.call(method.toUpperCase(), path.replace(/{\w+}/g, id), body);
+      await assert.rejects(call, { code: "notFound" }, `${method} ${path} with ${id}`);
+    }
+  }
+});
