@@ -15,11 +15,15 @@ add_library(lavex_scratch STATIC ${scratch_sources})
 target_include_directories(lavex_scratch PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(lavex_scratch PRIVATE fmt::fmt)
 
+lavex_sources(sources score terminal)
+add_library(lavex_score STATIC ${sources})
+target_link_libraries(lavex_score PUBLIC lavex_files)
+
 # Subcommands and benchmark suites register themselves, so they are linked as objects.
-lavex_sources(sources bench cli client terminal)
+lavex_sources(sources bench cli client)
 list(REMOVE_ITEM sources ${scratch_sources})
 add_executable(lavex ${sources})
-target_link_libraries(lavex PRIVATE lavex_api lavex_files lavex_workload CLI11::CLI11 CURL::libcurl)
+target_link_libraries(lavex PRIVATE lavex_api lavex_score lavex_workload CLI11::CLI11 CURL::libcurl)
 target_link_libraries(lavex PRIVATE lavex_scratch)
 target_compile_definitions(lavex PRIVATE LAVEX_VERSION="${PROJECT_VERSION}")
 # Reading the flags takes no time, and optimizing CLI11 takes long.

@@ -47,11 +47,11 @@ std::int64_t Cell::integer() const {
   return static_cast<std::int64_t>(value);
 }
 
-double Cell::probability() const {
+double Cell::asProbability(double number, bool inPercent) const {
   const auto hasSign = [](std::string_view text) {
     return text.find('%') != std::string_view::npos || text.ends_with("％");
   };
-  const double value = hasSign(column) && !hasSign(raw) ? number() / 100 : number();
+  const double value = (inPercent || hasSign(column)) && !hasSign(raw) ? number / 100 : number;
   if (value < 0 || value > 1) refuse("is not a probability; write it like 0.62 or 62%");
   return value;
 }

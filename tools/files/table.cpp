@@ -139,14 +139,16 @@ std::optional<std::size_t> Table::find(std::initializer_list<std::string_view> n
 
 std::size_t Table::column(std::string_view name) const {
   if (const auto found = find({name})) return *found;
+  refuseFile(fmt::format("there is no column {}; {}", inQuotes(name), describeHeader()));
+}
+
+std::string Table::describeHeader() const {
   constexpr std::size_t kListedMax = 25;
-  std::string listed;
+  std::string text = fmt::format("line {} has ", records_.line(firstRow_ - 1));
   for (std::size_t index = 0; index < std::min(header_.size(), kListedMax); ++index) {
-    listed.append(index > 0 ? ", " : "").append(inQuotes(header_[index]));
+    text.append(index > 0 ? ", " : "").append(inQuotes(header_[index]));
   }
-  refuseFile(fmt::format("there is no column {}; line {} has {}{}", inQuotes(name),
-                         records_.line(firstRow_ - 1), listed,
-                         header_.size() > kListedMax ? ", …" : ""));
+  return header_.size() > kListedMax ? text + ", …" : text;
 }
 
 std::vector<std::vector<Cell>> Table::preamble() const {

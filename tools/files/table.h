@@ -45,7 +45,9 @@ struct Cell {
   double number() const;
   std::int64_t integer() const;
   // From 0 to 1, or a percentage if the cell or the column's name has a % sign.
-  double probability() const;
+  double probability() const { return asProbability(number()); }
+  // The same for its number, read already. With `inPercent` it needs no sign.
+  double asProbability(double number, bool inPercent = false) const;
   std::int64_t date(DatePrecision precision = DatePrecision::day) const;
 
   // Refuses with: line 3: probability "high" <problem>
@@ -67,6 +69,8 @@ class Table {
   std::optional<std::size_t> find(std::initializer_list<std::string_view> names) const;
   // Refuses if there is none.
   std::size_t column(std::string_view name) const;
+  // For a message: line 1 has "a", "b"
+  std::string describeHeader() const;
 
   std::size_t rows() const { return records_.size() - firstRow_; }
   std::size_t line(std::size_t row) const { return records_.line(firstRow_ + row); }

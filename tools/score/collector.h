@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tools/score/dataset.h"
+#include "tools/score/sources.h"
+
+namespace lavex::score {
+
+// Takes claims in any order, and sorts them into each forecaster's events, oldest first.
+class Collector {
+ public:
+  explicit Collector(Dataset& dataset) : dataset_(dataset) {}
+
+  std::uint32_t forecasterNamed(const std::string& name);
+  // `time` orders the events, and those with the same time keep their order.
+  std::uint32_t addEvent(const ScoredEvent& event, double time);
+  void add(std::uint32_t forecaster, std::uint32_t event, const scoring::Claim& claim, Place place);
+  void skip(const Flaw& flaw, Place place);
+  // Leaves the events in the order in which they came.
+  void forgetTimes() { times_.clear(); }
+
+  // With `fillsRest`, an event that none of its several options won gets one more for the rest.
+  void finish(bool fillsRest);
+
+ private:
+  struct Filed {
+    scoring::Claim claim;
+    std::uint32_t event;
+    Place place;
+  };
+
+  void sortEvents();
+  void fileEvent(std::span<const Filed> rows, bool fillsRest, Forecaster& forecaster);
+
+  Dataset& dataset_;
+  std::vector<double> times_;
+  std::map<std::string, std::uint32_t> forecasters_;
+  std::vector<std::vector<Filed>> filed_;
+  std::map<std::string, std::size_t> reasons_;
+  std::vector<scoring::Claim> claims_;
+  std::uint32_t optionLast_ = 0;
+};
+
+}  // namespace lavex::score
