@@ -1,5 +1,6 @@
 #include "storage/codec.h"
 
+#include "engine/scoring/standing.h"
 #include "storage/wire.h"
 
 // A member's place in its list is its field number in schema/*.proto, so the order is stored data:
@@ -145,6 +146,22 @@ constexpr auto kFields<Event> = std::tuple(
     &Event::seq, &Event::at, &Event::actor, &Event::account, &Event::market, &Event::version,
     &Event::currency, &Event::amount, &Event::balance, &Event::previousEntry, &Event::fact);
 
+using scoring::FinalQuestion;
+using scoring::Scorecard;
+using scoring::ScoreSheet;
+template <>
+constexpr auto kFields<Scorecard> =
+    std::tuple(&Scorecard::market, &Scorecard::account, &Scorecard::through, &Scorecard::lastTrade,
+               &Scorecard::forecasts, &Scorecard::gainsIfYes, &Scorecard::gainsIfNo);
+template <>
+constexpr auto kFields<FinalQuestion> =
+    std::tuple(&FinalQuestion::question, &FinalQuestion::indicator, &FinalQuestion::isYesNo,
+               &FinalQuestion::value, &FinalQuestion::judges);
+template <>
+constexpr auto kFields<ScoreSheet> =
+    std::tuple(&ScoreSheet::market, &ScoreSheet::creator, &ScoreSheet::through,
+               &ScoreSheet::settled, &ScoreSheet::questions);
+
 }  // namespace lavex::wire
 
 namespace lavex {
@@ -192,5 +209,9 @@ template std::string encode(const Proposal&);
 template Proposal decode(std::string_view);
 template std::string encode(const Order&);
 template Order decode(std::string_view);
+template std::string encode(const scoring::Scorecard&);
+template scoring::Scorecard decode(std::string_view);
+template std::string encode(const scoring::ScoreSheet&);
+template scoring::ScoreSheet decode(std::string_view);
 
 }  // namespace lavex

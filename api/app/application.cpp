@@ -71,9 +71,10 @@ Application::Application(Service& service, Settings settings)
     : context_(service, std::move(settings)) {
   initializeSecrets();
   // The busiest first, since they are tried in order.
-  for (const auto table : {tradingRoutes, serverRoutes, calcRoutes, analysisRoutes, marketRoutes,
-                           positionRoutes, questionRoutes, proposalRoutes, accountRoutes,
-                           sessionRoutes, orderRoutes, exportRoutes, manifoldRoutes}) {
+  for (const auto table :
+       {tradingRoutes, serverRoutes, calcRoutes, scoreRoutes, analysisRoutes, marketRoutes,
+        positionRoutes, questionRoutes, proposalRoutes, accountRoutes, sessionRoutes, orderRoutes,
+        exportRoutes, manifoldRoutes}) {
     std::ranges::move(table(), std::back_inserter(routes_));
   }
   for (const Route& route : routes_) context_.metrics->add(route);

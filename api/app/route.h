@@ -49,5 +49,6 @@ Routes orderRoutes();
 Routes exportRoutes();
 Routes manifoldRoutes();
 Routes calcRoutes();
+Routes scoreRoutes();
 
 }  // namespace lavex::api

@@ -8,6 +8,7 @@
 #include "api/service/feed.h"
 #include "api/service/market_queues.h"
 #include "api/service/paymaster.h"
+#include "api/service/scorekeeper.h"
 #include "engine/exchange/rules.h"
 #include "storage/rows.h"
 
@@ -56,6 +57,7 @@ struct Service::Parts {
     if (sweeps) {
       sweptAt = now;
       paymaster.resumeStalled();
+      scorekeeper.sweep(now);
     }
     const bool isDue = deadline != 0 && deadline <= now;
     if ((!sweeps && !isDue) || isTidying.exchange(true)) return;
@@ -70,6 +72,7 @@ struct Service::Parts {
     for (const Event& event : commit.events) {
       if (isServer && event.is<IndicatorChanged, OrderPlaced>()) stirred.insert(event.market);
     }
+    if (isServer) scorekeeper.notice(commit.events);
     const std::vector<MarketPtr> markets = commit.markets;
     feed.publish(std::move(commit));
     for (const MarketPtr& market : markets) {
@@ -134,6 +137,7 @@ struct Service::Parts {
   Writer writer{context, [this](Commit commit) { committed(std::move(commit)); }};
   MarketQueues queues{context, feed, writer};
   Paymaster paymaster{context, writer};
+  Scorekeeper scorekeeper{context, writer};
   bool isServer = false;
   Time sweptAt = 0;
   std::atomic<bool> isTidying = false;

@@ -35,6 +35,7 @@ components:
         marketClosed: "409. The market no longer takes this."
         questionClosed: "409. The question is closed."
         questionFinal: "409. The question's resolution is final."
+        notSettled: "409. The market still has a question that is not final."
         notResolved: "409. The question has no resolution."
         notDraggable: "409. Too few questions that follow the latent are open."
         scenariosFull: "409. The market holds as many scenarios as it can."

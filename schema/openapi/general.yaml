@@ -23,6 +23,7 @@ tags:
     description: The mathematics alone, for a platform with its own accounts and money. Nothing is stored.
   - { name: Manifold }
   - { name: Export }
+  - { name: Scores }
   - { name: Server }
 
 paths:

@@ -1,0 +1,149 @@
+paths:
+  /v1/accounts/{id}/profile:
+    get:
+      operationId: getProfile
+      tags: [Scores]
+      summary: An account's profit, calibration and skill
+      security: []
+      parameters: [{ $ref: "#/components/parameters/id" }]
+      responses:
+        "200":
+          description: The profile.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Profile" } } }
+  /v1/leaderboard:
+    get:
+      operationId: getLeaderboard
+      tags: [Scores]
+      summary: The best accounts by profit or by skill
+      description: A resolution counts once it is final and its payouts are made.
+      security: []
+      parameters:
+        - { name: by, in: query, schema: { enum: [profit, skill], default: profit } }
+        - name: minResolved
+          in: query
+          description: The resolved questions that it takes to be ranked. By default 1 for profit, 5 for skill.
+          schema: { type: integer, minimum: 1, maximum: 1000000 }
+        - $ref: "#/components/parameters/limit"
+      responses:
+        "200":
+          description: The leaderboard.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Leaderboard" } } }
+  /v1/markets/{id}/scores:
+    get:
+      operationId: getMarketScores
+      tags: [Scores]
+      summary: How well a settled market forecast what happened
+      description: Refused with `notSettled` until every question is final.
+      security: []
+      parameters: [{ $ref: "#/components/parameters/id" }]
+      responses:
+        "200":
+          description: The scores.
+          content: { application/json: { schema: { $ref: "#/components/schemas/MarketScores" } } }
+
+components:
+  schemas:
+    Interval:
+      type: object
+      description: A 95% interval. It is absent where there is too little to go on.
+      required: [low, high]
+      properties: { low: { type: number }, high: { type: number } }
+    Counted:
+      type: array
+      description: What the figures count and leave out, in sentences for people.
+      items: { type: string }
+    ReliabilityBin:
+      type: object
+      description: The forecasts from `from` up to `to`, and how often they came true.
+      required: [from, to, count, meanForecast, frequency, interval]
+      properties:
+        from: { type: number }
+        to: { type: number }
+        count: { type: integer }
+        meanForecast: { type: number }
+        frequency: { type: number }
+        interval: { $ref: "#/components/schemas/Interval" }
+    Skill:
+      type: object
+      description: Over the resolved yes/no questions whose prices the account moved.
+      required: [questions, brier, logLoss, skillBrier, edge, skill, calibrationError]
+      properties:
+        questions: { type: integer }
+        brier: { type: number, description: "0 is perfect, and always saying 50% gives 0.25." }
+        logLoss: { type: number }
+        skillBrier:
+          type: number
+          description: The Brier score of always predicting one's own outcome frequency, less `brier`.
+        brierSkillScore: { type: number, description: Absent if every question came out the same. }
+        edge: { type: number, description: By how much the account's trades lowered the market's Brier score per question. }
+        skill: { type: number, description: The lesser of `skillBrier` and `edge`. }
+        interval: { $ref: "#/components/schemas/Interval" }
+        calibrationError: { type: number }
+        reliability:
+          type: array
+          description: In a profile.
+          items: { $ref: "#/components/schemas/ReliabilityBin" }
+    Profile:
+      type: object
+      required: [account, createdAt, betCount, marketCount, profit, counted]
+      properties:
+        account: { $ref: "#/components/schemas/Person" }
+        createdAt: { $ref: "#/components/schemas/Time" }
+        betCount: { type: integer }
+        marketCount: { type: integer, description: The markets that it has traded in. }
+        profit:
+          type: object
+          required: [total, settled, lockedIn, ranked]
+          properties:
+            total: { type: number, description: "`settled` plus `lockedIn`." }
+            settled: { type: number, description: "The change in wealth from settled markets, subsidies included." }
+            lockedIn: { type: number, description: What running markets will yield at least. }
+            ranked: { type: number, description: The part that the leaderboard counts. }
+        skill: { $ref: "#/components/schemas/Skill" }
+        counted: { $ref: "#/components/schemas/Counted" }
+    Leaderboard:
+      type: object
+      required: [by, minResolved, counted, rankedCount, belowMinimumCount, items]
+      properties:
+        by: { enum: [profit, skill] }
+        minResolved: { type: integer }
+        counted: { $ref: "#/components/schemas/Counted" }
+        rankedCount: { type: integer }
+        belowMinimumCount: { type: integer, description: Accounts with too few resolved questions. }
+        items:
+          type: array
+          items:
+            type: object
+            required: [rank, account, value, resolved, profit]
+            properties:
+              rank: { type: integer, description: Equal values share a rank. }
+              account: { $ref: "#/components/schemas/Person" }
+              value: { type: number, description: The profit or the skill. }
+              interval: { $ref: "#/components/schemas/Interval" }
+              resolved: { type: integer, description: The resolved questions behind `value`. }
+              profit: { type: number }
+              skill: { $ref: "#/components/schemas/Skill" }
+    MarketScore:
+      type: object
+      description: Over the questions that were unresolved at that version, and did not end N/A.
+      required: [version, at, questions, logScore, independentLogScore, logBayesFactor]
+      properties:
+        version: { type: integer }
+        at: { $ref: "#/components/schemas/Time" }
+        questions: { type: integer }
+        logScore: { type: number, description: The log probability of what happened. }
+        independentLogScore: { type: number, description: The same with the prices taken as independent. }
+        logBayesFactor: { type: number, description: "The difference, which is what the latent added." }
+        brier: { type: number, description: The mean over the yes/no questions. }
+    MarketScores:
+      type: object
+      required: [opening, closing, points]
+      properties:
+        opening: { $ref: "#/components/schemas/MarketScore" }
+        closing:
+          $ref: "#/components/schemas/MarketScore"
+          description: The last version before any question closed.
+        points:
+          type: array
+          description: Up to 100 versions, oldest first.
+          items: { $ref: "#/components/schemas/MarketScore" }
