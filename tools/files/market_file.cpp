@@ -91,7 +91,7 @@ json indicatorInLine(const Cell& line) {
     title.raw = line.raw.substr(0, line.raw[cut] == '?' ? cut + 1 : cut);
     return {{"title", title.text()}, {"probability", *number}};
   }
-  return {{"title", line.text()}};
+  return {{"title", line.text()}, {"probability", 0.5}};
 }
 
 std::string marketInLines(std::string_view bytes) {

@@ -24,7 +24,7 @@ struct MarketFile {
 MarketFile parseMarketFile(std::string_view bytes, TableOptions options = {});
 
 // The `json` of a market file, or of lines without a header: each a title, and perhaps after a
-// separator its probability.
+// separator its probability, or else 50%.
 std::string readMarketFile(std::string_view bytes);
 
 }  // namespace lavex::files
