@@ -80,13 +80,17 @@ void Scorekeeper::post(std::function<void()> step) {
       step();
     } catch (const std::exception&) {
       context_.warnOfCurrentError();
-      {
-        const std::lock_guard lock(mutex_);
-        sweepDueAt_ = 0;
-      }
-      startNext();
+      giveUp();
     }
   });
+}
+
+void Scorekeeper::giveUp() {
+  {
+    const std::lock_guard lock(mutex_);
+    sweepDueAt_ = 0;
+  }
+  startNext();
 }
 
 void Scorekeeper::begin(Id id) {
@@ -134,12 +138,10 @@ void Scorekeeper::store(const RoundPtr& round) {
     if (isLast) scores::save(target.connection(), round->sheet, *round->market);
   };
   writer_.submit({write, [this, round, isLast](const std::exception_ptr& error) {
-                    post([this, round, isLast, error] {
-                      if (error) std::rethrow_exception(error);
-                      if (isLast) return startNext();
-                      round->unsaved.empty() ? advance(round) : store(round);
-                    });
-                  }});
+if (error) return giveUp();
+if (isLast) return startNext();
+post([this, round] { round->unsaved.empty() ? advance(round) : store(round); });
+}});
 }
 
 }  // namespace lavex

@@ -26,8 +26,10 @@ class Scorekeeper {
 
   void enqueue(const std::vector<Id>& markets);
   void startNext();
-  // Runs a step of the round in the background. If it fails, the next sweep starts the round again.
+  // Runs a step of the round in the background.
   void post(std::function<void()> step);
+  // After a failure. The next sweep starts the round again.
+  void giveUp();
   void begin(Id market);
   void advance(const RoundPtr& round);
   void store(const RoundPtr& round);

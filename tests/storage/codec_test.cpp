@@ -5,6 +5,7 @@
 #include <set>
 
 #include "engine/core/refusal.h"
+#include "engine/scoring/standing.h"
 #include "tests/storage/exchange.h"
 
 namespace lavex::test {
@@ -113,6 +114,12 @@ TEST_CASE("every record is stored as schema/records.proto says") {
               " sold_out_version: 9 settled: true");
   checkSchema("Proposal", Proposal{1, 2, 3, kDraft, "n", 4, ProposalStatus::declined},
               "id: 1 market: 2 proposer: 3 indicator " + kDraftText + " note: 'n' created_at: 4 status: DECLINED");
+  checkSchema("Scorecard", scoring::Scorecard{1, 2, 3, 4, {0.5}, {0.25}, {-0.5}},
+              "market: 1 account: 2 through: 3 last_trade: 4 forecasts: 0.5 gains_if_yes: 0.25"
+              " gains_if_no: -0.5");
+  checkSchema("ScoreSheet", scoring::ScoreSheet{1, 2, 3, true, {{4, 5, true, kLeftOut, {6, 7}}}},
+              "market: 1 creator: 2 through: 3 settled: true questions { question: 4 indicator: 5"
+              " is_yes_no: true value: -1 judges: [6, 7] }");
   checkSchema("PastRequest", PastRequest{"f", "m", 1, 2, 3, 4, 5},
               "fingerprint: 'f' memo: 'm' subject: 1 after: 2 last: 3 market: 4 version: 5");
 }
