@@ -24,3 +24,6 @@ endforeach()
 find_package(SQLite3 REQUIRED)
 lavex_test(simulation lavex_service lavex_scratch SQLite::SQLite3)
 lavex_test(storage lavex_service lavex_scratch)
+
+lavex_test(files lavex_files)
+lavex_test(scoring lavex_engine)

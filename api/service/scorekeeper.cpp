@@ -138,10 +138,10 @@ void Scorekeeper::store(const RoundPtr& round) {
     if (isLast) scores::save(target.connection(), round->sheet, *round->market);
   };
   writer_.submit({write, [this, round, isLast](const std::exception_ptr& error) {
-if (error) return giveUp();
-if (isLast) return startNext();
-post([this, round] { round->unsaved.empty() ? advance(round) : store(round); });
-}});
+                    if (error) return giveUp();
+                    if (isLast) return startNext();
+                    post([this, round] { round->unsaved.empty() ? advance(round) : store(round); });
+                  }});
 }
 
 }  // namespace lavex

@@ -14,8 +14,8 @@ namespace {
 // What protoc makes of these bytes, by the schema.
 std::string runProtoc(const std::string& option, const std::string& input) {
   const bench::ScratchFolder folder;
-  return bench::Process({"sh", "-c", R"(protoc --proto_path=schema "$1" events.proto < "$2")", "sh", option,
-                         folder.write("input", input)})
+  return bench::Process({"sh", "-c", R"(protoc --proto_path=schema "$1" events.proto < "$2")", "sh",
+                         option, folder.write("input", input)})
       .finish();
 }
 
@@ -33,9 +33,11 @@ Money micros(std::int64_t amount) { return Money::fromMicros(amount); }
 
 const Packed kPacked{{-1, 2}, {0.5}, {"n"}};
 const std::string kPackedText = "{ integers: [-1, 2] reals: 0.5 names: 'n' }";
-const QuestionTerms kTerms{"t", "c", {AnswerKind::date, 1, 2, 3, true}, "u", {"l"}, 4, "e", "s", "r"};
+const QuestionTerms kTerms{"t", "c", {AnswerKind::date, 1, 2, 3, true}, "u", {"l"}, 4, "e",
+                           "s", "r"};
 const std::string kTermsText =
-    "{ title: 't' criteria: 'c' answers { kind: DATE min: 1 max: 2 bins: 3 logarithmic: true } unit: 'u'"
+    "{ title: 't' criteria: 'c' answers { kind: DATE min: 1 max: 2 bins: 3 logarithmic: true } "
+    "unit: 'u'"
     " levels: 'l' closes_at: 4 external_id: 'e' source: 's' source_url: 'r' }";
 const MarketText kText{"t", "d", {{"n", "u", "l", "h"}}, {{"r", 0, 2, 1}}, "o", 270};
 const std::string kTextText =
@@ -46,18 +48,22 @@ const std::string kDraftText = "{ question: 1 terms " + kTermsText +
                                " forecast { overall { probability: 0 } loadings: 0.5"
                                " by_scenario { range { median: 2 low: 1 high: 3 } } } weight: 0 }";
 const OrderTerms kOrderTerms{1, true, 0.5, micros(2), 3};
-const std::string kOrderTermsText = "{ question: 1 when_above: true threshold: 0.5 budget: 2 expires_at: 3 }";
+const std::string kOrderTermsText =
+    "{ question: 1 when_above: true threshold: 0.5 budget: 2 expires_at: 3 }";
 const CredentialTerms kKeyTerms{CredentialKind::invitation, Scope::service, "l", "h", 1, "secret"};
-const std::string kKeyTermsText = "{ kind: INVITATION scope: SERVICE label: 'l' hint: 'h' expires_at: 1 }";
+const std::string kKeyTermsText =
+    "{ kind: INVITATION scope: SERVICE label: 'l' hint: 'h' expires_at: 1 }";
 
 TEST_CASE("every kind of event is stored as schema/events.proto says") {
   const std::vector<std::pair<Fact, std::string>> facts{
       {Traded{0, 1, kPacked, 2, micros(3), micros(-4), 0.5, Shortfall::limit, 5, 6},
        "traded { move: 0 indicator: 1 step " + kPackedText +
-           " liquidity: 2 worst_loss: 3 paid_in_before: -4 reach: 0.5 shortfall: LIMIT order: 5 previous: 6 }"},
+           " liquidity: 2 worst_loss: 3 paid_in_before: -4 reach: 0.5 shortfall: LIMIT order: 5 "
+           "previous: 6 }"},
       {PaidOut{PayoutReason::settlement}, "paid_out { reason: SETTLEMENT }"},
       {AccountOpened{{1, "n", 2, true, false, true, 3, "e", {4, 5}, "secret"}},
-       "account_opened { account { id: 1 name: 'n' created_at: 2 admin: true suspended: true platform: 3"
+       "account_opened { account { id: 1 name: 'n' created_at: 2 admin: true suspended: true "
+       "platform: 3"
        " external_id: 'e' credentials: [4, 5] } }"},
       {AccountEdited{"n", false, true, true, "secret"},
        "account_edited { name: 'n' admin: false suspended: true password_changed: true }"},
@@ -70,25 +76,34 @@ TEST_CASE("every kind of event is stored as schema/events.proto says") {
        "question_changed { question: 1 status: FINAL resolution {} final_at: 2 }"},
       {MarketOpened{{1, 2, 3, kText, "e", Link::logit, 4, 5, {{6, 7}}}, 8, kPacked},
        "market_opened { listing { creator: 1 currency: 2 created_at: 3 text " + kTextText +
-           " external_id: 'e' link: LOGIT opening_mean: 4 opening_sd: 5 indicators { question: 6 weight: 7 } }"
-           " liquidity: 8 state " + kPackedText + " }"},
-      {MarketEdited{kText, {{1}}}, "market_edited { text " + kTextText + " weights { question: 1 } }"},
-      {IndicatorAdded{{1}, kPacked}, "indicator_added { indicator { question: 1 } state " + kPackedText + " }"},
-      {IndicatorChanged{1, Status::provisional, kLeftOut}, "indicator_changed { indicator: 1 status: PROVISIONAL value: -1 }"},
+           " external_id: 'e' link: LOGIT opening_mean: 4 opening_sd: 5 indicators { question: 6 "
+           "weight: 7 } }"
+           " liquidity: 8 state " +
+           kPackedText + " }"},
+      {MarketEdited{kText, {{1}}},
+       "market_edited { text " + kTextText + " weights { question: 1 } }"},
+      {IndicatorAdded{{1}, kPacked},
+       "indicator_added { indicator { question: 1 } state " + kPackedText + " }"},
+      {IndicatorChanged{1, Status::provisional, kLeftOut},
+       "indicator_changed { indicator: 1 status: PROVISIONAL value: -1 }"},
       {LiquidityRaised{1}, "liquidity_raised { liquidity: 1 }"},
       {PayoutsAdvanced{0}, "payouts_advanced { paid_through: 0 }"},
       {MarketSettled{}, "market_settled {}"},
       {MarketCancelled{}, "market_cancelled {}"},
-      {IndicatorProposed{kDraft, "n"}, "indicator_proposed { indicator " + kDraftText + " note: 'n' }"},
-      {ProposalDecided{1, ProposalStatus::accepted}, "proposal_decided { proposal: 1 status: ACCEPTED }"},
+      {IndicatorProposed{kDraft, "n"},
+       "indicator_proposed { indicator " + kDraftText + " note: 'n' }"},
+      {ProposalDecided{1, ProposalStatus::accepted},
+       "proposal_decided { proposal: 1 status: ACCEPTED }"},
       {OrderPlaced{kOrderTerms}, "order_placed { terms " + kOrderTermsText + " }"},
       {OrderEnded{1, OrderStatus::expired}, "order_ended { order: 1 status: EXPIRED }"}};
   std::set<std::size_t> kinds;
   for (const auto& [fact, text] : facts) {
     kinds.insert(fact.index());
-    checkSchema("Event", Event{1, 2, kOperator, 3, 4, 5, 6, micros(-7), micros(8), 9, fact},
-                "seq: 1 at: 2 actor: -1 account: 3 market: 4 version: 5 currency: 6 amount: -7 balance: 8"
-                " previous_entry: 9 " + text);
+    checkSchema(
+        "Event", Event{1, 2, kOperator, 3, 4, 5, 6, micros(-7), micros(8), 9, fact},
+        "seq: 1 at: 2 actor: -1 account: 3 market: 4 version: 5 currency: 6 amount: -7 balance: 8"
+        " previous_entry: 9 " +
+            text);
   }
   CHECK(kinds.size() == std::variant_size_v<Fact>);
 }
@@ -96,24 +111,33 @@ TEST_CASE("every kind of event is stored as schema/events.proto says") {
 TEST_CASE("every record is stored as schema/records.proto says") {
   checkSchema("Credential", Credential{1, 2, kKeyTerms, 3, true},
               "id: 1 account: 2 terms " + kKeyTermsText + " created_at: 3 revoked: true");
-  checkSchema("Question",
-              Question{1, 2, kTerms, 3, Status::closed, 4, Resolution{Resolution::Kind::value, 5}, 6, 7, 8, {9}},
-              "id: 1 creator: 2 terms " + kTermsText +
-                  " created_at: 3 status: CLOSED closed_at: 4 resolution { kind: VALUE value: 5 } resolver: 6"
-                  " resolved_at: 7 final_at: 8 markets: 9");
+  checkSchema(
+      "Question",
+      Question{
+          1, 2, kTerms, 3, Status::closed, 4, Resolution{Resolution::Kind::value, 5}, 6, 7, 8, {9}},
+      "id: 1 creator: 2 terms " + kTermsText +
+          " created_at: 3 status: CLOSED closed_at: 4 resolution { kind: VALUE value: 5 } "
+          "resolver: 6"
+          " resolved_at: 7 final_at: 8 markets: 9");
   const Order order{1, 2, 3, kOrderTerms, 4, OrderStatus::closed, micros(5)};
-  checkSchema("Market",
-              Market{1, nullptr, nullptr, 2, Phase::settling, true, 3, micros(4), micros(5), micros(6), micros(7),
-                     8, 9, 10, 11, 12, 13, 14, 0, {order}, true},
-              "id: 1 version: 2 phase: SETTLING cancelled: true liquidity: 3 pot: 4 deposited: 5 returned: 6"
-              " volume: 7 trades: 8 traders: 9 pending_proposals: 10 changed_at: 11 last_event: 12 edition: 13"
-              " final_version: 14 paid_through: 0 orders { id: 1 market: 2 account: 3 terms " + kOrderTermsText +
-                  " created_at: 4 status: CLOSED spent: 5 } orders_due: true");
+  checkSchema("Market", Market{1,         nullptr, nullptr,   2,         Phase::settling,
+                               true,      3,       micros(4), micros(5), micros(6),
+                               micros(7), 8,       9,         10,        11,
+                               12,        13,      14,        0,         {order},
+                               true},
+              "id: 1 version: 2 phase: SETTLING cancelled: true liquidity: 3 pot: 4 deposited: 5 "
+              "returned: 6"
+              " volume: 7 trades: 8 traders: 9 pending_proposals: 10 changed_at: 11 last_event: 12 "
+              "edition: 13"
+              " final_version: 14 paid_through: 0 orders { id: 1 market: 2 account: 3 terms " +
+                  kOrderTermsText + " created_at: 4 status: CLOSED spent: 5 } orders_due: true");
   checkSchema("Holding", Holding{1, 2, micros(-3), micros(4), micros(5), 6, 7, 8, 9, true},
-              "market: 1 account: 2 paid_in: -3 staked: 4 subsidy: 5 trades: 6 last_trade: 7 last_netting: 8"
+              "market: 1 account: 2 paid_in: -3 staked: 4 subsidy: 5 trades: 6 last_trade: 7 "
+              "last_netting: 8"
               " sold_out_version: 9 settled: true");
   checkSchema("Proposal", Proposal{1, 2, 3, kDraft, "n", 4, ProposalStatus::declined},
-              "id: 1 market: 2 proposer: 3 indicator " + kDraftText + " note: 'n' created_at: 4 status: DECLINED");
+              "id: 1 market: 2 proposer: 3 indicator " + kDraftText +
+                  " note: 'n' created_at: 4 status: DECLINED");
   checkSchema("Scorecard", scoring::Scorecard{1, 2, 3, 4, {0.5}, {0.25}, {-0.5}},
               "market: 1 account: 2 through: 3 last_trade: 4 forecasts: 0.5 gains_if_yes: 0.25"
               " gains_if_no: -0.5");
@@ -127,7 +151,8 @@ TEST_CASE("every record is stored as schema/records.proto says") {
 TEST_CASE("a zero comes back as zero, whatever the struct's default") {
   const Event event{.fact = Traded{.reach = 0}};
   CHECK(decode<Event>(encode(event)).as<Traded>()->reach == 0);
-  CHECK(decode<Credential>(encode(Credential{.terms = {.scope = Scope::read}})).terms.scope == Scope::read);
+  CHECK(decode<Credential>(encode(Credential{.terms = {.scope = Scope::read}})).terms.scope ==
+        Scope::read);
 }
 
 TEST_CASE("bytes that are no message are refused") {

@@ -47,6 +47,8 @@ cli::Flags MoveFlags::flags() {
        {"--only", &only_, "Move this question alone; otherwise the latent and the others follow"},
        {"--scenario", &scenario_, "Bet on this scenario"},
        {"--weight", &weight_, "The scenario's new weight; the others keep their proportions"},
+       {"--split", &split_,
+        "Propose --scenario as a part of this one, with the forecasts in --state"},
        {"--weights", &weights_, "Every scenario's new weight, like 20%,30%,50%"},
        {"--state", &state_, "A market file with new forecasts for any of the questions"},
        {"--move", &move_, "Any move of the API, as JSON"}},
@@ -56,12 +58,14 @@ cli::Flags MoveFlags::flags() {
 json MoveFlags::moveOn(const json& market) const {
   const bool drags = mean_ || sd_ || !factor_.empty();
   const bool estimates = only_ || !(question_ + probability_ + median_ + low_ + high_).empty();
-  const bool weighs = !(weights_ + scenario_ + weight_).empty();
-  if (drags + estimates + weighs + !state_.empty() + !move_.empty() != 1) {
+  const bool weighs = !(weights_ + scenario_ + weight_ + split_).empty();
+  const bool restates = !state_.empty() && split_.empty();
+  if (drags + estimates + weighs + restates + !move_.empty() != 1) {
     throw std::runtime_error(
         "give one move: --mean and --sd, --question, --scenario, --weights, --state or --move");
   }
   if (drags) return drag(market.at("latent"));
+  if (!split_.empty()) return proposal(market);
   if (weighs) return onWeights(market.at("latent"));
   if (!state_.empty()) return fromFile(market);
   if (estimates) {
@@ -136,6 +140,18 @@ json MoveFlags::onWeights(const json& latent) const {
     weights[chosen] = target;
   }
   return {{"kind", "weights"}, {"weights", weights}};
+}
+
+json MoveFlags::proposal(const json& market) const {
+  if (scenario_.empty() || !weights_.empty()) {
+    throw std::runtime_error("--split needs the new --scenario and its --weight");
+  }
+  json move = state_.empty() ? json::object() : fromFile(market);
+  move.update({{"kind", "scenario"},
+               {"name", scenario_},
+               {"parent", indexNamed(market.at("latent"), "classes", flagCell("--split", split_))},
+               {"weight", flagCell("--weight", weight_).probability()}});
+  return move;
 }
 
 json MoveFlags::fromFile(const json& market) const {

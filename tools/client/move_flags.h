@@ -22,6 +22,7 @@ class MoveFlags {
   nlohmann::json drag(const nlohmann::json& latent) const;
   nlohmann::json onQuestion(const nlohmann::json& indicator) const;
   nlohmann::json onWeights(const nlohmann::json& latent) const;
+  nlohmann::json proposal(const nlohmann::json& market) const;
   nlohmann::json fromFile(const nlohmann::json& market) const;
 
   std::optional<double> mean_;
@@ -36,6 +37,7 @@ class MoveFlags {
   std::string weights_;
   std::string scenario_;
   std::string weight_;
+  std::string split_;
   std::string state_;
   std::string move_;
   files::TableOptions table_;

@@ -190,6 +190,8 @@ class IndicatorRows::Row {
       }
       return probability;
     }
+    const std::string unused = "probability" + suffix;
+    if (!cell(unused).empty()) cell(unused).refuse("does not go with a number, date or level");
     const std::array fields{"median" + suffix, "low" + suffix, "high" + suffix};
     return readRange(cell(fields[0]), cell(fields[1]), cell(fields[2]), answers_);
   }

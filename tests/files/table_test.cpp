@@ -1,0 +1,111 @@
+#include "tools/files/table.h"
+
+#include <doctest/doctest.h>
+
+#include <random>
+
+#include "tests/files/complaint.h"
+
+namespace lavex::files {
+namespace {
+
+const TableOptions kNameAndShare{.columns = {"name", "share"}};
+
+std::string namesAndShares(std::string_view bytes, const TableOptions& options = kNameAndShare) {
+  const Table table(bytes, options);
+  const std::size_t name = table.column("name");
+  const std::size_t share = table.column("share");
+  std::string result;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    result += table.cell(row, name).text();
+    result += "=" + std::to_string(table.cell(row, share).probability()) + ";";
+  }
+  return result;
+}
+
+TEST_CASE("a table reads the same however it was saved") {
+  using namespace std::string_view_literals;
+  for (
+      const std::string_view bytes : {
+          "name,share\nZoë,0.625\nB,0.5\n"sv,
+          "name,share\r\nZoë,0.625\r\nB,0.5"sv,
+          "name,share\rZoë,0.625\rB,.5\r"sv,
+          "\ufeffNAME , Share \n Zoe\u0308\u00a0, 62.5 %\n\n \nB,5e-1,\n,\n"sv,
+          "share;name\n0,625;Zoë\n0,5;B\n"sv,
+          "sep=;\nname;share (%)\nZoë;62,5\nB;50\n"sv,
+          "name\tnote\tshare\nZoë\t\t0.625\nB\ta, b; c\t0.5\n"sv,
+          "Report, with a name\n\nExported,today\n\"name\",\"share\"\n\"Zoë\",\"0,625\"\nB,０.５\n"sv,
+          "```csv\nname|share\nZoë|0.625\nB|0.5\n```\n"sv,
+          "name,note,share\nZoë,the \"best\" one,0.625\nB,,0.5\n"sv,
+          "\xff\xfen\0a\0m\0e\0,\0s\0h\0a\0r\0e\0\n\0Z\0o\0\xeb\0,\0.\0\x36\0\x32\0\x35\0\n\0B\0,\0.\0\x35\0"sv,
+      }) {
+    CAPTURE(bytes);
+    CHECK(namesAndShares(bytes) == "Zoë=0.625000;B=0.500000;");
+  }
+  CHECK(namesAndShares("name,share\nZo\xeb,0.5", {.encoding = "windows-1252"}) == "Zoë=0.500000;");
+}
+
+TEST_CASE("what cannot be read for certain is refused with its line") {
+  const auto complaint = [](std::string_view bytes) {
+    return complaintOf([&] { namesAndShares(bytes); });
+  };
+  CHECK(complaint(" \n") == "the file is empty");
+  CHECK(complaint("name,share\r\n\"two\r\nlines\",0.5\r\n\r\nB,x") ==
+        "line 5: share \"x\" is not a number");
+  CHECK(complaint("name,share\nA") == "line 2: share is missing");
+  CHECK(complaint("name,part\nA,1") ==
+        "there is no column \"share\"; line 1 has \"name\", \"part\"");
+  CHECK(complaint("name,share,Share \nA,1,1") == "2 columns are named \"share\"");
+  CHECK(complaint("name,share\nA,0,5").starts_with("line 2 has 3 cells, but the header names 2"));
+  CHECK(complaint("name,share\nZo\xeb,0.5").starts_with("line 2: name \"Zo\ufffd\" is not UTF-8"));
+  CHECK(
+      complaint("name,share\n\"A\" b,0.1\n\"C, d\",0.2\n").starts_with("line 2: a quote runs on"));
+  CHECK(complaint("PK\3\4...").ends_with("save it as CSV"));
+  CHECK(complaint("name,share" + std::string(kColumnsMax, ',') + "x").ends_with("limit is 20000"));
+}
+
+TEST_CASE("a file's clear cells decide its unclear ones") {
+  const auto first = [](std::string_view bytes, auto read) {
+    return read(Table(bytes, {}).cell(0, 0));
+  };
+  const auto number = [](const Cell& cell) { return cell.number(); };
+  const auto date = [](const Cell& cell) { return cell.date(); };
+  CHECK(first("a;b\n1.234;0,5", number) == 1234);
+  CHECK(first("a;b\n1,234;0,5", number) == 1.234);
+  CHECK(first("a;b\n1,234;0.5", number) == 1234);
+  CHECK(first("a;b\n1.234;5", number) == 1.234);
+  CHECK_THROWS_AS(first("a;b\n1,234;5", number), Refusal);
+  CHECK(first("a\n01/02/1970\n13/02/1970", date) == 31 * 86'400'000LL);
+  CHECK(first("a\n01/02/1970\n02/13/1970", date) == 86'400'000);
+  CHECK_THROWS_AS(first("a\n01/02/1970\n13/02/1970\n02/13/1970", date), Refusal);
+  CHECK(Table("a\n01/02/1970", {.dates = "mdy"}).cell(0, 0).date() == 86'400'000);
+}
+
+TEST_CASE("names that differ only in punctuation are told apart") {
+  const Table table("Max>2.5,Max<2.5\n1,2", {});
+  CHECK(table.column("Max<2.5") == 1);
+  CHECK_THROWS_AS(table.column("max 2.5"), Refusal);
+}
+
+TEST_CASE("any cells come back as they were quoted") {
+  std::mt19937 random(1);
+  for (int round = 0; round < 200; ++round) {
+    const char separator = ",;\t"[round % 3];
+    std::string bytes = std::string("name") + separator + "share\n";
+    std::vector<std::string> cells;
+    for (int at = 0; at < 20; ++at) {
+      std::string& cell = cells.emplace_back("<");
+      while (random() % 6 != 0) cell += "a,;\t|\"\n "[random() % 8];
+      cell += '>';
+      bytes += '"';
+      for (const char letter : cell) bytes.append(letter == '"' ? 2 : 1, letter);
+      bytes.append("\"").push_back(at % 2 == 0 ? separator : '\n');
+    }
+    const Table table(bytes, kNameAndShare);
+    REQUIRE(table.rows() == 10);
+    for (std::size_t at = 0; at < cells.size(); ++at) CHECK(table.raw(at / 2, at % 2) == cells[at]);
+  }
+}
+
+}  // namespace
+}  // namespace lavex::files
