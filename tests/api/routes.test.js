@@ -120,6 +120,16 @@ const requests = {
   ),
   readManifoldMarket: plain({ body: { saved: JSON.stringify(binaryMarket()) }, reads: true }),
   listSources: onMarket(),
+  getProfile: plain({ id: owner.id }),
+  getLeaderboard: plain(),
+  getMarketScores: async () => {
+    const { id, questions } = await market();
+    for (const question of questions) {
+      await resolve(owner, question, "YES");
+      await server.admin.post(`/v1/questions/${question}/finalize`);
+    }
+    return { id };
+  },
   calcQuote: plain({ body: { ...own, liquidity: 10, move: drag(1), slip: true } }),
   calcState: plain({ body: { ...own, liquidity: 10, add: [question] } }),
   calcPayout: async () => ({

@@ -34,18 +34,23 @@ test("a saved key goes to no other server, and a stopped server is named", async
   const other = await startServer();
   await shell.refused(["account", "show", "--server", other.url], /sign in, or send/);
   await other.stop();
-  await shell.refused(["market", "show", "--server", other.url], new RegExp(`no answer from ${other.url}`));
+  await shell.refused(
+    ["market", "show", "--server", other.url],
+    new RegExp(`no answer from ${other.url}`),
+  );
 });
 
 test("every command has help, and a mistyped flag is refused", async () => {
-  const listed = (help) => [...help.split("Subcommands:")[1].matchAll(/^ {2}(\w+)/gm)].map((m) => m[1]);
+  const listed = (help) =>
+    [...help.split("Subcommands:")[1].matchAll(/^ {2}(\w+)/gm)].map((m) => m[1]);
   const commands = listed((await lavex(["--help"])).stdout).map((name) => [name]);
   assert.ok(commands.length >= 8);
   for (const command of commands) {
     const { status, stdout } = await lavex([...command, "--help"]);
     assert.equal(status, 0);
     assert.match(stdout, /Usage:/);
-    if (stdout.includes("Subcommands:")) commands.push(...listed(stdout).map((name) => [...command, name]));
+    if (stdout.includes("Subcommands:"))
+      commands.push(...listed(stdout).map((name) => [...command, name]));
   }
   const mistyped = await lavex(["bet", "1", "--mean", "1", "--dryrun"]);
   assert.equal(mistyped.status, 2);

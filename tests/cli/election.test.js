@@ -21,7 +21,10 @@ test("the 51 states: create, drag, restart, resolve", { skip: states.skip }, asy
 
   const market = await creator.json(["market", "create", states.path, "--liquidity", 1]);
   assert.equal(market.indicators.length, 51);
-  assert.equal(market.indicators.reduce((votes, state) => votes + state.weight, 0), 538);
+  assert.equal(
+    market.indicators.reduce((votes, state) => votes + state.weight, 0),
+    538,
+  );
 
   const bet = await trader.json(["bet", market.id, "--mean", -0.5, "--sd", 1]);
   assertNear(bet.stake, 2.016972, 1.1e-6, "the stake");
@@ -34,9 +37,14 @@ test("the 51 states: create, drag, restart, resolve", { skip: states.skip }, asy
   const { resolved } = await creator.json(["market", "resolve", states.path]);
   assert.equal(resolved.length, 51);
   assert.equal(resolved.filter(({ outcome }) => outcome === "YES").length, 21);
-  await eventually(async () => (await trader.json(["market", "show", market.id])).status === "settled");
+  await eventually(
+    async () => (await trader.json(["market", "show", market.id])).status === "settled",
+  );
 
-  const [won, lost] = [await trader.json(["account", "show"]), await creator.json(["account", "show"])];
+  const [won, lost] = [
+    await trader.json(["account", "show"]),
+    await creator.json(["account", "show"]),
+  ];
   assertNear(won.balance - 1000, 0.202124, 1.1e-6, "the profit");
   assert.equal(micros(won.positions[0].profit), micros(won.balance) - 1000e6);
   assert.equal(micros(won.balance) + micros(lost.balance), 2000e6);
@@ -46,5 +54,8 @@ test("the 51 states: create, drag, restart, resolve", { skip: states.skip }, asy
   assertNear(opening.independentLogScore, -11.179439, 5e-7, "that of independent questions");
 
   const { ok, granted, inWallets, inPots } = await lavexJson(["verify", "--db", server.db]);
-  assert.deepEqual({ ok, granted, inWallets, inPots }, { ok: true, granted: 2000, inWallets: 2000, inPots: 0 });
+  assert.deepEqual(
+    { ok, granted, inWallets, inPots },
+    { ok: true, granted: 2000, inWallets: 2000, inPots: 0 },
+  );
 });

@@ -7,17 +7,35 @@ import { assertNear, scratchFile, sharedServer, signedUpShell } from "./support.
 const manifold = await startManifold();
 const server = await sharedServer({ flags: ["--manifold-url", manifold.url] });
 const shell = await signedUpShell(server);
-const choice = manifold.add(choiceMarket("MULTIPLE_CHOICE", true, [["Ann", 0.7], ["Bo", 0.3]]));
+const choice = manifold.add(
+  choiceMarket("MULTIPLE_CHOICE", true, [
+    ["Ann", 0.7],
+    ["Bo", 0.3],
+  ]),
+);
 const ferry = (probability) => manifold.add(binaryMarket({ probability }));
-const marketFile = (rows) => scratchFile("m.csv", `title,probability,manifold,answer,loading\n${rows}`);
+const marketFile = (rows) =>
+  scratchFile("m.csv", `title,probability,manifold,answer,loading\n${rows}`);
 
 test("rows and flags mirror Manifold by URL, slug, id, answer and saved JSON", async () => {
   const saved = scratchFile("ferry.json", JSON.stringify(ferry(0.45)));
   const rows = `Our own,0.5\n,,${ferry(0.2).url},,-0.6\n,,${ferry(0.3).slug}\n,,${choice.id},Bo\n,,${saved}\n`;
   const market = await shell.json(["market", "create", marketFile(rows)]);
-  const { indicators } = await shell.json(["market", "add", market.id, "--manifold", ferry(0.9).id, "--loading", 0.7]);
-  [0.5, 0.2, 0.3, 0.3, 0.45, 0.9].forEach((price, at) => assertNear(indicators[at].probability, price, 1e-9));
-  [0.5, -0.6, 0.5, 0.5, 0.5, 0.7].forEach((loading, at) => assertNear(indicators[at].loading, loading, 1e-9));
+  const { indicators } = await shell.json([
+    "market",
+    "add",
+    market.id,
+    "--manifold",
+    ferry(0.9).id,
+    "--loading",
+    0.7,
+  ]);
+  [0.5, 0.2, 0.3, 0.3, 0.45, 0.9].forEach((price, at) =>
+    assertNear(indicators[at].probability, price, 1e-9),
+  );
+  [0.5, -0.6, 0.5, 0.5, 0.5, 0.7].forEach((loading, at) =>
+    assertNear(indicators[at].loading, loading, 1e-9),
+  );
   assert.equal((await server.anonymous.get(`/v1/markets/${market.id}/sources`)).items.length, 5);
 });
 
@@ -25,5 +43,8 @@ test("a row that cannot be mirrored is named", async () => {
   const create = (cell) => ["market", "create", marketFile(`a,0.5\nb,0.5\n,,${cell}\n`)];
   await shell.refused(create(choice.id), /line 4: .* has 2 answers/);
   await shell.refused(create("no-such-market"), /line 4: /);
-  await shell.refused(create(scratchFile("other.json", "{}")), /line 4: .* is not a Manifold market's JSON/);
+  await shell.refused(
+    create(scratchFile("other.json", "{}")),
+    /line 4: .* is not a Manifold market's JSON/,
+  );
 });

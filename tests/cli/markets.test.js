@@ -4,7 +4,14 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { assertNear, checkout, scratchFile, sharedServer, signedUpShell, startServer } from "./support.js";
+import {
+  assertNear,
+  checkout,
+  scratchFile,
+  sharedServer,
+  signedUpShell,
+  startServer,
+} from "./support.js";
 
 const server = await sharedServer({ grant: 100_000, grace: 3600 });
 const shell = await signedUpShell(server);
@@ -32,7 +39,10 @@ test("flags override the file's settings, and a dry run opens nothing", async ()
   const balance = async () => (await shell.json(["account", "show"])).balance;
   const before = await balance();
   assertNear((await create(text, "--dry-run")).deposit, 7, 1e-5);
-  assert.match((await shell.run(["market", "create", file(text), "--dry-run"])).stdout, /deposit of/);
+  assert.match(
+    (await shell.run(["market", "create", file(text), "--dry-run"])).stdout,
+    /deposit of/,
+  );
   assert.equal(await balance(), before);
 });
 
@@ -60,12 +70,20 @@ Frost,10%,,,,,,,,,
   );
   const again = await shell.json(["market", "resolve", path]);
   assert.deepEqual([again.resolved, again.unchanged], [[], 4]);
-  assert.match((await shell.run(["market", "show", market.id])).stdout, /cancelled.*Rain\n.*\n.*2031-08-14.*\n.*malting/);
+  assert.match(
+    (await shell.run(["market", "show", market.id])).stdout,
+    /cancelled.*Rain\n.*\n.*2031-08-14.*\n.*malting/,
+  );
 });
 
 test("a bad row is named, and nothing is resolved", async () => {
   const market = await create(three("bad"));
-  const resolve = (rows) => ["market", "resolve", file(`title,outcome\nbad wheat,yes\n${rows}`), market.id];
+  const resolve = (rows) => [
+    "market",
+    "resolve",
+    file(`title,outcome\nbad wheat,yes\n${rows}`),
+    market.id,
+  ];
   await shell.refused(resolve("bad oats,maybe"), /line 3: outcome "maybe" is not YES, NO or NA/);
   await shell.refused(resolve("rye,no"), /line 3: title "rye" is not in this market/);
   await shell.refused(resolve("BAD  wheat,no"), /line 3: .* is on line 2 already/);
@@ -76,9 +94,15 @@ test("a bad row is named, and nothing is resolved", async () => {
 test("resolving asks which market, where two have the file's questions", async () => {
   const [first, second] = [await create(three("twin")), await create(three("twin"))];
   const outcomes = file("title,outcome\ntwin oats,NO\n");
-  await shell.refused(["market", "resolve", outcomes], new RegExp(`--market: ${second.id} ${first.id}`));
+  await shell.refused(
+    ["market", "resolve", outcomes],
+    new RegExp(`--market: ${second.id} ${first.id}`),
+  );
   await shell.json(["market", "resolve", outcomes, "--market", first.id]);
-  assert.deepEqual([(await show(first)).indicators[2].outcome, (await show(second)).version], ["NO", 1]);
+  assert.deepEqual(
+    [(await show(first)).indicators[2].outcome, (await show(second)).version],
+    ["NO", 1],
+  );
 });
 
 test("the server's refusal of a row gives its line", async () => {
@@ -89,10 +113,18 @@ test("the server's refusal of a row gives its line", async () => {
 test("questions are added all or none, and may be shared with another market", async () => {
   const [market, other] = [await create(three("add")), await create(three("other"))];
   const shared = other.indicators[0].questionId;
-  const add = (rows) => ["market", "add", market.id, file(`title,questionId,probability\nRye,,0.2\n${rows}`)];
+  const add = (rows) => [
+    "market",
+    "add",
+    market.id,
+    file(`title,questionId,probability\nRye,,0.2\n${rows}`),
+  ];
   await shell.refused(add(",999999,0.5"), /line 3: .*\(0 questions added\)/);
   const { indicators } = await shell.json(add(`,${shared},0.5`));
-  assert.deepEqual(indicators.slice(3).map(({ title }) => title), ["Rye", "other wheat"]);
+  assert.deepEqual(
+    indicators.slice(3).map(({ title }) => title),
+    ["Rye", "other wheat"],
+  );
 });
 
 test("a title cannot command the terminal", async () => {

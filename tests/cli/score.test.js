@@ -11,13 +11,16 @@ const fromR = JSON.parse(readFileSync(beside("score-expected.json"), "utf8"));
 const words = (text) => text.split(" ").filter(Boolean);
 const score = (path, flags = "") => lavexJson(["score", path, ...words(flags)]);
 const scoreText = (text, flags) => score(scratchFile("f.csv", text), flags);
-const refused = (text, flags, pattern) => assertRefused(["score", scratchFile("f.csv", text), ...words(flags)], pattern);
+const refused = (text, flags, pattern) =>
+  assertRefused(["score", scratchFile("f.csv", text), ...words(flags)], pattern);
 const named = (report, name) => report.forecasters.find((one) => one.name === name);
 
 function assertMatches(actual, expected, path) {
-  if (typeof expected === "number") return assertNear(actual, expected, 1e-7 * Math.abs(expected) + 1e-12, path);
+  if (typeof expected === "number")
+    return assertNear(actual, expected, 1e-7 * Math.abs(expected) + 1e-12, path);
   if (Array.isArray(expected)) assert.equal(actual.length, expected.length, path);
-  for (const key of Object.keys(expected)) assertMatches(actual[key], expected[key], `${path}.${key}`);
+  for (const key of Object.keys(expected))
+    assertMatches(actual[key], expected[key], `${path}.${key}`);
 }
 
 test("every statistic matches R", async () => {
@@ -39,7 +42,9 @@ test("the NFL's Elo forecasts, with and without ties", { skip: nfl.skip }, async
 
 const winners = publicData("election-2016/buzzfeed_winners.csv");
 test("BuzzFeed's published 2016 figures", { skip: winners.skip }, async () => {
-  const [nyt, predictWise] = ["nyt", "predictwise"].map((name) => publicData(`election-2016/buzzfeed_${name}.csv`).path);
+  const [nyt, predictWise] = ["nyt", "predictwise"].map(
+    (name) => publicData(`election-2016/buzzfeed_${name}.csv`).path,
+  );
   const flags = words(
     "--forecast win_prob --forecaster model --event office,state --option candidate --winner winner " +
       "--where date=2016-11-07 --where office=P",
@@ -47,28 +52,43 @@ test("BuzzFeed's published 2016 figures", { skip: winners.skip }, async () => {
   const report = await lavexJson(["score", nyt, predictWise, ...flags]);
   assert.equal(named(report, "nyt").brier.toFixed(4), "0.0801");
   assert.equal(named(report, "predictwise_markets").brier.toFixed(4), "0.0767");
-  assert.ok(report.comparisons.every(({ events, brier }) => events === 51 && !brier.distinguishable));
+  assert.ok(
+    report.comparisons.every(({ events, brier }) => events === 51 && !brier.distinguishable),
+  );
   const clinton = await lavexJson(["score", nyt, ...flags, "--where", "candidate=Clinton"]);
   assert.equal(clinton.brier.toFixed(4), "0.0788");
 });
 
 const serieA = publicData("football/I1_2016-17.csv");
 test("football files are read as they are", { skip: serieA.skip }, async () => {
-  const first = async (flags) => (await score(serieA.path, `--odds PSC --per-event ${flags}`)).forecasters[0].perEvent.find(({ line }) => line === 2);
+  const first = async (flags) =>
+    (await score(serieA.path, `--odds PSC --per-event ${flags}`)).forecasters[0].perEvent.find(
+      ({ line }) => line === 2,
+    );
   const [home, , away] = (await first("--raw")).probabilities;
   assert.deepEqual([home.toFixed(3), away.toFixed(3)], ["0.662", "0.116"]);
   assertNear((await first("")).probabilities[0], 1 / (1 + 1.51 / 4.15 + 1.51 / 8.61), 1e-12);
 
-  for (const [name, matches, empty] of [["I1_2016-17", 380, 0], ["EC_2016-17", 552, 0], ["E2_2015-16", 552, 1]]) {
+  for (const [name, matches, empty] of [
+    ["I1_2016-17", 380, 0],
+    ["EC_2016-17", 552, 0],
+    ["E2_2015-16", 552, 1],
+  ]) {
     const report = await score(publicData(`football/${name}.csv`).path, "--odds B365");
-    assert.deepEqual([report.events, report.rows, report.skipped.length, report.notes], [matches, matches + empty, empty, []]);
+    assert.deepEqual(
+      [report.events, report.rows, report.skipped.length, report.notes],
+      [matches, matches + empty, empty, []],
+    );
   }
 });
 
 test("someone who only calls sure things has no skill, and ranks last", async () => {
   const rows = ["who,forecast,outcome"];
   for (let at = 0; at < 100; ++at) {
-    rows.push(`sure,99%,${at === 0 ? "no" : "yes"}`, `sharp,${at % 2 ? 0.7 : 0.3},${Number((at % 20 < 14) === (at % 2 === 1))}`);
+    rows.push(
+      `sure,99%,${at === 0 ? "no" : "yes"}`,
+      `sharp,${at % 2 ? 0.7 : 0.3},${Number(at % 20 < 14 === (at % 2 === 1))}`,
+    );
   }
   const [sharp, sure] = (await scoreText(rows.join("\n"), "--forecaster who")).forecasters;
   assert.deepEqual([sharp.name, sure.name], ["sharp", "sure"]);
@@ -82,47 +102,110 @@ test("a certain forecast that misses is reported, and --clip bounds it", async (
   assert.deepEqual([report.logLoss, report.certainMisses, report.brier], [null, 2, 0.5625]);
   assert.deepEqual(report.forecasters[0].certainMissesAt, [{ line: 3 }, { line: 5 }]);
   assertNear(report.logLossWithoutMisses, Math.LN2 / 2, 1e-12);
-  assert.match((await lavex(["score", "-"], { input: text })).stdout, /certain and wrong 2 times \(line 3, line 5\)/);
-  assertNear((await scoreText(text, "--clip 0.1")).logLoss, -Math.log(0.9 * 0.1 * 0.5 * 0.1) / 4, 1e-12);
+  assert.match(
+    (await lavex(["score", "-"], { input: text })).stdout,
+    /certain and wrong 2 times \(line 3, line 5\)/,
+  );
+  assertNear(
+    (await scoreText(text, "--clip 0.1")).logLoss,
+    -Math.log(0.9 * 0.1 * 0.5 * 0.1) / 4,
+    1e-12,
+  );
 });
 
 test("every skipped row is counted, with its reason and line", async () => {
-  const report = await scoreText("forecast,outcome\n0.2,0\n,1\nn/a,1\nhigh,1\n,\n0.4,\n0.4,soon\n0.6,tie\n");
+  const report = await scoreText(
+    "forecast,outcome\n0.2,0\n,1\nn/a,1\nhigh,1\n,\n0.4,\n0.4,soon\n0.6,tie\n",
+  );
   assert.deepEqual([report.rows, report.events], [8, 2]);
   assert.deepEqual(
-    report.skipped.map(({ reason, first }) => [reason.split(/ [(,]|, /)[0], ...first.map(({ line }) => line)]),
-    [["the row is empty", 6], ["forecast is missing", 3, 4], ["forecast is not a number", 5], ["outcome is missing", 7], ["outcome is not yes", 8]],
+    report.skipped.map(({ reason, first }) => [
+      reason.split(/ [(,]|, /)[0],
+      ...first.map(({ line }) => line),
+    ]),
+    [
+      ["the row is empty", 6],
+      ["forecast is missing", 3, 4],
+      ["forecast is not a number", 5],
+      ["outcome is missing", 7],
+      ["outcome is not yes", 8],
+    ],
   );
 });
 
 test("what would be misread is refused", async () => {
-  await refused("forecast,outcome\n0.5,1\n62,1\n", "", /line 3: forecast "62" is not a probability/);
-  assertNear((await scoreText("forecast,outcome\n0.5,0\n62,1\n", "--percent")).brier, (0.005 ** 2 + 0.38 ** 2) / 2, 1e-12);
+  await refused(
+    "forecast,outcome\n0.5,1\n62,1\n",
+    "",
+    /line 3: forecast "62" is not a probability/,
+  );
+  assertNear(
+    (await scoreText("forecast,outcome\n0.5,0\n62,1\n", "--percent")).brier,
+    (0.005 ** 2 + 0.38 ** 2) / 2,
+    1e-12,
+  );
   await refused("forecast,outcome\n0.5,1\n0.5,2\n", "", /line 3: .*--yes/);
   await refused("forecast,outcome\n0.5,a\n", "--yes b", /--yes "b" is the outcome of no row/);
-  await refused("q,forecast,outcome\nx,0.5,1\nX,0.6,1\n", "--event q", /line 2 and line 3 forecast the same/);
-  await refused("q,who,forecast,outcome\nx,a,0.5,1\nx,b,0.6,0\n", "--event q --forecaster who", /line 3 gives "x" another outcome/);
-  await refused("day,forecast,outcome\n01/02/2030,0.5,1\n", "--order day", /day or the month first/);
+  await refused(
+    "q,forecast,outcome\nx,0.5,1\nX,0.6,1\n",
+    "--event q",
+    /line 2 and line 3 forecast the same/,
+  );
+  await refused(
+    "q,who,forecast,outcome\nx,a,0.5,1\nx,b,0.6,0\n",
+    "--event q --forecaster who",
+    /line 3 gives "x" another outcome/,
+  );
+  await refused(
+    "day,forecast,outcome\n01/02/2030,0.5,1\n",
+    "--order day",
+    /day or the month first/,
+  );
   await refused("a,b\n0.5,1\n", "", /--forecast or --odds; line 1 has "a", "b"/);
-  await refused("forecast,outcome\n0.5,1\n", "--where outcome=0", /none of the 1 rows .* --where left out 1/);
+  await refused(
+    "forecast,outcome\n0.5,1\n",
+    "--where outcome=0",
+    /none of the 1 rows .* --where left out 1/,
+  );
 });
 
 test("a column per option and a row per option give the same scores", async () => {
-  const wide = await scoreText("p_red,p_green,p_blue,won\n0.5,0.3,0.2,Green\n0.1,0.1,0.8,blue\n0.5,0.5,0.5,red\n", "--forecast p_red,p_green,p_blue --outcome won");
+  const wide = await scoreText(
+    "p_red,p_green,p_blue,won\n0.5,0.3,0.2,Green\n0.1,0.1,0.8,blue\n0.5,0.5,0.5,red\n",
+    "--forecast p_red,p_green,p_blue --outcome won",
+  );
   const long = await scoreText(
     "race,colour,forecast,won\n1,red,0.5,green\n2,blue,0.8,blue\n1,green,0.3,green\n1,blue,0.2,green\n2,red,0.1,blue\n2,green,0.1,blue\n",
     "--event race --option colour --winner won",
   );
   assert.match(wide.skipped[0].reason, /do not sum to 1/);
-  for (const report of [wide, long]) assertMatches(report, { brier: (0.78 + 0.06) / 4, logLoss: -Math.log(0.24) / 2 }, "scores");
+  for (const report of [wide, long])
+    assertMatches(report, { brier: (0.78 + 0.06) / 4, logLoss: -Math.log(0.24) / 2 }, "scores");
 });
 
 test("earlier and later follow the dates, whatever the rows' order", async () => {
   const rows = readFileSync(sample, "utf8").trim().split("\n");
-  const dated = rows.slice(1).map((row, at) => `${new Date(Date.UTC(2030, 0, at + 1)).toLocaleDateString("en-GB", { timeZone: "UTC" })},${row}`);
+  const dated = rows
+    .slice(1)
+    .map(
+      (row, at) =>
+        `${new Date(Date.UTC(2030, 0, at + 1)).toLocaleDateString("en-GB", { timeZone: "UTC" })},${row}`,
+    );
   const text = [`Date,${rows[0]}`, ...dated.reverse()].join("\n");
-  assertMatches((await scoreText(text, "--forecast bold")).forecasters[0].recalibration, fromR.bold.recalibration, "recalibration");
-  assert.equal((await scoreText(text, "--forecast bold --where date>=2030-02-01 --where date<=2030-02-28 --where team=RED|blue")).events, 28);
+  assertMatches(
+    (await scoreText(text, "--forecast bold")).forecasters[0].recalibration,
+    fromR.bold.recalibration,
+    "recalibration",
+  );
+  assert.equal(
+    (
+      await scoreText(
+        text,
+        "--forecast bold --where date>=2030-02-01 --where date<=2030-02-28 --where team=RED|blue",
+      )
+    ).events,
+    28,
+  );
 });
 
 test("the report stands alone, and names stay text in it", async () => {

@@ -11,10 +11,17 @@ async function exchange(t) {
 }
 
 const lone = (by, probability, more) =>
-  by.post("/v1/markets", { title: "One", liquidity: 10, indicators: [{ probability, ...(more ?? { title: "Q" }) }] });
+  by.post("/v1/markets", {
+    title: "One",
+    liquidity: 10,
+    indicators: [{ probability, ...(more ?? { title: "Q" }) }],
+  });
 const say = (by, market, probability, at = 0) =>
-  by.post(`/v1/markets/${market.id}/bets`, { move: { kind: "price", questionId: market.indicators[at].questionId, probability } });
-const resolve = (by, market, outcome, at = 0) => by.post(`/v1/questions/${market.indicators[at].questionId}/resolve`, { outcome });
+  by.post(`/v1/markets/${market.id}/bets`, {
+    move: { kind: "price", questionId: market.indicators[at].questionId, probability },
+  });
+const resolve = (by, market, outcome, at = 0) =>
+  by.post(`/v1/questions/${market.indicators[at].questionId}/resolve`, { outcome });
 const profile = (who) => who.get(`/v1/accounts/${who.id}/profile`);
 
 // Markets are scored in turn, so a new one's score shows that the earlier ones are done.
@@ -29,7 +36,9 @@ async function scored(server, host) {
 
 test("skill goes to real forecasts: not to sure things, copying or round trips", async (t) => {
   const { server, host } = await exchange(t);
-  const [sharp, sure, copier, churner] = await Promise.all(["sharp", "sure", "copier", "churner"].map((name) => server.signUp(name)));
+  const [sharp, sure, copier, churner] = await Promise.all(
+    ["sharp", "sure", "copier", "churner"].map((name) => server.signUp(name)),
+  );
   for (const yes of [true, false, true, false, true, false]) {
     const open = await lone(host, 0.5);
     await say(churner, open, yes ? 0.1 : 0.9);
@@ -44,18 +53,39 @@ test("skill goes to real forecasts: not to sure things, copying or round trips",
   await scored(server, host);
 
   const board = await server.anonymous.get("/v1/leaderboard?by=skill");
-  assert.deepEqual(board.items.map(({ rank, account }) => [rank, account.name]), [[1, "sharp"], [2, "copier"], [3, "sure"]]);
-  [0.25 - 0.04, 0.04 - 0.19 ** 2, 0.02 ** 2 - 0.01 ** 2].forEach((skill, at) => assertNear(board.items[at].value, skill, 1e-9));
+  assert.deepEqual(
+    board.items.map(({ rank, account }) => [rank, account.name]),
+    [
+      [1, "sharp"],
+      [2, "copier"],
+      [3, "sure"],
+    ],
+  );
+  [0.25 - 0.04, 0.04 - 0.19 ** 2, 0.02 ** 2 - 0.01 ** 2].forEach((skill, at) =>
+    assertNear(board.items[at].value, skill, 1e-9),
+  );
   assert.deepEqual([board.minResolved, board.belowMinimumCount], [5, 1]);
   assert.ok(board.counted.length > 0);
-  assert.equal((await server.anonymous.get("/v1/leaderboard?by=skill&minResolved=7")).items.length, 0);
+  assert.equal(
+    (await server.anonymous.get("/v1/leaderboard?by=skill&minResolved=7")).items.length,
+    0,
+  );
 
   const { profit, skill } = await profile(sharp);
   assertNear(profit.total, 60 * Math.log(0.8 / 0.5), 2e-5);
   assert.equal(micros(profit.total), micros(await sharp.balance()) - 100_000e6);
-  assert.deepEqual(skill.reliability.map(({ count, frequency }) => [count, frequency]), [[3, 0], [3, 1]]);
+  assert.deepEqual(
+    skill.reliability.map(({ count, frequency }) => [count, frequency]),
+    [
+      [3, 0],
+      [3, 1],
+    ],
+  );
   const [richest] = (await server.anonymous.get("/v1/leaderboard")).items;
-  assert.deepEqual([richest.account.name, richest.value, richest.resolved], ["sharp", profit.total, 6]);
+  assert.deepEqual(
+    [richest.account.name, richest.value, richest.resolved],
+    ["sharp", profit.total, 6],
+  );
 
   await server.restart("SIGKILL");
   assert.deepEqual(await server.anonymous.get("/v1/leaderboard?by=skill"), board);
@@ -75,7 +105,10 @@ test("wins from one's own subsidy or one's own resolutions do not count, but suc
   await scored(server, host);
 
   const funderProfile = await profile(funder);
-  assert.deepEqual([funderProfile.profit, funderProfile.skill], [{ total: 0, settled: 0, lockedIn: 0, ranked: 0 }, undefined]);
+  assert.deepEqual(
+    [funderProfile.profit, funderProfile.skill],
+    [{ total: 0, settled: 0, lockedIn: 0, ranked: 0 }, undefined],
+  );
   const { profit, skill } = await profile(judge);
   assertNear(profit.total, 10 * Math.log(1.8 * 0.2), 1e-5);
   assertNear(profit.ranked, 10 * Math.log(0.2), 1e-5);
@@ -88,9 +121,15 @@ test("a shared question counts once, a cancelled one not at all, and locked-in p
   const first = await lone(host, 0.5);
   const second = await lone(host, 0.5, { questionId: first.indicators[0].questionId });
   const [cancelled, running] = [await lone(host, 0.5), await lone(host, 0.5)];
-  for (const [market, price] of [[first, 0.6], [second, 0.7], [cancelled, 0.9], [running, 0.6]]) await say(trader, market, price);
+  for (const [market, price] of [
+    [first, 0.6],
+    [second, 0.7],
+    [cancelled, 0.9],
+    [running, 0.6],
+  ])
+    await say(trader, market, price);
   await say(follower, running, 0.8);
-  await trader.post(`/v1/markets/${running.id}/sell`);
+  const [{ probability: left }] = (await trader.post(`/v1/markets/${running.id}/sell`)).indicators;
   await resolve(host, first, "YES");
   await resolve(host, cancelled, "NA");
   await scored(server, host);
@@ -98,8 +137,9 @@ test("a shared question counts once, a cancelled one not at all, and locked-in p
   const { profit, skill } = await profile(trader);
   assert.equal(skill.questions, 1);
   assertNear(skill.brier, 0.09, 1e-9);
-  // The sale moves the odds from 4 to 4 / 1.5, and the same is then won either way.
-  assertNear(profit.lockedIn, 10 * Math.log((0.6 / 0.5) * (8 / 11 / 0.8)), 1e-5);
+  const [ifYes, ifNo] = [(0.6 / 0.5) * (left / 0.8), (0.4 / 0.5) * ((1 - left) / 0.2)];
+  assert.ok(profit.lockedIn > 0.5);
+  assertNear(profit.lockedIn, 10 * Math.log(Math.min(ifYes, ifNo)), 1e-5);
   assertNear(profit.total, profit.lockedIn + 10 * Math.log(1.2 * 1.4), 1e-5);
 });
 

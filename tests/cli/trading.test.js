@@ -6,7 +6,8 @@ import { assertNear, scratchFile, sharedServer, signedUpShell } from "./support.
 
 const server = await sharedServer({ grant: 100_000 });
 const shell = await signedUpShell(server);
-const create = (text) => shell.json(["market", "create", scratchFile("m.csv", text), "--liquidity", 10]);
+const create = (text) =>
+  shell.json(["market", "create", scratchFile("m.csv", text), "--liquidity", 10]);
 const plain = `title,probability,min,max,median,low,high
 Wheat is good,0.6
 Barley is good,0.5
@@ -16,7 +17,10 @@ Harvest day,,2031-07-01,2031-10-01,2031-08-10,2031-07-31,2031-08-20
 
 async function assertSameQuote(market, flags, move) {
   const quote = await shell.json(["bet", market.id, ...flags, "--dry-run"]);
-  const expected = await server.anonymous.post(`/v1/markets/${market.id}/bets`, { move, dryRun: true });
+  const expected = await server.anonymous.post(`/v1/markets/${market.id}/bets`, {
+    move,
+    dryRun: true,
+  });
   assert.ok(quote.stake > 0);
   assertNear(quote.stake, expected.stake, 2e-6, flags.join(" "));
 }
@@ -25,20 +29,45 @@ test("moves on a continuous market", async () => {
   const market = await create(plain);
   const [wheat, barley, , day] = market.indicators.map(({ questionId }) => questionId);
   const state = scratchFile("belief.csv", "title,probability,loading\nbarley is good,70%,0.2\n");
-  const range = { median: Date.UTC(2031, 7, 1), low: Date.UTC(2031, 6, 25), high: Date.UTC(2031, 7, 8) };
+  const range = {
+    median: Date.UTC(2031, 7, 1),
+    low: Date.UTC(2031, 6, 25),
+    high: Date.UTC(2031, 7, 8),
+  };
   const drag = { kind: "latent", mean: -0.5, sd: 1 };
   for (const [flags, move] of [
     [["--mean", -0.5], drag],
     [["--move", JSON.stringify(drag)], drag],
     [["--sd", 0.7], { kind: "latent", mean: 0, sd: 0.7 }],
-    [["--question", "wheat", "--probability", "80%"], { kind: "news", questionId: wheat, probability: 0.8 }],
-    [["--question", wheat, "--probability", 0.8, "--only"], { kind: "price", questionId: wheat, probability: 0.8 }],
-    [["--question", "barley", "--low", "5%", "--high", 0.9], { kind: "curve", questionId: barley, low: 0.05, high: 0.9 }],
     [
-      ["--question", "day", "--median", "Aug 2031", "--low", "25 July 2031", "--high", "2031-08-08"],
+      ["--question", "wheat", "--probability", "80%"],
+      { kind: "news", questionId: wheat, probability: 0.8 },
+    ],
+    [
+      ["--question", wheat, "--probability", 0.8, "--only"],
+      { kind: "price", questionId: wheat, probability: 0.8 },
+    ],
+    [
+      ["--question", "barley", "--low", "5%", "--high", 0.9],
+      { kind: "curve", questionId: barley, low: 0.05, high: 0.9 },
+    ],
+    [
+      [
+        "--question",
+        "day",
+        "--median",
+        "Aug 2031",
+        "--low",
+        "25 July 2031",
+        "--high",
+        "2031-08-08",
+      ],
       { kind: "news", questionId: day, range },
     ],
-    [["--state", state], { kind: "state", indicators: [{ questionId: barley, probability: 0.7, loading: 0.2 }] }],
+    [
+      ["--state", state],
+      { kind: "state", indicators: [{ questionId: barley, probability: 0.7, loading: 0.2 }] },
+    ],
   ]) {
     await assertSameQuote(market, flags, move);
   }
@@ -52,20 +81,27 @@ title,probability if drought,probability if Fair,probability if Wet\nWheat,0.1,0
   await assertSameQuote(market, ["--scenario", "drought", "--weight", "60%"], move);
   await assertSameQuote(market, ["--weights", "60%,25%,0.15"], move);
   await shell.refused(["bet", market.id, "--mean", 1], /has scenarios/);
-  await shell.refused(["bet", market.id, "--scenario", "Hail", "--weight", 0.5], /"Hail" is not one/);
+  await shell.refused(
+    ["bet", market.id, "--scenario", "Hail", "--weight", 0.5],
+    /"Hail" is not one/,
+  );
 
   const belief = scratchFile("new.csv", "title,probability\nWheat,5%\nFlood,95%\n");
   const [wheat, flood] = market.indicators.map(({ questionId }) => questionId);
-  await assertSameQuote(market, ["--scenario", "Hail", "--split", "Wet", "--weight", "10%", "--state", belief], {
-    kind: "scenario",
-    name: "Hail",
-    parent: 2,
-    weight: 0.1,
-    indicators: [
-      { questionId: wheat, probability: 0.05 },
-      { questionId: flood, probability: 0.95 },
-    ],
-  });
+  await assertSameQuote(
+    market,
+    ["--scenario", "Hail", "--split", "Wet", "--weight", "10%", "--state", belief],
+    {
+      kind: "scenario",
+      name: "Hail",
+      parent: 2,
+      weight: 0.1,
+      indicators: [
+        { questionId: wheat, probability: 0.05 },
+        { questionId: flood, probability: 0.95 },
+      ],
+    },
+  );
 });
 
 test("unclear moves and guards refuse, and spend nothing", async () => {
@@ -87,7 +123,14 @@ test("unclear moves and guards refuse, and spend nothing", async () => {
 test("a budget caps a bet, and selling in two halves returns the stake", async () => {
   const market = await create(plain);
   const trader = await signedUpShell(server);
-  const placed = await trader.run(["bet", `${server.url}/markets/${market.id}`, "--mean", 2, "--budget", 1.012345]);
+  const placed = await trader.run([
+    "bet",
+    `${server.url}/markets/${market.id}`,
+    "--mean",
+    2,
+    "--budget",
+    1.012345,
+  ]);
   assert.match(placed.stdout, /Staked 1\.012\d* credits.*\nThe budget pays for/);
   assert.ok((await trader.json(["sell", market.id, "--fraction", 0.5])).cash > 0);
   await trader.refused(["sell", market.id, "--min-cash", 5], /cash|returns/i);

@@ -63,8 +63,11 @@ TEST_CASE("recalibration stays finite on forecasts that are constant, certain or
     for (int event = 0; event < 40; ++event)
       forecasts.addYesNo(event % 2 == 0 ? ifYes : ifNo, 1 - event % 2);
     const Recalibration fit = recalibrate(forecasts, 20);
+    CHECK_NEAR(fit.byPlatt.brier, ifYes == ifNo ? 0.25 : 0, 1e-6);
+    CHECK_NEAR(fit.byTemperature.brier, ifYes == ifNo ? 0.25 : 0, 1e-6);
+    // A rising curve cannot turn a forecaster round.
+    CHECK_NEAR(fit.byIsotonic.brier, ifYes <= ifNo ? 0.25 : 1.0 / (22 * 22), 1e-9);
     for (const LaterScores& later : {fit.byPlatt, fit.byIsotonic, fit.byTemperature}) {
-      CHECK_NEAR(later.brier, ifYes == ifNo ? 0.25 : 0, 0.003);
       CHECK(std::isfinite(later.logLoss));
     }
   }

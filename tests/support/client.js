@@ -55,7 +55,7 @@ export class Client {
   async all(path) {
     const items = [];
     const joint = path.includes("?") ? "&" : "?";
-    for (let page = await this.get(path); ; ) {
+    for (let page = await this.get(path); ;) {
       items.push(...page.items);
       if (!page.nextCursor) return items;
       page = await this.get(`${path}${joint}cursor=${encodeURIComponent(page.nextCursor)}`);

@@ -116,9 +116,11 @@ MarketFile parseMarketFile(std::string_view bytes, TableOptions options) {
 
 std::string readMarketFile(std::string_view bytes) {
   requireMarketFileSize(bytes);
-  const TableOptions options{.columns = marketColumnNames()};
-  if (!Table::hasHeader(bytes, options)) return marketInLines(bytes);
-  const Table table(bytes, options);
+  if (!Table::hasHeader(
+          bytes, {.columns = {"title", "question", "questionId", "probability", "manifold"}})) {
+    return marketInLines(bytes);
+  }
+  const Table table(bytes, {.columns = marketColumnNames()});
   if (table.find({"manifold"})) {
     refuseFile(
         "only `lavex market create` reads the column manifold; add such questions by their "

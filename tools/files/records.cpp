@@ -25,6 +25,7 @@ class Records::Parser {
   // Whether the text was well formed.
   bool feed(std::string_view text, const std::function<void(double)>& progress) {
     records.letters_.reserve(text.size());
+    hasQuotes_ = text.find('"') != std::string_view::npos;
     for (std::size_t at = 0; at < text.size(); at += kChunkBytes) {
       const std::string_view chunk = text.substr(at, kChunkBytes);
       if (csv_parse(&parser_, chunk.data(), chunk.size(), onCell, onEnd, this) != chunk.size()) {
@@ -61,7 +62,7 @@ class Records::Parser {
   static void onEnd(int terminator, void* self) { static_cast<Parser*>(self)->end(terminator); }
 
   void addCell(std::string_view raw) {
-    if (parser_.quoted != 0) {
+    if (hasQuotes_) {
       innerLines_ += std::max(std::ranges::count(raw, '\n'), std::ranges::count(raw, '\r'));
     }
     const std::string_view cell = trimmed(raw);
@@ -94,6 +95,7 @@ class Records::Parser {
   std::size_t cells_ = 0;
   std::size_t stored_ = 0;
   int lastTerminator_ = 0;
+  bool hasQuotes_ = false;
 };
 
 Records Records::parse(std::string_view text, char separator,

@@ -126,13 +126,21 @@ void Table::learnSpelling(const std::string& dates) {
 
 std::optional<std::size_t> Table::find(std::initializer_list<std::string_view> names) const {
   for (const std::string_view name : names) {
-    // An exact name goes first, since some differ only in punctuation: "Max>2.5", "Max<2.5".
-    const bool exact = std::ranges::count(header_, name) == 1;
-    const std::vector<std::string>& among = exact ? header_ : keys_;
-    const std::string wanted = exact ? std::string(name) : nameKey(name);
-    const auto count = wanted.empty() ? 0 : std::ranges::count(among, wanted);
-    if (count > 1) refuseFile(fmt::format("{} columns are named {}", count, inQuotes(name)));
-    if (count == 1) return std::ranges::find(among, wanted) - among.begin();
+    const std::string key = nameKey(name);
+    std::vector<std::size_t> found;
+    for (std::size_t column = 0; column < keys_.size(); ++column) {
+      if (keys_[column] == key && !header_[column].empty()) found.push_back(column);
+    }
+    if (found.empty()) continue;
+    // Some names differ only in punctuation: "Max>2.5" and "Max<2.5".
+    const std::size_t count = found.size();
+    const auto isOther = [&](std::size_t column) {
+      return labelKey(header_[column]) != labelKey(name);
+    };
+    if (count > 1) std::erase_if(found, isOther);
+    if (found.size() != 1)
+      refuseFile(fmt::format("{} columns are named {}", count, inQuotes(name)));
+    return found[0];
   }
   return std::nullopt;
 }

@@ -17,7 +17,9 @@ function cppPrograms() {
     folder: name,
     command,
     count(output) {
-      const summary = /test cases:.*?(\d+) passed \|\s*(\d+) failed \|\s*(\d+) skipped/.exec(output);
+      const summary = /test cases:.*?(\d+) passed \|\s*(\d+) failed \|\s*(\d+) skipped/.exec(
+        output,
+      );
       return summary?.slice(1).map(Number);
     },
   }));
