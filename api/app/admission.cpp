@@ -56,7 +56,7 @@ void Call::require(Access access) const {
   if (!caller_) refuseUnauthenticated("sign in, or send the header 'Authorization: Key <apiKey>'");
   if (access == Access::reader) return;
   if (caller_->credential.terms.scope == Scope::read) refuseForbidden("this key can only read");
-  if (access == Access::admin && !(caller_->account.admin && actor_ == caller_->account.id)) {
+  if (access == Access::admin && (!caller_->account.admin || actor_ != caller_->account.id)) {
     refuseForbidden("only an admin may do this");
   }
 }

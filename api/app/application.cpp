@@ -62,7 +62,7 @@ Context::Context(Service& exchange, Settings chosen)
       workers(2 * cores(), kJobsWaitingMax),
       passwordWorkers(std::clamp<std::size_t>(cores() / 2, 1, 4), kPasswordsWaitingMax),
       metrics(std::make_unique<Metrics>()),
-      hub(Hub::start(exchange)),
+      hub(Hub::start(exchange, throttles.computing)),
       mirror(std::make_unique<Mirror>(exchange, settings)) {}
 
 Context::~Context() = default;

@@ -1,6 +1,7 @@
 #include "api/app/call.h"
 
 #include <fmt/core.h>
+#include <strings.h>
 
 #include <limits>
 
@@ -38,7 +39,8 @@ void Call::authenticate() {
   payer_ = request_->client().network;
   const std::string_view authorization = request_->header("Authorization");
   const bool byKey = !authorization.empty();
-  if (byKey && !authorization.starts_with(kScheme)) {
+  if (byKey && (authorization.size() < kScheme.size() ||
+                strncasecmp(authorization.data(), "Key ", kScheme.size()) != 0)) {
     refuseUnauthenticated("the Authorization header must read 'Key <apiKey>'");
   }
   secret_ = byKey ? authorization.substr(kScheme.size()) : request_->cookie(kSessionCookie);
@@ -56,8 +58,11 @@ void Call::runHandler() {
   context.throttles.underWay.take(payer_);
   underWay_ = true;
   require(route_.access);
-  if (request_->body().size() <= kSmallBodyBytesMax) return route_.handler(*this);
-  compute([this] { route_.handler(*this); });
+  whereBodyFits([this] { route_.handler(*this); });
+}
+
+void Call::whereBodyFits(Work work) {
+  request_->body().size() <= kSmallBodyBytesMax ? work() : compute(std::move(work));
 }
 
 Id Call::id(std::size_t place) const { return parseId(pathValues_.at(place)); }
@@ -114,7 +119,10 @@ std::function<void(std::exception_ptr)> Call::failer() {
 }
 
 void Call::withMarket(std::function<void(const MarketPtr&)> then) {
-  context.service.market(id(), resumed(std::move(then)));
+  context.service.market(
+      id(), resumed<MarketPtr>([this, then = std::move(then)](const MarketPtr& market) {
+        whereBodyFits([then, market] { then(market); });
+      }));
 }
 
 void Call::read(Reading work) { context.service.read(guarded(std::move(work)), failer()); }

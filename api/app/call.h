@@ -59,6 +59,8 @@ class Call : public std::enable_shared_from_this<Call> {
   const Caller* caller() const { return caller_.get(); }
   // The account that the call acts as, or 0.
   Id actor() const { return actor_; }
+  // Whose limits it counts against: an account, or else an address.
+  const std::string& payer() const { return payer_; }
   // The key or session token that was sent.
   std::string_view secret() const { return secret_; }
   void require(Access access) const;
@@ -107,6 +109,8 @@ class Call : public std::enable_shared_from_this<Call> {
   void admit(const CallerPtr& found, bool byKey);
   void enter();
   void runHandler();
+  // Runs `work`, which decodes the body, on a worker if that is large.
+  void whereBodyFits(Work work);
 
   void guard(const Work& work);
   // Counts the time towards the caller's limit, and returns it.
@@ -124,7 +128,6 @@ class Call : public std::enable_shared_from_this<Call> {
   CallerPtr caller_;
   Id actor_ = 0;
   std::string_view secret_;
-  // Whose limits it counts against: an account, or else an address.
   std::string payer_;
   std::vector<std::pair<std::string_view, std::string>> headers_;
   bool decoded_ = false;

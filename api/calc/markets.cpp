@@ -97,8 +97,15 @@ Money changeOwnMarket(const Value& body, Subject& subject, std::optional<double>
   return deposit;
 }
 
-Outcome readOutcomes(const Value& outcomes, const State& state) {
-  const std::vector<Value> given = outcomes.elements();
+Outcome readOutcomes(const Value& outcomes, const Subject& subject) {
+  const State& state = *subject.state;
+  std::vector<Value> given;
+  if (outcomes.isArray()) {
+    given = outcomes.elements();
+  } else {
+    while (given.size() < state.size()) given.push_back(outcomes[subject.questionId(given.size())]);
+    outcomes.allowOtherFields();
+  }
   if (given.size() < state.size()) {
     outcomes.refuse(fmt::format("must have one entry for each of the {} indicators, not {}",
                                 state.size(), given.size()));

@@ -11,7 +11,7 @@ namespace lavex::api {
 Subject readOwnMarket(const json::Value& body);
 // Applies the fields `add` and `changes`. Returns the deposit for the additions at this liquidity.
 Money changeOwnMarket(const json::Value& body, Subject& subject, std::optional<double> liquidity);
-// One outcome for each of the state's indicators, in order. Any further ones do not count.
-Outcome readOutcomes(const json::Value& outcomes, const State& state);
+// One outcome for each indicator, in order or by id. Any further ones do not count.
+Outcome readOutcomes(const json::Value& outcomes, const Subject& subject);
 
 }  // namespace lavex::api

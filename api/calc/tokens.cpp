@@ -29,6 +29,7 @@ struct CalcRecord {
   Money cost;
   Money worstLoss;
   double sold = 0;
+  std::vector<std::string> questionIds;
 };
 
 }  // namespace
@@ -42,7 +43,8 @@ constexpr auto kFields<api::CalcState> =
 template <>
 constexpr auto kFields<api::CalcRecord> =
     std::tuple(&api::CalcRecord::before, &api::CalcRecord::step, &api::CalcRecord::liquidity,
-               &api::CalcRecord::cost, &api::CalcRecord::worstLoss, &api::CalcRecord::sold);
+               &api::CalcRecord::cost, &api::CalcRecord::worstLoss, &api::CalcRecord::sold,
+               &api::CalcRecord::questionIds);
 
 }  // namespace lavex::wire
 
@@ -99,6 +101,10 @@ void requireSameMarket(const State& earlier, const State& later) {
   throw Refusal(Fault::invalid, "damagedRecord", "the records must be of one market, oldest first");
 }
 
+void requireIdForEach(const Subject& subject) {
+  if (!subject.ids.empty() && subject.ids.size() != subject.state->size()) PackedReader::refuse();
+}
+
 bool isSound(const CalcRecord& record) {
   const Money most = Money::roundedUp(1000 * Money::kCreditsMax);
   return record.liquidity >= kLiquidityMin && record.liquidity <= kLiquidityMax &&
@@ -106,7 +112,8 @@ bool isSound(const CalcRecord& record) {
          record.worstLoss >= Money() && record.worstLoss <= most;
 }
 
-void addRecord(Position& position, const CalcRecord& record) {
+void addRecord(KeptPosition& kept, const CalcRecord& record) {
+  Position& position = kept.position;
   if (!isSound(record)) PackedReader::refuse();
   position.paidIn += record.cost;
   if (!record.step) return;
@@ -119,6 +126,9 @@ void addRecord(Position& position, const CalcRecord& record) {
   const auto step = decode<Step>(*record.step);
   position.trades.push_back(
       {{before, before->apply(step), record.liquidity}, step, record.worstLoss, record.sold});
+  kept.last.state = position.trades.back().leg.after;
+  kept.last.ids = record.questionIds;
+  requireIdForEach(kept.last);
 }
 
 }  // namespace
@@ -133,30 +143,30 @@ Subject readStateToken(const json::Value& token) {
     Subject subject;
     subject.state = unpackState(decode<Packed>(kept.state));
     subject.ids = std::move(kept.questionIds);
-    if (!subject.ids.empty() && subject.ids.size() != subject.state->size()) PackedReader::refuse();
+    requireIdForEach(subject);
     return subject;
   });
 }
 
-std::string recordToken(const Price& price, double sold) {
+std::string recordToken(const Subject& subject, const Price& price, double sold) {
   return sealed(CalcRecord{encode(price.before->pack()),
                            price.changesMarket() ? std::optional(encode(price.step)) : std::nullopt,
-                           price.liquidity, price.cost, price.worstLoss, sold});
+                           price.liquidity, price.cost, price.worstLoss, sold, subject.ids});
 }
 
-Position readRecordTokens(const std::vector<json::Value>& tokens, const StatePtr& now) {
+KeptPosition readRecordTokens(const std::vector<json::Value>& tokens, const StatePtr& now) {
   if (tokens.size() > kTradesNettedMax) {
     refuseField("records", fmt::format("must number at most {}", kTradesNettedMax));
   }
-  Position position;
+  KeptPosition kept;
   for (const json::Value& token : tokens) {
-    token.blame([&, &text = token.text()] { addRecord(position, unsealed<CalcRecord>(text)); });
+    token.blame([&, &text = token.text()] { addRecord(kept, unsealed<CalcRecord>(text)); });
   }
-  if (!now || position.trades.empty()) return position;
-  StatePtr& last = position.trades.back().leg.after;
+  if (!now || kept.position.trades.empty()) return kept;
+  StatePtr& last = kept.position.trades.back().leg.after;
   requireSameMarket(*last, *now);
   if (last->pack() == now->pack()) last = now;
-  return position;
+  return kept;
 }
 
 }  // namespace lavex::api

@@ -15,8 +15,16 @@ std::string stateToken(const Subject& subject);
 Subject readStateToken(const json::Value& token);
 
 // `sold` is 0 for a bet.
-std::string recordToken(const Price& price, double sold);
+std::string recordToken(const Subject& subject, const Price& price, double sold);
+
+struct KeptPosition {
+  Position position;
+  // The market as its last trade left it. It has no state if there was none.
+  Subject last;
+};
+
 // One account's records in one market, oldest first. They must lead up to `now`, if it is given.
-Position readRecordTokens(const std::vector<json::Value>& tokens, const StatePtr& now = nullptr);
+KeptPosition readRecordTokens(const std::vector<json::Value>& tokens,
+                              const StatePtr& now = nullptr);
 
 }  // namespace lavex::api

@@ -28,7 +28,7 @@ bool Seat::hold(std::size_t bytes) {
   if (pooled < pooledBytes_) {
     census_.pooledBytes_ -= pooledBytes_ - pooled;
   } else if (const std::size_t more = pooled - pooledBytes_; more > 0) {
-    if ((census_.pooledBytes_ += more) > kPooledBytesMax) {
+    if (census_.pooledBytes_.fetch_add(more) + more > kPooledBytesMax) {
       census_.pooledBytes_ -= more;
       return false;
     }

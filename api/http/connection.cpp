@@ -199,7 +199,7 @@ class Connection final : public Request, public std::enable_shared_from_this<Con
   // Closing with input unread resets the connection, and the peer would never see our answer.
   void linger() {
     error_code ignored;
-    stream_.socket().shutdown(Socket::shutdown_send, ignored);
+    std::ignore = stream_.socket().shutdown(Socket::shutdown_send, ignored);
     stream_.expires_after(kLingerTimeMax);
     buffer_.clear();
     discard();
@@ -231,7 +231,7 @@ class Connection final : public Request, public std::enable_shared_from_this<Con
 void serveConnection(Socket socket, Site& site) {
   error_code error;
   const auto peer = socket.remote_endpoint(error);
-  if (!error) socket.set_option(asio::ip::tcp::no_delay(true), error);
+  if (!error) error = socket.set_option(asio::ip::tcp::no_delay(true), error);
   if (!error) std::make_shared<Connection>(std::move(socket), peer.address(), site)->start();
 }
 

@@ -108,7 +108,7 @@ class Server::Loops {
       drain(std::chrono::steady_clock::now() + kDrainTimeMax);
     });
     accept();
-    std::vector<std::jthread> threads;
+    std::deque<std::jthread> threads;
     for (asio::io_context& context : contexts_) threads.emplace_back([&] { spin(context); });
   }
 

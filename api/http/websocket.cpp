@@ -35,7 +35,7 @@ class Outbox : public std::enable_shared_from_this<Outbox> {
 
   void drop() {
     error_code ignored;
-    socket.close(ignored);
+    std::ignore = socket.close(ignored);
   }
 
   Socket socket;
@@ -93,7 +93,7 @@ struct OutboxStream {
   }
 
   friend void beast_close_socket(OutboxStream& stream) { stream.outbox->drop(); }
-  // WebSocket::finish() closes the socket.
+  // WebSocket::close() follows, and waits on no peer that has stopped reading.
   template <class Done>
   friend void async_teardown(beast::role_type, OutboxStream& stream, Done&& done) {
     asio::post(stream.get_executor(),
@@ -117,9 +117,7 @@ class WebSocket final : public Channel, public std::enable_shared_from_this<WebS
   void open(const beast::http::request<beast::http::string_body>& handshake, Response response) {
     stream_.async_accept(handshake, [self = shared_from_this(),
                                      upgrade = std::move(response.upgrade)](error_code error) {
-      if (error) return;
-      self->receiver_ = upgrade(self);
-      self->read();
+      if (!error) self->read(upgrade(self));
     });
   }
 
@@ -138,25 +136,20 @@ class WebSocket final : public Channel, public std::enable_shared_from_this<WebS
   }
 
  private:
-  void read() {
-    stream_.async_read(buffer_, [self = shared_from_this()](error_code error, std::size_t size) {
-      if (error) return self->finish();
-      self->receiver_({static_cast<const char*>(self->buffer_.data().data()), size});
+  // The pending read owns the receiver, which so goes when reading ends for whatever reason.
+  void read(Receiver receiver) {
+    stream_.async_read(buffer_, [self = shared_from_this(), receiver = std::move(receiver)](
+                                    error_code error, std::size_t size) mutable {
+      if (error) return self->close();
+      receiver({static_cast<const char*>(self->buffer_.data().data()), size});
       self->buffer_.clear();
-      self->read();
+      self->read(std::move(receiver));
     });
-  }
-
-  // Gives the closing frame a moment to leave, but waits on no peer that has stopped reading.
-  void finish() {
-    receiver_ = nullptr;
-    close();
   }
 
   Executor executor_;
   websocket::stream<OutboxStream, false> stream_;
   beast::flat_buffer buffer_;
-  Receiver receiver_;
 };
 
 }  // namespace

@@ -143,6 +143,12 @@ std::vector<Value> Value::elements() const {
   return values;
 }
 
+void Value::allowOtherFields() const {
+  for (std::uint32_t at = index_ + 1; at < node().end; at = document_->nodes_[at].end) {
+    document_->nodes_[at].read = true;
+  }
+}
+
 bool Value::boolean() const { return expect(Document::Type::boolean, "true or false").number != 0; }
 
 double Value::number() const { return expect(Document::Type::number, "a number").number; }

@@ -61,6 +61,8 @@ class Value {
   std::optional<Value> find(std::string_view name) const;
   Value operator[](std::string_view name) const;
   std::vector<Value> elements() const;
+  // For an object whose names are data.
+  void allowOtherFields() const;
 
   bool isText() const { return node().type == Document::Type::text; }
   bool isBoolean() const { return node().type == Document::Type::boolean; }

@@ -28,7 +28,7 @@ constexpr int kPseudoNumericBins = 40;
 
 // Manifold leaves a field out or makes it null, to the same effect.
 template <class Value>
-Value fieldOr(const Json& object, const char* name, Value otherwise) {
+Value fieldOr(const Json& object, const char* name, const Value& otherwise) {
   const auto found = object.find(name);
   return found == object.end() || found->is_null() ? otherwise : found->template get<Value>();
 }

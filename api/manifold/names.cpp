@@ -28,7 +28,7 @@ std::string marketNameIn(std::string_view reference) {
   const std::string_view before = name.substr(0, name.find_last_of(kBlank) + 1);
   name.remove_prefix(before.size());
   const bool isBare = before.find_first_not_of(kBlank) == std::string_view::npos;
-  if (!isName(name) || !(isBare || before.find("manifold.markets/") != std::string_view::npos)) {
+  if (!isName(name) || (!isBare && before.find("manifold.markets/") == std::string_view::npos)) {
     refuseField("market", "must be the URL, slug or id of a market on manifold.markets");
   }
   return std::string(name);

@@ -16,7 +16,7 @@ void executeAndConfirm(Call& call, Command command);
 
 // `fetch(queries, page)` gives the page, and `write(records, item)` each item's fields.
 template <class Fetch, class Write>
-void answerPage(Call& call, Fetch fetch, Write write) {
+void answerPage(Call& call, const Fetch& fetch, Write write) {
   call.answer([fetch, write, page = call.page()](Queries& queries, json::Writer& out) {
     RecordWriter records(queries, out);
     writePage(out, fetch(queries, page),

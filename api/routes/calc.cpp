@@ -23,7 +23,7 @@ Market standIn(const Subject& subject, const Value& body) {
 
 void writeKept(json::Writer& out, Subject subject, const Price& price, double sold) {
   subject.state = price.after;
-  out.field("record", json::Token{recordToken(price, sold)});
+  out.field("record", json::Token{recordToken(subject, price, sold)});
   out.field("state", json::Token{stateToken(subject)});
 }
 
@@ -69,10 +69,10 @@ void calcState(Call& call) {
 void calcPayout(Call& call) {
   const auto [paidIn, profit] = call.decode([](const Value& body) {
     const auto records = body.find("records");
-    const Position position =
+    const auto [position, last] =
         readRecordTokens(records ? records->elements() : std::vector{body["record"]});
     if (position.trades.empty()) body.refuse("records", "must hold a bet");
-    const Outcome outcome = readOutcomes(body["outcomes"], *position.trades.back().leg.after);
+    const Outcome outcome = readOutcomes(body["outcomes"], last);
     return std::pair(position.paidIn, payoff(position.trades, outcome));
   });
   call.reply([due = payout(paidIn, profit), paid = paidIn](json::Writer& out) {
@@ -85,7 +85,7 @@ struct OwnPosition {
   explicit OwnPosition(const Value& body)
       : subject(readStateToken(body["state"])),
         market(standIn(subject, body)),
-        position(readRecordTokens(body["records"].elements(), subject.state)) {}
+        position(readRecordTokens(body["records"].elements(), subject.state).position) {}
 
   Subject subject;
   Market market;

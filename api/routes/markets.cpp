@@ -32,6 +32,7 @@ void createMarket(Call& call) { executeAndAnswer(call, call.decode(readNewMarket
 void previewMarket(Call& call) {
   call.read([&call, opening = call.decode(readNewMarket)](Queries& queries) {
     std::vector<Answers> answers;
+    answers.reserve(opening.indicators.size());
     for (const IndicatorDraft& draft : opening.indicators) {
       answers.push_back(
           (draft.question != 0 ? queries.question(draft.question).terms : draft.terms).answers);

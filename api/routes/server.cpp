@@ -30,10 +30,10 @@ void openStream(Call& call) {
   if (!call.request().wantsWebSocket()) {
     throw Refusal(Fault::invalid, "badHttp", "this route is a WebSocket");
   }
-  const Id credential = call.caller() ? call.caller()->credential.id : 0;
-  const auto connect = [hub = call.context.hub, account = call.actor(),
-                        credential](const ChannelPtr& channel) {
-    return hub->connect(channel, account, credential);
+  const Hub::Client client{call.actor(), call.caller() ? call.caller()->credential.id : 0,
+                           call.payer()};
+  const auto connect = [hub = call.context.hub, client](const ChannelPtr& channel) {
+    return hub->connect(channel, client);
   };
   call.respond({.status = 101, .upgrade = connect});
 }

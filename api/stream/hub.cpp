@@ -5,7 +5,7 @@
 #include <set>
 
 #include "api/app/log.h"
-#include "api/guard/throttle.h"
+#include "api/guard/workers.h"
 #include "api/wire/errors.h"
 #include "api/wire/ids.h"
 #include "api/wire/moves.h"
@@ -49,8 +49,8 @@ StreamRequest readStreamRequest(const json::Value& body) {
 // One client's subscriptions. All but receive() runs on the hub's thread.
 class Hub::Session : public std::enable_shared_from_this<Session> {
  public:
-  Session(std::shared_ptr<Hub> hub, ChannelPtr channel, Id account)
-      : hub_(std::move(hub)), channel_(std::move(channel)), account_(account) {}
+  Session(std::shared_ptr<Hub> hub, ChannelPtr channel, Client client)
+      : hub_(std::move(hub)), channel_(std::move(channel)), client_(std::move(client)) {}
 
   void open() { hub_->events_.subscribe(channel_, {}, hub_->events_.latest()); }
 
@@ -65,7 +65,7 @@ class Hub::Session : public std::enable_shared_from_this<Session> {
       throttle_.take({});
       const StreamRequest request = json::decode(text, readStreamRequest);
       const auto proceed = [self = shared_from_this(), request](const Result<MarketPtr>& market) {
-        self->hub_->post([=] { self->guard([&] { self->apply(request, market.get()); }); });
+        self->hub_->post([=] { self->guard([&] { self->applyMetered(request, market.get()); }); });
       };
       request.market != 0 ? hub_->service_.market(request.market, proceed) : proceed({});
     });
@@ -106,11 +106,19 @@ class Hub::Session : public std::enable_shared_from_this<Session> {
     }
   }
 
+  void applyMetered(const StreamRequest& request, const MarketPtr& market) {
+    if (request.subscribe) hub_->computing_.take(client_.payer, 0);
+    const double start = threadSeconds();
+    apply(request, market);
+    hub_->computing_.charge(client_.payer, threadSeconds() - start);
+  }
+
   void apply(const StreamRequest& request, const MarketPtr& market) {
     if (closed_) return;
     const bool ofAccount = request.feed == FeedKind::account;
-    if (ofAccount && account_ == 0) refuseUnauthenticated("the account channel needs a sign-in");
-    const Subscription subscription(request.feed, ofAccount ? account_ : request.market);
+    if (ofAccount && client_.account == 0)
+      refuseUnauthenticated("the account channel needs a sign-in");
+    const Subscription subscription(request.feed, ofAccount ? client_.account : request.market);
     endDefault();
     unsubscribe(subscription);
     if (!request.subscribe) return;
@@ -136,7 +144,7 @@ class Hub::Session : public std::enable_shared_from_this<Session> {
 
   std::shared_ptr<Hub> hub_;
   ChannelPtr channel_;
-  Id account_;
+  Client client_;
   Throttle throttle_{kStreamRequestRate, true};
   std::set<Subscription> subscriptions_;
   // Until its first request, a client gets the events of all markets.
@@ -144,15 +152,15 @@ class Hub::Session : public std::enable_shared_from_this<Session> {
   bool closed_ = false;
 };
 
-Hub::Hub(Service& service)
-    : service_(service), states_([this](Id id) {
+Hub::Hub(Service& service, Throttle& computing)
+    : service_(service), computing_(computing), states_([this](Id id) {
         service_.market(id, [self = shared_from_this()](const Result<MarketPtr>& market) {
           self->post([self, market] { self->states_.publish(*market.get()); });
         });
       }) {}
 
-std::shared_ptr<Hub> Hub::start(Service& service) {
-  auto hub = std::make_shared<Hub>(service);
+std::shared_ptr<Hub> Hub::start(Service& service, Throttle& computing) {
+  auto hub = std::make_shared<Hub>(service, computing);
   hub->events_.startAfter(service.subscribe([hub](const EventBatch& batch) {
     hub->post([self = hub.get(), batch] { self->add(*batch); });
   }));
@@ -160,10 +168,10 @@ std::shared_ptr<Hub> Hub::start(Service& service) {
   return hub;
 }
 
-http::Receiver Hub::connect(const ChannelPtr& channel, Id account, Id credential) {
-  const auto session = std::make_shared<Session>(shared_from_this(), channel, account);
+http::Receiver Hub::connect(const ChannelPtr& channel, const Client& client) {
+  const auto session = std::make_shared<Session>(shared_from_this(), channel, client);
   ++clients_;
-  const std::pair signedIn(credential, channel);
+  const std::pair signedIn(client.credential, channel);
   post([this, session, signedIn] {
     byCredential_.insert(signedIn);
     session->open();

@@ -11,6 +11,7 @@
 #include <thread>
 #include <vector>
 
+#include "api/guard/throttle.h"
 #include "api/stream/event_feeds.h"
 #include "api/stream/state_feeds.h"
 
@@ -20,11 +21,18 @@ namespace lavex::api {
 // or a large market costs the traders nothing.
 class Hub : public std::enable_shared_from_this<Hub> {
  public:
-  static std::shared_ptr<Hub> start(Service& service);
-  explicit Hub(Service& service);
+  struct Client {
+    // Who signed in and with what, or 0. Revoking that credential ends the stream.
+    Id account = 0;
+    Id credential = 0;
+    // Whose computing time its requests use up.
+    std::string payer;
+  };
 
-  // `account` is who signed in and `credential` with what, or 0. Revoking that ends the stream.
-  http::Receiver connect(const ChannelPtr& channel, Id account, Id credential);
+  static std::shared_ptr<Hub> start(Service& service, Throttle& computing);
+  Hub(Service& service, Throttle& computing);
+
+  http::Receiver connect(const ChannelPtr& channel, const Client& client);
   std::size_t clients() const { return clients_; }
   void stop();
 
@@ -37,6 +45,7 @@ class Hub : public std::enable_shared_from_this<Hub> {
   void run(const std::stop_token& stop);
 
   Service& service_;
+  Throttle& computing_;
   EventFeeds events_;
   StateFeeds states_;
   std::set<std::pair<Id, ChannelPtr>> byCredential_;

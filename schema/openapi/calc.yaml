@@ -53,9 +53,10 @@ paths:
                 record: { type: string, description: Of one bet. }
                 records: { $ref: "#/components/schemas/Records" }
                 outcomes:
-                  type: array
-                  description: One per indicator, in order. Those of indicators added later are ignored.
+                  type: [array, object]
+                  description: One per indicator, in order or by `questionId`. Those added later are ignored.
                   items: { $ref: "#/components/schemas/Outcome" }
+                  additionalProperties: { $ref: "#/components/schemas/Outcome" }
       responses:
         "200":
           description: The profit is `payout` less `paidIn`.

@@ -141,6 +141,15 @@ test("a platform's own ids name its questions", async () => {
   const price = (questionId) =>
     calc("quote", { state, liquidity, move: { kind: "price", questionId, probability: 0.4 } });
   assertNear((await price("own-2")).indicators[2].probability, 0.4);
+  const { record } = await price("own-2");
+  const byId = { "own-3": "NO", "own-2": "YES", "own-1": "NO", "own-0": "NA" };
+  assert.deepEqual(
+    await calc("payout", { record, outcomes: { ...byId, later: "NO" } }),
+    await calc("payout", { record, outcomes: ["NA", "NO", "YES", "NO"] }),
+  );
+  await assert.rejects(calc("payout", { record, outcomes: { ...byId, "own-1": undefined } }), {
+    field: "outcomes.own-1",
+  });
   await assert.rejects(price("own-0"), { code: "questionClosed" });
   await assert.rejects(price("2"), { field: "move.questionId" });
   assert.deepEqual(

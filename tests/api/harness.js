@@ -27,6 +27,9 @@ function closed(node) {
   const { allOf = [], ...schema } = resolved(node);
   if (schema.items) schema.items = closed(schema.items);
   if (schema.oneOf) schema.oneOf = schema.oneOf.map(closed);
+  if (schema.additionalProperties?.$ref) {
+    schema.additionalProperties = closed(schema.additionalProperties);
+  }
   if (!schema.properties && allOf.length === 0) return schema;
   const own = Object.entries(schema.properties ?? {}).map(([name, field]) => [name, closed(field)]);
   const parts = allOf.map(closed);
