@@ -19,8 +19,9 @@ constexpr std::int64_t kFaultsPerTableMax = 5;
 
 // The tables that follow from the log.
 constexpr auto kReplayedTables = std::to_array<std::string_view>(
-    {"accounts", "claims", "credentials", "events", "holdings", "listings", "markets", "orders",
-     "proposals", "questions", "snapshots", "wallets"});
+    {"accounts", "admin_log", "claims", "comments", "credentials", "events", "holdings", "listings",
+     "markets", "members", "orders", "proposals", "questions", "snapshots", "tournaments",
+     "wallets"});
 
 std::string keyText(const std::vector<sql::Value>& key) {
   std::string text;
@@ -99,12 +100,17 @@ void addUpMoney(sql::Connection& stored, Audit& found) {
     paidIn[holding.market] += holding.paidIn + holding.subsidy;
   });
   scanTable(
-      stored, {"markets JOIN listings USING (id)", {"id", "currency", "markets.record"}, 1},
+      stored,
+      {"markets JOIN listings USING (id)",
+       {"id", "currency", "markets.record", "listings.record"},
+       1},
       [&](const sql::Row& row) {
         const auto market = decodeStored<Market>(row.bytes(2));
         MoneySupply& supply = found.currencies[row.integer(1)];
         ++found.markets;
         supply.inPots += market.pot;
+        // In a market for points, holdings and orders hold no money.
+        if (decodeStored<Listing>(row.bytes(3)).cap) return;
         for (const Order& order : market.orders) supply.reserved += order.unspent();
         if (market.pot != paidIn[market.id]) {
           found.faults.push_back(fmt::format("market {} holds {}, and {} was paid in", market.id,

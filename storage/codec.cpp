@@ -18,9 +18,10 @@ template <>
 constexpr auto kFields<Forecast> =
     std::tuple(&Forecast::overall, &Forecast::loadings, &Forecast::byScenario);
 template <>
-constexpr auto kFields<Account> = std::tuple(
-    &Account::id, &Account::name, &Account::createdAt, &Account::admin, &Account::guest,
-    &Account::suspended, &Account::platform, &Account::externalId, &Account::credentials);
+constexpr auto kFields<Account> =
+    std::tuple(&Account::id, &Account::name, &Account::createdAt, &Account::admin, &Account::guest,
+               &Account::suspended, &Account::platform, &Account::externalId, &Account::credentials,
+               &Account::tournaments, &Account::notificationsRead);
 template <>
 constexpr auto kFields<CredentialTerms> =
     std::tuple(&CredentialTerms::kind, &CredentialTerms::scope, &CredentialTerms::label,
@@ -37,10 +38,10 @@ constexpr auto kFields<QuestionTerms> =
 template <>
 constexpr auto kFields<Resolution> = std::tuple(&Resolution::kind, &Resolution::value);
 template <>
-constexpr auto kFields<Question> =
-    std::tuple(&Question::id, &Question::creator, &Question::terms, &Question::createdAt,
-               &Question::status, &Question::closedAt, &Question::resolution, &Question::resolver,
-               &Question::resolvedAt, &Question::finalAt, &Question::markets);
+constexpr auto kFields<Question> = std::tuple(
+    &Question::id, &Question::creator, &Question::terms, &Question::createdAt, &Question::status,
+    &Question::closedAt, &Question::resolution, &Question::resolver, &Question::resolvedAt,
+    &Question::finalAt, &Question::markets, &Question::tournament, &Question::circle);
 template <>
 constexpr auto kFields<LatentLabels> =
     std::tuple(&LatentLabels::name, &LatentLabels::unit, &LatentLabels::low, &LatentLabels::high);
@@ -58,7 +59,7 @@ template <>
 constexpr auto kFields<Listing> =
     std::tuple(&Listing::creator, &Listing::currency, &Listing::createdAt, &Listing::text,
                &Listing::externalId, &Listing::link, &Listing::openingMean, &Listing::openingSd,
-               &Listing::indicators);
+               &Listing::indicators, &Listing::circle, &Listing::cap);
 template <>
 constexpr auto kFields<OrderTerms> =
     std::tuple(&OrderTerms::question, &OrderTerms::whenAbove, &OrderTerms::threshold,
@@ -73,7 +74,7 @@ constexpr auto kFields<Market> =
                &Market::liquidity, &Market::pot, &Market::deposited, &Market::returned,
                &Market::volume, &Market::trades, &Market::traders, &Market::pendingProposals,
                &Market::changedAt, &Market::lastEvent, &Market::edition, &Market::finalVersion,
-               &Market::paidThrough, &Market::orders, &Market::ordersDue);
+               &Market::paidThrough, &Market::orders, &Market::ordersDue, &Market::comments);
 template <>
 constexpr auto kFields<Holding> =
     std::tuple(&Holding::market, &Holding::account, &Holding::paidIn, &Holding::staked,
@@ -87,6 +88,22 @@ template <>
 constexpr auto kFields<Proposal> =
     std::tuple(&Proposal::id, &Proposal::market, &Proposal::proposer, &Proposal::indicator,
                &Proposal::note, &Proposal::createdAt, &Proposal::status);
+template <>
+constexpr auto kFields<TournamentTerms> =
+    std::tuple(&TournamentTerms::title, &TournamentTerms::description, &TournamentTerms::startsAt,
+               &TournamentTerms::endsAt);
+template <>
+constexpr auto kFields<Tournament> =
+    std::tuple(&Tournament::id, &Tournament::organiser, &Tournament::terms, &Tournament::isPrivate,
+               &Tournament::bankroll, &Tournament::cap, &Tournament::createdAt, &Tournament::ended,
+               &Tournament::members, &Tournament::markets);
+template <>
+constexpr auto kFields<Member> =
+    std::tuple(&Member::tournament, &Member::account, &Member::joinedAt, &Member::removed);
+template <>
+constexpr auto kFields<Comment> = std::tuple(&Comment::id, &Comment::market, &Comment::author,
+                                             &Comment::createdAt, &Comment::text, &Comment::parent,
+                                             &Comment::thread, &Comment::bet, &Comment::hiddenBy);
 template <>
 constexpr auto kFields<PastRequest> = std::tuple(
     &PastRequest::fingerprint, &PastRequest::memo, &PastRequest::subject, &PastRequest::after,
@@ -142,9 +159,22 @@ constexpr auto kFields<OrderPlaced> = std::tuple(&OrderPlaced::terms);
 template <>
 constexpr auto kFields<OrderEnded> = std::tuple(&OrderEnded::order, &OrderEnded::status);
 template <>
+constexpr auto kFields<TournamentOpened> = std::tuple(&TournamentOpened::tournament);
+template <>
+constexpr auto kFields<TournamentEdited> =
+    std::tuple(&TournamentEdited::terms, &TournamentEdited::invitationChanged);
+template <>
+constexpr auto kFields<CommentPosted> =
+    std::tuple(&CommentPosted::text, &CommentPosted::parent, &CommentPosted::bet);
+template <>
+constexpr auto kFields<CommentHidden> = std::tuple(&CommentHidden::comment);
+template <>
+constexpr auto kFields<NotificationsRead> = std::tuple(&NotificationsRead::through);
+template <>
 constexpr auto kFields<Event> = std::tuple(
     &Event::seq, &Event::at, &Event::actor, &Event::account, &Event::market, &Event::version,
-    &Event::currency, &Event::amount, &Event::balance, &Event::previousEntry, &Event::fact);
+    &Event::currency, &Event::amount, &Event::balance, &Event::previousEntry, &Event::circle,
+    &Event::notional, &Event::byAdmin, &Event::fact);
 
 using scoring::FinalQuestion;
 using scoring::Scorecard;
@@ -213,5 +243,11 @@ template std::string encode(const scoring::Scorecard&);
 template scoring::Scorecard decode(std::string_view);
 template std::string encode(const scoring::ScoreSheet&);
 template scoring::ScoreSheet decode(std::string_view);
+template std::string encode(const Tournament&);
+template Tournament decode(std::string_view);
+template std::string encode(const Member&);
+template Member decode(std::string_view);
+template std::string encode(const Comment&);
+template Comment decode(std::string_view);
 
 }  // namespace lavex

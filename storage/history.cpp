@@ -67,16 +67,18 @@ Page<Event> tradesAmong(PageRequest page, const Read& read) {
 }  // namespace
 
 Page<Event> Queries::ledger(Id account, Id currency, PageRequest page) {
-  const Seq newest = rows::wallet(*connection_, account, currency).value_or(Wallet()).lastEntry;
+  const Seq newest =
+      rows::wallet(connectionFor(currency), account, currency).value_or(Wallet()).lastEntry;
   return chainPage(*connection_, "previous_entry", newest, page, [&](const Event& event) {
     return event.isEntry() && event.account == account && event.currency == currency;
   });
 }
 
-Page<Moment> Queries::trades(Id market, Id account, PageRequest page) {
+Page<Moment> Queries::trades(Id market, Id account, PageRequest page, Id currency) {
+  requireMarket(market);
   Page<Event> events = tradesAmong(page, [&](PageRequest part) {
     if (account == 0) return versionPage(*connection_, market, part);
-    if (market == 0) return ledger(account, kCredits, part);
+    if (market == 0) return ledger(account, currency, part);
     const Seq newest = holding(market, account).value_or(Holding()).lastTrade;
     return chainPage(*connection_, "previous_trade", newest, part, [&](const Event& event) {
       return event.is<Traded>() && event.account == account && event.market == market;
@@ -86,6 +88,7 @@ Page<Moment> Queries::trades(Id market, Id account, PageRequest page) {
 }
 
 Page<Moment> Queries::history(Id market, PageRequest page) {
+  requireMarket(market);
   Page<Event> events =
       pageOf(selectAll<Event>(*connection_,
                               "SELECT payload FROM events WHERE market = $1 AND version <> 0"
@@ -114,6 +117,7 @@ std::vector<Moment> Queries::sampledHistory(const Market& market, std::size_t co
 }
 
 StatePtr Queries::stateAt(Id market, Version version) {
+  requireMarket(market);
   return states_->at(*connection_, market, version);
 }
 
@@ -167,7 +171,7 @@ Position Queries::positionSince(const Market& market, const Holding& holding, Ve
 Seq Queries::lastSeq() { return connection_->integer("SELECT max(seq) FROM events"); }
 
 std::vector<Event> Queries::eventsAfter(Seq seq, std::size_t limit) {
-  return selectAll<Event>(*connection_,
+  return selectAll<Event>(connection(),
                           "SELECT payload FROM events WHERE seq > $1 ORDER BY seq LIMIT $2",
                           {seq, static_cast<std::int64_t>(limit)});
 }

@@ -9,6 +9,7 @@
 #include "engine/exchange/desk.h"
 #include "storage/paging.h"
 #include "storage/rows.h"
+#include "storage/visibility.h"
 
 // Queries of the records. Those of the log are in history.cpp.
 namespace lavex {
@@ -18,15 +19,19 @@ constexpr std::size_t kSearchWordsMax = 16;
 constexpr std::size_t kSearchBytesMax = 1000;
 
 template <typename Record>
-Record found(std::optional<Record> record, std::string_view kind, Id id) {
-  if (!record) refuseMissing(kind, id);
+Record found(std::optional<Record> record, std::string_view kind, Id id, bool isSeen = true) {
+  if (!record || !isSeen) refuseMissing(kind, id);
   return std::move(*record);
 }
 
 // A SELECT whose conditions depend on a filter. What users wrote goes in only as parameters.
 class Selection {
  public:
-  explicit Selection(std::string_view select) : statement_(fmt::format("{} WHERE 1 = 1", select)) {}
+  // `select` must have a column `circle`.
+  Selection(std::string_view select, const Viewer& viewer)
+      : statement_(fmt::format("{} WHERE {}", select, isSeenSql(1))),
+        circles_(circlesOf(viewer)),
+        values_{circles_} {}
 
   void where(std::string_view test, std::int64_t value) {
     values_.emplace_back(value);
@@ -64,6 +69,7 @@ class Selection {
 
  private:
   std::string statement_;
+  std::string circles_;
   std::vector<std::string> patterns_;
   std::vector<sql::Value> values_;
 };
@@ -92,6 +98,14 @@ Page<Account> Queries::accounts(PageRequest page) {
       page, &Account::id);
 }
 
+Page<Account> Queries::accountsStartingWith(std::string_view name, PageRequest page) {
+  const std::string first = nameClaim(name);
+  return {selectAll<Account>(*connection_,
+                             "SELECT record FROM claims JOIN accounts ON id = holder"
+                             " WHERE name >= $1 AND name < $2 ORDER BY name LIMIT $3",
+                             {sql::Bytes{first}, sql::Bytes{first + '\xFF'}, rowsFor(page) - 1})};
+}
+
 std::optional<Caller> Queries::caller(std::string_view digest, Time now) {
   if (digest.empty()) return std::nullopt;
   std::optional<Credential> credential = selectOne<Credential>(
@@ -110,21 +124,25 @@ std::vector<Credential> Queries::credentials(Id account) {
 }
 
 Id Queries::withExternalId(Named kind, Id owner, std::string_view externalId) {
-  return rows::claim(*connection_, externalIdClaim(kind, owner, externalId))
-      .value_or(Claim())
-      .holder;
+  const Id id =
+      rows::claim(*connection_, externalIdClaim(kind, owner, externalId)).value_or(Claim()).holder;
+  if (kind == Named::question) {
+    return viewer_.sees(rows::question(*connection_, id).value_or(Question()).circle) ? id : 0;
+  }
+  return kind == Named::account || seesMarket(id) ? id : 0;
 }
 
 Money Queries::balance(Id account, Id currency) {
-  return rows::wallet(*connection_, account, currency).value_or(Wallet()).balance;
+  return rows::wallet(connectionFor(currency), account, currency).value_or(Wallet()).balance;
 }
 
 Question Queries::question(Id id) {
-  return found(rows::question(*connection_, id), "question", id);
+  const std::optional<Question> stored = rows::question(*connection_, id);
+  return asSeen(found(stored, "question", id, stored && viewer_.sees(stored->circle)));
 }
 
 Page<Question> Queries::questions(const QuestionFilter& filter, PageRequest page) {
-  Selection selection("SELECT id FROM questions");
+  Selection selection("SELECT id FROM questions", viewer_);
   selection.where("id <=", topOf(page));
   if (filter.creator != 0) selection.where("creator =", filter.creator);
   if (filter.status) selection.where("status =", static_cast<std::int64_t>(*filter.status));
@@ -136,6 +154,7 @@ Page<Question> Queries::questions(const QuestionFilter& filter, PageRequest page
 }
 
 std::vector<Question> Queries::questionsOf(const Market& market) {
+  requireMarket(market.id);
   // Questions created with a market have consecutive ids, so most are read as one range.
   const std::vector<ListedIndicator>& indicators = market.listing->indicators;
   std::vector<Question> questions;
@@ -151,18 +170,20 @@ std::vector<Question> Queries::questionsOf(const Market& market) {
   }
   ensure(questions.size() == indicators.size(),
          "a market is no newer than the queries that read it");
+  for (Question& question : questions) question = asSeen(std::move(question));
   return questions;
 }
 
 MarketPtr Queries::market(Id id) {
+  requireMarket(id);
   return std::make_shared<const Market>(
       found(rows::market(*connection_, *states_, id), "market", id));
 }
 
 Page<MarketPtr> Queries::markets(const MarketFilter& filter, PageRequest page) {
-  Selection selection("SELECT id FROM markets JOIN listings USING (id)");
+  Selection selection("SELECT id FROM markets JOIN listings USING (id)", viewer_);
   if (filter.creator != 0) selection.where("creator =", filter.creator);
-  if (filter.currency) selection.where("currency =", *filter.currency);
+  if (filter.tournament != 0) selection.where("currency > 0 AND currency =", filter.tournament);
   if (filter.phase) selection.where("phase =", static_cast<std::int64_t>(*filter.phase));
   selection.whereWords(filter.search);
   if (filter.order == MarketOrder::newest) {
@@ -183,35 +204,43 @@ Page<MarketPtr> Queries::markets(const MarketFilter& filter, PageRequest page) {
 }
 
 Proposal Queries::proposal(Id id) {
-  return found(rows::proposal(*connection_, id), "proposal", id);
+  const std::optional<Proposal> stored = rows::proposal(*connection_, id);
+  return found(stored, "proposal", id, stored && seesMarket(stored->market));
 }
 
 Page<Proposal> Queries::proposals(Id market, std::optional<ProposalStatus> status,
                                   PageRequest page) {
-  Selection selection("SELECT id FROM proposals");
+  Selection selection("SELECT proposals.id FROM proposals JOIN listings ON listings.id = market",
+                      viewer_);
   selection.where("market =", market);
-  selection.where("id <=", topOf(page));
+  selection.where("proposals.id <=", topOf(page));
   if (status) selection.where("status =", static_cast<std::int64_t>(*status));
-  return loaded(
-      pageOf(selection.ids(*connection_, "id DESC", rowsFor(page)), page, std::identity()), *this,
-      &Queries::proposal);
+  return loaded(pageOf(selection.ids(*connection_, "proposals.id DESC", rowsFor(page)), page,
+                       std::identity()),
+                *this, &Queries::proposal);
 }
 
-Order Queries::order(Id id) { return found(rows::order(*connection_, id), "order", id); }
+Order Queries::order(Id id) {
+  const std::optional<Order> stored = rows::order(*connection_, id);
+  return found(stored, "order", id, stored && seesMarket(stored->market));
+}
 
 Page<Order> Queries::ordersOf(Id account, PageRequest page) {
-  return pageOf(selectAll<Order>(*connection_,
-                                 "SELECT record FROM orders WHERE account = $1 AND id <= $2"
-                                 " ORDER BY id DESC LIMIT $3",
-                                 {account, topOf(page), rowsFor(page)}),
-                page, &Order::id);
+  Selection selection("SELECT id FROM orders", viewer_);
+  selection.where("account =", account);
+  selection.where("id <=", topOf(page));
+  return loaded(
+      pageOf(selection.ids(*connection_, "id DESC", rowsFor(page)), page, std::identity()), *this,
+      &Queries::order);
 }
 
 std::optional<Holding> Queries::holding(Id market, Id account) {
+  requireMarket(market);
   return rows::holding(*connection_, market, account);
 }
 
 Page<Holding> Queries::holdingsIn(Id market, PageRequest page) {
+  requireMarket(market);
   return pageOf(selectAll<Holding>(*connection_,
                                    "SELECT record FROM holdings WHERE market = $1 AND account >= $2"
                                    " AND trades > 0 ORDER BY account LIMIT $3",
@@ -220,11 +249,15 @@ Page<Holding> Queries::holdingsIn(Id market, PageRequest page) {
 }
 
 Page<Holding> Queries::holdingsOf(Id account, PageRequest page) {
-  return pageOf(selectAll<Holding>(*connection_,
-                                   "SELECT record FROM holdings WHERE account = $1 AND market <= $2"
-                                   " ORDER BY market DESC LIMIT $3",
-                                   {account, topOf(page), rowsFor(page)}),
-                page, &Holding::market);
+  return pageOf(
+      selectAll<Holding>(
+          *connection_,
+          fmt::format(
+              "SELECT holdings.record FROM holdings JOIN listings ON id = market WHERE account = $1"
+              " AND market <= $2 AND {} ORDER BY market DESC LIMIT $4",
+              isSeenSql(3)),
+          {account, topOf(page), circlesOf(viewer_), rowsFor(page)}),
+      page, &Holding::market);
 }
 
 }  // namespace lavex

@@ -2,13 +2,17 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "engine/exchange/events.h"
+#include "engine/exchange/notifications.h"
+#include "engine/exchange/viewer.h"
 
 namespace lavex {
 
@@ -18,6 +22,7 @@ class Connection;
 class StateCache;
 
 inline constexpr std::size_t kPageSizeMax = 1000;
+inline constexpr std::int64_t kUnreadCountMax = 100;
 
 struct PageRequest {
   // 0 for the first page, then the last page's `next`.
@@ -46,6 +51,11 @@ struct Moment {
   StatePtr after;
 };
 
+struct Notification {
+  NotificationKind kind = NotificationKind::payout;
+  Event event;
+};
+
 enum class MarketOrder : std::uint8_t { newest, active, volume };
 
 struct MarketFilter {
@@ -53,7 +63,8 @@ struct MarketFilter {
   std::string search;
   Id creator = 0;
   std::optional<Phase> phase;
-  std::optional<Id> currency;
+  // Only this one's markets.
+  Id tournament = 0;
   MarketOrder order = MarketOrder::newest;
 };
 
@@ -72,10 +83,16 @@ class Queries {
   Queries(sql::Connection& connection, StateCache& states)
       : connection_(&connection), states_(&states) {}
 
+  // From here on, what `viewer` may not see does not exist, for any query.
+  void restrictTo(Viewer viewer) { viewer_ = std::move(viewer); }
+  void restrictToActor(Id actor);
+
   Account account(Id id);
   // In any letter case.
   std::optional<Account> accountNamed(std::string_view name);
   Page<Account> accounts(PageRequest page);
+  // One page, in order of name.
+  Page<Account> accountsStartingWith(std::string_view name, PageRequest page);
   // Empty if the secret is unknown, revoked or expired.
   std::optional<Caller> caller(std::string_view digest, Time now);
   // Those not revoked, oldest first.
@@ -111,26 +128,54 @@ class Queries {
   Position positionToSell(const Market& market, const Holding& holding, double fraction);
 
   // Bets and sales in a market, of an account, or both. 0 stands for any, in one of the two.
-  Page<Moment> trades(Id market, Id account, PageRequest page);
+  // Any market means any in `currency`.
+  Page<Moment> trades(Id market, Id account, PageRequest page, Id currency = kCredits);
   // Every version of a market, oldest first.
   Page<Moment> history(Id market, PageRequest page);
   // For a chart: at most `count` evenly spaced versions, with the first and last, oldest first.
   std::vector<Moment> sampledHistory(const Market& market, std::size_t count);
   StatePtr stateAt(Id market, Version version);
 
+  Tournament tournament(Id id);
+  // Whoever has its invitation may know of it.
+  std::optional<Tournament> invitedTo(std::string_view invitation);
+  // Without their invitations.
+  Page<Tournament> tournaments(PageRequest page);
+  // Whether all its markets are settled and scored.
+  bool isSettled(const Tournament& tournament);
+  bool isMember(Id tournament, Id account);
+  // In order of account.
+  Page<Member> members(Id tournament, PageRequest page);
+  std::vector<Id> removedMembers(Id tournament);
+  Money settledProfit(Id tournament, Id account);
+  Comment comment(Id id);
+  // The newest thread first, and each thread oldest first.
+  Page<Comment> comments(Id market, PageRequest page);
+  Page<Notification> notifications(Id account, PageRequest page);
+  // At most kUnreadCountMax.
+  std::int64_t unreadNotifications(const Account& account);
+  Page<Event> adminLog(PageRequest page);
+
   Seq lastSeq();
   // Oldest first.
   std::vector<Event> eventsAfter(Seq seq, std::size_t limit);
 
-  // For queries that live in other files.
-  sql::Connection& connection() { return *connection_; }
+  // For queries that live in other files. A restricted reader can only have the second, for a
+  // query that keeps to one currency.
+  sql::Connection& connection();
+  sql::Connection& connectionFor(Id currency);
 
  private:
+  bool seesMarket(Id market);
+  void requireMarket(Id market);
+  Question asSeen(Question question);
   std::vector<Moment> moments(std::vector<Event> events);
   Position positionSince(const Market& market, const Holding& holding, Version version);
 
   sql::Connection* connection_;
   StateCache* states_;
+  Viewer viewer_ = Viewer::exchange();
+  std::map<Id, Id> marketCircles_;
 };
 
 }  // namespace lavex

@@ -90,11 +90,11 @@ std::optional<Question> question(sql::Connection& connection, Id id) {
 
 void save(sql::Connection& connection, const Question& question) {
   connection.run(
-      "INSERT INTO questions VALUES ($1, $2, $3, $4, $5, $6, $7)"
+      "INSERT INTO questions VALUES ($1, $2, $3, $4, $5, $6, $7, $8)"
       " ON CONFLICT (id) DO UPDATE SET status = $3, due_at = $5, words = $6, record = $7",
       {question.id, question.creator, numberOf(question.status),
        numberOf(!question.terms.source.empty()), question.dueAt(), searchable(question.terms.title),
-       Bytes{encode(question)}});
+       Bytes{encode(question)}, question.circle});
 }
 
 std::optional<Market> market(sql::Connection& connection, StateCache& states, Id id) {
@@ -131,9 +131,11 @@ void saveListing(sql::Connection& connection, Books& books, Id market) {
     words += ' ' + books.questions.at(indicator.question).terms.title;
   }
   connection.run(
-      "INSERT INTO listings VALUES ($1, $2, $3, $4, $5) ON CONFLICT (id) DO UPDATE SET words = $4, "
+      "INSERT INTO listings VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (id) DO UPDATE SET words = "
+      "$4, "
       "record = $5",
-      {market, listing.creator, listing.currency, searchable(words), Bytes{encode(listing)}});
+      {market, listing.creator, listing.currency, searchable(words), Bytes{encode(listing)},
+       listing.circle});
 }
 
 std::optional<Holding> holding(sql::Connection& connection, Id market, Id account) {
@@ -167,9 +169,10 @@ std::optional<Order> order(sql::Connection& connection, Id id) {
 void save(sql::Connection& connection, const Order& order) {
   const Time dueAt = order.status == OrderStatus::open ? order.terms.expiresAt : 0;
   connection.run(
-      "INSERT INTO orders VALUES ($1, $2, $3, $4) ON CONFLICT (id) DO UPDATE SET due_at = $3, "
+      "INSERT INTO orders VALUES ($1, $2, $3, $4, (SELECT circle FROM listings WHERE id = $5)) ON "
+      "CONFLICT (id) DO UPDATE SET due_at = $3, "
       "record = $4",
-      {order.id, order.account, dueAt, Bytes{encode(order)}});
+      {order.id, order.account, dueAt, Bytes{encode(order)}, order.market});
 }
 
 std::optional<Claim> claim(sql::Connection& connection, const std::string& key) {

@@ -5,6 +5,7 @@
 #include <set>
 #include <utility>
 
+#include "storage/community_rows.h"
 #include "storage/queries.h"
 #include "storage/rows.h"
 #include "storage/state_cache.h"
@@ -21,7 +22,8 @@ constexpr Seq kCatchUpEventsMax = 2000;
 constexpr std::int64_t kForgottenSpanMs = 20'000;
 
 bool changesDeadlines(const Event& event) {
-  return event.is<QuestionCreated, QuestionEdited, QuestionChanged, OrderPlaced, OrderEnded>();
+  return event.is<QuestionCreated, QuestionEdited, QuestionChanged, OrderPlaced, OrderEnded,
+                  TournamentOpened, TournamentEdited, TournamentEnded>();
 }
 
 }  // namespace
@@ -29,7 +31,8 @@ bool changesDeadlines(const Event& event) {
 Time earliestDeadline(sql::Connection& connection) {
   return connection.integer(
       "SELECT min(due_at) FROM (SELECT min(due_at) AS due_at FROM questions WHERE due_at > 0"
-      " UNION ALL SELECT min(due_at) FROM orders WHERE due_at > 0) AS earliest");
+      " UNION ALL SELECT min(due_at) FROM orders WHERE due_at > 0"
+      " UNION ALL SELECT min(due_at) FROM tournaments WHERE due_at > 0) AS earliest");
 }
 
 Store::Store(Connect connect, StateCache& states) : connect_(std::move(connect)), states_(states) {
@@ -47,6 +50,11 @@ Store::Store(Connect connect, StateCache& states) : connect_(std::move(connect))
   books_.proposals.load = [this](Id id) { return rows::proposal(*connection_, id); };
   books_.orders.load = [this](Id id) { return rows::order(*connection_, id); };
   books_.claims.load = [this](const std::string& key) { return rows::claim(*connection_, key); };
+  books_.tournaments.load = [this](Id id) { return rows::tournament(*connection_, id); };
+  books_.members.load = [this](Pair key) {
+    return rows::member(*connection_, key.first, key.second);
+  };
+  books_.comments.load = [this](Id id) { return rows::comment(*connection_, id); };
 }
 
 void Store::begin() {
@@ -103,6 +111,7 @@ Commit Store::commit() {
       }
     });
   });
+  for (const Event& event : commit.events) rows::announce(*connection_, books_, event);
   connection_->commit();
 
   for (Event& event : commit.events) {
@@ -143,6 +152,12 @@ std::vector<Id> Store::ordersDue(Time now) {
   return selectIds(*connection_,
                    "SELECT id FROM orders WHERE due_at > 0 AND due_at <= $1 ORDER BY due_at, id",
                    {now});
+}
+
+std::vector<Id> Store::tournamentsDue(Time now) {
+  return selectIds(
+      *connection_,
+      "SELECT id FROM tournaments WHERE due_at > 0 AND due_at <= $1 ORDER BY due_at, id", {now});
 }
 
 std::optional<PastRequest> Store::recall(Id actor, std::string_view key, Time now) {

@@ -40,10 +40,11 @@ class Store {
   // After anything has thrown.
   void abandon() noexcept;
 
-  // The earliest time at which a question or an order is due, or 0. As of begin().
+  // The earliest time at which a question, an order or a tournament is due, or 0. As of begin().
   Time nextDeadline();
   std::vector<Id> questionsDue(Time now);
   std::vector<Id> ordersDue(Time now);
+  std::vector<Id> tournamentsDue(Time now);
 
   std::optional<PastRequest> recall(Id actor, std::string_view key, Time now);
   void remember(Id actor, std::string_view key, const PastRequest& request, Time now);
@@ -65,7 +66,7 @@ class Store {
   std::optional<Time> nextDeadline_;
 };
 
-// The earliest time at which a question or an order is due, or 0.
+// The earliest time at which a question, an order or a tournament is due, or 0.
 Time earliestDeadline(sql::Connection& connection);
 
 }  // namespace lavex

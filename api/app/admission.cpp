@@ -24,27 +24,33 @@ void Call::admit(const CallerPtr& found, bool byKey) {
   if (known && (byKey || !request_->wantsWebSocket() || isSameOrigin(*request_))) {
     if (!byKey && route_.method != "GET") requirePage();
     caller_ = found;
-    actor_ = found->account.id;
-    payer_ = idText(actor_);
+    actAs(found->account);
   }
   enter();
 }
 
+void Call::actAs(const Account& account) {
+  actor_ = account.id;
+  viewer_ = Viewer(account);
+  suspended_ = suspended_ || account.suspended;
+  payer_ = idText(actor_);
+}
+
 void Call::enter() {
-  const std::string_view actAs = request_->header(kActAsHeader);
-  if (!actAs.empty()) {
+  const std::string_view user = request_->header(kActAsHeader);
+  if (!user.empty()) {
     if (!caller_ || caller_->credential.terms.scope != Scope::service) {
       refuseForbidden("only a service key can act for another account");
     }
     // Each of a platform's users has limits of their own, once the account is known to be theirs.
     context.throttles.requests.take(payer_);
-    return read([this, account = parseId(actAs, kActAsHeader)](Queries& queries) {
-      if (queries.account(account).platform != actor_) {
+    return read([this, id = parseId(user, kActAsHeader)](Queries& queries) {
+      const Account account = queries.account(id);
+      if (account.platform != actor_) {
         refuseForbidden("a service key acts only for the accounts that it opened");
       }
       context.throttles.requests.charge(payer_, -1);
-      actor_ = account;
-      payer_ = idText(account);
+      actAs(account);
       request_->resume([self = shared_from_this()] { self->guard([&] { self->runHandler(); }); });
     });
   }
@@ -52,9 +58,14 @@ void Call::enter() {
 }
 
 void Call::require(Access access) const {
-  if (access <= Access::anyone) return;
+  const bool membersOnly = context.settings.membersOnly;
+  if (access <= (membersOnly ? Access::outsider : Access::anyone)) return;
   if (!caller_) refuseUnauthenticated("sign in, or send the header 'Authorization: Key <apiKey>'");
-  if (access == Access::reader) return;
+  // A suspended account can still sign out and revoke its keys.
+  if (suspended_ && (access == Access::admin || (membersOnly && route_.method != "DELETE"))) {
+    throw Refusal(Fault::forbidden, "accountSuspended", "this account is suspended");
+  }
+  if (access <= Access::reader) return;
   if (caller_->credential.terms.scope == Scope::read) refuseForbidden("this key can only read");
   if (access == Access::admin && (!caller_->account.admin || actor_ != caller_->account.id)) {
     refuseForbidden("only an admin may do this");

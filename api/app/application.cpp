@@ -74,7 +74,8 @@ Application::Application(Service& service, Settings settings)
   for (const auto table :
        {tradingRoutes, serverRoutes, calcRoutes, scoreRoutes, analysisRoutes, marketRoutes,
         positionRoutes, questionRoutes, proposalRoutes, accountRoutes, sessionRoutes, orderRoutes,
-        exportRoutes, manifoldRoutes}) {
+        exportRoutes, tournamentRoutes, commentRoutes, notificationRoutes, administrationRoutes,
+        passwordRoutes, manifoldRoutes}) {
     std::ranges::move(table(), std::back_inserter(routes_));
   }
   for (const Route& route : routes_) context_.metrics->add(route);

@@ -10,6 +10,7 @@
 #include "api/guard/secrets.h"
 #include "api/wire/errors.h"
 #include "api/wire/ids.h"
+#include "engine/exchange/desk.h"
 
 namespace lavex::api {
 namespace {
@@ -110,6 +111,7 @@ Done<Value> Call::resumed(std::function<void(const Value&)> then) {
 
 Call::Reading Call::guarded(Reading work) {
   return [self = shared_from_this(), work = std::move(work)](Queries& queries) {
+    queries.restrictTo(self->viewer_);
     self->metered([&] { work(queries); });
   };
 }
@@ -121,6 +123,7 @@ std::function<void(std::exception_ptr)> Call::failer() {
 void Call::withMarket(std::function<void(const MarketPtr&)> then) {
   context.service.market(
       id(), resumed<MarketPtr>([this, then = std::move(then)](const MarketPtr& market) {
+        if (!viewer_.sees(market->listing->circle)) refuseMissing("market", market->id);
         whereBodyFits([then, market] { then(market); });
       }));
 }

@@ -61,6 +61,8 @@ class Call : public std::enable_shared_from_this<Call> {
   Id actor() const { return actor_; }
   // Whose limits it counts against: an account, or else an address.
   const std::string& payer() const { return payer_; }
+  // What it may see. Every market, read and write that the call reaches keeps to this.
+  const Viewer& viewer() const { return viewer_; }
   // The key or session token that was sent.
   std::string_view secret() const { return secret_; }
   void require(Access access) const;
@@ -108,6 +110,7 @@ class Call : public std::enable_shared_from_this<Call> {
   void authenticate();
   void admit(const CallerPtr& found, bool byKey);
   void enter();
+  void actAs(const Account& account);
   void runHandler();
   // Runs `work`, which decodes the body, on a worker if that is large.
   void whereBodyFits(Work work);
@@ -127,6 +130,8 @@ class Call : public std::enable_shared_from_this<Call> {
   std::chrono::steady_clock::time_point startedAt_ = std::chrono::steady_clock::now();
   CallerPtr caller_;
   Id actor_ = 0;
+  Viewer viewer_;
+  bool suspended_ = false;
   std::string_view secret_;
   std::string payer_;
   std::vector<std::pair<std::string_view, std::string>> headers_;

@@ -13,6 +13,9 @@ class Call;
 enum class Access : std::uint8_t {
   // Credentials are not even looked at, and nothing is rate-limited.
   probe,
+  // Even those whom a members-only server keeps out.
+  outsider,
+  // On a members-only server, the same as `reader`.
   anyone,
   // Signed in, with any scope.
   reader,
@@ -50,5 +53,10 @@ Routes exportRoutes();
 Routes manifoldRoutes();
 Routes calcRoutes();
 Routes scoreRoutes();
+Routes tournamentRoutes();
+Routes commentRoutes();
+Routes notificationRoutes();
+Routes administrationRoutes();
+Routes passwordRoutes();
 
 }  // namespace lavex::api

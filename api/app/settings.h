@@ -13,6 +13,8 @@ struct Settings {
   double computeSecondsPerMinute = 30;
   bool guests = false;
   bool invitationRequired = false;
+  // Nothing is shown without an account.
+  bool membersOnly = false;
   bool logRequests = false;
   // Serves the web app from this folder instead of from the binary.
   std::string webFolder;

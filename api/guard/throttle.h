@@ -52,7 +52,8 @@ struct Throttles {
                   enabled),
         signUps({"sign-ups", 1.0 / 60, 30}, enabled),
         signIns({"failed sign-ins", 1.0 / 30, 10}, enabled),
-        signInsByName({"failed sign-ins to this account", 1.0 / 10, 100}, enabled) {}
+        signInsByName({"failed sign-ins to this account", 1.0 / 10, 100}, enabled),
+        comments({"comments", 1.0 / 10, 30}, enabled) {}
 
   Throttle requests;
   Throttle underWay;
@@ -61,6 +62,7 @@ struct Throttles {
   Throttle signIns;
   // Looser than `signIns`, so that no single address can lock someone out.
   Throttle signInsByName;
+  Throttle comments;
 };
 
 }  // namespace lavex::api

@@ -12,16 +12,20 @@ constexpr std::int64_t kInvitationMs = 14LL * 24 * 60 * 60 * 1000;
 void listAccounts(Call& call) {
   const std::string externalId = call.query().text("externalId");
   if (externalId.empty()) call.require(Access::admin);
-  const auto fetch = [externalId, actor = call.actor()](Queries& queries, PageRequest page) {
-    if (externalId.empty()) return queries.accounts(page);
+  const auto fetch = [externalId, name = call.query().text("name"), actor = call.actor()](
+                         Queries& queries, PageRequest page) {
+    if (externalId.empty()) {
+      return name.empty() ? queries.accounts(page) : queries.accountsStartingWith(name, page);
+    }
     return withExternalId(queries, Named::account, actor, externalId, &Queries::account);
   };
   answerPage(call, fetch, &RecordWriter::account);
 }
 
 void listLedger(Call& call) {
-  const auto fetch = [account = call.actor()](Queries& queries, PageRequest page) {
-    return queries.ledger(account, kCredits, page);
+  const auto fetch = [account = call.actor(), currency = currencyAsked(call)](Queries& queries,
+                                                                              PageRequest page) {
+    return queries.ledger(account, currency, page);
   };
   answerPage(call, fetch, &RecordWriter::ledgerEntry);
 }
@@ -85,18 +89,7 @@ void grantCredits(Call& call) {
 }
 
 void createInvitation(Call& call) {
-  const auto issue = [&](CredentialTerms terms) {
-    terms.expiresAt = call.context.service.now() + kInvitationMs;
-    return IssueCredential{call.actor(), std::move(terms)};
-  };
-  executeWithSecret(call, CredentialKind::invitation, issue,
-                    [&call](const Receipt& receipt, const std::string& code) {
-                      call.reply([&](json::Writer& out) {
-                        out.field("invitation", code);
-                        out.field("expiresAt",
-                                  receipt.events.back().as<CredentialIssued>()->terms.expiresAt);
-                      });
-                    });
+  issueExpiring(call, call.actor(), CredentialKind::invitation, kInvitationMs, "invitation");
 }
 
 }  // namespace
@@ -104,12 +97,16 @@ void createInvitation(Call& call) {
 Routes accountRoutes() {
   return {
       {"GET", "/v1/me", Access::reader, [](Call& call) { answerAccount(call, call.actor()); }},
-      {"GET", "/v1/me/ledger", Access::reader, listLedger, {"limit", "cursor"}},
+      {"GET", "/v1/me/ledger", Access::reader, listLedger, {"tournamentId", "limit", "cursor"}},
       {"GET", "/v1/me/keys", Access::reader, listKeys},
       {"POST", "/v1/me/keys", Access::trader, createKey},
       {"DELETE", "/v1/me/keys/{id}", Access::trader,
        [](Call& call) { executeAndConfirm(call, RevokeCredential{call.id()}); }},
-      {"GET", "/v1/accounts", Access::reader, listAccounts, {"externalId", "limit", "cursor"}},
+      {"GET",
+       "/v1/accounts",
+       Access::reader,
+       listAccounts,
+       {"externalId", "name", "limit", "cursor"}},
       {"POST", "/v1/accounts/{id}/grants", Access::admin, grantCredits},
       {"POST", "/v1/accounts/{id}/service-keys", Access::admin, createServiceKey},
       {"POST", "/v1/invitations", Access::admin, createInvitation},

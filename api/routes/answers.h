@@ -19,7 +19,7 @@ template <class Fetch, class Write>
 void answerPage(Call& call, const Fetch& fetch, Write write) {
   call.answer([fetch, write, page = call.page()](Queries& queries, json::Writer& out) {
     RecordWriter records(queries, out);
-    writePage(out, fetch(queries, page),
+    writePage(out, std::invoke(fetch, queries, page),
               [&](const auto& item) { std::invoke(write, records, item); });
   });
 }
@@ -32,6 +32,9 @@ Page<Item> withExternalId(Queries& queries, Named kind, Id owner, const std::str
   if (id == 0) return {};
   return {{(queries.*load)(id)}};
 }
+
+// That of the tournament in `tournamentId`, or else credits.
+inline Id currencyAsked(const Call& call) { return call.query().id("tournamentId"); }
 
 // Whose external ids a listing looks in: its `creatorId`, or else the caller's.
 Id externalIdOwner(const Call& call);

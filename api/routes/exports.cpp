@@ -144,16 +144,22 @@ void writeTradeRow(SheetWriter& sheet, Queries& queries, const Moment& moment) {
 }
 
 void exportBets(Call& call) {
-  const auto fetch = [account = call.actor()](Queries& queries, std::int64_t cursor) {
-    return queries.trades(0, account, {cursor, kExportedTradesPerPart});
+  const auto fetch = [account = call.actor(), currency = currencyAsked(call)](Queries& queries,
+                                                                              std::int64_t cursor) {
+    return queries.trades(0, account, {cursor, kExportedTradesPerPart}, currency);
   };
-  sendExport(call, {"bets",
-                    fetch,
-                    {"time", "marketId", "market", "version", "kind", "question", "stake", "cash"},
-                    writeTradeRow,
-                    [](json::Writer& out, Queries& queries, const Moment& moment) {
-                      RecordWriter(queries, out).trade(moment);
-                    }});
+  // A refusal must come before the file's first part.
+  call.read([&call, fetch](Queries& queries) {
+    queries.balance(call.actor(), currencyAsked(call));
+    sendExport(call,
+               {"bets",
+                fetch,
+                {"time", "marketId", "market", "version", "kind", "question", "stake", "cash"},
+                writeTradeRow,
+                [](json::Writer& out, Queries& queries, const Moment& moment) {
+                  RecordWriter(queries, out).trade(moment);
+                }});
+  });
 }
 
 }  // namespace
@@ -161,7 +167,7 @@ void exportBets(Call& call) {
 Routes exportRoutes() {
   return {
       {"GET", "/v1/markets/{id}/history/export", Access::anyone, exportHistory, {"format"}},
-      {"GET", "/v1/me/bets/export", Access::reader, exportBets, {"format"}},
+      {"GET", "/v1/me/bets/export", Access::reader, exportBets, {"format", "tournamentId"}},
   };
 }
 

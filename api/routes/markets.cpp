@@ -14,7 +14,8 @@ void listMarkets(Call& call) {
   const Query& query = call.query();
   MarketFilter filter{.search = query.text("search"),
                       .creator = query.id("creatorId"),
-                      .phase = query.choice<Phase>("status", kPhases)};
+                      .phase = query.choice<Phase>("status", kPhases),
+                      .tournament = query.id("tournamentId")};
   filter.order =
       query.choice<MarketOrder>("sort", names("newest", "active", "volume")).value_or(filter.order);
   const auto fetch = [filter, externalId = query.text("externalId"), owner = externalIdOwner(call)](
@@ -37,8 +38,11 @@ void previewMarket(Call& call) {
       answers.push_back(
           (draft.question != 0 ? queries.question(draft.question).terms : draft.terms).answers);
     }
-    call.compute([&call, opening, answers] {
-      const Price price = priceOpening(opening, answers);
+    const bool isForPoints =
+        opening.currency != kCredits && queries.tournament(opening.currency).cap;
+    call.compute([&call, opening, answers, isForPoints] {
+      Price price = priceOpening(opening, answers);
+      if (isForPoints) price.cost = Money();
       call.reply(
           [&](json::Writer& out) { writeOpening(out, price.after, price.liquidity, price.cost); });
     });
@@ -143,7 +147,7 @@ Routes marketRoutes() {
        "/v1/markets",
        Access::anyone,
        listMarkets,
-       {"search", "status", "creatorId", "externalId", "sort", "limit", "cursor"}},
+       {"search", "status", "creatorId", "tournamentId", "externalId", "sort", "limit", "cursor"}},
       {"POST", "/v1/markets", Access::trader, createMarket},
       {"POST", "/v1/market-previews", Access::anyone, previewMarket},
       {"POST", "/v1/market-files", Access::anyone, readMarketFile},

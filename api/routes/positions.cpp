@@ -6,6 +6,7 @@ namespace {
 
 void writeHolding(RecordWriter& records, json::Writer& out, const Holding& holding) {
   records.marketName(holding.market);
+  records.tournamentOf(records.marketOf(holding.market).listing->currency);
   records.person("account", holding.account);
   out.field("betCount", holding.trades);
   out.field("paidIn", holding.paidIn);

@@ -1,10 +1,11 @@
 #include "storage/scores.h"
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 #include <ranges>
 
-#include "api/app/call.h"
+#include "api/routes/answers.h"
 #include "api/wire/names.h"
 #include "api/wire/scores.h"
 
@@ -19,40 +20,54 @@ constexpr std::size_t kScoredPointsMax = 100;
 // the profit that they have already paid out.
 constexpr int kNettedMarketsMax = 50;
 
-// Everyone's standings, worked out again only after another resolution.
+// Everyone's standings in a currency, worked out again only after another resolution.
 class StandingsCache {
  public:
   using Standings = std::shared_ptr<const std::vector<scoring::Standing>>;
 
-  Standings current(Queries& queries) {
-    const std::int64_t edition = scores::edition(queries.connection(), kCredits);
+  Standings current(Queries& queries, Id currency) {
+    sql::Connection& connection = queries.connectionFor(currency);
+    const std::vector<Id> removed = queries.removedMembers(currency);
+    const std::int64_t edition = scores::edition(connection, currency) + std::ssize(removed);
     const std::lock_guard lock(mutex_);
-    if (edition > edition_) {
-      standings_ = std::make_shared<const std::vector<scoring::Standing>>(
-          scores::standings(queries.connection(), kCredits));
-      edition_ = edition;
+    if (kept_.size() > kCurrenciesKeptMax) kept_.erase(kept_.upper_bound(kCredits), kept_.end());
+    Kept& kept = kept_[currency];
+    if (edition > kept.edition) {
+      std::vector<scoring::Standing> all = scores::standings(connection, currency);
+      std::erase_if(
+          all, [&](const auto& one) { return std::ranges::binary_search(removed, one.account); });
+      kept = {edition, std::make_shared<const std::vector<scoring::Standing>>(std::move(all))};
     }
-    return standings_;
+    return kept.standings;
   }
 
  private:
+  static constexpr std::size_t kCurrenciesKeptMax = 100;
+  struct Kept {
+    std::int64_t edition = -1;
+    Standings standings;
+  };
+
   std::mutex mutex_;
-  std::int64_t edition_ = -1;
-  Standings standings_;
+  std::map<Id, Kept> kept_;
 };
 
 void getLeaderboard(Call& call, const std::shared_ptr<StandingsCache>& cache) {
   const Ranking by =
       call.query().choice<Ranking>("by", names("profit", "skill")).value_or(Ranking::profit);
+  const Id currency = currencyAsked(call);
+  // A tournament may have few questions in all.
+  const bool needsSeveral = by == Ranking::skill && currency == kCredits;
   const std::int64_t resolvedMin = call.query()
                                        .integer("minResolved", 1, 1'000'000)
-                                       .value_or(by == Ranking::skill ? kResolvedMinForSkill : 1);
-  call.study([&call, cache, by, resolvedMin, limit = call.page().limit](Queries& queries) {
-    const StandingsCache::Standings standings = cache->current(queries);
-    call.reply([&](json::Writer& out) {
-      writeLeaderboard(queries, out, *standings, by, resolvedMin, limit);
-    });
-  });
+                                       .value_or(needsSeveral ? kResolvedMinForSkill : 1);
+  call.study(
+      [&call, cache, currency, by, resolvedMin, limit = call.page().limit](Queries& queries) {
+        const StandingsCache::Standings standings = cache->current(queries, currency);
+        call.reply([&](json::Writer& out) {
+          writeLeaderboard(queries, out, *standings, by, resolvedMin, limit);
+        });
+      });
 }
 
 struct TrackRecord {
@@ -94,7 +109,8 @@ void getProfile(Call& call) {
   call.study([&call](Queries& queries) {
     const Account account = queries.account(call.id());
     const TrackRecord record = trackRecordOf(queries, account.id);
-    const scoring::Standing standing = scores::standing(queries.connection(), kCredits, account.id);
+    const scoring::Standing standing =
+        scores::standing(queries.connectionFor(kCredits), kCredits, account.id);
     call.reply([&](json::Writer& out) {
       RecordWriter(queries, out).person("account", account.id);
       out.field("createdAt", account.createdAt);
@@ -156,7 +172,11 @@ Routes scoreRoutes() {
   };
   return {
       {"GET", "/v1/accounts/{id}/profile", Access::anyone, getProfile},
-      {"GET", "/v1/leaderboard", Access::anyone, leaderboard, {"by", "minResolved", "limit"}},
+      {"GET",
+       "/v1/leaderboard",
+       Access::anyone,
+       leaderboard,
+       {"tournamentId", "by", "minResolved", "limit"}},
       {"GET", "/v1/markets/{id}/scores", Access::anyone, getMarketScores},
   };
 }

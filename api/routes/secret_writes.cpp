@@ -16,4 +16,19 @@ void executeWithSecret(Call& call, CredentialKind kind,
                });
 }
 
+void issueExpiring(Call& call, Id account, CredentialKind kind, std::int64_t lifeMs,
+                   std::string_view field) {
+  const auto issue = [&](CredentialTerms terms) {
+    terms.expiresAt = call.context.service.now() + lifeMs;
+    return IssueCredential{account, std::move(terms)};
+  };
+  executeWithSecret(
+      call, kind, issue, [&call, field](const Receipt& receipt, const std::string& secret) {
+        call.reply([&](json::Writer& out) {
+          out.field(field, secret);
+          out.field("expiresAt", receipt.events.back().as<CredentialIssued>()->terms.expiresAt);
+        });
+      });
+}
+
 }  // namespace lavex::api

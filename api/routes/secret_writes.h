@@ -16,4 +16,8 @@ void executeWithSecret(Call& call, CredentialKind kind,
                        const std::function<Command(CredentialTerms)>& make,
                        std::function<void(const Receipt&, const std::string&)> then);
 
+// Issues a one-time secret for `account`, and answers with it as `field`, and with `expiresAt`.
+void issueExpiring(Call& call, Id account, CredentialKind kind, std::int64_t lifeMs,
+                   std::string_view field);
+
 }  // namespace lavex::api

@@ -15,6 +15,7 @@ void getServer(Call& call) {
     out.field("graceSeconds", static_cast<double>(context.service.rules().gracePeriodMs) / 1000);
     out.field("guests", context.settings.guests);
     out.field("invitationRequired", context.settings.invitationRequired);
+    out.field("membersOnly", context.settings.membersOnly);
     out.field("manifold", !context.settings.manifoldUrl.empty());
   });
 }
@@ -31,7 +32,7 @@ void openStream(Call& call) {
     throw Refusal(Fault::invalid, "badHttp", "this route is a WebSocket");
   }
   const Hub::Client client{call.actor(), call.caller() ? call.caller()->credential.id : 0,
-                           call.payer()};
+                           call.payer(), call.viewer()};
   const auto connect = [hub = call.context.hub, client](const ChannelPtr& channel) {
     return hub->connect(channel, client);
   };
@@ -47,11 +48,11 @@ std::function<void(Call&)> embeddedFile(std::string_view path) {
 Routes serverRoutes() {
   return {
       {"GET", "/healthz", Access::probe, &Call::replyDone},
-      {"GET", "/metrics", Access::anyone, getMetrics},
-      {"GET", "/v1/server", Access::anyone, getServer},
+      {"GET", "/metrics", Access::outsider, getMetrics},
+      {"GET", "/v1/server", Access::outsider, getServer},
       {"GET", "/v1/stream", Access::anyone, openStream},
-      {"GET", "/v1/openapi.json", Access::anyone, embeddedFile("/v1/openapi.json")},
-      {"GET", "/v1/reference", Access::anyone, embeddedFile("/v1/reference.html")},
+      {"GET", "/v1/openapi.json", Access::outsider, embeddedFile("/v1/openapi.json")},
+      {"GET", "/v1/reference", Access::outsider, embeddedFile("/v1/reference.html")},
   };
 }
 

@@ -78,6 +78,14 @@ void openManagedAccount(Call& call) {
                     });
 }
 
+// A tournament's link also lets people sign up, if an admin organises it. Or else any member could
+// open the server to anyone.
+bool admitsToServer(Queries& queries, const std::string& invitation) {
+  const std::optional<Tournament> tournament = queries.invitedTo(invitation);
+  return tournament && !tournament->ended &&
+         Viewer(queries.account(tournament->organiser)).seesAll();
+}
+
 void createAccount(Call& call) {
   if (call.caller() && call.caller()->credential.terms.scope == Scope::service) {
     if (call.actor() != call.caller()->account.id)
@@ -93,6 +101,9 @@ void createAccount(Call& call) {
     return call.withPasswords([&call, signUp] { openAccount(call, signUp, 0); });
   }
   call.read([&call, signUp](Queries& queries) {
+    if (admitsToServer(queries, signUp.invitation)) {
+      return call.withPasswords([&call, signUp] { openAccount(call, signUp, 0); });
+    }
     const auto invited = queries.caller(digestOf({signUp.invitation}), call.context.service.now());
     const bool valid = invited && invited->credential.terms.kind == CredentialKind::invitation;
     // The first try of a repeated request used its invitation up; the rules refuse any other use.
@@ -172,10 +183,10 @@ void signOut(Call& call) {
 
 Routes sessionRoutes() {
   return {
-      {"POST", "/v1/accounts", Access::anyone, createAccount},
-      {"POST", "/v1/guests", Access::anyone, createGuest},
-      {"GET", "/v1/session", Access::anyone, getSession},
-      {"POST", "/v1/session", Access::anyone, signIn},
+      {"POST", "/v1/accounts", Access::outsider, createAccount},
+      {"POST", "/v1/guests", Access::outsider, createGuest},
+      {"GET", "/v1/session", Access::outsider, getSession},
+      {"POST", "/v1/session", Access::outsider, signIn},
       {"DELETE", "/v1/session", Access::trader, signOut},
   };
 }

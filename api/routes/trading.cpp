@@ -73,9 +73,9 @@ void sell(Call& call) {
 }
 
 void listTrades(Call& call, Id market, Id account) {
-  const auto fetch = [=](Queries& queries, PageRequest page) {
+  const auto fetch = [=, currency = currencyAsked(call)](Queries& queries, PageRequest page) {
     if (market != 0) queries.market(market);
-    return queries.trades(market, account, page);
+    return queries.trades(market, account, page, currency);
   };
   answerPage(call, fetch, &RecordWriter::trade);
 }
@@ -95,7 +95,7 @@ Routes tradingRoutes() {
        "/v1/me/bets",
        Access::reader,
        [](Call& call) { listTrades(call, 0, call.actor()); },
-       {"limit", "cursor"}},
+       {"tournamentId", "limit", "cursor"}},
   };
 }
 

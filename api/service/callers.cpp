@@ -45,7 +45,8 @@ CallerPtr Callers::load(const std::string& digest) {
 void Callers::notice(const EventBatch& events) {
   std::set<Id> changed;
   for (const Event& event : *events) {
-    if (event.is<AccountEdited, CredentialRevoked>()) changed.insert(event.account);
+    if (event.is<AccountEdited, CredentialRevoked, MemberJoined, MemberRemoved>())
+      changed.insert(event.account);
   }
   if (changed.empty()) return;
   const std::lock_guard lock(mutex_);

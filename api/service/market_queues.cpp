@@ -90,11 +90,13 @@ void MarketQueues::priceRun(Turn& turn, Market market) const {
     const Id actor = next.actor;
     const bool isSale = std::holds_alternative<Sell>(next.command);
     const bool isTrade = isSale || std::holds_alternative<PlaceBet>(next.command);
-    // A sale reads its position from the database, so all its seller's trades must be there.
+    // A sale or a bet for points reads its position from the database, so all its trader's trades
+    // must be there.
     const auto isOwn = [&](const Priced& earlier) {
       return earlier.submission.request().actor == actor;
     };
-    if (isSale && (hasFills || std::ranges::any_of(turn.run, isOwn))) return;
+    const bool netsPosition = isSale || (isTrade && market.listing->cap);
+    if (netsPosition && (hasFills || std::ranges::any_of(turn.run, isOwn))) return;
 
     Priced& priced = turn.run.emplace_back(Priced{std::move(queue.waiting.front())});
     queue.waiting.pop_front();

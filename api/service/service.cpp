@@ -102,7 +102,13 @@ struct Service::Parts {
     const Id id = pricedMarket(submission.request().command);
     const Result<MarketPtr> market = context.attempt([&] {
       if (context.database.isShared()) feed.follow();
-      return id == 0 ? nullptr : feed.market(id);
+      MarketPtr found = id == 0 ? nullptr : feed.market(id);
+      if (!found || found->listing->circle == kEveryone) return found;
+      context.database.read([&](Queries& queries) {
+        queries.restrictToActor(submission.request().actor);
+        queries.market(id);
+      });
+      return found;
     });
     if (market.error) return submission.answer(market.error);
     submission.priceOn(market.value.get());

@@ -26,27 +26,43 @@ struct Pricer {
   Id actor;
   const Market* market;
 
-  Price operator()(const PlaceBet& bet) const { return priceBet(*market, bet); }
+  struct Held {
+    // Absent if the actor has never traded in the market.
+    std::optional<Position> position;
+    // A dry run does not wait its turn, so the actor may have traded since `market`.
+    MarketPtr newer;
+  };
+
+  Held readPosition(double fraction) const {
+    Held held;
+    database.read([&](Queries& queries) {
+      const std::optional<Holding> holding = queries.holding(market->id, actor);
+      if (!holding || holding->trades == 0) return;
+      if (holding->lastTrade > market->lastEvent) held.newer = queries.market(market->id);
+      held.position =
+          queries.positionToSell(held.newer ? *held.newer : *market, *holding, fraction);
+    });
+    return held;
+  }
+
+  Price operator()(const PlaceBet& bet) const {
+    if (!market->listing->cap) return priceBet(*market, bet);
+    const auto [position, newer] = readPosition(1);
+    return priceNettedBet(newer ? *newer : *market, position.value_or(Position()), bet);
+  }
 
   Price operator()(const Sell& sale) const {
     requireUnsettled(*market);
-    Position position;
-    MarketPtr newer;
-    database.read([&](Queries& queries) {
-      const std::optional<Holding> holding = queries.holding(market->id, actor);
-      if (!holding || holding->trades == 0) {
-        throw Refusal(Fault::conflict, "noPosition", "you have no position in this market");
-      }
-      // A dry run does not wait its turn, so the seller may have traded since.
-      if (holding->lastTrade > market->lastEvent) newer = queries.market(market->id);
-      position = queries.positionToSell(newer ? *newer : *market, *holding, sale.fraction);
-    });
-    return priceSale(newer ? *newer : *market, position, sale);
+    const auto [position, newer] = readPosition(sale.fraction);
+    if (!position)
+      throw Refusal(Fault::conflict, "noPosition", "you have no position in this market");
+    return priceSale(newer ? *newer : *market, *position, sale);
   }
 
   Price operator()(const CreateMarket& opening) const {
     std::vector<Answers> answers;
     database.read([&](Queries& queries) {
+      queries.restrictToActor(actor);
       for (const IndicatorDraft& draft : opening.indicators)
         answers.push_back(answersOf(queries, draft));
     });
@@ -56,6 +72,7 @@ struct Pricer {
   Price operator()(const AddIndicator& addition) const {
     IndicatorTerms terms;
     database.read([&](Queries& queries) {
+      queries.restrictToActor(actor);
       const IndicatorDraft draft =
           addition.indicator ? *addition.indicator : queries.proposal(addition.proposal).indicator;
       terms = {answersOf(queries, draft), draft.forecast};
@@ -101,7 +118,8 @@ void restoreMarket(Queries& queries, const PastRequest& past, Receipt& receipt) 
            .before = state,
            .after = state,
            .liquidity = receipt.market->liquidity,
-           .reach = 0};
+           .reach = 0,
+           .isForPoints = receipt.market->listing->cap.has_value()};
   const Event* entry = entryAmong(receipt.events);
   if (entry == nullptr) return;
   price.cost = -entry->amount;

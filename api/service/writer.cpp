@@ -5,6 +5,7 @@
 
 #include "engine/exchange/orders.h"
 #include "engine/exchange/rules.h"
+#include "engine/exchange/tournaments.h"
 
 namespace lavex {
 
@@ -69,6 +70,7 @@ void Writer::meetDeadlines(const Desk& desk) {
   if (next == 0 || next > desk.now) return;
   for (const Id id : store_.questionsDue(desk.now)) meetDeadline(desk, desk.question(id));
   for (const Id id : store_.ordersDue(desk.now)) meetDeadline(desk, desk.books.orders.at(id));
+  for (const Id id : store_.tournamentsDue(desk.now)) meetDeadline(desk, desk.tournament(id));
 }
 
 }  // namespace lavex

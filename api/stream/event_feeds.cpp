@@ -18,6 +18,7 @@ std::string_view kindOf(const Event& event) {
   if (event.is<MarketEdited>()) return "edited";
   if (event.is<IndicatorProposed, ProposalDecided>()) return "proposal";
   if (event.is<OrderPlaced, OrderEnded>()) return "order";
+  if (event.is<CommentPosted, CommentHidden>()) return "comment";
   if (event.is<MarketCancelled>()) return "cancelled";
   return event.is<MarketSettled>() ? "settled" : "";
 }
@@ -55,7 +56,8 @@ EventFeeds::Notice EventFeeds::noticeOf(const Event& event) {
   if (const auto* changed = event.as<QuestionChanged>()) lastQuestion_ = changed->question;
   if (event.is<IndicatorChanged>()) notice.question = lastQuestion_;
   if (const auto* added = event.as<IndicatorAdded>()) notice.question = added->indicator.question;
-  if (event.is<MarketCancelled>()) lastQuestion_ = 0;
+  if (event.is<MarketCancelled, TournamentEnded>()) lastQuestion_ = 0;
+  notice.circle = event.circle;
   notice.amount = event.amount;
   if (event.is<Traded>()) notice.traded = tradeAmount(event);
   if (event.isEntry() && event.currency == kCredits) notice.balance = event.balance;
@@ -73,7 +75,9 @@ void EventFeeds::subscribe(const ChannelPtr& channel, Topic topic, Seq after) {
   std::vector<std::string> missed;
   for (auto notice = std::ranges::upper_bound(kept_, after, {}, &Notice::seq);
        notice != kept_.end(); ++notice) {
-    if (std::ranges::count(notice->topics(), topic) > 0) missed.push_back(notice->message(topic));
+    if (std::ranges::count(notice->topics(), topic) > 0 && viewerOf(channel).sees(notice->circle)) {
+      missed.push_back(notice->message(topic));
+    }
   }
   if (!missed.empty()) channel->send(shared(std::move(missed)));
   audiences_[topic].insert(channel);
@@ -93,12 +97,22 @@ void EventFeeds::add(const std::vector<Event>& events) {
     Notice notice = noticeOf(event);
     if (notice.kind.empty() && !notice.balance) continue;
     for (const Topic topic : notice.topics()) {
-      if (audiences_.contains(topic)) unsent_[topic].push_back(notice.message(topic));
+      if (audiences_.contains(topic)) send(notice, topic);
     }
     kept_.push_back(std::move(notice));
     if (kept_.size() <= kEventsKeptMax) continue;
     keptAfter_ = kept_.front().seq;
     kept_.pop_front();
+  }
+}
+
+void EventFeeds::send(const Notice& notice, Topic topic) {
+  if (notice.circle == kEveryone) return unsent_[topic].push_back(notice.message(topic));
+  // What is for everyone and came earlier goes first.
+  flush();
+  const http::Messages message = shared({notice.message(topic)});
+  for (const ChannelPtr& channel : audiences_.at(topic)) {
+    if (viewerOf(channel).sees(notice.circle)) channel->send(message);
   }
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "api/service/service.h"
@@ -30,6 +31,10 @@ class EventFeeds {
   // Whether every event after `seq` is still at hand.
   bool remembers(Seq seq) const { return seq >= keptAfter_ && seq <= latest_; }
 
+  // What a channel may be sent, from its first subscription until forget().
+  Viewer& viewerOf(const ChannelPtr& channel) { return viewers_[channel]; }
+  void forget(const ChannelPtr& channel) { viewers_.erase(channel); }
+
   // First sends what came after `after`.
   void subscribe(const ChannelPtr& channel, Topic topic, Seq after);
   void unsubscribe(const ChannelPtr& channel, Topic topic);
@@ -48,6 +53,7 @@ class EventFeeds {
     Version version = 0;
     Id account = 0;
     Id question = 0;
+    Id circle = kEveryone;
     // What the account gained, and for a trade its stake or cash.
     Money amount;
     std::optional<Money> traded;
@@ -61,7 +67,9 @@ class EventFeeds {
   };
 
   Notice noticeOf(const Event& event);
+  void send(const Notice& notice, Topic topic);
 
+  std::unordered_map<ChannelPtr, Viewer> viewers_;
   std::map<Topic, Audience> audiences_;
   std::map<Topic, std::vector<std::string>> unsent_;
   std::deque<Notice> kept_;

@@ -10,6 +10,7 @@
 #include "api/wire/ids.h"
 #include "api/wire/moves.h"
 #include "api/wire/names.h"
+#include "engine/exchange/desk.h"
 
 namespace lavex::api {
 namespace {
@@ -58,6 +59,7 @@ class Hub::Session : public std::enable_shared_from_this<Session> {
     closed_ = true;
     endDefault();
     while (!subscriptions_.empty()) unsubscribe(*subscriptions_.begin());
+    hub_->events_.forget(channel_);
   }
 
   void receive(std::string_view text) {
@@ -115,6 +117,9 @@ class Hub::Session : public std::enable_shared_from_this<Session> {
 
   void apply(const StreamRequest& request, const MarketPtr& market) {
     if (closed_) return;
+    if (market && !hub_->events_.viewerOf(channel_).sees(market->listing->circle)) {
+      refuseMissing("market", market->id);
+    }
     const bool ofAccount = request.feed == FeedKind::account;
     if (ofAccount && client_.account == 0)
       refuseUnauthenticated("the account channel needs a sign-in");
@@ -172,14 +177,18 @@ http::Receiver Hub::connect(const ChannelPtr& channel, const Client& client) {
   const auto session = std::make_shared<Session>(shared_from_this(), channel, client);
   ++clients_;
   const std::pair signedIn(client.credential, channel);
-  post([this, session, signedIn] {
+  const std::pair actingAs(client.account, channel);
+  post([this, session, signedIn, actingAs, viewer = client.viewer] {
     byCredential_.insert(signedIn);
+    byAccount_.emplace(actingAs, session);
+    events_.viewerOf(signedIn.second) = viewer;
     session->open();
   });
   const std::shared_ptr<Session> untilClosed(
-      session.get(), [self = shared_from_this(), session, signedIn](Session*) {
+      session.get(), [self = shared_from_this(), session, signedIn, actingAs](Session*) {
         --self->clients_;
-        self->post([self, session, signedIn] {
+        self->post([self, session, signedIn, actingAs] {
+          self->byAccount_.erase(actingAs);
           self->byCredential_.erase(signedIn);
           session->close();
         });
@@ -197,6 +206,7 @@ void Hub::post(Task task) {
 }
 
 void Hub::add(const std::vector<Event>& events) {
+  for (const Event& event : events) followAccount(event);
   events_.add(events);
   states_.add(events);
   for (const Event& event : events) {
@@ -205,6 +215,22 @@ void Hub::add(const std::vector<Event>& events) {
     for (auto entry = byCredential_.lower_bound({revoked->credential, nullptr});
          entry != byCredential_.end() && entry->first == revoked->credential; ++entry) {
       entry->second->close();
+    }
+  }
+}
+
+void Hub::followAccount(const Event& event) {
+  const auto* edit = event.as<AccountEdited>();
+  const bool changesRole = edit != nullptr && (edit->admin || edit->suspended);
+  if (!changesRole && !event.is<MemberJoined, MemberRemoved>()) return;
+  for (auto entry = byAccount_.lower_bound({event.account, nullptr});
+       entry != byAccount_.end() && entry->first.first == event.account; ++entry) {
+    const ChannelPtr& channel = entry->first.second;
+    if (event.is<MemberJoined>()) {
+      events_.viewerOf(channel).join(event.currency);
+    } else {
+      entry->second->close();
+      channel->close();
     }
   }
 }
@@ -237,6 +263,7 @@ void Hub::stop() {
   dropped.swap(tasks_);
   // The feeds hold sockets, which must go before their event loops do.
   byCredential_.clear();
+  byAccount_.clear();
   events_ = {};
   states_ = StateFeeds({});
 }

@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <set>
@@ -27,6 +28,8 @@ class Hub : public std::enable_shared_from_this<Hub> {
     Id credential = 0;
     // Whose computing time its requests use up.
     std::string payer;
+    // A change that may leave the account seeing less ends the stream too.
+    Viewer viewer;
   };
 
   static std::shared_ptr<Hub> start(Service& service, Throttle& computing);
@@ -42,6 +45,7 @@ class Hub : public std::enable_shared_from_this<Hub> {
 
   void post(Task task);
   void add(const std::vector<Event>& events);
+  void followAccount(const Event& event);
   void run(const std::stop_token& stop);
 
   Service& service_;
@@ -49,6 +53,7 @@ class Hub : public std::enable_shared_from_this<Hub> {
   EventFeeds events_;
   StateFeeds states_;
   std::set<std::pair<Id, ChannelPtr>> byCredential_;
+  std::map<std::pair<Id, ChannelPtr>, std::shared_ptr<Session>> byAccount_;
   std::atomic<std::size_t> clients_ = 0;
   std::mutex mutex_;
   std::condition_variable_any posted_;

@@ -26,6 +26,7 @@ inline constexpr auto kFamilies = names("continuous", "classes");
 inline constexpr auto kLinks = names("probit", "logit");
 inline constexpr auto kDetails = names("latent", "prices", "full");
 inline constexpr auto kScopes = names("read", "trade", "service");
+inline constexpr auto kModes = names("stakes", "points");
 inline constexpr auto kSides = names("below", "above");
 inline constexpr auto kShortfalls = names("none", "closedQuestion", "limit");
 inline constexpr auto kMoveKinds =

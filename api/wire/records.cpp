@@ -77,6 +77,7 @@ void RecordWriter::account(const Account& account) {
   out_.field("balance", queries_.balance(account.id));
   out_.field("admin", account.admin);
   out_.field("guest", account.guest);
+  out_.field("suspended", account.suspended);
   out_.field("createdAt", account.createdAt);
   out_.fieldIfAny("externalId", account.externalId);
 }
@@ -129,6 +130,9 @@ void RecordWriter::marketFacts(const Market& market, const View& view, Detail de
   writeMarketText(out_, listing.text);
   out_.fieldIfAny("externalId", listing.externalId);
   person("creator", listing.creator);
+  tournamentOf(listing.currency);
+  if (market.cancelled) out_.field("cancelled", true);
+  out_.field("commentCount", market.comments);
   out_.field("createdAt", listing.createdAt);
   out_.field("status",
              nameOf(kPhases, market.phase == Phase::settling ? Phase::closed : market.phase));

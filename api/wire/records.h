@@ -32,9 +32,20 @@ class RecordWriter {
   void order(const Order& order);
   void ledgerEntry(const Event& event);
 
+  // The field `tournament`, unless the currency is credits.
+  void tournamentOf(Id currency);
+  // As the account `reader` sees it.
+  void tournament(const Tournament& tournament, Id reader, Time now);
+  void member(const Member& member);
+  void comment(const Comment& comment, bool showsHidden);
+  void notification(const Notification& notification);
+  void adminAction(const Event& event);
+
   const Market& marketOf(Id id);
 
  private:
+  void tournamentTerms(const Tournament& tournament);
+  void eventSubjects(const Event& event);
   void questionFacts(const Question& question);
   void marketFacts(const Market& market, const View& view, Detail detail);
 
@@ -42,6 +53,7 @@ class RecordWriter {
   json::Writer& out_;
   std::map<Id, std::string> names_;
   std::map<Id, MarketPtr> markets_;
+  std::map<Id, Tournament> tournaments_;
 };
 
 }  // namespace lavex::api

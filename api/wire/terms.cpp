@@ -227,7 +227,8 @@ void readMarketText(const Value& holder, MarketText& text) {
 }
 
 CreateMarket readNewMarket(const Value& body) {
-  CreateMarket opening{.latent = readLatentTerms(body),
+  CreateMarket opening{.currency = body.optional("tournamentId", readId).value_or(kCredits),
+                       .latent = readLatentTerms(body),
                        .indicators = body["indicators"].list(readIndicatorDraft),
                        .liquidity = body.optional("liquidity", &Value::number),
                        .subsidy = body.optional("subsidy", &Value::credits)};

@@ -27,13 +27,9 @@ void checkCredential(const Desk& desk, const CredentialTerms& terms) {
   if (terms.kind == CredentialKind::invitation) desk.requireAdmin("issue an invitation");
 }
 
-void checkInvitation(const Desk& desk, Id id) {
-  const Credential* invitation = desk.books.credentials.find(id);
-  if (invitation == nullptr || invitation->terms.kind != CredentialKind::invitation ||
-      !invitation->isValid(desk.now)) {
-    throw Refusal(Fault::forbidden, "invitationRequired", "invitation is used up or has expired",
-                  "invitation");
-  }
+bool isUsable(const Desk& desk, Id id, CredentialKind kind) {
+  const Credential* credential = desk.books.credentials.find(id);
+  return credential != nullptr && credential->terms.kind == kind && credential->isValid(desk.now);
 }
 
 void requireKeeper(const Desk& desk, const Account& account, std::string_view action) {
@@ -59,12 +55,12 @@ void makeRoomForCredential(const Desk& desk, const Account& account) {
                 fmt::format("an account can have {} keys: revoke one first", kCredentialsMax));
 }
 
-void signOut(const Desk& desk, const Account& account, Id keptCredential) {
+void signOut(const Desk& desk, const Account& account, Id keptCredential, bool revokesKeys) {
   for (const Id id : std::vector(account.credentials)) {
     const Credential& credential = desk.books.credentials.at(id);
     const CredentialKind kind = credential.terms.kind;
     if (id != keptCredential &&
-        (kind == CredentialKind::session || kind == CredentialKind::passwordReset)) {
+        (kind == CredentialKind::apiKey ? revokesKeys : kind != CredentialKind::invitation)) {
       revoke(desk, credential);
     }
   }
@@ -80,7 +76,9 @@ Id carryOut(const Desk& desk, const OpenAccount& command) {
   checkLine("externalId", command.externalId, kExternalIdLengthMax);
   desk.requireUnclaimed(Named::account, platform, command.externalId);
   for (const CredentialTerms& terms : command.credentials) checkCredential(desk, terms);
-  if (command.invitation != 0) checkInvitation(desk, command.invitation);
+  if (command.invitation != 0 && !isUsable(desk, command.invitation, CredentialKind::invitation)) {
+    refuseInvitation();
+  }
 
   const Id id = desk.books.lastSeq + 1;
   desk.post({.account = id,
@@ -103,13 +101,29 @@ Id carryOut(const Desk& desk, const EditAccount& command) {
   requireKeeper(desk, account, "change it");
   if (command.admin) desk.requireAdmin("make or unmake an admin");
   if (command.suspended) desk.requireAdmin("suspend an account");
+  if (account.id == desk.actor && (command.suspended == true || command.admin == false)) {
+    throw Refusal(Fault::forbidden, "forbidden", "an admin cannot lock themselves out");
+  }
   if (command.name) checkName(desk, *command.name, account.id);
 
   desk.post(
       {.account = account.id,
        .fact = AccountEdited{command.name, command.admin, command.suspended,
                              command.passwordHash.has_value(), command.passwordHash.value_or("")}});
-  if (command.signOut) signOut(desk, account, command.keepCredential);
+  if (command.signOut) signOut(desk, account, command.keepCredential, command.revokeKeys);
+  return account.id;
+}
+
+Id carryOut(const Desk& desk, const ResetPassword& command) {
+  if (!isUsable(desk, command.credential, CredentialKind::passwordReset)) {
+    throw Refusal(Fault::forbidden, "resetExpired",
+                  "this password-reset link is used up or has expired", "token");
+  }
+  const Account& account = desk.account(desk.books.credentials.at(command.credential).account);
+  desk.post({.account = account.id,
+             .fact = AccountEdited{.passwordChanged = true, .passwordHash = command.passwordHash}});
+  // Whoever else knew the old password may have made keys with it.
+  signOut(desk, account, 0, true);
   return account.id;
 }
 
@@ -136,14 +150,10 @@ Id carryOut(const Desk& desk, const GrantCredits& command) {
   desk.requireAdmin("grant credits");
   const Account& account = desk.account(command.account);
   if (command.amount <= Money()) refuseField("amount", "must be above 0");
-  if ((desk.balance(account.id, command.currency) + command.amount).credits() >
-      Money::kCreditsMax) {
+  if ((desk.balance(account.id, kCredits) + command.amount).credits() > Money::kCreditsMax) {
     refuseField("amount", fmt::format("must not take the balance past {:.0f}", Money::kCreditsMax));
   }
-  desk.post({.account = account.id,
-             .currency = command.currency,
-             .amount = command.amount,
-             .fact = CreditsGranted{}});
+  desk.post({.account = account.id, .amount = command.amount, .fact = CreditsGranted{}});
   return account.id;
 }
 

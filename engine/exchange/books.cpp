@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "engine/exchange/community_books.h"
 #include "engine/model/families.h"
 
 namespace lavex {
@@ -56,7 +57,10 @@ class Bookkeeper {
   void operator()(const CreditsGranted& /*fact*/) {}
 
   void operator()(const QuestionCreated& fact) {
-    books_.questions.add(event_.seq, {event_.seq, event_.account, fact.terms, event_.at});
+    Question& question =
+        books_.questions.add(event_.seq, {event_.seq, event_.account, fact.terms, event_.at});
+    question.tournament = event_.currency;
+    question.circle = event_.circle;
     claimExternalId(Named::question, event_.account, fact.terms.externalId);
   }
 
@@ -81,7 +85,10 @@ class Bookkeeper {
     market().listing = std::make_shared<const Listing>(fact.listing);
     market().liquidity = fact.liquidity;
     for (const ListedIndicator& indicator : fact.listing.indicators) attach(indicator);
-    claimExternalId(Named::market, event_.account, fact.listing.externalId);
+    claimExternalId(Named::market, fact.listing.creator, fact.listing.externalId);
+    if (event_.currency != kCredits) {
+      books_.tournaments.edit(event_.currency).markets.push_back(event_.market);
+    }
     deposit();
   }
 
@@ -131,13 +138,13 @@ class Bookkeeper {
     ensure(order.status == OrderStatus::open && order.unspent() >= Money(),
            "a fill is within its order's budget");
     *std::ranges::find(traded.orders, order.id, &Order::id) = order;
-    traded.pot += fact.worstLoss;
+    if (!traded.listing->cap) traded.pot += fact.worstLoss;
   }
 
   void operator()(const PaidOut& fact) {
     Holding& held = holding();
     ensure(!held.settled, "a holding is settled once");
-    held.paidIn -= event_.amount;
+    held.paidIn -= event_.gain();
     held.lastNetting = event_.seq;
     held.soldOutVersion = 0;
     held.settled = fact.reason == PayoutReason::settlement;
@@ -167,7 +174,7 @@ class Bookkeeper {
   }
 
   void operator()(const OrderPlaced& fact) {
-    ensure(event_.amount == -fact.terms.budget, "an order reserves its budget");
+    ensure(event_.gain() == -fact.terms.budget, "an order reserves its budget");
     const Order order{event_.seq, event_.market, event_.account, fact.terms, event_.at};
     market().orders.push_back(books_.orders.add(order.id, order));
     market().ordersDue = true;
@@ -175,10 +182,15 @@ class Bookkeeper {
 
   void operator()(const OrderEnded& fact) {
     Order& order = books_.orders.edit(fact.order);
-    ensure(order.status == OrderStatus::open && event_.amount == order.unspent(),
+    ensure(order.status == OrderStatus::open && event_.gain() == order.unspent(),
            "an order ends once, and frees what is left of its budget");
     order.status = fact.status;
     std::erase_if(market().orders, [&](const Order& open) { return open.id == order.id; });
+  }
+
+  template <typename CommunityFact>
+  void operator()(const CommunityFact& fact) {
+    keep(books_, event_, fact);
   }
 
  private:
@@ -219,7 +231,7 @@ void postEntry(Books& books, const Event& event) {
   Wallet& wallet =
       books.wallets.edit({event.account, event.currency}, {event.account, event.currency});
   wallet.balance += event.amount;
-  ensure(wallet.balance >= Money(), "no balance goes negative");
+  ensure(wallet.balance >= Money() || event.account == kMint, "no balance goes negative");
   ensure(wallet.balance == event.balance && wallet.lastEntry == event.previousEntry,
          "an entry follows its wallet");
   wallet.lastEntry = event.seq;
@@ -285,13 +297,16 @@ void recordTrade(Holding& holding, const Event& event) {
   ++holding.trades;
   holding.lastTrade = event.seq;
   if (trade.isSale()) {
-    holding.paidIn -= event.amount;
+    holding.paidIn -= event.gain();
     holding.lastNetting = event.seq;
     // A part sale may have netted older trades than the last full one, and paid out on them.
     holding.soldOutVersion = trade.reach == 1 ? event.version : 0;
   } else {
-    holding.paidIn += trade.worstLoss;
+    const Money cost = trade.order != 0 ? trade.worstLoss : -event.gain();
+    holding.paidIn += cost;
     holding.staked += trade.worstLoss;
+    // A bet for points nets the position.
+    if (cost != trade.worstLoss) holding.lastNetting = event.seq;
   }
 }
 

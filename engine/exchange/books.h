@@ -34,6 +34,10 @@ struct Books {
   Table<Id, Proposal> proposals;
   Table<Id, Order> orders;
   Table<std::string, Claim> claims;
+  Table<Id, Tournament> tournaments;
+  // By tournament and account.
+  Table<std::pair<Id, Id>, Member> members;
+  Table<Id, Comment> comments;
 
   Seq lastSeq = 0;
   // The events applied since the owner last took them.
@@ -50,6 +54,9 @@ struct Books {
     visit(proposals);
     visit(orders);
     visit(claims);
+    visit(tournaments);
+    visit(members);
+    visit(comments);
   }
 
   // Throws std::logic_error, and leaves the books unusable, if the event does not follow from

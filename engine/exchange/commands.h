@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "engine/exchange/community.h"
 #include "engine/exchange/records.h"
 #include "engine/model/move.h"
 
@@ -39,6 +40,14 @@ struct EditAccount {
   // Revokes its sessions and password-reset links, but for `keepCredential`.
   bool signOut = false;
   Id keepCredential = 0;
+  // With `signOut`: its API keys too.
+  bool revokeKeys = false;
+};
+
+// Anyone who has an admin's reset link. It revokes all the account's sessions, keys and links.
+struct ResetPassword {
+  Id credential = 0;
+  std::string passwordHash;
 };
 
 // The account itself, its platform or an admin. Only admins issue resets and invitations.
@@ -55,7 +64,6 @@ struct RevokeCredential {
 struct GrantCredits {
   Id account = 0;
   Money amount;
-  Id currency = kCredits;
 };
 
 struct CreateQuestion {
@@ -93,6 +101,7 @@ struct FinalizeQuestion {
 struct CreateMarket {
   MarketText text;
   std::string externalId;
+  // Or a tournament's id, for its organiser alone.
   Id currency = kCredits;
   decltype(ModelTerms::latent) latent;
   std::vector<IndicatorDraft> indicators;
@@ -177,12 +186,67 @@ struct CancelOrder {
   Id order = 0;
 };
 
+// Anyone may, and becomes its organiser and first member.
+struct OpenTournament {
+  // A start that has passed means now.
+  TournamentTerms terms;
+  bool isPrivate = true;
+  bool forPoints = false;
+  // Its bankroll or its cap.
+  Money allowance;
+  std::string invitation;
+};
+
+// This and the next two: the organiser or an admin.
+struct EditTournament {
+  Id tournament = 0;
+  std::optional<std::string> title;
+  std::optional<std::string> description;
+  std::optional<Time> startsAt;
+  std::optional<Time> endsAt;
+  std::optional<std::string> invitation;
+};
+
+struct EndTournament {
+  Id tournament = 0;
+};
+
+// Their bets stand, and their standing orders end.
+struct RemoveMember {
+  Id tournament = 0;
+  Id account = 0;
+};
+
+struct JoinTournament {
+  Id tournament = 0;
+  std::string invitation;
+};
+
+struct PostComment {
+  Id market = 0;
+  std::string text;
+  Id parent = 0;
+  // The books hold no trades, so the sender checks that this is one of the actor's.
+  Version bet = 0;
+};
+
+// Its author, the organiser of the market's tournament or an admin.
+struct HideComment {
+  Id comment = 0;
+};
+
+struct ReadNotifications {
+  Seq through = 0;
+};
+
 using Command =
     std::variant<PlaceBet, Sell, OpenAccount, EditAccount, IssueCredential, RevokeCredential,
                  GrantCredits, CreateQuestion, EditQuestion, CloseQuestion, ResolveQuestion,
                  WithdrawResolution, FinalizeQuestion, CreateMarket, EditMarket, AddIndicator,
                  AddLiquidity, CloseMarket, CancelMarket, ProposeIndicator, DeclineProposal,
-                 PlaceOrder, CancelOrder>;
+                 PlaceOrder, CancelOrder, ResetPassword, OpenTournament, EditTournament,
+                 EndTournament, RemoveMember, JoinTournament, PostComment, HideComment,
+                 ReadNotifications>;
 
 // What an operator chooses for the whole exchange.
 struct Rules {

@@ -4,13 +4,30 @@
 
 #include <utility>
 
+#include "engine/exchange/viewer.h"
+
 namespace lavex {
 namespace {
 
+Id circleOf(Books& /*books*/, const Account& /*account*/) { return kEveryone; }
+Id circleOf(Books& /*books*/, const Question& question) { return question.circle; }
+Id circleOf(Books& /*books*/, const Market& market) { return market.listing->circle; }
+Id circleOf(Books& /*books*/, const Tournament& tournament) { return tournament.circle(); }
+template <typename OfMarket>
+Id circleOf(Books& books, const OfMarket& record) {
+  return books.markets.at(record.market).listing->circle;
+}
+
+bool actorSees(const Desk& desk, Id circle) {
+  if (circle == kEveryone || desk.actor == kOperator) return true;
+  const Account* self = desk.books.accounts.find(desk.actor);
+  return self != nullptr && Viewer(*self).sees(circle);
+}
+
 template <typename Record>
-const Record& existing(Table<Id, Record>& table, std::string_view kind, Id id) {
+const Record& existing(const Desk& desk, Table<Id, Record>& table, std::string_view kind, Id id) {
   const Record* record = table.find(id);
-  if (record == nullptr) refuseMissing(kind, id);
+  if (record == nullptr || !actorSees(desk, circleOf(desk.books, *record))) refuseMissing(kind, id);
   return *record;
 }
 
@@ -20,11 +37,30 @@ void refuseMissing(std::string_view kind, Id id) {
   throw Refusal(Fault::notFound, "notFound", fmt::format("there is no {} {}", kind, id));
 }
 
-const Account& Desk::account(Id id) const { return existing(books.accounts, "account", id); }
+void refuseInvitation() {
+  throw Refusal(Fault::forbidden, "invitationRequired",
+                "the invitation is unknown, used up or has been replaced", "invitation");
+}
 
-const Question& Desk::question(Id id) const { return existing(books.questions, "question", id); }
+const Account& Desk::account(Id id) const { return existing(*this, books.accounts, "account", id); }
 
-const Market& Desk::market(Id id) const { return existing(books.markets, "market", id); }
+const Question& Desk::question(Id id) const {
+  return existing(*this, books.questions, "question", id);
+}
+
+const Market& Desk::market(Id id) const { return existing(*this, books.markets, "market", id); }
+
+const Tournament& Desk::tournament(Id id) const {
+  return existing(*this, books.tournaments, "tournament", id);
+}
+
+const Order& Desk::order(Id id) const { return existing(*this, books.orders, "order", id); }
+
+const Proposal& Desk::proposal(Id id) const {
+  return existing(*this, books.proposals, "proposal", id);
+}
+
+const Comment& Desk::comment(Id id) const { return existing(*this, books.comments, "comment", id); }
 
 bool Desk::isAdmin() const {
   if (actor == kOperator) return true;
@@ -43,15 +79,18 @@ void Desk::requireAccount() const {
 }
 
 void Desk::requireAdmin(std::string_view action) const {
-  if (isAdmin()) return;
+  actsAsAdmin = isAdmin();
+  if (actsAsAdmin) return;
   requireAccount();
   throw Refusal(Fault::forbidden, "forbidden", fmt::format("only an admin can {}", action));
 }
 
 void Desk::requireOwner(Id owner, std::string_view who, std::string_view action) const {
-  if (isAdmin()) return;
+  if (actor == kOperator) return;
   requireAccount();
   if (actor == owner) return;
+  actsAsAdmin = isAdmin();
+  if (actsAsAdmin) return;
   throw Refusal(Fault::forbidden, "forbidden",
                 fmt::format("only {} or an admin can {}", who, action));
 }
@@ -81,6 +120,7 @@ Seq Desk::post(Event event) const {
   event.seq = books.lastSeq + 1;
   event.at = now;
   event.actor = actor;
+  event.byAdmin = actsAsAdmin;
   if (event.isEntry()) {
     const Wallet* wallet = books.wallets.find({event.account, event.currency});
     event.balance = (wallet == nullptr ? Money() : wallet->balance) + event.amount;
@@ -93,6 +133,8 @@ Seq Desk::post(Event event) const {
 Seq Desk::post(const Market& market, Event event) const {
   event.market = market.id;
   event.currency = market.listing->currency;
+  event.circle = market.listing->circle;
+  if (market.listing->cap) std::swap(event.amount, event.notional);
   return post(std::move(event));
 }
 

@@ -15,11 +15,17 @@ struct Desk {
   const Rules& rules;
   Time now = 0;
   Id actor = kOperator;
+  // Set once a check has passed only because the actor is an admin. It marks the events.
+  mutable bool actsAsAdmin = false;
 
-  // These refuse with Fault::notFound.
+  // These refuse with Fault::notFound, also what the actor may not see.
   const Account& account(Id id) const;
   const Question& question(Id id) const;
   const Market& market(Id id) const;
+  const Tournament& tournament(Id id) const;
+  const Order& order(Id id) const;
+  const Proposal& proposal(Id id) const;
+  const Comment& comment(Id id) const;
 
   bool isAdmin() const;
   // Refuses nobody, the operator (who has no wallet) and a suspended account.
@@ -36,10 +42,11 @@ struct Desk {
   // Completes an event from its account, market, version, currency, amount and fact, and applies
   // it. Returns its number.
   Seq post(Event event) const;
-  // The same for an event of `market`, in its currency.
+  // The same for an event of `market`, in its currency and circle.
   Seq post(const Market& market, Event event) const;
 };
 
 [[noreturn]] void refuseMissing(std::string_view kind, Id id);
+[[noreturn]] void refuseInvitation();
 
 }  // namespace lavex

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "engine/exchange/community.h"
 #include "engine/exchange/records.h"
 #include "engine/position/position.h"
 
@@ -143,13 +144,48 @@ struct OrderEnded {
   OrderStatus status = OrderStatus::cancelled;
 };
 
+// The tournament of this and the next four is the event's currency.
+struct TournamentOpened {
+  Tournament tournament;
+};
+
+struct TournamentEdited {
+  TournamentTerms terms;
+  bool invitationChanged = false;
+  // Never in the log.
+  std::string invitation;
+};
+
+// The closing of its markets' indicators follows in the same transaction.
+struct TournamentEnded {};
+
+// Its amount is the bankroll.
+struct MemberJoined {};
+
+struct MemberRemoved {};
+
+struct CommentPosted {
+  std::string text;
+  Id parent = 0;
+  Version bet = 0;
+};
+
+struct CommentHidden {
+  Id comment = 0;
+};
+
+struct NotificationsRead {
+  Seq through = 0;
+};
+
 // The order of these is stored data: add new ones at the end.
 using Fact =
     std::variant<Traded, PaidOut, AccountOpened, AccountEdited, CredentialIssued, CredentialRevoked,
                  CreditsGranted, QuestionCreated, QuestionEdited, QuestionChanged, MarketOpened,
                  MarketEdited, IndicatorAdded, IndicatorChanged, LiquidityRaised, PayoutsAdvanced,
                  MarketSettled, MarketCancelled, IndicatorProposed, ProposalDecided, OrderPlaced,
-                 OrderEnded>;
+                 OrderEnded, TournamentOpened, TournamentEdited, TournamentEnded, MemberJoined,
+                 MemberRemoved, CommentPosted, CommentHidden, NotificationsRead>;
 
 struct Event {
   Seq seq = 0;
@@ -172,6 +208,13 @@ struct Event {
 
   Fact fact;
 
+  // That of its market, question or tournament.
+  Id circle = kEveryone;
+  // In a market for points no money moves, and this stands in for `amount` in holdings and orders.
+  Money notional;
+  // Whether it took an admin's power.
+  bool byAdmin = false;
+
   // Not stored: the state that it leads to, where that is at hand already.
   StatePtr after;
 
@@ -185,6 +228,7 @@ struct Event {
     return std::get_if<Kind>(&fact);
   }
 
+  Money gain() const { return amount + notional; }
   // Whether it is a line in its account's ledger. Every trade is, even one that moves no cash.
   bool isEntry() const { return amount != Money() || is<Traded>(); }
 };

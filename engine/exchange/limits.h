@@ -12,6 +12,7 @@ inline constexpr std::size_t kTitleLengthMax = 500;
 inline constexpr std::size_t kExternalIdLengthMax = 200;
 inline constexpr std::size_t kUrlLengthMax = 2000;
 inline constexpr std::size_t kProseLengthMax = 20'000;
+inline constexpr std::size_t kCommentLengthMax = 10'000;
 
 inline constexpr std::size_t kRangesMax = 16;
 inline constexpr std::int64_t kWeightMax = 1'000'000;
@@ -22,6 +23,11 @@ inline constexpr std::size_t kCredentialsMax = 500;
 inline constexpr std::int64_t kPendingProposalsMax = 200;
 inline constexpr std::size_t kOrdersPerMarketMax = 500;
 inline constexpr std::size_t kOrdersPerHoldingMax = 20;
+inline constexpr std::size_t kTournamentsPerAccountMax = 500;
+inline constexpr std::size_t kMarketsPerTournamentMax = 500;
+inline constexpr std::int64_t kMembersMax = 100'000;
+// Of a tournament's bankroll or cap.
+inline constexpr double kAllowanceCreditsMax = 1e6;
 // The end of the year 9999.
 inline constexpr std::int64_t kTimeMax = 253'402'300'799'999;
 

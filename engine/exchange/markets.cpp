@@ -5,18 +5,22 @@
 
 #include "engine/exchange/limits.h"
 #include "engine/exchange/rules.h"
+#include "engine/exchange/tournaments.h"
 #include "engine/exchange/wording.h"
 
 namespace lavex {
 namespace {
 
-void checkDraft(const Desk& desk, const IndicatorDraft& draft) {
+void checkDraft(const Desk& desk, const Listing& listing, const IndicatorDraft& draft) {
   checkWeight(draft.weight);
   if (draft.question == 0) {
     checkNewQuestion(desk, draft.terms);
     return;
   }
   const Question& question = desk.question(draft.question);
+  if (question.circle != kEveryone && question.circle != listing.circle) {
+    refuseField("questionId", "belongs to a private tournament, and cannot be used outside it");
+  }
   if (question.status != Status::open) {
     throw Refusal(Fault::conflict, "questionClosed", "questionId names a question that is closed",
                   "questionId");
@@ -29,13 +33,14 @@ void checkDraft(const Desk& desk, const IndicatorDraft& draft) {
   }
 }
 
-void checkDrafts(const Desk& desk, const std::vector<IndicatorDraft>& drafts) {
+void checkDrafts(const Desk& desk, const Listing& listing,
+                 const std::vector<IndicatorDraft>& drafts) {
   std::set<Id> questions;
   std::set<std::string_view> externalIds;
   for (std::size_t index = 0; index < drafts.size(); ++index) {
     const IndicatorDraft& draft = drafts[index];
     try {
-      checkDraft(desk, draft);
+      checkDraft(desk, listing, draft);
       if (draft.question != 0 && !questions.insert(draft.question).second) {
         refuseField("questionId", "is listed twice");
       }
@@ -51,15 +56,19 @@ void checkDrafts(const Desk& desk, const std::vector<IndicatorDraft>& drafts) {
 void checkAddition(const Desk& desk, const Market& market, const IndicatorDraft& draft) {
   requireUnsettled(market);
   if (market.cancelled) throw Refusal(Fault::conflict, "marketClosed", "the market is cancelled");
-  checkDraft(desk, draft);
+  checkDraft(desk, *market.listing, draft);
   if (market.listing->indexOf(draft.question))
     refuseField("questionId", "is in the market already");
 }
 
 // Creates the draft's question if it is new.
-ListedIndicator enlist(const Desk& desk, const IndicatorDraft& draft) {
+ListedIndicator enlist(const Desk& desk, const Listing& listing, const IndicatorDraft& draft) {
   if (draft.question != 0) return {draft.question, draft.weight};
-  return {desk.post({.account = desk.actor, .fact = QuestionCreated{draft.terms}}), draft.weight};
+  return {desk.post({.account = desk.actor,
+                     .currency = listing.currency,
+                     .fact = QuestionCreated{draft.terms},
+                     .circle = listing.circle}),
+          draft.weight};
 }
 
 // Not even an admin deposits for a creator: whoever can add and resolve a question can forge
@@ -79,15 +88,13 @@ void checkDeposit(const Desk& desk, const Market& market, Money deposit,
                   fmt::format("the deposit is {} credits, above maxDeposit", deposit.text()),
                   "maxDeposit");
   }
-  desk.requireFunds(deposit, market.listing->currency, "the deposit");
+  requireDeposit(desk, *market.listing, deposit);
 }
 
 const Proposal& pendingProposal(const Desk& desk, Id id) {
-  const Proposal* proposal = desk.books.proposals.find(id);
-  if (proposal == nullptr || proposal->status != ProposalStatus::pending) {
-    refuseMissing("pending proposal", id);
-  }
-  return *proposal;
+  const Proposal& proposal = desk.proposal(id);
+  if (proposal.status != ProposalStatus::pending) refuseMissing("pending proposal", id);
+  return proposal;
 }
 
 void decideProposal(const Desk& desk, const Proposal& proposal, ProposalStatus status) {
@@ -102,24 +109,28 @@ Id carryOut(const Desk& desk, const CreateMarket& command, const Price& price) {
   checkMarketText(command.text, *price.after);
   checkLine("externalId", command.externalId, kExternalIdLengthMax);
   desk.requireUnclaimed(Named::market, desk.actor, command.externalId);
-  checkDrafts(desk, command.indicators);
-  desk.requireFunds(price.cost, command.currency, "the deposit");
+  Listing listing = newListing(desk, command.currency);
+  checkDrafts(desk, listing, command.indicators);
+  const Money deposit = listing.cap ? Money() : price.cost;
+  requireDeposit(desk, listing, deposit);
 
-  Listing listing{desk.actor, command.currency, desk.now, command.text, command.externalId};
+  listing.text = command.text;
+  listing.externalId = command.externalId;
   if (const auto* latent = std::get_if<ContinuousTerms>(&command.latent)) {
     listing.link = latent->link;
     listing.openingMean = latent->mean;
     listing.openingSd = latent->sd;
   }
   for (const IndicatorDraft& draft : command.indicators) {
-    listing.indicators.push_back(enlist(desk, draft));
+    listing.indicators.push_back(enlist(desk, listing, draft));
   }
-  return desk.post({.account = desk.actor,
+  return desk.post({.account = listing.funder(),
                     .market = desk.books.lastSeq + 1,
                     .version = 1,
                     .currency = command.currency,
-                    .amount = -price.cost,
-                    .fact = MarketOpened{std::move(listing), price.liquidity, price.after->pack()},
+                    .amount = -deposit,
+                    .fact = MarketOpened{listing, price.liquidity, price.after->pack()},
+                    .circle = listing.circle,
                     .after = price.after});
 }
 
@@ -154,11 +165,12 @@ Id carryOut(const Desk& desk, const AddIndicator& command, const Price& price) {
   checkAddition(desk, market, draft);
   checkDeposit(desk, market, price.cost, command.maxDeposit);
 
-  desk.post(market, {.account = desk.actor,
-                     .version = market.version + 1,
-                     .amount = -price.cost,
-                     .fact = IndicatorAdded{enlist(desk, draft), price.after->pack()},
-                     .after = price.after});
+  desk.post(market,
+            {.account = market.listing->funder(),
+             .version = market.version + 1,
+             .amount = -price.cost,
+             .fact = IndicatorAdded{enlist(desk, *market.listing, draft), price.after->pack()},
+             .after = price.after});
   if (proposal != nullptr) decideProposal(desk, *proposal, ProposalStatus::accepted);
   return market.id;
 }
@@ -166,7 +178,7 @@ Id carryOut(const Desk& desk, const AddIndicator& command, const Price& price) {
 Id carryOut(const Desk& desk, const AddLiquidity& command, const Price& price) {
   const Market& market = marketToFund(desk, command.market, "raise its liquidity");
   checkDeposit(desk, market, price.cost, command.maxDeposit);
-  desk.post(market, {.account = desk.actor,
+  desk.post(market, {.account = market.listing->funder(),
                      .version = market.version + 1,
                      .amount = -price.cost,
                      .fact = LiquidityRaised{price.liquidity}});

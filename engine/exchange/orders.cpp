@@ -8,6 +8,7 @@
 
 #include "engine/exchange/limits.h"
 #include "engine/exchange/rules.h"
+#include "engine/exchange/tournaments.h"
 #include "engine/exchange/wording.h"
 #include "engine/model/limits.h"
 
@@ -53,7 +54,7 @@ bool exhausts(const Fill& fill, Money unspent) {
 
 void endOrder(const Desk& desk, const Order& order, OrderStatus status) {
   desk.post(
-      desk.market(order.market),
+      desk.books.markets.at(order.market),
       {.account = order.account, .amount = order.unspent(), .fact = OrderEnded{order.id, status}});
 }
 
@@ -141,6 +142,12 @@ void endOrdersThatCannotFill(const Desk& desk, const Market& market) {
   }
 }
 
+void endOrdersOf(const Desk& desk, const Market& market, Id account) {
+  for (const Order& order : std::vector(market.orders)) {
+    if (order.account == account) endOrder(desk, order, OrderStatus::closed);
+  }
+}
+
 Id carryOut(const Desk& desk, const PlaceOrder& command) {
   desk.requireAccount();
   const Market& market = desk.market(command.market);
@@ -156,20 +163,19 @@ Id carryOut(const Desk& desk, const PlaceOrder& command) {
                   fmt::format("a market can have {} open orders, and {} from one account",
                               kOrdersPerMarketMax, kOrdersPerHoldingMax));
   }
-  desk.requireFunds(terms.budget, market.listing->currency, "the budget");
+  requireCover(desk, market, terms.budget, "the budget");
   return desk.post(market,
                    {.account = desk.actor, .amount = -terms.budget, .fact = OrderPlaced{terms}});
 }
 
 Id carryOut(const Desk& desk, const CancelOrder& command) {
-  const Order* order = desk.books.orders.find(command.order);
-  if (order == nullptr) refuseMissing("order", command.order);
-  desk.requireOwner(order->account, "its owner", "cancel an order");
-  if (order->status != OrderStatus::open) {
+  const Order& order = desk.order(command.order);
+  desk.requireOwner(order.account, "its owner", "cancel an order");
+  if (order.status != OrderStatus::open) {
     throw Refusal(Fault::conflict, "orderEnded", "the order has ended already");
   }
-  endOrder(desk, *order, OrderStatus::cancelled);
-  return order->id;
+  endOrder(desk, order, OrderStatus::cancelled);
+  return order.id;
 }
 
 }  // namespace lavex

@@ -27,5 +27,6 @@ void carryOut(const Desk& desk, const Fill& fill);
 void meetDeadline(const Desk& desk, const Order& order);
 // Ends the orders on closed questions, and all of them once the market is closed.
 void endOrdersThatCannotFill(const Desk& desk, const Market& market);
+void endOrdersOf(const Desk& desk, const Market& market, Id account);
 
 }  // namespace lavex

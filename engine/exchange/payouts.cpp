@@ -23,7 +23,7 @@ void carryOut(const Desk& desk, const PayoutBatch& batch) {
     desk.post(market, {.fact = PayoutsAdvanced{batch.payouts.back().account}});
   } else if (settles) {
     desk.post(market,
-              {.account = market.listing->creator, .amount = market.pot, .fact = MarketSettled{}});
+              {.account = market.listing->funder(), .amount = market.pot, .fact = MarketSettled{}});
   } else {
     desk.post(market, {.fact = PayoutsAdvanced{}});
   }

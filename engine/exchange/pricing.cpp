@@ -49,7 +49,11 @@ Quote quoteMove(const Market& market, const PlaceBet& bet) {
 }
 
 Price unchanged(const Market& market) {
-  return {market.version, market.state, market.state, market.liquidity};
+  return {.version = market.version,
+          .before = market.state,
+          .after = market.state,
+          .liquidity = market.liquidity,
+          .isForPoints = market.listing && market.listing->cap};
 }
 
 }  // namespace
@@ -79,6 +83,16 @@ Price priceBet(const Market& market, const PlaceBet& bet) {
   price.cost = price.worstLoss = quote.stake;
   price.step = std::move(quote.step);
   price.reach = quote.reach;
+  return price;
+}
+
+Price priceNettedBet(const Market& market, Position position, const PlaceBet& bet) {
+  Price price = priceBet(market, bet);
+  price.paidIn = position.paidIn;
+  position.paidIn += price.worstLoss;
+  position.trades.push_back(
+      {{price.before, price.after, price.liquidity}, price.step, price.worstLoss});
+  price.cost -= freeCash(position, *price.after);
   return price;
 }
 
@@ -120,7 +134,7 @@ Price priceIndicator(const Market& market, const IndicatorTerms& terms) {
   requireUnsettled(market);
   Price price = unchanged(market);
   price.after = market.state->withIndicator(terms);
-  price.cost = indicatorDeposit(*price.after, market.liquidity);
+  if (!price.isForPoints) price.cost = indicatorDeposit(*price.after, market.liquidity);
   return price;
 }
 
@@ -130,7 +144,7 @@ Price priceLiquidity(const Market& market, const AddLiquidity& raise) {
                                       kLiquidityMax - market.liquidity);
   Price price = unchanged(market);
   price.liquidity += added;
-  price.cost = liquidityDeposit(*market.state, added);
+  if (!price.isForPoints) price.cost = liquidityDeposit(*market.state, added);
   return price;
 }
 

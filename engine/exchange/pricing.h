@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "engine/exchange/commands.h"
@@ -26,8 +27,10 @@ struct Price {
   Money worstLoss;
   double reach = 1;
   Shortfall shortfall{};
-  // A sale holds only while the position's `paidIn` is this.
-  Money paidIn;
+  // A price that nets a position holds only while its `paidIn` is this.
+  std::optional<Money> paidIn;
+  // Then `cost` is not paid, and only counts against the cap.
+  bool isForPoints = false;
 
   // Whether it makes a new version of the market. A sale that only nets does not.
   bool changesMarket() const { return reach > 0 || after != before; }
@@ -39,6 +42,8 @@ void requireTrading(const Market& market);
 void requireUnsettled(const Market& market);
 
 Price priceBet(const Market& market, const PlaceBet& bet);
+// In a market for points, whose cap is on the worst case of the whole position.
+Price priceNettedBet(const Market& market, Position position, const PlaceBet& bet);
 Price priceSale(const Market& market, const Position& position, const Sell& sale);
 // `answers` has those of each indicator's question, whether new or existing.
 Price priceOpening(const CreateMarket& opening, std::span<const Answers> answers);

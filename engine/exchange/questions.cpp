@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
 #include <utility>
 
 #include "engine/exchange/orders.h"
@@ -38,7 +40,7 @@ void changeIndicator(const Desk& desk, const Market& market, std::size_t index, 
 void changeQuestion(const Desk& desk, const Question& question, const QuestionChanged& change) {
   const Category value =
       change.resolution ? categoryOf(question.terms.answers, *change.resolution) : kLeftOut;
-  desk.post({.account = question.creator, .fact = change});
+  desk.post({.account = question.creator, .fact = change, .circle = question.circle});
   for (const Id id : question.markets) {
     const Market& market = desk.books.markets.at(id);
     const std::size_t index = market.listing->indexOf(question.id).value();
@@ -85,6 +87,27 @@ void meetDeadline(const Desk& desk, const Question& question) {
   }
 }
 
+void closeMarketsOf(const Desk& desk, const Tournament& tournament) {
+  const auto isInside = [&](Id market) {
+    return desk.books.markets.at(market).listing->currency == tournament.id;
+  };
+  std::set<Id> own;
+  for (const Id id : tournament.markets) {
+    const Market& market = desk.books.markets.at(id);
+    for (std::size_t index = 0; index < market.state->size(); ++index) {
+      if (!market.state->roster()[index].isOpen()) continue;
+      const Question& question =
+          desk.books.questions.at(market.listing->indicators[index].question);
+      if (question.tournament == tournament.id && std::ranges::all_of(question.markets, isInside)) {
+        own.insert(question.id);
+      } else {
+        changeIndicator(desk, market, index, Status::closed, kLeftOut);
+      }
+    }
+  }
+  for (const Id question : own) closeQuestion(desk, desk.books.questions.at(question));
+}
+
 Id carryOut(const Desk& desk, const CreateQuestion& command) {
   if (desk.actor != kOperator) desk.requireAccount();
   checkNewQuestion(desk, command.terms);
@@ -102,7 +125,9 @@ Id carryOut(const Desk& desk, const EditQuestion& command) {
     checkDeadline("closesAt", *command.closesAt, desk.now);
     terms.closesAt = *command.closesAt;
   }
-  desk.post({.account = question.creator, .fact = QuestionEdited{question.id, std::move(terms)}});
+  desk.post({.account = question.creator,
+             .fact = QuestionEdited{question.id, std::move(terms)},
+             .circle = question.circle});
   // Whoever follows one of its markets hears of it too.
   for (const Id id : question.markets) {
     const Market& market = desk.books.markets.at(id);
@@ -149,7 +174,7 @@ Id carryOut(const Desk& desk, const CloseMarket& command) {
   for (const ListedIndicator& indicator : market.listing->indicators) {
     const Question& question = desk.books.questions.at(indicator.question);
     if (question.status == Status::open && (question.creator == desk.actor || desk.isAdmin())) {
-      closeQuestion(desk, question);
+      closeQuestion(desk, ownedQuestion(desk, question.id, "close it"));
     }
   }
   return market.id;

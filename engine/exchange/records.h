@@ -26,8 +26,11 @@ using Time = std::int64_t;
 inline constexpr Id kOperator = -1;
 // The currency of everything outside a tournament.
 inline constexpr Id kCredits = 0;
-// The account that grants are drawn on: its balance is minus all the money there is.
+// The account that grants and a tournament's deposits are drawn on: its balance is minus all the
+// money there is in that currency.
 inline constexpr Id kMint = 0;
+// The circle of everything outside a private tournament. See Viewer.
+inline constexpr Id kEveryone = 0;
 
 // What can carry a platform's own id.
 enum class Named : std::uint8_t { account, question, market };
@@ -46,6 +49,10 @@ struct Account {
   std::vector<Id> credentials;
   // Never in the log. Empty if the account cannot sign in with a password.
   std::string passwordHash;
+  // Those that it is a member of.
+  std::vector<Id> tournaments;
+  // It has read its notifications up to this event.
+  Seq notificationsRead = 0;
 };
 
 enum class CredentialKind : std::uint8_t { apiKey, session, passwordReset, invitation };
@@ -120,6 +127,9 @@ struct Question {
   Time finalAt = 0;
   // The markets in which it is an indicator.
   std::vector<Id> markets;
+  // The tournament for whose market it was written, if any.
+  Id tournament = 0;
+  Id circle = kEveryone;
 
   // When it closes or becomes final by itself.
   Time dueAt() const {
@@ -176,7 +186,13 @@ struct Listing {
   double openingSd = 1;
   // In order of addition, like the state's roster.
   std::vector<ListedIndicator> indicators;
+  Id circle = kEveryone;
+  // Set in a market for points, which has no deposit and no stakes. A holding's `paidIn` is there
+  // only a bound on its loss, which must stay within this.
+  std::optional<Money> cap;
 
+  // Who pays its deposits, and gets the rest of its pot.
+  Id funder() const { return currency == kCredits ? creator : kMint; }
   std::optional<std::size_t> indexOf(Id question) const;
 };
 
@@ -245,6 +261,8 @@ struct Market {
   // A trade commits together with the fills that it triggers. This is set when anything else has
   // happened since that may have triggered one.
   bool ordersDue = false;
+  // Those not hidden.
+  std::int64_t comments = 0;
 };
 
 using MarketPtr = std::shared_ptr<const Market>;

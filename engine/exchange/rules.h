@@ -22,6 +22,7 @@ Id carryOut(const Desk& desk, const EditAccount& command);
 Id carryOut(const Desk& desk, const IssueCredential& command);
 Id carryOut(const Desk& desk, const RevokeCredential& command);
 Id carryOut(const Desk& desk, const GrantCredits& command);
+Id carryOut(const Desk& desk, const ResetPassword& command);
 
 // questions.cpp
 Id carryOut(const Desk& desk, const CreateQuestion& command);
@@ -35,6 +36,8 @@ Id carryOut(const Desk& desk, const CancelMarket& command);
 void checkNewQuestion(const Desk& desk, const QuestionTerms& terms);
 // Closes a question or makes it final, once its dueAt() has come.
 void meetDeadline(const Desk& desk, const Question& question);
+// Closes every indicator in its markets. Questions that are used elsewhere stay open there.
+void closeMarketsOf(const Desk& desk, const Tournament& tournament);
 // The evidence that a resolution gives. Refuses one that does not fit the question.
 Category categoryOf(const Answers& answers, const Resolution& resolution);
 
@@ -55,5 +58,19 @@ Event tradeEvent(const Desk& desk, const Market& market, const Move* move, const
 // orders.cpp
 Id carryOut(const Desk& desk, const PlaceOrder& command);
 Id carryOut(const Desk& desk, const CancelOrder& command);
+
+// tournaments.cpp
+Id carryOut(const Desk& desk, const OpenTournament& command);
+Id carryOut(const Desk& desk, const EditTournament& command);
+Id carryOut(const Desk& desk, const EndTournament& command);
+Id carryOut(const Desk& desk, const JoinTournament& command);
+Id carryOut(const Desk& desk, const RemoveMember& command);
+
+// comments.cpp
+Id carryOut(const Desk& desk, const PostComment& command);
+Id carryOut(const Desk& desk, const HideComment& command);
+
+// notifications.cpp
+Id carryOut(const Desk& desk, const ReadNotifications& command);
 
 }  // namespace lavex

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "engine/exchange/rules.h"
+#include "engine/exchange/tournaments.h"
 
 namespace lavex {
 namespace {
@@ -43,7 +44,7 @@ Event tradeEvent(const Desk& desk, const Market& market, const Move* move, const
 Id carryOut(const Desk& desk, const PlaceBet& command, const Price& price) {
   desk.requireAccount();
   const Market& market = desk.market(command.market);
-  desk.requireFunds(price.cost, market.listing->currency, "the stake");
+  requireCover(desk, market, price.cost, "the stake");
   desk.post(market, tradeEvent(desk, market, &command.move, price));
   return market.id;
 }
@@ -51,7 +52,7 @@ Id carryOut(const Desk& desk, const PlaceBet& command, const Price& price) {
 Id carryOut(const Desk& desk, const Sell& command, const Price& price) {
   desk.requireAccount();
   const Market& market = desk.market(command.market);
-  desk.requireFunds(price.cost, market.listing->currency, "the sale's further stake");
+  requireCover(desk, market, price.cost, "the sale's further stake");
   if (price.changesMarket()) {
     desk.post(market, tradeEvent(desk, market, nullptr, price));
   } else if (price.cost < Money()) {

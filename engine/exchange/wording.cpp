@@ -54,8 +54,8 @@ void checkTitle(std::string_view field, std::string_view text, std::size_t lengt
   checkLine(field, text, lengthMax);
 }
 
-void checkProse(std::string_view field, std::string_view text) {
-  checkText(field, text, kProseLengthMax, "\t\r\n");
+void checkProse(std::string_view field, std::string_view text, std::size_t lengthMax) {
+  checkText(field, text, lengthMax, "\t\r\n");
 }
 
 void checkDeadline(std::string_view field, Time deadline, Time now) {

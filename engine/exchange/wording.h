@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string_view>
 
+#include "engine/exchange/limits.h"
 #include "engine/exchange/records.h"
 
 // Checks on what people write. Each refuses with the name of the field.
@@ -13,7 +14,8 @@ void checkLine(std::string_view field, std::string_view text, std::size_t length
 // The same, and not blank.
 void checkTitle(std::string_view field, std::string_view text, std::size_t lengthMax);
 // Any number of lines.
-void checkProse(std::string_view field, std::string_view text);
+void checkProse(std::string_view field, std::string_view text,
+                std::size_t lengthMax = kProseLengthMax);
 // 0, for never, or a time after `now`.
 void checkDeadline(std::string_view field, Time deadline, Time now);
 

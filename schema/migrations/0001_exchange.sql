@@ -58,7 +58,8 @@ CREATE TABLE questions (
   mirrored INTEGER NOT NULL,
   due_at INTEGER NOT NULL,
   words TEXT NOT NULL,
-  record BLOB NOT NULL
+  record BLOB NOT NULL,
+  circle INTEGER NOT NULL
 );
 CREATE INDEX questions_by_due_at ON questions (due_at) WHERE due_at > 0;
 
@@ -79,7 +80,8 @@ CREATE TABLE listings (
   creator INTEGER NOT NULL,
   currency INTEGER NOT NULL,
   words TEXT NOT NULL,
-  record BLOB NOT NULL
+  record BLOB NOT NULL,
+  circle INTEGER NOT NULL
 );
 
 CREATE TABLE holdings (
@@ -103,7 +105,8 @@ CREATE TABLE orders (
   id INTEGER PRIMARY KEY,
   account INTEGER NOT NULL,
   due_at INTEGER NOT NULL,
-  record BLOB NOT NULL
+  record BLOB NOT NULL,
+  circle INTEGER NOT NULL
 );
 CREATE INDEX orders_by_account ON orders (account, id);
 CREATE INDEX orders_by_due_at ON orders (due_at) WHERE due_at > 0;

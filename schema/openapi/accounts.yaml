@@ -6,6 +6,7 @@ paths:
       summary: All accounts (admins), or a platform's own user by `externalId`
       parameters:
         - $ref: "#/components/parameters/externalId"
+        - { name: name, in: query, description: "For admins: one page of the names that start so.", schema: { type: string } }
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
       responses:
@@ -87,6 +88,7 @@ paths:
       tags: [Accounts]
       summary: Every change of your balance, newest first
       parameters:
+        - $ref: "#/components/parameters/tournamentId"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
       responses:
@@ -207,7 +209,7 @@ components:
         name: { type: string }
         externalId: { type: string, description: "With a service key, the platform's own id." }
         password: { type: string, minLength: 8, maxLength: 1024 }
-        invitation: { type: string, description: Where the server requires one. }
+        invitation: { type: string, description: "Where the server requires one: an admin's, or that of a tournament that an admin organises." }
     Person:
       type: object
       required: [id, name]
@@ -221,6 +223,7 @@ components:
         balance: { $ref: "#/components/schemas/Credits" }
         admin: { type: boolean }
         guest: { type: boolean }
+        suspended: { type: boolean }
         externalId: { type: string }
         createdAt: { $ref: "#/components/schemas/Time" }
     Scope:

@@ -24,7 +24,9 @@ paths:
       operationId: exportBets
       tags: [Export]
       summary: All your bets and sales as a file, newest first
-      parameters: [{ $ref: "#/components/parameters/format" }]
+      parameters:
+        - $ref: "#/components/parameters/format"
+        - $ref: "#/components/parameters/tournamentId"
       responses:
         "200":
           description: One row per bet or sale.

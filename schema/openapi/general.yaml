@@ -18,6 +18,9 @@ tags:
   - { name: Questions }
   - { name: Analysis }
   - { name: Accounts }
+  - { name: Tournaments }
+  - { name: Comments }
+  - { name: Administration }
   - { name: Stream }
   - name: Calc
     description: The mathematics alone, for a platform with its own accounts and money. Nothing is stored.
@@ -127,7 +130,7 @@ components:
             field: { type: string, description: "The input at fault: `indicators[2].loading`." }
     Server:
       type: object
-      required: [version, now, grant, graceSeconds, guests, invitationRequired, manifold]
+      required: [version, now, grant, graceSeconds, guests, invitationRequired, membersOnly, manifold]
       properties:
         version: { type: string }
         now: { $ref: "#/components/schemas/Time" }
@@ -135,4 +138,5 @@ components:
         graceSeconds: { type: number, description: How long a resolution can be corrected. }
         guests: { type: boolean, description: Whether one-click guest accounts are on. }
         invitationRequired: { type: boolean }
+        membersOnly: { type: boolean, description: Whether routes that are otherwise open to anyone take an account. }
         manifold: { type: boolean, description: Whether it can look Manifold markets up. }

@@ -10,6 +10,7 @@ paths:
         - { name: status, in: query, schema: { $ref: "#/components/schemas/MarketStatus" } }
         - { name: creatorId, in: query, schema: { type: string } }
         - { name: sort, in: query, schema: { enum: [newest, active, volume], default: newest } }
+        - $ref: "#/components/parameters/tournamentId"
         - $ref: "#/components/parameters/externalId"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
@@ -266,6 +267,7 @@ components:
                 - $ref: "#/components/schemas/LatentWording"
                 - $ref: "#/components/schemas/LatentTerms"
             externalId: { type: string, description: Your own id for it. }
+            tournamentId: { type: string, description: "A tournament that you organise, which then pays the deposit." }
     MarketPreview:
       allOf:
         - $ref: "#/components/schemas/View"
@@ -307,6 +309,9 @@ components:
         edition: { type: string, description: Changes when anything but prices does. }
         externalId: { type: string }
         traderCount: { type: integer }
+        commentCount: { type: integer }
+        cancelled: { type: boolean }
+        tournament: { $ref: "#/components/schemas/TournamentTerms" }
         pot: { type: number, description: "Deposits and stakes, less payouts." }
         liquidity: { type: number }
         deposit: { type: number, description: All that the creator has deposited. }

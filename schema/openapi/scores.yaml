@@ -18,10 +18,11 @@ paths:
       description: A resolution counts once it is final and its payouts are made.
       security: []
       parameters:
+        - $ref: "#/components/parameters/tournamentId"
         - { name: by, in: query, schema: { enum: [profit, skill], default: profit } }
         - name: minResolved
           in: query
-          description: The resolved questions that it takes to be ranked. By default 1 for profit, 5 for skill.
+          description: The resolved questions that it takes to be ranked. By default 5 for skill outside a tournament, else 1.
           schema: { type: integer, minimum: 1, maximum: 1000000 }
         - $ref: "#/components/parameters/limit"
       responses:

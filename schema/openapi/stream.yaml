@@ -22,7 +22,7 @@ components:
           enum: [state, events, account]
           description: >-
             `state`: a market's prices, at once and then at most four times a second. `events`: each
-            change of one market, or of all. `account`: each change of your balance.
+            change of one market, or of all. `account`: each change of your balance outside tournaments.
         marketId: { type: string }
         detail: { $ref: "#/components/schemas/Detail" }
         after:
@@ -66,7 +66,7 @@ components:
         event:
           enum:
             [opened, bet, sale, indicator, liquidity, question, edited, proposal, order, cancelled,
-             settled]
+             settled, comment]
         at: { $ref: "#/components/schemas/Time" }
         marketId: { type: string }
         version: { type: integer, description: If it made a new version of the market. }

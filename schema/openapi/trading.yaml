@@ -80,6 +80,7 @@ paths:
       tags: [Trading]
       summary: Your bets and sales, newest first
       parameters:
+        - $ref: "#/components/parameters/tournamentId"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
       responses: { "200": { $ref: "#/components/responses/Bets" } }
@@ -128,6 +129,7 @@ components:
           required: [stake, version, reach]
           properties:
             stake: { type: number, description: A proven bound on the loss. It is paid at once. }
+            worstLoss: { type: number, description: "That bound in a market for points, where `stake` is 0." }
             version: { type: integer, description: "After the bet. For a dry run, the one quoted." }
             reach: { type: number, description: The part of the move made. Below 1 where the budget ran out. }
             slip: { $ref: "#/components/schemas/Slip" }
@@ -188,7 +190,12 @@ components:
         marketTitle: { type: string }
         account: { $ref: "#/components/schemas/Person" }
         betCount: { type: integer }
-        paidIn: { type: number, description: "Stakes less cash taken out. Once settled, minus the profit." }
+        tournament: { $ref: "#/components/schemas/TournamentTerms" }
+        paidIn:
+          type: number
+          description: >-
+            Stakes less cash taken out. In a market for points nothing is paid, and it is the bound on
+            the loss that counts against the cap. Once settled, minus the profit.
         settled: { type: boolean }
         profit:
           type: number

@@ -38,6 +38,10 @@ const onResolved = (more) => async () => ({
   id: (await resolve(owner, (await market()).questions[0], "YES")).id,
   ...more,
 });
+const newTournament = { title: "Cup", endsAt: Date.now() + 86_400_000 };
+const tournament = () => owner.post("/v1/tournaments", { ...newTournament, private: false });
+const onTournament = (more) => async () => ({ id: (await tournament()).id, ...more });
+const withInvitation = async () => ({ body: { invitation: (await tournament()).invitation } });
 const plain = (more) => () => more;
 
 const eventCount = async () => /^lavex_events_total (.*)/m.exec(await owner.get("/metrics"))[1];
@@ -130,6 +134,34 @@ const requests = {
     }
     return { id };
   },
+  listTournaments: onTournament(),
+  createTournament: plain({ body: { ...newTournament, mode: "points", cap: 20 } }),
+  getTournament: onTournament(),
+  editTournament: onTournament({ body: { description: "For all" }, by: owner }),
+  endTournament: onTournament({ by: owner }),
+  replaceInvitation: onTournament({ by: owner }),
+  listMembers: onTournament(),
+  async removeMember() {
+    const { id } = await stranger.post("/v1/memberships", (await withInvitation()).body);
+    return { id, accountId: stranger.id, by: owner };
+  },
+  previewInvitation: withInvitation,
+  joinTournament: withInvitation,
+  listComments: onMarket(),
+  postComment: onMarket({ body: { text: "It *will* hold", betVersion: 2 } }),
+  hideComment: async () => ({ id: (await owner.post(`${(await market()).path}/comments`, { text: "Oops" })).id, by: owner }),
+  listNotifications: async () => (await server.admin.post(`${(await market()).path}/proposals`, question), { mine: Boolean }),
+  readNotifications: plain({ body: { through: "1" } }),
+  editAccount: plain({ id: stranger.id, body: { suspended: false }, by: server.admin }),
+  issuePasswordReset: plain({ id: stranger.id, by: server.admin }),
+  cancelMarket: async () => ({ id: (await market()).id, by: server.admin }),
+  listAdminLog: plain({ by: server.admin }),
+  changePassword: plain({ body: { currentPassword: password, password } }),
+  signOutEverywhere: plain(),
+  async resetPassword() {
+    const { token } = await server.admin.post(`/v1/accounts/${(await server.signUp()).id}/password-resets`);
+    return { body: { token, password } };
+  },
   calcQuote: plain({ body: { ...own, liquidity: 10, move: drag(1), slip: true } }),
   calcState: plain({ body: { ...own, liquidity: 10, add: [question] } }),
   calcPayout: async () => ({
@@ -188,7 +220,7 @@ for (const { method, path, operation } of operations) {
       client.call(method.toUpperCase(), url, content, { ...headers, ...more });
     const rightful = by ?? owner;
     const writes =
-      method !== "get" && !request.reads && (!operation.security || url === "/v1/accounts");
+      method !== "get" && !request.reads && (!operation.security || ["/v1/accounts", "/v1/password-resets"].includes(url));
 
     if (!operation.security) await assert.rejects(send(server.anonymous), { status: 401 });
     if (path !== "/healthz")

@@ -41,9 +41,22 @@ TEST_CASE(
   }
 }
 
+TEST_CASE("tournaments: no credits cross an edge, and nobody can lose more than the cap") {
+  Tallies tallies = simulateSeeds({.commands = 1500, .traders = 4, .tournamentShare = 0.7}, 4);
+  checkHappened(tallies, {"refusal: capExceeded", "refusal: notMember", "refusal: notFound"});
+  for (const std::string mode : {" for stakes", " for points"}) {
+    checkHappened(tallies, {"bet" + mode, "sale" + mode, "fill" + mode, "raised liquidity" + mode,
+                            "early payout" + mode, "final payout" + mode, "end" + mode});
+  }
+}
+
 TEST_CASE("faults: nothing acknowledged is lost, and nothing happens twice") {
-  Tallies tallies = simulateSeeds(
-      {.commands = 2000, .traders = 16, .faultChance = 0.002, .enumeratedShare = 0.1}, 4);
+  Tallies tallies = simulateSeeds({.commands = 2000,
+                                   .traders = 16,
+                                   .faultChance = 0.002,
+                                   .enumeratedShare = 0.1,
+                                   .tournamentShare = 0.3},
+                                  4);
   checkHappened(tallies,
                 {"power cut", "crash", "lost sector", "failed write", "failed flush", "failed read",
                  "full disk", "repeat", "fill", "settlement", "refusal: insufficientFunds"});

@@ -176,7 +176,7 @@ class Simulation {
   std::string path_ = folder_.pathOf("lavex.db");
   FaultyDisk disk_{dice_};
   std::shared_ptr<ShuffledScheduler> scheduler_ = std::make_shared<ShuffledScheduler>(dice_);
-  Workload workload_{dice_, plan_.kind};
+  Workload workload_{dice_, plan_.kind, plan_.tournamentShare};
   Witness witness_{workload_, dice_, plan_.enumeratedShare, tallies_};
   std::int64_t requests_ = 0;
   std::map<std::string, Request> unanswered_;

@@ -20,6 +20,8 @@ struct Plan {
   double faultChance = 0;
   // The share of markets in which every outcome is checked after every event.
   double enumeratedShare = 1;
+  // The share of markets that are opened in a tournament.
+  double tournamentShare = 0;
 };
 
 // How often each notable thing happened, such as "sale" or "power cut".

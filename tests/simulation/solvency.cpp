@@ -88,8 +88,12 @@ void Solvency::checkOutcomes(Books& books, const Market& market) const {
   std::vector<double> owed(outcomes_.size());
   for (const auto& [account, payoffs] : payoffs_) {
     const double paidIn = books.holdings.at({market.id, account}).paidIn.credits();
+    if (market.listing->cap && paidIn > market.listing->cap->credits()) {
+      throw std::runtime_error(
+          fmt::format("account {} can lose {}, past the cap", account, paidIn));
+    }
     for (const std::size_t x : possible) {
-      owed[x] += paidIn + payoffs[x];
+      if (!market.listing->cap) owed[x] += paidIn + payoffs[x];
       if (paidIn + payoffs[x] >= -kFloatingNoise) continue;
       throw std::runtime_error(
           fmt::format("account {} paid in {} and can lose {}", account, paidIn, -payoffs[x]));

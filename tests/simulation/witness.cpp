@@ -26,6 +26,7 @@ const char* tallyName(const Event& event) {
   if (const auto* change = event.as<IndicatorChanged>()) {
     if (change->status == Status::final && change->value == kLeftOut) return "N/A";
   }
+  if (event.is<TournamentEnded>()) return "end";
   if (event.is<IndicatorAdded>()) return "added indicator";
   if (event.is<LiquidityRaised>()) return "raised liquidity";
   return event.is<MarketSettled>() ? "settlement" : "other event";
@@ -49,6 +50,9 @@ void Witness::see(const Event& event) {
   // Of the operator's events only grants are sure to come from a request, and not from a timer.
   isUnclaimed_.push_back(event.actor == kOperator ? event.is<CreditsGranted>() : !isFill(event));
   ++tallies_[tallyName(event)];
+  if (event.currency == kCredits) return;
+  const bool isForPoints = workload_.books().tournaments.at(event.currency).cap.has_value();
+  ++tallies_[fmt::format("{} for {}", tallyName(event), isForPoints ? "points" : "stakes")];
 }
 
 void Witness::checkMoney(const Event& event) {
@@ -56,17 +60,7 @@ void Witness::checkMoney(const Event& event) {
   if (event.is<MarketOpened>() && dice_.chance(enumeratedShare_)) solvencies_[event.market];
   if (solvencies_.contains(event.market)) solvencies_.at(event.market).notice(books, event);
   if (event.is<MarketSettled>()) solvencies_.erase(event.market);
-
-  Money total = books.wallets.at({kMint, kCredits}).balance;
-  for (const Id account : workload_.accounts())
-    total += books.wallets.at({account, kCredits}).balance;
-  for (const Id id : workload_.unsettledMarkets()) {
-    const Market& market = books.markets.at(id);
-    total += market.pot;
-    for (const Order& order : market.orders) total += order.unspent();
-  }
-  if (total != Money())
-    throw std::runtime_error(fmt::format("the ledger is off by {}", total.text()));
+  edges_.notice(workload_, event);
 }
 
 void Witness::hear(const std::string& key, const Result<Receipt>& answer) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "tests/simulation/edges.h"
 #include "tests/simulation/simulator.h"
 #include "tests/simulation/solvency.h"
 #include "tests/simulation/workload.h"
@@ -37,6 +38,7 @@ class Witness {
   // The events of each request that succeeded.
   std::map<std::string, std::vector<Seq>> claims_;
   std::map<Id, Solvency> solvencies_;
+  Edges edges_;
 };
 
 }  // namespace lavex::simulation

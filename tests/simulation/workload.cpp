@@ -10,6 +10,7 @@ namespace {
 constexpr std::size_t kAccountsWanted = 5;
 constexpr std::size_t kMarketsWanted = 3;
 constexpr std::size_t kIndicatorsWanted = 5;
+constexpr std::size_t kTournamentsWanted = 2;
 
 }  // namespace
 
@@ -19,6 +20,8 @@ void Workload::notice(const Event& event) {
   if (event.is<AccountOpened>()) accounts_.push_back(event.account);
   if (event.is<MarketOpened>()) markets_.push_back(event.market);
   if (event.is<MarketSettled>()) std::erase(markets_, event.market);
+  if (event.is<TournamentOpened>()) tournaments_.push_back(event.seq);
+  if (event.is<TournamentEnded>()) std::erase(tournaments_, event.currency);
   if (event.is<IndicatorProposed>()) lastProposal_ = event.seq;
 }
 
@@ -30,6 +33,8 @@ Request Workload::next(Time now) {
                        .credentials = {{.digest = fmt::format("key {}", dice_.below(1'000'000))}}}};
   }
   if (dice_.chance(0.01)) return {kOperator, GrantCredits{dice_.oneOf(accounts_), amount(1, 300)}};
+  if (tournamentShare_ > 0 && (tournaments_.size() < kTournamentsWanted || dice_.chance(0.1)))
+    return organise(now);
   if (markets_.empty() || (markets_.size() < kMarketsWanted && dice_.chance(0.1)))
     return openMarket(now);
   const Market& market = books_.markets.at(dice_.oneOf(markets_));
@@ -55,7 +60,33 @@ std::vector<Request> Workload::lastResolutions() {
 Request Workload::openMarket(Time now) {
   CreateMarket market = randomMarket(dice_, kind_.value_or(dice_.oneOf(kKinds)));
   for (IndicatorDraft& draft : market.indicators) dress(draft, now);
-  return {dice_.oneOf(accounts_), std::move(market)};
+  if (tournaments_.empty() || !dice_.chance(tournamentShare_)) {
+    return {dice_.oneOf(accounts_), std::move(market)};
+  }
+  market.currency = dice_.oneOf(tournaments_);
+  return {books_.tournaments.at(market.currency).organiser, std::move(market)};
+}
+
+Request Workload::organise(Time now) {
+  if (tournaments_.size() < kTournamentsWanted) {
+    const bool forPoints = dice_.chance(0.5);
+    return {dice_.oneOf(accounts_),
+            OpenTournament{{"Cup", "", now + static_cast<Time>(dice_.below(100)),
+                            now + static_cast<Time>(dice_.between(1000, 10'000))},
+                           dice_.chance(0.5),
+                           forPoints,
+                           forPoints ? amount(2, 50) : amount(20, 500),
+                           "code"}};
+  }
+  const Tournament& tournament = books_.tournaments.at(dice_.oneOf(tournaments_));
+  if (dice_.chance(0.01)) return {tournament.organiser, EndTournament{tournament.id}};
+  if (dice_.chance(0.03)) {
+    return {tournament.organiser, RemoveMember{tournament.id, dice_.oneOf(accounts_)}};
+  }
+  if (dice_.chance(0.1) && !markets_.empty()) {
+    return {dice_.oneOf(accounts_), PostComment{dice_.oneOf(markets_), "Well?"}};
+  }
+  return {dice_.oneOf(accounts_), JoinTournament{tournament.id, "code"}};
 }
 
 // Gives some drafts a close time, and makes some a question of another market.

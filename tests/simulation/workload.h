@@ -13,7 +13,8 @@ namespace lavex::simulation {
 class Workload {
  public:
   // Opens markets of this kind, or of every kind.
-  Workload(Dice& dice, std::optional<Kind> kind) : dice_(dice), kind_(kind) {}
+  Workload(Dice& dice, std::optional<Kind> kind, double tournamentShare)
+      : dice_(dice), kind_(kind), tournamentShare_(tournamentShare) {}
 
   // Replays the log's next event.
   void notice(const Event& event);
@@ -28,6 +29,7 @@ class Workload {
 
  private:
   Request openMarket(Time now);
+  Request organise(Time now);
   void dress(IndicatorDraft& draft, Time now);
   Command trade(const Market& market, Time now);
   Request upkeep(const Market& market, Time now);
@@ -36,9 +38,12 @@ class Workload {
 
   Dice& dice_;
   std::optional<Kind> kind_;
+  double tournamentShare_;
   Books books_;
   std::vector<Id> accounts_;
   std::vector<Id> markets_;
+  // Those that have not ended.
+  std::vector<Id> tournaments_;
   Id lastProposal_ = 0;
 };
 

@@ -61,10 +61,10 @@ TEST_CASE("every kind of event is stored as schema/events.proto says") {
            " liquidity: 2 worst_loss: 3 paid_in_before: -4 reach: 0.5 shortfall: LIMIT order: 5 "
            "previous: 6 }"},
       {PaidOut{PayoutReason::settlement}, "paid_out { reason: SETTLEMENT }"},
-      {AccountOpened{{1, "n", 2, true, false, true, 3, "e", {4, 5}, "secret"}},
+      {AccountOpened{{1, "n", 2, true, false, true, 3, "e", {4, 5}, "secret", {6}, 7}},
        "account_opened { account { id: 1 name: 'n' created_at: 2 admin: true suspended: true "
        "platform: 3"
-       " external_id: 'e' credentials: [4, 5] } }"},
+       " external_id: 'e' credentials: [4, 5] tournaments: 6 notifications_read: 7 } }"},
       {AccountEdited{"n", false, true, true, "secret"},
        "account_edited { name: 'n' admin: false suspended: true password_changed: true }"},
       {CredentialIssued{kKeyTerms}, "credential_issued { terms " + kKeyTermsText + " }"},
@@ -74,10 +74,10 @@ TEST_CASE("every kind of event is stored as schema/events.proto says") {
       {QuestionEdited{1, kTerms}, "question_edited { question: 1 terms " + kTermsText + " }"},
       {QuestionChanged{1, Status::final, kNotApplicable, 2},
        "question_changed { question: 1 status: FINAL resolution {} final_at: 2 }"},
-      {MarketOpened{{1, 2, 3, kText, "e", Link::logit, 4, 5, {{6, 7}}}, 8, kPacked},
+      {MarketOpened{{1, 2, 3, kText, "e", Link::logit, 4, 5, {{6, 7}}, 9, micros(10)}, 8, kPacked},
        "market_opened { listing { creator: 1 currency: 2 created_at: 3 text " + kTextText +
            " external_id: 'e' link: LOGIT opening_mean: 4 opening_sd: 5 indicators { question: 6 "
-           "weight: 7 } }"
+           "weight: 7 } circle: 9 cap: 10 }"
            " liquidity: 8 state " +
            kPackedText + " }"},
       {MarketEdited{kText, {{1}}},
@@ -95,14 +95,28 @@ TEST_CASE("every kind of event is stored as schema/events.proto says") {
       {ProposalDecided{1, ProposalStatus::accepted},
        "proposal_decided { proposal: 1 status: ACCEPTED }"},
       {OrderPlaced{kOrderTerms}, "order_placed { terms " + kOrderTermsText + " }"},
-      {OrderEnded{1, OrderStatus::expired}, "order_ended { order: 1 status: EXPIRED }"}};
+      {OrderEnded{1, OrderStatus::expired}, "order_ended { order: 1 status: EXPIRED }"},
+      {TournamentOpened{
+           {1, 2, {"t", "d", 3, 4}, true, micros(5), micros(6), 7, true, 8, {9}, "secret"}},
+       "tournament_opened { tournament { id: 1 organiser: 2 terms { title: 't' description: 'd' "
+       "starts_at: 3 ends_at: 4 }"
+       " is_private: true bankroll: 5 cap: 6 created_at: 7 ended: true members: 8 markets: 9 } }"},
+      {TournamentEdited{{"t"}, true, "secret"},
+       "tournament_edited { terms { title: 't' } invitation_changed: true }"},
+      {TournamentEnded{}, "tournament_ended {}"},
+      {MemberJoined{}, "member_joined {}"},
+      {MemberRemoved{}, "member_removed {}"},
+      {CommentPosted{"t", 1, 2}, "comment_posted { text: 't' parent: 1 bet: 2 }"},
+      {CommentHidden{1}, "comment_hidden { comment: 1 }"},
+      {NotificationsRead{1}, "notifications_read { through: 1 }"}};
   std::set<std::size_t> kinds;
   for (const auto& [fact, text] : facts) {
     kinds.insert(fact.index());
     checkSchema(
-        "Event", Event{1, 2, kOperator, 3, 4, 5, 6, micros(-7), micros(8), 9, fact},
+        "Event",
+        Event{1, 2, kOperator, 3, 4, 5, 6, micros(-7), micros(8), 9, fact, 10, micros(11), true},
         "seq: 1 at: 2 actor: -1 account: 3 market: 4 version: 5 currency: 6 amount: -7 balance: 8"
-        " previous_entry: 9 " +
+        " previous_entry: 9 circle: 10 notional: 11 by_admin: true " +
             text);
   }
   CHECK(kinds.size() == std::variant_size_v<Fact>);
@@ -111,26 +125,37 @@ TEST_CASE("every kind of event is stored as schema/events.proto says") {
 TEST_CASE("every record is stored as schema/records.proto says") {
   checkSchema("Credential", Credential{1, 2, kKeyTerms, 3, true},
               "id: 1 account: 2 terms " + kKeyTermsText + " created_at: 3 revoked: true");
-  checkSchema(
-      "Question",
-      Question{
-          1, 2, kTerms, 3, Status::closed, 4, Resolution{Resolution::Kind::value, 5}, 6, 7, 8, {9}},
-      "id: 1 creator: 2 terms " + kTermsText +
-          " created_at: 3 status: CLOSED closed_at: 4 resolution { kind: VALUE value: 5 } "
-          "resolver: 6"
-          " resolved_at: 7 final_at: 8 markets: 9");
+  checkSchema("Question",
+              Question{1,
+                       2,
+                       kTerms,
+                       3,
+                       Status::closed,
+                       4,
+                       Resolution{Resolution::Kind::value, 5},
+                       6,
+                       7,
+                       8,
+                       {9},
+                       10,
+                       11},
+              "id: 1 creator: 2 terms " + kTermsText +
+                  " created_at: 3 status: CLOSED closed_at: 4 resolution { kind: VALUE value: 5 } "
+                  "resolver: 6"
+                  " resolved_at: 7 final_at: 8 markets: 9 tournament: 10 circle: 11");
   const Order order{1, 2, 3, kOrderTerms, 4, OrderStatus::closed, micros(5)};
   checkSchema("Market", Market{1,         nullptr, nullptr,   2,         Phase::settling,
                                true,      3,       micros(4), micros(5), micros(6),
                                micros(7), 8,       9,         10,        11,
                                12,        13,      14,        0,         {order},
-                               true},
+                               true,      15},
               "id: 1 version: 2 phase: SETTLING cancelled: true liquidity: 3 pot: 4 deposited: 5 "
               "returned: 6"
               " volume: 7 trades: 8 traders: 9 pending_proposals: 10 changed_at: 11 last_event: 12 "
               "edition: 13"
               " final_version: 14 paid_through: 0 orders { id: 1 market: 2 account: 3 terms " +
-                  kOrderTermsText + " created_at: 4 status: CLOSED spent: 5 } orders_due: true");
+                  kOrderTermsText +
+                  " created_at: 4 status: CLOSED spent: 5 } orders_due: true comments: 15");
   checkSchema("Holding", Holding{1, 2, micros(-3), micros(4), micros(5), 6, 7, 8, 9, true},
               "market: 1 account: 2 paid_in: -3 staked: 4 subsidy: 5 trades: 6 last_trade: 7 "
               "last_netting: 8"
@@ -144,6 +169,11 @@ TEST_CASE("every record is stored as schema/records.proto says") {
   checkSchema("ScoreSheet", scoring::ScoreSheet{1, 2, 3, true, {{4, 5, true, kLeftOut, {6, 7}}}},
               "market: 1 creator: 2 through: 3 settled: true questions { question: 4 indicator: 5"
               " is_yes_no: true value: -1 judges: [6, 7] }");
+  checkSchema("Member", Member{1, 2, 3, true},
+              "tournament: 1 account: 2 joined_at: 3 removed: true");
+  checkSchema(
+      "Comment", Comment{1, 2, 3, 4, "t", 5, 6, 7, 8},
+      "id: 1 market: 2 author: 3 created_at: 4 text: 't' parent: 5 thread: 6 bet: 7 hidden_by: 8");
   checkSchema("PastRequest", PastRequest{"f", "m", 1, 2, 3, 4, 5},
               "fingerprint: 'f' memo: 'm' subject: 1 after: 2 last: 3 market: 4 version: 5");
 }

@@ -30,6 +30,8 @@ class Serve {
         {"--guests", &settings_.guests, "Offer one-click guest accounts"},
         {"--invitations", &settings_.invitationRequired,
          "Require an admin's invitation to sign up"},
+        {"--members-only", &settings_.membersOnly,
+         "Show nothing without an account, and require invitations"},
         {"--no-rate-limit", &unlimited_, "Lift the limits per account and address, for load tests"},
         {"--compute-limit", &settings_.computeSecondsPerMinute,
          "Processor time a minute for one account or address", false, "", "SECONDS"},
@@ -75,8 +77,11 @@ class Serve {
     requireBetween("--compute-limit", settings_.computeSecondsPerMinute, 0.001, 1e6);
     requireBetween("--timeout", timeoutSeconds_, 1, 3600);
     requireBetween("--manifold-poll", settings_.manifoldPollSeconds, 0.01, kYearSeconds);
+    if (settings_.membersOnly) settings_.invitationRequired = true;
     if (settings_.guests && settings_.invitationRequired) {
-      refuseField("--guests", "cannot be given with --invitations, which guests would get around");
+      refuseField(
+          "--guests",
+          "cannot be given with --invitations or --members-only, which guests would get around");
     }
     server_.port = port_;
     server_.limits.connections = connections_;

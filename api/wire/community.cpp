@@ -1,0 +1,120 @@
+#include "api/wire/ids.h"
+#include "api/wire/names.h"
+#include "api/wire/records.h"
+#include "api/wire/terms.h"
+
+// The half of RecordWriter for tournaments, comments, notifications and the admins' log.
+namespace lavex::api {
+namespace {
+
+// The question that an event is about, or 0.
+Id questionNamedBy(const Event& event, RecordWriter& records) {
+  if (const auto* change = event.as<QuestionChanged>()) return change->question;
+  if (const auto* edit = event.as<QuestionEdited>()) return edit->question;
+  if (const auto* change = event.as<IndicatorChanged>()) {
+    return records.marketOf(event.market).listing->indicators[change->indicator].question;
+  }
+  return 0;
+}
+
+}  // namespace
+
+void RecordWriter::tournamentTerms(const Tournament& tournament) {
+  out_.field("id", idText(tournament.id));
+  out_.field("title", tournament.terms.title);
+  out_.field("mode", nameOf(kModes, tournament.cap.has_value()));
+  out_.field("private", tournament.isPrivate);
+  out_.field("bankroll", tournament.bankroll);
+  out_.field("cap", tournament.cap);
+  out_.field("startsAt", tournament.terms.startsAt);
+  out_.field("endsAt", tournament.terms.endsAt);
+}
+
+void RecordWriter::tournamentOf(Id currency) {
+  if (currency == kCredits) return;
+  const auto [known, isNew] = tournaments_.try_emplace(currency);
+  if (isNew) known->second = queries_.tournament(currency);
+  out_.key("tournament").object([&, &found = known->second] { tournamentTerms(found); });
+}
+
+void RecordWriter::tournament(const Tournament& tournament, Id reader, Time now) {
+  tournamentTerms(tournament);
+  out_.field("description", tournament.terms.description);
+  person("organiser", tournament.organiser);
+  if (tournament.ended) {
+    out_.field("status", queries_.isSettled(tournament) ? "finished" : "ended");
+  } else {
+    out_.field("status", now < tournament.terms.startsAt ? "upcoming" : "running");
+  }
+  out_.field("memberCount", tournament.members);
+  out_.field("marketCount", tournament.markets.size());
+  if (!queries_.isMember(tournament.id, reader)) return;
+  out_.key("me").object([&] {
+    if (tournament.bankroll) out_.field("balance", queries_.balance(reader, tournament.id));
+    out_.field("score", queries_.settledProfit(tournament.id, reader));
+  });
+}
+
+void RecordWriter::member(const Member& member) {
+  person("account", member.account);
+  out_.field("joinedAt", member.joinedAt);
+}
+
+void RecordWriter::comment(const Comment& comment, bool showsHidden) {
+  out_.field("id", idText(comment.id));
+  out_.field("marketId", idText(comment.market));
+  person("author", comment.author);
+  out_.field("createdAt", comment.createdAt);
+  if (comment.parent != 0) out_.field("parentId", idText(comment.parent));
+  out_.field("hidden", comment.hiddenBy != 0);
+  if (comment.hiddenBy != 0 && !showsHidden) return;
+  out_.field("text", comment.text);
+  if (comment.bet == 0) return;
+  out_.key("bet").object(
+      [&] { trade(queries_.history(comment.market, {comment.bet, 1}).items.at(0)); });
+}
+
+void RecordWriter::eventSubjects(const Event& event) {
+  out_.field("id", idText(event.seq));
+  out_.field("at", event.at);
+  if (event.market != 0) marketName(event.market);
+  tournamentOf(event.currency);
+  if (const Id id = questionNamedBy(event, *this); id != 0) {
+    out_.key("question").object([&] { question(queries_.question(id)); });
+  }
+}
+
+void RecordWriter::notification(const Notification& notification) {
+  const Event& event = notification.event;
+  out_.field("kind", nameOf(names("payout", "fill", "reply", "resolution", "proposal", "due"),
+                            notification.kind));
+  eventSubjects(event);
+  if (event.is<Traded>()) out_.field("amount", tradeAmount(event));
+  if (event.is<PaidOut>()) {
+    const bool isForPoints = marketOf(event.market).listing->cap.has_value();
+    out_.field("amount",
+               isForPoints ? -queries_.holding(event.market, event.account)->paidIn : event.amount);
+  }
+  if (event.is<CommentPosted>()) {
+    out_.key("comment").object([&] { comment(queries_.comment(event.seq), false); });
+  }
+  if (event.is<IndicatorProposed>()) {
+    out_.key("proposal").object([&] { proposal(queries_.proposal(event.seq)); });
+  }
+}
+
+void RecordWriter::adminAction(const Event& event) {
+  out_.field("action", adminActionOf(event));
+  person("admin", event.actor);
+  eventSubjects(event);
+  if (event.account != 0) person("account", event.account);
+  if (event.is<CreditsGranted>()) out_.field("amount", event.amount);
+  if (const auto* change = event.as<QuestionChanged>(); change != nullptr && change->resolution) {
+    writeResolution(out_.key("outcome"), *change->resolution);
+  }
+  if (const auto* hiding = event.as<CommentHidden>()) {
+    out_.key("comment").object([&] { comment(queries_.comment(hiding->comment), true); });
+  }
+}
+
+}  // namespace lavex::api

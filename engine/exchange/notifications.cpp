@@ -1,0 +1,88 @@
+#include "engine/exchange/notifications.h"
+
+#include <algorithm>
+#include <array>
+
+#include "engine/exchange/rules.h"
+
+namespace lavex {
+namespace {
+
+std::optional<Addressing> unlessOwnDoing(const Event& event, NotificationKind kind, Id account) {
+  if (account == event.actor) return std::nullopt;
+  return Addressing{kind, account};
+}
+
+std::string_view accountAction(const AccountEdited& edit) {
+  if (edit.suspended) return *edit.suspended ? "suspend" : "reinstate";
+  if (edit.admin) return *edit.admin ? "promote" : "demote";
+  return "editAccount";
+}
+
+}  // namespace
+
+std::optional<Addressing> addressingOf(Books& books, const Event& event) {
+  using enum NotificationKind;
+  if (const auto* trade = event.as<Traded>()) {
+    if (trade->order == 0) return std::nullopt;
+    return Addressing{fill, event.account};
+  }
+  if (const auto* paid = event.as<PaidOut>()) {
+    // In a market for points nothing is paid early, and a sale's cash is no news to the seller.
+    const bool isEarly = paid->reason == PayoutReason::resolution && event.amount > Money();
+    if (isEarly || paid->reason == PayoutReason::settlement)
+      return Addressing{payout, event.account};
+  }
+  if (const auto* posted = event.as<CommentPosted>(); posted != nullptr && posted->parent != 0) {
+    return unlessOwnDoing(event, reply, books.comments.at(posted->parent).author);
+  }
+  if (const auto* change = event.as<IndicatorChanged>()) {
+    if (change->status == Status::provisional) return Addressing{resolution};
+  }
+  if (event.is<IndicatorProposed>()) {
+    return unlessOwnDoing(event, proposal, books.markets.at(event.market).listing->creator);
+  }
+  if (const auto* change = event.as<QuestionChanged>()) {
+    if (change->status == Status::closed) return unlessOwnDoing(event, due, event.account);
+  }
+  return std::nullopt;
+}
+
+std::string_view adminActionOf(const Event& event) {
+  if (!event.byAdmin) return {};
+  if (const auto* edit = event.as<AccountEdited>()) return accountAction(*edit);
+  if (const auto* issue = event.as<CredentialIssued>()) {
+    // In the order of CredentialKind.
+    constexpr std::array<std::string_view, 4> kActions{"issueKey", "", "issueReset", "invite"};
+    return kActions.at(static_cast<std::size_t>(issue->terms.kind));
+  }
+  if (const auto* change = event.as<QuestionChanged>()) {
+    if (change->status == Status::final) return "finalize";
+    return change->resolution ? "resolve" : "closeQuestion";
+  }
+  if (const auto* edit = event.as<MarketEdited>()) return edit->text ? "editMarket" : "";
+  if (const auto* end = event.as<OrderEnded>()) {
+    return end->status == OrderStatus::cancelled ? "cancelOrder" : "";
+  }
+  if (event.is<AccountOpened>()) return "promote";
+  if (event.is<CreditsGranted>()) return "grant";
+  if (event.is<CredentialRevoked>()) return "revoke";
+  if (event.is<QuestionEdited>()) return "editQuestion";
+  if (event.is<MarketCancelled>()) return "cancelMarket";
+  if (event.is<ProposalDecided>()) return "declineProposal";
+  if (event.is<CommentHidden>()) return "hideComment";
+  if (event.is<TournamentEdited>()) return "editTournament";
+  if (event.is<TournamentEnded>()) return "endTournament";
+  return event.is<MemberRemoved>() ? "removeMember" : "";
+}
+
+Id carryOut(const Desk& desk, const ReadNotifications& command) {
+  desk.requireAccount();
+  const Seq through = std::min(command.through, desk.books.lastSeq);
+  if (through > desk.account(desk.actor).notificationsRead) {
+    desk.post({.account = desk.actor, .fact = NotificationsRead{through}});
+  }
+  return desk.actor;
+}
+
+}  // namespace lavex

@@ -1,0 +1,202 @@
+#include "engine/exchange/tournaments.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/exchange/limits.h"
+#include "engine/exchange/orders.h"
+#include "engine/exchange/rules.h"
+#include "engine/exchange/wording.h"
+
+namespace lavex {
+namespace {
+
+Seq postFor(const Desk& desk, const Tournament& tournament, Event event) {
+  event.currency = tournament.id;
+  event.circle = tournament.circle();
+  return desk.post(std::move(event));
+}
+
+void requireUnended(const Tournament& tournament) {
+  if (!tournament.ended) return;
+  throw Refusal(Fault::conflict, "tournamentNotRunning", "the tournament has ended");
+}
+
+const Tournament& organised(const Desk& desk, Id id, std::string_view action) {
+  const Tournament& tournament = desk.tournament(id);
+  desk.requireOwner(tournament.organiser, "the organiser", action);
+  return tournament;
+}
+
+void checkTournamentText(const TournamentTerms& terms) {
+  checkTitle("title", terms.title, kLabelLengthMax);
+  checkProse("description", terms.description);
+}
+
+void checkDates(const Desk& desk, const TournamentTerms& terms) {
+  checkDeadline("endsAt", terms.endsAt, desk.now);
+  if (terms.endsAt <= terms.startsAt) refuseField("endsAt", "must be after startsAt");
+}
+
+void requireRoomToJoin(const Desk& desk) {
+  if (desk.account(desk.actor).tournaments.size() < kTournamentsPerAccountMax) return;
+  throw Refusal(Fault::conflict, "limitReached",
+                fmt::format("an account can be in {} tournaments", kTournamentsPerAccountMax));
+}
+
+void enrol(const Desk& desk, const Tournament& tournament) {
+  postFor(desk, tournament,
+          {.account = desk.actor,
+           .amount = tournament.bankroll.value_or(Money()),
+           .fact = MemberJoined{}});
+}
+
+void endTournament(const Desk& desk, const Tournament& tournament) {
+  postFor(desk, tournament, {.fact = TournamentEnded{}});
+  closeMarketsOf(desk, tournament);
+}
+
+// The proven bound on the actor's loss in a market for points, if all their orders fill.
+Money pointsAtRisk(const Desk& desk, const Market& market) {
+  const Holding* holding = desk.books.holdings.find({market.id, desk.actor});
+  Money risk = holding == nullptr ? Money() : holding->paidIn;
+  for (const Order& order : market.orders) {
+    if (order.account == desk.actor) risk += order.unspent();
+  }
+  return risk;
+}
+
+}  // namespace
+
+Listing newListing(const Desk& desk, Id currency) {
+  Listing listing{desk.actor, currency, desk.now};
+  if (currency == kCredits) return listing;
+  const Tournament& tournament = desk.tournament(currency);
+  // Whoever adds and resolves questions could pay themselves out of the tournament's deposits.
+  if (tournament.organiser != desk.actor) {
+    throw Refusal(Fault::forbidden, "forbidden", "only the organiser can open its markets");
+  }
+  if (tournament.markets.size() >= kMarketsPerTournamentMax) {
+    throw Refusal(Fault::conflict, "limitReached",
+                  fmt::format("a tournament can have {} markets", kMarketsPerTournamentMax));
+  }
+  listing.circle = tournament.circle();
+  listing.cap = tournament.cap;
+  return listing;
+}
+
+void requireDeposit(const Desk& desk, const Listing& listing, Money deposit) {
+  if (listing.currency == kCredits) return desk.requireFunds(deposit, kCredits, "the deposit");
+  requireUnended(desk.tournament(listing.currency));
+  if ((deposit - desk.balance(kMint, listing.currency)).credits() > Money::kCreditsMax) {
+    throw Refusal(Fault::conflict, "limitReached",
+                  fmt::format("a tournament can put out {:.0f} credits", Money::kCreditsMax));
+  }
+}
+
+void requireCover(const Desk& desk, const Market& market, Money cost, std::string_view purpose) {
+  const Listing& listing = *market.listing;
+  if (listing.currency != kCredits) {
+    if (std::ranges::count(desk.account(desk.actor).tournaments, listing.currency) == 0) {
+      throw Refusal(Fault::forbidden, "notMember", "only the tournament's members can trade here");
+    }
+    if (desk.now < desk.tournament(listing.currency).terms.startsAt) {
+      throw Refusal(Fault::conflict, "tournamentNotRunning", "the tournament has not started");
+    }
+  }
+  if (!listing.cap) return desk.requireFunds(cost, listing.currency, purpose);
+  const Money risk = pointsAtRisk(desk, market) + cost;
+  if (risk <= *listing.cap) return;
+  throw Refusal(Fault::conflict, "capExceeded",
+                fmt::format("you could then lose {:.2f} points in this market, and the cap is {}",
+                            risk.credits(), listing.cap->text()));
+}
+
+void meetDeadline(const Desk& desk, const Tournament& tournament) {
+  if (!tournament.ended && tournament.dueAt() <= desk.now) endTournament(desk, tournament);
+}
+
+Id carryOut(const Desk& desk, const OpenTournament& command) {
+  desk.requireAccount();
+  Tournament tournament{.id = desk.books.lastSeq + 1,
+                        .organiser = desk.actor,
+                        .terms = command.terms,
+                        .isPrivate = command.isPrivate,
+                        .createdAt = desk.now,
+                        .invitation = command.invitation};
+  (command.forPoints ? tournament.cap : tournament.bankroll) = command.allowance;
+  tournament.terms.startsAt = std::max(tournament.terms.startsAt, desk.now);
+  checkTournamentText(tournament.terms);
+  checkDates(desk, tournament.terms);
+  requireBetween(command.forPoints ? "cap" : "bankroll", command.allowance.credits(), 1,
+                 kAllowanceCreditsMax);
+  requireRoomToJoin(desk);
+
+  postFor(desk, tournament, {.fact = TournamentOpened{tournament}});
+  enrol(desk, tournament);
+  return tournament.id;
+}
+
+Id carryOut(const Desk& desk, const EditTournament& command) {
+  const Tournament& tournament = organised(desk, command.tournament, "change it");
+  const TournamentTerms& old = tournament.terms;
+  TournamentTerms terms{
+      command.title.value_or(old.title), command.description.value_or(old.description),
+      command.startsAt.value_or(old.startsAt), command.endsAt.value_or(old.endsAt)};
+  checkTournamentText(terms);
+  if (terms.startsAt != old.startsAt) {
+    if (old.startsAt <= desk.now) refuseField("startsAt", "cannot change after the start");
+    terms.startsAt = std::max(terms.startsAt, desk.now);
+  }
+  if (terms.startsAt != old.startsAt || terms.endsAt != old.endsAt) {
+    requireUnended(tournament);
+    checkDates(desk, terms);
+  }
+  postFor(desk, tournament,
+          {.fact = TournamentEdited{std::move(terms), command.invitation.has_value(),
+                                    command.invitation.value_or("")}});
+  return tournament.id;
+}
+
+Id carryOut(const Desk& desk, const EndTournament& command) {
+  const Tournament& tournament = organised(desk, command.tournament, "end it");
+  requireUnended(tournament);
+  endTournament(desk, tournament);
+  return tournament.id;
+}
+
+Id carryOut(const Desk& desk, const JoinTournament& command) {
+  desk.requireAccount();
+  // The invitation is what lets an outsider learn of the tournament.
+  const Tournament* tournament = desk.books.tournaments.find(command.tournament);
+  if (tournament == nullptr || tournament->invitation != command.invitation) refuseInvitation();
+  if (const Member* member = desk.books.members.find({tournament->id, desk.actor})) {
+    if (!member->removed) return tournament->id;
+    throw Refusal(Fault::forbidden, "notMember", "you were removed from this tournament");
+  }
+  requireUnended(*tournament);
+  requireRoomToJoin(desk);
+  if (tournament->members >= kMembersMax) {
+    throw Refusal(Fault::conflict, "limitReached",
+                  fmt::format("a tournament can have {} members", kMembersMax));
+  }
+  enrol(desk, *tournament);
+  return tournament->id;
+}
+
+Id carryOut(const Desk& desk, const RemoveMember& command) {
+  const Tournament& tournament = organised(desk, command.tournament, "remove a member");
+  const Member* member = desk.books.members.find({tournament.id, command.account});
+  if (member == nullptr || member->removed) refuseMissing("member", command.account);
+  if (member->account == tournament.organiser) {
+    throw Refusal(Fault::forbidden, "forbidden", "the organiser cannot be removed");
+  }
+  postFor(desk, tournament, {.account = member->account, .fact = MemberRemoved{}});
+  for (const Id market : tournament.markets)
+    endOrdersOf(desk, desk.market(market), command.account);
+  return tournament.id;
+}
+
+}  // namespace lavex

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string_view>
+
+#include "engine/exchange/desk.h"
+
+// Where a tournament's markets differ from the rest.
+namespace lavex {
+
+// A listing by the actor, in the currency of a tournament that they organise or in credits.
+Listing newListing(const Desk& desk, Id currency);
+
+// Refuses unless the market's funder, its creator or its tournament, can deposit this.
+void requireDeposit(const Desk& desk, const Listing& listing, Money deposit);
+
+// Refuses unless the actor may trade in the market now, and can put `cost` at risk there.
+void requireCover(const Desk& desk, const Market& market, Money cost, std::string_view purpose);
+
+// Ends a tournament once its time has come.
+void meetDeadline(const Desk& desk, const Tournament& tournament);
+
+}  // namespace lavex

@@ -1,0 +1,66 @@
+#include "storage/community_rows.h"
+
+#include "engine/exchange/notifications.h"
+#include "storage/rows.h"
+
+namespace lavex::rows {
+
+std::optional<Tournament> tournament(sql::Connection& connection, Id id) {
+  std::optional<Tournament> found;
+  connection.query("SELECT record, secret FROM tournaments WHERE id = $1", {id},
+                   [&](const sql::Row& row) {
+                     found = decodeStored<Tournament>(row.bytes(0));
+                     found->invitation = row.bytes(1);
+                   });
+  return found;
+}
+
+void save(sql::Connection& connection, const Tournament& tournament) {
+  connection.run(
+      "INSERT INTO tournaments VALUES ($1, $2, $3, $4, $5)"
+      " ON CONFLICT (id) DO UPDATE SET due_at = $3, record = $4, secret = $5",
+      {tournament.id, tournament.circle(), tournament.dueAt(), sql::Bytes{encode(tournament)},
+       sql::Bytes{tournament.invitation}});
+}
+
+std::optional<Member> member(sql::Connection& connection, Id tournament, Id account) {
+  return selectOne<Member>(connection,
+                           "SELECT record FROM members WHERE tournament = $1 AND account = $2",
+                           {tournament, account});
+}
+
+void save(sql::Connection& connection, const Member& member) {
+  connection.run(
+      "INSERT INTO members VALUES ($1, $2, $3, $4)"
+      " ON CONFLICT (tournament, account) DO UPDATE SET removed = $3, record = $4",
+      {member.tournament, member.account, std::int64_t{member.removed},
+       sql::Bytes{encode(member)}});
+}
+
+std::optional<Comment> comment(sql::Connection& connection, Id id) {
+  return selectOne<Comment>(connection, "SELECT record FROM comments WHERE id = $1", {id});
+}
+
+void save(sql::Connection& connection, const Comment& comment) {
+  connection.run(
+      "INSERT INTO comments VALUES ($1, $2, $3, $4) ON CONFLICT (id) DO UPDATE SET record = $4",
+      {comment.id, comment.market, comment.thread, sql::Bytes{encode(comment)}});
+}
+
+void announce(sql::Connection& connection, Books& books, const Event& event) {
+  if (!adminActionOf(event).empty())
+    connection.run("INSERT INTO admin_log VALUES ($1)", {event.seq});
+  const std::optional<Addressing> to = addressingOf(books, event);
+  if (!to) return;
+  const auto kind = static_cast<std::int64_t>(to->kind);
+  if (to->account != 0) {
+    return connection.run("INSERT INTO notifications VALUES ($1, $2, $3, $4)",
+                          {to->account, event.seq, kind, event.circle});
+  }
+  connection.run(
+      "INSERT INTO notifications SELECT account, $1, $2, $3 FROM holdings"
+      " WHERE market = $4 AND trades > 0 AND account <> $5",
+      {event.seq, kind, event.circle, event.market, event.actor});
+}
+
+}  // namespace lavex::rows
