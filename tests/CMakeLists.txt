@@ -16,8 +16,9 @@ endfunction()
 
 lavex_test(engine lavex_workload nlohmann_json::nlohmann_json)
 lavex_test(scenario lavex_workload)
+lavex_test(factors lavex_workload)
 lavex_test(analysis lavex_workload)
-foreach(name scenario analysis)
+foreach(name scenario factors analysis)
   target_sources(${name}_test PRIVATE engine/oracle.cpp)
 endforeach()
 

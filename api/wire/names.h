@@ -22,14 +22,14 @@ inline constexpr auto kScales = names("linear", "log");
 inline constexpr auto kOutcomes = names("NA", "NO", "YES");
 inline constexpr auto kStatuses = names("open", "closed", "provisional", "final");
 inline constexpr auto kPhases = names("open", "closed", "settling", "settled");
-inline constexpr auto kFamilies = names("continuous", "classes");
+inline constexpr auto kFamilies = names("continuous", "classes", "factors");
 inline constexpr auto kLinks = names("probit", "logit");
 inline constexpr auto kDetails = names("latent", "prices", "full");
 inline constexpr auto kScopes = names("read", "trade", "service");
 inline constexpr auto kModes = names("stakes", "points");
 inline constexpr auto kSides = names("below", "above");
 inline constexpr auto kShortfalls = names("none", "closedQuestion", "limit");
-inline constexpr auto kMoveKinds =
-    names("latent", "news", "price", "curve", "conditional", "state", "weights", "scenario");
+inline constexpr auto kMoveKinds = names("latent", "news", "price", "curve", "conditional", "state",
+                                         "weights", "scenario", "cloud");
 
 }  // namespace lavex::api

@@ -100,7 +100,7 @@ Depth depthOf(const StatePtr& state, double liquidity, Money stake) {
   Depth depth;
   for (std::size_t factor = 0; factor < view.latents.size() && view.draggable; ++factor) {
     const LatentView& latent = view.latents[factor];
-    const LatentMove drag{latent.mean + kTrialDragSds * latent.sd, latent.sd};
+    const LatentMove drag{latent.mean + kTrialDragSds * latent.sd, latent.sd, factor};
     const std::optional<View> after = viewAfter(state, liquidity, drag, stake, Detail::latent);
     depth.means.push_back(after.value_or(view).latents[factor].mean);
   }

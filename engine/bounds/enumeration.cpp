@@ -22,7 +22,8 @@ std::vector<int> casesPerIndicator(std::span<const LogTerm> terms, bool withNa) 
   return cases;
 }
 
-// The likelihood of every joint case of some of the indicators, one row each.
+// The likelihood of every joint case of some of the indicators, one row each, at as many
+// nodes from `firstNode` on as `start` has.
 struct HalfTable {
   std::vector<double> logs;
   // Each row's maximum, which `scaled` has been divided by.
@@ -30,9 +31,9 @@ struct HalfTable {
   std::vector<double> scaled;
 
   HalfTable(const Mixture& mixture, std::span<const std::size_t> members,
-            std::span<const int> cases, std::vector<double> start)
+            std::span<const int> cases, std::size_t firstNode, std::vector<double> start)
       : logs(std::move(start)) {
-    const std::size_t nodes = mixture.nodes();
+    const std::size_t nodes = logs.size();
     for (const std::size_t i : members) {
       const std::size_t block = logs.size();
       const int categories = i < mixture.indicators() ? mixture.categories(i) : 0;
@@ -40,7 +41,8 @@ struct HalfTable {
       for (int c = cases[i] - 1; c >= 0; --c) {
         if (c > 0) std::copy_n(logs.begin(), block, logs.begin() + c * block);
         for (std::size_t at = 0; c < categories && at < block; at += nodes) {
-          addScaled({logs.data() + c * block + at, nodes}, 1, mixture.row(i, c));
+          addScaled({logs.data() + c * block + at, nodes}, 1,
+                    mixture.row(i, c).subspan(firstNode, nodes));
         }
       }
     }
@@ -92,6 +94,33 @@ void addLogProbabilities(const HalfTable& left, const HalfTable& right, double c
   }
 }
 
+// Several latents need so many nodes that the tables are made for a stretch of them at a time.
+void addTerm(const LogTerm& term, const std::array<std::vector<std::size_t>, 2>& halves,
+             std::span<const int> cases, std::span<double> totals) {
+  constexpr std::size_t kNodesAtOnce = 2048;
+  const Mixture& mixture = *term.mixture;
+  const auto addStretch = [&](std::size_t first, double coefficient, std::span<double> sums) {
+    const auto weights = std::span(mixture.logWeights)
+                             .subspan(first, std::min(kNodesAtOnce, mixture.nodes() - first));
+    addLogProbabilities(
+        HalfTable(mixture, halves[0], cases, first, {weights.begin(), weights.end()}),
+        HalfTable(mixture, halves[1], cases, first, std::vector<double>(weights.size())),
+        coefficient, sums);
+  };
+  if (mixture.nodes() <= kNodesAtOnce) return addStretch(0, term.coefficient, totals);
+  std::vector<double> logs(totals.size());
+  addStretch(0, 1, logs);
+  for (std::size_t first = kNodesAtOnce; first < mixture.nodes(); first += kNodesAtOnce) {
+    std::vector<double> more(totals.size());
+    addStretch(first, 1, more);
+    for (std::size_t at = 0; at < logs.size(); ++at) {
+      const auto [low, high] = std::minmax({logs[at], more[at]});
+      logs[at] = high + std::log1p(std::exp(low - high));
+    }
+  }
+  addScaled(totals, term.coefficient, logs);
+}
+
 }  // namespace
 
 double countOutcomes(std::span<const LogTerm> terms, bool withNa) {
@@ -115,12 +144,7 @@ double enumerateMaximum(std::span<const LogTerm> terms, bool withNa) {
     sizes[smaller] *= cases[i];
   }
   std::vector<double> totals(sizes[0] * sizes[1]);
-  for (const LogTerm& term : terms) {
-    const Mixture& mixture = *term.mixture;
-    addLogProbabilities(HalfTable(mixture, halves[0], cases, mixture.logWeights),
-                        HalfTable(mixture, halves[1], cases, std::vector<double>(mixture.nodes())),
-                        term.coefficient, totals);
-  }
+  for (const LogTerm& term : terms) addTerm(term, halves, cases, totals);
   return maximum(totals);
 }
 

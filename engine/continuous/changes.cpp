@@ -5,7 +5,6 @@
 
 #include "engine/continuous/estimates.h"
 #include "engine/continuous/scale.h"
-#include "engine/model/limits.h"
 
 namespace lavex::continuous {
 namespace {
@@ -31,21 +30,6 @@ std::optional<Change> compose(const Parameters& parameters, Change::Kind kind, c
   return change;
 }
 
-// The drag that gives the posterior of z this mean and this multiple of its sd.
-Frame dragOf(const Posterior& z, double mean, double stretch) {
-  return {mean - stretch * z.mean(), stretch};
-}
-
-std::optional<Change> newsOrPrice(const Belief& belief, std::size_t indicator, const Frame& drag,
-                                  const Curve& dragged, const Curve& alone) {
-  const Parameters& parameters = belief.parameters();
-  std::optional<Change> change;
-  if (isDraggable(parameters)) {
-    change = compose(parameters, Change::Kind::news, drag, {{indicator, dragged}});
-  }
-  return change ? change : compose(parameters, Change::Kind::news, {}, {{indicator, alone}});
-}
-
 }  // namespace
 
 std::optional<Change> dragTo(const Belief& belief, Spread target) {
@@ -59,33 +43,14 @@ std::optional<Change> setCurves(const Belief& belief, const std::vector<Change::
   return compose(belief.parameters(), Change::Kind::curves, {}, curves);
 }
 
-// Keeps E[y | YES], E[y | NO] and the variance within them.
-std::optional<Change> newsOf(const Belief& belief, std::size_t indicator, double price) {
-  const Posterior& z = belief.posterior();
-  const auto [curve, categories, link] = belief.parameters().responseIn(indicator);
-  const double now = z.price(link, curve.line());
-  const double gap = z.gap(link, curve.line());
-  const double extraVariance = gap * gap * (price * (1 - price) - now * (1 - now));
-  const double stretch = std::sqrt(1 + extraVariance / (z.sd() * z.sd()));
-  const Line line = z.lineFor(link, price, gap / stretch);
-  return newsOrPrice(belief, indicator, dragOf(z, z.mean() + gap * (price - now), stretch),
-                     {line.slope, line.intercept},
-                     {curve.slope, z.interceptFor(link, curve.slope, price)});
-}
-
-// Keeps the regression of y on the value, and the variance around it.
-std::optional<Change> newsOf(const Belief& belief, std::size_t indicator, Location location) {
-  const Posterior& z = belief.posterior();
-  const Curve curve = belief.parameters().inZ(indicator);
-  const Location now = locationUnder(z, curve);
-  const double correlation = loadingOf(Link::probit, curve.slope * z.sd());
-  const double explained = correlation * location.spread / now.spread;
-  const double stretch = std::sqrt(1 - correlation * correlation + explained * explained);
-  const double shift = correlation * z.sd() * (location.median - now.median) / now.spread;
-  const double steepest = slopeOf(Link::probit, kLoadingMax);
-  const double slope = std::clamp(curve.slope * location.spread / now.spread, -steepest, steepest);
-  return newsOrPrice(belief, indicator, dragOf(z, z.mean() + shift, stretch),
-                     curveFor(z, slope, location), curveFor(z, curve.slope, location));
+std::optional<Change> newsOf(const Belief& belief, std::size_t indicator, const Level& level) {
+  const Parameters& parameters = belief.parameters();
+  const News news = newsUnder(belief.posterior(), parameters.responseIn(indicator), level);
+  std::optional<Change> change;
+  if (isDraggable(parameters)) {
+    change = compose(parameters, Change::Kind::news, news.drag, {{indicator, news.dragged}});
+  }
+  return change ? change : compose(parameters, Change::Kind::news, {}, {{indicator, news.alone}});
 }
 
 std::optional<Spread> Natural::plus(double factor, Spread from, Spread to) const {

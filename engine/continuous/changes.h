@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/continuous/belief.h"
-#include "engine/model/binned.h"
+#include "engine/continuous/news.h"
 
 // The three things that a move can do to a state. Each gives nothing if that would take the scale
 // out of its range.
@@ -17,8 +17,7 @@ std::optional<Change> dragTo(const Belief& belief, Spread target);
 std::optional<Change> setCurves(const Belief& belief, const std::vector<Change::Override>& curves);
 
 // Moves one estimate, and drags the latent by what that implies where a drag is allowed.
-std::optional<Change> newsOf(const Belief& belief, std::size_t indicator, double price);
-std::optional<Change> newsOf(const Belief& belief, std::size_t indicator, Location location);
+std::optional<Change> newsOf(const Belief& belief, std::size_t indicator, const Level& level);
 
 // The natural parameters of a normal distribution, in which budgets and sales move.
 struct Natural {

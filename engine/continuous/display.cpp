@@ -13,12 +13,9 @@
 namespace lavex::continuous {
 namespace {
 
-// Pages draw z from -4 to 4 standard deviations.
-const Grid kDrawn{0.1, -40, 81};
-
 std::vector<DensityPoint> densityOf(const Belief& belief, const LatentView& latent) {
   const Posterior& z = belief.posterior();
-  const std::vector<double> offsets = kDrawn.nodes();
+  const std::vector<double> offsets = drawnOffsets();
   std::vector<double> nodes(offsets.size(), z.mean());
   addScaled(nodes, z.sd(), offsets);
   const std::vector<double> density = z.density(nodes);
@@ -84,6 +81,22 @@ void addSignalAndVariance(const Response& response, std::span<const double> node
 
 }  // namespace
 
+std::vector<double> drawnOffsets() { return Grid{0.1, -40, 81}.nodes(); }
+
+IndicatorView indicatorView(const Posterior& z, const Response& response,
+                            const Indicator& indicator, Detail detail) {
+  IndicatorView shown{.loadings = {loadingOf(response.link, response.curve.slope)}};
+  if (detail == Detail::full) addFullDetail(z, response, indicator.answers, shown);
+  if (indicator.value == kLeftOut) {
+    shown.estimate = estimateOf(z, response, indicator.answers);
+    return shown;
+  }
+  shown.estimate = resolvedEstimate(indicator);
+  for (int c = 0; c < std::ssize(shown.categories); ++c)
+    shown.categories[c] = c == indicator.value ? 1 : 0;
+  return shown;
+}
+
 View viewOf(const Belief& belief, Detail detail) {
   const Parameters& parameters = belief.parameters();
   const Spread latent = belief.latent();
@@ -92,43 +105,39 @@ View viewOf(const Belief& belief, Detail detail) {
   if (detail == Detail::latent) return view;
   if (detail == Detail::full) view.latents[0].density = densityOf(belief, view.latents[0]);
   const Posterior& z = belief.posterior();
-  view.indicators.resize(parameters.size());
+  view.indicators.reserve(parameters.size());
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    const Indicator& indicator = (*parameters.roster)[i];
-    const Response response = parameters.responseIn(i);
-    IndicatorView& shown = view.indicators[i];
-    shown.loadings = {loadingOf(response.link, response.curve.slope)};
-    if (detail == Detail::full) addFullDetail(z, response, indicator.answers, shown);
-    if (indicator.value == kLeftOut) {
-      shown.estimate = estimateOf(z, response, indicator.answers);
-    } else {
-      shown.estimate = resolvedEstimate(indicator);
-      for (int c = 0; c < std::ssize(shown.categories); ++c) {
-        shown.categories[c] = c == indicator.value ? 1 : 0;
-      }
-    }
+    view.indicators.push_back(
+        indicatorView(z, parameters.responseIn(i), (*parameters.roster)[i], detail));
   }
   return view;
 }
 
-SignalToNoise signalToNoiseOf(const Belief& belief) {
-  const Parameters& parameters = belief.parameters();
-  const std::vector<double> nodes = kDrawn.nodes();
+std::vector<SignalPoint> signalCurve(std::span<const Response> responses, const Frame& y) {
+  const std::vector<double> nodes = drawnOffsets();
   std::vector<double> signal(nodes.size());
   std::vector<double> variance(nodes.size());
-  for (std::size_t i = 0; i < parameters.size(); ++i) {
-    const Indicator& indicator = (*parameters.roster)[i];
-    if (indicator.isFinal() && indicator.value == kLeftOut) continue;
-    addSignalAndVariance(parameters.responseIn(i), nodes, signal, variance);
-  }
-  const Frame y = belief.scale();
+  for (const Response& response : responses)
+    addSignalAndVariance(response, nodes, signal, variance);
   std::vector<SignalPoint> points;
   for (std::size_t k = 0; k < nodes.size(); ++k) {
     const double noise = std::sqrt(variance[k]);
-    points.push_back({parameters.opening.mean + y.shift + y.scale * nodes[k], signal[k], noise,
-                      noise > 0 ? signal[k] / noise : 0});
+    points.push_back(
+        {y.shift + y.scale * nodes[k], signal[k], noise, noise > 0 ? signal[k] / noise : 0});
   }
-  return {.curves = {std::move(points)}};
+  return points;
+}
+
+SignalToNoise signalToNoiseOf(const Belief& belief) {
+  const Parameters& parameters = belief.parameters();
+  std::vector<Response> responses;
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const Indicator& indicator = (*parameters.roster)[i];
+    if (!indicator.isFinal() || indicator.value != kLeftOut)
+      responses.push_back(parameters.responseIn(i));
+  }
+  const Frame y = belief.scale();
+  return {.curves = {signalCurve(responses, {parameters.opening.mean + y.shift, y.scale})}};
 }
 
 Mixture posteriorMixture(const Belief& belief, const Condition& given, Fineness fineness) {

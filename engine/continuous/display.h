@@ -6,6 +6,14 @@
 // What State shows of a continuous market.
 namespace lavex::continuous {
 
+// Pages draw a latent from -4 to 4 standard deviations.
+std::vector<double> drawnOffsets();
+
+IndicatorView indicatorView(const Posterior& z, const Response& response,
+                            const Indicator& indicator, Detail detail);
+// Of these responses to z, which is displayed as `y`.
+std::vector<SignalPoint> signalCurve(std::span<const Response> responses, const Frame& y);
+
 View viewOf(const Belief& belief, Detail detail);
 SignalToNoise signalToNoiseOf(const Belief& belief);
 Mixture posteriorMixture(const Belief& belief, const Condition& given, Fineness fineness);

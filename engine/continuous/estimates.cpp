@@ -62,6 +62,15 @@ Curve curveFor(const Posterior& posterior, double slope, Location location) {
   return {slope, sharpness * location.median - unit.median, sharpness};
 }
 
+Curve revisedCurve(const Posterior& before, const Response& response, const Posterior& after,
+                   double slope, const Answers& answers, const Forecast& forecast) {
+  if (!forecast.byScenario.empty()) refuseField("probabilities", "are for scenario markets");
+  if (forecast.overall) return curveFor(after, response.link, answers, slope, *forecast.overall);
+  if (!answers.isYesNo()) return curveFor(after, slope, locationUnder(before, response.curve));
+  return {slope,
+          after.interceptFor(response.link, slope, logistic(priceLogOdds(before, response)))};
+}
+
 double checkedLoading(const Forecast& forecast) {
   if (forecast.loadings.size() != 1) refuseField("loading", "must be one number in this market");
   requireBetween("loading", forecast.loadings[0], -kLoadingMax, kLoadingMax);

@@ -19,6 +19,11 @@ Curve curveFor(const Posterior& posterior, Link link, const Answers& answers, do
                const Estimate& estimate);
 Curve curveFor(const Posterior& posterior, double slope, Location location);
 
+// `response` under `before`, given this slope under `after`, and the forecast's estimate or else
+// the one that it had.
+Curve revisedCurve(const Posterior& before, const Response& response, const Posterior& after,
+                   double slope, const Answers& answers, const Forecast& forecast);
+
 // The one loading of `forecast`, checked against the limit.
 double checkedLoading(const Forecast& forecast);
 

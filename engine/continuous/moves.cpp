@@ -23,6 +23,7 @@ class Planner {
   std::optional<Change> operator()(const LatentMove& move) const {
     // Far beyond where every price has reached its limit.
     constexpr double kShiftMax = 1000;
+    if (move.factor != 0) refuseField("factor", "must be 0: this market has one latent");
     if (!isDraggable(parameters_)) {
       throw Refusal(Fault::conflict, "notDraggable",
                     "the latent can only be dragged while three questions that follow it are open",
@@ -38,18 +39,10 @@ class Planner {
   }
 
   std::optional<Change> operator()(const NewsMove& move) const {
-    const Response response = parameters_.responseIn(move.indicator);
-    if (response.isBinned()) {
-      const Location now = locationUnder(z_, response.curve);
-      const Location asked = locationOf(parameters_.answers(move.indicator), move.estimate);
-      const Spread target = partWay({now.median, now.spread}, {asked.median, asked.spread});
-      return newsOf(belief_, move.indicator, Location{target.mean, target.sd});
-    }
-    double price = probabilityOf(move.estimate);
-    if (reach_ < 1) {
-      price = logistic(std::lerp(priceLogOdds(z_, response), logOdds(price), reach_));
-    }
-    return newsOf(belief_, move.indicator, price);
+    const std::size_t i = move.indicator;
+    return newsOf(
+        belief_, i,
+        levelTowards(z_, parameters_.responseIn(i), parameters_.answers(i), move.estimate, reach_));
   }
 
   std::optional<Change> operator()(const PriceMove& move) const {
@@ -103,19 +96,10 @@ class Planner {
   }
 
   std::optional<Change> operator()(const StateMove& move) const {
-    if (!move.weights.empty()) refuseField("weights", "are for scenario markets");
-    if (move.indicators.empty()) refuseField("indicators", "must not be empty");
     std::vector<Change::Override> curves;
-    std::vector<bool> seen(parameters_.size());
-    for (const auto& [i, forecast] : move.indicators) {
-      try {
-        if (seen[i]) refuseField("questionId", "appears twice");
-        seen[i] = true;
-        curves.push_back(towards(i, revised(i, forecast), estimateField(i)));
-      } catch (const Refusal& refusal) {
-        throw refusal.within(fmt::format("indicators[{}]", curves.size()));
-      }
-    }
+    forEachRevision(move, [&](std::size_t i, const Forecast& forecast) {
+      curves.push_back(towards(i, revised(i, forecast), estimateField(i)));
+    });
     return setCurves(belief_, curves);
   }
 
@@ -134,15 +118,11 @@ class Planner {
   }
 
   Curve revised(std::size_t i, const Forecast& forecast) const {
-    if (!forecast.byScenario.empty()) refuseField("probabilities", "are for scenario markets");
-    const auto [curve, categories, link] = parameters_.responseIn(i);
-    const double slope =
-        forecast.loadings.empty() ? curve.slope : slopeOf(link, checkedLoading(forecast));
-    const Answers& answers = parameters_.answers(i);
-    if (forecast.overall) return curveFor(z_, link, answers, slope, *forecast.overall);
-    if (!answers.isYesNo()) return curveFor(z_, slope, locationUnder(z_, curve));
-    const double price = logistic(priceLogOdds(z_, {curve, categories, link}));
-    return {slope, z_.interceptFor(link, slope, price)};
+    const Response response = parameters_.responseIn(i);
+    const double slope = forecast.loadings.empty()
+                             ? response.curve.slope
+                             : slopeOf(response.link, checkedLoading(forecast));
+    return revisedCurve(z_, response, z_, slope, parameters_.answers(i), forecast);
   }
 
   Change::Override towards(std::size_t i, const Curve& target, std::string_view field) const {
@@ -157,6 +137,13 @@ class Planner {
 };
 
 }  // namespace
+
+void forEachRevision(const StateMove& move,
+                     const std::function<void(std::size_t, const Forecast&)>& visit) {
+  if (!move.weights.empty()) refuseField("weights", "are for scenario markets");
+  if (move.indicators.empty()) refuseField("indicators", "must not be empty");
+  visitRevisions(move.indicators, visit);
+}
 
 Change planMove(const Belief& belief, const Move& move, double reach) {
   std::optional<Change> change = std::visit(Planner(belief, reach), move);

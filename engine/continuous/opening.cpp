@@ -35,12 +35,16 @@ Joined join(const Posterior& z, const Frame& scale, Link marketLink, const Answe
 
 }  // namespace
 
+void requireAxis(const std::string& field, double mean, double sd) {
+  constexpr double kAxisMax = 1e15;
+  requireBetween(field + ".mean", mean, -kAxisMax, kAxisMax);
+  // Narrower than this, a drag would be lost in the mean's rounding.
+  requireBetween(field + ".sd", sd, 1e-7 * std::max(std::abs(mean), 1e-2), kAxisMax);
+}
+
 Parameters openingParameters(const ContinuousTerms& latent, RosterPtr roster,
                              const std::vector<IndicatorTerms>& indicators) {
-  constexpr double kAxisMax = 1e15;
-  requireBetween("latent.mean", latent.mean, -kAxisMax, kAxisMax);
-  // Narrower than this, a drag would be lost in the mean's rounding.
-  requireBetween("latent.sd", latent.sd, 1e-7 * std::max(std::abs(latent.mean), 1e-2), kAxisMax);
+  requireAxis("latent", latent.mean, latent.sd);
   std::vector<Curve> curves;
   std::vector<Anchor> anchors;
   for (const auto& [answers, forecast] : indicators) {

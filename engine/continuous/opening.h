@@ -5,6 +5,9 @@
 // How indicators join a continuous market.
 namespace lavex::continuous {
 
+// Refuses an opening mean or sd that no latent may have, within `field`.
+void requireAxis(const std::string& field, double mean, double sd);
+
 Parameters openingParameters(const ContinuousTerms& latent, RosterPtr roster,
                              const std::vector<IndicatorTerms>& indicators);
 

@@ -5,8 +5,6 @@
 #include "engine/continuous/changes.h"
 #include "engine/continuous/estimates.h"
 #include "engine/continuous/scale.h"
-#include "engine/model/limits.h"
-#include "engine/numeric/normal.h"
 
 namespace lavex::continuous {
 namespace {
@@ -29,22 +27,12 @@ struct Reversal {
 
   std::optional<Change> ofNews(std::size_t i) const {
     if (!now.parameters().isOpen(i)) return nothing();
-    if (now.parameters().answers(i).isYesNo()) {
-      const auto odds = [i](const Belief& belief) {
-        return priceLogOdds(belief.posterior(), belief.parameters().responseIn(i));
-      };
-      const double target = odds(now) - share * (odds(after) - odds(before));
-      const double limit = std::max(logOdds(kProbabilityMax), std::abs(odds(now)));
-      if (std::abs(target) > limit + 1e-6) return std::nullopt;
-      return newsOf(now, i, logistic(target));
-    }
-    const auto spread = [i](const Belief& belief) {
-      const Location location = locationUnder(belief.posterior(), belief.parameters().inZ(i));
-      return Spread{location.median, location.spread};
+    const auto level = [i](const Belief& belief) {
+      return levelOf(belief.posterior(), belief.parameters().responseIn(i));
     };
-    const auto target = Natural(spread(now)).plus(-share, spread(before), spread(after));
-    if (!target || target->sd < kSpreadMin || target->sd > kSpreadMax) return std::nullopt;
-    return newsOf(now, i, Location{target->mean, target->sd});
+    const std::optional<Level> target =
+        levelUndoing(level(now), level(before), level(after), share);
+    return target ? newsOf(now, i, *target) : std::nullopt;
   }
 
   // Slopes and intercepts are taken on the displayed axis, where others' drags leave them alone.

@@ -68,6 +68,29 @@ Posterior::Posterior(Integrand evidence, Link link)
   takeMoments();
 }
 
+Posterior::Posterior(Rule rule) : evidence_(Frame{}), isStandard_(false) {
+  const auto [least, most] = std::ranges::minmax(rule.nodes);
+  support_ = {least, most};
+  rules_.push_back(std::move(rule));
+  takeMoments();
+}
+
+Posterior::Rule gaussPanels(const Span& span, double step) {
+  using Gauss = boost::math::quadrature::gauss<double, 10>;
+  Posterior::Rule rule{step};
+  const int panels = span.width() > 0 ? static_cast<int>(span.width() / (4 * step)) + 1 : 0;
+  for (int panel = 0; panel < panels; ++panel) {
+    const double half = span.width() / panels / 2;
+    for (int point = -5; point < 5; ++point) {
+      const std::size_t j = point < 0 ? -point - 1 : point;
+      rule.nodes.push_back(span.from +
+                           half * (2 * panel + 1 + std::copysign(Gauss::abscissa()[j], point)));
+      rule.weights.push_back(half * Gauss::weights()[j]);
+    }
+  }
+  return rule;
+}
+
 const Posterior& Posterior::prior(Link link) {
   static const Posterior probit(Integrand(Frame{}), Link::probit);
   static const Posterior logit(Integrand(Frame{}), Link::logit);
@@ -121,18 +144,7 @@ Posterior::Rule Posterior::logRule(const Span& span, double step) const {
     rule.weights.assign(rule.nodes.size(), step);
   } else {
     // A cut end spoils the trapezoid rule, so a part of the support takes Gauss-Legendre panels.
-    using Gauss = boost::math::quadrature::gauss<double, 10>;
-    const Span part{std::max(span.from, support_.from), std::min(span.to, support_.to)};
-    const int panels = part.width() > 0 ? static_cast<int>(part.width() / (4 * step)) + 1 : 0;
-    for (int panel = 0; panel < panels; ++panel) {
-      const double half = part.width() / panels / 2;
-      for (int point = -5; point < 5; ++point) {
-        const std::size_t j = point < 0 ? -point - 1 : point;
-        rule.nodes.push_back(part.from +
-                             half * (2 * panel + 1 + std::copysign(Gauss::abscissa()[j], point)));
-        rule.weights.push_back(half * Gauss::weights()[j]);
-      }
-    }
+    rule = gaussPanels({std::max(span.from, support_.from), std::min(span.to, support_.to)}, step);
   }
   takeLogs(rule.weights);
   addScaled(rule.weights, 1, evidence_.logDensity(rule.nodes));
@@ -170,7 +182,7 @@ double Posterior::interceptFor(Link link, double slope, double price) const {
       normalQuantile(price) * std::sqrt(noise * noise + slope * slope * sd_ * sd_) - slope * mean_;
   if (isNormalUnder(link)) return guess;
   const Rule& rule = ruleFor(link, slope);
-  const double radius = 50 + std::abs(slope) * (rule.nodes.back() - rule.nodes.front());
+  const double radius = 50 + std::abs(slope) * support_.width();
   return newtonRoot(
       [&](double intercept) {
         const CurveMoments at = momentsOf(rule, link, {slope, intercept}, mean_);

@@ -20,6 +20,8 @@ class Posterior {
 
   // `link` is the market's, which sets how steep a curve can be.
   Posterior(Integrand evidence, Link link);
+  // The distribution on these nodes, in any order, which must be fine enough for every use.
+  explicit Posterior(Rule rule);
   static const Posterior& prior(Link link);
 
   // This distribution inside `span`, or outside it. Refuses a part too unlikely to integrate.
@@ -59,5 +61,8 @@ class Posterior {
   double mean_ = 0;
   double sd_ = 1;
 };
+
+// Gauss-Legendre panels over `span`, as fine as the trapezoid rule with this step.
+Posterior::Rule gaussPanels(const Span& span, double step);
 
 }  // namespace lavex::continuous

@@ -13,40 +13,18 @@ namespace {
 
 constexpr std::size_t kCountedMin = 3;
 
-// The open indicators that have a say, made up to three by the last ones closed. Empty if there
-// are not three.
-std::vector<std::size_t> counted(const Parameters& parameters) {
-  std::vector<std::size_t> open;
-  std::vector<std::size_t> closed;
-  for (std::size_t i = 0; i < parameters.size(); ++i) {
-    if ((*parameters.anchors)[i].weight > 0) (parameters.isOpen(i) ? open : closed).push_back(i);
-  }
-  if (open.size() >= kCountedMin) return open;
-  std::ranges::sort(closed, std::greater(),
-                    [&](std::size_t i) { return (*parameters.roster)[i].closedRank; });
-  open.insert(open.end(), closed.begin(), closed.end());
-  open.resize(open.size() < kCountedMin ? 0 : kCountedMin);
-  return open;
-}
-
 // `scale` is the median of slope / anchor slope, and `shift` that of the distance from the anchor.
 std::optional<Frame> medians(const Parameters& parameters, const Frame& coordinate) {
-  const std::vector<std::size_t> rows = counted(parameters);
-  if (rows.empty()) return std::nullopt;
-  double heaviest = 0;
-  double cap = 0;
-  for (const std::size_t i : rows) {
-    const double weight = (*parameters.anchors)[i].weight;
-    cap = std::max(cap, std::min(heaviest, weight));
-    heaviest = std::max(heaviest, weight);
-  }
+  std::vector<double> weights(parameters.size());
+  std::ranges::transform(*parameters.anchors, weights.begin(), &Anchor::weight);
+  const std::vector<Say> says = countedIndicators(*parameters.roster, weights);
+  if (says.empty()) return std::nullopt;
   std::vector<Weighted> scales;
   std::vector<Weighted> shifts;
-  for (const std::size_t i : rows) {
+  for (const auto& [i, weight] : says) {
     const Anchor& anchor = (*parameters.anchors)[i];
     const Curve curve = parameters.responseIn(i, coordinate).curve;
     const double height = curve.intercept - curve.sharpness * anchor.position;
-    const double weight = std::min(anchor.weight, cap);
     scales.push_back({curve.slope / anchor.slope, weight});
     shifts.push_back({(height - anchor.height) / (curve.slope == 0 ? 1e-9 : curve.slope), weight});
   }
@@ -74,6 +52,28 @@ double scaleExcess(const Parameters& parameters) {
 }
 
 }  // namespace
+
+std::vector<Say> countedIndicators(const Roster& roster, std::span<const double> weights) {
+  std::vector<Say> says;
+  std::vector<Say> closed;
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    if (weights[i] > 0) (roster[i].isOpen() ? says : closed).push_back({i, weights[i]});
+  }
+  if (says.size() < kCountedMin) {
+    std::ranges::sort(closed, std::greater(),
+                      [&](const Say& say) { return roster[say.indicator].closedRank; });
+    says.insert(says.end(), closed.begin(), closed.end());
+    says.resize(says.size() < kCountedMin ? 0 : kCountedMin);
+  }
+  double heaviest = 0;
+  double cap = 0;
+  for (const Say& say : says) {
+    cap = std::max(cap, std::min(heaviest, say.weight));
+    heaviest = std::max(heaviest, say.weight);
+  }
+  for (Say& say : says) say.weight = std::min(say.weight, cap);
+  return says;
+}
 
 Frame medianScale(const Parameters& parameters) { return *medians(parameters, parameters.frame); }
 

@@ -9,6 +9,15 @@ namespace lavex::continuous {
 // How far the scale's sd may stray from the opening one, either way.
 inline constexpr double kScaleRatioMax = 50;
 
+struct Say {
+  std::size_t indicator = 0;
+  double weight = 0;
+};
+
+// The open indicators with a weight, made up to three by the last ones closed, with the largest
+// weight cut to the second largest. Empty if there are not three.
+std::vector<Say> countedIndicators(const Roster& roster, std::span<const double> weights);
+
 // y as a frame over z, less the opening mean. `inU` is medianScale() of a state with the same
 // curves, or null.
 Frame displayScale(const Parameters& parameters, const Frame* inU = nullptr);

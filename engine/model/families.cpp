@@ -5,6 +5,7 @@
 #include "engine/continuous/continuous_state.h"
 #include "engine/continuous/opening.h"
 #include "engine/core/refusal.h"
+#include "engine/factors/family.h"
 #include "engine/model/roster_codec.h"
 #include "engine/scenario/family.h"
 
@@ -26,6 +27,7 @@ RosterPtr openingRoster(const std::vector<IndicatorTerms>& indicators) {
 }
 
 StatePtr unpackFamily(Family family, RosterPtr roster, PackedReader& reader) {
+  if (family == Family::factors) return unpackFactors(std::move(roster), reader);
   if (family == Family::scenarios) return unpackScenarios(std::move(roster), reader);
   return std::make_shared<const continuous::ContinuousState>(
       continuous::Parameters::unpack(std::move(roster), reader));
@@ -35,6 +37,9 @@ StatePtr unpackFamily(Family family, RosterPtr roster, PackedReader& reader) {
 
 StatePtr openState(const ModelTerms& terms) {
   RosterPtr roster = openingRoster(terms.indicators);
+  if (const auto* latent = std::get_if<FactorTerms>(&terms.latent)) {
+    return openFactors(*latent, terms.indicators, std::move(roster));
+  }
   if (const auto* latent = std::get_if<ScenarioTerms>(&terms.latent)) {
     return openScenarios(*latent, terms.indicators, std::move(roster));
   }
@@ -44,7 +49,7 @@ StatePtr openState(const ModelTerms& terms) {
 
 StatePtr unpackState(const Packed& packed) {
   PackedReader reader(packed);
-  const auto family = static_cast<Family>(reader.integer(0, static_cast<int>(Family::scenarios)));
+  const auto family = static_cast<Family>(reader.integer(0, static_cast<int>(Family::factors)));
   StatePtr state = unpackFamily(family, unpackRoster(reader), reader);
   reader.finish();
   return state;

@@ -24,6 +24,17 @@ struct Condition {
 struct LatentMove {
   double mean = 0;
   double sd = 1;
+  // Which latent, where there are several. The others follow by their correlation, unless held.
+  std::size_t factor = 0;
+  bool holdOthers = false;
+};
+
+// Sets several latents' means, sds and correlations at once. An empty list stays as it is.
+struct CloudMove {
+  std::vector<double> means;
+  std::vector<double> sds;
+  // In the order of FactorTerms.
+  std::vector<double> correlations;
 };
 
 // Moves one estimate; the latent and the other prices follow.
@@ -78,6 +89,6 @@ struct ProposalMove {
 };
 
 using Move = std::variant<LatentMove, NewsMove, PriceMove, CurveMove, ConditionalMove, StateMove,
-                          WeightsMove, ProposalMove>;
+                          WeightsMove, ProposalMove, CloudMove>;
 
 }  // namespace lavex

@@ -19,7 +19,7 @@ class State;
 using StatePtr = std::shared_ptr<const State>;
 
 // Stored as the first integer of a packed state.
-enum class Family : std::uint8_t { continuous, scenarios };
+enum class Family : std::uint8_t { continuous, scenarios, factors };
 
 // A stretch of trading at one liquidity, between two states with the same roster. It pays
 // liquidity * (after->logScore(x) - before->logScore(x)).

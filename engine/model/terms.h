@@ -50,9 +50,20 @@ struct ScenarioTerms {
   std::vector<double> weights;
 };
 
+struct FactorTerms {
+  struct Factor {
+    double mean = 0;
+    double sd = 1;
+  };
+
+  std::vector<Factor> factors;
+  // One per pair of latents, in the order (0, 1), (0, 2), (1, 2). Empty for none.
+  std::vector<double> correlations;
+};
+
 // What a market opens with.
 struct ModelTerms {
-  std::variant<ContinuousTerms, ScenarioTerms> latent;
+  std::variant<ContinuousTerms, ScenarioTerms, FactorTerms> latent;
   std::vector<IndicatorTerms> indicators;
 };
 

@@ -43,7 +43,8 @@ struct IndicatorView {
   // A resolved yes/no question shows 0 or 1, and a resolved number the bin that it fell in.
   Estimate estimate;
   std::vector<double> loadings;
-  // Full detail: when the latent is 2 sd below and above its mean, or in each scenario.
+  // Full detail: when the latent is 2 sd below and above its mean, or in each scenario. Empty
+  // where there are several latents.
   std::vector<Estimate> conditional;
   // Full detail, other kinds than yes/no: the probability of each category.
   std::vector<double> categories;
@@ -52,6 +53,8 @@ struct IndicatorView {
 struct View {
   // Empty in a scenario market.
   std::vector<LatentView> latents;
+  // With several latents, one per pair, in the order of FactorTerms.
+  std::vector<double> correlations;
   std::vector<ScenarioView> scenarios;
   std::vector<IndicatorView> indicators;
   // Whether enough indicators are open to move the latent or the weights.

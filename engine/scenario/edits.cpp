@@ -8,6 +8,7 @@
 #include "engine/core/refusal.h"
 #include "engine/model/binned.h"
 #include "engine/model/limits.h"
+#include "engine/model/revisions.h"
 #include "engine/numeric/normal.h"
 #include "engine/numeric/roots.h"
 #include "engine/numeric/vector.h"
@@ -184,30 +185,15 @@ Edit editOf(const ScenarioState& state, const StateMove& move) {
   if (!move.weights.empty()) edit.logWeights = reweighted(state, move.weights);
   const Folding folding(state);
   const Group everyone = Folding(*state.edited(edit)).everyone();
-  edit.entries = revised(state, move.indicators, [&](const Revision& revision) {
-    const Column& column = state.column(revision.indicator);
-    const Forecast& forecast = revision.forecast;
+  const auto revise = [&](const Column& column, const Forecast& forecast) {
     if (!forecast.byScenario.empty() || !forecast.loadings.empty())
       return steerEach(column, folding, forecast);
     return forecast.overall ? steer(column, everyone, *forecast.overall) : column.curves();
+  };
+  visitRevisions(move.indicators, [&](std::size_t i, const Forecast& forecast) {
+    edit.entries.push_back({i, revise(state.column(i), forecast)});
   });
   return edit;
-}
-
-std::vector<Edit::Entry> revised(const ScenarioState& state, std::span<const Revision> revisions,
-                                 const std::function<Curves(const Revision&)>& revise) {
-  std::vector<Edit::Entry> entries;
-  std::vector<bool> named(state.size());
-  for (const Revision& revision : revisions) {
-    try {
-      if (named[revision.indicator]) refuseField("questionId", "is named twice");
-      named[revision.indicator] = true;
-      entries.push_back({revision.indicator, revise(revision)});
-    } catch (const Refusal& refusal) {
-      throw refusal.within(fmt::format("indicators[{}]", entries.size()));
-    }
-  }
-  return entries;
 }
 
 Edit partOf(const ScenarioState& state, Edit edit, double reach) {

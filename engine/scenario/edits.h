@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "engine/scenario/state.h"
 
 // What each move does to a scenario market's parameters. The questions that it names are known to
@@ -19,10 +17,6 @@ Edit newsEdit(const ScenarioState& state, std::size_t indicator, double shift);
 
 // The part `reach` of an edit, along a straight line in natural parameters.
 Edit partOf(const ScenarioState& state, Edit edit, double reach);
-
-// The new curves that `revise(revision)` gives, for each revision.
-std::vector<Edit::Entry> revised(const ScenarioState& state, std::span<const Revision> revisions,
-                                 const std::function<Curves(const Revision&)>& revise);
 
 // With every question closed, weights would move for nothing.
 void requireAnyOpen(const ScenarioState& state);

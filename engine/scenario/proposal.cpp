@@ -8,6 +8,7 @@
 
 #include "engine/core/refusal.h"
 #include "engine/model/limits.h"
+#include "engine/model/revisions.h"
 #include "engine/numeric/vector.h"
 #include "engine/scenario/edits.h"
 #include "engine/scenario/folding.h"
@@ -113,18 +114,18 @@ Edit backing(const ScenarioState& state, std::size_t slot, const ProposalMove& m
   std::vector<double> logs = state.logPosterior();
   const double shrink = std::log1p(-move.weight) - std::log1p(-std::exp(logs[slot]));
   logs[slot] = std::log(move.weight) - shrink;
-  const auto revise = [&](const Revision& revision) {
-    const Forecast& forecast = revision.forecast;
-    const Column& column = state.column(revision.indicator);
+  Edit edit{state.logWeightsFor(std::move(logs))};
+  visitRevisions(move.indicators, [&](std::size_t i, const Forecast& forecast) {
+    const Column& column = state.column(i);
     if (!forecast.byScenario.empty()) {
       refuseField(column.answers().isYesNo() ? "probabilities" : "ranges",
                   "does not apply to a proposal: give the new scenario's estimate alone");
     }
     Curves curves = column.curves();
     curves[slot] = curvesOf(column.answers(), forecast, 1)[0];
-    return curves;
-  };
-  return {state.logWeightsFor(std::move(logs)), revised(state, move.indicators, revise)};
+    edit.entries.push_back({i, std::move(curves)});
+  });
+  return edit;
 }
 
 }  // namespace

@@ -13,6 +13,7 @@ components:
         amountTooLarge: "400. An amount is beyond what the ledger holds."
         damagedRecord: "400. A `record` or `state` is not as Lavex wrote it, or is of another market."
         scaleLimit: "400. The move would take the latent's scale past its limits."
+        tooSharp: "400. The market would have more strongly loaded questions and bins than its latents can be priced with."
         scenariosSwapped: "400. After the move one scenario would stand for what another's name means."
         unusableManifoldMarket: "400. The Manifold market holds no question that can be mirrored."
         unauthenticated: "401. No valid key or session was sent."

@@ -138,7 +138,8 @@ TEST_CASE("a weighted total matches enumeration") {
     const std::size_t latents = state->view(Detail::latent).latents.size();
     state = state->withIndicator({{AnswerKind::ordered, 0, 0, 4},
                                   {Range{1.5, 0.5, 2.5}, std::vector<double>(latents, 0.4)}});
-    const std::vector<std::int64_t> weights{3, -2, 0, 55, 7, -4};
+    std::vector<std::int64_t> weights{3, -2, 0, 55, 7};
+    weights.resize(state->size(), -4);
     const TotalDistribution total = weightedTotal(*state, weights);
     std::vector<double> expected(total.probabilities.size());
     double mean = 0;

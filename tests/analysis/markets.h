@@ -6,11 +6,13 @@
 
 #include "engine/model/families.h"
 #include "tests/engine/oracle.h"
+#include "tools/workload/random_factors.h"
 #include "tools/workload/random_scenarios.h"
 
 namespace lavex::testing {
 
-// One market of each family, of five questions: the first closed, and the last resolved.
+// One market of each family, with the first question closed and the fifth resolved. Only the
+// market with two latents has a sixth, which is N/A.
 inline std::vector<StatePtr> smallMarkets(double binnedShare = 0.25) {
   workload::Random random(11);
   const workload::MarketShape shape{
@@ -20,6 +22,9 @@ inline std::vector<StatePtr> smallMarkets(double binnedShare = 0.25) {
   std::vector<StatePtr> markets{workload::randomMarket(random, shape),
                                 workload::randomMarket(random, logit),
                                 workload::randomScenarioMarket(random, 3, shape)};
+  const StatePtr factors = workload::randomFactorMarket(
+      random, 2, {.unresolved = 6, .binnedShare = binnedShare, .bins = 3});
+  markets.push_back(factors->withStatus(4, Status::final, 1)->withStatus(5, Status::final));
   for (StatePtr& market : markets) market = market->withStatus(0, Status::closed);
   return markets;
 }

@@ -66,11 +66,32 @@ Answers randomScale(Dice& dice) {
                                Answers{.kind = AnswerKind::ordered, .bins = 4}});
 }
 
+LatentMove randomDrag(Dice& dice, const View& view, std::size_t factor) {
+  const LatentView& latent = view.latents[factor];
+  return {latent.mean + latent.sd * dice.between(-1.2, 1.2),
+          dice.chance(0.5) ? latent.sd : latent.sd * dice.logBetween(0.6, 1.6), factor};
+}
+
+// The fewest questions that two latents open with: three that follow each most.
+void drawFactors(Dice& dice, CreateMarket& market) {
+  market.latent =
+      FactorTerms{{{0, 1}, {2035, 8}}, {dice.chance(0.2) ? 0 : dice.between(-0.8, 0.8)}};
+  const double cross = dice.chance(0.3) ? 0 : 0.2;
+  for (std::size_t i = 0; i < 6; ++i) {
+    std::vector<double>& loadings =
+        market.indicators.emplace_back(draftOf(dice, {}, {.latents = 2})).forecast.loadings;
+    loadings[i % 2] = dice.between(0.3, 0.75);
+    loadings[1 - i % 2] = dice.between(-1, 1) * cross;
+  }
+}
+
 Move randomWholeMove(Dice& dice, const View& view, const Revision& revision) {
   if (view.scenarios.empty()) {
-    const LatentView& latent = view.latents.front();
-    return LatentMove{latent.mean + latent.sd * dice.between(-1.2, 1.2),
-                      dice.chance(0.5) ? latent.sd : latent.sd * dice.logBetween(0.6, 1.6)};
+    if (view.latents.size() == 1) return randomDrag(dice, view, 0);
+    if (dice.chance(0.3)) return CloudMove{.correlations = {dice.between(-0.9, 0.9)}};
+    LatentMove drag = randomDrag(dice, view, dice.below(2));
+    drag.holdOthers = dice.chance(0.5);
+    return drag;
   }
   if (dice.chance(0.8)) return WeightsMove{randomWeights(dice, view.scenarios.size())};
   const std::size_t parent = dice.below(view.scenarios.size());
@@ -84,6 +105,10 @@ Move randomWholeMove(Dice& dice, const View& view, const Revision& revision) {
 
 CreateMarket randomMarket(Dice& dice, Kind kind) {
   CreateMarket market{.text = {.title = "A market"}, .liquidity = dice.logBetween(0.01, 40)};
+  if (kind == Kind::factors) {
+    drawFactors(dice, market);
+    return market;
+  }
   Shape shape{.latents = 1};
   if (kind == Kind::scenarios || kind == Kind::mixture) {
     shape = {.scenarios = 2 + dice.below(2)};

@@ -9,8 +9,9 @@
 // Random markets and moves of each model family, small enough to enumerate every outcome.
 namespace lavex::simulation {
 
-enum class Kind : std::uint8_t { probit, logit, numeric, ordinary, scenarios, mixture };
-inline constexpr std::array kKinds{Kind::probit, Kind::logit, Kind::numeric, Kind::ordinary, Kind::scenarios, Kind::mixture};
+enum class Kind : std::uint8_t { probit, logit, numeric, ordinary, scenarios, mixture, factors };
+inline constexpr std::array kKinds{Kind::probit,    Kind::logit,   Kind::numeric, Kind::ordinary,
+                                   Kind::scenarios, Kind::mixture, Kind::factors};
 
 CreateMarket randomMarket(Dice& dice, Kind kind);
 // A yes/no indicator that could join this state.

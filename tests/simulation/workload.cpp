@@ -130,7 +130,9 @@ Request Workload::upkeep(const Market& market, Time now) {
   if (dice_.chance(0.03)) return {kOperator, CancelMarket{market.id}};
   if (dice_.chance(0.15))
     return {creator, EditMarket{.market = market.id, .description = "Edited"}};
-  if (market.state->size() >= kIndicatorsWanted || dice_.chance(0.4)) {
+  // Two latents open with six questions.
+  const std::size_t wanted = market.state->family() == Family::factors ? 7 : kIndicatorsWanted;
+  if (market.state->size() >= wanted || dice_.chance(0.4)) {
     return {creator, AddLiquidity{market.id, dice_.logBetween(0.01, 10)}};
   }
   if (dice_.chance(0.3))

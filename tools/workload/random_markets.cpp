@@ -55,6 +55,24 @@ StateMove randomRevisions(Random& random, const std::vector<std::size_t>& open, 
 
 }  // namespace
 
+std::size_t anyOpen(Random& random, const State& state) {
+  std::size_t i = random.below(state.size());
+  while (!state.roster()[i].isOpen()) i = random.below(state.size());
+  return i;
+}
+
+Move firstTaken(const State& state, const std::function<Move()>& trial) {
+  for (int tries = 1;; ++tries) {
+    try {
+      Move move = trial();
+      state.plan(move, 1);
+      return move;
+    } catch (const Refusal&) {
+      if (tries == 50) throw;
+    }
+  }
+}
+
 Estimate nudged(Random& random, const Estimate& estimate, double size) {
   const Range* range = std::get_if<Range>(&estimate);
   if (range == nullptr) return nudgedPrice(random, std::get<double>(estimate), size);

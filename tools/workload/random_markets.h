@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <random>
 #include <string_view>
 
@@ -46,6 +47,11 @@ ModelTerms evenTerms(std::size_t indicators, Link link = Link::probit, int bins 
 
 // Finalizes the last `count` indicators as drawn from the market's own belief, some as N/A.
 StatePtr resolveLast(Random& random, StatePtr state, std::size_t count);
+
+std::size_t anyOpen(Random& random, const State& state);
+
+// The first of these moves that the market takes. It gives up after 50.
+Move firstTaken(const State& state, const std::function<Move()>& trial);
 
 // A nearby estimate: up to `size` away in log-odds, or about as far for a range.
 Estimate nudged(Random& random, const Estimate& estimate, double size);

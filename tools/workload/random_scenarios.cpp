@@ -6,7 +6,6 @@
 #include <numeric>
 #include <string>
 
-#include "engine/core/refusal.h"
 #include "engine/model/families.h"
 #include "engine/numeric/normal.h"
 
@@ -108,15 +107,7 @@ std::string_view nameOf(ScenarioBet kind) {
 }
 
 Move randomScenarioMove(Random& random, const State& state, ScenarioBet kind) {
-  for (int tries = 1;; ++tries) {
-    try {
-      Move move = trialMove(random, state, kind);
-      state.plan(move, 1);
-      return move;
-    } catch (const Refusal&) {
-      if (tries == 50) throw;
-    }
-  }
+  return firstTaken(state, [&] { return trialMove(random, state, kind); });
 }
 
 }  // namespace lavex::workload

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <array>
+
+#include "engine/factors/bounds/drainage.h"
+#include "engine/factors/parameters.h"
+
+// Proven bounds per unit of liquidity. docs/factors.md has the proofs.
+namespace lavex::factors {
+
+// On log P_before(x) - log P_after(x), given the final indicators of `known`. Closed curves are the
+// same in both, so that is a leg's loss, and N/A is never its worst case.
+double boundLoss(const Parameters& before, const Parameters& after, const Roster& known,
+                 CatchmentCache& cache);
+
+// On the summed loss of the legs from state 0 to 1 and from 2 to 3. Infinity if there is none.
+double boundRoundTrip(const std::array<const Parameters*, 4>& states, const Roster& known);
+
+// State::surpriseBound()
+double boundSurprise(const Parameters& parameters, std::size_t firstScored);
+
+}  // namespace lavex::factors

@@ -1,0 +1,108 @@
+#include "engine/factors/opening.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/continuous/opening.h"
+#include "engine/continuous/scale.h"
+#include "engine/core/refusal.h"
+#include "engine/factors/changes.h"
+#include "engine/factors/moves.h"
+
+namespace lavex::factors {
+namespace {
+
+// Below this, the questions' directions are too alike to tell the latents apart.
+constexpr double kDirectionSpreadMin = 0.02;
+
+void admit(const Posterior& z, const Frame& scale, const Answers& answers, const Forecast& forecast,
+           Parameters& parameters, std::vector<Anchor>& anchors) {
+  if (!forecast.byScenario.empty()) refuseField("probabilities", "are for scenario markets");
+  if (!forecast.overall) refuseField(answers.isYesNo() ? "probability" : "median", "is needed");
+  const Curve curve = curveShowing(
+      z, answers, slopeOf(forecast.loadings, scale, parameters.dimensions), *forecast.overall);
+  const auto home = std::ranges::max_element(forecast.loadings, {},
+                                             [](double loading) { return std::abs(loading); });
+  const continuous::Anchor flat =
+      continuous::anchorOf({curve.flat(), answers.categories()}, *home, {});
+  const Curve shown = scale.inverted().toZ({curve.slope, flat.height});
+  parameters.curves.push_back(curve);
+  anchors.push_back({shown.slope, shown.intercept, flat.weight, flat.position,
+                     static_cast<std::size_t>(home - forecast.loadings.begin())});
+}
+
+void requireIdentified(const Parameters& parameters) {
+  Matrix spread = Matrix::diagonal({0, 0, parameters.dimensions == kAxes ? 0.0 : 1.0});
+  for (std::size_t factor = 0; factor < parameters.dimensions; ++factor) {
+    if (!isDraggable(parameters, factor)) {
+      refuseField("indicators",
+                  fmt::format("must include, for each latent, three that follow it most, with a "
+                              "loading of {} or more either way; latent {} has fewer",
+                              kLoadingCountedMin, factor + 1));
+    }
+    const auto atHome = [&](const Anchor& anchor) {
+      return anchor.weight > 0 && anchor.home == factor;
+    };
+    const double count = std::ranges::count_if(*parameters.anchors, atHome);
+    for (const Anchor& anchor : *parameters.anchors) {
+      if (atHome(anchor))
+        spread = spread + 1 / (count * inner(anchor.slope, anchor.slope)) *
+                              outer(anchor.slope, anchor.slope);
+    }
+  }
+  if (Spectrum(spread).values[0] < kDirectionSpreadMin) {
+    refuseField("indicators",
+                "have loadings in too nearly the same proportions to tell the latents apart");
+  }
+}
+
+}  // namespace
+
+Parameters openingParameters(const FactorTerms& latent, RosterPtr roster,
+                             std::span<const IndicatorTerms> indicators) {
+  const std::size_t dimensions = latent.factors.size();
+  if (dimensions < 2 || dimensions > kFactorsMax) {
+    refuseField("latent.factors",
+                fmt::format("must number 2 to {}, not {}", kFactorsMax, dimensions));
+  }
+  Parameters parameters{.dimensions = dimensions, .roster = std::move(roster)};
+  for (std::size_t f = 0; f < dimensions; ++f) {
+    const auto [mean, sd] = latent.factors[f];
+    continuous::requireAxis(fmt::format("latent.factors[{}]", f), mean, sd);
+    parameters.openingMeans[f] = mean;
+    parameters.openingSds[f] = sd;
+  }
+  Frame scale;
+  try {
+    if (!latent.correlations.empty())
+      scale.scale = squareRoot(correlationMatrix(latent.correlations, dimensions));
+  } catch (const Refusal& refusal) {
+    throw refusal.within("latent");
+  }
+  const Posterior prior((Integrand(dimensions)));
+  std::vector<Anchor> anchors;
+  for (const auto& [answers, forecast] : indicators) {
+    try {
+      admit(prior, scale, answers, forecast, parameters, anchors);
+    } catch (const Refusal& refusal) {
+      throw refusal.within(fmt::format("indicators[{}]", anchors.size()));
+    }
+  }
+  parameters.anchors = std::make_shared<const std::vector<Anchor>>(std::move(anchors));
+  requireIdentified(parameters);
+  if (parameters.load() > 1) refuseFor(Obstacle::load, dimensions);
+  return parameters;
+}
+
+Parameters extendedParameters(const Belief& belief, RosterPtr roster, const Forecast& forecast) {
+  Parameters next = belief.parameters();
+  std::vector<Anchor> anchors = *next.anchors;
+  admit(belief.posterior(), belief.scale().frame, roster->back().answers, forecast, next, anchors);
+  next.roster = std::move(roster);
+  next.anchors = std::make_shared<const std::vector<Anchor>>(std::move(anchors));
+  if (next.load() > 1) refuseFor(Obstacle::load, next.dimensions);
+  return next;
+}
+
+}  // namespace lavex::factors

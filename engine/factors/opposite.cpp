@@ -1,0 +1,70 @@
+#include "engine/continuous/estimates.h"
+#include "engine/factors/changes.h"
+#include "engine/factors/moves.h"
+
+namespace lavex::factors {
+namespace {
+
+struct Undoing {
+  const Belief& now;
+  const Belief& before;
+  const Belief& after;
+  double share;
+
+  std::optional<Change> ofDrag() const {
+    const Cloud from = before.latents();
+    const Cloud to = after.latents();
+    for (std::size_t f = 0; f < now.parameters().dimensions; ++f) {
+      const bool moved =
+          std::abs(to.mean[f] - from.mean[f]) + norm(to.covariance[f] - from.covariance[f]) > 1e-9;
+      if (moved && !isDraggable(now.parameters(), f)) return Change{};
+    }
+    const std::optional<Cloud> target = naturalSum(now.latents(), -share, from, to);
+    return target ? std::optional(dragTo(now, *target)) : std::nullopt;
+  }
+
+  std::optional<Change> ofNews(std::size_t i) const {
+    if (!now.parameters().isOpen(i)) return Change{};
+    const auto level = [i](const Belief& belief) {
+      const Response response = belief.parameters().response(i);
+      return continuous::levelOf(*belief.posterior().along(response.curve), response.flat());
+    };
+    const auto target = continuous::levelUndoing(level(now), level(before), level(after), share);
+    return target ? std::optional(newsOf(now, i, *target)) : std::nullopt;
+  }
+
+  // Slopes and intercepts are taken on the displayed axes, where others' drags leave them alone.
+  std::optional<Change> ofCurves(const Change& change) const {
+    const Frame toShown = before.scale().frame.inverted();
+    std::vector<Change::Override> curves;
+    for (const auto& [i, made] : change.overrides) {
+      if (!now.parameters().isOpen(i)) continue;
+      const Curve moved =
+          now.scale().frame.toZ(toShown.toZ(Curve{}.plus(1, before.parameters().curves[i], made)));
+      const Curve target = now.parameters().curves[i].plus(-share, {}, moved);
+      if (!continuous::isWithinLimits({target.flat(), now.parameters().answers(i).categories()}))
+        return std::nullopt;
+      curves.push_back({i, target});
+    }
+    return setCurves(now, curves);
+  }
+};
+
+}  // namespace
+
+std::optional<Change> planOpposite(const Belief& now, const Belief& before, const Change& change,
+                                   double share) {
+  const Belief after = before.after(change);
+  const Undoing undoing{now, before, after, share};
+  std::optional<Change> opposite;
+  if (change.kind == Change::Kind::drag) {
+    opposite = undoing.ofDrag();
+  } else if (change.kind == Change::Kind::news) {
+    opposite = undoing.ofNews(change.overrides[0].indicator);
+  } else {
+    opposite = undoing.ofCurves(change);
+  }
+  return opposite && obstacleTo(now, *opposite) == Obstacle::none ? opposite : std::nullopt;
+}
+
+}  // namespace lavex::factors
