@@ -30,6 +30,19 @@ void Belief::requirePossible() const {
   if (probability_ == 0) refuseField("given", "is something that the market holds impossible");
 }
 
+std::vector<LatentView> Belief::latents() const {
+  std::vector<LatentView> latents;
+  if (probability_ == 0) return latents;
+  for (const std::vector<double>& values : mixture_.latents) {
+    const double mean = dot(values, weights_);
+    double variance = 0;
+    for (std::size_t k = 0; k < nodes(); ++k)
+      variance += weights_[k] * (values[k] - mean) * (values[k] - mean);
+    latents.push_back({mean, std::sqrt(variance)});
+  }
+  return latents;
+}
+
 std::vector<double> Belief::chances(std::size_t indicator, int category) const {
   std::vector<double> values(nodes());
   exponentiate(mixture_.row(indicator, category), 0, values);

@@ -33,6 +33,9 @@ class Belief {
   void requirePossible() const;
   std::span<const double> weights() const { return weights_; }
 
+  // Each latent's mean and sd. Empty if the condition is impossible.
+  std::vector<LatentView> latents() const;
+
   // The questions without an answer. The first `closedCount()` of them are closed.
   std::span<const std::size_t> unresolved() const { return unresolved_; }
   std::size_t closedCount() const { return closedCount_; }

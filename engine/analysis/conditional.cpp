@@ -133,7 +133,7 @@ ConditionalView viewGiven(const State& state, const Condition& condition) {
   const View prices = state.view(Detail::prices);
   Tally given(state);
   given.add(inside);
-  return {inside.probability(), given.estimates(state, prices),
+  return {inside.probability(), inside.latents(), given.estimates(state, prices),
           tallyOpposite(state, condition, inside).estimates(state, prices)};
 }
 

@@ -22,6 +22,8 @@ StatePtr supposing(const State& state, std::span<const Supposition> suppositions
 struct ConditionalView {
   // Of the condition itself.
   double probability = 0;
+  // Each latent's mean and sd given the condition. Empty in a scenario market.
+  std::vector<LatentView> latents;
   // One per indicator, given the condition and given its opposite. Either is empty if the market
   // holds that side impossible.
   std::vector<Estimate> given;

@@ -20,15 +20,10 @@ double entropyTerm(double probability) {
 // Each latent in standard deviations from its mean, at each node.
 std::vector<std::vector<double>> standardScores(const Belief& belief) {
   std::vector<std::vector<double>> scores = belief.mixture().latents;
-  const std::span<const double> weights = belief.weights();
-  for (std::vector<double>& values : scores) {
-    const double mean = dot(values, weights);
-    double variance = 0;
-    for (std::size_t k = 0; k < values.size(); ++k) {
-      values[k] -= mean;
-      variance += weights[k] * values[k] * values[k];
-    }
-    for (double& value : values) value /= std::sqrt(variance);
+  const std::vector<LatentView> latents = belief.latents();
+  for (std::size_t factor = 0; factor < latents.size(); ++factor) {
+    for (double& value : scores[factor])
+      value = (value - latents[factor].mean) / latents[factor].sd;
   }
   return scores;
 }

@@ -173,6 +173,7 @@ TEST_CASE("given one latent, a question on the other follows by their correlatio
   terms.indicators[4] = loaded(0.5, {0, 0.75});
   const ConditionalView view = viewGiven(*openState(terms), {.from = 0});
   CHECK_NEAR(view.probability, 0.5, 1e-6);
+  CHECK_NEAR(view.latents.at(1).mean, 2035 + 8 * 0.8 * std::sqrt(2 / std::numbers::pi), 1e-4);
   CHECK_NEAR(std::get<double>(view.given[4]), 0.5 + std::asin(0.8 * 0.75) / std::numbers::pi, 1e-6);
   CHECK_NEAR(viewGiven(*openState(terms), {.from = 2027, .to = 2043, .factor = 1}).probability,
              std::erf(1 / std::numbers::sqrt2), 1e-6);
