@@ -27,6 +27,9 @@ const POSITION_COLUMNS: Column<Schema<"Position">>[] = [
     cell: (position) => (
       <>
         <MarketLink {...position} /> {position.settled && <span class="badge">Settled</span>}
+        {!position.settled && Boolean(position.subsidy) && (
+          <small>You put up {credits(position.subsidy ?? 0)} for it</small>
+        )}
       </>
     ),
   },

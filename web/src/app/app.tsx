@@ -13,6 +13,8 @@ import { onDemand } from "./on-demand";
 const AccountPage = onDemand("AccountPage");
 const CreatePage = onDemand("CreatePage");
 const GuidePage = onDemand("GuidePage");
+const LeaderboardPage = onDemand("LeaderboardPage");
+const ProfilePage = onDemand("ProfilePage");
 const PortfolioPage = onDemand("PortfolioPage");
 const QuestionPage = onDemand("QuestionPage");
 
@@ -28,6 +30,8 @@ export function App(): JSX.Element {
           <Route path="/questions/:id" component={QuestionPage} />
           <Route path="/create" component={CreatePage} />
           <Route path="/portfolio/:tab?" component={PortfolioPage} />
+          <Route path="/leaderboard/:by?" component={LeaderboardPage} />
+          <Route path="/people/:id" component={ProfilePage} />
           <Route path="/account" component={AccountPage} />
           <Route path="/sign-in" component={SignInPage} />
           <Route path="/sign-up" component={SignInPage} />

@@ -47,6 +47,7 @@ export function Header(): JSX.Element {
         <nav aria-label="Main">
           <NavLink href="/">Markets</NavLink>
           <NavLink href="/portfolio">Portfolio</NavLink>
+          <NavLink href="/leaderboard">Leaderboard</NavLink>
           <NavLink href="/create">Create</NavLink>
           <NavLink href="/guide">Guide</NavLink>
         </nav>

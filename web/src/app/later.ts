@@ -7,3 +7,6 @@ export { CreatePage } from "../pages/create";
 export { GuidePage } from "../pages/guide";
 export { PortfolioPage } from "../pages/portfolio";
 export { QuestionPage } from "../pages/question";
+export { LeaderboardPage } from "../pages/leaderboard";
+export { ProfilePage } from "../pages/profile";
+export { MarketScore } from "../scores/market-score";

@@ -33,7 +33,7 @@ interface Props {
   overlay?: (frame: Frame) => ComponentChildren;
 }
 
-const LETTER_PX = 6.6;
+const LETTER_PX = 7.4;
 
 function ticksOf(axis: Axis, count: number): { value: number; text: string }[] {
   const { format } = axis;
@@ -77,7 +77,7 @@ export function Plot({ label, height, x, y, children, overlay }: Props): JSX.Ele
               </text>
             </g>
           ))}
-          {x.format && <line class="baseline" x1={left} x2={width} y1={bottom} y2={bottom} />}
+          <line class="baseline" x1={left} x2={width} y1={bottom} y2={bottom} />
           <g>{children(frame)}</g>
         </svg>
       )}

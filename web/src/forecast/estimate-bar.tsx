@@ -20,11 +20,14 @@ function Marks({
   const { shareOf } = axisOf(answers);
   const [was, now] = [shareOf(centreOf(estimate)), shareOf(centreOf(changed ?? estimate))];
   const range = (changed ?? estimate).range;
+  const moved = Math.abs(now - was) > 0.002;
   if (!range) {
     return (
       <>
-        <Band from={0} to={was} tone={tone} />
-        {changed && <Band from={Math.min(was, now)} to={Math.max(was, now)} tone="yours" />}
+        {moved && (
+          <Band from={0} to={Math.max(was, now)} tone={now < was ? "faint yours" : "yours"} />
+        )}
+        <Band from={0} to={Math.min(was, now)} tone={tone} />
       </>
     );
   }
@@ -33,10 +36,10 @@ function Marks({
       <Band
         from={shareOf(range.low)}
         to={shareOf(range.high)}
-        tone={`faint ${changed ? "yours" : tone}`}
+        tone={`faint ${moved ? "yours" : tone}`}
       />
       <Tick at={was} tone={tone} />
-      {changed && <Tick at={now} tone="yours" />}
+      {moved && <Tick at={now} tone="yours" />}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { batch, computed, effect, signal, type ReadonlySignal } from "@preact/signals";
 
 import { answer, api, at } from "../api/client";
+import { offline } from "../api/stream";
 import type { Move, Schema } from "../api/types";
 import { dragging } from "../lib/drag";
 import { latestOnly } from "../lib/latest";
@@ -71,7 +72,8 @@ export class Desk {
   /** Quotes each change of the draft or the market, until the function returned is called. */
   follow(): () => void {
     return effect(() => {
-      const [draft] = [this.draft.value, this.version.value];
+      // Reading the version and the connection makes a change of either ask again.
+      const [draft] = [this.draft.value, this.version.value, offline.value];
       if (!draft) return undefined;
       const inFull = (): void => {
         this.quoting(() => this.ask(draft, true));

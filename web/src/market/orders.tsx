@@ -14,6 +14,7 @@ import { DialogButton } from "../ui/dialog-button";
 import { NumberField, PercentField, SelectField } from "../ui/fields";
 import { Form } from "../ui/form";
 import { MomentField } from "../ui/moment-field";
+import { PersonLink } from "../ui/person-link";
 import { Shortlist } from "../ui/shortlist";
 import { toast } from "../ui/toasts";
 import { useMarket } from "./context";
@@ -107,7 +108,7 @@ function OrderLine({
   return (
     <li>
       <span>
-        <b>{order.account.name}</b> holds {question ? `“${question.title}”` : "the curve"} at{" "}
+        <PersonLink {...order.account} /> holds {question ? `“${question.title}”` : "the curve"} at{" "}
         {question ? percent(order.threshold) : valueText(market.latent, order.threshold)} or{" "}
         {order.when === "below" ? "more" : "less"}
         <small>

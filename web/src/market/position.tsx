@@ -42,8 +42,8 @@ function SaleTerms({ sale }: { sale: Schema<"SaleAnswer"> }): JSX.Element {
         </Notice>
       )}
       <p class="aside">
-        Selling moves the market back. Any profit is locked in, and is paid as the questions
-        resolve.
+        Selling undoes your bets at today’s prices. Whatever is not yet certain to be yours, profit
+        included, follows as the questions resolve.
       </p>
     </>
   );

@@ -6,7 +6,7 @@ import { LatentCurve } from "../forecast/latent-curve";
 import { ScenarioBar } from "../forecast/scenario-bar";
 import { count, credits } from "../lib/format";
 
-function Thumbnail({
+export function Thumbnail({
   market: { latent, questionCount, description },
 }: {
   market: MarketSummary;

@@ -14,8 +14,8 @@ export function AccountPage(): JSX.Element {
       <div class="reading-width">
         <Page title={name} lead={`${credits(balance)} credits · joined ${fromNow(createdAt)}`}>
           <div class="chips">
-            <a class="button" href="/portfolio">
-              Portfolio
+            <a class="button" href={`/people/${id}`}>
+              Your public profile
             </a>
             <ActionButton class="button" act={signOut}>
               Sign out

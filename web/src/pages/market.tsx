@@ -19,15 +19,20 @@ import { StandingOrders } from "../market/orders";
 import { PositionCard } from "../market/position";
 import { QuestionList } from "../market/questions/question-list";
 import { BetSlip } from "../market/slip/bet-slip";
+import { Glance, Primer } from "../market/slip/primer";
 import { Await } from "../ui/await";
+import { Clamped } from "../ui/clamped";
 import { NavLink } from "../ui/page";
+import { PersonLink } from "../ui/person-link";
+
+const MarketScore = onDemand("MarketScore");
 
 function BetTab(): JSX.Element {
-  // A lone question is an ordinary market, with no latent worth showing.
-  const lone = useMarket().indicators.length === 1;
+  const { indicators, status } = useMarket();
   return (
     <>
-      {!lone && <LatentCard />}
+      {status === "settled" && <MarketScore />}
+      {indicators.length > 1 && <LatentCard />}
       <QuestionList />
       <StandingOrders />
       <RecentBets limit={5} />
@@ -53,13 +58,15 @@ function Heading(): JSX.Element {
         {market.status !== "open" && (
           <span class="badge">{market.status === "closed" ? "Closed" : "Settled"}</span>
         )}
-        <span>By {market.creator.name}</span>
+        <span>
+          By <PersonLink {...market.creator} />
+        </span>
         <span>Opened {fromNow(market.createdAt)}</span>
         <span>{credits(Math.round(market.deposit))} credits behind it</span>
       </p>
-      {market.description && <p class="lead prose">{market.description}</p>}
+      {market.description && <Clamped text={market.description} />}
       <nav class="tabs" aria-label="Market">
-        <NavLink href={base}>Bet</NavLink>
+        <NavLink href={base}>{market.status === "open" ? "Bet" : "Answers"}</NavLink>
         {market.indicators.length > 1 && (
           <>
             <NavLink href={`${base}/if`}>What if</NavLink>
@@ -85,13 +92,13 @@ function Floor({ market, tab }: { market: Market; tab: string }): JSX.Element {
   const Tab = Object.hasOwn(TABS, tab) ? (TABS[tab] ?? BetTab) : BetTab;
   return (
     <FloorContext.Provider value={floor}>
-      <Heading />
-      <div class="with-side">
-        <div class="stack roomy">
+      <div class="with-side floor">
+        <Heading />
+        <div class="stack roomy tab">
           <Tab />
         </div>
         <div class="side-column">
-          <BetSlip />
+          <BetSlip idle={Tab === BetTab ? <Primer /> : <Glance />} />
           <PositionCard />
         </div>
       </div>

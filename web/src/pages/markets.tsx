@@ -1,8 +1,7 @@
 import type { JSX } from "preact";
 
-import { account } from "../account/session";
-import { GuestButton } from "../account/sign-in";
 import { answer, api } from "../api/client";
+import { Welcome } from "../app/welcome";
 import { useQuery } from "../lib/use-query";
 import { useTitle } from "../lib/use-title";
 import { MarketTiles } from "../market/tile";
@@ -22,24 +21,6 @@ const ORDERS = [
   ["active", "Latest bets"],
   ["volume", "Most staked"],
 ] as const;
-
-function Welcome(): JSX.Element {
-  return (
-    <header class="hero">
-      <h1>Bet on the big picture.</h1>
-      <p>
-        Some things can’t be settled by one question, such as how a war is going. Here many
-        questions hang on one curve. Drag it, and you have bet on them all.
-      </p>
-      <div class="chips">
-        {account.value === null && <GuestButton class="button primary" />}
-        <a class="button" href="/guide">
-          How it works
-        </a>
-      </div>
-    </header>
-  );
-}
 
 export function MarketsPage(): JSX.Element {
   useTitle("Markets");

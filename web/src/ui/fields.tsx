@@ -62,6 +62,8 @@ interface NumberProps extends Labelled {
   value: number | undefined;
   onChange: (value: number | undefined) => void;
   unit?: string;
+  /** What is wrong with the value, if anything. */
+  problem?: string;
   placeholder?: string;
 }
 
@@ -70,7 +72,7 @@ export function NumberField(props: NumberProps): JSX.Element {
   const [typed, setTyped] = useState<string>();
   const unreadable = Boolean(typed?.trim()) && readNumber(typed ?? "") === undefined;
   return (
-    <Field {...props}>
+    <Field {...props} hint={props.problem ?? props.hint}>
       {(ids) => (
         <div class="with-unit">
           <input
@@ -78,8 +80,9 @@ export function NumberField(props: NumberProps): JSX.Element {
             inputMode="decimal"
             autocomplete="off"
             placeholder={props.placeholder}
-            aria-invalid={unreadable}
-            value={typed ?? props.value ?? ""}
+            aria-invalid={unreadable || props.problem !== undefined}
+            // As text: a number would be set again at each render, which drops the selection.
+            value={typed ?? String(props.value ?? "")}
             onInput={({ currentTarget }) => {
               setTyped(currentTarget.value);
               props.onChange(readNumber(currentTarget.value));
@@ -99,6 +102,11 @@ export function PercentField({ value, onChange, ...props }: NumberProps): JSX.El
     <NumberField
       {...props}
       unit="%"
+      problem={
+        value !== undefined && (value <= 0 || value >= 1)
+          ? "Must be above 0 and below 100."
+          : undefined
+      }
       value={value === undefined ? undefined : Number((value * 100).toPrecision(6))}
       onChange={(typed) => onChange(typed === undefined ? undefined : typed / 100)}
     />

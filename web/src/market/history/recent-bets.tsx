@@ -8,6 +8,7 @@ import { spreadOf, spreadText, valueText } from "../../forecast/latent";
 import { credits, fromNow, percent } from "../../lib/format";
 import { Card } from "../../ui/card";
 import { Paged } from "../../ui/paged";
+import { PersonLink } from "../../ui/person-link";
 import { useMarket } from "../context";
 
 function deed({ latent, indicators }: Market, bet: Schema<"Bet">): string {
@@ -52,7 +53,7 @@ export function RecentBets({ limit }: { limit: number }): JSX.Element {
             {bets.map((bet) => (
               <li key={bet.version}>
                 <span>
-                  <b>{bet.account.name}</b> {deed(market, bet)}
+                  <PersonLink {...bet.account} /> {deed(market, bet)}
                   {bet.orderId && ", by a standing order"}
                 </span>
                 <span class="aside amount">

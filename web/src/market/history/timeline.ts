@@ -18,15 +18,18 @@ export function useHistory(market: Market, detail: "latent" | "prices"): Loaded<
   );
 }
 
-export interface Timeline {
+export interface Timeline<T = History[number]> {
   axis: Axis;
   /** The history with each point's place on the axis, and the last one held until the end. */
-  points: { x: number; point: History[number] }[];
+  points: { x: number; point: T }[];
   placeOf: (time: number) => number;
 }
 
-/** By the calendar once a market is days old. Until then change by change, or a burst of bets would be one spike. */
-export function timelineOf(history: History): Timeline {
+/**
+ * By the calendar once a market is days old. Until then change by change, since a burst of bets
+ * would otherwise be one spike.
+ */
+export function timelineOf<T extends { at: number }>(history: T[]): Timeline<T> {
   const [start, last] = [history[0]?.at ?? 0, history.at(-1)?.at ?? 0];
   const byCalendar = last - start > 2 * DAY_MS;
   const end = byCalendar ? last + (last - start) / 30 : history.length;
@@ -41,11 +44,14 @@ export function timelineOf(history: History): Timeline {
       axis: { domain: [start, end], format, ticks: (count) => scale.ticks(count).map(Number) },
     };
   }
-  const clock = new Intl.DateTimeFormat("en-GB", { timeStyle: "short" });
+  const clock = new Intl.DateTimeFormat("en-GB", {
+    timeStyle: last - start < 600_000 ? "medium" : "short",
+  });
   const format = (index: number): string => clock.format(history[index]?.at);
   const ticks = (count: number): number[] =>
     [...history.keys()]
-      .filter((index) => index % Math.ceil(history.length / count) === 0)
+      .slice(1)
+      .filter((index) => (index - 1) % Math.ceil(history.length / count) === 0)
       .filter((index, order, all) => order === 0 || format(index) !== format(all[order - 1] ?? 0));
   const placeOf = (time: number): number => points.find(({ point }) => point.at >= time)?.x ?? end;
   return { points, placeOf, axis: { domain: [0, end], format, ticks } };

@@ -72,7 +72,7 @@ function instruction({ latent, status }: Market): string {
     return "Too few questions are open to move this directly. Bet on them below.";
   if (latent.kind === "classes")
     return "Drag a scenario to how likely you think it is. Every question follows.";
-  return "Drag the curve to where you think it will end up. Every question follows.";
+  return "Drag the curve to where you think it will end up.";
 }
 
 export function LatentCard(): JSX.Element {

@@ -9,18 +9,16 @@ import { Failure, Notice } from "../../ui/notice";
 import { toast } from "../../ui/toasts";
 import { useFloor } from "../context";
 import type { Draft } from "../desk";
-import { Budget } from "./budget";
+import { Budget, HighStake } from "./budget";
 import { claimOf } from "./claim";
 import { Prospects, Stakes } from "./figures";
-import { Primer } from "./primer";
 
 function PlaceButton({ draft }: { draft: Draft }): JSX.Element {
   const { desk } = useFloor();
   const { busy, error, run } = useAction();
   const [tried, setTried] = useState<Draft>();
   const quote = desk.quote.value;
-  const balance = account.value?.balance ?? Infinity;
-  const short = quote !== undefined && quote.stake > balance;
+  const short = quote !== undefined && quote.stake > (account.value?.balance ?? Infinity);
   const place = (): void => {
     if (!quote || !desk.current.value || !requireAccount()) return;
     setTried(draft);
@@ -32,25 +30,14 @@ function PlaceButton({ draft }: { draft: Draft }): JSX.Element {
   };
   const refusal = desk.refusal.value ?? (tried === draft ? error : undefined);
   return (
-    <>
+    <div class="stack decision">
       {desk.overtaken.value && quote && !busy && (
         <Notice tone="warn">
           The market moved while you were deciding. These figures are the new ones.
         </Notice>
       )}
       <Failure error={refusal && new Error(`Not placed. ${refusal.message}`)} />
-      {short && (
-        <Notice tone="warn">
-          That is more than your {credits(balance)} credits.{" "}
-          <button
-            type="button"
-            class="link"
-            onClick={() => desk.set({ ...draft, budget: balance })}
-          >
-            Cap it there
-          </button>
-        </Notice>
-      )}
+      <HighStake draft={draft} />
       <button
         type="button"
         class="button primary large"
@@ -61,7 +48,7 @@ function PlaceButton({ draft }: { draft: Draft }): JSX.Element {
       >
         {account.value ? "Place bet" : "Sign in to bet"}
       </button>
-    </>
+    </div>
   );
 }
 
@@ -121,7 +108,7 @@ function OpenSlip({ draft }: { draft: Draft }): JSX.Element {
   );
 }
 
-export function BetSlip(): JSX.Element {
+export function BetSlip({ idle }: { idle: JSX.Element }): JSX.Element {
   const draft = useFloor().desk.draft.value;
-  return draft ? <OpenSlip draft={draft} /> : <Primer />;
+  return draft ? <OpenSlip draft={draft} /> : idle;
 }

@@ -1,6 +1,9 @@
 import type { JSX } from "preact";
 
+import { account, server } from "../../account/session";
+import { credits, percent } from "../../lib/format";
 import { Check, NumberField } from "../../ui/fields";
+import { Notice } from "../../ui/notice";
 import { useFloor } from "../context";
 import type { Draft } from "../desk";
 import { AMOUNT_DEFAULT } from "../questions/sides";
@@ -47,5 +50,23 @@ export function Budget({ draft }: { draft: Draft }): JSX.Element {
           />
         )}
     </div>
+  );
+}
+
+/** Offers a cap when the stake is a large part of what the trader has. */
+export function HighStake({ draft }: { draft: Draft }): JSX.Element | null {
+  const { desk } = useFloor();
+  const stake = desk.quote.value?.stake ?? 0;
+  const balance = account.value?.balance ?? server.value?.grant ?? Infinity;
+  if (stake <= (draft.budget === undefined ? balance / 4 : balance)) return null;
+  const cap = draft.budget === undefined ? Number((balance / 10).toPrecision(1)) : balance;
+  return (
+    <Notice tone="warn">
+      That is {stake > balance ? "more than" : `${percent(stake / balance)} of`} your{" "}
+      {credits(balance)} credits.{" "}
+      <button type="button" class="link" onClick={() => desk.set({ ...draft, budget: cap })}>
+        Cap it at {credits(cap)}
+      </button>
+    </Notice>
   );
 }

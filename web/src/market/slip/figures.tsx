@@ -31,7 +31,7 @@ export function Stakes(): JSX.Element {
 export function Prospects({ draft }: { draft: Draft }): JSX.Element | null {
   const { live, desk } = useFloor();
   const [quote, slip] = [desk.quote.value, desk.slip.value];
-  if (!quote || !slip) return null;
+  if (!quote || !slip || quote.stake < 0.005) return null;
   const linked = live.market.value.indicators.length > 1;
   return (
     <div class="stack folds">

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 
 import { Card } from "../../ui/card";
 import { useMarket } from "../context";
+import { Thumbnail } from "../tile";
 
 /** Stands where the slip will be, and says how to start one. */
 export function Primer(): JSX.Element {
@@ -31,6 +32,20 @@ export function Primer(): JSX.Element {
         </li>
       </ol>
       <a href="/guide">How bets are paid</a>
+    </Card>
+  );
+}
+
+/** The same place on the other tabs: where the market stands, and the way back to betting. */
+export function Glance(): JSX.Element {
+  const market = useMarket();
+  if (market.status !== "open") return <Primer />;
+  return (
+    <Card title="Where it stands" class="primer">
+      <Thumbnail market={market} />
+      <a class="button" href={`/markets/${market.id}`}>
+        Go and bet
+      </a>
     </Card>
   );
 }

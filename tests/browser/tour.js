@@ -1,0 +1,154 @@
+// Every page of the app, on the example markets with some history behind them.
+import { button, card, dragByMouse, slider } from "./support.js";
+
+const STATES = {
+  Ohio: 18,
+  Texas: 38,
+  Maine: 4,
+  Iowa: 6,
+  Utah: 6,
+  Oregon: 7,
+  Nevada: 6,
+  Florida: 29,
+};
+
+async function trade(server, trader, { conflict, scenarios, defence, dates }) {
+  const others = [await server.signUp("north_star"), await server.signUp("quietbot")];
+  const bet = (who, market, move, budget) =>
+    who.post(`/v1/markets/${market.id}/bets`, { move, budget });
+  for (const [turn, mean] of [0.2, 0.1, 0.45, 0.3, -0.1, 0.15, 0.35].entries()) {
+    const who = [trader, ...others][turn % 3];
+    const sd = 1 - turn * 0.02;
+    await bet(who, defence, { kind: "latent", mean, sd });
+    await bet(who, conflict, { kind: "latent", mean: -mean, sd });
+    await bet(who, dates, { kind: "latent", mean: 2035 - 3 * mean, sd: 4 * sd });
+    await bet(who, scenarios, { kind: "weights", weights: [0.2, 0.5 - mean / 4, 0.3 + mean / 4] });
+  }
+  await bet(others[0], defence, { kind: "news", index: 1, probability: 0.9 }, 20);
+  await trader.post(`/v1/markets/${defence.id}/orders`, {
+    when: "below",
+    threshold: -0.2,
+    budget: 40,
+  });
+  return others;
+}
+
+async function openElection(creator, [first, second], title, answered) {
+  const indicators = Object.entries(STATES).map(([state, weight], index) => ({
+    title: `Will the challenger win ${state}?`,
+    probability: 0.3 + index * 0.06,
+    loading: 0.8,
+    weight,
+  }));
+  const latent = {
+    name: "The national mood",
+    lowLabel: "Incumbent wave",
+    highLabel: "Challenger wave",
+  };
+  const total = { name: "Electoral votes", threshold: 58 };
+  const market = await creator.post("/v1/markets", {
+    title,
+    subsidy: 200,
+    latent,
+    total,
+    indicators,
+  });
+  const path = `/v1/markets/${market.id}`;
+  await first.post(`${path}/bets`, { move: { kind: "latent", mean: -0.4, sd: 1 } });
+  await second.post(`${path}/bets`, { move: { kind: "latent", mean: 0.5, sd: 0.9 } });
+  await first.post(`${path}/proposals`, {
+    title: "Will turnout top 60%?",
+    probability: 0.4,
+    loading: 0.3,
+  });
+  for (const [index, { questionId }] of market.indicators.slice(0, answered).entries()) {
+    await creator.post(`/v1/questions/${questionId}/resolve`, {
+      outcome: ["YES", "NO", "NA"][index] ?? "YES",
+    });
+  }
+  return market;
+}
+
+const quoted = (page) =>
+  card(page, "Your bet")
+    .getByText(/luck makes|a right call/)
+    .waitFor({ state: "attached" });
+
+/** The server needs `--examples` and no grace period. Returns the account to sign in with, and the stops. */
+export async function prepareTour(server) {
+  const { items } = await server.anonymous.get("/v1/markets");
+  const example = (words) =>
+    server.anonymous.get(`/v1/markets/${items.find(({ title }) => title.includes(words)).id}`);
+  const [conflict, scenarios, defence, dates] = await Promise.all(
+    ["Strait", "war end", "defence go", "AI code"].map(example),
+  );
+  const account = await server.signUp("forecaster");
+  const others = await trade(server, account, { conflict, scenarios, defence, dates });
+  const own = await openElection(account, others, "How will the election go?", 3);
+  const past = await openElection(
+    others[1],
+    [others[0], account],
+    "How did last year’s election go?",
+    8,
+  );
+  const at = (market, rest = "") => `/markets/${market.id}${rest}`;
+  const opened = (market, index) => at(market, `?question=${market.indicators[index].questionId}`);
+  const then = (act) => (page) => act(page).then(() => quoted(page));
+  const stops = [
+    ["markets", "/"],
+    ["drag", at(defence), then((page) => dragByMouse(slider(page, "Where it will end up"), 50))],
+    [
+      "yes",
+      opened(conflict, 0),
+      then((page) =>
+        page
+          .getByRole("button", { name: /^Yes: / })
+          .first()
+          .click(),
+      ),
+    ],
+    ["dates", opened(dates, 0)],
+    ["scenarios", opened(scenarios, 1), then((page) => dragByMouse(slider(page, "Victory"), 50))],
+    [
+      "proposal",
+      at(scenarios),
+      then(async (page) => {
+        await button(page, "Propose a scenario").click();
+        await page
+          .getByRole("slider", { name: /^In your scenario/ })
+          .first()
+          .press("End");
+      }),
+    ],
+    ["answered", at(own)],
+    ["settled", at(past)],
+    ["sell", at(dates), (page) => page.getByRole("button", { name: /^Sell/ }).click()],
+    ["what-if", at(conflict, `/if?given=War&suppose=${conflict.indicators[0].questionId}:YES`)],
+    ["what-if-scenarios", at(scenarios, "/if")],
+    ["insights", at(own, "/insights")],
+    ["insights-scenarios", at(scenarios, "/insights")],
+    ["history", at(own, "/history")],
+    ["history-scenarios", at(scenarios, "/history")],
+    ["manage", at(own, "/manage")],
+    ["question", `/questions/${own.indicators[4].questionId}`],
+    ["create", "/create", (page) => page.getByText("Expected cost").waitFor()],
+    ["portfolio", "/portfolio"],
+    ["orders", "/portfolio/orders"],
+    ["ledger", "/portfolio/ledger"],
+    ["account", "/account"],
+    ["leaderboard", "/leaderboard"],
+    ["leaderboard-skill", "/leaderboard/skill"],
+    ["profile", `/people/${account.id}`],
+    ["guide", "/guide"],
+    ["not-found", "/nowhere"],
+    ["sign-up", "/sign-up"],
+  ];
+  return { account, stops };
+}
+
+export async function visitStop(page, [name, path, act]) {
+  // The last stop is for someone who is not signed in.
+  if (name === "sign-up") await page.context().clearCookies();
+  await page.goto(path);
+  await act?.(page);
+}
