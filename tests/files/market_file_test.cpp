@@ -22,6 +22,9 @@ TEST_CASE("settings, scenarios and factors become the API's fields") {
   CHECK(parseMarketFile("title,probability,loading on Sun,loading on Rain\nA,0.5,,-0.4").json ==
         R"({"indicators":[{"loadings":[0.0,-0.4],"probability":0.5,"title":"A"}],)"
         R"("latent":{"factors":[{"name":"Sun"},{"name":"Rain"}],"kind":"factors"}})");
+  CHECK(parseMarketFile(
+            "#factor,A\n#factor,B\n#factor,C\n#correlation,c,a,0.3\ntitle,probability\nQ,0.5")
+            .json.find(R"("correlations":[0,0.3,0])") != std::string::npos);
   CHECK(parseMarketFile("title,unit,min,max,median,low,high\nA,%,0%,10%,3%,2,4").json ==
         R"({"indicators":[{"answers":{"kind":"numeric","max":10.0,"min":0.0,"unit":"%"},)"
         R"("range":{"high":4.0,"low":2.0,"median":3.0},"title":"A"}]})");

@@ -37,6 +37,7 @@ cli::Flags MoveFlags::flags() {
       {{"--mean", &mean_, "Drag the latent to this mean"},
        {"--sd", &sd_, "Drag the latent to this sd"},
        {"--factor", &factor_, "The latent to drag, in a market with several"},
+       {"--hold", &hold_, "Keep the other latents where they are; otherwise they follow"},
        {"--question", &question_, "Bet on this question: its id, or a part of its title"},
        {"--probability", &probability_, "The question's new price, like 0.62 or 62%"},
        {"--median", &median_, "A number's or date's new median"},
@@ -56,7 +57,7 @@ cli::Flags MoveFlags::flags() {
 }
 
 json MoveFlags::moveOn(const json& market) const {
-  const bool drags = mean_ || sd_ || !factor_.empty();
+  const bool drags = mean_ || sd_ || hold_ || !factor_.empty();
   const bool estimates = only_ || !(question_ + probability_ + median_ + low_ + high_).empty();
   const bool weighs = !(weights_ + scenario_ + weight_ + split_).empty();
   const bool restates = !state_.empty() && split_.empty();
@@ -84,9 +85,9 @@ json MoveFlags::drag(const json& latent) const {
   }
   json move = {{"kind", "latent"}};
   const json* current = &latent;
-  if (latent.contains("factors") || !factor_.empty()) {
+  if (latent.contains("factors") || hold_ || !factor_.empty()) {
     const std::size_t factor = indexNamed(latent, "factors", flagCell("--factor", factor_));
-    move["factor"] = factor;
+    move.update({{"factor", factor}, {"holdOthers", hold_}});
     current = &latent["factors"][factor];
   }
   move["mean"] = mean_.value_or(current->at("mean"));

@@ -28,6 +28,7 @@ class MoveFlags {
   std::optional<double> mean_;
   std::optional<double> sd_;
   std::string factor_;
+  bool hold_ = false;
   std::string question_;
   std::string probability_;
   std::string median_;

@@ -41,6 +41,12 @@ void completeLatent(const IndicatorRows& rows, json& market) {
     while (factors.size() < rows.factors().size()) {
       factors.push_back({{"name", rows.factors()[factors.size()]}});
     }
+    if (market["latent"].contains("correlations")) {
+      json& correlations = market["latent"]["correlations"];
+      for (std::size_t pair = 0; pair < factors.size() * (factors.size() - 1) / 2; ++pair) {
+        if (correlations[pair].is_null()) correlations[pair] = 0;
+      }
+    }
   }
   if (rows.scenarios().empty()) return;
   market["latent"]["kind"] = "classes";

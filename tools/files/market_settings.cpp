@@ -1,8 +1,11 @@
 #include "tools/files/market_settings.h"
 
+#include <algorithm>
+#include <array>
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "engine/model/limits.h"
 #include "tools/files/text.h"
 
 namespace lavex::files {
@@ -64,6 +67,23 @@ void readFactor(Setting& setting, json& market) {
   market["latent"]["factors"].push_back(factor);
 }
 
+// The API lists the correlations of the factors 0 and 1, 0 and 2, and 1 and 2.
+void readCorrelation(Setting& setting, json& market) {
+  const json factors =
+      market["latent"].is_null() ? json() : market["latent"].value("factors", json());
+  std::array<std::size_t, 2> pair{};
+  for (std::size_t& index : pair) {
+    const Cell name = setting.next();
+    const auto isNamed = [&](const json& factor) {
+      return labelKey(factor.value("name", "")) == labelKey(name.raw);
+    };
+    index = std::find_if(factors.begin(), factors.end(), isNamed) - factors.begin();
+    if (index >= std::min(factors.size(), kFactorsMax)) name.refuse("has no #factor row above it");
+    if (&index == &pair[1] && pair[0] == index) name.refuse("is named twice");
+  }
+  market["latent"]["correlations"][pair[0] + pair[1] - 1] = setting.next().number();
+}
+
 using SettingReader = std::function<void(Setting&, json&)>;
 
 template <class Read>
@@ -90,6 +110,7 @@ const std::map<std::string, SettingReader>& settingReaders() {
       {"total", readTotal},
       {"scenario", readScenario},
       {"factor", readFactor},
+      {"correlation", readCorrelation},
   };
   return readers;
 }
