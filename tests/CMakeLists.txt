@@ -28,3 +28,5 @@ lavex_test(storage lavex_service lavex_scratch)
 
 lavex_test(files lavex_files)
 lavex_test(scoring lavex_engine)
+
+add_subdirectory(fuzz)

@@ -1,0 +1,15 @@
+# Only tools/fuzz links these. Other builds compile them, so that they stay in step with the code.
+function(lavex_fuzzer name)
+  if(LAVEX_SANITIZERS MATCHES fuzzer)
+    add_executable(${name}_fuzz ${name}.cpp)
+    target_link_options(${name}_fuzz PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name}_fuzz OBJECT ${name}.cpp)
+    target_compile_options(${name}_fuzz PRIVATE -O0)
+  endif()
+  target_link_libraries(${name}_fuzz PRIVATE nlohmann_json::nlohmann_json ${ARGN})
+endfunction()
+
+find_package(ZLIB REQUIRED)
+lavex_fuzzer(requests lavex_api lavex_scratch ZLIB::ZLIB)
+lavex_fuzzer(files lavex_files)
