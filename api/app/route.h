@@ -43,6 +43,7 @@ Routes serverRoutes();
 Routes sessionRoutes();
 Routes accountRoutes();
 Routes marketRoutes();
+Routes linkRoutes();
 Routes proposalRoutes();
 Routes questionRoutes();
 Routes tradingRoutes();

@@ -64,6 +64,11 @@ Subject readOwnMarket(const Value& body) {
   }
   ModelTerms terms{readLatentTerms(body)};
   Subject subject;
+  if (familyOf(terms.latent) == Family::factors) {
+    subject.factorNames = body["latent"].list("factors", [](const Value& factor) {
+      return factor.optional("name", &Value::text).value_or("");
+    });
+  }
   const std::vector<Value> indicators = body["indicators"].elements();
   if (indicators.size() > kIndicatorsMax) {
     body.refuse("indicators", fmt::format("must number at most {}", kIndicatorsMax));

@@ -19,6 +19,7 @@ struct CalcState {
   static constexpr std::string_view kPrefix = "state1.";
   std::string state;
   std::vector<std::string> questionIds;
+  std::vector<std::string> factorNames;
 };
 
 struct CalcRecord {
@@ -39,7 +40,7 @@ namespace lavex::wire {
 
 template <>
 constexpr auto kFields<api::CalcState> =
-    std::tuple(&api::CalcState::state, &api::CalcState::questionIds);
+    std::tuple(&api::CalcState::state, &api::CalcState::questionIds, &api::CalcState::factorNames);
 template <>
 constexpr auto kFields<api::CalcRecord> =
     std::tuple(&api::CalcRecord::before, &api::CalcRecord::step, &api::CalcRecord::liquidity,
@@ -93,7 +94,10 @@ void requireSameMarket(const State& earlier, const State& later) {
     return before.answers == after.answers && (before.isOpen() || !after.isOpen()) &&
            (!before.isFinal() || before == after);
   };
-  if (earlier.family() == later.family() && earlier.size() <= later.size() &&
+  const auto latents = [](const State& state) { return state.view(Detail::latent).latents.size(); };
+  if (earlier.family() == later.family() &&
+      (later.family() != Family::factors || latents(earlier) == latents(later)) &&
+      earlier.size() <= later.size() &&
       std::equal(earlier.roster().begin(), earlier.roster().end(), later.roster().begin(),
                  follows)) {
     return;
@@ -134,7 +138,7 @@ void addRecord(KeptPosition& kept, const CalcRecord& record) {
 }  // namespace
 
 std::string stateToken(const Subject& subject) {
-  return sealed(CalcState{encode(subject.state->pack()), subject.ids});
+  return sealed(CalcState{encode(subject.state->pack()), subject.ids, subject.factorNames});
 }
 
 Subject readStateToken(const json::Value& token) {
@@ -143,6 +147,7 @@ Subject readStateToken(const json::Value& token) {
     Subject subject;
     subject.state = unpackState(decode<Packed>(kept.state));
     subject.ids = std::move(kept.questionIds);
+    subject.factorNames = std::move(kept.factorNames);
     requireIdForEach(subject);
     return subject;
   });

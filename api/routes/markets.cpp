@@ -59,7 +59,7 @@ void editMarket(Call& call) {
   call.withMarket([&call](const MarketPtr& market) {
     EditMarket edit = call.decode([&](const Value& body) {
       MarketText text = market->listing->text;
-      readMarketText(body, text);
+      readMarketText(body, market->state->family(), text);
       EditMarket given{.market = market->id};
       if (body.find("title")) given.title = text.title;
       if (body.find("description")) given.description = text.description;

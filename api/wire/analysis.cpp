@@ -27,12 +27,15 @@ void writeSignalToNoise(Writer& out, const State& state) {
     out.field("ratio", measure.ratio);
   };
   const SignalToNoise measured = state.signalToNoise();
-  std::span<const SignalPoint> curve;
-  if (!measured.curves.empty()) curve = measured.curves.front();
-  out.key("points").objects(curve, [&](const SignalPoint& point) {
-    out.field("y", point.y);
-    writeRatio(point);
-  });
+  const auto writeCurve = [&](std::span<const SignalPoint> curve) {
+    out.objects(curve, [&](const SignalPoint& point) {
+      out.field("y", point.y);
+      writeRatio(point);
+    });
+  };
+  out.key("points");
+  measured.curves.empty() ? writeCurve({}) : writeCurve(measured.curves.front());
+  if (measured.curves.size() > 1) out.key("curves").array(measured.curves, writeCurve);
   out.key("contrasts").objects(measured.contrasts, [&](const ScenarioContrast& contrast) {
     out.field("first", contrast.first);
     out.field("second", contrast.second);
@@ -41,6 +44,11 @@ void writeSignalToNoise(Writer& out, const State& state) {
   const SignalAdvice advice = adviseOnSignal(state, measured);
   out.field("ratio", advice.ratio);
   out.field("moreQuestions", advice.moreQuestions);
+}
+
+Condition readGiven(const Value& body, const Subject& subject) {
+  const auto given = body.find("given");
+  return given ? readCondition(*given, subject) : Condition();
 }
 
 Report signalReport(const Value&, const Subject& subject) {
@@ -62,9 +70,10 @@ Report futuresReport(const Value& body, const Subject& subject) {
   Condition given;
   if (const auto outlook = body.find("outlook")) {
     if (body.find("given")) outlook->refuse("cannot be given with given");
-    given = conditionOf(state, outlook->choice<Outlook>(names("low", "middle", "high")));
+    given = conditionOf(state, outlook->choice<Outlook>(names("low", "middle", "high")),
+                        subject.factorIn(body));
   } else {
-    given = body.optional("given", readCondition).value_or(given);
+    given = readGiven(body, subject);
   }
   const auto asked = body.find("count");
   const std::size_t count = asked ? asked->integer(1, kFuturesMax) : 10;
@@ -72,6 +81,7 @@ Report futuresReport(const Value& body, const Subject& subject) {
   return [&state, given, count, seed](Writer& out) {
     out.key("items").objects(sampleFutures(state, given, count, seed), [&](const Future& future) {
       if (!future.latents.empty()) out.field("y", future.latents.front());
+      if (future.latents.size() > 1) out.key("latents").array(future.latents);
       out.field("scenario", future.scenario);
       out.key("outcomes").array(json::indices(state.size()), [&](std::size_t i) {
         writeCategory(out, future.outcome[i], state.roster()[i].answers);
@@ -93,10 +103,14 @@ Report whatIfReport(const Value& body, const Subject& subject) {
 }
 
 Report conditionalReport(const Value& body, const Subject& subject) {
-  return [&subject, given = readCondition(body["given"])](Writer& out) {
+  return [&subject, given = readCondition(body["given"], subject)](Writer& out) {
     const ConditionalView view = viewGiven(*subject.state, given);
     const auto writeOne = [&](const Estimate& estimate) { writeEstimate(out, estimate); };
     out.field("probability", view.probability);
+    out.key("latents").objects(view.latents, [&](const auto& latent) {
+      out.field("mean", latent.mean);
+      out.field("sd", latent.sd);
+    });
     out.key("given").objects(view.given, writeOne);
     out.key("otherwise").objects(view.otherwise, writeOne);
   };
@@ -123,7 +137,7 @@ Report totalReport(const Value& body, const Subject& subject) {
     threshold = std::llround(*subject.listing->text.totalTarget);
   }
   return [&subject, threshold, weights = asked ? asked->list(integer) : ownWeights(subject),
-          given = body.optional("given", readCondition).value_or(Condition())](Writer& out) {
+          given = readGiven(body, subject)](Writer& out) {
     const TotalDistribution total = weightedTotal(*subject.state, weights, given);
     out.field("lowest", total.lowest);
     out.key("probabilities").array(total.probabilities);
@@ -153,6 +167,7 @@ void writeOpening(Writer& out, const StatePtr& state, double liquidity, Money de
   const Depth depth = depthOf(state, liquidity, Money::fromMicros(100 * Money::kMicrosPerCredit));
   out.key("hundredCredits").object([&] {
     if (!depth.means.empty()) out.field("mean", depth.means.front());
+    if (depth.means.size() > 1) out.key("means").array(depth.means);
     if (!depth.weights.empty()) out.key("weights").array(depth.weights);
     if (!depth.price) return;
     out.key("price").object([&] {

@@ -28,16 +28,22 @@ void writeSlip(json::Writer& out, const Slip& slip) {
   out.field("lossChance", slip.lossChance);
   if (!slip.profitByScenario.empty()) out.key("profitByScenario").array(slip.profitByScenario);
   if (slip.profitByLatent.empty()) return;
-  out.key("profitByLatent").objects(slip.profitByLatent.front(), [&](const ProfitPoint& point) {
-    out.field("y", point.y);
-    out.field("profit", point.profit);
-  });
+  const auto writeCurve = [&](const std::vector<ProfitPoint>& curve) {
+    out.objects(curve, [&](const ProfitPoint& point) {
+      out.field("y", point.y);
+      out.field("profit", point.profit);
+    });
+  };
+  out.key("profitByLatent");
+  writeCurve(slip.profitByLatent.front());
+  if (slip.profitByLatent.size() > 1)
+    out.key("profitByFactor").array(slip.profitByLatent, writeCurve);
 }
 
 }  // namespace
 
-Condition readCondition(const Value& value) {
-  Condition condition;
+Condition readCondition(const Value& value, const Subject& subject) {
+  Condition condition{.factor = subject.factorIn(value)};
   condition.from = value.optional("from", &Value::number).value_or(condition.from);
   condition.to = value.optional("to", &Value::number).value_or(condition.to);
   condition.scenario = value.optional("scenario", &Value::index);
@@ -49,7 +55,14 @@ Move readMove(const Value& value, const Subject& subject) {
     return Revision{subject.indicatorIn(item), readForecast(item)};
   };
   const std::string_view kind = kMoveKinds.at(value["kind"].choice(kMoveKinds));
-  if (kind == "latent") return LatentMove{value["mean"].number(), value["sd"].number()};
+  if (kind == "latent") {
+    return LatentMove{value["mean"].number(), value["sd"].number(), subject.factorIn(value),
+                      value.flag("holdOthers")};
+  }
+  if (kind == "cloud") {
+    return CloudMove{value.list("means", &Value::number), value.list("sds", &Value::number),
+                     value.list("correlations", &Value::number)};
+  }
   if (kind == "weights") return WeightsMove{value["weights"].list(&Value::number)};
   if (kind == "state") {
     return StateMove{value["indicators"].list(revision), value.list("weights", &Value::number)};
@@ -62,7 +75,8 @@ Move readMove(const Value& value, const Subject& subject) {
   if (kind == "news") return NewsMove{indicator, requiredEstimate(value)};
   if (kind == "price") return PriceMove{indicator, requiredEstimate(value)};
   if (kind == "curve") return CurveMove{indicator, value["low"].number(), value["high"].number()};
-  return ConditionalMove{indicator, readCondition(value["given"]), requiredEstimate(value)};
+  return ConditionalMove{indicator, readCondition(value["given"], subject),
+                         requiredEstimate(value)};
 }
 
 PlaceBet readBet(const Value& body, const Subject& subject) {

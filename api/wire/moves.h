@@ -9,7 +9,7 @@
 // The JSON of a bet and of its answer.
 namespace lavex::api {
 
-Condition readCondition(const json::Value& value);
+Condition readCondition(const json::Value& value, const Subject& subject);
 Move readMove(const json::Value& value, const Subject& subject);
 // `move`, `maxStake` and `budget`.
 PlaceBet readBet(const json::Value& body, const Subject& subject);

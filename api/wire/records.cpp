@@ -19,11 +19,7 @@ std::string_view ledgerReason(const Event& event) {
 void writeMarketText(json::Writer& out, const MarketText& text) {
   out.field("title", text.title);
   out.field("description", text.description);
-  out.key("regions").objects(text.ranges, [&](const NamedRange& range) {
-    out.field("name", range.name);
-    out.field("from", range.from);
-    out.field("to", range.to);
-  });
+  writeRegions(out, text.ranges);
   if (text.totalName.empty() && !text.totalTarget) return;
   out.key("total").object([&] {
     out.field("name", text.totalName);
@@ -39,12 +35,6 @@ void writeLatentTerms(json::Writer& out, const Market& market) {
     out.field("openingMean", listing.openingMean);
     out.field("openingSd", listing.openingSd);
   }
-  if (listing.text.latents.empty()) return;
-  const LatentLabels& labels = listing.text.latents.front();
-  out.fieldIfAny("name", labels.name);
-  out.fieldIfAny("unit", labels.unit);
-  out.fieldIfAny("lowLabel", labels.low);
-  out.fieldIfAny("highLabel", labels.high);
 }
 
 // A cancelled market counts a question as N/A, whatever becomes of it elsewhere.
@@ -147,7 +137,15 @@ void RecordWriter::marketFacts(const Market& market, const View& view, Detail de
   out_.field("questionCount", listing.indicators.size());
   out_.key("latent").object([&] {
     writeLatentTerms(out_, market);
-    writeLatentView(out_, view, detail);
+    const View opening =
+        view.latents.size() > 1 ? queries_.stateAt(market.id, 1)->view(Detail::latent) : View();
+    writeLatentView(out_, view, detail, [&](std::size_t i) {
+      if (i < opening.latents.size()) {
+        out_.field("openingMean", opening.latents[i].mean);
+        out_.field("openingSd", opening.latents[i].sd);
+      }
+      if (i < listing.text.latents.size()) writeLabels(out_, listing.text.latents[i]);
+    });
   });
 }
 

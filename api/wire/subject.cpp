@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "api/wire/ids.h"
+#include "engine/model/limits.h"
 
 namespace lavex::api {
 
@@ -22,6 +23,18 @@ std::size_t Subject::indicatorIn(const json::Value& holder) const {
   }
   if (found >= state->size()) id.refuse("is not one of this market's questions");
   return found;
+}
+
+std::size_t Subject::factorIn(const json::Value& holder) const {
+  const auto factor = holder.find("factor");
+  if (!factor) return 0;
+  if (!factor->isText())
+    return factor->integer(0, state->family() == Family::factors ? kFactorsMax - 1 : 0);
+  std::vector<std::string_view> names(factorNames.begin(), factorNames.end());
+  if (listing) {
+    for (const LatentLabels& labels : listing->text.latents) names.emplace_back(labels.name);
+  }
+  return factor->choice(std::span<const std::string_view>(names));
 }
 
 }  // namespace lavex::api

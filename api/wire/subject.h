@@ -18,12 +18,15 @@ struct Subject {
   std::string questionId(std::size_t indicator) const;
   // The indicator that `holder` names by its field `questionId` or `index`.
   std::size_t indicatorIn(const json::Value& holder) const;
+  // The latent that `holder` names by its field `factor`, an index or a name. By default the first.
+  std::size_t factorIn(const json::Value& holder) const;
 
   StatePtr state;
   // Null for a client's market.
   std::shared_ptr<const Listing> listing;
   // A client's own ids. If there are none, an indicator's id is its index.
   std::vector<std::string> ids;
+  std::vector<std::string> factorNames;
 };
 
 }  // namespace lavex::api

@@ -30,9 +30,23 @@ void readText(const Value& holder, std::string_view name, std::string& text) {
   if (const auto field = holder.find(name)) text = field->text();
 }
 
+void readLabels(const Value& holder, LatentLabels& labels) {
+  readText(holder, "name", labels.name);
+  readText(holder, "unit", labels.unit);
+  readText(holder, "lowLabel", labels.low);
+  readText(holder, "highLabel", labels.high);
+}
+
+FactorTerms::Factor readAxis(const Value& holder) {
+  return {holder.optional("mean", &Value::number).value_or(0),
+          holder.optional("sd", &Value::number).value_or(1)};
+}
+
 NamedRange readRegion(const Value& value) {
+  const auto factor = value.find("factor");
   return {value["name"].text(), value.optional("from", &Value::number),
-          value.optional("to", &Value::number)};
+          value.optional("to", &Value::number),
+          factor ? static_cast<std::uint32_t>(factor->integer(0, kFactorsMax - 1)) : 0};
 }
 
 }  // namespace
@@ -48,7 +62,9 @@ Forecast readForecast(const Value& holder) {
   Forecast forecast{.overall = readEstimate(holder),
                     .byScenario = holder.list("probabilities", readProbability)};
   if (forecast.byScenario.empty()) forecast.byScenario = holder.list("ranges", readRange);
-  if (const auto loading = holder.find("loading")) forecast.loadings = {loading->number()};
+  const auto loading = holder.find("loading");
+  forecast.loadings =
+      loading ? std::vector{loading->number()} : holder.list("loadings", &Value::number);
   return forecast;
 }
 
@@ -192,7 +208,12 @@ LatentTerms readLatentTerms(const Value& holder) {
   const auto latent = holder.find("latent");
   if (!latent) return ContinuousTerms{};
   const auto kind = latent->find("kind");
-  if (kind && kind->choice<Family>(kFamilies) == Family::scenarios) {
+  const Family family = kind ? kind->choice<Family>(kFamilies) : Family::continuous;
+  if (family == Family::factors) {
+    return FactorTerms{(*latent)["factors"].list(readAxis),
+                       latent->list("correlations", &Value::number)};
+  }
+  if (family == Family::scenarios) {
     ScenarioTerms scenarios;
     for (const Value& scenario : (*latent)["classes"].elements()) {
       scenarios.names.push_back(scenario["name"].text());
@@ -201,14 +222,13 @@ LatentTerms readLatentTerms(const Value& holder) {
     return scenarios;
   }
   const auto link = latent->find("link");
-  return ContinuousTerms{latent->optional("mean", &Value::number).value_or(0),
-                         latent->optional("sd", &Value::number).value_or(1),
-                         link ? link->choice<Link>(kLinks) : Link::probit};
+  const auto [mean, sd] = readAxis(*latent);
+  return ContinuousTerms{mean, sd, link ? link->choice<Link>(kLinks) : Link::probit};
 }
 
 Family familyOf(const LatentTerms& latent) { return static_cast<Family>(latent.index()); }
 
-void readMarketText(const Value& holder, MarketText& text) {
+void readMarketText(const Value& holder, Family family, MarketText& text) {
   readText(holder, "title", text.title);
   readText(holder, "description", text.description);
   if (const auto regions = holder.find("regions")) text.ranges = regions->list(readRegion);
@@ -216,14 +236,28 @@ void readMarketText(const Value& holder, MarketText& text) {
     readText(*total, "name", text.totalName);
     if (const auto threshold = total->find("threshold")) text.totalTarget = threshold->integer();
   }
-  if (const auto latent = holder.find("latent")) {
-    if (text.latents.empty()) text.latents.emplace_back();
-    LatentLabels& labels = text.latents.front();
-    readText(*latent, "name", labels.name);
-    readText(*latent, "unit", labels.unit);
-    readText(*latent, "lowLabel", labels.low);
-    readText(*latent, "highLabel", labels.high);
-  }
+  const auto latent = holder.find("latent");
+  if (!latent) return;
+  const auto described =
+      family == Family::factors ? latent->list("factors", std::identity()) : std::vector{*latent};
+  text.latents.resize(std::max(text.latents.size(), described.size()));
+  for (std::size_t i = 0; i < described.size(); ++i) readLabels(described[i], text.latents[i]);
+}
+
+void writeLabels(json::Writer& out, const LatentLabels& labels) {
+  out.fieldIfAny("name", labels.name);
+  out.fieldIfAny("unit", labels.unit);
+  out.fieldIfAny("lowLabel", labels.low);
+  out.fieldIfAny("highLabel", labels.high);
+}
+
+void writeRegions(json::Writer& out, std::span<const NamedRange> regions) {
+  out.key("regions").objects(regions, [&](const NamedRange& region) {
+    out.field("name", region.name);
+    out.field("from", region.from);
+    out.field("to", region.to);
+    if (region.factor != 0) out.field("factor", region.factor);
+  });
 }
 
 CreateMarket readNewMarket(const Value& body) {
@@ -232,7 +266,7 @@ CreateMarket readNewMarket(const Value& body) {
                        .indicators = body["indicators"].list(readIndicatorDraft),
                        .liquidity = body.optional("liquidity", &Value::number),
                        .subsidy = body.optional("subsidy", &Value::credits)};
-  readMarketText(body, opening.text);
+  readMarketText(body, familyOf(opening.latent), opening.text);
   readText(body, "externalId", opening.externalId);
   for (IndicatorDraft& draft : opening.indicators) {
     defaultLoading(draft.forecast, familyOf(opening.latent), opening.indicators.size() == 1);

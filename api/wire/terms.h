@@ -38,7 +38,9 @@ void writeCategory(json::Writer& out, Category category, const Answers& answers)
 LatentTerms readLatentTerms(const json::Value& holder);
 Family familyOf(const LatentTerms& latent);
 // What `holder` leaves out stays as it is in `text`.
-void readMarketText(const json::Value& holder, MarketText& text);
+void readMarketText(const json::Value& holder, Family family, MarketText& text);
+void writeLabels(json::Writer& out, const LatentLabels& labels);
+void writeRegions(json::Writer& out, std::span<const NamedRange> regions);
 CreateMarket readNewMarket(const json::Value& body);
 
 }  // namespace lavex::api

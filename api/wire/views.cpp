@@ -10,6 +10,16 @@ void writeRange(json::Writer& out, const Estimate& estimate) {
   out.field("high", range.high);
 }
 
+void writeOneLatent(json::Writer& out, const LatentView& latent, Detail detail) {
+  out.field("mean", latent.mean);
+  out.field("sd", latent.sd);
+  if (detail != Detail::full) return;
+  out.key("density").objects(latent.density, [&](const DensityPoint& point) {
+    out.field("y", point.y);
+    out.field("density", point.density);
+  });
+}
+
 }  // namespace
 
 void writeEstimate(json::Writer& out, const Estimate& estimate) {
@@ -22,6 +32,7 @@ void writeEstimate(json::Writer& out, const Estimate& estimate) {
 
 void writeLoadings(json::Writer& out, std::span<const double> loadings) {
   if (loadings.size() == 1) out.field("loading", loadings.front());
+  if (loadings.size() > 1) out.key("loadings").array(loadings);
 }
 
 void writeByScenario(json::Writer& out, std::span<const Estimate> estimates) {
@@ -35,22 +46,22 @@ void writeByScenario(json::Writer& out, std::span<const Estimate> estimates) {
   }
 }
 
-void writeLatentView(json::Writer& out, const View& view, Detail detail) {
+void writeLatentView(json::Writer& out, const View& view, Detail detail,
+                     const std::function<void(std::size_t)>& describe) {
   if (detail == Detail::full) out.field("draggable", view.draggable);
-  if (view.latents.empty()) {
-    return out.key("classes").objects(view.scenarios, [&](const ScenarioView& scenario) {
-      out.field("name", scenario.name);
-      out.field("weight", scenario.weight);
-      out.field("foldedInto", scenario.foldedInto);
+  if (view.latents.size() > 1) {
+    out.key("factors").objects(json::indices(view.latents.size()), [&](std::size_t i) {
+      describe(i);
+      writeOneLatent(out, view.latents[i], detail);
     });
+    return out.key("correlations").array(view.correlations);
   }
-  const LatentView& latent = view.latents.front();
-  out.field("mean", latent.mean);
-  out.field("sd", latent.sd);
-  if (detail != Detail::full) return;
-  out.key("density").objects(latent.density, [&](const DensityPoint& point) {
-    out.field("y", point.y);
-    out.field("density", point.density);
+  describe(0);
+  if (!view.latents.empty()) return writeOneLatent(out, view.latents.front(), detail);
+  out.key("classes").objects(view.scenarios, [&](const ScenarioView& scenario) {
+    out.field("name", scenario.name);
+    out.field("weight", scenario.weight);
+    out.field("foldedInto", scenario.foldedInto);
   });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 
@@ -13,7 +14,10 @@ void writeEstimate(json::Writer& out, const Estimate& estimate);
 void writeLoadings(json::Writer& out, std::span<const double> loadings);
 void writeByScenario(json::Writer& out, std::span<const Estimate> estimates);
 
-void writeLatentView(json::Writer& out, const View& view, Detail detail);
+// `describe(i)` may write more fields for each latent.
+void writeLatentView(
+    json::Writer& out, const View& view, Detail detail,
+    const std::function<void(std::size_t)>& describe = [](std::size_t) {});
 void writeIndicatorView(json::Writer& out, const View& view, std::size_t indicator);
 // `latent` and `indicators`. With no detail, each indicator has its estimate alone.
 void writeState(json::Writer& out, const State& state, std::optional<Detail> detail);

@@ -83,17 +83,11 @@ components:
       type: object
       required: [points, contrasts, ratio]
       properties:
-        points:
+        points: { $ref: "#/components/schemas/SignalCurve" }
+        curves:
           type: array
-          description: Per standard deviation of the latent. Empty in a scenario market.
-          items:
-            type: object
-            required: [y, signal, noise, ratio]
-            properties:
-              y: { type: number }
-              signal: { type: number }
-              noise: { type: number }
-              ratio: { type: number }
+          description: In a factor market, one per latent. `points` is the first.
+          items: { $ref: "#/components/schemas/SignalCurve" }
         contrasts:
           type: array
           description: How well the questions tell each pair of scenarios apart.
@@ -110,6 +104,17 @@ components:
         moreQuestions:
           type: integer
           description: How many more such questions would bring it to 1. Absent if no market holds that many.
+    SignalCurve:
+      type: array
+      description: Per standard deviation of the latent. Empty in a scenario market.
+      items:
+        type: object
+        required: [y, signal, noise, ratio]
+        properties:
+          y: { type: number }
+          signal: { type: number }
+          noise: { type: number }
+          ratio: { type: number }
     Watchlist:
       type: object
       required: [items]
@@ -131,6 +136,7 @@ components:
         outlook:
           enum: [low, middle, high]
           description: The latent's lowest fifth, middle three fifths or highest fifth.
+        factor: { $ref: "#/components/schemas/FactorName" }
         given: { $ref: "#/components/schemas/Condition" }
     Futures:
       type: object
@@ -143,6 +149,7 @@ components:
             required: [outcomes]
             properties:
               y: { type: number, description: Where the latent ended up. }
+              latents: { type: array, items: { type: number }, description: Where each factor did. }
               scenario: { type: integer }
               outcomes:
                 type: array
@@ -169,8 +176,15 @@ components:
       properties: { given: { $ref: "#/components/schemas/Condition" } }
     Conditional:
       type: object
-      required: [probability, given, otherwise]
+      required: [probability, latents, given, otherwise]
       properties:
+        latents:
+          type: array
+          description: Each latent given the condition. Empty in a scenario market.
+          items:
+            type: object
+            required: [mean, sd]
+            properties: { mean: { type: number }, sd: { type: number } }
         probability: { type: number }
         given:
           type: array

@@ -78,7 +78,14 @@ paths:
               allOf:
                 - $ref: "#/components/schemas/MarketWording"
                 - type: object
-                  properties: { latent: { $ref: "#/components/schemas/LatentWording" } }
+                  properties:
+                    latent:
+                      allOf:
+                        - $ref: "#/components/schemas/LatentWording"
+                        - type: object
+                          properties:
+                            factors:
+                              { type: array, items: { $ref: "#/components/schemas/LatentWording" } }
       responses: { "200": { $ref: "#/components/responses/Market" } }
   /v1/markets/{id}/indicators:
     post:
@@ -216,7 +223,11 @@ components:
       type: object
       description: A named stretch of the latent, such as "war". An absent end is open.
       required: [name]
-      properties: { name: { type: string }, from: { type: number }, to: { type: number } }
+      properties:
+        name: { type: string }
+        from: { type: number }
+        to: { type: number }
+        factor: { type: integer, description: "In a factor market, its latent's index. Default 0." }
     MarketWording:
       type: object
       properties:
@@ -283,6 +294,7 @@ components:
               description: How far a stake of 100 credits would move it. Moves that it does not allow are absent.
               properties:
                 mean: { type: number, description: The latent's mean after a drag upwards. }
+                means: { type: array, items: { type: number }, description: The same for each factor. }
                 weights:
                   type: array
                   description: Each scenario's weight after a bet on it.
@@ -327,7 +339,7 @@ components:
             - type: object
               required: [kind]
               properties:
-                kind: { enum: [continuous, classes] }
+                kind: { enum: [continuous, classes, factors] }
                 link: { enum: [probit, logit] }
                 openingMean: { type: number }
                 openingSd: { type: number }

@@ -23,11 +23,12 @@ components:
       description: >-
         A question's parameters. A continuous market has `probability` or `range`, and `loading`
         (default 0.5, or 0 for a lone question). A scenario market has one of `probabilities` or
-        `ranges` per scenario.
+        `ranges` per scenario, and a factor market one of `loadings` per latent.
       properties:
         probability: { $ref: "#/components/schemas/Probability" }
         range: { $ref: "#/components/schemas/Range" }
         loading: { $ref: "#/components/schemas/Loading" }
+        loadings: { $ref: "#/components/schemas/Loadings" }
         probabilities: { type: array, items: { $ref: "#/components/schemas/Probability" } }
         ranges: { type: array, items: { $ref: "#/components/schemas/Range" } }
     Answers:
@@ -54,7 +55,10 @@ components:
       description: A stretch of the latent, open where an end is absent, or one scenario's index.
       additionalProperties: false
       properties:
-        { from: { type: number }, to: { type: number }, scenario: { type: integer, minimum: 0 } }
+        from: { type: number }
+        to: { type: number }
+        factor: { $ref: "#/components/schemas/FactorName" }
+        scenario: { type: integer, minimum: 0 }
     Index:
       type: integer
       minimum: 0
@@ -74,32 +78,38 @@ components:
     LatentTerms:
       type: object
       properties:
-        kind: { enum: [continuous, classes], description: Default `continuous`. }
+        factors: { type: array, items: { $ref: "#/components/schemas/Factor" } }
+        correlations: { $ref: "#/components/schemas/Correlations" }
+        kind: { enum: [continuous, classes, factors], description: Default `continuous`. }
         link: { enum: [probit, logit], description: Default `probit`. }
         mean: { type: number, description: Default 0. }
         sd: { type: number, description: Default 1. }
         classes: { type: array, items: { $ref: "#/components/schemas/Scenario" } }
     LatentView:
       type: object
-      description: "`mean` and `sd` in a continuous market, `classes` in a scenario market."
+      description: "`mean` and `sd` in a continuous market, `classes` in a scenario market, `factors` in a factor market."
       properties:
         mean: { type: number }
         sd: { type: number }
         classes: { type: array, items: { $ref: "#/components/schemas/Scenario" } }
         draggable: { type: boolean, description: Full detail. }
-        density:
-          type: array
-          description: Full detail. A drag shifts and scales this shape.
-          items:
-            type: object
-            required: [y, density]
-            properties: { y: { type: number }, density: { type: number } }
+        density: { $ref: "#/components/schemas/Density" }
+        factors: { type: array, items: { $ref: "#/components/schemas/FactorView" } }
+        correlations: { $ref: "#/components/schemas/Correlations" }
+    Density:
+      type: array
+      description: Full detail. A drag shifts and scales this shape.
+      items:
+        type: object
+        required: [y, density]
+        properties: { y: { type: number }, density: { type: number } }
     IndicatorView:
       allOf:
         - $ref: "#/components/schemas/Estimate"
         - type: object
           properties:
             loading: { $ref: "#/components/schemas/Loading" }
+            loadings: { $ref: "#/components/schemas/Loadings" }
             low:
               $ref: "#/components/schemas/Estimate"
               description: Full detail. When the latent is 2 sd below its mean.
@@ -127,86 +137,3 @@ components:
           type: array
           description: In order of addition.
           items: { $ref: "#/components/schemas/IndicatorView" }
-    Move:
-      oneOf:
-        - $ref: "#/components/schemas/LatentMove"
-        - $ref: "#/components/schemas/EstimateMove"
-        - $ref: "#/components/schemas/CurveMove"
-        - $ref: "#/components/schemas/ConditionalMove"
-        - $ref: "#/components/schemas/StateMove"
-        - $ref: "#/components/schemas/WeightsMove"
-        - $ref: "#/components/schemas/ScenarioMove"
-    LatentMove:
-      type: object
-      description: The drag. Shifts and scales the latent, and every open price follows.
-      additionalProperties: false
-      required: [kind, mean, sd]
-      properties: { kind: { const: latent }, mean: { type: number }, sd: { type: number } }
-    EstimateMove:
-      type: object
-      description: Moves one question. With `news` the latent and the other prices follow; with `price` they stay.
-      additionalProperties: false
-      required: [kind]
-      properties:
-        kind: { enum: [news, price] }
-        questionId: { type: string }
-        index: { $ref: "#/components/schemas/Index" }
-        probability: { $ref: "#/components/schemas/Probability" }
-        range: { $ref: "#/components/schemas/Range" }
-    CurveMove:
-      type: object
-      description: Sets P(YES), or a number's median, when the latent is 2 sd below and above its mean.
-      additionalProperties: false
-      required: [kind, low, high]
-      properties:
-        kind: { const: curve }
-        questionId: { type: string }
-        index: { $ref: "#/components/schemas/Index" }
-        low: { type: number }
-        high: { type: number }
-    ConditionalMove:
-      type: object
-      description: Sets one question given a condition, and keeps it given the opposite.
-      additionalProperties: false
-      required: [kind, given]
-      properties:
-        kind: { const: conditional }
-        questionId: { type: string }
-        index: { $ref: "#/components/schemas/Index" }
-        given: { $ref: "#/components/schemas/Condition" }
-        probability: { $ref: "#/components/schemas/Probability" }
-        range: { $ref: "#/components/schemas/Range" }
-    Revision:
-      description: What is absent stays as it is.
-      allOf:
-        - $ref: "#/components/schemas/Forecast"
-        - type: object
-          properties:
-            questionId: { type: string }
-            index: { $ref: "#/components/schemas/Index" }
-    StateMove:
-      type: object
-      description: Sets any number of questions at once, and a scenario market's weights.
-      additionalProperties: false
-      required: [kind, indicators]
-      properties:
-        kind: { const: state }
-        indicators: { type: array, items: { $ref: "#/components/schemas/Revision" } }
-        weights: { type: array, items: { type: number } }
-    WeightsMove:
-      type: object
-      description: Sets the scenarios' weights.
-      additionalProperties: false
-      required: [kind, weights]
-      properties: { kind: { const: weights }, weights: { type: array, items: { type: number } } }
-    ScenarioMove:
-      type: object
-      description: Proposes a scenario by splitting `parent`, and backs it with this weight and these estimates.
-      additionalProperties: false
-      required: [kind, name, parent, weight]
-      properties:
-        kind: { const: scenario }
-        name: { type: string }
-        parent: { type: integer, minimum: 0 }
-        weight: { $ref: "#/components/schemas/Probability" }
-        indicators: { type: array, items: { $ref: "#/components/schemas/Revision" } }

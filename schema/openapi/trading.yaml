@@ -141,14 +141,16 @@ components:
         likelyLoss: { type: number, description: The loss then passed only one time in twenty. }
         expectedProfit: { type: number, description: The mean profit if the trader is right. }
         lossChance: { type: number, description: The chance of a loss all the same. }
-        profitByLatent:
-          type: array
-          description: The expected profit by where the latent ends up.
-          items:
-            type: object
-            required: [y, profit]
-            properties: { y: { type: number }, profit: { type: number } }
+        profitByLatent: { $ref: "#/components/schemas/ProfitCurve" }
+        profitByFactor: { type: array, items: { $ref: "#/components/schemas/ProfitCurve" } }
         profitByScenario: { type: array, items: { type: number } }
+    ProfitCurve:
+      type: array
+      description: The expected profit by where the latent ends up.
+      items:
+        type: object
+        required: [y, profit]
+        properties: { y: { type: number }, profit: { type: number } }
     Sale:
       type: object
       required: [cash, sold]
@@ -170,7 +172,7 @@ components:
         version: { type: integer, description: The market's version after it. }
         account: { $ref: "#/components/schemas/Person" }
         at: { $ref: "#/components/schemas/Time" }
-        kind: { enum: [latent, news, price, curve, conditional, state, weights, scenario, sale] }
+        kind: { enum: [latent, news, price, curve, conditional, state, weights, scenario, cloud, sale] }
         amount: { type: number, description: "A bet's stake, or a sale's cash." }
         questionId: { type: string, description: For a bet on one question. }
         sold: { type: number }

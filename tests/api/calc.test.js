@@ -45,6 +45,29 @@ const families = {
     given: { to: 2030 },
     outcomes: ["YES", "NO", "YES", 42],
   },
+  factors: {
+    terms: {
+      latent: {
+        kind: "factors",
+        factors: [{ name: "Defence" }, { name: "Escalation" }],
+        correlations: [0.3],
+      },
+      indicators: [
+        [0.7, 0],
+        [0.6, 0.2],
+        [0.5, 0],
+        [0, 0.7],
+        [0.1, 0.6],
+        [0, 0.5],
+      ].map((loadings, i) => ({ title: `Q${i}`, probability: 0.3 + i / 10, loadings })),
+    },
+    moves: [
+      { ...drag(0.5), factor: "Escalation", holdOthers: true },
+      { kind: "cloud", correlations: [0.5] },
+    ],
+    given: { factor: 1, from: 0 },
+    outcomes: ["YES", "NO", "NA", "NO", "YES", "YES"],
+  },
   scenarios: {
     terms: {
       latent: {

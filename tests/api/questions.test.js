@@ -157,6 +157,37 @@ test("a shared question has a price in each market and one resolution", async ()
   assert.ok((await trader.get(second.path)).latent.mean > 0.5);
 });
 
+test("two markets link into one whose factors price as they do", async () => {
+  const parts = [
+    await openMarket(creator, { liquidity: 1, latent: { name: "Defence" } }),
+    await openMarket(creator, {
+      liquidity: 1,
+      latent: { mean: 2035, sd: 8 },
+      regions: [{ name: "Soon", to: 2030 }],
+    }),
+  ];
+  const draft = await trader.post("/v1/market-links", { marketIds: parts.map(({ id }) => id) });
+  const linked = await openMarket(creator, { ...draft, liquidity: 1 });
+  assert.deepEqual(
+    linked.questions,
+    parts.flatMap(({ questions }) => questions),
+  );
+  assert.deepEqual(linked.regions, [{ name: "Soon", to: 2030, factor: 1 }]);
+  const [alone, joint] = [
+    await bet(trader, parts[1], drag(2039, 7)),
+    await bet(trader, linked, { ...drag(2039, 7), factor: 1 }),
+  ];
+  assertNear(joint.stake, alone.stake, 2e-6);
+  assertNear(joint.latent.factors[0].mean, 0, 1e-7);
+  const { latent } = await creator.patch(linked.path, {
+    latent: { factors: [{}, { name: "Timeline" }] },
+  });
+  assert.deepEqual(
+    latent.factors.map(({ name }) => name),
+    ["Defence", "Timeline"],
+  );
+});
+
 test("a proposal joins the market only when its creator accepts it", async () => {
   const market = await openMarket(creator);
   const { id } = await trader.post(`${market.path}/proposals`, {

@@ -80,6 +80,7 @@ const requests = {
   createMarket: plain({ body: newMarket }),
   previewMarket: plain({ body: newMarket }),
   readMarketFile: plain({ body: "title,probability\nRain,62%\n" }),
+  linkMarkets: async () => ({ body: { marketIds: [(await market()).id, (await market()).id] } }),
   getMarket: onMarket(),
   editMarket: onMarket({ body: { description: "How it goes" }, by: owner }),
   addIndicator: onMarket({ body: question, by: owner }),
@@ -149,8 +150,14 @@ const requests = {
   joinTournament: withInvitation,
   listComments: onMarket(),
   postComment: onMarket({ body: { text: "It *will* hold", betVersion: 2 } }),
-  hideComment: async () => ({ id: (await owner.post(`${(await market()).path}/comments`, { text: "Oops" })).id, by: owner }),
-  listNotifications: async () => (await server.admin.post(`${(await market()).path}/proposals`, question), { mine: Boolean }),
+  hideComment: async () => ({
+    id: (await owner.post(`${(await market()).path}/comments`, { text: "Oops" })).id,
+    by: owner,
+  }),
+  listNotifications: async () => (
+    await server.admin.post(`${(await market()).path}/proposals`, question),
+    { mine: Boolean }
+  ),
   readNotifications: plain({ body: { through: "1" } }),
   editAccount: plain({ id: stranger.id, body: { suspended: false }, by: server.admin }),
   issuePasswordReset: plain({ id: stranger.id, by: server.admin }),
@@ -159,7 +166,9 @@ const requests = {
   changePassword: plain({ body: { currentPassword: password, password } }),
   signOutEverywhere: plain(),
   async resetPassword() {
-    const { token } = await server.admin.post(`/v1/accounts/${(await server.signUp()).id}/password-resets`);
+    const { token } = await server.admin.post(
+      `/v1/accounts/${(await server.signUp()).id}/password-resets`,
+    );
     return { body: { token, password } };
   },
   calcQuote: plain({ body: { ...own, liquidity: 10, move: drag(1), slip: true } }),
@@ -220,7 +229,9 @@ for (const { method, path, operation } of operations) {
       client.call(method.toUpperCase(), url, content, { ...headers, ...more });
     const rightful = by ?? owner;
     const writes =
-      method !== "get" && !request.reads && (!operation.security || ["/v1/accounts", "/v1/password-resets"].includes(url));
+      method !== "get" &&
+      !request.reads &&
+      (!operation.security || ["/v1/accounts", "/v1/password-resets"].includes(url));
 
     if (!operation.security) await assert.rejects(send(server.anonymous), { status: 401 });
     if (path !== "/healthz")
