@@ -8,6 +8,7 @@ import {
   assertFits,
   bet,
   drag,
+  eventually,
   fourQuestions,
   jsonSchemaOf,
   openMarket,
@@ -161,7 +162,7 @@ const requests = {
   readNotifications: plain({ body: { through: "1" } }),
   editAccount: plain({ id: stranger.id, body: { suspended: false }, by: server.admin }),
   issuePasswordReset: plain({ id: stranger.id, by: server.admin }),
-  cancelMarket: async () => ({ id: (await market()).id, by: server.admin }),
+  cancelMarket: async () => ({ id: (await market()).id, by: server.admin, settles: true }),
   listAdminLog: plain({ by: server.admin }),
   changePassword: plain({ body: { currentPassword: password, password } }),
   signOutEverywhere: plain(),
@@ -251,13 +252,12 @@ for (const { method, path, operation } of operations) {
     }
 
     const once = { "Idempotency-Key": operation.operationId };
-    const answer = await send(operation.security ? server.anonymous : rightful, body, once);
+    const sendRightly = () => send(operation.security ? server.anonymous : rightful, body, once);
+    if (request.settles) await eventually(async () => (await sendRightly()).status === "settled");
+    const answer = await sendRightly();
     if (writes) {
       const before = await eventCount();
-      assert.deepEqual(
-        await send(operation.security ? server.anonymous : rightful, body, once),
-        answer,
-      );
+      assert.deepEqual(await sendRightly(), answer);
       assert.equal(await eventCount(), before);
     }
     if (mine) {
