@@ -253,8 +253,12 @@ for (const { method, path, operation } of operations) {
 
     const once = { "Idempotency-Key": operation.operationId };
     const sendRightly = () => send(operation.security ? server.anonymous : rightful, body, once);
-    if (request.settles) await eventually(async () => (await sendRightly()).status === "settled");
     const answer = await sendRightly();
+    if (request.settles) {
+      await eventually(
+        async () => (await owner.get(`/v1/markets/${request.id}`)).status === "settled",
+      );
+    }
     if (writes) {
       const before = await eventCount();
       assert.deepEqual(await sendRightly(), answer);
