@@ -68,19 +68,14 @@ void Database::read(const std::function<void(Queries&)>& work) {
 
 std::shared_ptr<void> Database::lockMarket(Id market) {
   if (!isShared()) return nullptr;
-  std::unique_ptr<sql::Connection> connection = borrow();
-  connection->query("SELECT pg_advisory_lock($1)", {market}, {});
-  const auto unlock = [this, market](sql::Connection* holder) {
-    std::unique_ptr<sql::Connection> owned(holder);
-    try {
-      owned->query("SELECT pg_advisory_unlock($1)", {market}, {});
-    } catch (const sql::Failure&) {
-      // The lock ends with the connection.
-      return;
-    }
-    giveBack(std::move(owned));
+  const auto unlock = [this](sql::Connection* holder) {
+    holder->rollback();
+    giveBack(std::unique_ptr<sql::Connection>(holder));
   };
-  return {connection.release(), unlock};
+  std::shared_ptr<sql::Connection> holder(borrow().release(), unlock);
+  holder->run(sql::kBeginLocking);
+  holder->query(sql::kTakeLock, {market}, {});
+  return holder;
 }
 
 std::unique_ptr<sql::Connection> Database::borrow() {

@@ -45,7 +45,7 @@ StatePtr StateCache::at(sql::Connection& connection, Id market, Version version)
   for (const Event& event : versionsBetween(connection, market, base, version)) {
     state = stateAfter(state, event);
   }
-  return keep(market, version, std::move(state));
+  return keep(market, version, state);
 }
 
 StatePtr StateCache::after(const StatePtr& before, const Event& event) {
@@ -54,9 +54,9 @@ StatePtr StateCache::after(const StatePtr& before, const Event& event) {
   return keep(event.market, event.version, stateAfter(before, event));
 }
 
-StatePtr StateCache::keep(Id market, Version version, StatePtr state) {
+StatePtr StateCache::keep(Id market, Version version, const StatePtr& state) {
   const std::lock_guard lock(mutex_);
-  const auto [place, isNew] = states_.try_emplace({market, version}, std::move(state));
+  const auto [place, isNew] = states_.try_emplace({market, version}, state);
   StatePtr kept = place->second;
   if (!isNew) return kept;
   arrivals_.push_back(place->first);
@@ -70,9 +70,11 @@ StatePtr StateCache::keep(Id market, Version version, StatePtr state) {
 
 std::pair<Version, StatePtr> StateCache::nearest(Id market, Version version) {
   const std::lock_guard lock(mutex_);
-  auto found = states_.upper_bound({market, version});
-  if (found == states_.begin() || (--found)->first.first != market) return {};
-  return {found->first.second, found->second};
+  const auto next = states_.upper_bound({market, version});
+  if (next == states_.begin()) return {};
+  const auto& [key, state] = *std::prev(next);
+  if (key.first != market) return {};
+  return {key.second, state};
 }
 
 }  // namespace lavex

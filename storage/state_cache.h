@@ -24,7 +24,7 @@ class StateCache {
   // The state that a durable event with a version leads to.
   StatePtr after(const StatePtr& before, const Event& event);
   // Returns the one that is kept, which is an earlier copy if there is one.
-  StatePtr keep(Id market, Version version, StatePtr state);
+  StatePtr keep(Id market, Version version, const StatePtr& state);
 
  private:
   using Key = std::pair<Id, Version>;

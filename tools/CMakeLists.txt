@@ -25,6 +25,11 @@ list(REMOVE_ITEM sources ${scratch_sources})
 add_executable(lavex ${sources})
 target_link_libraries(lavex PRIVATE lavex_api lavex_score lavex_workload CLI11::CLI11 CURL::libcurl)
 target_link_libraries(lavex PRIVATE lavex_scratch)
+# Requests are made on one thread and freed on another, which glibc's allocator is slow at.
+if(NOT LAVEX_SANITIZERS)
+  find_library(LAVEX_JEMALLOC jemalloc REQUIRED)
+  target_link_libraries(lavex PRIVATE ${LAVEX_JEMALLOC})
+endif()
 target_compile_definitions(lavex PRIVATE LAVEX_VERSION="${PROJECT_VERSION}")
 # Reading the flags takes no time, and optimizing CLI11 takes long.
 set_source_files_properties(cli/main.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -32,7 +32,7 @@ double askedLiquidity(const State& state, std::optional<double> liquidity,
     return *liquidity;
   }
   const double bought = liquidityFor(state, *subsidy);
-  if (!(bought >= kLiquidityMin && bought <= liquidityMax)) {
+  if (bought < kLiquidityMin || bought > liquidityMax) {
     refuseField("subsidy", fmt::format("must buy a liquidity between {} and {:.12g}, not {:.6g}",
                                        kLiquidityMin, liquidityMax, bought));
   }

@@ -110,6 +110,12 @@ struct TextHash : std::hash<std::string_view> {
 
 std::string replaced(std::string text, std::string_view from, std::string_view to);
 
+// A PostgreSQL transaction that holds the lock $1. A server that hangs loses it after 30 seconds.
+inline constexpr std::string_view kBeginLocking = "BEGIN ISOLATION LEVEL READ COMMITTED";
+inline constexpr std::string_view kTakeLock =
+    "SELECT set_config('idle_in_transaction_session_timeout', '30s', true), "
+    "pg_advisory_xact_lock($1)";
+
 bool isPostgresUrl(std::string_view location);
 std::unique_ptr<Connection> connectPostgres(const std::string& url);
 // An empty path gives a private file that goes with the connection.

@@ -20,13 +20,15 @@ constexpr Oid kIntegerType = 23;
 constexpr Oid kTextType = 25;
 constexpr int kBinaryFormat = 1;
 constexpr int kDeferredMax = 2000;
+// It spells "lavex". Markets' locks use their ids, which stay far below it.
+constexpr std::int64_t kWritersLock = 0x6C'61'76'65'78;
 
 // Plans are made once, often while the tables are nearly empty, so they are held to the indexes.
 constexpr const char* kPostgresSettings =
     "SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;"
     "SET enable_bitmapscan = off; SET jit = off; SET plan_cache_mode = force_generic_plan;"
     "SET client_min_messages = error;"
-    // A server that hangs or vanishes must not keep its locks.
+    // A machine that vanishes must not keep its place in the queue for a lock.
     "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3;"
     "SELECT set_config('synchronous_commit', 'on', false)"
     " WHERE current_setting('synchronous_commit') = 'off'";
@@ -86,7 +88,7 @@ struct WireValues {
   void add(Oid type, std::string_view bytes) {
     types.push_back(type);
     // A null pointer would send NULL.
-    starts.push_back(bytes.empty() ? "" : bytes.data());
+    starts.push_back(bytes.empty() ? "" : &bytes.front());
     lengths.push_back(static_cast<int>(bytes.size()));
     formats.push_back(kBinaryFormat);
   }
@@ -122,11 +124,8 @@ class PostgresConnection final : public Connection {
       run("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", {});
       return;
     }
-    run("BEGIN ISOLATION LEVEL READ COMMITTED", {});
-    // The key spells "lavex". Markets' locks use their ids, which stay far below it.
-    run("SELECT pg_advisory_xact_lock(465490765176),"
-        " set_config('idle_in_transaction_session_timeout', '60s', true)",
-        {});
+    run(kBeginLocking, {});
+    run(kTakeLock, {kWritersLock});
   }
 
   void commit() override { query("COMMIT", {}, {}); }
