@@ -114,7 +114,7 @@ Commit Store::commit() {
   for (const Event& event : commit.events) rows::announce(*connection_, books_, event);
   connection_->commit();
 
-  for (Event& event : commit.events) {
+  for (const Event& event : commit.events) {
     if (event.after) states_.keep(event.market, event.version, event.after);
   }
   books_.eachTable([](auto& table) { table.trim(kCachedRecordsMax); });

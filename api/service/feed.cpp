@@ -46,11 +46,13 @@ void Feed::follow() {
     context_.database.read([&](Queries& queries) {
       events = queries.eventsAfter(delivered, kFollowedEventsMax);
       std::set<Id> changed;
-      for (const Event& event : events) {
-        if (event.market != 0 && changed.insert(event.market).second) {
-          markets_.keep(queries.market(event.market), generation);
-        }
+      for (Event& event : events) {
+        if (event.market != 0) changed.insert(event.market);
+        if (event.version == 0) continue;
+        const StatePtr before = queries.stateAt(event.market, event.version - 1);
+        event.after = context_.database.states().after(before, event);
       }
+      for (const Id market : changed) markets_.keep(queries.market(market), generation);
     });
     if (events.empty()) return;
     isBehind = events.size() == kFollowedEventsMax;

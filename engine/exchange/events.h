@@ -215,7 +215,7 @@ struct Event {
   // Whether it took an admin's power.
   bool byAdmin = false;
 
-  // Not stored: the state that it leads to, where that is at hand already.
+  // Not stored: the state that it leads to. The live feed sets it wherever `version` is.
   StatePtr after;
 
   template <typename... Kinds>

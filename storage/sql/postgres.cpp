@@ -3,7 +3,6 @@
 #include <libpq-fe.h>
 
 #include <array>
-#include <cstring>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -61,7 +60,7 @@ class PostgresRow final : public Row {
   template <typename Word>
   static Word wordOf(std::string_view bytes) {
     Word word = 0;
-    std::memcpy(&word, bytes.data(), sizeof word);
+    bytes.copy(reinterpret_cast<char*>(&word), sizeof word);
     return word;
   }
 
@@ -88,7 +87,7 @@ struct WireValues {
   void add(Oid type, std::string_view bytes) {
     types.push_back(type);
     // A null pointer would send NULL.
-    starts.push_back(bytes.empty() ? "" : &bytes.front());
+    starts.push_back(bytes.empty() ? "" : bytes.data());
     lengths.push_back(static_cast<int>(bytes.size()));
     formats.push_back(kBinaryFormat);
   }

@@ -49,8 +49,9 @@ void Solvency::notice(Books& books, const Event& event) {
 void Solvency::addIndicators(const Roster& roster) {
   for (std::size_t i = outcomes_.front().size(); i < roster.size(); ++i) {
     std::vector<Outcome> longer;
-    for (Category category = kLeftOut; category < roster[i].answers.categories(); ++category) {
-      for (const Outcome& outcome : outcomes_) longer.emplace_back(outcome).push_back(category);
+    for (int category = kLeftOut; category < roster[i].answers.categories(); ++category) {
+      for (const Outcome& outcome : outcomes_)
+        longer.emplace_back(outcome).push_back(static_cast<Category>(category));
     }
     // An indicator does not count for the bets made before it.
     for (auto& [account, payoffs] : payoffs_) {

@@ -27,19 +27,20 @@ class FeedRecord {
   explicit FeedRecord(Service& service) {
     seen_->last = service.subscribe([seen = seen_](const EventBatch& batch) {
       for (const Event& event : *batch)
-        seen->isConsecutive = ++seen->last == event.seq && seen->isConsecutive;
+        seen->isWhole =
+            ++seen->last == event.seq && (event.version == 0 || event.after) && seen->isWhole;
     });
   }
 
   void checkReaches(Seq last) const {
     eventually([&] { return seen_->last >= last; });
-    CHECK(seen_->isConsecutive);
+    CHECK(seen_->isWhole);
   }
 
  private:
   struct Seen {
     std::atomic<Seq> last = 0;
-    std::atomic<bool> isConsecutive = true;
+    std::atomic<bool> isWhole = true;
   };
   std::shared_ptr<Seen> seen_ = std::make_shared<Seen>();
 };

@@ -29,9 +29,11 @@ int freeLoopbackPort() {
 }
 
 // PostgreSQL refuses to run as root, and must not outlive this program.
-std::vector<std::string> postgresCommand(const std::string& program, const std::vector<std::string>& arguments) {
+std::vector<std::string> postgresCommand(const std::string& program,
+                                         const std::vector<std::string>& arguments) {
   std::vector<std::string> words{"setpriv", "--pdeathsig=QUIT"};
-  if (geteuid() == 0) words.insert(words.end(), {"--reuid=postgres", "--regid=postgres", "--clear-groups"});
+  if (geteuid() == 0)
+    words.insert(words.end(), {"--reuid=postgres", "--regid=postgres", "--clear-groups"});
   words.insert(words.end(), {"env", "--chdir=/", findProgram(program).value()});
   words.insert(words.end(), arguments.begin(), arguments.end());
   return words;
@@ -81,8 +83,9 @@ void ScratchPostgres::crash() {
 
 void ScratchPostgres::start() {
   const std::string port = std::to_string(port_);
-  server_.emplace(postgresCommand("postgres", {"-D", folder_.pathOf("data"), "-h", "127.0.0.1", "-p", port,
-                                               "-k", "", "--log_min_messages=panic", flushes_ ? "--fsync=on" : "--fsync=off"}));
+  server_.emplace(postgresCommand(
+      "postgres", {"-D", folder_.pathOf("data"), "-h", "127.0.0.1", "-p", port, "-k", "",
+                   "--log_min_messages=panic", flushes_ ? "--fsync=on" : "--fsync=off"}));
   for (int tries = 1;; ++tries) {
     try {
       return runAsPostgres("pg_isready", {"--dbname", urlOf("postgres")});
