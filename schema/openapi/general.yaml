@@ -25,7 +25,7 @@ tags:
   - name: Calc
     description: The mathematics alone, for a platform with its own accounts and money. Nothing is stored.
   - { name: Manifold }
-  - { name: Export }
+  - { name: History }
   - { name: Scores }
   - { name: Server }
 

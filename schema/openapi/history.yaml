@@ -1,8 +1,34 @@
 paths:
+  /v1/markets/{id}/history:
+    get:
+      operationId: listHistory
+      tags: [History]
+      summary: The latent and the prices after each change, oldest first
+      security: []
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - { name: detail, in: query, schema: { enum: [latent, prices], default: prices } }
+        - name: spread
+          in: query
+          description: Spread `limit` points over the market's whole life, instead of paging.
+          schema: { type: boolean }
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: { type: array, items: { $ref: "#/components/schemas/HistoryPoint" } }
+                  nextCursor: { $ref: "#/components/schemas/Cursor" }
   /v1/markets/{id}/history/export:
     get:
       operationId: exportHistory
-      tags: [Export]
+      tags: [History]
       summary: A market's whole history as a file, oldest first
       security: []
       parameters:
@@ -22,7 +48,7 @@ paths:
   /v1/me/bets/export:
     get:
       operationId: exportBets
-      tags: [Export]
+      tags: [History]
       summary: All your bets and sales as a file, newest first
       parameters:
         - $ref: "#/components/parameters/format"
@@ -41,3 +67,10 @@ paths:
 components:
   parameters:
     format: { name: format, in: query, schema: { enum: [csv, json], default: csv } }
+  schemas:
+    HistoryPoint:
+      allOf:
+        - $ref: "#/components/schemas/View"
+        - type: object
+          required: [version, at]
+          properties: { version: { type: integer }, at: { $ref: "#/components/schemas/Time" } }
