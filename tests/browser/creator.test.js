@@ -42,7 +42,9 @@ test("typed questions, with links in words and by number, and a live preview", a
     await field(question(page, 1), "Chance").fill("62");
     await shown(card(page, "The funding"), "The answers will say more about the big picture");
     for (const number of [1, 2]) {
-      await question(page, number).getByLabel("Its link").selectOption("Follows “Bumper” loosely");
+      await question(page, number)
+        .getByLabel("Its link")
+        .selectOption("A little likelier if “Bumper”");
     }
     await button(question(page, 3), "Use a number").click();
     await question(page, 3).getByLabel("Its link").fill("-0.33");

@@ -63,9 +63,27 @@ export const FAMILIES = [
       indicators: yesNo.map(({ title }) => ({ title, probabilities: [0.2, 0.7] })),
     },
   },
+  {
+    name: "factor",
+    handle: "Where both will end up",
+    dragged: (market) => market.latent.factors[0].mean,
+    conditional: "Its link to Wetness",
+    conditioned: ({ indicators }) => indicators[0].loadings[0],
+    terms: {
+      latent: { kind: "factors", factors: [{ name: "Wetness" }, { name: "Cold" }] },
+      indicators: [
+        ...yesNo.map(({ loading, ...question }) => ({ ...question, loadings: [loading, 0] })),
+        ...["Ice?", "Snow?", "Skating?"].map((title) => ({
+          title,
+          probability: 0.3,
+          loadings: [0, 0.6],
+        })),
+      ],
+    },
+  },
 ];
 
-export const [probit, , mixed, scenario] = FAMILIES;
+export const [probit, , mixed, scenario, factors] = FAMILIES;
 
 /** Opens it with a new creator. `read()` gives the market as it then is. */
 export async function openMarket(server, { terms }, more = {}) {

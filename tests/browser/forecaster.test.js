@@ -214,3 +214,23 @@ test("the slip says when the market has moved, and when it has closed", () =>
     assert.equal(await card(page, "Your position").count(), 0);
     assert.equal(await account.balance(), 1000);
   }));
+
+test("a bet that someone beats to it goes through only if next to nothing changed", () =>
+  onMarket(probit, {}, async (page, market, account) => {
+    const rivals = [0.2, 0.2001];
+    await page.route("**/bets", async (route) => {
+      if (route.request().postDataJSON().expectedVersion !== undefined) {
+        await market.creator.post(`${market.api}/bets`, {
+          move: { kind: "price", index: 0, probability: rivals.shift() },
+        });
+      }
+      await route.continue();
+    });
+    await button(page, "Yes: Rain?").click();
+    await button(page, "Place bet").click();
+    await shown(card(page, "Your bet"), "Someone else bet first");
+    assert.equal(await account.balance(), 1000);
+    await shown(card(page, "Your bet"), "from 20%");
+    await placeBet(page);
+    await shown(page, "You staked 25 credits. The market had moved a little.");
+  }));

@@ -9,6 +9,9 @@ type Message = Schema<"StreamMessage">;
 /** True from losing the connection until it is back. */
 export const offline = signal(false);
 
+/** Counts the times that the connection has come back. What was loaded before may be stale. */
+export const recoveries = signal(0);
+
 const listeners = new Map<Topic, (message: Message) => void>();
 const socket = new ReconnectingWebSocket(
   `${location.origin.replace(/^http/, "ws")}/v1/stream`,
@@ -21,6 +24,7 @@ function send(type: "subscribe" | "unsubscribe", topic: Topic): void {
 }
 
 socket.addEventListener("open", () => {
+  if (offline.value) recoveries.value++;
   offline.value = false;
   for (const topic of listeners.keys()) send("subscribe", topic);
 });

@@ -1,6 +1,7 @@
 import { scaleLinear, type ScaleLinear } from "d3-scale";
 import type { ComponentChildren, JSX } from "preact";
 
+import { clamp } from "../lib/numbers";
 import { useWidth } from "../lib/use-width";
 
 export type Scale = ScaleLinear<number, number>;
@@ -84,4 +85,11 @@ export function Plot({ label, height, x, y, children, overlay }: Props): JSX.Ele
       {width > 0 && overlay?.(frame)}
     </div>
   );
+}
+
+/** The style that puts an overlaid handle at this point, or at the chart's edge if it lies beyond. */
+export function placeIn(frame: Frame, x: number, y: number): { translate: string } {
+  const left = clamp(frame.x(x), frame.left + 8, frame.right - 8);
+  const top = clamp(frame.y(y), frame.top, frame.bottom);
+  return { translate: `${left.toFixed(1)}px ${top.toFixed(1)}px` };
 }

@@ -19,7 +19,7 @@ export function blankAnswers(kind: Answers["kind"]): Answers {
 
 /** The question with exactly the odds that this kind of market needs, keeping those that it has. */
 export function fitted(question: NewIndicator, latent: LatentPlan): NewIndicator {
-  const { probability, range, loading, probabilities, ranges, ...facts } = question;
+  const { probability, range, loading, loadings, probabilities, ranges, ...facts } = question;
   const answers = question.answers ?? YES_NO;
   const estimate = (scenario: number) =>
     answers.kind === "yesNo"
@@ -27,6 +27,14 @@ export function fitted(question: NewIndicator, latent: LatentPlan): NewIndicator
       : { range: ranges?.[scenario] ?? range ?? middling(answers) };
   if (latent.kind === "classes")
     return { ...facts, ...asForecast((latent.classes ?? []).map((_, index) => estimate(index))) };
+  if (latent.kind === "factors") {
+    const own = loadings ?? [loading ?? LOADING_DEFAULT];
+    return {
+      ...facts,
+      ...estimate(0),
+      loadings: latent.factors?.map((_, factor) => own[factor] ?? 0),
+    };
+  }
   return { ...facts, ...estimate(0), loading: loading ?? LOADING_DEFAULT };
 }
 
@@ -44,7 +52,7 @@ export function withAnswers(answers: Answers, latent: LatentPlan): Partial<NewIn
     probabilities: undefined,
     ranges: undefined,
   };
-  const { loading: _, ...odds } = fitted({ answers }, latent);
+  const { loading, loadings, ...odds } = fitted({ answers }, latent);
   return { ...cleared, ...odds };
 }
 

@@ -7,17 +7,27 @@ import { Choice } from "../ui/choice";
 import { NumberField, PercentField, SelectField, TextField } from "../ui/fields";
 import { AddButton, RemoveButton } from "../ui/list-buttons";
 import { fitted, type LatentPlan } from "./blanks";
+import { FactorFields } from "./factor-fields";
 import { LatentNameFields, RegionFields, TitleFields, TotalFields } from "./wording-fields";
 
 const KINDS = [
   ["continuous", "A scale from low to high"],
   ["classes", "A few scenarios"],
+  ["factors", "Two or three scales"],
 ] as const;
+
+const EXTRAS = {
+  continuous: "Units, named ranges and totals",
+  classes: "Totals",
+  factors: "Named ranges and totals",
+};
 
 const LINKS = [
   [undefined, "Usual (probit)"],
   ["logit", "More room for surprises (logit)"],
 ] as const;
+
+const TWO_FACTORS = [{ name: "First scale" }, { name: "Second scale" }];
 
 const TWO_SCENARIOS: Scenario[] = [
   { name: "Goes badly", weight: 0.5 },
@@ -86,7 +96,8 @@ export function LatentStep(plan: Editing<NewMarket>): JSX.Element {
   const setKind = (next: LatentPlan["kind"]): void => {
     const changed: LatentPlan = {
       kind: next,
-      name: latent.value.name,
+      name: next === "factors" ? undefined : latent.value.name,
+      factors: next === "factors" ? TWO_FACTORS : undefined,
       classes: next === "classes" ? TWO_SCENARIOS : undefined,
     };
     plan.onChange({
@@ -102,17 +113,17 @@ export function LatentStep(plan: Editing<NewMarket>): JSX.Element {
     >
       <TitleFields {...plan} />
       <Choice label="Its shape" options={KINDS} value={kind} onChange={setKind} />
-      <LatentNameFields {...latent} ends={kind === "continuous"} />
+      {kind === "factors" ? (
+        <FactorFields {...plan} />
+      ) : (
+        <LatentNameFields {...latent} ends={kind === "continuous"} />
+      )}
       {kind === "classes" && <ScenarioFields {...plan} />}
       <details>
-        <summary>{kind === "continuous" ? "Units, named ranges and totals" : "Totals"}</summary>
+        <summary>{EXTRAS[kind]}</summary>
         <div class="stack">
-          {kind === "continuous" && (
-            <>
-              <ScaleFields {...latent} />
-              <RegionFields {...plan} />
-            </>
-          )}
+          {kind === "continuous" && <ScaleFields {...latent} />}
+          {kind !== "classes" && <RegionFields {...plan} factors={latent.value.factors} />}
           <TotalFields {...plan} />
         </div>
       </details>

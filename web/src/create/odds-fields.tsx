@@ -60,12 +60,13 @@ function EstimateFields({
 interface LoadingProps {
   label: string;
   latent: LatentPlan;
+  answers: Answers;
   value: number | undefined;
   onChange: (loading: number | undefined) => void;
 }
 
 /** Which way and how strongly, in words, with the number one click away. */
-function LoadingField({ label, latent, value, onChange }: LoadingProps): JSX.Element {
+function LoadingField({ label, latent, answers, value, onChange }: LoadingProps): JSX.Element {
   const [exact, setExact] = useState(false);
   const nearest = Math.sign(value ?? 0) * (strengthOf(value ?? 0)?.[0] ?? 0);
   return (
@@ -75,7 +76,7 @@ function LoadingField({ label, latent, value, onChange }: LoadingProps): JSX.Ele
       ) : (
         <SelectField
           label={label}
-          options={LOADINGS.map((loading) => [loading, loadingText(latent, loading)])}
+          options={LOADINGS.map((loading) => [loading, loadingText(latent, loading, answers)])}
           value={nearest}
           onChange={onChange}
         />
@@ -97,11 +98,25 @@ export function OddsFields({
     return (
       <div class="fields">
         <EstimateFields {...editing} answers={answers} />
-        <LoadingField
-          label="Its link to the big picture"
-          latent={latent}
-          {...bind(editing, "loading")}
-        />
+        {latent.factors?.map((factor, index) => (
+          <LoadingField
+            key={index}
+            label={`Its link to ${factor.name ?? `scale ${index + 1}`}`}
+            latent={factor}
+            answers={answers}
+            value={editing.value.loadings?.[index]}
+            onChange={(loading = 0) =>
+              editing.onChange({ loadings: editing.value.loadings?.with(index, loading) })
+            }
+          />
+        )) ?? (
+          <LoadingField
+            label="Its link to the big picture"
+            latent={latent}
+            answers={answers}
+            {...bind(editing, "loading")}
+          />
+        )}
       </div>
     );
   }

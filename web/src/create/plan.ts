@@ -20,7 +20,7 @@ export function savePlan(plan: NewMarket | undefined): void {
 }
 
 export function requestOf(plan: NewMarket): NewMarket {
-  const lone = plan.indicators.length === 1 && plan.latent?.kind !== "classes";
+  const lone = plan.indicators.length === 1 && (plan.latent?.kind ?? "continuous") === "continuous";
   const indicators = plan.indicators.map((question) =>
     asRequest(lone ? { ...question, loading: 0 } : question),
   );

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 
 import type { NewMarket, Schema } from "../api/types";
+import { spreadOf, viewAt } from "../forecast/latent";
 import { SignalChart } from "../forecast/signal-chart";
 import { credits, measure, percent } from "../lib/format";
 import { fineStep } from "../lib/numbers";
@@ -12,12 +13,13 @@ interface Props {
 }
 
 function depthText({ preview: { hundredCredits, latent } }: Props): string {
-  const { mean, weights, price } = hundredCredits;
-  const precision = fineStep(3 * (latent.sd ?? 1));
+  const { means, mean = means?.[0], weights, price } = hundredCredits;
+  const first = spreadOf(viewAt(latent, 0));
+  const precision = fineStep(3 * first.sd);
   const [scenario] = latent.classes ?? [];
   const moves = [
     mean !== undefined &&
-      `the curve from ${measure(latent.mean ?? 0, precision)} to ${measure(mean, precision)}`,
+      `the ${means ? "first scale" : "curve"} from ${measure(first.mean, precision)} to ${measure(mean, precision)}`,
     scenario &&
       weights?.[0] !== undefined &&
       `“${scenario.name}” from ${percent(scenario.weight)} to ${percent(weights[0])}`,
@@ -42,7 +44,17 @@ export function Preview(props: Props): JSX.Element {
       {plan.indicators.length > 1 && (
         <>
           <h3>Will the questions measure it?</h3>
-          <SignalChart latent={preview.latent} measured={preview.signalToNoise} height={110} />
+          <SignalChart
+            latent={{
+              ...preview.latent,
+              factors: preview.latent.factors?.map((factor, index) => ({
+                ...plan.latent?.factors?.[index],
+                ...factor,
+              })),
+            }}
+            measured={preview.signalToNoise}
+            height={110}
+          />
         </>
       )}
     </>

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 
 import type { NewMarket } from "../api/types";
 import { type Editing, entriesOf } from "../lib/editing";
@@ -16,6 +17,8 @@ import { QuestionSearch } from "./question-search";
 
 export function QuestionsStep({ value: plan, onChange }: Editing<NewMarket>): JSX.Element {
   const { indicators, latent = {} } = plan;
+  // A question that was just added must not be folded away.
+  const [typing, setTyping] = useState(false);
   // What a file says about the market fills in whatever has not been typed.
   const take = ({ indicators: added, ...file }: NewMarket): void => {
     const joined = { ...latent, ...file.latent };
@@ -69,7 +72,7 @@ export function QuestionsStep({ value: plan, onChange }: Editing<NewMarket>): JS
           )}
         </DialogButton>
       </div>
-      <Shortlist items={entries} first={20}>
+      <Shortlist items={entries} first={typing ? Infinity : 20}>
         {(shown) => (
           <div class="divided">
             {shown.map(({ remove, ...entry }, index) => (
@@ -88,7 +91,10 @@ export function QuestionsStep({ value: plan, onChange }: Editing<NewMarket>): JS
       </Shortlist>
       <AddButton
         text="Add a question"
-        onClick={() => onChange({ indicators: [...indicators, fitted({}, latent)] })}
+        onClick={() => {
+          setTyping(true);
+          onChange({ indicators: [...indicators, fitted({}, latent)] });
+        }}
       />
     </Card>
   );

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 
 import type { Schema } from "../api/types";
 import { bind, bindText, type Editing, entriesOf, within } from "../lib/editing";
-import { NumberField, TextField } from "../ui/fields";
+import { NumberField, SelectField, TextField } from "../ui/fields";
 import { AddButton, RemoveButton } from "../ui/list-buttons";
 
 type Wording = Editing<Schema<"MarketWording">>;
@@ -23,12 +23,13 @@ export function TitleFields(editing: Wording): JSX.Element {
 
 export function LatentNameFields({
   ends,
+  label = "What the questions have in common",
   ...editing
-}: Editing<Schema<"LatentWording">> & { ends: boolean }): JSX.Element {
+}: Editing<Schema<"LatentWording">> & { ends: boolean; label?: string }): JSX.Element {
   return (
     <>
       <TextField
-        label="What the questions have in common"
+        label={label}
         placeholder="The state of the harvest"
         {...bindText(editing, "name")}
       />
@@ -50,7 +51,10 @@ export function LatentNameFields({
   );
 }
 
-export function RegionFields(editing: Wording): JSX.Element {
+export function RegionFields({
+  factors,
+  ...editing
+}: Wording & { factors?: Schema<"LatentWording">[] }): JSX.Element {
   const { value: regions = [], onChange } = bind(editing, "regions");
   return (
     <>
@@ -61,6 +65,14 @@ export function RegionFields(editing: Wording): JSX.Element {
       {entriesOf(regions, onChange).map((region, index) => (
         <div key={index} class="field-row">
           <TextField label="Range’s name" required {...bind(region, "name")} />
+          {factors && (
+            <SelectField
+              label="Of"
+              options={factors.map(({ name = "" }, factor) => [factor, name])}
+              {...bind(region, "factor")}
+              value={region.value.factor ?? 0}
+            />
+          )}
           <NumberField label="From" placeholder="The bottom" {...bind(region, "from")} />
           <NumberField label="To" placeholder="The top" {...bind(region, "to")} />
           <RemoveButton label="Remove this range" onClick={region.remove} />

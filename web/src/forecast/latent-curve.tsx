@@ -23,6 +23,15 @@ export function peakOf(curve: Point[] = []): number {
   return max(curve, (point) => point[1]) ?? 0;
 }
 
+export function Ends({ latent }: { latent: Latent }): JSX.Element {
+  return (
+    <div class="ends">
+      <span>{endName(latent, "low")}</span>
+      <span>{endName(latent, "high")}</span>
+    </div>
+  );
+}
+
 interface Props {
   latent: Latent;
   height: number;
@@ -54,10 +63,7 @@ export function LatentCurve({ latent, changed, ...props }: Props): JSX.Element {
           </>
         )}
       </Plot>
-      <div class="ends">
-        <span>{endName(latent, "low")}</span>
-        <span>{endName(latent, "high")}</span>
-      </div>
+      <Ends latent={latent} />
     </div>
   );
 }

@@ -1,4 +1,4 @@
-import type { Latent, LatentView, Scenario, Schema } from "../api/types";
+import type { Answers, Latent, LatentView, Scenario, Schema } from "../api/types";
 import { measure } from "../lib/format";
 import { fineStep } from "../lib/numbers";
 
@@ -10,6 +10,27 @@ export interface Spread {
 
 export function spreadOf({ mean = 0, sd = 1 }: LatentView): Spread {
   return { mean, sd };
+}
+
+/** Each of a market's latents, as if it were the only one. */
+export function latentsOf(latent: Latent): Latent[] {
+  const { factors, draggable } = latent;
+  if (!factors) return [latent];
+  return factors.map((factor, index) => ({
+    name: `Scale ${index + 1}`,
+    ...factor,
+    kind: "continuous",
+    draggable,
+  }));
+}
+
+export function latentAt(latent: Latent, factor: number): Latent {
+  return latentsOf(latent)[factor] ?? latent;
+}
+
+/** The same for an answer that has only the figures. */
+export function viewAt(view: LatentView, factor: number): LatentView {
+  return view.factors?.[factor] ?? view;
 }
 
 export function openingOf(latent: Latent): Spread {
@@ -43,6 +64,15 @@ export function endName(latent: Schema<"LatentWording">, end: End): string {
   return end === "low" ? "Goes badly" : "Goes well";
 }
 
+/** An end's name that no other latent of the market shares. */
+export function fullEndName(latent: Latent, factor: number, end: End): string {
+  const names = latentsOf(latent).map((one) => endName(one, end));
+  const name = names[factor] ?? "";
+  return new Set(names).size < names.length
+    ? `${latentAt(latent, factor).name ?? ""}: ${name}`
+    : name;
+}
+
 export function ifEnd(latent: Schema<"LatentWording">, end: End): string {
   const named = end === "low" ? latent.lowLabel : latent.highLabel;
   return named ? `If “${named}”` : `If it ${endName(latent, end).toLowerCase()}`;
@@ -55,6 +85,12 @@ export function stageOf(latent: Latent): [number, number] {
     Math.abs(now.mean - opening.mean) + 2.2 * now.sd <= 3.6 * opening.sd && now.sd > opening.sd / 5;
   const { mean, sd } = fits ? opening : now;
   return [mean - 3.6 * sd, mean + 3.6 * sd];
+}
+
+/** How narrow and how wide a drag can make the curve. */
+export function sdLimitsOf(latent: Latent): { min: number; max: number } {
+  const [low, high] = stageOf(latent);
+  return { min: (high - low) / 60, max: (high - low) / 2.5 };
 }
 
 export interface ShownScenario {
@@ -94,10 +130,10 @@ export function reweighted(weights: number[], chosen: number, weight: number): n
 
 /** How a loading is said in words, strongest first. */
 export const STRENGTHS = [
-  [0.85, "very closely"],
-  [0.7, "closely"],
-  [0.5, "somewhat"],
-  [0.25, "loosely"],
+  [0.85, "very closely", "Far"],
+  [0.7, "closely", "Much"],
+  [0.5, "somewhat", "Somewhat"],
+  [0.25, "loosely", "A little"],
 ] as const;
 
 /** The entry of STRENGTHS nearest to a loading, or nothing for one too weak to count. */
@@ -106,8 +142,27 @@ export function strengthOf(loading: number): (typeof STRENGTHS)[number] | undefi
   return STRENGTHS.find(([strength]) => Math.abs(loading) >= strength - 0.08) ?? STRENGTHS[3];
 }
 
-export function loadingText(latent: Schema<"LatentWording">, loading: number): string {
+export function loadingText(
+  latent: Schema<"LatentWording">,
+  loading: number,
+  answers?: Answers,
+): string {
   const strength = strengthOf(loading);
   if (!strength) return "Stands on its own";
-  return `Follows “${endName(latent, loading > 0 ? "high" : "low")}” ${strength[1]}`;
+  const end = endName(latent, loading > 0 ? "high" : "low");
+  return (answers?.kind ?? "yesNo") === "yesNo"
+    ? `${strength[2]} likelier if “${end}”`
+    : `Follows “${end}” ${strength[1]}`;
+}
+
+/** How a question follows the latents, leaving out those that it hardly does. */
+export function linksText(
+  latent: Latent,
+  { loading, loadings, answers }: Schema<"IndicatorView"> & { answers?: Answers },
+): string {
+  const links = latentsOf(latent)
+    .map((one, factor) => ({ one, strength: loadings?.[factor] ?? loading ?? 0 }))
+    .filter(({ strength }) => strengthOf(strength))
+    .map(({ one, strength }) => loadingText(one, strength, answers));
+  return links.join(" · ") || loadingText(latent, 0);
 }

@@ -34,7 +34,7 @@ function Verdict({ measured: { ratio, moreQuestions } }: Props): JSX.Element {
   );
 }
 
-function Curve({ measured: { points }, height }: Props): JSX.Element {
+function Curve({ points, height }: { points: Schema<"SignalCurve">; height: number }): JSX.Element {
   const [from = 0, to = 1] = extent(points, ({ y }) => y);
   const ceiling = Math.max(1.3, 1.1 * (max(points, ({ ratio }) => ratio) ?? 0));
   return (
@@ -79,9 +79,20 @@ function Contrasts({ latent: { classes = [] }, measured: { contrasts } }: Props)
 }
 
 export function SignalChart(props: Props): JSX.Element {
+  const { latent, measured, height } = props;
+  const curves = measured.curves ?? [measured.points];
   return (
     <>
-      {props.measured.points.length > 0 ? <Curve {...props} /> : <Contrasts {...props} />}
+      {latent.classes ? (
+        <Contrasts {...props} />
+      ) : (
+        curves.map((points, factor) => (
+          <div key={factor}>
+            {curves.length > 1 && <p class="aside">{latent.factors?.[factor]?.name}</p>}
+            <Curve {...{ points, height }} />
+          </div>
+        ))
+      )}
       <Verdict {...props} />
     </>
   );

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 
+import { recoveries } from "../api/stream";
 import { latestOnly } from "./latest";
 
 export interface Loaded<T> {
@@ -25,7 +26,7 @@ export function useLoad<T>(
         setResult({ error: error as Error });
       }
     });
-  }, [...inputs, attempt]);
+  }, [...inputs, attempt, recoveries.value]);
   return {
     ...result,
     reload: () => {

@@ -1,5 +1,5 @@
 import type { Market, Schema } from "../api/types";
-import { endName, openingOf, shownScenarios } from "../forecast/latent";
+import { fullEndName, latentsOf, openingOf, shownScenarios } from "../forecast/latent";
 
 export interface NamedCondition {
   name: string;
@@ -15,11 +15,13 @@ export function conditionsOf({ latent, regions }: Market): NamedCondition[] {
     }));
   }
   if (regions.length > 0) return regions.map(({ name, ...given }) => ({ name, given }));
-  const { mean } = openingOf(latent);
-  return [
-    { name: endName(latent, "low"), given: { to: mean } },
-    { name: endName(latent, "high"), given: { from: mean } },
-  ];
+  return latentsOf(latent).flatMap((one, index) => {
+    const [{ mean }, factor] = [openingOf(one), latent.factors && index];
+    return [
+      { name: fullEndName(latent, index, "low"), given: { to: mean, factor } },
+      { name: fullEndName(latent, index, "high"), given: { from: mean, factor } },
+    ];
+  });
 }
 
 export function isSame(first: Schema<"Condition">, second: Schema<"Condition">): boolean {

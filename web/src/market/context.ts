@@ -23,3 +23,8 @@ export function useFloor(): Floor {
 export function useMarket(): Market {
   return useFloor().live.market.value;
 }
+
+/** An input for loading whatever depends on the market's state. */
+export function usePulse(): number {
+  return useFloor().live.pulse.value;
+}

@@ -1,7 +1,7 @@
 import { batch, computed, effect, signal, type ReadonlySignal } from "@preact/signals";
 
-import { answer, api, at } from "../api/client";
-import { offline } from "../api/stream";
+import { answer, api, at, Refusal } from "../api/client";
+import { recoveries } from "../api/stream";
 import type { Move, Schema } from "../api/types";
 import { dragging } from "../lib/drag";
 import { latestOnly } from "../lib/latest";
@@ -21,6 +21,8 @@ export interface Quote extends Schema<"BetAnswer"> {
 
 /** How long a drag must rest before the slip's costlier figures are asked for. */
 const REST_MS = 150;
+/** Of the stake, and of any price. */
+const SLIPPAGE = 0.01;
 
 /** The bet slip's state: a draft, and the server's quote for it, kept current. */
 export class Desk {
@@ -32,7 +34,7 @@ export class Desk {
   readonly refusal = signal<Error>();
   /** Whether the market has changed since the draft was last touched. */
   readonly overtaken: ReadonlySignal<boolean>;
-  /** Whether the quote is for this very draft and this very market. */
+  /** Whether the quote is for this very draft. */
   readonly current: ReadonlySignal<boolean>;
 
   private readonly version: ReadonlySignal<number>;
@@ -44,11 +46,7 @@ export class Desk {
     this.overtaken = computed(() => this.version.value > this.draftedAt.value);
     this.current = computed(() => {
       const quote = this.quote.value;
-      return (
-        quote !== undefined &&
-        quote.draft === this.draft.value &&
-        quote.version >= this.version.value
-      );
+      return quote !== undefined && quote.draft === this.draft.value;
     });
   }
 
@@ -73,7 +71,7 @@ export class Desk {
   follow(): () => void {
     return effect(() => {
       // Reading the version and the connection makes a change of either ask again.
-      const [draft] = [this.draft.value, this.version.value, offline.value];
+      const [draft] = [this.draft.value, this.version.value, recoveries.value];
       if (!draft) return undefined;
       const inFull = (): void => {
         this.quoting(() => this.ask(draft, true));
@@ -86,13 +84,18 @@ export class Desk {
     });
   }
 
-  /** Places exactly the bet that was quoted, or nothing. */
-  async place({ draft, stake, version }: Quote): Promise<Schema<"BetAnswer">> {
+  /** Places the bet that was quoted, or nothing. */
+  async place(quote: Quote): Promise<Schema<"BetAnswer">> {
+    const { draft, stake, version } = quote;
     try {
       const placed = await this.send(draft, {
         maxStake: stake,
         expectedVersion: version,
         detail: "full",
+      }).catch((error: unknown) => {
+        if (error instanceof Refusal && error.code === "versionConflict")
+          return this.placeIfAlike(quote);
+        throw error;
       });
       this.set(undefined);
       this.live.merge(placed);
@@ -101,6 +104,22 @@ export class Desk {
       this.live.reload();
       throw error;
     }
+  }
+
+  /** In a busy market no quote lasts until the press. A change too small to see is let through. */
+  private async placeIfAlike({ draft, stake, indicators }: Quote): Promise<Schema<"BetAnswer">> {
+    const fresh = await this.send(draft, { dryRun: true });
+    const alike =
+      Math.abs(fresh.stake - stake) <= SLIPPAGE * stake &&
+      fresh.indicators.every(
+        ({ probability = 0 }, index) =>
+          Math.abs(probability - (indicators[index]?.probability ?? 0)) <= SLIPPAGE,
+      );
+    if (!alike) throw new Error("Someone else bet first. Check the new figures, and try again.");
+    return this.send(draft, {
+      maxStake: Number((stake * (1 + SLIPPAGE)).toFixed(6)),
+      detail: "full",
+    });
   }
 
   private send(
@@ -128,7 +147,8 @@ export class Desk {
 /** Quotes of drafts with the same subject can stand in for each other until the next arrives. */
 function subjectOf(draft: Draft | undefined): string {
   if (!draft) return "";
-  return [draft.move.kind, questionOf(draft.move), draft.side].join();
+  const { move, side } = draft;
+  return [move.kind, questionOf(move), side, move.kind === "latent" && move.factor].join();
 }
 
 /** The one question that a move is about, if it is. */

@@ -4,10 +4,17 @@ import { answer, api, at } from "../api/client";
 import { subscribe } from "../api/stream";
 import type { Market, Schema } from "../api/types";
 import { latestOnly } from "../lib/latest";
+import { paced } from "../lib/paced";
+
+const PULSE_GAP_MS = 2000;
+const PULSE_BURST = 10;
 
 /** A market that keeps itself current. */
 export class LiveMarket {
   readonly market: Signal<Market>;
+  /** Ticks after a change, but only every few seconds in a busy market. Side figures reload on it. */
+  readonly pulse = signal(0);
+  private readonly tick = paced(() => this.pulse.value++, PULSE_GAP_MS, PULSE_BURST);
   private readonly loading = latestOnly();
 
   constructor(market: Market) {
@@ -28,7 +35,7 @@ export class LiveMarket {
       const market = await answer(api.GET("/v1/markets/{id}", at(this.market.peek().id))).catch(
         () => undefined,
       );
-      if (market && market.version >= this.market.peek().version) this.market.value = market;
+      if (market && market.version >= this.market.peek().version) this.show(market);
     });
   };
 
@@ -36,15 +43,24 @@ export class LiveMarket {
   merge(view: Schema<"View"> & { version: number }): void {
     const market = this.market.peek();
     if (view.version <= market.version) return;
-    this.market.value = {
+    const factors = view.latent.factors?.map((figures, index) => ({
+      ...market.latent.factors?.[index],
+      ...figures,
+    }));
+    this.show({
       ...market,
       version: view.version,
-      latent: { ...market.latent, ...view.latent },
+      latent: { ...market.latent, ...view.latent, factors },
       indicators: market.indicators.map((facts, index) => ({
         ...facts,
         ...view.indicators[index],
       })),
-    };
+    });
+  }
+
+  private show(market: Market): void {
+    this.market.value = market;
+    this.tick();
   }
 
   private receive(message: Schema<"StateMessage">): void {

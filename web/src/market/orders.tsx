@@ -17,7 +17,7 @@ import { MomentField } from "../ui/moment-field";
 import { PersonLink } from "../ui/person-link";
 import { Shortlist } from "../ui/shortlist";
 import { toast } from "../ui/toasts";
-import { useMarket } from "./context";
+import { useMarket, usePulse } from "./context";
 
 const DIRECTIONS = [
   ["below", "falls below"],
@@ -125,7 +125,7 @@ export function StandingOrders(): JSX.Element | null {
   const market = useMarket();
   const { value, reload } = useLoad(
     () => answer(api.GET("/v1/markets/{id}/orders", at(market.id))),
-    [market.version, market.edition, account.value?.balance],
+    [usePulse(), account.value?.balance],
   );
   if (subjectsOf(market).length === 0 && !value?.items.length) return null;
   return (

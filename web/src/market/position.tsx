@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
-import { accountId, refreshAccount } from "../account/session";
+import { account, accountId, refreshAccount } from "../account/session";
 import { answer, api, at } from "../api/client";
 import type { Schema } from "../api/types";
 import { count, credits, percent } from "../lib/format";
@@ -14,7 +14,7 @@ import { Figure, Profit } from "../ui/figures";
 import { Form } from "../ui/form";
 import { Notice } from "../ui/notice";
 import { toast } from "../ui/toasts";
-import { useFloor, useMarket } from "./context";
+import { useFloor, useMarket, usePulse } from "./context";
 
 const FRACTIONS = [
   [0.25, "A quarter"],
@@ -81,11 +81,11 @@ function SaleForm({ onSold }: { onSold: () => void }): JSX.Element {
 }
 
 export function PositionCard(): JSX.Element | null {
-  const { id, version, status } = useMarket();
+  const { id } = useMarket();
   const holder = accountId.value;
   const { value: position, reload } = useLoad(
     holder ? () => answer(api.GET("/v1/markets/{id}/position", at(id))) : undefined,
-    [holder, version, status],
+    [holder, account.value?.balance, usePulse()],
   );
   if (!position?.betCount) return null;
   const { prospects, paidIn, profit } = position;

@@ -18,7 +18,7 @@ import { LiveMarket } from "../market/live";
 import { StandingOrders } from "../market/orders";
 import { PositionCard } from "../market/position";
 import { QuestionList } from "../market/questions/question-list";
-import { BetSlip } from "../market/slip/bet-slip";
+import { BetSlip, focusSlip } from "../market/slip/bet-slip";
 import { Glance, Primer } from "../market/slip/primer";
 import { Await } from "../ui/await";
 import { Clamped } from "../ui/clamped";
@@ -50,6 +50,7 @@ const TABS: Record<string, FunctionComponent> = {
 function Heading(): JSX.Element {
   const market = useMarket();
   const base = `/markets/${market.id}`;
+  const own = accountId.value === market.creator.id;
   useTitle(market.title);
   return (
     <header class="page-head">
@@ -67,19 +68,24 @@ function Heading(): JSX.Element {
       {market.description && <Clamped text={market.description} />}
       <nav class="tabs" aria-label="Market">
         <NavLink href={base}>{market.status === "open" ? "Bet" : "Answers"}</NavLink>
-        {market.indicators.length > 1 && (
+        {market.indicators.length > 1 && market.status !== "settled" && (
           <>
             <NavLink href={`${base}/if`}>What if</NavLink>
             <NavLink href={`${base}/insights`}>Insights</NavLink>
           </>
         )}
         <NavLink href={`${base}/history`}>History</NavLink>
-        <NavLink href={`${base}/manage`}>
-          {accountId.value === market.creator.id ? "Manage" : "Propose"}
-        </NavLink>
+        {(own || market.status !== "settled") && (
+          <NavLink href={`${base}/manage`}>{own ? "Manage" : "Propose"}</NavLink>
+        )}
       </nav>
     </header>
   );
+}
+
+/** Enter on any handle goes to the slip, which is far away in the tab order. */
+function jumpToSlip({ key, target }: KeyboardEvent): void {
+  if (key === "Enter" && (target as HTMLElement).role === "slider") focusSlip();
 }
 
 function Floor({ market, tab }: { market: Market; tab: string }): JSX.Element {
@@ -92,7 +98,7 @@ function Floor({ market, tab }: { market: Market; tab: string }): JSX.Element {
   const Tab = Object.hasOwn(TABS, tab) ? (TABS[tab] ?? BetTab) : BetTab;
   return (
     <FloorContext.Provider value={floor}>
-      <div class="with-side floor">
+      <div class="with-side floor" onKeyDown={jumpToSlip}>
         <Heading />
         <div class="stack roomy tab">
           <Tab />
@@ -106,14 +112,16 @@ function Floor({ market, tab }: { market: Market; tab: string }): JSX.Element {
   );
 }
 
-export function MarketPage(): JSX.Element {
-  const { id = "", tab = "" } = useRoute().params;
+function Loader({ id, tab }: { id: string; tab: string }): JSX.Element {
   const loaded = useLoad(() => answer(api.GET("/v1/markets/{id}", at(id))), [id]);
   return (
     <div class="page">
-      <Await loaded={loaded}>
-        {(market) => <Floor key={market.id} market={market} tab={tab} />}
-      </Await>
+      <Await loaded={loaded}>{(market) => <Floor market={market} tab={tab} />}</Await>
     </div>
   );
+}
+
+export function MarketPage(): JSX.Element {
+  const { id = "", tab = "" } = useRoute().params;
+  return <Loader key={id} {...{ id, tab }} />;
 }

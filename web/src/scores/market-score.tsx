@@ -38,7 +38,7 @@ function Progress({ scores }: { scores: Schema<"MarketScore">[] }): JSX.Element 
       >
         {(frame) => (
           <>
-            <Line frame={frame} shape="steps" tone="series-7" points={apart} />
+            <Line frame={frame} shape="steps" tone="ghost plain" points={apart} />
             <Line frame={frame} shape="steps" tone="market" points={joint} />
           </>
         )}
@@ -46,7 +46,7 @@ function Progress({ scores }: { scores: Schema<"MarketScore">[] }): JSX.Element 
       <Legend
         entries={[
           ["market", "This market"],
-          ["series-7", "The same prices, taken one by one"],
+          ["faint plain", "The same prices, taken one by one"],
         ]}
       />
     </>

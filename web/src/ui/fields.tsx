@@ -82,7 +82,10 @@ export function NumberField(props: NumberProps): JSX.Element {
             placeholder={props.placeholder}
             aria-invalid={unreadable || props.problem !== undefined}
             // As text: a number would be set again at each render, which drops the selection.
-            value={typed ?? String(props.value ?? "")}
+            value={
+              typed ??
+              (props.value === undefined ? "" : String(Number(props.value.toPrecision(12))))
+            }
             onInput={({ currentTarget }) => {
               setTyped(currentTarget.value);
               props.onChange(readNumber(currentTarget.value));

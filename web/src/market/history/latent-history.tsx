@@ -6,7 +6,15 @@ import { Legend } from "../../charts/legend";
 import { Area, Line } from "../../charts/marks";
 import { type Frame, Plot } from "../../charts/plot";
 import { outcomeText } from "../../forecast/answers";
-import { endName, shownScenarios, spreadOf, tickText } from "../../forecast/latent";
+import {
+  endName,
+  latentAt,
+  latentsOf,
+  shownScenarios,
+  spreadOf,
+  tickText,
+  viewAt,
+} from "../../forecast/latent";
 import { percent } from "../../lib/format";
 import { Await } from "../../ui/await";
 import { useMarket } from "../context";
@@ -47,13 +55,18 @@ function resolutionKey({ indicators }: Market): [string, string][] {
     : [];
 }
 
-function Fan({ market, timeline }: Props): JSX.Element {
-  const spreads = timeline.points.map(({ x, point }) => ({ x, ...spreadOf(point.latent) }));
+function Fan({ market, timeline, factor }: Props & { factor: number }): JSX.Element {
+  const latent = latentAt(market.latent, factor);
+  const spreads = timeline.points.map(({ x, point }) => ({
+    x,
+    ...spreadOf(viewAt(point.latent, factor)),
+  }));
   const [low = 0, high = 1] = extent(
     spreads.flatMap(({ mean, sd }) => [mean - 2.4 * sd, mean + 2.4 * sd]),
   );
   return (
     <>
+      {market.latent.factors && <h3>{latent.name}</h3>}
       <Plot
         label="The market’s best guess and its uncertainty over time"
         height={HEIGHT}
@@ -78,10 +91,10 @@ function Fan({ market, timeline }: Props): JSX.Element {
               points={spreads.map(({ x, mean }) => [x, mean])}
             />
             <text class="note" x={frame.left + 6} y={frame.top + 6}>
-              ↑ {endName(market.latent, "high")}
+              ↑ {endName(latent, "high")}
             </text>
             <text class="note" x={frame.left + 6} y={frame.bottom - 5}>
-              ↓ {endName(market.latent, "low")}
+              ↓ {endName(latent, "low")}
             </text>
             <Resolutions {...{ market, timeline, frame }} />
           </>
@@ -94,6 +107,16 @@ function Fan({ market, timeline }: Props): JSX.Element {
           ...resolutionKey(market),
         ]}
       />
+    </>
+  );
+}
+
+function Fans(props: Props): JSX.Element {
+  return (
+    <>
+      {latentsOf(props.market.latent).map((_, factor) => (
+        <Fan key={factor} {...props} factor={factor} />
+      ))}
     </>
   );
 }
@@ -142,7 +165,7 @@ function Layers({ market, timeline }: Props): JSX.Element {
 
 export function LatentHistory(): JSX.Element {
   const market = useMarket();
-  const Chart = market.latent.kind === "classes" ? Layers : Fan;
+  const Chart = market.latent.kind === "classes" ? Layers : Fans;
   return (
     <Await loaded={useHistory(market, "latent")}>
       {(history) => <Chart market={market} timeline={timelineOf(history)} />}

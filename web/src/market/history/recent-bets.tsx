@@ -9,7 +9,7 @@ import { credits, fromNow, percent } from "../../lib/format";
 import { Card } from "../../ui/card";
 import { Paged } from "../../ui/paged";
 import { PersonLink } from "../../ui/person-link";
-import { useMarket } from "../context";
+import { useMarket, usePulse } from "../context";
 
 function deed({ latent, indicators }: Market, bet: Schema<"Bet">): string {
   const { kind, before = {}, after = {} } = bet;
@@ -23,6 +23,7 @@ function deed({ latent, indicators }: Market, bet: Schema<"Bet">): string {
     return `moved “${question.title}” from ${estimateText(question.answers, before)} to ${estimateText(question.answers, after)}`;
   }
   if (question) return `changed how “${question.title}” depends on the big picture`;
+  if (latent.factors && (kind === "latent" || kind === "cloud")) return "moved the ellipse";
   if (kind === "latent") {
     return `moved the curve from ${valueText(latent, spreadOf(before).mean)} to ${spreadText(latent, spreadOf(after))}`;
   }
@@ -47,7 +48,7 @@ export function RecentBets({ limit }: { limit: number }): JSX.Element {
     );
   return (
     <Card title="Recent bets">
-      <Paged load={load} inputs={[market.version]} empty="Nobody has bet yet. Be the first.">
+      <Paged load={load} inputs={[usePulse()]} empty="Nobody has bet yet. Be the first.">
         {(bets) => (
           <ul class="pairs">
             {bets.map((bet) => (

@@ -5,7 +5,7 @@ import { answer, api, at } from "../../api/client";
 import type { Market, Schema } from "../../api/types";
 import { axisOf } from "../../forecast/answers";
 import { OutcomeBadge } from "../../forecast/estimate-bar";
-import { endName, shownScenarios } from "../../forecast/latent";
+import { type End, fullEndName, latentsOf, shownScenarios } from "../../forecast/latent";
 import { useLoad } from "../../lib/use-load";
 import { useQuery } from "../../lib/use-query";
 import { Await } from "../../ui/await";
@@ -13,7 +13,7 @@ import { Card } from "../../ui/card";
 import { Choice } from "../../ui/choice";
 import { Shortlist } from "../../ui/shortlist";
 import { type Column, Table } from "../../ui/table";
-import { useMarket } from "../context";
+import { useMarket, usePulse } from "../context";
 
 const COUNT = 4;
 
@@ -29,11 +29,12 @@ function outlooksOf({ latent }: Market): [name: string, request: Schema<"Futures
       ),
     ];
   }
-  return [
-    [endName(latent, "low"), { outlook: "low" }],
-    ["As expected", { outlook: "middle" }],
-    [endName(latent, "high"), { outlook: "high" }],
-  ];
+  const ends = (end: End) =>
+    latentsOf(latent).map((_, factor): [string, Schema<"FuturesRequest">] => [
+      fullEndName(latent, factor, end),
+      { outlook: end, factor: latent.factors && factor },
+    ]);
+  return [...ends("low"), ["As expected", { outlook: "middle" }], ...ends("high")];
 }
 
 function Grid({ market, items }: { market: Market } & Schema<"Futures">): JSX.Element {
@@ -81,7 +82,7 @@ export function Futures(): JSX.Element {
           body: { ...request, seed, count: COUNT },
         }),
       ),
-    [market.version, name, seed],
+    [usePulse(), name, seed],
   );
   return (
     <Card

@@ -4,6 +4,7 @@ import { answer, api, at } from "../../api/client";
 import type { Schema } from "../../api/types";
 import { estimateText } from "../../forecast/answers";
 import { EstimateSlider } from "../../forecast/estimate-bar";
+import { Outlook } from "../../forecast/outlook";
 import { percent } from "../../lib/format";
 import { useLoad } from "../../lib/use-load";
 import { useQuery } from "../../lib/use-query";
@@ -12,7 +13,7 @@ import { Card } from "../../ui/card";
 import { Choice } from "../../ui/choice";
 import { Shortlist } from "../../ui/shortlist";
 import { conditionsOf, isSame, type NamedCondition } from "../conditions";
-import { useFloor, useMarket } from "../context";
+import { useFloor, useMarket, usePulse } from "../context";
 
 function Prices({
   condition,
@@ -80,7 +81,7 @@ export function Given(): JSX.Element {
       condition,
       view: await answer(api.POST("/v1/markets/{id}/conditional", { ...at(market.id), body })),
     };
-  }, [market.version, condition.name]);
+  }, [usePulse(), condition.name]);
   return (
     <Card
       title="If it goes this way"
@@ -99,6 +100,13 @@ export function Given(): JSX.Element {
               <b>{percent(shown.view.probability)}</b> chance of “{shown.condition.name}”. In that
               case:
             </p>
+            {market.latent.factors && (
+              <Outlook
+                latent={market.latent}
+                supposed={{ factors: shown.view.latents }}
+                except={Number(shown.condition.given.factor ?? 0)}
+              />
+            )}
             <Prices {...shown} />
           </>
         )}

@@ -5,16 +5,16 @@ import { SignalChart } from "../../forecast/signal-chart";
 import { useLoad } from "../../lib/use-load";
 import { Await } from "../../ui/await";
 import { Card } from "../../ui/card";
-import { useMarket } from "../context";
+import { useMarket, usePulse } from "../context";
 import { Futures } from "./futures";
 import { Total } from "./total";
 import { Watchlist } from "./watchlist";
 
 export function InsightsTab(): JSX.Element {
-  const { id, version, latent, indicators } = useMarket();
+  const { id, latent, indicators } = useMarket();
   const signal = useLoad(
     () => answer(api.GET("/v1/markets/{id}/signal-to-noise", at(id))),
-    [version],
+    [usePulse()],
   );
   return (
     <>

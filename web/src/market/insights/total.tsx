@@ -14,7 +14,7 @@ import { useQuery } from "../../lib/use-query";
 import { Await } from "../../ui/await";
 import { Card } from "../../ui/card";
 import { NumberField } from "../../ui/fields";
-import { useMarket } from "../context";
+import { useMarket, usePulse } from "../context";
 
 function Distribution({ total }: { total: Schema<"Total"> }): JSX.Element {
   const { lowest, probabilities, threshold = Infinity } = total;
@@ -54,7 +54,7 @@ function Distribution({ total }: { total: Schema<"Total"> }): JSX.Element {
 
 /** The chance that the questions' weights, or just the yeses, add up to a mark. */
 export function Total(): JSX.Element {
-  const { id, version, total, indicators } = useMarket();
+  const { id, total, indicators } = useMarket();
   const [typed, setTyped] = useQuery("total");
   const weighted = indicators.some(({ weight }) => weight);
   const yesNo = indicators.filter(({ answers }) => answers.kind === "yesNo");
@@ -63,7 +63,7 @@ export function Total(): JSX.Element {
   const threshold = Math.round(readNumber(typed) ?? total?.threshold ?? half);
   const loaded = useLoad(
     () => answer(api.POST("/v1/markets/{id}/total", { ...at(id), body: { threshold } })),
-    [version, threshold],
+    [usePulse(), threshold],
   );
   return (
     <Card

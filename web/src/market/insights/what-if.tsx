@@ -1,11 +1,10 @@
 import type { JSX } from "preact";
 
 import { answer, api, at } from "../../api/client";
-import type { Indicator, LatentView, Market, Outcome } from "../../api/types";
+import type { Indicator, Outcome } from "../../api/types";
 import { EstimateChange } from "../../forecast/estimate-bar";
-import { spreadOf, spreadText } from "../../forecast/latent";
-import { curveOf, LatentCurve } from "../../forecast/latent-curve";
-import { ScenarioBar } from "../../forecast/scenario-bar";
+
+import { Outlook } from "../../forecast/outlook";
 import { ValueField } from "../../forecast/value-field";
 import { useLoad } from "../../lib/use-load";
 import { useQuery } from "../../lib/use-query";
@@ -13,7 +12,7 @@ import { Card } from "../../ui/card";
 import { Choice } from "../../ui/choice";
 import { Failure } from "../../ui/notice";
 import { Shortlist } from "../../ui/shortlist";
-import { useMarket } from "../context";
+import { useMarket, usePulse } from "../context";
 
 const GUESSES = [
   ["YES", "Yes"],
@@ -50,26 +49,6 @@ function Guess({ indicator: { answers, title }, outcome, onChange }: GuessProps)
   );
 }
 
-function Consequence({
-  market: { latent },
-  supposed,
-}: {
-  market: Market;
-  supposed?: LatentView;
-}): JSX.Element {
-  if (latent.kind === "classes")
-    return <ScenarioBar named scenarios={(supposed ?? latent).classes} />;
-  return (
-    <div>
-      <p>
-        {supposed ? "It would be" : "It is now"}{" "}
-        <b>{spreadText(latent, spreadOf(supposed ?? latent))}</b>.
-      </p>
-      <LatentCurve latent={latent} height={130} changed={supposed && curveOf(supposed)} />
-    </div>
-  );
-}
-
 export function WhatIf(): JSX.Element {
   const market = useMarket();
   const [text, setText] = useQuery("suppose");
@@ -89,7 +68,7 @@ export function WhatIf(): JSX.Element {
       }),
     );
   const { value: view, error } = useLoad(outcomes.length > 0 ? load : undefined, [
-    market.version,
+    usePulse(),
     text,
   ]);
   const suppose = (questionId: string, outcome: Outcome | undefined): void => {
@@ -109,7 +88,7 @@ export function WhatIf(): JSX.Element {
         )
       }
     >
-      <Consequence market={market} supposed={view?.latent} />
+      <Outlook latent={market.latent} supposed={view?.latent} />
       <Failure error={error} />
       <Shortlist items={unanswered} first={10}>
         {(shown) => (

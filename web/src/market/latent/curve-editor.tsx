@@ -3,8 +3,17 @@ import type { JSX } from "preact";
 
 import type { Latent, Schema } from "../../api/types";
 import { Line } from "../../charts/marks";
-import type { Frame } from "../../charts/plot";
-import { precisionOf, type Spread, spreadOf, stageOf, valueText } from "../../forecast/latent";
+import { type Frame, placeIn } from "../../charts/plot";
+import {
+  latentAt,
+  precisionOf,
+  sdLimitsOf,
+  type Spread,
+  spreadOf,
+  stageOf,
+  valueText,
+  viewAt,
+} from "../../forecast/latent";
 import { curveOf, LatentCurve, peakOf } from "../../forecast/latent-curve";
 import { followPointer, type Offset } from "../../lib/drag";
 import { measure } from "../../lib/format";
@@ -14,10 +23,10 @@ import { useFloor } from "../context";
 import type { Desk } from "../desk";
 
 /** Where the draft aims the latent, and where it would end up. They differ under a budget. */
-export function draftSpreads(desk: Desk): { aim?: Spread; reached?: Spread } {
+export function draftSpreads(desk: Desk, factor: number): { aim?: Spread; reached?: Spread } {
   const [move, quote] = [desk.draft.value?.move, desk.quote.value];
-  const quoted = quote && spreadOf(quote.latent);
-  if (move?.kind !== "latent") return { reached: quoted };
+  const quoted = quote && spreadOf(viewAt(quote.latent, factor));
+  if (move?.kind !== "latent" || (move.factor ?? 0) !== factor) return { reached: quoted };
   // The curve follows the pointer without waiting for the server.
   return { aim: move, reached: quote && quote.reach < 1 ? quoted : move };
 }
@@ -39,9 +48,6 @@ function Handles({ frame, latent, spread, tone, onChange }: HandlesProps): JSX.E
     ({ dx }: Offset) =>
       snap(from + sign * dx * perPixel, precision);
   const peak = peakOf(curveOf(latent, spread));
-  const place = (x: number, y: number) => ({
-    translate: `${clamp(frame.x(x), 8, frame.right - 8).toFixed(1)}px ${Math.max(frame.top, frame.y(y)).toFixed(1)}px`,
-  });
   const shift = (to: number): void => {
     onChange({ mean: clamp(to, low, high), sd });
   };
@@ -56,7 +62,7 @@ function Handles({ frame, latent, spread, tone, onChange }: HandlesProps): JSX.E
     <div class="drag-surface" onPointerDown={grabCurve}>
       <Handle
         class={`knob centre ${tone}`}
-        style={place(mean, peak)}
+        style={placeIn(frame, mean, peak)}
         label="Where it will end up"
         {...{
           value: mean,
@@ -74,10 +80,10 @@ function Handles({ frame, latent, spread, tone, onChange }: HandlesProps): JSX.E
         <Handle
           key={side}
           class={`knob ${tone}`}
-          style={place(mean + side * sd, peak * Math.exp(-0.5))}
+          style={placeIn(frame, mean + side * sd, peak * Math.exp(-0.5))}
           label={`How unsure you are, ${side < 0 ? "left" : "right"} handle`}
           {...{ value: sd, text: `give or take ${measure(sd, precision)}`, step: precision * 5 }}
-          {...{ min: (high - low) / 60, max: (high - low) / 2.5 }}
+          {...sdLimitsOf(latent)}
           grab={() => along(sd, side)}
           onChange={(to) => onChange({ mean, sd: to })}
         />
@@ -107,17 +113,24 @@ function RegionShade({ frame, region }: { frame: Frame; region: Schema<"Region">
 }
 
 /** The latent's curve, to drag by its middle or its sides. */
-export function CurveEditor(): JSX.Element {
+export function CurveEditor({ factor }: { factor: number }): JSX.Element {
   const { live, desk } = useFloor();
-  const { latent, regions } = live.market.value;
-  const { aim, reached } = draftSpreads(desk);
+  const market = live.market.value;
+  const latent = latentAt(market.latent, factor);
+  const regions = market.regions.filter((region) => (region.factor ?? 0) === factor);
+  const move = desk.draft.value?.move;
+  const several = market.latent.factors && {
+    factor,
+    holdOthers: move?.kind === "latent" && move.holdOthers,
+  };
+  const { aim, reached } = draftSpreads(desk, factor);
   const handles = (frame: Frame): JSX.Element => (
     <Handles
       frame={frame}
       latent={latent}
       spread={aim ?? reached ?? spreadOf(latent)}
       tone={reached ? "yours" : "market"}
-      onChange={(spread) => desk.propose({ kind: "latent", ...spread })}
+      onChange={(spread) => desk.propose({ kind: "latent", ...spread, ...several })}
     />
   );
   return (

@@ -2,37 +2,15 @@ import type { JSX } from "preact";
 
 import { answer, api, at } from "../../api/client";
 import type { Market, Schema } from "../../api/types";
-import { precisionOf, spreadOf, valueText } from "../../forecast/latent";
-import { measure, percent } from "../../lib/format";
+
+import { percent } from "../../lib/format";
 import { useLoad } from "../../lib/use-load";
 import { Card } from "../../ui/card";
-import { useFloor, useMarket } from "../context";
-import { CurveEditor, draftSpreads } from "./curve-editor";
+import { useMarket, usePulse } from "../context";
+import { FactorEditor } from "../map/factor-editor";
+import { CurveEditor } from "./curve-editor";
+import { Readout } from "./readout";
 import { ScenarioEditor } from "./scenario-editor";
-
-function Readout(): JSX.Element {
-  const { live, desk } = useFloor();
-  const { latent } = live.market.value;
-  const spreads = [
-    ["market", "Market", spreadOf(latent)],
-    ["yours", "Your bet", draftSpreads(desk).reached],
-  ] as const;
-  return (
-    <dl class="readout">
-      {spreads.map(
-        ([tone, label, spread]) =>
-          spread && (
-            <div key={tone} class={tone}>
-              <dt>{label}</dt>
-              <dd>
-                <b>{valueText(latent, spread.mean)}</b> ± {measure(spread.sd, precisionOf(latent))}
-              </dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
-}
 
 function RegionChance({
   market,
@@ -44,7 +22,7 @@ function RegionChance({
   const { name, ...given } = region;
   const { value } = useLoad(
     () => answer(api.POST("/v1/markets/{id}/conditional", { ...at(market.id), body: { given } })),
-    [market.version, given.from, given.to],
+    [usePulse(), given.from, given.to, given.factor],
   );
   return (
     <a class="chip" href={`/markets/${market.id}/if?given=${encodeURIComponent(name)}`}>
@@ -56,7 +34,7 @@ function RegionChance({
 function TotalChance({ market }: { market: Market }): JSX.Element {
   const { value } = useLoad(
     () => answer(api.POST("/v1/markets/{id}/total", { ...at(market.id), body: {} })),
-    [market.version, market.total?.threshold],
+    [usePulse(), market.total?.threshold],
   );
   return (
     <a class="chip" href={`/markets/${market.id}/insights`}>
@@ -72,21 +50,25 @@ function instruction({ latent, status }: Market): string {
     return "Too few questions are open to move this directly. Bet on them below.";
   if (latent.kind === "classes")
     return "Drag a scenario to how likely you think it is. Every question follows.";
+  if (latent.factors)
+    return "Drag the ellipse to where you think things will end up. Stretch it if you are unsure, and tilt it if the two go together.";
   return "Drag the curve to where you think it will end up.";
 }
 
 export function LatentCard(): JSX.Element {
   const market = useMarket();
-  const scenarios = market.latent.kind === "classes";
-  const fallback = scenarios ? "Which scenario comes true?" : "The big picture";
+  const { kind } = market.latent;
+  const fallback = kind === "classes" ? "Which scenario comes true?" : "The big picture";
   return (
     <Card
       class="latent-card"
       title={market.latent.name?.trim() ? market.latent.name : fallback}
       lead={instruction(market)}
-      tools={!scenarios && <Readout />}
+      tools={kind === "continuous" && <Readout factor={0} />}
     >
-      {scenarios ? <ScenarioEditor /> : <CurveEditor />}
+      {kind === "classes" && <ScenarioEditor />}
+      {kind === "continuous" && <CurveEditor factor={0} />}
+      {kind === "factors" && <FactorEditor />}
       <div class="chips">
         {market.regions.map((region) => (
           <RegionChance key={region.name} market={market} region={region} />

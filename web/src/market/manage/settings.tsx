@@ -9,6 +9,8 @@ import {
   TitleFields,
   TotalFields,
 } from "../../create/wording-fields";
+import { latentsOf } from "../../forecast/latent";
+import { bind, entriesOf } from "../../lib/editing";
 import { credits } from "../../lib/format";
 import { useEditing } from "../../lib/use-editing";
 import { Card } from "../../ui/card";
@@ -22,28 +24,41 @@ export function WordingCard(): JSX.Element {
   const { live } = useFloor();
   const { id, title, description, regions, total, latent } = live.market.value;
   const wording = useEditing<Schema<"MarketWording">>({ title, description, regions, total });
-  const names = useEditing<Schema<"LatentWording">>({
-    name: latent.name,
-    lowLabel: latent.lowLabel,
-    highLabel: latent.highLabel,
+  const names = useEditing({
+    list: latentsOf(latent).map(({ name, lowLabel, highLabel }): Schema<"LatentWording"> => ({
+      name,
+      lowLabel,
+      highLabel,
+    })),
   });
+  const { list } = names.value;
   const save = async (): Promise<void> => {
     await answer(
-      api.PATCH("/v1/markets/{id}", { ...at(id), body: { ...wording.value, latent: names.value } }),
+      api.PATCH("/v1/markets/{id}", {
+        ...at(id),
+        body: { ...wording.value, latent: latent.factors ? { factors: list } : list[0] },
+      }),
     );
     live.reload();
     toast("Saved.");
   };
-  const continuous = latent.kind === "continuous";
+  const continuous = latent.kind !== "classes";
   return (
     <Card title="Wording">
       <Form action="Save the wording" submit={save}>
         <TitleFields {...wording} />
-        <LatentNameFields {...names} ends={continuous} />
+        {entriesOf(list, bind(names, "list").onChange).map((entry, index) => (
+          <LatentNameFields
+            key={index}
+            {...entry}
+            label={latent.factors && `Scale ${index + 1}`}
+            ends={continuous}
+          />
+        ))}
         <details>
           <summary>{continuous ? "Named ranges and totals" : "Totals"}</summary>
           <div class="stack">
-            {continuous && <RegionFields {...wording} />}
+            {continuous && <RegionFields {...wording} factors={latent.factors} />}
             <TotalFields {...wording} />
           </div>
         </details>

@@ -7,6 +7,7 @@ import { ifEnd, shownScenarios } from "../../forecast/latent";
 import { asForecast, byScenario } from "../../forecast/scenarios";
 import { useFloor, useMarket } from "../context";
 import { questionOf } from "../desk";
+import { LoadingsEditor } from "./loadings-editor";
 
 interface Props {
   indicator: Indicator;
@@ -75,15 +76,14 @@ function ScenarioSliders({ indicator }: Props): JSX.Element {
 export function ConditionalEditor({ indicator }: Props): JSX.Element | null {
   const { latent, indicators } = useMarket();
   if (indicators.length === 1) return null;
+  const Sliders = { continuous: EndSliders, classes: ScenarioSliders, factors: LoadingsEditor }[
+    latent.kind
+  ];
   return (
     <div class={indicator.range ? "stack whole" : "stack"}>
       <h3>How it depends on the big picture</h3>
       <div class="sliders">
-        {latent.kind === "classes" ? (
-          <ScenarioSliders indicator={indicator} />
-        ) : (
-          <EndSliders indicator={indicator} />
-        )}
+        <Sliders indicator={indicator} />
       </div>
     </div>
   );

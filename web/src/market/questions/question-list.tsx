@@ -17,6 +17,7 @@ const ROWS_AT_FIRST = 250;
 export function QuestionList(): JSX.Element {
   const market = useMarket();
   const { id, indicators } = market;
+  const trading = market.status === "open";
   const sourcePrices = useSourcePrices(market);
   const [openId, setOpenId] = useQuery("question");
   const [search, setSearch] = useState("");
@@ -28,7 +29,7 @@ export function QuestionList(): JSX.Element {
     <Card
       class="questions"
       title={count(indicators.length, "question")}
-      lead="Bets are paid on how these turn out. Open one to say more than yes or no."
+      lead={trading && "Bets are paid on how these turn out. Open one to say more than yes or no."}
       tools={
         indicators.length >= SEARCHABLE_FROM && (
           <TextField
@@ -57,9 +58,11 @@ export function QuestionList(): JSX.Element {
         )}
       </Shortlist>
       {found.length === 0 && <Empty>No question here matches that.</Empty>}
-      <p class="aside">
-        Is something missing? <a href={`/markets/${id}/manage`}>Propose a question</a>
-      </p>
+      {trading && (
+        <p class="aside">
+          Is something missing? <a href={`/markets/${id}/manage`}>Propose a question</a>
+        </p>
+      )}
     </Card>
   );
 }

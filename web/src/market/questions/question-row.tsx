@@ -5,12 +5,13 @@ import type { JSX } from "preact";
 import type { Indicator, Latent, Schema } from "../../api/types";
 import { intervalText } from "../../forecast/answers";
 import { EstimateBar, EstimateChange, OutcomeBadge } from "../../forecast/estimate-bar";
-import { loadingText } from "../../forecast/latent";
+import { linksText } from "../../forecast/latent";
 import { statusText } from "../../forecast/status";
 import { dragging } from "../../lib/drag";
 import { useOnScreen } from "../../lib/use-on-screen";
 import { useFloor } from "../context";
 import { questionOf } from "../desk";
+import { focusSlip } from "../slip/bet-slip";
 import { QuestionPanel } from "./question-panel";
 import { sideDraft, sideName } from "./sides";
 import { SourcePrice } from "./source-price";
@@ -59,8 +60,7 @@ function SideButtons({ indicator }: { indicator: Indicator }): JSX.Element {
           aria-pressed={chosen === side}
           onClick={() => {
             desk.set(chosen === side ? undefined : sideDraft(indicator, side, desk.draft.peek()));
-            // The slip is far away in the tab order.
-            setTimeout(() => document.getElementById("slip")?.focus({ preventScroll: true }));
+            focusSlip();
           }}
         >
           {sideName(indicator.answers, side)}
@@ -71,13 +71,10 @@ function SideButtons({ indicator }: { indicator: Indicator }): JSX.Element {
 }
 
 function subtitle(latent: Latent, indicator: Indicator): string {
-  const { answers, range, loading, outcome } = indicator;
+  const { answers, range, outcome } = indicator;
   const parts = [
     range && outcome === undefined && `Probably ${intervalText(answers, range)}`,
-    indicator.status === "open" &&
-      loading !== undefined &&
-      latent.kind === "continuous" &&
-      loadingText(latent, loading),
+    indicator.status === "open" && latent.kind !== "classes" && linksText(latent, indicator),
     statusText(indicator),
   ];
   return parts.filter(Boolean).join(" · ");

@@ -23,8 +23,9 @@ function PlaceButton({ draft }: { draft: Draft }): JSX.Element {
     if (!quote || !desk.current.value || !requireAccount()) return;
     setTried(draft);
     run(async () => {
-      const { stake } = await desk.place(quote);
-      toast(`Bet placed. You staked ${credits(stake)} credits.`);
+      const { stake, version } = await desk.place(quote);
+      const moved = version > quote.version + 1 ? " The market had moved a little." : "";
+      toast(`Bet placed. You staked ${credits(stake)} credits.${moved}`);
       refreshAccount();
     });
   };
@@ -111,4 +112,9 @@ function OpenSlip({ draft }: { draft: Draft }): JSX.Element {
 export function BetSlip({ idle }: { idle: JSX.Element }): JSX.Element {
   const draft = useFloor().desk.draft.value;
   return draft ? <OpenSlip draft={draft} /> : idle;
+}
+
+/** Waits a moment, since the slip may only just have been asked for. */
+export function focusSlip(): void {
+  setTimeout(() => document.getElementById("slip")?.focus({ preventScroll: true }));
 }

@@ -49,6 +49,13 @@ export function Budget({ draft }: { draft: Draft }): JSX.Element {
             }
           />
         )}
+      {move.kind === "latent" && live.market.value.latent.factors && (
+        <Check
+          label="Only this scale; hold the others still"
+          checked={move.holdOthers ?? false}
+          onChange={(holdOthers) => desk.set({ ...draft, move: { ...move, holdOthers } })}
+        />
+      )}
     </div>
   );
 }

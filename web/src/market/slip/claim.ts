@@ -1,14 +1,18 @@
-import { greatest } from "d3-array";
+import { greatest, sort } from "d3-array";
 
 import type { Indicator, Market, Schema } from "../../api/types";
 import { axisOf, centreOf, estimateText, intervalText } from "../../forecast/answers";
+import { type Cloud, cloudOf, pairsOf, tieText } from "../../forecast/cloud";
 import {
   endName,
   ifEnd,
+  latentAt,
+  linksText,
   shownScenarios,
   type Spread,
   spreadOf,
   spreadText,
+  viewAt,
   withWeights,
 } from "../../forecast/latent";
 import { byScenario } from "../../forecast/scenarios";
@@ -23,18 +27,42 @@ export interface Claim {
   detail: string;
 }
 
-function latentClaim({ latent }: Market, to: Spread): Claim {
+function latentClaim(market: Market, factor: number, to: Spread): Claim {
+  const latent = latentAt(market.latent, factor);
+  const subject = market.latent.factors ? `“${latent.name ?? ""}”` : "It";
   const from = spreadOf(latent);
   const [shift, stretch] = [(to.mean - from.mean) / from.sd, to.sd / from.sd];
   const degree =
     Math.abs(shift) > 1 ? "much closer" : Math.abs(shift) > 0.3 ? "closer" : "a little closer";
-  const lean = `It will end up ${degree} to “${endName(latent, shift > 0 ? "high" : "low")}” than the market thinks`;
+  const lean = `${subject} will end up ${degree} to “${endName(latent, shift > 0 ? "high" : "low")}” than the market thinks`;
   const sureness = stretch < 1 ? "more certain" : "less certain";
   const detail = `You say ${spreadText(latent, to)}. The market says ${spreadText(latent, from)}.`;
   const resized = Math.abs(stretch - 1) > 0.02;
   if (Math.abs(shift) < 0.02 && resized)
-    return { headline: `It is ${sureness} than the market thinks.`, detail };
+    return { headline: `${subject} is ${sureness} than the market thinks.`, detail };
   return { headline: resized ? `${lean}, and is ${sureness}.` : `${lean}.`, detail };
+}
+
+/** Leads with the largest change, and lists the others. */
+function cloudClaim(market: Market, to: Cloud): Claim {
+  const from = cloudOf(market.latent);
+  const moves = from.means.map((was, factor) => {
+    const [mean = 0, sd = 1, wasSd = 1] = [to.means[factor], to.sds[factor], from.sds[factor]];
+    const size = Math.abs(mean - was) / wasSd + Math.abs(sd / wasSd - 1);
+    return { size, ...latentClaim(market, factor, { mean, sd }) };
+  });
+  const ties = pairsOf(from.means.length).map(({ across, up, index }) => {
+    const [was = 0, now = 0] = [from.correlations[index], to.correlations[index]];
+    const [first, second] = [across, up].map((factor) => latentAt(market.latent, factor).name);
+    return {
+      size: Math.abs(now - was),
+      headline: `“${first}” and “${second}” go together ${now > was ? "more" : "less"} than the market thinks.`,
+      detail: `You say that they ${tieText(now)}. The market says that they ${tieText(was)}.`,
+    };
+  });
+  const [main, ...rest] = sort([...moves, ...ties], ({ size }) => -size);
+  const others = rest.filter(({ size }) => size > 0.02).map(({ headline }) => headline);
+  return { headline: main?.headline ?? "", detail: others.join(" ") || (main?.detail ?? "") };
 }
 
 function weightsClaim({ latent }: Market, scenarios: Schema<"Scenario">[]): Claim {
@@ -74,6 +102,9 @@ function questionDetail(
     const condition = conditionsOf(market).find(({ given }) => isSame(given, move.given));
     return `If “${condition?.name ?? ""}”, you say ${words(move)}. Otherwise you agree with the market.`;
   }
+  if (move.kind === "state" && market.latent.factors) {
+    return `${linksText(market.latent, { ...indicator, ...move.indicators[0] })}. Its price stays.`;
+  }
   if (move.kind === "state") {
     const [before, after] = [byScenario(indicator), byScenario(move.indicators[0] ?? {})];
     return shownScenarios(market.latent.classes)
@@ -95,7 +126,12 @@ function questionDetail(
 export function claimOf(market: Market, draft: Draft, quote?: Quote): Claim {
   const { move } = draft;
   const capped = quote && quote.reach < 1 ? quote.latent : undefined;
-  if (move.kind === "latent") return latentClaim(market, capped ? spreadOf(capped) : move);
+  if (move.kind === "latent") {
+    const factor = Number(move.factor ?? 0);
+    return latentClaim(market, factor, capped ? spreadOf(viewAt(capped, factor)) : move);
+  }
+  if (move.kind === "cloud")
+    return cloudClaim(market, capped ? cloudOf(capped) : { ...cloudOf(market.latent), ...move });
   if (move.kind === "weights")
     return weightsClaim(
       market,

@@ -4,6 +4,8 @@ import { Card } from "../../ui/card";
 import { useMarket } from "../context";
 import { Thumbnail } from "../tile";
 
+const HANDLES = { continuous: "the curve", classes: "a scenario", factors: "the ellipse" };
+
 /** Stands where the slip will be, and says how to start one. */
 export function Primer(): JSX.Element {
   const { status, latent, indicators } = useMarket();
@@ -19,8 +21,7 @@ export function Primer(): JSX.Element {
       <ol class="steps">
         {latent.draggable && (
           <li>
-            <b>{latent.kind === "classes" ? "Drag a scenario" : "Drag the curve"}</b> to bet on all
-            the questions at once.
+            <b>Drag {HANDLES[latent.kind]}</b> to bet on all the questions at once.
           </li>
         )}
         <li>

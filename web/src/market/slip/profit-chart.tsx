@@ -1,20 +1,29 @@
-import { extent } from "d3-array";
+import { deviation, extent, maxIndex } from "d3-array";
 import type { JSX } from "preact";
 
 import type { Latent, Schema } from "../../api/types";
 import { Area, Line, type Point } from "../../charts/marks";
 import { Plot } from "../../charts/plot";
-import { endName, shownScenarios, tickText } from "../../forecast/latent";
+import { latentAt, shownScenarios, tickText } from "../../forecast/latent";
+import { Ends } from "../../forecast/latent-curve";
 import { signedCredits } from "../../lib/format";
 import { Profit } from "../../ui/figures";
 import { useFloor } from "../context";
 
-function ByLatent({ latent, points }: { latent: Latent; points: Point[] }): JSX.Element {
+function ByLatent({
+  latent,
+  subject,
+  points,
+}: {
+  latent: Latent;
+  subject: string;
+  points: Point[];
+}): JSX.Element {
   const [from = 0, to = 1] = extent(points, ([y]) => y);
   const [worst = 0, best = 0] = extent([...points.map(([, profit]) => profit), -0.01, 0.01]);
   return (
     <div>
-      <h3>Your profit, by where it ends up</h3>
+      <h3>Your profit, by where {subject} ends up</h3>
       <Plot
         label={`From ${signedCredits(points[0]?.[1] ?? 0)} at the low end to ${signedCredits(points.at(-1)?.[1] ?? 0)} at the high end`}
         height={124}
@@ -39,10 +48,7 @@ function ByLatent({ latent, points }: { latent: Latent; points: Point[] }): JSX.
           </>
         )}
       </Plot>
-      <div class="ends">
-        <span>{endName(latent, "low")}</span>
-        <span>{endName(latent, "high")}</span>
-      </div>
+      <Ends latent={latent} />
     </div>
   );
 }
@@ -51,10 +57,16 @@ export function ProfitChart({ slip }: { slip: Schema<"Slip"> }): JSX.Element {
   const { live, desk } = useFloor();
   const { latent } = live.market.value;
   if (latent.kind !== "classes") {
+    // Of several latents, the one that the profit depends on most.
+    const curves = slip.profitByFactor ?? [slip.profitByLatent ?? []];
+    const factor = maxIndex(curves, (curve) => deviation(curve, ({ profit }) => profit));
+    const one = latentAt(latent, factor);
+    const points = curves[factor]?.map(({ y, profit }): Point => [y, profit]) ?? [];
     return (
       <ByLatent
-        latent={latent}
-        points={slip.profitByLatent?.map(({ y, profit }) => [y, profit]) ?? []}
+        latent={one}
+        subject={latent.factors ? `“${one.name ?? ""}”` : "it"}
+        points={points}
       />
     );
   }

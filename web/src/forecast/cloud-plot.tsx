@@ -1,0 +1,85 @@
+import type { ComponentChildren, JSX } from "preact";
+
+import type { Latent } from "../api/types";
+import { Line } from "../charts/marks";
+import { type Frame, Plot } from "../charts/plot";
+import { cloudOf, type Ellipse, ellipseOf, outlineOf, type Pair, tieText } from "./cloud";
+import { endName, latentAt, stageOf, tickText } from "./latent";
+import { Ends } from "./latent-curve";
+
+/** The outer ring, in standard deviations. */
+export const RING = 2;
+
+function Rings({
+  frame,
+  ellipse,
+  tone,
+}: {
+  frame: Frame;
+  ellipse: Ellipse;
+  tone: string;
+}): JSX.Element {
+  return (
+    <>
+      {[RING, 1].map((radius) => (
+        <Line
+          key={radius}
+          frame={frame}
+          shape="straight"
+          tone={`ring ${tone}`}
+          points={outlineOf(ellipse, radius)}
+        />
+      ))}
+    </>
+  );
+}
+
+interface Props {
+  latent: Latent;
+  pair: Pair;
+  height: number;
+  /** A second ellipse, behind which the market's becomes a ghost. */
+  changed?: Ellipse;
+  /** Leaves out the axes' numbers and ends. */
+  plain?: boolean;
+  children?: (frame: Frame) => ComponentChildren;
+  overlay?: (frame: Frame) => ComponentChildren;
+}
+
+/** A map with two latents as its axes, and the market's belief as an ellipse. */
+export function CloudPlot({ latent, pair, changed, plain, ...props }: Props): JSX.Element {
+  const [across, up] = [latentAt(latent, pair.across), latentAt(latent, pair.up)];
+  const ellipse = ellipseOf(cloudOf(latent), pair);
+  const format = plain ? undefined : tickText;
+  const summary = `${across.name ?? ""} and ${up.name ?? ""} ${tieText(ellipse.tilt)}`;
+  return (
+    <div>
+      <Plot
+        label={summary}
+        height={props.height}
+        x={{ domain: stageOf(across), format }}
+        y={{ domain: stageOf(up), format }}
+        overlay={props.overlay}
+      >
+        {(frame) => (
+          <>
+            <Rings {...{ frame, ellipse }} tone={changed ? "ghost market" : "market"} />
+            {changed && <Rings frame={frame} ellipse={changed} tone="yours" />}
+            {!plain && (
+              <>
+                <text class="note strong" x={frame.left + 4} y={frame.top + 8}>
+                  ↑ {endName(up, "high")}
+                </text>
+                <text class="note strong" x={frame.left + 4} y={frame.bottom - 6}>
+                  ↓ {endName(up, "low")}
+                </text>
+              </>
+            )}
+            {props.children?.(frame)}
+          </>
+        )}
+      </Plot>
+      {plain ? <p class="aside">{summary}</p> : <Ends latent={across} />}
+    </div>
+  );
+}
