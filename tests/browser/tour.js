@@ -91,6 +91,15 @@ export async function prepareTour(server) {
     "How did last year’s election go?",
     8,
   );
+  const draft = await account.post("/v1/market-links", { marketIds: [conflict.id, defence.id] });
+  const linked = await account.post("/v1/markets", {
+    ...draft,
+    title: "Will a war go well for Karsia?",
+    subsidy: 600,
+  });
+  await others[0].post(`/v1/markets/${linked.id}/bets`, {
+    move: { kind: "cloud", correlations: [-0.35] },
+  });
   const at = (market, rest = "") => `/markets/${market.id}${rest}`;
   const opened = (market, index) => at(market, `?question=${market.indicators[index].questionId}`);
   const then = (act) => (page) => act(page).then(() => quoted(page));
@@ -120,6 +129,12 @@ export async function prepareTour(server) {
           .press("End");
       }),
     ],
+    [
+      "map",
+      opened(linked, 1),
+      then((page) => dragByMouse(slider(page, "Where both will end up"), 25, -25)),
+    ],
+    ["what-if-map", at(linked, "/if?given=War")],
     ["answered", at(own)],
     ["settled", at(past)],
     ["sell", at(dates), (page) => page.getByRole("button", { name: /^Sell/ }).click()],
