@@ -1,8 +1,10 @@
 // A creator's journey: open a market of each family, run it, and resolve it.
 import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import test from "node:test";
 
-import { publicData, scratchFile } from "../support/index.js";
+import { checkout, publicData, scratchFile } from "../support/index.js";
 import { FAMILIES, openMarket, probit } from "./families.js";
 import { HANDS, keys, mouse, touch } from "./hands.js";
 import { openStage } from "./stage.js";
@@ -185,3 +187,17 @@ for (const [order, family] of FAMILIES.entries()) {
     assert.deepEqual([indicators[0].outcome, indicators.at(-1).title], ["NA", "Hail?"]);
   });
 }
+
+test("every example's file opens from the page with its questions", async () => {
+  const folder = join(checkout, "examples/markets");
+  await visit({ account: await server.signUp() }, async (page) => {
+    for (const name of readdirSync(folder)) {
+      await page.goto("/create");
+      await page.getByLabel("Upload a CSV file").setInputFiles(join(folder, name));
+      const [added] = /\d+ questions/.exec(await page.getByText(/^Added/).textContent());
+      await field(page, "Put up").fill("100");
+      await button(page, "Open the market").click();
+      await card(page, added).waitFor();
+    }
+  });
+});

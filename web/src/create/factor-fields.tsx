@@ -6,7 +6,7 @@ import type { MarketSummary, NewMarket, Schema } from "../api/types";
 import { pairsOf, tieText } from "../forecast/cloud";
 import { type Editing, entriesOf } from "../lib/editing";
 import { DialogButton } from "../ui/dialog-button";
-import { Check, SelectField, TextField } from "../ui/fields";
+import { Check, SearchField, SelectField } from "../ui/fields";
 import { Form } from "../ui/form";
 import { AddButton, RemoveButton } from "../ui/list-buttons";
 import { Paged } from "../ui/paged";
@@ -35,14 +35,7 @@ function LinkForm({ onLinked }: { onLinked: (draft: NewMarket) => void }): JSX.E
         Pick two or three. The new market takes their open questions and prices, in place of what is
         on this page.
       </p>
-      <TextField
-        bare
-        type="search"
-        label="Search markets"
-        placeholder="Search markets"
-        value={search}
-        onChange={setSearch}
-      />
+      <SearchField label="Search markets" value={search} onChange={setSearch} />
       <Paged load={load} inputs={[search]} empty="No open market matches that.">
         {(markets) =>
           markets

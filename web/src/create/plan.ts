@@ -43,3 +43,18 @@ export function previewRequestOf(plan: NewMarket): NewMarket {
     indicators: indicators.map(({ title, criteria, closesAt, source, ...odds }) => odds),
   };
 }
+
+/** Adds a file's questions. What it says about the market fills in whatever has not been typed. */
+export function withFile(plan: NewMarket, file: NewMarket): NewMarket {
+  const latent = { ...plan.latent, ...file.latent };
+  const kept = plan.indicators.filter(({ title }) => title?.trim());
+  return {
+    ...plan,
+    title: plan.title?.trim() ? plan.title : file.title,
+    description: plan.description?.trim() ? plan.description : file.description,
+    regions: plan.regions ?? file.regions,
+    total: plan.total ?? file.total,
+    latent,
+    indicators: [...kept, ...file.indicators].map((question) => fitted(question, latent)),
+  };
+}

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { answer, api, at } from "../api/client";
 import type { NewIndicator } from "../api/types";
 import { ActionButton } from "../ui/action-button";
-import { TextField } from "../ui/fields";
+import { SearchField } from "../ui/fields";
 import { Paged } from "../ui/paged";
 
 interface Props {
@@ -38,14 +38,7 @@ export function QuestionSearch({ taken, onPick }: Props): JSX.Element {
   };
   return (
     <div class="stack">
-      <TextField
-        bare
-        type="search"
-        label="Search questions"
-        placeholder="Search questions"
-        value={search}
-        onChange={setSearch}
-      />
+      <SearchField label="Search questions" value={search} onChange={setSearch} />
       <Paged load={load} inputs={[search]} empty="No open question matches that.">
         {(questions) => (
           <ul class="pairs">

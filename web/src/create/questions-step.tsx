@@ -10,28 +10,18 @@ import { AddButton, RemoveButton } from "../ui/list-buttons";
 import { Shortlist } from "../ui/shortlist";
 import { toast } from "../ui/toasts";
 import { fitted } from "./blanks";
+import { BorrowButtons } from "./borrow";
 import { PasteForm, UploadButton } from "./import";
-import { ManifoldForm } from "./manifold";
+import { withFile } from "./plan";
 import { QuestionFields } from "./question-fields";
-import { QuestionSearch } from "./question-search";
 
 export function QuestionsStep({ value: plan, onChange }: Editing<NewMarket>): JSX.Element {
   const { indicators, latent = {} } = plan;
   // A question that was just added must not be folded away.
   const [typing, setTyping] = useState(false);
-  // What a file says about the market fills in whatever has not been typed.
-  const take = ({ indicators: added, ...file }: NewMarket): void => {
-    const joined = { ...latent, ...file.latent };
-    const kept = indicators.filter(({ title }) => title?.trim());
-    onChange({
-      title: plan.title?.trim() ? plan.title : file.title,
-      description: plan.description?.trim() ? plan.description : file.description,
-      regions: plan.regions ?? file.regions,
-      total: plan.total ?? file.total,
-      latent: joined,
-      indicators: [...kept, ...added].map((question) => fitted(question, joined)),
-    });
-    toast(`Added ${count(added.length, "question")}.`);
+  const take = (file: NewMarket): void => {
+    onChange(withFile(plan, file));
+    toast(`Added ${count(file.indicators.length, "question")}.`);
   };
   const entries = entriesOf(indicators, (changed) => {
     onChange({ indicators: changed });
@@ -53,24 +43,10 @@ export function QuestionsStep({ value: plan, onChange }: Editing<NewMarket>): JS
           )}
         </DialogButton>
         <UploadButton onRead={take} />
-        <DialogButton text="Find existing questions">
-          {() => (
-            <QuestionSearch
-              taken={indicators.map(({ questionId }) => questionId)}
-              onPick={(question) => take({ indicators: [question] })}
-            />
-          )}
-        </DialogButton>
-        <DialogButton text="From Manifold" title="A question from Manifold">
-          {(close) => (
-            <ManifoldForm
-              onPick={(questions) => {
-                take({ indicators: questions });
-                close();
-              }}
-            />
-          )}
-        </DialogButton>
+        <BorrowButtons
+          present={indicators}
+          onPick={(questions) => take({ indicators: questions })}
+        />
       </div>
       <Shortlist items={entries} first={typing ? Infinity : 20}>
         {(shown) => (

@@ -51,9 +51,9 @@ export function CloudPlot({ latent, pair, changed, plain, ...props }: Props): JS
   const [across, up] = [latentAt(latent, pair.across), latentAt(latent, pair.up)];
   const ellipse = ellipseOf(cloudOf(latent), pair);
   const format = plain ? undefined : tickText;
-  const summary = `${across.name ?? ""} and ${up.name ?? ""} ${tieText(ellipse.tilt)}`;
+  const summary = `“${across.name ?? ""}” and “${up.name ?? ""}” ${tieText(ellipse.tilt)}`;
   return (
-    <div>
+    <div class={plain ? "small-map" : undefined}>
       <Plot
         label={summary}
         height={props.height}

@@ -148,7 +148,7 @@ export function loadingText(
   answers?: Answers,
 ): string {
   const strength = strengthOf(loading);
-  if (!strength) return "Stands on its own";
+  if (!strength) return "No link";
   const end = endName(latent, loading > 0 ? "high" : "low");
   return (answers?.kind ?? "yesNo") === "yesNo"
     ? `${strength[2]} likelier if “${end}”`
@@ -164,5 +164,5 @@ export function linksText(
     .map((one, factor) => ({ one, strength: loadings?.[factor] ?? loading ?? 0 }))
     .filter(({ strength }) => strengthOf(strength))
     .map(({ one, strength }) => loadingText(one, strength, answers));
-  return links.join(" · ") || loadingText(latent, 0);
+  return links.join(" · ") || "Stands on its own";
 }

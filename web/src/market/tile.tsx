@@ -14,7 +14,7 @@ export function Thumbnail({
   market: MarketSummary;
 }): JSX.Element {
   if (latent.kind === "classes") return <ScenarioBar named scenarios={latent.classes} />;
-  if (latent.factors) return <CloudPlot plain latent={latent} pair={FIRST_PAIR} height={76} />;
+  if (latent.factors) return <CloudPlot plain latent={latent} pair={FIRST_PAIR} height={100} />;
   if (questionCount === 1)
     return <p class="aside excerpt">{description || "An ordinary market on one question."}</p>;
   return (

@@ -6,7 +6,7 @@ import { useQuery } from "../lib/use-query";
 import { useTitle } from "../lib/use-title";
 import { MarketTiles } from "../market/tile";
 import { Choice } from "../ui/choice";
-import { SelectField, TextField } from "../ui/fields";
+import { SearchField, SelectField } from "../ui/fields";
 import { Paged } from "../ui/paged";
 
 const STATUSES = [
@@ -40,14 +40,7 @@ export function MarketsPage(): JSX.Element {
     <div class="page">
       <Welcome />
       <div class="toolbar" role="search">
-        <TextField
-          bare
-          type="search"
-          label="Search markets"
-          placeholder="Search markets"
-          value={search}
-          onChange={setSearch}
-        />
+        <SearchField label="Search markets" value={search} onChange={setSearch} />
         <Choice
           label="Status"
           options={STATUSES}

@@ -155,3 +155,7 @@ export function Check({ label, checked, onChange }: CheckProps): JSX.Element {
     </label>
   );
 }
+
+export function SearchField(props: Pick<TextProps, "label" | "value" | "onChange">): JSX.Element {
+  return <TextField bare type="search" placeholder={props.label} {...props} />;
+}

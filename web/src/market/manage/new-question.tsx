@@ -5,11 +5,9 @@ import { requireAccount } from "../../account/session";
 import { answer, api, at } from "../../api/client";
 import type { NewIndicator } from "../../api/types";
 import { asRequest, fitted } from "../../create/blanks";
-import { ManifoldForm } from "../../create/manifold";
+import { BorrowButtons } from "../../create/borrow";
 import { QuestionFields } from "../../create/question-fields";
-import { QuestionSearch } from "../../create/question-search";
 import { Card } from "../../ui/card";
-import { DialogButton } from "../../ui/dialog-button";
 import { Form } from "../../ui/form";
 import { toast } from "../../ui/toasts";
 import { useMarket } from "../context";
@@ -54,28 +52,11 @@ export function NewQuestion({
       }
       tools={
         <div class="chips">
-          <DialogButton text="Find an existing one">
-            {(close) => (
-              <QuestionSearch
-                taken={indicators.map(({ questionId }) => questionId)}
-                onPick={(found) => {
-                  setTyped(fitted(found, latent));
-                  close();
-                }}
-              />
-            )}
-          </DialogButton>
-          <DialogButton text="From Manifold" title="A question from Manifold">
-            {(close) => (
-              <ManifoldForm
-                single
-                onPick={([found = {}]) => {
-                  setTyped(fitted(found, latent));
-                  close();
-                }}
-              />
-            )}
-          </DialogButton>
+          <BorrowButtons
+            single
+            present={indicators}
+            onPick={([found = {}]) => setTyped(fitted(found, latent))}
+          />
         </div>
       }
     >

@@ -4,7 +4,7 @@ import { useCallback, useState } from "preact/hooks";
 import { count } from "../../lib/format";
 import { useQuery } from "../../lib/use-query";
 import { Card } from "../../ui/card";
-import { TextField } from "../../ui/fields";
+import { SearchField } from "../../ui/fields";
 import { Empty } from "../../ui/page";
 import { Shortlist } from "../../ui/shortlist";
 import { useMarket } from "../context";
@@ -32,14 +32,7 @@ export function QuestionList(): JSX.Element {
       lead={trading && "Bets are paid on how these turn out. Open one to say more than yes or no."}
       tools={
         indicators.length >= SEARCHABLE_FROM && (
-          <TextField
-            bare
-            type="search"
-            label="Find a question"
-            placeholder="Find a question"
-            value={search}
-            onChange={setSearch}
-          />
+          <SearchField label="Find a question" value={search} onChange={setSearch} />
         )
       }
     >
