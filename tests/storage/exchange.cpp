@@ -40,7 +40,21 @@ void onBothDatabases(const std::function<void(const std::string&)>& test) {
 }
 
 void HeldClock::post(Pool pool, Task task) {
-  if (pool != Pool::paying || payingTasksLeft-- > 0) threads_->post(pool, std::move(task));
+  if (pool == Pool::paying && payingTasksLeft-- <= 0) return;
+  std::unique_lock lock(mutex_);
+  if (const auto stall = stalls_.extract(pool)) {
+    task = [isOver = stall.mapped(), work = std::move(task)] {
+      isOver.wait();
+      work();
+    };
+  }
+  lock.unlock();
+  threads_->post(pool, std::move(task));
+}
+
+void HeldClock::stallNext(Pool pool, std::shared_future<void> isOver) {
+  const std::lock_guard lock(mutex_);
+  stalls_[pool] = std::move(isOver);
 }
 
 CreateMarket plainMarket(std::size_t questions, double liquidity) {

@@ -2,7 +2,10 @@
 
 #include <atomic>
 #include <functional>
+#include <future>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -40,8 +43,12 @@ class HeldClock final : public Scheduler {
   std::atomic<Time> time = 1'800'000'000'000;
   // After this many slices of payout work, the rest are dropped.
   std::atomic<int> payingTasksLeft = 1'000'000;
+  // Makes the pool's next task take until `isOver` is ready, as slow work would.
+  void stallNext(Pool pool, std::shared_future<void> isOver);
 
  private:
+  std::mutex mutex_;
+  std::map<Pool, std::shared_future<void>> stalls_;
   std::shared_ptr<Scheduler> threads_ = threadScheduler();
 };
 

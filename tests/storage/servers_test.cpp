@@ -115,6 +115,31 @@ TEST_CASE("an account that cannot pay does not make the bets behind it start ove
   CHECK(exchange.service().stats().repricings < 1000);
 }
 
+TEST_CASE("a slow bet and a slow settlement stall no other market") {
+  onBothDatabases([](const std::string& location) {
+    Exchange exchange(location);
+    const Id trader = exchange.signUp();
+    const Id slow = exchange.open(trader)->id;
+    const Id settling = exchange.open(trader)->id;
+    const Id other = exchange.open(trader)->id;
+    std::promise<void> end;
+    const std::shared_future<void> isOver = end.get_future();
+    for (const Pool pool : {Pool::pricing, Pool::paying}) exchange.clock().stallNext(pool, isOver);
+    exchange.service().execute({trader, PlaceBet{slow, LatentMove{1, 1}}},
+                               [](const Result<Receipt>&) {});
+    exchange.call(kOperator, CancelMarket{settling});
+
+    exchange.bet(trader, other, LatentMove{1, 1});
+    exchange.sell(trader, other);
+    exchange.settle(other, kYesAnswer);
+    CHECK(exchange.market(slow)->trades == 0);
+    CHECK(exchange.market(settling)->phase == Phase::settling);
+    end.set_value();
+    eventually([&] { return exchange.market(slow)->trades == 1; });
+    eventually([&] { return exchange.market(settling)->phase == Phase::settled; });
+  });
+}
+
 TEST_CASE("a crash of PostgreSQL under three servers loses nothing, and retries happen once") {
   const Cluster servers(postgres().newDatabase(), credits(100'000));
   Exchange& first = *servers.all.front();
