@@ -46,8 +46,12 @@ export function Header(): JSX.Element {
         </a>
         <nav aria-label="Main">
           <NavLink href="/">Markets</NavLink>
-          <NavLink href="/portfolio">Portfolio</NavLink>
-          <NavLink href="/leaderboard">Leaderboard</NavLink>
+          <NavLink section href="/portfolio">
+            Portfolio
+          </NavLink>
+          <NavLink section href="/leaderboard">
+            Leaderboard
+          </NavLink>
           <NavLink href="/create">Create</NavLink>
           <NavLink href="/guide">Guide</NavLink>
         </nav>

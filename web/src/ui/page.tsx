@@ -23,10 +23,18 @@ export function Page({ title, lead, narrow, children }: Props): JSX.Element {
   );
 }
 
-export function NavLink(props: { href: string; children: ComponentChildren }): JSX.Element {
+interface LinkProps {
+  href: string;
+  /** Keeps it marked on the pages below its address. */
+  section?: boolean;
+  children: ComponentChildren;
+}
+
+export function NavLink(props: LinkProps): JSX.Element {
   const { path } = useLocation();
+  const current = path === props.href || (props.section && path.startsWith(`${props.href}/`));
   return (
-    <a href={props.href} aria-current={path === props.href ? "page" : undefined}>
+    <a href={props.href} aria-current={current ? "page" : undefined}>
       {props.children}
     </a>
   );
