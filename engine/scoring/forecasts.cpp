@@ -35,6 +35,11 @@ double brierScore(Claims event) {
 }
 
 double logLoss(Claims event) {
+  // The usual case, with one logarithm and no branch on the outcome.
+  if (const Claim& lone = event[0]; event.size() == 1 && lone.outcome * (1 - lone.outcome) == 0) {
+    return 0 -
+           std::log(lone.outcome * lone.probability + (1 - lone.outcome) * (1 - lone.probability));
+  }
   const auto surprise = [](double share, double chance) {
     return share > 0 ? -share * std::log(chance) : 0;
   };

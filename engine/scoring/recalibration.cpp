@@ -1,6 +1,7 @@
 #include "engine/scoring/recalibration.h"
 
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 #include <utility>
 
@@ -113,7 +114,9 @@ Isotonic Isotonic::fit(Claims claims) {
   std::vector<std::pair<double, double>> points;
   points.reserve(claims.size());
   for (const Claim& claim : claims) points.emplace_back(claim.probability, claim.outcome);
-  std::ranges::sort(points, {}, &std::pair<double, double>::first);
+  boost::sort::pdqsort_branchless(
+      points.begin(), points.end(),
+      [](const auto& one, const auto& other) { return one.first < other.first; });
 
   // Pools adjacent violators. Equal forecasts enter as one block.
   struct Block {
@@ -145,7 +148,12 @@ Isotonic Isotonic::fit(Claims claims) {
 }
 
 double Isotonic::operator()(double probability) const {
-  const std::size_t above = std::ranges::upper_bound(forecasts, probability) - forecasts.begin();
+  // A binary search without branches, which no processor could predict here.
+  std::size_t above = 0;
+  for (std::size_t span = forecasts.size(); span > 1; span -= span / 2) {
+    above += static_cast<std::size_t>(forecasts[above + span / 2 - 1] <= probability) * (span / 2);
+  }
+  above += forecasts[above] <= probability ? 1 : 0;
   if (above == 0) return frequencies.front();
   if (above == forecasts.size()) return frequencies.back();
   const double way =

@@ -87,6 +87,20 @@ TEST_CASE("names that differ only in punctuation are told apart") {
   CHECK_THROWS_AS(table.column("max 2.5"), Refusal);
 }
 
+TEST_CASE("a table long enough to be read in pieces keeps its cells and lines") {
+  constexpr std::size_t kRows = 200'000;
+  std::string bytes = "name,share\r\n";
+  for (std::size_t row = 0; row < kRows; ++row) bytes += std::to_string(row) + ",1\r\n,\r\n\r\n";
+  const Table table(bytes, kNameAndShare);
+  REQUIRE(table.rows() == kRows);
+  std::size_t wrong = 0;
+  for (std::size_t row = 0; row < kRows; ++row) {
+    wrong += table.raw(row, 0) != std::to_string(row) || table.line(row) != 2 + 3 * row ? 1 : 0;
+  }
+  CHECK(wrong == 0);
+  CHECK(table.emptyLines().back() == 3 * kRows);
+}
+
 TEST_CASE("any cells come back as they were quoted") {
   std::mt19937 random(1);
   for (int round = 0; round < 200; ++round) {

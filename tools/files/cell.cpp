@@ -49,7 +49,7 @@ std::int64_t Cell::integer() const {
 
 double Cell::asProbability(double number, bool inPercent) const {
   const auto hasSign = [](std::string_view text) {
-    return text.find('%') != std::string_view::npos || text.ends_with("％");
+    return std::ranges::count(text, '%') > 0 || text.ends_with("％");
   };
   const double value = (inPercent || hasSign(column)) && !hasSign(raw) ? number / 100 : number;
   if (value < 0 || value > 1) refuse("is not a probability; write it like 0.62 or 62%");

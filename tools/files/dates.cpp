@@ -71,8 +71,7 @@ std::optional<std::int64_t> dateIn(std::span<const char* const> formats, const s
 
 // Leaves out what strptime cannot take: "Sept. 1st, 2030" becomes "SEP 1 2030".
 std::string plainDate(std::string_view text) {
-  const bool wide = std::ranges::any_of(text, [](char letter) { return (letter & 0x80) != 0; });
-  std::string date = wide ? labelKey(text) : std::string(text);
+  std::string date = isAscii(text) ? std::string(text) : labelKey(text);
   for (char& letter : date) letter = letter == ',' ? ' ' : std::toupper(letter & 0xff);
   for (std::size_t at = 1; at < date.size(); ++at) {
     const std::string_view pair = std::string_view(date).substr(at, 2);
@@ -100,10 +99,10 @@ void Spelling::learnFromDate(std::string_view text) {
   // This sees every cell of a file, so it looks only at the two leading numbers.
   const auto isMark = [](char letter) { return letter == '/' || letter == '-'; };
   if (text.size() < 6 || !(isMark(text[1]) || isMark(text[2]))) return;
-  const char* end = text.data() + text.size();
+  const char* end = text.end();
   unsigned first = 0;
   unsigned second = 0;
-  const char* mark = std::from_chars(text.data(), end, first).ptr;
+  const char* mark = std::from_chars(text.begin(), end, first).ptr;
   if (mark == end || !isMark(*mark)) return;
   const char* next = std::from_chars(mark + 1, end, second).ptr;
   if (next == end || *next != *mark || std::max(first, second) > 31) return;

@@ -152,7 +152,7 @@ class IndicatorRows::Row {
 
   std::string kind() const {
     const Cell given = cell("kind");
-    const std::string key = nameKey(given.raw);
+    std::string key = nameKey(given.raw);
     if (key == "yesno" || key == "binary") return "yesNo";
     if (key == "numeric" || key == "number") return "numeric";
     if (key == "date" || key == "ordered") return key;

@@ -52,9 +52,7 @@ struct NumberReadings {
 NumberReadings readingsOf(std::string_view text) {
   if (text.size() > kNumberLengthMax) return {};
   std::string narrow;
-  if (std::ranges::any_of(text, [](char letter) { return (letter & 0x80) != 0; })) {
-    text = narrow = labelKey(text);
-  }
+  if (!isAscii(text)) text = narrow = labelKey(text);
   const bool percent = text.ends_with('%');
   if (percent) text.remove_suffix(text.ends_with(" %") ? 2 : 1);
   double sign = 1;
@@ -67,9 +65,10 @@ NumberReadings readingsOf(std::string_view text) {
   // An exponent, unlike a division, gives 62.3% the very bits of 0.623.
   const std::string digits = std::string(text).append(percent ? "e-2" : "");
   const auto read = [&](char mark) -> std::optional<double> {
-    std::optional<double> value = numberWith(mark, digits);
-    if (!value && percent && (value = numberWith(mark, text))) *value /= 100;
-    return value ? std::optional(sign * *value) : std::nullopt;
+    if (const auto value = numberWith(mark, digits)) return sign * *value;
+    // It may have an exponent of its own.
+    const std::optional<double> value = percent ? numberWith(mark, text) : std::nullopt;
+    return value ? std::optional(sign * *value / 100) : std::nullopt;
   };
   return {read('.'), read(',')};
 }

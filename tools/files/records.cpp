@@ -4,6 +4,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
+#include <future>
+#include <thread>
 #include <utility>
 
 #include "tools/files/text.h"
@@ -36,6 +39,9 @@ class Records::Parser {
     return csv_fini(&parser_, onCell, onEnd, this) == 0;
   }
 
+  // The lines that it has read to their end.
+  std::size_t lines() const { return line_ - 1; }
+
   Records records;
   // The first line with a cell that runs on to the next, or 0.
   std::size_t runOnLine = 0;
@@ -46,6 +52,8 @@ class Records::Parser {
   static std::string_view trimmed(std::string_view cell) {
     constexpr std::string_view kNoBreakSpace = "\u00a0";
     const auto isBlank = [](char letter) { return (letter & 0xff) <= 0x20; };
+    const auto isPlain = [](char letter) { return letter > ' ' && letter <= '~'; };
+    if (!cell.empty() && isPlain(cell.front()) && isPlain(cell.back())) return cell;
     for (std::size_t before = 0; !cell.empty() && cell.size() != before;) {
       before = cell.size();
       if (cell.starts_with(kNoBreakSpace)) cell.remove_prefix(kNoBreakSpace.size());
@@ -100,6 +108,7 @@ class Records::Parser {
 
 Records Records::parse(std::string_view text, char separator,
                        const std::function<void(double)>& progress) {
+  if (text.find('"') == std::string_view::npos) return parseUnquoted(text, separator, progress);
   if (Parser strict(separator, CSV_STRICT | CSV_STRICT_FINI); strict.feed(text, progress)) {
     return std::move(strict.records);
   }
@@ -113,6 +122,47 @@ Records Records::parse(std::string_view text, char separator,
         lenient.runOnLine));
   }
   return std::move(lenient.records);
+}
+
+// Without quotes every line feed ends a record, so each core can take a piece.
+Records Records::parseUnquoted(std::string_view text, char separator,
+                               const std::function<void(double)>& progress) {
+  constexpr std::size_t kPieceBytesMin = std::size_t{1} << 20;
+  const std::size_t pieceBytes =
+      std::max(kPieceBytesMin, text.size() / std::max(std::thread::hardware_concurrency(), 1U));
+  Parser first(separator, 0);
+  first.records.letters_.reserve(text.size());
+  std::deque<Parser> others;
+  std::vector<std::future<bool>> parsed;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find('\n', pieceBytes), text.size() - 1) + 1;
+    Parser& parser = parsed.empty() ? first : others.emplace_back(separator, 0);
+    parsed.push_back(std::async(parsed.empty() ? std::launch::deferred : std::launch::async,
+                                &Parser::feed, &parser, text.substr(0, end),
+                                parsed.empty() ? progress : nullptr));
+    text.remove_prefix(end);
+  }
+  for (std::future<bool>& piece : parsed) {
+    if (!piece.get()) refuseFile("the file has a cell that is too long");
+  }
+  for (std::size_t lines = first.lines(); const Parser& other : others) {
+    first.records.append(other.records, lines);
+    lines += other.lines();
+  }
+  return std::move(first.records);
+}
+
+void Records::append(const Records& more, std::size_t linesBefore) {
+  const auto extend = [](auto& own, const auto& theirs, std::size_t skipped, std::size_t shift) {
+    own.resize(own.size() + theirs.size() - skipped);
+    std::transform(theirs.begin() + skipped, theirs.end(), own.end() - (theirs.size() - skipped),
+                   [shift](std::size_t value) { return value + shift; });
+  };
+  extend(starts_, more.starts_, 1, offsets_.size() - 1);
+  extend(offsets_, more.offsets_, 1, letters_.size());
+  extend(lines_, more.lines_, 0, linesBefore);
+  extend(emptyLines_, more.emptyLines_, 0, linesBefore);
+  letters_ += more.letters_;
 }
 
 Records Records::glance(std::string_view text, char separator) {

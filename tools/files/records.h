@@ -35,6 +35,10 @@ class Records {
  private:
   class Parser;
 
+  static Records parseUnquoted(std::string_view text, char separator,
+                               const std::function<void(double)>& progress);
+  void append(const Records& more, std::size_t linesBefore);
+
   std::string letters_;
   // Where each cell starts in `letters_`, and each record in `offsets_`, and where the last ends.
   std::vector<std::uint32_t> offsets_{0};

@@ -61,21 +61,25 @@ Layout findLayout(std::string_view text, const std::vector<std::string>& columns
   return layout;
 }
 
-std::string tableText(std::string_view bytes, const TableOptions& options) {
+// A view of `bytes` or of `decoded`.
+std::string_view tableText(std::string_view bytes, const TableOptions& options,
+                           std::string& decoded) {
   if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xd0\xcf\x11\xe0")) {
     refuseFile("this is a spreadsheet's own file or an archive; save it as CSV");
   }
-  std::string text = decode(bytes, options.encoding);
+  const bool isDecoded = options.encoding == "UTF-8" && isAscii(bytes);
+  if (!isDecoded) decoded = decode(bytes, options.encoding);
+  const std::string_view text = isDecoded ? bytes : decoded;
   // Text copied from a chat or a README may end with its code fence.
   const std::size_t end = text.find_last_not_of(" \r\n") + 1;
-  if (std::string_view(text).substr(0, end).ends_with("\n```")) text.resize(end - 3);
-  return text;
+  return text.substr(0, end).ends_with("\n```") ? text.substr(0, end - 3) : text;
 }
 
 }  // namespace
 
 Table::Table(std::string_view bytes, const TableOptions& options) {
-  const std::string text = tableText(bytes, options);
+  std::string decoded;
+  const std::string_view text = tableText(bytes, options, decoded);
   const Layout layout = findLayout(text, options.columns);
   records_ = Records::parse(text, layout.separator, options.progress);
   while (firstRow_ < records_.size() && records_.line(firstRow_) <= layout.headerLine) ++firstRow_;
@@ -94,8 +98,9 @@ Table::Table(std::string_view bytes, const TableOptions& options) {
 }
 
 bool Table::hasHeader(std::string_view bytes, const TableOptions& options) {
-  return findLayout(tableText(bytes.substr(0, kGlanceBytes), options), options.columns)
-      .expectedNamed;
+  std::string decoded;
+  const std::string_view start = tableText(bytes.substr(0, kGlanceBytes), options, decoded);
+  return findLayout(start, options.columns).expectedNamed;
 }
 
 void Table::checkWidths() const {

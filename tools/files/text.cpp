@@ -43,14 +43,14 @@ std::string normalized(const icu::Normalizer2* (*form)(UErrorCode&), std::string
 
 // The runs of characters that pass `belongs`, with `joint` between them.
 template <class Belongs>
-std::string joinRuns(std::string_view text, std::u16string_view joint, Belongs belongs) {
+std::string joinRuns(std::string_view text, const icu::UnicodeString& joint, Belongs belongs) {
   const icu::UnicodeString source = icu::UnicodeString::fromUTF8(pieceOf(text));
   icu::UnicodeString result;
   bool inRun = false;
   for (std::int32_t at = 0; at < source.length(); at = source.moveIndex32(at, 1)) {
     const UChar32 letter = source.char32At(at);
     const bool kept = belongs(letter);
-    if (kept && !inRun && !result.isEmpty()) result.append(joint.data(), joint.size());
+    if (kept && !inRun && !result.isEmpty()) result.append(joint);
     if (kept) result.append(letter);
     inRun = kept;
   }
@@ -91,6 +91,17 @@ void writeBytes(const std::string& path, std::string_view bytes) {
       std::fflush(file.get()) != 0) {
     refuseAccess("write", path);
   }
+}
+
+bool isAscii(std::string_view bytes) {
+  // Eight bytes at a time, since whole files pass through here.
+  std::uint64_t seen = 0;
+  for (std::uint64_t word = 0; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
+    std::memcpy(&word, bytes.data(), sizeof word);
+    seen |= word;
+  }
+  for (const char byte : bytes) seen |= static_cast<unsigned char>(byte);
+  return (seen & 0x8080808080808080) == 0;
 }
 
 std::string decode(std::string_view bytes, const std::string& encoding) {

@@ -15,6 +15,8 @@ inline constexpr std::size_t kFileBytesMax = std::size_t{1} << 30;
 std::string readBytes(const std::string& path);
 void writeBytes(const std::string& path, std::string_view bytes);
 
+bool isAscii(std::string_view bytes);
+
 // Bytes as UTF-8 in composed form. A byte-order mark overrides `encoding`, and bytes that do not
 // fit the encoding become U+FFFD.
 std::string decode(std::string_view bytes, const std::string& encoding);

@@ -27,10 +27,17 @@ std::uint32_t Collector::addEvent(const ScoredEvent& event, double time) {
   return dataset_.events.size() - 1;
 }
 
-void Collector::add(std::uint32_t forecaster, std::uint32_t event, const scoring::Claim& claim,
+void Collector::add(std::uint32_t forecaster, std::uint32_t event, scoring::Claims claims,
                     Place place) {
-  filed_[forecaster].push_back({claim, event, place});
-  optionLast_ = std::max(optionLast_, claim.option);
+  if (!isKeyed_) {
+    dataset_.forecasters[forecaster].forecasts.add(claims);
+    dataset_.forecasters[forecaster].events.push_back(event);
+    return;
+  }
+  for (const scoring::Claim& claim : claims) {
+    filed_[forecaster].push_back({claim, event, place});
+    optionLast_ = std::max(optionLast_, claim.option);
+  }
 }
 
 void Collector::skip(const Flaw& flaw, Place place) {
@@ -57,6 +64,21 @@ void Collector::sortEvents() {
   for (std::vector<Filed>& rows : filed_) {
     for (Filed& row : rows) row.event = ranks[row.event];
   }
+  for (Forecaster& forecaster : dataset_.forecasters) renumber(forecaster, ranks);
+}
+
+void Collector::renumber(Forecaster& forecaster, const std::vector<std::uint32_t>& ranks) {
+  std::vector<std::pair<std::uint32_t, std::size_t>> order;
+  order.reserve(forecaster.events.size());
+  for (const std::uint32_t event : forecaster.events)
+    order.emplace_back(ranks[event], order.size());
+  std::ranges::sort(order);
+  Forecaster sorted{forecaster.name};
+  for (const auto& [event, index] : order) {
+    sorted.forecasts.add(forecaster.forecasts[index]);
+    sorted.events.push_back(event);
+  }
+  forecaster = std::move(sorted);
 }
 
 void Collector::fileEvent(std::span<const Filed> rows, bool fillsRest, Forecaster& forecaster) {

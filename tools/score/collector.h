@@ -14,12 +14,13 @@ namespace lavex::score {
 // Takes claims in any order, and sorts them into each forecaster's events, oldest first.
 class Collector {
  public:
-  explicit Collector(Dataset& dataset) : dataset_(dataset) {}
+  // Unless `isKeyed`, events come in turn and each forecast comes whole.
+  Collector(Dataset& dataset, bool isKeyed) : dataset_(dataset), isKeyed_(isKeyed) {}
 
   std::uint32_t forecasterNamed(const std::string& name);
   // `time` orders the events, and those with the same time keep their order.
   std::uint32_t addEvent(const ScoredEvent& event, double time);
-  void add(std::uint32_t forecaster, std::uint32_t event, const scoring::Claim& claim, Place place);
+  void add(std::uint32_t forecaster, std::uint32_t event, scoring::Claims claims, Place place);
   void skip(const Flaw& flaw, Place place);
   // Leaves the events in the order in which they came.
   void forgetTimes() { times_.clear(); }
@@ -35,9 +36,11 @@ class Collector {
   };
 
   void sortEvents();
+  static void renumber(Forecaster& forecaster, const std::vector<std::uint32_t>& ranks);
   void fileEvent(std::span<const Filed> rows, bool fillsRest, Forecaster& forecaster);
 
   Dataset& dataset_;
+  bool isKeyed_;
   std::vector<double> times_;
   std::map<std::string, std::uint32_t> forecasters_;
   std::vector<std::vector<Filed>> filed_;

@@ -22,7 +22,7 @@ constexpr std::uint32_t kNone = std::numeric_limits<std::uint32_t>::max();
 struct Shared {
   const Layout& layout;
   Dataset dataset;
-  Collector collector{dataset};
+  Collector collector{dataset, !layout.event.empty()};
   Labels eventKeys;
   Labels groups;
   Labels forecasters;
@@ -96,12 +96,13 @@ class FileReader {
         shared_.collector.skip(flaw, place);
         continue;
       }
-      const std::uint32_t forecaster = forecasterOf(row, source);
-      for (std::uint32_t at = 0; at < probabilities_.size(); ++at) {
-        const bool isNamed = probabilities_.size() > 1 || !layout_.winner.empty();
+      const bool isNamed = probabilities_.size() > 1 || !layout_.winner.empty();
+      claims_.resize(probabilities_.size());
+      for (std::uint32_t at = 0; at < claims_.size(); ++at) {
         const double share = isNamed ? static_cast<double>(*outcome == option + at) : *outcome;
-        shared_.collector.add(forecaster, event, {probabilities_[at], share, option + at}, place);
+        claims_[at] = {probabilities_[at], share, option + at};
       }
+      shared_.collector.add(forecasterOf(row, source), event, claims_, place);
     }
     return {};
   }
@@ -191,6 +192,7 @@ class FileReader {
   Memo<std::optional<double>> times_;
   std::vector<std::uint32_t> forecasterIds_;
   std::vector<double> probabilities_;
+  std::vector<scoring::Claim> claims_;
 };
 
 void checkLayout(const Layout& layout) {

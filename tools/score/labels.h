@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -23,20 +25,22 @@ class Memo {
  public:
   template <class Read>
   Value of(const files::Cell& cell, const Read& read) {
-    if (!known_.empty() && cell.raw == lastText_) return last_;
+    // Most cells are settled here, by their last letter, without hashing them.
+    Recent& recent =
+        recent_[cell.empty() ? 0 : static_cast<unsigned char>(cell.raw.back()) % recent_.size()];
+    if (recent && recent->first == cell.raw) return recent->second;
     const auto found = known_.find(cell.raw);
-    last_ = found != known_.end() ? found->second : read(cell);
-    lastText_ = cell.raw;
-    if (found == known_.end() && known_.size() < kSpellingsMax) known_.emplace(cell.raw, last_);
-    return last_;
+    const Value value = found != known_.end() ? found->second : read(cell);
+    if (found == known_.end() && known_.size() < kSpellingsMax) known_.emplace(cell.raw, value);
+    return recent.emplace(cell.raw, value).second;
   }
 
  private:
+  using Recent = std::optional<std::pair<std::string_view, Value>>;
   static constexpr std::size_t kSpellingsMax = 100'000;
 
+  std::array<Recent, 32> recent_;
   std::unordered_map<std::string_view, Value> known_;
-  std::string_view lastText_;
-  Value last_{};
 };
 
 // Numbers the distinct labels from 0, in order of appearance.

@@ -1,6 +1,7 @@
 #include "tools/score/report.h"
 
 #include <algorithm>
+#include <future>
 #include <map>
 
 #include "tools/files/text.h"
@@ -11,6 +12,7 @@ namespace {
 using scoring::Losses;
 
 constexpr std::size_t kFittedEventsMin = 10;
+constexpr std::size_t kThreadedEventsMin = 20'000;
 constexpr std::size_t kAllPairsForecastersMax = 6;
 
 void appendLoss(Losses& to, const Losses& from, std::size_t index) {
@@ -21,6 +23,15 @@ void appendLoss(Losses& to, const Losses& from, std::size_t index) {
 ForecasterReport reportOn(const Forecaster& forecaster, const Dataset& dataset,
                           const ReportOptions& options) {
   const scoring::Forecasts& forecasts = forecaster.forecasts;
+  const auto fitted =
+      static_cast<std::size_t>(options.train * static_cast<double>(forecasts.size()));
+  const auto policy =
+      forecasts.size() >= kThreadedEventsMin ? std::launch::async : std::launch::deferred;
+  auto recalibration = std::async(policy, [&]() -> std::optional<scoring::Recalibration> {
+    if (fitted < kFittedEventsMin || fitted >= forecasts.size()) return std::nullopt;
+    return recalibrate(forecasts, fitted);
+  });
+
   ForecasterReport report{&forecaster, scoring::lossesOf(forecasts)};
   report.summary = summarize(forecasts, report.losses, options.bins);
 
@@ -32,12 +43,9 @@ ForecasterReport reportOn(const Forecaster& forecaster, const Dataset& dataset,
     report.groups.push_back({dataset.groups[group], summarize(own, lossesOf(own), options.bins)});
   }
 
-  const auto fitted =
-      static_cast<std::size_t>(options.train * static_cast<double>(forecasts.size()));
-  if (fitted >= kFittedEventsMin && fitted < forecasts.size())
-    report.recalibration = recalibrate(forecasts, fitted);
   report.window = options.window.value_or(scoring::defaultWindow(forecasts.size()));
   report.rolling = scoring::rollingLoss(report.losses.brier, report.window);
+  report.recalibration = recalibration.get();
   return report;
 }
 
