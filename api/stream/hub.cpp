@@ -13,15 +13,9 @@
 #include "engine/exchange/desk.h"
 
 namespace lavex::api {
-namespace {
 
-constexpr std::size_t kSubscriptionsMax = 200;
-constexpr Rate kStreamRequestRate{"stream requests", 10, 2 * kSubscriptionsMax};
-// Gathering for this long lets one write carry many events.
-constexpr std::chrono::milliseconds kGatherTime{10};
-
+// Hub::Session holds these, so they cannot be local to this file.
 enum class FeedKind : std::uint8_t { state, events, account };
-constexpr auto kFeedKinds = names("state", "events", "account");
 
 struct StreamRequest {
   bool subscribe = false;
@@ -30,6 +24,15 @@ struct StreamRequest {
   Detail detail = Detail::prices;
   std::optional<Seq> after;
 };
+
+namespace {
+
+constexpr std::size_t kSubscriptionsMax = 200;
+constexpr Rate kStreamRequestRate{"stream requests", 10, 2 * kSubscriptionsMax};
+// Gathering for this long lets one write carry many events.
+constexpr std::chrono::milliseconds kGatherTime{10};
+
+constexpr auto kFeedKinds = names("state", "events", "account");
 
 StreamRequest readStreamRequest(const json::Value& body) {
   StreamRequest request{body["type"].choice<bool>(names("unsubscribe", "subscribe")),
