@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "engine/exchange/rules.h"
+#include "engine/exchange/tournaments.h"
 
 namespace lavex {
 namespace {
@@ -26,37 +27,34 @@ struct Pricer {
   Id actor;
   const Market* market;
 
-  struct Held {
-    // Absent if the actor has never traded in the market.
-    std::optional<Position> position;
-    // A dry run does not wait its turn, so the actor may have traded since `market`.
-    MarketPtr newer;
-  };
-
-  Held readPosition(double fraction) const {
-    Held held;
-    database.read([&](Queries& queries) {
-      const std::optional<Holding> holding = queries.holding(market->id, actor);
-      if (!holding || holding->trades == 0) return;
-      if (holding->lastTrade > market->lastEvent) held.newer = queries.market(market->id);
-      held.position =
-          queries.positionToSell(held.newer ? *held.newer : *market, *holding, fraction);
-    });
-    return held;
-  }
-
   Price operator()(const PlaceBet& bet) const {
-    if (!market->listing->cap) return priceBet(*market, bet);
-    const auto [position, newer] = readPosition(1);
-    return priceNettedBet(newer ? *newer : *market, position.value_or(Position()), bet);
+    Price price = priceBet(*market, bet);
+    if (!price.isForPoints) return price;
+    std::optional<Position> position;
+    database.read([&](Queries& queries) {
+      const Holding holding = queries.holding(market->id, actor).value_or(Holding());
+      // A holding that is ahead of `market` makes this price stale anyway.
+      if (holding.lastTrade <= market->lastEvent && netsBet(*market, holding, price.worstLoss)) {
+        position = queries.positionToSell(*market, holding, 1);
+      }
+    });
+    return position ? nettedWith(std::move(*position), std::move(price)) : price;
   }
 
   Price operator()(const Sell& sale) const {
     requireUnsettled(*market);
-    const auto [position, newer] = readPosition(sale.fraction);
-    if (!position)
-      throw Refusal(Fault::conflict, "noPosition", "you have no position in this market");
-    return priceSale(newer ? *newer : *market, *position, sale);
+    Position position;
+    MarketPtr newer;
+    database.read([&](Queries& queries) {
+      const std::optional<Holding> holding = queries.holding(market->id, actor);
+      if (!holding || holding->trades == 0) {
+        throw Refusal(Fault::conflict, "noPosition", "you have no position in this market");
+      }
+      // A dry run does not wait its turn, so the seller may have traded since.
+      if (holding->lastTrade > market->lastEvent) newer = queries.market(market->id);
+      position = queries.positionToSell(newer ? *newer : *market, *holding, sale.fraction);
+    });
+    return priceSale(newer ? *newer : *market, position, sale);
   }
 
   Price operator()(const CreateMarket& opening) const {

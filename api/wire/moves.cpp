@@ -91,7 +91,7 @@ std::optional<Detail> readDetail(const Value& holder) {
 Showing readShowing(const Value& body) { return {readDetail(body), body.flag("slip")}; }
 
 void writePricedBet(json::Writer& out, const Price& price, const Showing& showing) {
-  out.field("stake", price.isForPoints ? Money() : price.cost);
+  out.field("stake", price.paid());
   if (price.isForPoints) out.field("worstLoss", price.worstLoss);
   out.field("reach", price.reach);
   writeState(out, *price.after, showing.detail);
@@ -101,7 +101,7 @@ void writePricedBet(json::Writer& out, const Price& price, const Showing& showin
 }
 
 void writePricedSale(json::Writer& out, const Price& price, std::optional<Detail> detail) {
-  out.field("cash", price.isForPoints ? Money() : -price.cost);
+  out.field("cash", -price.paid());
   out.field("sold", price.reach);
   if (price.shortfall != Shortfall::none) {
     out.field("shortfall", nameOf(kShortfalls, price.shortfall));

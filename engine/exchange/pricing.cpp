@@ -86,8 +86,7 @@ Price priceBet(const Market& market, const PlaceBet& bet) {
   return price;
 }
 
-Price priceNettedBet(const Market& market, Position position, const PlaceBet& bet) {
-  Price price = priceBet(market, bet);
+Price nettedWith(Position position, Price price) {
   price.paidIn = position.paidIn;
   position.paidIn += price.worstLoss;
   position.trades.push_back(
@@ -111,9 +110,9 @@ Price priceSale(const Market& market, const Position& position, const Sell& sale
   price.paidIn = position.paidIn;
   // What the position proved before still holds, so a sale never needs more than its own bound.
   price.cost = std::min(-quote.cash, price.changesMarket() ? quote.worstLoss : Money());
-  if (-price.cost < sale.minCash) {
+  if (-price.paid() < sale.minCash) {
     throw Refusal(Fault::conflict, "cashTooLow",
-                  fmt::format("the sale returns {} credits, below minCash", (-price.cost).text()),
+                  fmt::format("the sale returns {} credits, below minCash", (-price.paid()).text()),
                   "minCash");
   }
   return price;

@@ -32,6 +32,7 @@ struct Price {
   // Then `cost` is not paid, and only counts against the cap.
   bool isForPoints = false;
 
+  Money paid() const { return isForPoints ? Money() : cost; }
   // Whether it makes a new version of the market. A sale that only nets does not.
   bool changesMarket() const { return reach > 0 || after != before; }
 };
@@ -42,8 +43,8 @@ void requireTrading(const Market& market);
 void requireUnsettled(const Market& market);
 
 Price priceBet(const Market& market, const PlaceBet& bet);
-// In a market for points, whose cap is on the worst case of the whole position.
-Price priceNettedBet(const Market& market, Position position, const PlaceBet& bet);
+// A bet's price in a market for points, whose cap is on the worst case of the whole position.
+Price nettedWith(Position position, Price price);
 Price priceSale(const Market& market, const Position& position, const Sell& sale);
 // `answers` has those of each indicator's question, whether new or existing.
 Price priceOpening(const CreateMarket& opening, std::span<const Answers> answers);

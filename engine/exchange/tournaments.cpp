@@ -58,12 +58,11 @@ void endTournament(const Desk& desk, const Tournament& tournament) {
   closeMarketsOf(desk, tournament);
 }
 
-// The proven bound on the actor's loss in a market for points, if all their orders fill.
-Money pointsAtRisk(const Desk& desk, const Market& market) {
-  const Holding* holding = desk.books.holdings.find({market.id, desk.actor});
-  Money risk = holding == nullptr ? Money() : holding->paidIn;
+// The proven bound on a holding's loss in a market for points, if all its owner's orders fill.
+Money pointsAtRisk(const Market& market, const Holding& holding) {
+  Money risk = holding.paidIn;
   for (const Order& order : market.orders) {
-    if (order.account == desk.actor) risk += order.unspent();
+    if (order.account == holding.account) risk += order.unspent();
   }
   return risk;
 }
@@ -107,11 +106,20 @@ void requireCover(const Desk& desk, const Market& market, Money cost, std::strin
     }
   }
   if (!listing.cap) return desk.requireFunds(cost, listing.currency, purpose);
-  const Money risk = pointsAtRisk(desk, market) + cost;
+  const Holding* held = desk.books.holdings.find({market.id, desk.actor});
+  const Money risk =
+      pointsAtRisk(market, held != nullptr ? *held : Holding{market.id, desk.actor}) + cost;
   if (risk <= *listing.cap) return;
   throw Refusal(Fault::conflict, "capExceeded",
                 fmt::format("you could then lose {:.2f} points in this market, and the cap is {}",
                             risk.credits(), listing.cap->text()));
+}
+
+bool netsBet(const Market& market, const Holding& holding, Money worstLoss) {
+  constexpr std::int64_t kTradesKeptTightMax = 32;
+  if (holding.trades == 0) return false;
+  return holding.trades < kTradesKeptTightMax ||
+         pointsAtRisk(market, holding) + worstLoss > market.listing->cap.value();
 }
 
 void meetDeadline(const Desk& desk, const Tournament& tournament) {

@@ -16,6 +16,10 @@ void requireDeposit(const Desk& desk, const Listing& listing, Money deposit);
 // Refuses unless the actor may trade in the market now, and can put `cost` at risk there.
 void requireCover(const Desk& desk, const Market& market, Money cost, std::string_view purpose);
 
+// Whether a bet for points with this worst case is to be netted with the holding's earlier trades.
+// That takes time, so a long position is netted only where the bet would pass the cap otherwise.
+bool netsBet(const Market& market, const Holding& holding, Money worstLoss);
+
 // Ends a tournament once its time has come.
 void meetDeadline(const Desk& desk, const Tournament& tournament);
 

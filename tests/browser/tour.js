@@ -69,6 +69,39 @@ async function openElection(creator, [first, second], title, answered) {
   return market;
 }
 
+async function holdTournament(organiser, members, { title, latent, indicators }) {
+  const cup = await organiser.post("/v1/tournaments", {
+    title: "The autumn cup",
+    description: "Who in the office reads the news best? The winner picks the next team lunch.",
+    endsAt: Date.now() + 20 * 86_400_000,
+    mode: "points",
+  });
+  const market = await organiser.post("/v1/markets", {
+    title,
+    tournamentId: cup.id,
+    subsidy: 300,
+    latent: { name: latent.name, lowLabel: latent.lowLabel, highLabel: latent.highLabel },
+    indicators: indicators.map(({ questionId, probability, loading }) => ({
+      questionId,
+      probability,
+      loading,
+    })),
+  });
+  const path = `/v1/markets/${market.id}`;
+  for (const member of members)
+    await member.post("/v1/memberships", { invitation: cup.invitation });
+  const { version } = await organiser.post(`${path}/bets`, {
+    move: { kind: "latent", mean: 0.3, sd: 1 },
+  });
+  const text = "The market is slow on **supply**:\n\n- the railway is open again\n- stocks are up";
+  const { id } = await organiser.post(`${path}/comments`, { text, betVersion: version });
+  await members[0].post(`${path}/comments`, {
+    text: "> stocks are up\n\nOnly in the north.",
+    parentId: id,
+  });
+  return [cup, market];
+}
+
 const quoted = (page) =>
   card(page, "Your bet")
     .getByText(/luck makes|a right call/)
@@ -100,6 +133,7 @@ export async function prepareTour(server) {
   await others[0].post(`/v1/markets/${linked.id}/bets`, {
     move: { kind: "cloud", correlations: [-0.35] },
   });
+  const [cup, played] = await holdTournament(account, others, defence);
   const at = (market, rest = "") => `/markets/${market.id}${rest}`;
   const opened = (market, index) => at(market, `?question=${market.indicators[index].questionId}`);
   const then = (act) => (page) => act(page).then(() => quoted(page));
@@ -154,6 +188,16 @@ export async function prepareTour(server) {
     ["leaderboard", "/leaderboard"],
     ["leaderboard-skill", "/leaderboard/skill"],
     ["profile", `/people/${account.id}`],
+    ["tournaments", "/tournaments"],
+    ["tournament", `/tournaments/${cup.id}`],
+    ["tournament-members", `/tournaments/${cup.id}/members`],
+    [
+      "tournament-market",
+      at(played),
+      then((page) => dragByMouse(slider(page, "Where it will end up"), 30)),
+    ],
+    ["comments", at(played, "/comments")],
+    ["notifications", "/notifications"],
     ["guide", "/guide"],
     ["not-found", "/nowhere"],
     ["sign-up", "/sign-up"],

@@ -72,12 +72,12 @@ client::Client LiveExchange::clientWith(const std::string& apiKey) const {
   return client::Client({url_, apiKey});
 }
 
-std::string LiveExchange::openMarket(std::size_t indicators) {
-  const nlohmann::json market =
-      admin_->post("/v1/markets", {{"title", "Benchmark"},
-                                   {"liquidity", 5.0 / indicators},
-                                   {"indicators", evenIndicators(indicators)}});
-  return client::marketPath(market.at("id").get<std::string>());
+std::string LiveExchange::openMarket(std::size_t indicators, const std::string& tournament) {
+  nlohmann::json terms = {{"title", "Benchmark"},
+                          {"liquidity", 5.0 / indicators},
+                          {"indicators", evenIndicators(indicators)}};
+  if (!tournament.empty()) terms["tournamentId"] = tournament;
+  return client::marketPath(admin_->post("/v1/markets", terms).at("id").get<std::string>());
 }
 
 std::vector<std::string> LiveExchange::openAccounts(std::size_t count) {

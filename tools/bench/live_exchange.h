@@ -48,7 +48,7 @@ class LiveExchange {
   const std::string& url() const { return url_; }
   client::Client& admin() { return *admin_; }
   // Returns its path, "/v1/markets/12".
-  std::string openMarket(std::size_t indicators);
+  std::string openMarket(std::size_t indicators, const std::string& tournament = {});
   // The API keys of that many new accounts.
   std::vector<std::string> openAccounts(std::size_t count);
   // Throws if any request was refused.

@@ -1,7 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
+import { useLocation } from "preact-iso/router";
 import { useState } from "preact/hooks";
 
-import { answer, api } from "../api/client";
+import { answer, api, Refusal } from "../api/client";
 import { credits } from "../lib/format";
 import { ActionButton } from "../ui/action-button";
 import { Choice } from "../ui/choice";
@@ -32,7 +33,9 @@ export function SignInForm(props: { fresh: boolean }): JSX.Element {
   const [fresh, setFresh] = useState(props.fresh);
   const [name, setName] = useState("");
   const [password, setPassword] = useState("");
-  const [invitation, setInvitation] = useState("");
+  // An invitation link has its code after the "#".
+  const linked = location.hash.startsWith("#lv");
+  const [invitation, setInvitation] = useState(linked ? location.hash.slice(1) : "");
   const invited = fresh && server.value?.invitationRequired;
   const submit = async (): Promise<void> => {
     const body = { name, password, ...(invited && { invitation }) };
@@ -54,7 +57,7 @@ export function SignInForm(props: { fresh: boolean }): JSX.Element {
           autocomplete={fresh ? "new-password" : "current-password"}
           required
         />
-        {invited && (
+        {invited && !linked && (
           <TextField label="Invitation" value={invitation} onChange={setInvitation} required />
         )}
       </Form>
@@ -88,5 +91,28 @@ export function SignedIn(props: {
         <SignInForm key={props.fresh} fresh={props.fresh ?? false} />
       </div>
     </Page>
+  );
+}
+
+const DOORS = ["/join", "/reset", "/sign-up", "/guide"];
+
+/** On a members-only server, all pages but the ways in are for someone signed in. */
+export function MembersOnly({ children }: { children: ComponentChildren }): JSX.Element {
+  const { path } = useLocation();
+  const barred = server.value?.membersOnly && account.value === null && !DOORS.includes(path);
+  return barred ? <SignedIn>{null}</SignedIn> : <>{children}</>;
+}
+
+/** To an outsider, what is private looks like what does not exist. */
+export function PrivacyHint({ error }: { error: Error | undefined }): JSX.Element | null {
+  if (!(error instanceof Refusal && error.code === "notFound") || account.value) return null;
+  return (
+    <p class="aside">
+      If it belongs to a private tournament of yours,{" "}
+      <button type="button" class="link" onClick={() => (signInWanted.value = true)}>
+        sign in to see it
+      </button>
+      .
+    </p>
   );
 }

@@ -4,6 +4,8 @@ import { answer, api } from "../api/client";
 import type { Schema } from "../api/types";
 import { credits, moment, percent } from "../lib/format";
 import { CancelOrder } from "../market/orders";
+import { rangeText } from "../market/position";
+import { isForPoints, unitOf } from "../tournament/points";
 import { Profit } from "../ui/figures";
 import { Paged } from "../ui/paged";
 import { type Column, Table } from "../ui/table";
@@ -27,6 +29,11 @@ const POSITION_COLUMNS: Column<Schema<"Position">>[] = [
     cell: (position) => (
       <>
         <MarketLink {...position} /> {position.settled && <span class="badge">Settled</span>}
+        {position.tournament && (
+          <small>
+            {position.tournament.title}, in its own {unitOf(position)}
+          </small>
+        )}
         {!position.settled && Boolean(position.subsidy) && (
           <small>You put up {credits(position.subsidy ?? 0)} for it</small>
         )}
@@ -36,18 +43,19 @@ const POSITION_COLUMNS: Column<Schema<"Position">>[] = [
   {
     title: "Paid in",
     class: "number minor",
-    cell: ({ paidIn, settled }) => dash(settled ? undefined : paidIn),
+    cell: (position) =>
+      dash(position.settled || isForPoints(position) ? undefined : position.paidIn),
   },
   {
     title: "Worst to best",
     class: "number minor",
-    cell: ({ prospects }) =>
-      prospects ? `${credits(prospects.worstCase)} to ${credits(prospects.bestCase)}` : "–",
+    cell: (position) => rangeText(position) ?? "–",
   },
   {
     title: "Sells for",
     class: "number",
-    cell: ({ prospects }) => dash(prospects?.sellable ? prospects.saleCash : undefined),
+    cell: ({ prospects, ...position }) =>
+      dash(prospects?.sellable && !isForPoints(position) ? prospects.saleCash : undefined),
   },
   {
     title: "Profit",
@@ -102,10 +110,12 @@ export function Positions(): JSX.Element {
   );
 }
 
-export function Ledger(): JSX.Element {
+export function Ledger({ tournamentId }: { tournamentId?: string }): JSX.Element {
   return (
     <Paged
-      load={(cursor) => answer(api.GET("/v1/me/ledger", { params: { query: { cursor } } }))}
+      load={(cursor) =>
+        answer(api.GET("/v1/me/ledger", { params: { query: { tournamentId, cursor } } }))
+      }
       inputs={[account.value?.id, account.value?.balance]}
       empty="Nothing has happened yet."
     >

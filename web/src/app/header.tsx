@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 
 import { account, signInWanted } from "../account/session";
 import { offline } from "../api/stream";
+import { Bell } from "../community/bell";
 import { credits } from "../lib/format";
 import { NavLink } from "../ui/page";
 import { isDark, switchTheme } from "./theme";
@@ -46,6 +47,9 @@ export function Header(): JSX.Element {
         </a>
         <nav aria-label="Main">
           <NavLink href="/">Markets</NavLink>
+          <NavLink section href="/tournaments">
+            Tournaments
+          </NavLink>
           <NavLink section href="/portfolio">
             Portfolio
           </NavLink>
@@ -63,6 +67,7 @@ export function Header(): JSX.Element {
         >
           {isDark() ? <Sun size={18} /> : <Moon size={18} />}
         </button>
+        {account.value && <Bell />}
         <AccountLink />
       </div>
       <div role="status">

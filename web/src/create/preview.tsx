@@ -5,14 +5,16 @@ import { spreadOf, viewAt } from "../forecast/latent";
 import { SignalChart } from "../forecast/signal-chart";
 import { credits, measure, percent } from "../lib/format";
 import { fineStep } from "../lib/numbers";
+import { unitOf } from "../tournament/points";
 import { Figure } from "../ui/figures";
 
 interface Props {
   plan: NewMarket;
   preview: Schema<"MarketPreview">;
+  tournament?: Schema<"TournamentTerms">;
 }
 
-function depthText({ preview: { hundredCredits, latent } }: Props): string {
+function depthText({ preview: { hundredCredits, latent }, tournament }: Props): string {
   const { means, mean = means?.[0], weights, price } = hundredCredits;
   const first = spreadOf(viewAt(latent, 0));
   const precision = fineStep(3 * first.sd);
@@ -25,21 +27,25 @@ function depthText({ preview: { hundredCredits, latent } }: Props): string {
       `“${scenario.name}” from ${percent(scenario.weight)} to ${percent(weights[0])}`,
     price && `one question from ${percent(price.from)} to ${percent(price.to)}`,
   ].filter(Boolean);
-  return moves.length > 0 ? `A bet of 100 credits would move ${moves.join(", or ")}.` : "";
+  return moves.length > 0
+    ? `A bet of 100 ${unitOf({ tournament })} would move ${moves.join(", or ")}.`
+    : "";
 }
 
 export function Preview(props: Props): JSX.Element {
   const { plan, preview } = props;
   return (
     <>
-      <dl class="lines">
-        <Figure label="Deposit" note="Paid now; what is left comes back">
-          {credits(preview.deposit)}
-        </Figure>
-        <Figure label="Expected cost" note="What traders win from it, on average">
-          {credits(preview.expectedCost)}
-        </Figure>
-      </dl>
+      {!props.tournament && (
+        <dl class="lines">
+          <Figure label="Deposit" note="Paid now; what is left comes back">
+            {credits(preview.deposit)}
+          </Figure>
+          <Figure label="Expected cost" note="What traders win from it, on average">
+            {credits(preview.expectedCost)}
+          </Figure>
+        </dl>
+      )}
       <p class="aside">{depthText(props)}</p>
       {plan.indicators.length > 1 && (
         <>

@@ -1,6 +1,8 @@
+import type { Signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 
+import { account } from "../account/session";
 import type { Market } from "../api/types";
 import type { Desk } from "./desk";
 import type { LiveMarket } from "./live";
@@ -8,6 +10,8 @@ import type { LiveMarket } from "./live";
 export interface Floor {
   live: LiveMarket;
   desk: Desk;
+  /** What a member has left to stake in the market’s tournament. */
+  bankroll: Signal<number | undefined>;
 }
 
 export const FloorContext = createContext<Floor | undefined>(undefined);
@@ -27,4 +31,10 @@ export function useMarket(): Market {
 /** An input for loading whatever depends on the market's state. */
 export function usePulse(): number {
   return useFloor().live.pulse.value;
+}
+
+/** What the trader can stake in this market. Undefined if that is unknown, or nothing is staked. */
+export function useFunds(): number | undefined {
+  const { live, bankroll } = useFloor();
+  return live.market.value.tournament ? bankroll.value : account.value?.balance;
 }

@@ -122,12 +122,16 @@ export class Desk {
     });
   }
 
-  private send(
+  private async send(
     { move, budget }: Draft,
     options: Partial<Schema<"BetRequest">>,
   ): Promise<Schema<"BetAnswer">> {
     const body = { move, budget, ...options };
-    return answer(api.POST("/v1/markets/{id}/bets", { ...at(this.live.market.peek().id), body }));
+    const bet = await answer(
+      api.POST("/v1/markets/{id}/bets", { ...at(this.live.market.peek().id), body }),
+    );
+    // For points nothing is staked, and the worst case takes the stake's place on the slip.
+    return { ...bet, stake: bet.worstLoss ?? bet.stake };
   }
 
   private async ask(draft: Draft, slip: boolean): Promise<void> {

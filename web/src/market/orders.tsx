@@ -8,6 +8,7 @@ import { bind } from "../lib/editing";
 import { credits, fromNow, percent } from "../lib/format";
 import { useEditing } from "../lib/use-editing";
 import { useLoad } from "../lib/use-load";
+import { isForPoints, unitOf } from "../tournament/points";
 import { ActionButton } from "../ui/action-button";
 import { Card } from "../ui/card";
 import { DialogButton } from "../ui/dialog-button";
@@ -76,11 +77,17 @@ function OrderForm({ market, onDone }: { market: Market; onDone: () => void }): 
         <Threshold label={`This mark (now ${now})`} {...bind(order, "threshold")} />
       </div>
       <div class="fields">
-        <NumberField label="Bet it back, with up to" unit="credits" {...bind(order, "budget")} />
+        <NumberField
+          label="Bet it back, with up to"
+          unit={unitOf(market)}
+          {...bind(order, "budget")}
+        />
         <MomentField label="Until (optional)" {...bind(order, "expiresAt")} />
       </div>
       <p class="aside">
-        The budget is set aside now. What is not staked comes back when the order ends.
+        {isForPoints(market)
+          ? "The budget counts against your cap until the order ends."
+          : "The budget is set aside now. What is not staked comes back when the order ends."}
       </p>
     </Form>
   );
@@ -112,7 +119,7 @@ function OrderLine({
         {question ? percent(order.threshold) : valueText(market.latent, order.threshold)} or{" "}
         {order.when === "below" ? "more" : "less"}
         <small>
-          {credits(order.budget - order.spent)} of {credits(order.budget)} credits left
+          {credits(order.budget - order.spent)} of {credits(order.budget)} {unitOf(market)} left
           {order.expiresAt !== undefined && ` · ends ${fromNow(order.expiresAt)}`}
         </small>
       </span>

@@ -4,8 +4,9 @@ import { useState } from "preact/hooks";
 import { account, accountId, refreshAccount } from "../account/session";
 import { answer, api, at } from "../api/client";
 import type { Schema } from "../api/types";
-import { count, credits, percent } from "../lib/format";
+import { count, credits, percent, signedCredits } from "../lib/format";
 import { useLoad } from "../lib/use-load";
+import { isForPoints } from "../tournament/points";
 import { Await } from "../ui/await";
 import { Card } from "../ui/card";
 import { Choice } from "../ui/choice";
@@ -28,13 +29,16 @@ const SHORTFALLS = {
 };
 
 function SaleTerms({ sale }: { sale: Schema<"SaleAnswer"> }): JSX.Element {
+  const forPoints = isForPoints(useMarket());
   return (
     <>
-      <dl class="lines">
-        <Figure label={sale.cash < 0 ? "You pay in" : "You get now"}>
-          {credits(Math.abs(sale.cash))}
-        </Figure>
-      </dl>
+      {!forPoints && (
+        <dl class="lines">
+          <Figure label={sale.cash < 0 ? "You pay in" : "You get now"}>
+            {credits(Math.abs(sale.cash))}
+          </Figure>
+        </dl>
+      )}
       {sale.shortfall && (
         <Notice tone="info">
           {sale.shortfall === "limit" && `Only ${percent(sale.sold)} can be sold. `}
@@ -42,8 +46,10 @@ function SaleTerms({ sale }: { sale: Schema<"SaleAnswer"> }): JSX.Element {
         </Notice>
       )}
       <p class="aside">
-        Selling undoes your bets at today’s prices. Whatever is not yet certain to be yours, profit
-        included, follows as the questions resolve.
+        Selling undoes your bets at today’s prices.{" "}
+        {forPoints
+          ? "That frees your cap, and your points follow when the market settles."
+          : "Whatever is not yet certain to be yours, profit included, follows as the questions resolve."}
       </p>
     </>
   );
@@ -62,7 +68,7 @@ function SaleForm({ onSold }: { onSold: () => void }): JSX.Element {
   );
   const submit = async (): Promise<void> => {
     const { cash } = await sell({ minCash: quote.value?.cash });
-    toast(cash < 0 ? "Sold." : `Sold. You got ${credits(cash)} credits back.`);
+    toast(cash <= 0 ? "Sold." : `Sold. You got ${credits(cash)} credits back.`);
     refreshAccount();
     live.reload();
     onSold();
@@ -80,6 +86,62 @@ function SaleForm({ onSold }: { onSold: () => void }): JSX.Element {
   );
 }
 
+/** From the worst to the best that a position may yet pay, or score. */
+export function rangeText({
+  prospects,
+  paidIn,
+  tournament,
+}: Schema<"Position">): string | undefined {
+  const text = (value: number): string =>
+    isForPoints({ tournament }) ? signedCredits(value - paidIn) : credits(value);
+  return prospects && `${text(prospects.worstCase)} to ${text(prospects.bestCase)}`;
+}
+
+function Credits({ position }: { position: Schema<"Position"> }): JSX.Element {
+  const { prospects, paidIn, profit } = position;
+  if (!prospects)
+    return (
+      <Figure label="Profit">
+        <Profit amount={profit ?? -paidIn} />
+      </Figure>
+    );
+  return (
+    <>
+      <Figure label={paidIn < 0 ? "Profit paid so far" : "Paid in"}>
+        {credits(Math.abs(paidIn))}
+      </Figure>
+      <Figure label="Expected payout" note={`From ${rangeText(position) ?? ""}`}>
+        {credits(prospects.expectedValue)}
+      </Figure>
+      {prospects.lockedInProfit >= 0.005 && (
+        <Figure label="Profit locked in">
+          <Profit amount={prospects.lockedInProfit} />
+        </Figure>
+      )}
+    </>
+  );
+}
+
+function Points({ position }: { position: Schema<"Position"> }): JSX.Element {
+  const { prospects, paidIn, tournament } = position;
+  if (!prospects)
+    return (
+      <Figure label="Points">
+        <Profit amount={-paidIn} />
+      </Figure>
+    );
+  return (
+    <>
+      <Figure label="Expected points" note={`From ${rangeText(position) ?? ""}`}>
+        <Profit amount={prospects.expectedValue - paidIn} />
+      </Figure>
+      <Figure label="Cap used" note={`Of ${credits(tournament?.cap ?? 0)} points`}>
+        {credits(Math.max(paidIn, 0))}
+      </Figure>
+    </>
+  );
+}
+
 export function PositionCard(): JSX.Element | null {
   const { id } = useMarket();
   const holder = accountId.value;
@@ -88,7 +150,7 @@ export function PositionCard(): JSX.Element | null {
     [holder, account.value?.balance, usePulse()],
   );
   if (!position?.betCount) return null;
-  const { prospects, paidIn, profit } = position;
+  const { prospects } = position;
   return (
     <Card
       title="Your position"
@@ -96,33 +158,16 @@ export function PositionCard(): JSX.Element | null {
       tools={<span class="aside">{count(position.betCount, "bet")}</span>}
     >
       <dl class="lines">
-        {prospects ? (
-          <>
-            <Figure label={paidIn < 0 ? "Profit paid so far" : "Paid in"}>
-              {credits(Math.abs(paidIn))}
-            </Figure>
-            <Figure
-              label="Expected payout"
-              note={`Between ${credits(prospects.worstCase)} and ${credits(prospects.bestCase)}`}
-            >
-              {credits(prospects.expectedValue)}
-            </Figure>
-            {prospects.lockedInProfit >= 0.005 && (
-              <Figure label="Profit locked in">
-                <Profit amount={prospects.lockedInProfit} />
-              </Figure>
-            )}
-          </>
-        ) : (
-          <Figure label="Profit">
-            <Profit amount={profit ?? -paidIn} />
-          </Figure>
-        )}
+        {isForPoints(position) ? <Points position={position} /> : <Credits position={position} />}
       </dl>
       {prospects?.sellable && (
         <DialogButton
           class="button"
-          text={prospects.saleCash > 0 ? `Sell for ${credits(prospects.saleCash)}` : "Sell"}
+          text={
+            prospects.saleCash > 0 && !isForPoints(position)
+              ? `Sell for ${credits(prospects.saleCash)}`
+              : "Sell"
+          }
           title="Sell your position"
         >
           {(close) => (

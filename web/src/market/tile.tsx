@@ -7,6 +7,7 @@ import { spreadOf, spreadText } from "../forecast/latent";
 import { LatentCurve } from "../forecast/latent-curve";
 import { ScenarioBar } from "../forecast/scenario-bar";
 import { count, credits } from "../lib/format";
+import { isForPoints } from "../tournament/points";
 
 export function Thumbnail({
   market: { latent, questionCount, description },
@@ -25,7 +26,26 @@ export function Thumbnail({
   );
 }
 
-function MarketTile({ market }: { market: MarketSummary }): JSX.Element {
+export function StatusBadge({
+  market: { status, cancelled },
+}: {
+  market: MarketSummary;
+}): JSX.Element | null {
+  if (status === "open") return null;
+  return (
+    <span class="badge">
+      {cancelled ? "Cancelled" : { closed: "Closed", settled: "Settled" }[status]}
+    </span>
+  );
+}
+
+function MarketTile({
+  market,
+  inTournament,
+}: {
+  market: MarketSummary;
+  inTournament?: boolean;
+}): JSX.Element {
   return (
     <li class="card tile">
       <h2>
@@ -33,22 +53,31 @@ function MarketTile({ market }: { market: MarketSummary }): JSX.Element {
       </h2>
       <Thumbnail market={market} />
       <p class="meta">
-        {market.status !== "open" && (
-          <span class="badge">{market.status === "closed" ? "Closed" : "Settled"}</span>
+        <StatusBadge market={market} />
+        {market.tournament && !inTournament && (
+          <span class="badge market tag">{market.tournament.title}</span>
         )}
         <span>{count(market.questionCount, "question")}</span>
         <span>{count(market.betCount, "bet")}</span>
-        {market.volume > 0 && <span>{credits(Math.round(market.volume))} staked</span>}
+        {market.volume > 0 && !isForPoints(market) && (
+          <span>{credits(Math.round(market.volume))} staked</span>
+        )}
       </p>
     </li>
   );
 }
 
-export function MarketTiles({ markets }: { markets: MarketSummary[] }): JSX.Element {
+export function MarketTiles({
+  markets,
+  inTournament,
+}: {
+  markets: MarketSummary[];
+  inTournament?: boolean;
+}): JSX.Element {
   return (
     <ul class="tiles">
       {markets.map((market) => (
-        <MarketTile key={market.id} market={market} />
+        <MarketTile key={market.id} market={market} inTournament={inTournament} />
       ))}
     </ul>
   );

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 
 import { Keys } from "../account/keys";
+import { Security } from "../account/security";
 import { account, signOut } from "../account/session";
 import { SignedIn } from "../account/sign-in";
 import { credits, fromNow } from "../lib/format";
@@ -17,10 +18,16 @@ export function AccountPage(): JSX.Element {
             <a class="button" href={`/people/${id}`}>
               Your public profile
             </a>
+            {account.value?.admin && (
+              <a class="button" href="/admin">
+                Administration
+              </a>
+            )}
             <ActionButton class="button" act={signOut}>
               Sign out
             </ActionButton>
           </div>
+          <Security />
           <Keys key={id} />
         </Page>
       </div>

@@ -3,7 +3,7 @@ import { useLocation } from "preact-iso/router";
 import { useEffect } from "preact/hooks";
 
 import { account, refreshAccount, requireAccount } from "../account/session";
-import { answer, api } from "../api/client";
+import { answer, api, at } from "../api/client";
 import { LatentStep } from "../create/latent-step";
 import { previewRequestOf, requestOf, savedPlan, savePlan } from "../create/plan";
 import { Preview } from "../create/preview";
@@ -11,6 +11,8 @@ import { QuestionsStep } from "../create/questions-step";
 import { bind } from "../lib/editing";
 import { useEditing } from "../lib/use-editing";
 import { useLoad } from "../lib/use-load";
+import { useQuery } from "../lib/use-query";
+import { unitOf } from "../tournament/points";
 import { Card } from "../ui/card";
 import { NumberField } from "../ui/fields";
 import { Form } from "../ui/form";
@@ -21,6 +23,11 @@ export function CreatePage(): JSX.Element {
   const { route } = useLocation();
   const editing = useEditing(savedPlan);
   const plan = editing.value;
+  const tournamentId = useQuery("tournament")[0] || undefined;
+  const tournament = useLoad(
+    tournamentId ? () => answer(api.GET("/v1/tournaments/{id}", at(tournamentId))) : undefined,
+    [tournamentId],
+  ).value;
   useEffect(() => {
     savePlan(plan);
   }, [plan]);
@@ -31,15 +38,21 @@ export function CreatePage(): JSX.Element {
   );
   const open = async (): Promise<void> => {
     if (!requireAccount()) return;
-    const market = await answer(api.POST("/v1/markets", { body: requestOf(plan) }));
+    const market = await answer(
+      api.POST("/v1/markets", { body: { ...requestOf(plan), tournamentId } }),
+    );
     savePlan(undefined);
     refreshAccount();
     route(`/markets/${market.id}`);
   };
   return (
     <Page
-      title="Create a market"
-      lead="Name a big picture, attach the questions that hang on it, and put up the credits that reward good forecasts."
+      title={tournament ? `Add a market to ${tournament.title}` : "Create a market"}
+      lead={
+        tournament
+          ? "Name a big picture, and attach the questions that hang on it. It costs you nothing."
+          : "Name a big picture, attach the questions that hang on it, and put up the credits that reward good forecasts."
+      }
     >
       <div class="with-side">
         <div class="stack roomy">
@@ -54,12 +67,14 @@ export function CreatePage(): JSX.Element {
               disabled={!preview.value}
             >
               <NumberField
-                label="Put up"
-                unit="credits"
+                label={tournament ? "The tournament puts up" : "Put up"}
+                unit={unitOf({ tournament })}
                 hint="More makes prices steadier, and forecasting pay better."
                 {...bind(editing, "subsidy")}
               />
-              {preview.value && <Preview plan={plan} preview={preview.value} />}
+              {preview.value && (
+                <Preview tournament={tournament} plan={plan} preview={preview.value} />
+              )}
               {preview.error && <Notice tone="warn">{preview.error.message}</Notice>}
             </Form>
           </Card>

@@ -1,8 +1,10 @@
+import { signal } from "@preact/signals";
 import type { FunctionComponent, JSX } from "preact";
 import { useRoute } from "preact-iso/router";
 import { useEffect, useState } from "preact/hooks";
 
-import { accountId } from "../account/session";
+import { account, accountId } from "../account/session";
+import { PrivacyHint } from "../account/sign-in";
 import { answer, api, at } from "../api/client";
 import type { Market } from "../api/types";
 import { onDemand } from "../app/on-demand";
@@ -20,6 +22,9 @@ import { PositionCard } from "../market/position";
 import { QuestionList } from "../market/questions/question-list";
 import { BetSlip, focusSlip } from "../market/slip/bet-slip";
 import { Glance, Primer } from "../market/slip/primer";
+import { StatusBadge } from "../market/tile";
+import { isForPoints } from "../tournament/points";
+import { TournamentStrip } from "../tournament/strip";
 import { Await } from "../ui/await";
 import { Clamped } from "../ui/clamped";
 import { NavLink } from "../ui/page";
@@ -44,6 +49,7 @@ const TABS: Record<string, FunctionComponent> = {
   if: onDemand("ConditionalTab"),
   insights: onDemand("InsightsTab"),
   history: HistoryTab,
+  comments: onDemand("CommentsTab"),
   manage: onDemand("ManageTab"),
 };
 
@@ -54,20 +60,24 @@ function Heading(): JSX.Element {
   useTitle(market.title);
   return (
     <header class="page-head">
+      {market.tournament && <TournamentStrip {...market.tournament} />}
       <h1>{market.title}</h1>
       <p class="meta">
-        {market.status !== "open" && (
-          <span class="badge">{market.status === "closed" ? "Closed" : "Settled"}</span>
-        )}
+        <StatusBadge market={market} />
         <span>
           By <PersonLink {...market.creator} />
         </span>
         <span>Opened {fromNow(market.createdAt)}</span>
-        <span>{credits(Math.round(market.deposit))} credits behind it</span>
+        {!isForPoints(market) && (
+          <span>{credits(Math.round(market.deposit))} credits behind it</span>
+        )}
       </p>
       {market.description && <Clamped text={market.description} />}
       <nav class="tabs" aria-label="Market">
         <NavLink href={base}>{market.status === "open" ? "Bet" : "Answers"}</NavLink>
+        <NavLink href={`${base}/comments`}>
+          Comments{market.commentCount ? ` (${String(market.commentCount)})` : ""}
+        </NavLink>
         {market.indicators.length > 1 && market.status !== "settled" && (
           <>
             <NavLink href={`${base}/if`}>What if</NavLink>
@@ -76,7 +86,9 @@ function Heading(): JSX.Element {
         )}
         <NavLink href={`${base}/history`}>History</NavLink>
         {(own || market.status !== "settled") && (
-          <NavLink href={`${base}/manage`}>{own ? "Manage" : "Propose"}</NavLink>
+          <NavLink href={`${base}/manage`}>
+            {own || account.value?.admin ? "Manage" : "Propose"}
+          </NavLink>
         )}
       </nav>
     </header>
@@ -91,7 +103,7 @@ function jumpToSlip({ key, target }: KeyboardEvent): void {
 function Floor({ market, tab }: { market: Market; tab: string }): JSX.Element {
   const [floor] = useState(() => {
     const live = new LiveMarket(market);
-    return { live, desk: new Desk(live) };
+    return { live, desk: new Desk(live), bankroll: signal<number>() };
   });
   useEffect(() => floor.live.follow(), []);
   useEffect(() => floor.desk.follow(), []);
@@ -113,10 +125,11 @@ function Floor({ market, tab }: { market: Market; tab: string }): JSX.Element {
 }
 
 function Loader({ id, tab }: { id: string; tab: string }): JSX.Element {
-  const loaded = useLoad(() => answer(api.GET("/v1/markets/{id}", at(id))), [id]);
+  const loaded = useLoad(() => answer(api.GET("/v1/markets/{id}", at(id))), [id, accountId.value]);
   return (
     <div class="page">
       <Await loaded={loaded}>{(market) => <Floor market={market} tab={tab} />}</Await>
+      <PrivacyHint error={loaded.error} />
     </div>
   );
 }

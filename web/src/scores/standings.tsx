@@ -12,7 +12,7 @@ import { skillText } from "./skill";
 
 type Board = Schema<"Leaderboard">;
 
-function columnsOf({ by, items }: Board): Column<Board["items"][number]>[] {
+function columnsOf({ by, items }: Board, gains: string): Column<Board["items"][number]>[] {
   const text = by === "skill" ? skillText : signedCredits;
   const values = [
     0,
@@ -44,7 +44,7 @@ function columnsOf({ by, items }: Board): Column<Board["items"][number]>[] {
       ),
     },
     {
-      title: by === "skill" ? "Skill" : "Profit",
+      title: by === "skill" ? "Skill" : gains,
       class: "number",
       cell: ({ value, interval }) => (
         <>
@@ -60,12 +60,18 @@ function columnsOf({ by, items }: Board): Column<Board["items"][number]>[] {
   ];
 }
 
-export function Standings({ board }: { board: Board }): JSX.Element {
+export function Standings({
+  board,
+  gains = "Profit",
+}: {
+  board: Board;
+  gains?: string;
+}): JSX.Element {
   const { items, belowMinimumCount, minResolved, counted } = board;
   return (
     <>
       {items.length > 0 ? (
-        <Table rows={items} columns={columnsOf(board)} />
+        <Table rows={items} columns={columnsOf(board, gains)} />
       ) : (
         <Empty>Nobody is ranked yet.</Empty>
       )}

@@ -6,12 +6,13 @@ import type { Market, Schema } from "../../api/types";
 import { estimateText } from "../../forecast/answers";
 import { spreadOf, spreadText, valueText } from "../../forecast/latent";
 import { credits, fromNow, percent } from "../../lib/format";
+import { isForPoints } from "../../tournament/points";
 import { Card } from "../../ui/card";
 import { Paged } from "../../ui/paged";
 import { PersonLink } from "../../ui/person-link";
 import { useMarket, usePulse } from "../context";
 
-function deed({ latent, indicators }: Market, bet: Schema<"Bet">): string {
+export function deed({ latent, indicators }: Market, bet: Schema<"Bet">): string {
   const { kind, before = {}, after = {} } = bet;
   const question = indicators.find(({ questionId }) => questionId === bet.questionId);
   if (kind === "sale")
@@ -58,7 +59,9 @@ export function RecentBets({ limit }: { limit: number }): JSX.Element {
                   {bet.orderId && ", by a standing order"}
                 </span>
                 <span class="aside amount">
-                  {bet.kind === "sale" ? "Got" : "Staked"} {credits(bet.amount)} · {fromNow(bet.at)}
+                  {!isForPoints(market) &&
+                    `${bet.kind === "sale" ? "Got" : "Staked"} ${credits(bet.amount)} · `}
+                  {fromNow(bet.at)}
                 </span>
               </li>
             ))}

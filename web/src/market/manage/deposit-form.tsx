@@ -4,6 +4,7 @@ import { refreshAccount } from "../../account/session";
 import type { Schema } from "../../api/types";
 import { credits } from "../../lib/format";
 import { useLoad } from "../../lib/use-load";
+import { isForPoints } from "../../tournament/points";
 import { Figure } from "../../ui/figures";
 import { Form } from "../../ui/form";
 import { Notice } from "../../ui/notice";
@@ -35,9 +36,16 @@ export function DepositForm({ action, send, terms, onDone, children }: Props): J
     <Form action={action} submit={submit} disabled={!value}>
       {children}
       {error && <Notice tone="warn">{error.message}</Notice>}
-      {value && (
+      {value && !isForPoints(live.market.value) && (
         <dl class="lines">
-          <Figure label="Deposit" note="Paid now; what is left comes back">
+          <Figure
+            label="Deposit"
+            note={
+              live.market.value.tournament
+                ? "Paid by the tournament"
+                : "Paid now; what is left comes back"
+            }
+          >
             {credits(value.depositDue ?? 0)}
           </Figure>
         </dl>

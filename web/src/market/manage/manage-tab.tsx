@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 
 import { accountId } from "../../account/session";
+import { CancelCard } from "../../admin/markets";
 import { answer, api, at } from "../../api/client";
 import { OutcomeBadge } from "../../forecast/estimate-bar";
 import { statusText } from "../../forecast/status";
@@ -82,6 +83,7 @@ export function ManageTab(): JSX.Element {
       {status !== "open" && !own && <Empty>This market takes no more questions.</Empty>}
       {status === "open" && own && <LiquidityCard />}
       {own && <WordingCard />}
+      <CancelCard />
     </>
   );
 }

@@ -13,6 +13,7 @@ import { latentsOf } from "../../forecast/latent";
 import { bind, entriesOf } from "../../lib/editing";
 import { credits } from "../../lib/format";
 import { useEditing } from "../../lib/use-editing";
+import { unitOf } from "../../tournament/points";
 import { Card } from "../../ui/card";
 import { NumberField } from "../../ui/fields";
 import { Form } from "../../ui/form";
@@ -68,12 +69,12 @@ export function WordingCard(): JSX.Element {
 }
 
 export function LiquidityCard(): JSX.Element {
-  const { id, deposit } = useMarket();
+  const { id, deposit, tournament } = useMarket();
   const [subsidy, setSubsidy] = useState<number>();
   return (
     <Card
       title="Liquidity"
-      lead={`You have put up ${credits(deposit)} credits. More makes prices steadier, and forecasting pay better.`}
+      lead={`${tournament ? "It costs you nothing" : `You have put up ${credits(deposit)} credits`}. More makes prices steadier, and forecasting pay better.`}
     >
       <DepositForm
         action="Add liquidity"
@@ -91,7 +92,7 @@ export function LiquidityCard(): JSX.Element {
         <div class="inline-field">
           <NumberField
             label="Put up another"
-            unit="credits"
+            unit={unitOf({ tournament })}
             value={subsidy}
             onChange={setSubsidy}
           />

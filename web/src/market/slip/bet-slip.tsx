@@ -5,51 +5,61 @@ import { useEffect, useState } from "preact/hooks";
 import { account, refreshAccount, requireAccount } from "../../account/session";
 import { credits } from "../../lib/format";
 import { useAction } from "../../lib/use-action";
+import { isForPoints } from "../../tournament/points";
 import { Failure, Notice } from "../../ui/notice";
 import { toast } from "../../ui/toasts";
-import { useFloor } from "../context";
+import { useFloor, useFunds } from "../context";
 import type { Draft } from "../desk";
 import { Budget, HighStake } from "./budget";
 import { claimOf } from "./claim";
 import { Prospects, Stakes } from "./figures";
+import { postReasoning, Reasoning } from "./reasoning";
 
 function PlaceButton({ draft }: { draft: Draft }): JSX.Element {
-  const { desk } = useFloor();
+  const { live, desk } = useFloor();
+  const funds = useFunds();
+  const [reasoning, setReasoning] = useState("");
   const { busy, error, run } = useAction();
   const [tried, setTried] = useState<Draft>();
   const quote = desk.quote.value;
-  const short = quote !== undefined && quote.stake > (account.value?.balance ?? Infinity);
+  const short = quote !== undefined && quote.stake > (funds ?? Infinity);
   const place = (): void => {
     if (!quote || !desk.current.value || !requireAccount()) return;
     setTried(draft);
     run(async () => {
       const { stake, version } = await desk.place(quote);
+      const market = live.market.peek();
       const moved = version > quote.version + 1 ? " The market had moved a little." : "";
-      toast(`Bet placed. You staked ${credits(stake)} credits.${moved}`);
+      const staked = isForPoints(market) ? "" : ` You staked ${credits(stake)} credits.`;
+      toast(`Bet placed.${staked}${moved}`);
       refreshAccount();
+      await postReasoning(market.id, version, reasoning);
     });
   };
   const refusal = desk.refusal.value ?? (tried === draft ? error : undefined);
   return (
-    <div class="stack decision">
-      {desk.overtaken.value && quote && !busy && (
-        <Notice tone="warn">
-          The market moved while you were deciding. These figures are the new ones.
-        </Notice>
-      )}
-      <Failure error={refusal && new Error(`Not placed. ${refusal.message}`)} />
-      <HighStake draft={draft} />
-      <button
-        type="button"
-        class="button primary large"
-        disabled={!quote || short}
-        aria-disabled={!desk.current.value}
-        aria-busy={busy}
-        onClick={place}
-      >
-        {account.value ? "Place bet" : "Sign in to bet"}
-      </button>
-    </div>
+    <>
+      <Reasoning value={reasoning} onChange={setReasoning} />
+      <div class="stack decision">
+        {desk.overtaken.value && quote && !busy && (
+          <Notice tone="warn">
+            The market moved while you were deciding. These figures are the new ones.
+          </Notice>
+        )}
+        <Failure error={refusal && new Error(`Not placed. ${refusal.message}`)} />
+        <HighStake draft={draft} />
+        <button
+          type="button"
+          class="button primary large"
+          disabled={!quote || short}
+          aria-disabled={!desk.current.value}
+          aria-busy={busy}
+          onClick={place}
+        >
+          {account.value ? "Place bet" : "Sign in to bet"}
+        </button>
+      </div>
+    </>
   );
 }
 

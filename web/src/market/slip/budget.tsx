@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
 
-import { account, server } from "../../account/session";
+import { server } from "../../account/session";
 import { credits, percent } from "../../lib/format";
+import { isForPoints } from "../../tournament/points";
 import { Check, NumberField } from "../../ui/fields";
 import { Notice } from "../../ui/notice";
-import { useFloor } from "../context";
+import { useFloor, useFunds } from "../context";
 import type { Draft } from "../desk";
 import { AMOUNT_DEFAULT } from "../questions/sides";
 
@@ -22,7 +23,7 @@ export function Budget({ draft }: { draft: Draft }): JSX.Element {
     <div class={side ? "stack" : "stack folds"}>
       <div class="budget">
         <NumberField
-          label={side ? "Amount" : "Stake at most"}
+          label={side ? "Amount" : `${isForPoints(live.market.value) ? "Risk" : "Stake"} at most`}
           placeholder="No cap"
           value={budget}
           onChange={setBudget}
@@ -62,15 +63,20 @@ export function Budget({ draft }: { draft: Draft }): JSX.Element {
 
 /** Offers a cap when the stake is a large part of what the trader has. */
 export function HighStake({ draft }: { draft: Draft }): JSX.Element | null {
-  const { desk } = useFloor();
+  const { live, desk } = useFloor();
+  const { tournament } = live.market.value;
   const stake = desk.quote.value?.stake ?? 0;
-  const balance = account.value?.balance ?? server.value?.grant ?? Infinity;
+  const balance =
+    useFunds() ?? tournament?.cap ?? tournament?.bankroll ?? server.value?.grant ?? Infinity;
   if (stake <= (draft.budget === undefined ? balance / 4 : balance)) return null;
   const cap = draft.budget === undefined ? Number((balance / 10).toPrecision(1)) : balance;
   return (
     <Notice tone="warn">
       That is {stake > balance ? "more than" : `${percent(stake / balance)} of`} your{" "}
-      {credits(balance)} credits.{" "}
+      {isForPoints({ tournament })
+        ? `limit of ${credits(balance)} points`
+        : `${credits(balance)} credits`}
+      .{" "}
       <button type="button" class="link" onClick={() => desk.set({ ...draft, budget: cap })}>
         Cap it at {credits(cap)}
       </button>

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 
 import { credits, percent } from "../../lib/format";
+import { isForPoints } from "../../tournament/points";
 import { Figure, Profit } from "../../ui/figures";
 import { useFloor } from "../context";
 import type { Draft } from "../desk";
@@ -9,18 +10,25 @@ import { ProfitChart } from "./profit-chart";
 const PENDING = "…";
 
 export function Stakes(): JSX.Element {
-  const { desk } = useFloor();
+  const { live, desk } = useFloor();
+  const forPoints = isForPoints(live.market.value);
   const [quote, slip] = [desk.quote.value, desk.slip.value];
   const lagging = quote?.slip ? undefined : "lagging";
   return (
     <dl class="lines stakes">
-      <Figure label="Stake" note="Paid now, and the most you can lose">
+      <Figure
+        label={forPoints ? "Worst case" : "Stake"}
+        note={forPoints ? "The most points it can lose you" : "Paid now, and the most you can lose"}
+      >
         <span data-stake>{quote ? credits(quote.stake) : PENDING}</span>
       </Figure>
       <Figure label="Likely loss" note="On average, if the market is right">
         <span class={lagging}>{slip ? credits(slip.expectedLoss) : PENDING}</span>
       </Figure>
-      <Figure label="Expected profit" note="On average, if you are right">
+      <Figure
+        label={forPoints ? "Expected points" : "Expected profit"}
+        note="On average, if you are right"
+      >
         <span class={lagging}>{slip ? <Profit amount={slip.expectedProfit} /> : PENDING}</span>
       </Figure>
     </dl>

@@ -1,0 +1,66 @@
+import type { JSX } from "preact";
+
+import { answer, api } from "../api/client";
+import type { Schema } from "../api/types";
+import { outcomeText } from "../forecast/answers";
+import { credits, moment } from "../lib/format";
+import { Card } from "../ui/card";
+import { Paged } from "../ui/paged";
+
+type Entry = Schema<"AdminAction">;
+
+function deedOf({ action, account, amount = 0, question, outcome, ...entry }: Entry): string {
+  const [person, market] = [account?.name ?? "", `“${entry.marketTitle ?? ""}”`];
+  const [asked, tournament] = [`“${question?.title ?? ""}”`, `“${entry.tournament?.title ?? ""}”`];
+  const answered = question && outcome !== undefined ? outcomeText(question.answers, outcome) : "";
+  return {
+    grant: `granted ${person} ${credits(amount)} credits`,
+    suspend: `suspended ${person}`,
+    reinstate: `reinstated ${person}`,
+    promote: `made ${person} an admin`,
+    demote: `took admin rights from ${person}`,
+    editAccount: `changed the account of ${person}`,
+    issueReset: `made a password-reset link for ${person}`,
+    issueKey: `made an API key for ${person}`,
+    invite: "made an invitation",
+    revoke: `revoked a key or session of ${person}`,
+    hideComment: `hid a comment by ${person} on ${market}`,
+    resolve: `resolved ${asked}: ${answered}`,
+    finalize: `made ${asked} final: ${answered}`,
+    closeQuestion: `closed ${asked}, or withdrew its answer`,
+    editQuestion: `edited ${asked}`,
+    editMarket: `edited ${market}`,
+    cancelMarket: `cancelled ${market}`,
+    cancelOrder: `cancelled an order of ${person} in ${market}`,
+    declineProposal: `declined a proposal by ${person} for ${market}`,
+    editTournament: `changed ${tournament}`,
+    endTournament: `ended ${tournament}`,
+    removeMember: `removed ${person} from ${tournament}`,
+  }[action];
+}
+
+export function LogCard(): JSX.Element {
+  return (
+    <Card title="Log" lead="All that admins have done as admins. Nobody can change it.">
+      <Paged
+        load={(cursor) => answer(api.GET("/v1/admin-log", { params: { query: { cursor } } }))}
+        inputs={[]}
+        empty="Nothing has been done yet."
+      >
+        {(entries) => (
+          <ul class="pairs">
+            {entries.map((entry) => (
+              <li key={entry.id}>
+                <span>
+                  <b>{entry.admin.name}</b> {deedOf(entry)}
+                  {entry.comment && <small class="excerpt">{entry.comment.text}</small>}
+                </span>
+                <span class="aside amount">{moment(entry.at)}</span>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Paged>
+    </Card>
+  );
+}

@@ -1,0 +1,125 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+
+import { account, requireAccount } from "../account/session";
+import { answer, api, at } from "../api/client";
+import type { Schema } from "../api/types";
+import { fromNow } from "../lib/format";
+import { useFloor, useMarket } from "../market/context";
+import { deed } from "../market/history/recent-bets";
+import { Card } from "../ui/card";
+import { ConfirmButton } from "../ui/confirm-button";
+import { TextField } from "../ui/fields";
+import { Form } from "../ui/form";
+import { Paged } from "../ui/paged";
+import { PersonLink } from "../ui/person-link";
+import { Markdown } from "./markdown";
+
+type Comment = Schema<"Comment">;
+
+function CommentForm({ parent, onDone }: { parent?: Comment; onDone?: () => void }): JSX.Element {
+  const { live } = useFloor();
+  const [text, setText] = useState("");
+  const submit = async (): Promise<void> => {
+    if (!requireAccount()) return;
+    const body = { text, parentId: parent?.id };
+    await answer(api.POST("/v1/markets/{id}/comments", { ...at(live.market.value.id), body }));
+    setText("");
+    live.reload();
+    onDone?.();
+  };
+  return (
+    <Form action={parent ? "Post reply" : "Post"} submit={submit} disabled={text.trim() === ""}>
+      <TextField
+        bare
+        rows={parent ? 2 : 3}
+        label={parent ? `Your reply to ${parent.author.name}` : "Your comment"}
+        placeholder={parent ? `Reply to ${parent.author.name}` : "What is the market missing?"}
+        hint={parent ? undefined : "Markdown works: **bold**, *italics*, lists, quotes and links."}
+        value={text}
+        onChange={setText}
+      />
+    </Form>
+  );
+}
+
+function HideButton({ comment }: { comment: Comment }): JSX.Element | null {
+  const { live } = useFloor();
+  const { tournament, creator } = live.market.value;
+  const own = account.value?.id === comment.author.id;
+  const moderates =
+    Boolean(account.value?.admin) || (tournament && account.value?.id === creator.id);
+  const hide = (): Promise<void> =>
+    answer(api.DELETE("/v1/comments/{id}", at(comment.id))).then(live.reload);
+  if (!own && !moderates) return null;
+  return (
+    <ConfirmButton text="Hide" action="Hide this comment" act={hide}>
+      Only admins will be able to read it. Its replies stay.
+    </ConfirmButton>
+  );
+}
+
+function CommentItem({ comment, parent }: { comment: Comment; parent?: Comment }): JSX.Element {
+  const market = useMarket();
+  const [replying, setReplying] = useState(false);
+  const { author, createdAt, text, bet, hidden } = comment;
+  return (
+    <li class={comment.parentId ? "comment reply" : "comment"}>
+      <span class={`avatar series-${String(Number(author.id) % 8)}`} aria-hidden>
+        {Array.from(author.name)[0]}
+      </span>
+      <div class="stack">
+        <p class="meta">
+          <PersonLink {...author} />
+          {parent?.parentId && <span>to {parent.author.name}</span>}
+          <span>{fromNow(createdAt)}</span>
+          {hidden && <span class="badge">Hidden</span>}
+        </p>
+        {bet && (
+          <p class="reasoned">
+            {author.name} {deed(market, bet)}
+          </p>
+        )}
+        {text !== undefined && <Markdown text={text} />}
+        {!hidden && (
+          <div class="chips">
+            <button
+              type="button"
+              class="button small"
+              aria-expanded={replying}
+              onClick={() => setReplying(!replying)}
+            >
+              Reply
+            </button>
+            <HideButton comment={comment} />
+          </div>
+        )}
+        {replying && <CommentForm parent={comment} onDone={() => setReplying(false)} />}
+      </div>
+    </li>
+  );
+}
+
+export function CommentsTab(): JSX.Element {
+  const { id, edition } = useMarket();
+  const load = (cursor?: string) =>
+    answer(api.GET("/v1/markets/{id}/comments", { params: { path: { id }, query: { cursor } } }));
+  return (
+    <Card title="Comments">
+      <CommentForm />
+      <Paged load={load} inputs={[edition]} empty="Nobody has said anything yet.">
+        {(comments) => (
+          <ul>
+            {comments.map((comment) => (
+              <CommentItem
+                key={comment.id}
+                comment={comment}
+                parent={comments.find((other) => other.id === comment.parentId)}
+              />
+            ))}
+          </ul>
+        )}
+      </Paged>
+    </Card>
+  );
+}
