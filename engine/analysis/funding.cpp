@@ -100,9 +100,17 @@ Depth depthOf(const StatePtr& state, double liquidity, Money stake) {
   Depth depth;
   for (std::size_t factor = 0; factor < view.latents.size() && view.draggable; ++factor) {
     const LatentView& latent = view.latents[factor];
-    const LatentMove drag{latent.mean + kTrialDragSds * latent.sd, latent.sd, factor};
-    const std::optional<View> after = viewAfter(state, liquidity, drag, stake, Detail::latent);
-    depth.means.push_back(after.value_or(view).latents[factor].mean);
+    // A long drag pushes prices to their limits and is slow to quote, so a short one goes first.
+    double mean = latent.mean;
+    for (const double sds : {1.0, kTrialDragSds}) {
+      const LatentMove drag{latent.mean + sds * latent.sd, latent.sd, factor};
+      mean = viewAfter(state, liquidity, drag, stake, Detail::latent)
+                 .value_or(view)
+                 .latents[factor]
+                 .mean;
+      if (mean < drag.mean - 1e-6 * latent.sd) break;
+    }
+    depth.means.push_back(mean);
   }
   for (std::size_t k = 0; k < view.scenarios.size() && view.draggable; ++k) {
     const Move bet = backing(view.scenarios, view.scenarios[k].foldedInto.value_or(k));

@@ -40,7 +40,7 @@ Condition conditionOf(const State& state, Outlook outlook, std::size_t factor) {
 std::vector<Future> sampleFutures(const State& state, const Condition& given, std::size_t count,
                                   std::uint64_t seed) {
   requireBetween("count", count, 1, kFuturesMax);
-  const analysis::Belief belief(state, given, Fineness::allIndicators);
+  const analysis::Belief belief(state, given, Fineness::oneIndicator);
   belief.requirePossible();
   const std::vector<std::size_t> shown = analysis::shownScenarios(state);
   Outcome evidence;

@@ -17,10 +17,10 @@ struct Accuracy {
   double drop;
 };
 
-// Relative errors of about 4e-12, 2e-8, 1e-6 and 1e-5.
+// Relative errors of about 4e-12, 2e-8, 1e-7 and 1e-5.
 inline constexpr Accuracy kPayoffAccuracy{0.84, 28};
 inline constexpr Accuracy kPriceAccuracy{1, 21};
-inline constexpr Accuracy kAnalysisAccuracy{1.1, 17};
+inline constexpr Accuracy kAnalysisAccuracy{1.05, 22};
 inline constexpr Accuracy kBoundAccuracy{1.2, 15};
 
 // Nodes at whole multiples of three axes.

@@ -9,8 +9,8 @@
 namespace lavex::scenarios {
 namespace {
 
-// Ties, such as between two scenarios that opened alike, are no swap.
-constexpr double kMisfitSlack = 1e-9;
+// Scenarios that are nearly the same have no order worth keeping.
+constexpr double kMisfitSlack = kAlikeDistance * kAlikeDistance;
 
 // Whether some other naming of the shown scenarios is nearer to their opening profiles. That is
 // so exactly when passing names round some cycle lowers the summed squared distance.

@@ -25,6 +25,9 @@ TEST_CASE("settings, scenarios and factors become the API's fields") {
   CHECK(parseMarketFile(
             "#factor,A\n#factor,B\n#factor,C\n#correlation,c,a,0.3\ntitle,probability\nQ,0.5")
             .json.find(R"("correlations":[0,0.3,0])") != std::string::npos);
+  CHECK(parseMarketFile("#factor,A,,,2035,8,year\n#factor,B\ntitle,probability\nQ,0.5")
+            .json.find(R"({"mean":2035.0,"name":"A","sd":8.0,"unit":"year"})") !=
+        std::string::npos);
   CHECK(parseMarketFile("title,unit,min,max,median,low,high\nA,%,0%,10%,3%,2,4").json ==
         R"({"indicators":[{"answers":{"kind":"numeric","max":10.0,"min":0.0,"unit":"%"},)"
         R"("range":{"high":4.0,"low":2.0,"median":3.0},"title":"A"}]})");

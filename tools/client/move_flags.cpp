@@ -138,6 +138,8 @@ json MoveFlags::onWeights(const json& latent) const {
     for (const json& scenario : latent["classes"]) weights.push_back(scenario.at("weight"));
     const double shrink = (1 - target) / (1 - weights[chosen]);
     for (double& weight : weights) weight *= shrink;
+    // A folded scenario's weight is part of its host's.
+    weights[latent["classes"][chosen].value("foldedInto", chosen)] += target - weights[chosen];
     weights[chosen] = target;
   }
   return {{"kind", "weights"}, {"weights", weights}};

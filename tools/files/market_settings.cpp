@@ -64,6 +64,10 @@ void readFactor(Setting& setting, json& market) {
   for (const char* end : {"lowLabel", "highLabel"}) {
     if (const Cell cell = setting.next(); !cell.empty()) factor[end] = cell.text();
   }
+  for (const char* scale : {"mean", "sd"}) {
+    if (const Cell cell = setting.next(); !cell.empty()) factor[scale] = cell.number();
+  }
+  if (const Cell cell = setting.next(); !cell.empty()) factor["unit"] = cell.text();
   market["latent"]["factors"].push_back(factor);
 }
 

@@ -51,11 +51,13 @@ Move trialMove(Random& random, const State& state, ScenarioBet kind) {
     }
     return move;
   }
+  // Many scenarios lie close together, and a larger shake would swap them.
+  const double shake = size * std::min(1.0, 16.0 / (view.scenarios.size() * view.scenarios.size()));
   StateMove move{.weights = shakenWeights(random, weights, size)};
   for (const std::size_t question : open) {
     Forecast& forecast = move.indicators.emplace_back(Revision{question}).forecast;
     for (std::size_t scenario = 0; scenario < view.scenarios.size(); ++scenario) {
-      forecast.byScenario.push_back(within(question, scenario, size));
+      forecast.byScenario.push_back(within(question, scenario, shake));
     }
   }
   return move;
