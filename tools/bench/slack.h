@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/position/quote.h"
+#include "tools/bench/bench.h"
+#include "tools/workload/random_markets.h"
+
+namespace lavex::bench {
+
+// The stakes of many bets, each over the worst case found for it.
+class Slack {
+ public:
+  void add(workload::Random& random, const StatePtr& state, const Move& move);
+  // Adds the median and the worst as two rows.
+  void report(Report& report, const std::string& name, std::optional<double> medianMax,
+              std::optional<double> worstMax);
+
+ private:
+  std::vector<double> ratios_;
+};
+
+}  // namespace lavex::bench
