@@ -15,16 +15,29 @@ add_library(lavex_scratch STATIC ${scratch_sources})
 target_include_directories(lavex_scratch PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(lavex_scratch PRIVATE fmt::fmt)
 
-lavex_sources(sources score terminal)
+lavex_sources(sources terminal)
+add_library(lavex_terminal STATIC ${sources})
+target_link_libraries(lavex_terminal PUBLIC lavex_engine)
+
+lavex_sources(sources score)
 add_library(lavex_score STATIC ${sources})
-target_link_libraries(lavex_score PUBLIC lavex_files)
+target_link_libraries(lavex_score PUBLIC lavex_files lavex_terminal)
+
+# Fitting, poll models and the bot's decisions. Poll models register themselves, hence objects.
+find_package(Eigen3 REQUIRED NO_MODULE)
+find_library(LAVEX_LIBLBFGS lbfgs REQUIRED)
+lavex_sources(sources fit polls bot)
+add_library(lavex_models OBJECT ${sources})
+target_link_libraries(lavex_models PUBLIC lavex_files lavex_terminal ${LAVEX_LIBLBFGS}
+                                   PRIVATE Eigen3::Eigen)
+target_compile_options(lavex_models PRIVATE -O2 -fvect-cost-model=dynamic)
 
 # Subcommands and benchmark suites register themselves, so they are linked as objects.
 lavex_sources(sources bench cli client)
 list(REMOVE_ITEM sources ${scratch_sources})
 add_executable(lavex ${sources})
 target_link_libraries(lavex PRIVATE lavex_api lavex_score lavex_workload CLI11::CLI11 CURL::libcurl)
-target_link_libraries(lavex PRIVATE lavex_scratch)
+target_link_libraries(lavex PRIVATE lavex_models lavex_scratch)
 # Requests are made on one thread and freed on another, which glibc's allocator is slow at.
 if(NOT LAVEX_SANITIZERS)
   find_library(LAVEX_JEMALLOC jemalloc REQUIRED)

@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "api/calc/tokens.h"
 #include "api/routes/answers.h"
 #include "api/wire/moves.h"
 
@@ -38,6 +41,55 @@ void getPosition(Call& call) {
   });
 }
 
+// The market as it was at `state`, with its question ids spelled out as a client's are.
+Subject namedSubject(const Market& market, const StatePtr& state) {
+  Subject subject(market);
+  subject.state = state;
+  for (std::size_t i = 0; i < state->size(); ++i) subject.ids.push_back(subject.questionId(i));
+  return subject;
+}
+
+// Oldest first. One more record than the trades carries all that was paid in.
+std::vector<std::string> recordsOf(const Position& position, const Market& market) {
+  constexpr std::size_t kRecordBytesMax = std::size_t{16} << 20;
+  const auto recordOf = [&](const Leg& leg, Price price, double sold) {
+    price.before = leg.before;
+    price.after = leg.after;
+    price.liquidity = leg.liquidity;
+    return recordToken(namedSubject(market, leg.before), price, sold);
+  };
+  std::vector<std::string> records{recordOf({market.state, market.state, market.liquidity},
+                                            {.cost = position.paidIn, .reach = 0}, 0)};
+  std::size_t bytes = 0;
+  for (const Trade& trade : std::views::reverse(position.trades)) {
+    if (bytes > kRecordBytesMax || records.size() == kTradesNettedMax) break;
+    records.push_back(
+        recordOf(trade.leg, {.step = trade.step, .worstLoss = trade.worstLoss}, trade.sold));
+    bytes += records.back().size();
+  }
+  std::ranges::reverse(records);
+  return records;
+}
+
+void getPositionRecords(Call& call) {
+  call.study([&call](Queries& queries) {
+    const MarketPtr market = queries.market(call.id());
+    const Holding holding =
+        queries.holding(call.id(), call.actor()).value_or(Holding{call.id(), call.actor()});
+    const std::vector<std::string> records = recordsOf(queries.position(*market, holding), *market);
+    call.reply([&](json::Writer& out) {
+      out.field("version", market->version);
+      out.field("liquidity", market->liquidity);
+      const Listing& listing = *market->listing;
+      out.field("balance", listing.cap ? std::max(*listing.cap - holding.paidIn, Money())
+                                       : queries.balance(call.actor(), listing.currency));
+      out.field("state", json::Token{stateToken(namedSubject(*market, market->state))});
+      out.key("records").array(records);
+      out.field("complete", std::ssize(records) > holding.trades);
+    });
+  });
+}
+
 void listMyPositions(Call& call) {
   call.study([&call](Queries& queries) {
     call.reply([&](json::Writer& out) {
@@ -61,6 +113,7 @@ void listMarketPositions(Call& call) {
 Routes positionRoutes() {
   return {
       {"GET", "/v1/markets/{id}/position", Access::reader, getPosition},
+      {"GET", "/v1/markets/{id}/position/records", Access::reader, getPositionRecords},
       {"GET",
        "/v1/markets/{id}/positions",
        Access::anyone,

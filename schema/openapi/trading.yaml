@@ -54,6 +54,29 @@ paths:
         "200":
           description: "`betCount` is 0 if you have none."
           content: { application/json: { schema: { $ref: "#/components/schemas/Position" } } }
+  /v1/markets/{id}/position/records:
+    get:
+      operationId: getPositionRecords
+      tags: [Trading]
+      summary: The market and your position, as the stateless routes take them
+      description: For a bot that prices bets by itself, with those routes or the C++ library.
+      parameters: [{ $ref: "#/components/parameters/id" }]
+      responses:
+        "200":
+          description: All of one version of the market.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/OwnPosition"
+                  - type: object
+                    required: [version, balance, complete]
+                    properties:
+                      version: { type: integer }
+                      balance: { type: number, description: What you can stake in this market. }
+                      complete:
+                        type: boolean
+                        description: False if the oldest trades are left out, past 2,047 or 16 MiB.
   /v1/markets/{id}/positions:
     get:
       operationId: listMarketPositions

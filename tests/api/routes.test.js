@@ -110,6 +110,7 @@ const requests = {
   placeBet: onMarket({ body: { move: drag(0.5), detail: "full", slip: true } }),
   sell: onMarket({ body: { fraction: 0.5 }, by: owner, refusal: "noPosition" }),
   getPosition: onMarket({ mine: (position) => position.betCount > 0 }),
+  getPositionRecords: onMarket({ mine: (held) => held.records.length > 1 }),
   listMarketPositions: onMarket(),
   listMyPositions: onMarket({ query: "?limit=2", mine: Boolean }),
   listMyBets: onMarket({ mine: Boolean }),

@@ -48,7 +48,7 @@ nlohmann::json MarketSource::indicatorsFor(const nlohmann::json& running) const 
   return own.at("indicators");
 }
 
-nlohmann::json MarketSource::revisionsFor(const nlohmann::json& running) const {
+nlohmann::json MarketSource::stateMoveFor(const nlohmann::json& running) const {
   const files::IndicatorIndex index(running);
   const nlohmann::json indicators = indicatorsFor(running);
   nlohmann::json revisions = nlohmann::json::array();
@@ -66,7 +66,11 @@ nlohmann::json MarketSource::revisionsFor(const nlohmann::json& running) const {
       if (indicators[row].contains(part)) revision[part] = indicators[row][part];
     }
   }
-  return revisions;
+  nlohmann::json move = {{"kind", "state"}, {"indicators", revisions}};
+  if (!file_.hasWeights) return move;
+  const nlohmann::json scenarios = market().at("latent").at("classes");
+  for (const nlohmann::json& scenario : scenarios) move["weights"].push_back(scenario.at("weight"));
+  return move;
 }
 
 Refusal MarketSource::located(const Refusal& refusal) const {

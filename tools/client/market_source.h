@@ -21,8 +21,8 @@ class MarketSource {
   nlohmann::json market() const;
   // Its indicators, for a running market. Refuses other scenarios or factors than the market's.
   nlohmann::json indicatorsFor(const nlohmann::json& running) const;
-  // The same as the revisions of a `state` move. Questions that are not open are left out.
-  nlohmann::json revisionsFor(const nlohmann::json& running) const;
+  // The `state` move that sets a running market to it. Questions that are not open are left out.
+  nlohmann::json stateMoveFor(const nlohmann::json& running) const;
   std::size_t line(std::size_t indicator) const { return file_.lines.at(indicator); }
   // The server's refusal, which speaks of "indicators[2]", with that indicator's line.
   Refusal located(const Refusal& refusal) const;

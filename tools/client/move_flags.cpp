@@ -158,7 +158,7 @@ json MoveFlags::proposal(const json& market) const {
 }
 
 json MoveFlags::fromFile(const json& market) const {
-  return {{"kind", "state"}, {"indicators", MarketSource(state_, table_).revisionsFor(market)}};
+  return MarketSource(state_, table_).stateMoveFor(market);
 }
 
 }  // namespace lavex::client

@@ -25,6 +25,8 @@ constexpr std::array<std::pair<const char*, const char*>, 5> kFieldAliases{
      {"prob", "probability"},
      {"closes", "closesAt"},
      {"resolution criteria", "criteria"}}};
+// `lavex polls` writes these beside its beliefs, so they are left out without a word.
+constexpr std::array kReportColumns{"state", "margin", "sd", "polls", "model", "date"};
 
 std::vector<std::string> namesIn(const json& latent, const char* list) {
   std::vector<std::string> names;
@@ -240,7 +242,8 @@ IndicatorRows::IndicatorRows(const Table& table, const json& latent)
       field += enlist(scenarios_, rest, kScenariosMax);
     } else {
       const auto isThis = [&](const auto& entry) { return entry.second == column; };
-      if (!name.empty() && std::ranges::none_of(columns_, isThis)) ignored_.push_back(name);
+      const bool isQuiet = name.empty() || std::ranges::count(kReportColumns, name) > 0;
+      if (!isQuiet && std::ranges::none_of(columns_, isThis)) ignored_.push_back(name);
       continue;
     }
     if (!columns_.emplace(field, column).second)

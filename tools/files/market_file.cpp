@@ -64,10 +64,11 @@ void completeLatent(const IndicatorRows& rows, json& market) {
 MarketFile marketIn(const Table& table) {
   json market = readMarketSettings(table);
   const IndicatorRows rows(table, market.value("latent", json::object()));
+  const bool hasWeights = market.contains("/latent/classes"_json_pointer);
   completeLatent(rows, market);
   requireQuestionCount(table.rows());
 
-  MarketFile file{.ignoredColumns = rows.ignoredColumns()};
+  MarketFile file{.ignoredColumns = rows.ignoredColumns(), .hasWeights = hasWeights};
   std::map<std::string, std::size_t> linesByTitle;
   for (std::size_t row = 0; row < table.rows(); ++row) {
     json indicator = rows.read(row);

@@ -19,6 +19,8 @@ struct MarketFile {
   // The line of each indicator.
   std::vector<std::size_t> lines;
   std::vector<std::string> ignoredColumns;
+  // Whether it gives the scenarios' weights. They are equal otherwise.
+  bool hasWeights = false;
 };
 
 MarketFile parseMarketFile(std::string_view bytes, TableOptions options = {});

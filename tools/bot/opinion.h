@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/model/state.h"
+
+namespace lavex::bot {
+
+// A belief as a file gives it. On all that it leaves out, the bot agrees with the market.
+struct Opinion {
+  StateMove stated;
+  // Of the latents that its loadings refer to, in the order of FactorTerms. Empty for none.
+  std::vector<double> correlations;
+
+  // The move after which the market would hold it.
+  StateMove moveIn(const StatePtr& market) const;
+};
+
+}  // namespace lavex::bot

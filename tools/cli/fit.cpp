@@ -1,0 +1,153 @@
+#include "tools/fit/fit.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "api/wire/terms.h"
+#include "engine/model/families.h"
+#include "engine/model/limits.h"
+#include "tools/cli/command.h"
+#include "tools/client/display.h"
+#include "tools/client/market_source.h"
+#include "tools/files/market_writer.h"
+#include "tools/files/text.h"
+#include "tools/terminal/layout.h"
+#include "tools/terminal/progress.h"
+
+namespace lavex::cli {
+namespace {
+
+struct FitCommand {
+  std::string path;
+  std::string output;
+  std::string title;
+  std::string link;
+  std::optional<std::int64_t> classes;
+  std::optional<std::int64_t> factors;
+  std::int64_t seed = 1;
+  bool json = false;
+  fit::CaseOptions reading;
+  fit::Search search;
+
+  Flags flags() {
+    return client::withTableFlags(
+        {{"FILE", &path, "A CSV file with a row per case and a column per question", true},
+         {"-o,--output,--out", &output, "Write the market file here; - prints it", false, "",
+          "FILE"},
+         {"--title", &title, "The market's title; by default the file's name"},
+         {.name = "--link",
+          .target = &link,
+          .help = "By default probit",
+          .choices = {"probit", "logit"}},
+         {"--classes", &classes, "Fit this many scenarios, from 2 to 16"},
+         {"--factors", &factors, "Fit 1, 2 or 3 latents; by default 1"},
+         {"--count", &reading.countColumn,
+          "The column that counts each row's cases; by default count", false, "", "COLUMN"},
+         {"--ignore", &reading.ignored, "Leave out a column; may be repeated", false, "", "COLUMN"},
+         {"--log", &reading.logarithmic, "Put a number on a log axis; may be repeated", false, "",
+          "COLUMN"},
+         {"--above", &reading.above, "Read every number as YES if it is above this, or else NO"},
+         {"--starts", &search.starts, "Random starts for scenarios; 0 chooses by the data's size"},
+         {"--seed", &seed, "For those starts"},
+         {"--iterations", &search.iterationsMax, "The most iterations from one start"},
+         {"--json", &json, "Print JSON"}},
+        reading.table);
+  }
+
+  void checkFlags() const {
+    if (classes && (factors || !link.empty())) {
+      refuseField("--classes", "cannot be given with --factors or --link");
+    }
+    if (classes) requireBetween("--classes", static_cast<double>(*classes), 2, kScenariosMax);
+    requireBetween("--factors", static_cast<double>(factors.value_or(1)), 1, kFactorsMax);
+    requireBetween("--starts", search.starts, 0, 100'000);
+    requireBetween("--iterations", search.iterationsMax, 1, 1e6);
+    if (reading.above) requireBetween("--above", *reading.above, -1e15, 1e15);
+    if (json && output == "-") refuseField("--json", "cannot be given with --output -");
+    std::error_code absent;
+    if (std::filesystem::equivalent(path, output, absent)) {
+      refuseField("--output", "would overwrite the cases");
+    }
+  }
+
+  fit::Fit estimate(const fit::Cases& cases) {
+    terminal::ProgressBar progress("Fitting");
+    search.progress = [&](double done) { progress.show(done); };
+    search.seed = seed;
+    if (classes) return fit::fitScenarios(cases, *classes, search);
+    return fit::fitFactors(cases, factors.value_or(1), link == "logit" ? Link::logit : Link::probit,
+                           search);
+  }
+
+  // A maximum of the likelihood need not be a market, as when nothing follows the latent.
+  static void warnUnlessItOpens(const nlohmann::json& market, fit::Fit& result) {
+    try {
+      const CreateMarket opening = json::decode(market.dump(), api::readNewMarket);
+      ModelTerms terms{opening.latent};
+      for (const IndicatorDraft& draft : opening.indicators) {
+        terms.indicators.push_back({draft.terms.answers, draft.forecast});
+      }
+      openState(terms);
+    } catch (const Refusal& refusal) {
+      result.warnings.push_back(fmt::format("it would not open as a market: {}", refusal.what()));
+    }
+  }
+
+  void run() {
+    checkFlags();
+    const fit::Cases cases = fit::readCases(files::readBytes(path), reading);
+    for (const std::string& note : cases.notes) fmt::print(stderr, "lavex: {}\n", note);
+    fit::Fit result = estimate(cases);
+    nlohmann::json market = fit::marketOf(cases, result);
+    market["title"] =
+        files::oneLine(title.empty() ? std::filesystem::path(path).stem().string() : title);
+    warnUnlessItOpens(market, result);
+    if (!result.converged) {
+      result.warnings.push_back(fmt::format("the fit has not converged after {}",
+                                            terminal::counted(result.iterations, "iteration")));
+    }
+    for (const std::string& warning : result.warnings) fmt::print(stderr, "lavex: {}\n", warning);
+
+    if (output == "-") return fmt::print("{}", files::writeMarketFile(market));
+    if (!output.empty()) files::writeBytes(output, files::writeMarketFile(market));
+    if (json) return client::printJson(report(cases, result, market));
+    print(cases, result, market);
+  }
+
+  static nlohmann::json report(const fit::Cases& cases, const fit::Fit& result,
+                               nlohmann::json market) {
+    market.update({{"logLikelihood", result.logLikelihood},
+                   {"bic", result.bic(cases)},
+                   {"parameters", result.parameters},
+                   {"cases", cases.total},
+                   {"converged", result.converged},
+                   {"iterations", result.iterations},
+                   {"notes", cases.notes},
+                   {"warnings", result.warnings}});
+    if (result.starts > 0)
+      market.update({{"starts", result.starts}, {"startsAtBest", result.startsAtBest}});
+    return market;
+  }
+
+  void print(const fit::Cases& cases, const fit::Fit& result, const nlohmann::json& market) const {
+    const terminal::Rows rows = files::indicatorTable(market, 4);
+    terminal::printTable(rows, "l" + std::string(rows[0].size() - 1, 'r'));
+    fmt::print("\n");
+    if (classes) {
+      fmt::print("{}. {} of {} starts reached this maximum.\n",
+                 client::latentText(market["latent"]), result.startsAtBest, result.starts);
+    }
+    fmt::print("Log-likelihood {:.4f} and BIC {:.2f}, from {} cases and {} parameters. {}\n",
+               result.logLikelihood, result.bic(cases), terminal::figure(cases.total),
+               result.parameters, result.converged ? "It has converged." : "It has NOT converged.");
+    if (output.empty()) return fmt::print("--output FILE writes it for `lavex market create`.\n");
+    fmt::print("Open it with `lavex market create {}`.\n", output);
+  }
+};
+
+const Subcommand<FitCommand> kFit("fit", "Estimate a market from past outcomes or a model's draws");
+
+}  // namespace
+}  // namespace lavex::cli

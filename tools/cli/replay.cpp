@@ -1,0 +1,103 @@
+#include "tools/client/replay.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <nlohmann/json.hpp>
+#include <system_error>
+
+#include "engine/core/refusal.h"
+#include "tools/bench/process.h"
+#include "tools/cli/command.h"
+#include "tools/client/display.h"
+#include "tools/terminal/layout.h"
+
+namespace lavex::cli {
+namespace {
+
+struct ReplayCommand {
+  client::ElectionFlags election;
+  client::ReplayTerms terms;
+  std::string from;
+  std::string database;
+  bool browse = false;
+  int port = 8080;
+  client::Connection connection;
+
+  Flags flags() {
+    return connection.after(election.before(
+        {{"--from", &from, "The first day of trading", true, "", "DATE"},
+         {"--title", &terms.title, "The market's title"},
+         {"--kelly", &terms.kelly, "The part of its credits that is each bot's bankroll"},
+         {"--db", &database, "Run a server of its own on this database, in place of --server",
+          false, "", "FILE_OR_URL"},
+         {"--browse", &browse, "Go on serving that database afterwards"},
+         {"--port", &port, "The port for --browse"}}));
+  }
+
+  void prepare() {
+    constexpr double kReplayDaysMax = 1000;
+    requireBetween("--kelly", terms.kelly, 1e-6, 1);
+    requireBetween("--port", port, 1, 65535);
+    if (browse && database.empty()) refuseField("--browse", "needs --db");
+    election.load();
+    terms.firstDay = election.dayOf(from, "--from");
+    const double days = election.election() - terms.firstDay;
+    if (days < 1 || days > kReplayDaysMax) {
+      refuseField("--from",
+                  fmt::format("must be 1 to {} days before the election", kReplayDaysMax));
+    }
+    if (terms.title.empty()) {
+      terms.title = "The election of " + client::ElectionFlags::dateText(election.election());
+    }
+  }
+
+  nlohmann::json replay() {
+    if (database.empty()) return client::replayElection(election, terms, connection);
+    bench::Process server({bench::ownProgram(), "serve", "--db", database, "--port", "0", "--grant",
+                           "10000", "--grace", "0", "--no-rate-limit", "--quiet"});
+    const std::string greeting = server.readLine().value_or("");
+    if (greeting.empty()) throw std::runtime_error("the server did not start");
+    return client::replayElection(election, terms, {greeting.substr(greeting.rfind(' ') + 1)});
+  }
+
+  void print(const nlohmann::json& report) const {
+    terminal::Rows rows{{"", "Brier", "joint log score", "as independent", "mean Brier",
+                         "mean log score", "bets", "profit"}};
+    for (const nlohmann::json& row : report.at("forecasters")) {
+      const auto cell = [&](const char* field, int decimals) {
+        return row.contains(field) ? fmt::format("{:.{}f}", row[field].get<double>(), decimals)
+                                   : "";
+      };
+      rows.push_back({row.at("name"), cell("brier", 4), cell("logScore", 2),
+                      cell("independentLogScore", 2), cell("meanBrier", 4), cell("meanLogScore", 2),
+                      cell("bets", 0), cell("profit", 2)});
+    }
+    terminal::printTable(rows, "lrrrrrrr");
+    fmt::print("\nThe first three scores are the eve's, and the means are over {}.\n",
+               terminal::counted(report.at("days"), "day"));
+    if (!report.at("settled"))
+      fmt::print("The market settles when the server's grace period ends.\n");
+    if (!database.empty() && !browse) fmt::print("After `lavex serve --db {}`:\n", database);
+    fmt::print("See {}/markets/{} and the leaderboard.\n",
+               database.empty() ? connection.server : fmt::format("http://127.0.0.1:{}", port),
+               report.value("marketId", ""));
+  }
+
+  void run() {
+    prepare();
+    const nlohmann::json report = replay();
+    connection.json ? client::printJson(report) : print(report);
+    if (!browse) return;
+    std::fflush(stdout);
+    execl(bench::ownProgram().c_str(), "lavex", "serve", "--db", database.c_str(), "--port",
+          std::to_string(port).c_str(), "--quiet", nullptr);
+    throw std::system_error(errno, std::generic_category(), "cannot start the server");
+  }
+};
+
+const Subcommand<ReplayCommand> kReplay(
+    "replay", "Replay an election on an exchange, with a bot per poll model");
+
+}  // namespace
+}  // namespace lavex::cli
