@@ -113,6 +113,12 @@ class RivalSearch {
 }  // namespace
 
 double boundByRivals(const Mixture& numerator, const Mixture& denominator) {
+  // The search holds three tables of this size, and its time grows with it.
+  constexpr std::size_t kValuesMax = 6'000'000;
+  std::size_t valuesPerNode = numerator.nodes();
+  for (std::size_t i = 0; i < numerator.indicators(); ++i) valuesPerNode += numerator.categories(i);
+  if (numerator.nodes() * valuesPerNode > kValuesMax)
+    return std::numeric_limits<double>::infinity();
   return RivalSearch(numerator, denominator).run();
 }
 

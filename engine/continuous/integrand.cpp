@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "engine/bounds/cone.h"
 #include "engine/model/binned.h"
@@ -12,9 +13,6 @@
 
 namespace lavex::continuous {
 namespace {
-
-// The floor keeps a binned log likelihood within this of its maximum.
-double gainOf(const Response& response) { return std::log(response.categories / kFloorMass); }
 
 // Outside this, a binned indicator is all but sure to be in a tail, so its rows are flat.
 Span reachOf(const Response& response) {
@@ -27,6 +25,8 @@ Span reachOf(const Response& response) {
 }
 
 }  // namespace
+
+double gainOf(const Response& response) { return std::log(response.categories / kFloorMass); }
 
 void Integrand::observe(const Response& response, Category category) {
   if (category == kLeftOut) return;
@@ -72,34 +72,55 @@ Span Integrand::supportWith(std::span<const Response> unknown) const {
   // Every outcome's posterior lies between those of the two extreme ones.
   Integrand low = *this;
   Integrand high = *this;
-  double gain = 0;
-  Span reach{prior_.shift, prior_.shift};
+  std::vector<Response> binned;
   for (const Response& response : unknown) {
     if (!response.isPresent() || response.curve.slope == 0) continue;
     if (response.isBinned()) {
-      gain += gainOf(response);
-      reach = reach.hull(reachOf(response));
+      binned.push_back(response);
     } else {
       low.observe(response, response.curve.slope > 0 ? kNo : kYes);
       high.observe(response, response.curve.slope > 0 ? kYes : kNo);
     }
   }
-  return low.locate(gain, reach).hull(high.locate(gain, reach));
+  return low.locate(binned).hull(high.locate(binned));
+}
+
+// Past one indicator's reach, only those that reach further can still lift the integrand.
+double Integrand::lowestPeak(std::span<const Response> binned) const {
+  constexpr double kFarOut = 1e4;
+  const double far = kFarOut * prior_.scale;
+  std::vector<double> ends;
+  for (const Response& response : binned) {
+    const auto [from, to] = reachOf(response);
+    for (const double end : {from, to}) {
+      ends.push_back(std::clamp(end, prior_.shift - far, prior_.shift + far));
+    }
+  }
+  const std::vector<double> logs = logDensity(ends);
+  std::vector<std::pair<double, double>> levelsAndGains;
+  levelsAndGains.reserve(binned.size());
+  for (std::size_t i = 0; i < binned.size(); ++i) {
+    levelsAndGains.emplace_back(std::min(logs[2 * i], logs[2 * i + 1]), gainOf(binned[i]));
+  }
+  std::ranges::sort(levelsAndGains);
+  double lowest = -std::numeric_limits<double>::infinity();
+  double further = 0;
+  for (const auto& [level, gain] : levelsAndGains) {
+    lowest = std::max(lowest, level - further);
+    further += gain;
+  }
+  return lowest;
 }
 
 // The log density is concave but for the bins, so whatever lies beyond a low sample is lower still.
 // That makes it safe to zoom in from a few samples.
-Span Integrand::locate(double gain, const Span& reach) const {
+Span Integrand::locate(std::span<const Response> binned) const {
   constexpr std::size_t kSamples = 16;
-  constexpr double kFarOut = 1e4;
   double drop = kNegligibleDrop + 2;
   for (const Bin& bin : bins_) drop += gainOf(bin.response);
-  double atReach = 0;
-  if (gain > 0) {
-    const double far = kFarOut * prior_.scale;
-    atReach = std::ranges::min(logDensity(std::array{std::max(reach.from, prior_.shift - far),
-                                                     std::min(reach.to, prior_.shift + far)}));
-  }
+  double gain = 0;
+  for (const Response& response : binned) gain += gainOf(response);
+  const double lowest = binned.empty() ? 0 : lowestPeak(binned);
   const double radius = prior_.scale * (std::sqrt(2 * drop) + 0.1);
   Span span{prior_.shift - radius, prior_.shift + radius};
   if (isPrior() && gain == 0) return span;
@@ -112,7 +133,7 @@ Span Integrand::locate(double gain, const Span& reach) const {
     }
     const std::vector<double> logs = logDensity(nodes);
     peak = std::max(peak, maximum(logs));
-    const double least = std::min(std::clamp(atReach, peak - gain, peak) - drop, maximum(logs));
+    const double least = std::min(std::clamp(lowest, peak - gain, peak) - drop, maximum(logs));
     const double width = span.width();
     if (logs.front() >= least) span.from -= width / 2;
     if (logs.back() >= least) span.to += width / 2;

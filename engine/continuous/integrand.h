@@ -8,6 +8,9 @@
 
 namespace lavex::continuous {
 
+// The floor keeps a binned log likelihood within this of 0.
+double gainOf(const Response& response);
+
 // The prior's density times the likelihood of some known answers, in the coordinate of `prior`.
 class Integrand {
  public:
@@ -26,7 +29,7 @@ class Integrand {
   double logIntegral() const;
 
   // Where all but a negligible part of the integral lies.
-  Span support() const { return locate(0, {}); }
+  Span support() const { return locate({}); }
   // The same, whatever the outcome of `unknown` turns out to be.
   Span supportWith(std::span<const Response> unknown) const;
 
@@ -36,8 +39,10 @@ class Integrand {
     Category category;
   };
 
-  // Leaves room for a factor that varies by at most `gain`, and only inside `reach`.
-  Span locate(double gain, const Span& reach) const;
+  // Leaves room for any answers to `binned`.
+  Span locate(std::span<const Response> binned) const;
+  // The log density down to which the answers to `binned` could make a node matter.
+  double lowestPeak(std::span<const Response> binned) const;
 
   Frame prior_;
   Roughness roughness_;

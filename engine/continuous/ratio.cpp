@@ -254,8 +254,7 @@ class RatioBound {
     const double bound = refineCells(above, below, std::move(cones.cells), cellWork(grid));
     // Below this, what the rivals overcount outweighs what they gain.
     constexpr double kRivalsWorthwhile = 5;
-    const bool triesRivals = anyBinned_ && !pinsChanged_ && bound > kRivalsWorthwhile &&
-                             grid.count * denominator_.rows() <= kTableMax / 4;
+    const bool triesRivals = anyBinned_ && !pinsChanged_ && bound > kRivalsWorthwhile;
     return triesRivals ? std::min(bound, boundByRivals(above, below)) : bound;
   }
 
@@ -269,10 +268,24 @@ class RatioBound {
   bool anyBinned_ = false;
 };
 
+Side withoutUnknownBins(Side side) {
+  std::ranges::replace_if(side.unknown, &Response::isBinned, Response{});
+  return side;
+}
+
 }  // namespace
 
 double boundLogRatio(const Side& numerator, const Side& denominator, EnvelopeCache& cache) {
-  return RatioBound(numerator, denominator).compute(cache);
+  const double bound = RatioBound(numerator, denominator).compute(cache);
+  // A cone lets a binned likelihood climb without end, but the floor caps what it can add.
+  double gain = 0;
+  for (const Response& response : denominator.unknown) {
+    if (response.isBinned()) gain += gainOf(response);
+  }
+  if (gain == 0 || bound <= gain) return bound;
+  EnvelopeCache unshared;
+  return std::min(bound, gain + boundLogRatio(withoutUnknownBins(numerator),
+                                              withoutUnknownBins(denominator), unshared));
 }
 
 // Closed curves are the same on both sides, so the loss is a ratio of joint probabilities. N/A
