@@ -1,8 +1,8 @@
 #include "api/app/call.h"
 
 #include <fmt/core.h>
-#include <strings.h>
 
+#include <boost/algorithm/string/predicate.hpp>
 #include <limits>
 
 #include "api/app/log.h"
@@ -40,8 +40,7 @@ void Call::authenticate() {
   payer_ = request_->client().network;
   const std::string_view authorization = request_->header("Authorization");
   const bool byKey = !authorization.empty();
-  if (byKey && (authorization.size() < kScheme.size() ||
-                strncasecmp(authorization.data(), "Key ", kScheme.size()) != 0)) {
+  if (byKey && !boost::algorithm::istarts_with(authorization, kScheme)) {
     refuseUnauthenticated("the Authorization header must read 'Key <apiKey>'");
   }
   secret_ = byKey ? authorization.substr(kScheme.size()) : request_->cookie(kSessionCookie);
