@@ -192,6 +192,7 @@ void append(sql::Connection& connection, const Event& event) {
                  {event.seq, event.market, event.version, event.previousEntry,
                   trade != nullptr ? trade->previous : 0, Bytes{encode(event)}});
   if (event.version == 0 || event.version % kVersionsPerSnapshot != 0) return;
+  ensure(event.after != nullptr, "the journal keeps the states that are due for a snapshot");
   connection.run("INSERT INTO snapshots VALUES ($1, $2, $3)",
                  {event.market, event.version, Bytes{encode(event.after->pack())}});
 }

@@ -258,6 +258,22 @@ void advanceMarket(Market& market, Event& event) {
   market.changedAt = event.at;
 }
 
+// Closing all of a large market's questions at once makes a state for each, and together they
+// would take hundreds of megabytes. So the journal keeps the last, and those due for a snapshot.
+void dropPassingState(std::vector<Event>& journal, const Event& next) {
+  constexpr std::size_t kSmallMarketMax = 64;
+  // It must divide the store's kVersionsPerSnapshot.
+  constexpr Version kVersionsPerKeptState = 32;
+  if (!next.is<IndicatorChanged>() || next.after->size() <= kSmallMarketMax) return;
+  const auto last = std::find_if(journal.rbegin(), journal.rend(), [&](const Event& event) {
+    return event.market == next.market && event.version != 0;
+  });
+  if (last != journal.rend() && last->is<IndicatorChanged>() &&
+      last->version % kVersionsPerKeptState != 0) {
+    last->after.reset();
+  }
+}
+
 }  // namespace
 
 std::string nameClaim(std::string_view name) {
@@ -279,6 +295,7 @@ void Books::apply(Event event) {
   if (event.isEntry()) postEntry(*this, event);
   std::visit(Bookkeeper(*this, event), event.fact);
   lastSeq = event.seq;
+  dropPassingState(journal, event);
   journal.push_back(std::move(event));
 }
 

@@ -215,7 +215,7 @@ struct Event {
   // Whether it took an admin's power.
   bool byAdmin = false;
 
-  // Not stored: the state that it leads to. The live feed sets it wherever `version` is.
+  // Not stored: the state that it leads to. The live feed has it, but amid a large closing.
   StatePtr after;
 
   template <typename... Kinds>

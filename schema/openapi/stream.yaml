@@ -75,7 +75,7 @@ components:
         amount: { type: number, description: "A bet's stake, or a sale's cash." }
         latent:
           $ref: "#/components/schemas/LatentView"
-          description: Afterwards. It may be absent from an event that is sent late.
+          description: Afterwards. It may be absent from an event that is sent late, or that closes one of many questions at once.
     AccountMessage:
       type: object
       required: [type, sequence, at, amount, balance]

@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "tests/storage/exchange.h"
@@ -140,6 +141,26 @@ TEST_CASE("a shared question resolves once for all its markets, but for a cancel
     CHECK(exchange.refusal(other, terms) == "questionClosed");
     exchange.checkAudit();
   });
+}
+
+TEST_CASE("closing a large market does not hold a state for each of its questions") {
+  constexpr std::size_t kQuestions = 200;
+  Exchange exchange(newFile());
+  const Id creator = exchange.signUp();
+  const Id market = exchange.open(creator, plainMarket(kQuestions, 1))->id;
+  const std::vector<Event> events = exchange.call(creator, CloseMarket{market}).events;
+  // Six snapshots and the last state.
+  CHECK(std::ranges::count_if(events, [](const Event& event) { return event.after != nullptr; }) ==
+        7);
+
+  const std::vector<Moment> history = exchange.read(
+      [&](Queries& queries) { return queries.history(market, {0, kPageSizeMax}).items; });
+  REQUIRE(history.size() == kQuestions + 1);
+  auto open = static_cast<std::ptrdiff_t>(kQuestions);
+  for (const Moment& moment : history) {
+    CHECK(std::ranges::count_if(moment.after->roster(), &Indicator::isOpen) == open--);
+  }
+  exchange.checkAudit();
 }
 
 TEST_CASE("the latent learns nothing from N/A") {
