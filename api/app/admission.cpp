@@ -14,6 +14,10 @@ bool isSameOrigin(const http::Request& request) {
   return origin.empty() || origin.ends_with("//" + std::string(request.header("Host")));
 }
 
+[[noreturn]] void refuseSuspended() {
+  throw Refusal(Fault::forbidden, "accountSuspended", "this account is suspended");
+}
+
 }  // namespace
 
 void Call::admit(const CallerPtr& found, bool byKey) {
@@ -42,6 +46,7 @@ void Call::enter() {
     if (!caller_ || caller_->credential.terms.scope != Scope::service) {
       refuseForbidden("only a service key can act for another account");
     }
+    if (suspended_) refuseSuspended();
     // Each of a platform's users has limits of their own, once the account is known to be theirs.
     context.throttles.requests.take(payer_);
     return read([this, id = parseId(user, kActAsHeader)](Queries& queries) {
@@ -63,7 +68,7 @@ void Call::require(Access access) const {
   if (!caller_) refuseUnauthenticated("sign in, or send the header 'Authorization: Key <apiKey>'");
   // A suspended account can still sign out and revoke its keys.
   if (suspended_ && (access == Access::admin || (membersOnly && route_.method != "DELETE"))) {
-    throw Refusal(Fault::forbidden, "accountSuspended", "this account is suspended");
+    refuseSuspended();
   }
   if (access <= Access::reader) return;
   if (caller_->credential.terms.scope == Scope::read) refuseForbidden("this key can only read");

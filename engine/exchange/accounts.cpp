@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "engine/exchange/limits.h"
 #include "engine/exchange/rules.h"
@@ -35,6 +37,16 @@ bool isUsable(const Desk& desk, Id id, CredentialKind kind) {
 void requireKeeper(const Desk& desk, const Account& account, std::string_view action) {
   const bool actsAsPlatform = account.platform != 0 && account.platform == desk.actor;
   desk.requireOwner(actsAsPlatform ? account.platform : account.id, "the account itself", action);
+}
+
+// Or a platform's key would have an admin's power over everyone.
+void requireNoPlatform(const Desk& desk, const Account& account) {
+  const auto isServiceKey = [&](Id id) {
+    return desk.books.credentials.at(id).terms.scope == Scope::service;
+  };
+  if (account.platform == 0 && std::ranges::none_of(account.credentials, isServiceKey)) return;
+  throw Refusal(Fault::forbidden, "forbidden",
+                "a platform's user, or an account with a service key, cannot be an admin");
 }
 
 void revoke(const Desk& desk, const Credential& credential) {
@@ -104,6 +116,7 @@ Id carryOut(const Desk& desk, const EditAccount& command) {
   if (account.id == desk.actor && (command.suspended == true || command.admin == false)) {
     throw Refusal(Fault::forbidden, "forbidden", "an admin cannot lock themselves out");
   }
+  if (command.admin == true) requireNoPlatform(desk, account);
   if (command.name) checkName(desk, *command.name, account.id);
 
   desk.post(

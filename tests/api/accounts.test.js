@@ -149,6 +149,20 @@ test("a service key acts for its own users alone, and finds things by its own id
   }
 });
 
+test("a platform gains no admin's power, and acts for nobody while it is suspended", async () => {
+  const platform = await serviceKeyClient(server, "wayward");
+  const user = await platform.post("/v1/accounts", { name: "wayward user" });
+  const edit = ({ id }, change) => server.admin.patch(`/v1/accounts/${id}`, change);
+  for (const account of [platform, user]) {
+    await assert.rejects(edit(account, { admin: true }), { code: "forbidden" });
+  }
+  const ask = () => platform.post("/v1/questions", { title: "Q" }, { "X-Lavex-Account": user.id });
+  await edit(platform, { suspended: true });
+  await assert.rejects(ask(), { code: "accountSuspended" });
+  await edit(platform, { suspended: false });
+  assert.equal((await ask()).creatorId, user.id);
+});
+
 test("`lavex admin` promotes an account beside a running server", async () => {
   const erin = await server.signUp("erin");
   await assert.rejects(erin.post("/v1/invitations"), { code: "forbidden" });
