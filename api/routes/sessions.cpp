@@ -106,6 +106,8 @@ void createAccount(Call& call) {
     }
     const auto invited = queries.caller(digestOf({signUp.invitation}), call.context.service.now());
     const bool valid = invited && invited->credential.terms.kind == CredentialKind::invitation;
+    // An invitation works once, so a whole office can use theirs from one address.
+    if (valid) call.context.throttles.signUps.charge(call.request().client().network, -1);
     // The first try of a repeated request used its invitation up; the rules refuse any other use.
     constexpr Id kUsedUp = json::kIntegerMax;
     if (!valid && call.idempotency({}).key.empty()) {

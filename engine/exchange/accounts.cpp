@@ -53,18 +53,25 @@ void revoke(const Desk& desk, const Credential& credential) {
   desk.post({.account = credential.account, .fact = CredentialRevoked{credential.id}});
 }
 
-// Revokes the oldest session or expired credential of an account that has the most allowed.
-void makeRoomForCredential(const Desk& desk, const Account& account) {
+// Revokes the oldest session or expired credential of a kind, if the account has the most allowed.
+// Each kind counts apart, so that no number of keys or invitations keeps anyone from signing in.
+void makeRoomForCredential(const Desk& desk, const Account& account, CredentialKind kind) {
   if (account.credentials.size() < kCredentialsMax) return;
-  for (const Id id : account.credentials) {
+  std::vector<Id> held = account.credentials;
+  std::erase_if(held, [&](Id id) { return desk.books.credentials.at(id).terms.kind != kind; });
+  if (held.size() < kCredentialsMax) return;
+  for (const Id id : held) {
     const Credential& credential = desk.books.credentials.at(id);
-    if (credential.terms.kind == CredentialKind::session || !credential.isValid(desk.now)) {
+    if (kind == CredentialKind::session || !credential.isValid(desk.now)) {
       revoke(desk, credential);
       return;
     }
   }
   throw Refusal(Fault::conflict, "limitReached",
-                fmt::format("an account can have {} keys: revoke one first", kCredentialsMax));
+                fmt::format("an account can have {} {}", kCredentialsMax,
+                            kind == CredentialKind::apiKey
+                                ? "keys: revoke one first"
+                                : "unused links of this kind: wait until one is used or expires"));
 }
 
 void signOut(const Desk& desk, const Account& account, Id keptCredential, bool revokesKeys) {
@@ -144,7 +151,7 @@ Id carryOut(const Desk& desk, const IssueCredential& command) {
   const Account& account = desk.account(command.account);
   requireKeeper(desk, account, "make its keys");
   checkCredential(desk, command.terms);
-  makeRoomForCredential(desk, account);
+  makeRoomForCredential(desk, account, command.terms.kind);
   return desk.post({.account = account.id, .fact = CredentialIssued{command.terms}});
 }
 

@@ -18,7 +18,7 @@ inline constexpr std::size_t kRangesMax = 16;
 inline constexpr std::int64_t kWeightMax = 1'000'000;
 // A resolution changes all of a question's markets in one transaction.
 inline constexpr std::size_t kMarketsPerQuestionMax = 1000;
-// Keys, sessions and invitations, per account. At the limit the oldest session makes room.
+// Of each kind, per account: keys, sessions, invitations. The oldest session makes room.
 inline constexpr std::size_t kCredentialsMax = 500;
 inline constexpr std::int64_t kPendingProposalsMax = 200;
 inline constexpr std::size_t kOrdersPerMarketMax = 500;

@@ -7,6 +7,7 @@ import {
   Client,
   bet,
   drag,
+  inParallel,
   lavexJson,
   openMarket,
   password,
@@ -204,4 +205,23 @@ test("an invitation is good for one sign-up", async (t) => {
   assert.deepEqual(await signUp("a", invitation, once), await signUp("a", invitation, once));
   await assert.rejects(signUp("b", invitation), { code: "invitationRequired" });
   await assert.rejects(signUp("b", invitation, once), { code: "invitationRequired" });
+});
+
+test("the most keys allowed keep nobody from signing in", async () => {
+  const owner = await server.signUp("collector");
+  await inParallel(499, () => owner.post("/v1/me/keys"));
+  await assert.rejects(owner.post("/v1/me/keys"), { code: "limitReached" });
+  const signedIn = await anonymous.post("/v1/session", { name: "collector", password }, page);
+  assert.equal(signedIn.id, owner.id);
+});
+
+test("invited people sign up from one address past its limit", async (t) => {
+  const office = await startApi({ admin: true, rateLimit: true, flags: ["--invitations"] });
+  t.after(() => office.stop());
+  const { invitation } = await office.admin.post("/v1/invitations");
+  const signUp = (terms) => office.anonymous.post("/v1/accounts", { name: "a", invitation, ...terms });
+  for (let i = 0; i < 40; i++) {
+    await assert.rejects(signUp({ password: "short" }), { field: "password" });
+  }
+  assert.equal((await signUp({ password })).name, "a");
 });
