@@ -159,7 +159,8 @@ void Call::execute(Request write, Receiving then) {
   if (!decoded_) requireNoFields();
   context.service.execute(std::move(write),
                           resumed<Receipt>([this, then = std::move(then)](const Receipt& receipt) {
-                            written_ = true;
+                            // A repeat changes nothing, so its answer may be refused.
+                            written_ = !receipt.repeated;
                             then(receipt);
                           }));
 }

@@ -135,12 +135,15 @@ for (const [database, server] of Object.entries(servers)) {
       const [cup, market] = await start();
       await bet(ann, market, price(market, 0.6));
       await bet(bob, market, price(market, 0.7));
-      await bob.post(`${market.path}/orders`, { questionId: market.questions[0], when: "below", threshold: 0.1, budget: 5 });
+      const terms = { questionId: market.questions[0], when: "below", threshold: 0.1, budget: 5 };
+      const order = () => bob.post(`${market.path}/orders`, terms, { "Idempotency-Key": "order" });
+      await order();
       const { invitation } = await organiser.post(`${cup.path}/invitation`);
       await assert.rejects(outsider.post("/v1/memberships", { invitation: cup.invitation }), { code: "invitationRequired" });
       await assert.rejects(organiser.delete(`${cup.path}/members/${organiser.id}`), { code: "forbidden" });
       await organiser.delete(`${cup.path}/members/${bob.id}`);
       await assert.rejects(bob.get(market.path), { code: "notFound" });
+      await assert.rejects(order(), { code: "notFound" });
       await assert.rejects(bob.post("/v1/memberships", { invitation }), { code: "notMember" });
       assert.deepEqual((await ann.get(`${market.path}/orders`)).items, []);
       await settle(organiser, market, ["YES"]);
