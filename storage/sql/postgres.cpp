@@ -99,10 +99,28 @@ struct WireValues {
   std::vector<int> formats;
 };
 
+// libpq's own complaints quote the URL, or the piece of a password that it took for something else.
+void requireSoundUrl(const std::string& url) {
+  const std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)> options(
+      PQconninfoParse(url.c_str(), nullptr), PQconninfoFree);
+  bool isSound = options != nullptr;
+  for (const PQconninfoOption* option = options.get(); isSound && option->keyword != nullptr;
+       ++option) {
+    const std::string_view name = option->keyword;
+    const std::string_view value = option->val != nullptr ? option->val : "";
+    if (name == "host") isSound = value.find('@', 1) == std::string_view::npos;
+    if (name == "port") isSound = value.find_first_not_of("0123456789,") == std::string_view::npos;
+  }
+  if (isSound) return;
+  throw Failure(
+      "PostgreSQL: the URL cannot be read; in a password, write % as %25, / as %2F and @ as %40");
+}
+
 // Statements that return nothing are sent without waiting, so a batch takes one round trip.
 class PostgresConnection final : public Connection {
  public:
   explicit PostgresConnection(const std::string& url) : connection_(nullptr, PQfinish) {
+    requireSoundUrl(url);
     // The URL comes last, so its settings win.
     const std::array keys{"connect_timeout",
                           "tcp_user_timeout",

@@ -132,6 +132,15 @@ test("`lavex serve` names what stops it from starting", async () => {
   }
 });
 
+test("a database URL that cannot be read keeps its password out of the message", async () => {
+  for (const rest of ["hush%zz@%2Fnowhere", "hush/x@%2Fnowhere", "x@hush@", "hush@["]) {
+    const { status, stderr } = await lavex(["verify", "--db", `postgres://user:${rest}`]);
+    assert.equal(status, 1);
+    assert.match(stderr, /the URL cannot be read/);
+    assert.doesNotMatch(stderr, /hush/);
+  }
+});
+
 test("every URL of the app serves its page, under a strict content security policy", async () => {
   const { body, headers } = await trader.request("GET", `/markets/${market.id}?tab=[bets]`);
   assert.equal(body, await trader.get("/"));
