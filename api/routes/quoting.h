@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <utility>
 
@@ -19,14 +20,24 @@ inline void showTrade(Call& call, const State& state, const Showing& showing, Ca
   isQuickToShow(state, showing) ? work() : call.compute(std::move(work));
 }
 
+// Stateless quotes of one size share a pace, so it must be a fair guess for all of them.
+inline bool costsByItsSize(const State& state) {
+  return state.family() != Family::factors &&
+         std::ranges::all_of(state.roster(), [](const Indicator& indicator) {
+           return indicator.isOpen() && indicator.answers.isYesNo();
+         });
+}
+
 // Runs `work`, which prices `bet` and shows it.
 inline void computeQuote(Call& call, const State& state, const PlaceBet& bet,
                          const Showing& showing, Call::Work work) {
   const bool everyday =
       std::holds_alternative<LatentMove>(bet.move) || std::holds_alternative<NewsMove>(bet.move) ||
       std::holds_alternative<PriceMove>(bet.move) || std::holds_alternative<WeightsMove>(bet.move);
-  if (!everyday || bet.budget || !isQuickToShow(state, showing))
+  const bool hasPace = bet.market != 0 || costsByItsSize(state);
+  if (!everyday || bet.budget || !isQuickToShow(state, showing) || !hasPace) {
     return call.compute(std::move(work));
+  }
   const std::size_t market = bet.market != 0 ? bet.market : state.size();
   call.computeBriefly(market * std::variant_size_v<Move> + bet.move.index(), std::move(work));
 }
