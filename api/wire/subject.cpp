@@ -13,7 +13,10 @@ std::string Subject::questionId(std::size_t indicator) const {
 }
 
 std::size_t Subject::indicatorIn(const json::Value& holder) const {
-  if (const auto index = holder.find("index")) return index->integer(0, state->size() - 1);
+  if (const auto index = holder.find("index")) {
+    if (holder.find("questionId")) index->refuse("cannot be given with questionId");
+    return index->integer(0, state->size() - 1);
+  }
   const json::Value id = holder["questionId"];
   std::size_t found = state->size();
   if (!ids.empty()) {

@@ -62,6 +62,7 @@ test("a bet", async () => {
       "move.questionId",
       /a string/,
     ],
+    [{ move: { kind: "price", index: 0, questionId, probability: 0.5 } }, "move.index", /questionId/],
     [{ move: { kind: "price", index: 4, probability: 0.5 } }, "move.index", /between 0 and 3/],
     [
       { move: { kind: "state", indicators: [{ questionId, loading: 1 }] } },

@@ -31,6 +31,8 @@ TEST_CASE("settings, scenarios and factors become the API's fields") {
   CHECK(parseMarketFile("title,unit,min,max,median,low,high\nA,%,0%,10%,3%,2,4").json ==
         R"({"indicators":[{"answers":{"kind":"numeric","max":10.0,"min":0.0,"unit":"%"},)"
         R"("range":{"high":4.0,"low":2.0,"median":3.0},"title":"A"}]})");
+  CHECK(parseMarketFile("Title,Probability,Loadings,Close date\nA,0.5,-0.8,2031-01-01").json ==
+        parseMarketFile("title,probability,loading,closesAt\nA,0.5,-0.8,2031-01-01").json);
   CHECK(parseMarketFile("title,probability,loadng\nA,0.5,0.9").ignoredColumns ==
         std::vector<std::string>{"loadng"});
 }

@@ -19,11 +19,14 @@ constexpr std::array kIndicatorFields{
     "title",   "questionId", "criteria", "closesAt", "probability", "loading", "weight",
     "outcome", "kind",       "min",      "max",      "bins",        "scale",   "unit",
     "levels",  "median",     "low",      "high",     "manifold",    "answer"};
-constexpr std::array<std::pair<const char*, const char*>, 5> kFieldAliases{
+constexpr std::array<std::pair<const char*, const char*>, 8> kFieldAliases{
     {{"question", "title"},
      {"chance", "probability"},
      {"prob", "probability"},
+     {"loadings", "loading"},
      {"closes", "closesAt"},
+     {"close date", "closesAt"},
+     {"close time", "closesAt"},
      {"resolution criteria", "criteria"}}};
 // `lavex polls` writes these beside its beliefs, so they are left out without a word.
 constexpr std::array kReportColumns{"state", "margin", "sd", "polls", "model", "date"};
