@@ -133,7 +133,7 @@ test("`lavex serve` names what stops it from starting", async () => {
 });
 
 test("a database URL that cannot be read keeps its password out of the message", async () => {
-  for (const rest of ["hush%zz@%2Fnowhere", "hush/x@%2Fnowhere", "x@hush@", "hush@["]) {
+  for (const rest of ["hush%zz@%2Fnowhere", "hush/x@%2Fnowhere", "x@%2Fhush@", "hush@["]) {
     const { status, stderr } = await lavex(["verify", "--db", `postgres://user:${rest}`]);
     assert.equal(status, 1);
     assert.match(stderr, /the URL cannot be read/);
