@@ -66,6 +66,15 @@ void calcState(Call& call) {
   });
 }
 
+// A whole position starts with a bet, and covers its loss but for rounding.
+void requireWholePosition(const Position& position, double gain) {
+  constexpr Money kRoundingMax = Money::fromMicros(100);
+  if (position.trades.front().sold == 0 &&
+      position.paidIn + Money::roundedDown(gain) >= -kRoundingMax)
+    return;
+  refuseField("records", "must be all of a position's, oldest first, once any of it has been sold");
+}
+
 void calcPayout(Call& call) {
   const auto [paidIn, profit] = call.decode([](const Value& body) {
     const auto records = body.find("records");
@@ -73,7 +82,9 @@ void calcPayout(Call& call) {
         readRecordTokens(records ? records->elements() : std::vector{body["record"]});
     if (position.trades.empty()) body.refuse("records", "must hold a bet");
     const Outcome outcome = readOutcomes(body["outcomes"], last);
-    return std::pair(position.paidIn, payoff(position.trades, outcome));
+    const double gain = payoff(position.trades, outcome);
+    requireWholePosition(position, gain);
+    return std::pair(position.paidIn, gain);
   });
   call.reply([due = payout(paidIn, profit), paid = paidIn](json::Writer& out) {
     out.field("payout", due);

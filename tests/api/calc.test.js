@@ -210,6 +210,25 @@ test("a record that is changed, cut short, or of another market is refused", asy
   });
 });
 
+test("a sale's record pays only together with the bet's", async () => {
+  const made = await calc("quote", { indicators: fourQuestions, liquidity, move: drag(1) });
+  const sale = await calc("sell", { state: made.state, liquidity, records: [made.record] });
+  for (const outcome of ["YES", "NO"]) {
+    const pay = (...records) => calc("payout", { records, outcomes: Array(4).fill(outcome) });
+    await assert.rejects(pay(sale.record), { field: "records" });
+    await assert.rejects(pay(sale.record, made.record), { field: "records" });
+    assert.equal((await pay(made.record, sale.record)).payout, 0);
+  }
+  // Without the second bet, the first does not cover what the sale returned.
+  const more = await calc("quote", { state: made.state, liquidity, move: drag(2) });
+  const records = [made.record, more.record];
+  const both = await calc("sell", { state: more.state, liquidity, records });
+  const outcomes = ["YES", "YES", "YES", "NO"];
+  await assert.rejects(calc("payout", { records: [made.record, both.record], outcomes }), {
+    field: "records",
+  });
+});
+
 test("values kept from format 1 still pay what the reference says", async () => {
   // The second market of vectors.json after its first bet, at a liquidity of 1.
   const { record, state } = JSON.parse(readFileSync(new URL("kept-1.json", import.meta.url)));
