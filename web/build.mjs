@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 
 import { build } from "esbuild";
-import { marked } from "marked";
+import MarkdownIt from "markdown-it";
 
 const source = path.dirname(fileURLToPath(import.meta.url));
 const target = path.resolve(process.argv[2] ?? "build/web");
@@ -15,7 +15,7 @@ const markdown = {
   name: "markdown",
   setup(bundler) {
     bundler.onLoad({ filter: /\.md$/ }, async (file) => ({
-      contents: marked(await readFile(file.path, "utf8")),
+      contents: new MarkdownIt().render(await readFile(file.path, "utf8")),
       loader: "text",
     }));
   },
