@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
 
 import { startPostgres } from "../support/postgres.js";
-import { bet, Client, crowd, drag, eventually, lavexJson, openMarket, password, resolve, startApi } from "./harness.js";
+import { assertVerified, bet, Client, crowd, drag, eventually, openMarket, password, resolve, startApi } from "./harness.js";
 import { organise } from "./tournament-support.js";
 
 const postgres = await startPostgres();
@@ -154,7 +154,7 @@ for (const [database, server] of Object.entries(servers)) {
     });
 
     test("the records follow from the log", async () => {
-      assert.deepEqual((await lavexJson(["verify", "--db", server.db])).faults, []);
+      await assertVerified(server);
     });
   });
 }

@@ -167,13 +167,6 @@ export async function assertConserved(server, grant = 1000) {
   );
 }
 
-export function assertNear(actual, expected, tolerance = 1e-8) {
-  assert.ok(
-    Math.abs(actual - expected) <= tolerance,
-    `${actual} is not within ${tolerance} of ${expected}`,
-  );
-}
-
 /** A WebSocket on the stream, which gathers its `messages`. */
 export async function listen(server, headers = {}) {
   const socket = new WebSocket(`${server.url.replace("http", "ws")}/v1/stream`, { headers });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
 
 import { startPostgres } from "../support/postgres.js";
-import { assertNear, bet, crowd, drag, eventually, lavexJson, openMarket, resolve, settle, startApi } from "./harness.js";
+import { assertNear, assertVerified, bet, crowd, drag, eventually, openMarket, resolve, settle, startApi } from "./harness.js";
 import { DAY_MS, finish, organise } from "./tournament-support.js";
 
 const postgres = await startPostgres();
@@ -172,7 +172,7 @@ for (const [database, server] of Object.entries(servers)) {
       await server.restart("SIGKILL");
       assert.deepEqual(await ann.all("/v1/tournaments"), before);
       await outsider.post("/v1/memberships", { invitation: cup.invitation });
-      assert.deepEqual((await lavexJson(["verify", "--db", server.db])).faults, []);
+      await assertVerified(server);
     });
   });
 }

@@ -37,7 +37,3 @@ export async function assertRefused(args, pattern, options) {
   assert.equal(status, 1);
   assert.equal(stdout, "");
 }
-
-export function assertNear(actual, expected, tolerance, what = "the value") {
-  assert.ok(Math.abs(actual - expected) <= tolerance, `${what} is ${actual}, not ${expected}`);
-}

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { Client, eventually, lavexJson, micros } from "../support/index.js";
+import { assertVerified, Client, eventually, micros } from "../support/index.js";
 
 export const grant = 1_000_000;
 const marketTerms = {
@@ -96,6 +96,6 @@ export class Crowd {
     let total = 0;
     for (const account of this.accounts) total += micros(await account.balance());
     assert.equal(total, micros(grant) * this.accounts.length);
-    assert.deepEqual((await lavexJson(["verify", "--db", server.db])).faults, []);
+    await assertVerified(server);
   }
 }

@@ -5,28 +5,31 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 
-import { Client, eventually, lavexJson, scratchFile, startServer } from "../support/index.js";
+import {
+  assertNear,
+  assertVerified,
+  Client,
+  eventually,
+  lavexJson,
+  scratchFile,
+  startServer,
+} from "../support/index.js";
 
 const kept = (name) => readFileSync(new URL(name, import.meta.url));
-
-function assertNear(actual, expected, tolerance) {
-  assert.equal(actual.length, expected.length);
-  const gaps = actual.map((value, i) => Math.abs(value - expected[i]));
-  assert.ok(Math.max(...gaps) <= tolerance, `${actual} is not ${expected}`);
-}
 
 test("an exchange stored by release 0.1 opens, shows the same prices and pays the same", async (t) => {
   const { markets, balances } = JSON.parse(kept("release-0.1.json"));
   const db = scratchFile("lavex.db", gunzipSync(kept("release-0.1.db.gz")));
   const server = await startServer({ db, admin: true });
   t.after(() => server.stop());
-  assert.deepEqual((await lavexJson(["verify", "--db", db])).faults, []);
+  await assertVerified(server);
 
   for (const { id, prices, outcomes } of markets) {
     const path = `/v1/markets/${id}`;
     const { indicators } = await server.admin.get(path);
     const shown = indicators.map(({ probability, range }) => probability ?? range.median);
-    assertNear(shown, prices, 1e-8);
+    assert.equal(shown.length, prices.length);
+    shown.forEach((value, i) => assertNear(value, prices[i], 1e-8));
     for (const [i, { questionId, status }] of indicators.entries()) {
       if (status === "final") continue;
       await server.admin.post(`/v1/questions/${questionId}/resolve`, { outcome: outcomes[i] });
@@ -36,6 +39,6 @@ test("an exchange stored by release 0.1 opens, shows the same prices and pays th
   for (const [name, balance] of Object.entries(balances)) {
     const { apiKey } = await lavexJson(["admin", name, "--db", db]);
     // Each payout may round the other way.
-    assertNear([await new Client(server, { apiKey }).balance()], [balance], 2e-5);
+    assertNear(await new Client(server, { apiKey }).balance(), balance, 2e-5);
   }
 });
