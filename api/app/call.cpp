@@ -8,6 +8,7 @@
 #include "api/app/log.h"
 #include "api/app/metrics.h"
 #include "api/guard/secrets.h"
+#include "api/service/thread_time.h"
 #include "api/wire/errors.h"
 #include "api/wire/ids.h"
 #include "engine/exchange/desk.h"
@@ -100,7 +101,7 @@ template <class Value>
 Done<Value> Call::resumed(std::function<void(const Value&)> then) {
   return [self = shared_from_this(), then = std::move(then)](Result<Value> result) mutable {
     Call& call = *self;
-    call.context.throttles.computing.charge(call.payer_, 1e-6 * result.computeMicros);
+    call.context.throttles.computing.charge(call.payer_, result.computeSeconds);
     call.request_->resume(
         [self = std::move(self), then = std::move(then), result = std::move(result)] {
           self->guard([&] { then(result.get()); });

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <ctime>
 #include <utility>
 
 #include "engine/core/refusal.h"
@@ -60,12 +59,6 @@ void Workers::run(const std::stop_token& stop) {
     lock.lock();
     running_.erase(owner);
   }
-}
-
-double threadSeconds() {
-  timespec used{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-  return static_cast<double>(used.tv_sec) + 1e-9 * static_cast<double>(used.tv_nsec);
 }
 
 }  // namespace lavex::api

@@ -41,7 +41,4 @@ class Workers {
   std::vector<std::jthread> threads_;
 };
 
-// The processor time that this thread has used.
-double threadSeconds();
-
 }  // namespace lavex::api

@@ -51,7 +51,7 @@ struct Result {
   Value value{};
   std::exception_ptr error;
   // The CPU time that pricing it took, whether or not it was refused.
-  std::int64_t computeMicros = 0;
+  double computeSeconds = 0;
 
   const Value& get() const {
     if (error) std::rethrow_exception(error);

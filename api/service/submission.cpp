@@ -1,21 +1,15 @@
 #include "api/service/submission.h"
 
 #include <algorithm>
-#include <ctime>
 #include <memory>
 #include <utility>
 
+#include "api/service/thread_time.h"
 #include "engine/exchange/rules.h"
 #include "engine/exchange/tournaments.h"
 
 namespace lavex {
 namespace {
-
-std::int64_t threadCpuMicros() {
-  timespec spent{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &spent);
-  return spent.tv_sec * 1'000'000 + spent.tv_nsec / 1000;
-}
 
 Answers answersOf(Queries& queries, const IndicatorDraft& draft) {
   return (draft.question == 0 ? draft.terms : queries.question(draft.question).terms).answers;
@@ -157,13 +151,13 @@ Submission::Submission(ServiceContext& context, Request request, Done<Receipt> d
 }
 
 void Submission::priceOn(const Market* market) {
-  const std::int64_t start = threadCpuMicros();
+  const double start = threadSeconds();
   const Pricer pricer{context_->database, request_.actor, market};
   Result<Price> priced = context_->attempt([&] { return std::visit(pricer, request_.command); });
   price_ = std::move(priced.value);
   refusal_ = priced.error;
   if (market != nullptr) price_.version = market->version;
-  computeMicros_ += threadCpuMicros() - start;
+  computeSeconds_ += threadSeconds() - start;
 }
 
 Submission::Verdict Submission::carryOut(Store& store, const Desk& desk) {
@@ -227,7 +221,7 @@ void Submission::answerWithPrice(MarketPtr market) {
 
 void Submission::finish(Result<Receipt> result) {
   --context_->waiting;
-  result.computeMicros = computeMicros_;
+  result.computeSeconds = computeSeconds_;
   done_(std::move(result));
 }
 

@@ -40,7 +40,7 @@ class Submission {
   Done<Receipt> done_;
   Price price_;
   std::exception_ptr refusal_;
-  std::int64_t computeMicros_ = 0;
+  double computeSeconds_ = 0;
   Result<Receipt> result_;
   std::optional<PastRequest> past_;
 };

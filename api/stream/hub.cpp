@@ -5,7 +5,7 @@
 #include <set>
 
 #include "api/app/log.h"
-#include "api/guard/workers.h"
+#include "api/service/thread_time.h"
 #include "api/wire/errors.h"
 #include "api/wire/ids.h"
 #include "api/wire/moves.h"
