@@ -10,6 +10,7 @@
 #include "api/wire/names.h"
 #include "api/wire/views.h"
 #include "engine/exchange/limits.h"
+#include "engine/exchange/rules.h"
 #include "engine/model/limits.h"
 
 namespace lavex::api {
@@ -186,10 +187,7 @@ Resolution readResolution(const Value& value, const Answers& answers,
 }
 
 Category readCategory(const Value& value, const Answers& answers) {
-  const Resolution resolution = readResolution(value, answers);
-  if (resolution.kind == Resolution::Kind::notApplicable) return kLeftOut;
-  if (answers.isYesNo()) return resolution.kind == Resolution::Kind::yes ? kYes : kNo;
-  return answers.categoryOf(resolution.value);
+  return categoryOf(answers, readResolution(value, answers));
 }
 
 void writeResolution(json::Writer& out, const Resolution& resolution) {
