@@ -23,7 +23,7 @@ foreach(name scenario factors analysis)
 endforeach()
 
 find_package(SQLite3 REQUIRED)
-lavex_test(simulation lavex_service lavex_scratch SQLite::SQLite3)
+lavex_test(simulation lavex_service lavex_scratch lavex_workload SQLite::SQLite3)
 lavex_test(storage lavex_service lavex_scratch)
 
 lavex_test(files lavex_files)

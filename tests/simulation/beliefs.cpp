@@ -16,15 +16,15 @@ struct Shape {
 Shape shapeOf(const View& view) { return {view.latents.size(), view.scenarios.size()}; }
 
 double randomProbability(Dice& dice) {
-  if (dice.chance(0.9)) return dice.between(0.05, 0.95);
-  const double tail = dice.logBetween(1e-5, 0.05);
+  if (dice.chance(0.9)) return dice.uniform(0.05, 0.95);
+  const double tail = dice.logUniform(1e-5, 0.05);
   return dice.chance(0.5) ? tail : 1 - tail;
 }
 
 Estimate randomEstimate(Dice& dice, const Answers& answers) {
   if (answers.isYesNo()) return randomProbability(dice);
-  const double middle = dice.between(0, answers.bins - 1);
-  const double reach = dice.between(0.4, 2);
+  const double middle = dice.uniform(0, answers.bins - 1);
+  const double reach = dice.uniform(0.4, 2);
   return Range{answers.valueAt(middle), answers.valueAt(middle - reach),
                answers.valueAt(middle + reach)};
 }
@@ -36,7 +36,7 @@ double pointOf(const Estimate& estimate) {
 
 std::vector<double> randomWeights(Dice& dice, std::size_t count) {
   std::vector<double> weights(count);
-  for (double& weight : weights) weight = dice.logBetween(0.1, 1);
+  for (double& weight : weights) weight = dice.logUniform(0.1, 1);
   const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   for (double& weight : weights) weight /= total;
   return weights;
@@ -48,7 +48,7 @@ Forecast randomForecast(Dice& dice, const Answers& answers, Shape shape) {
   for (std::size_t i = 0; i < shape.scenarios; ++i)
     forecast.byScenario.push_back(randomEstimate(dice, answers));
   for (std::size_t i = 0; i < shape.latents; ++i) {
-    const double strength = dice.between(0.15, 0.95) / static_cast<double>(shape.latents);
+    const double strength = dice.uniform(0.15, 0.95) / static_cast<double>(shape.latents);
     forecast.loadings.push_back(dice.chance(0.7) ? strength : -strength);
   }
   return forecast;
@@ -68,27 +68,27 @@ Answers randomScale(Dice& dice) {
 
 LatentMove randomDrag(Dice& dice, const View& view, std::size_t factor) {
   const LatentView& latent = view.latents[factor];
-  return {latent.mean + latent.sd * dice.between(-1.2, 1.2),
-          dice.chance(0.5) ? latent.sd : latent.sd * dice.logBetween(0.6, 1.6), factor};
+  return {latent.mean + latent.sd * dice.uniform(-1.2, 1.2),
+          dice.chance(0.5) ? latent.sd : latent.sd * dice.logUniform(0.6, 1.6), factor};
 }
 
 // The fewest questions that two latents open with: three that follow each most.
 void drawFactors(Dice& dice, CreateMarket& market) {
   market.latent =
-      FactorTerms{{{0, 1}, {2035, 8}}, {dice.chance(0.2) ? 0 : dice.between(-0.8, 0.8)}};
+      FactorTerms{{{0, 1}, {2035, 8}}, {dice.chance(0.2) ? 0 : dice.uniform(-0.8, 0.8)}};
   const double cross = dice.chance(0.3) ? 0 : 0.2;
   for (std::size_t i = 0; i < 6; ++i) {
     std::vector<double>& loadings =
         market.indicators.emplace_back(draftOf(dice, {}, {.latents = 2})).forecast.loadings;
-    loadings[i % 2] = dice.between(0.3, 0.75);
-    loadings[1 - i % 2] = dice.between(-1, 1) * cross;
+    loadings[i % 2] = dice.uniform(0.3, 0.75);
+    loadings[1 - i % 2] = dice.uniform(-1, 1) * cross;
   }
 }
 
 Move randomWholeMove(Dice& dice, const View& view, const Revision& revision) {
   if (view.scenarios.empty()) {
     if (view.latents.size() == 1) return randomDrag(dice, view, 0);
-    if (dice.chance(0.3)) return CloudMove{.correlations = {dice.between(-0.9, 0.9)}};
+    if (dice.chance(0.3)) return CloudMove{.correlations = {dice.uniform(-0.9, 0.9)}};
     LatentMove drag = randomDrag(dice, view, dice.below(2));
     drag.holdOthers = dice.chance(0.5);
     return drag;
@@ -97,14 +97,14 @@ Move randomWholeMove(Dice& dice, const View& view, const Revision& revision) {
   const std::size_t parent = dice.below(view.scenarios.size());
   return ProposalMove{fmt::format("Scenario {}", dice.below(1000)),
                       parent,
-                      view.scenarios[parent].weight * dice.between(0.05, 0.5),
+                      view.scenarios[parent].weight * dice.uniform(0.05, 0.5),
                       {{revision.indicator, {.overall = revision.forecast.byScenario.front()}}}};
 }
 
 }  // namespace
 
 CreateMarket randomMarket(Dice& dice, Kind kind) {
-  CreateMarket market{.text = {.title = "A market"}, .liquidity = dice.logBetween(0.01, 40)};
+  CreateMarket market{.text = {.title = "A market"}, .liquidity = dice.logUniform(0.01, 40)};
   if (kind == Kind::factors) {
     drawFactors(dice, market);
     return market;
@@ -116,7 +116,7 @@ CreateMarket randomMarket(Dice& dice, Kind kind) {
     scenarios.names.resize(shape.scenarios);
     market.latent = scenarios;
   } else {
-    market.latent = ContinuousTerms{dice.between(-5, 2035), dice.logBetween(0.1, 10),
+    market.latent = ContinuousTerms{dice.uniform(-5, 2035), dice.logUniform(0.1, 10),
                                     kind == Kind::logit ? Link::logit : Link::probit};
   }
   const std::size_t count = kind == Kind::ordinary ? 1 : 3 + dice.below(2);
@@ -171,7 +171,7 @@ Resolution randomResolution(Dice& dice, const Answers& answers) {
   if (answers.isYesNo()) return {dice.chance(0.5) ? yes : no};
   if (answers.kind == AnswerKind::ordered)
     return {value, static_cast<double>(dice.below(answers.bins))};
-  return {value, std::round(answers.valueAt(dice.between(-1, answers.bins + 1)))};
+  return {value, std::round(answers.valueAt(dice.uniform(-1, answers.bins + 1)))};
 }
 
 }  // namespace lavex::simulation

@@ -72,7 +72,7 @@ Request Workload::organise(Time now) {
     const bool forPoints = dice_.chance(0.5);
     return {dice_.oneOf(accounts_),
             OpenTournament{{"Cup", "", now + static_cast<Time>(dice_.below(100)),
-                            now + static_cast<Time>(dice_.between(1000, 10'000))},
+                            now + static_cast<Time>(dice_.uniform(1000, 10'000))},
                            dice_.chance(0.5),
                            forPoints,
                            forPoints ? amount(2, 50) : amount(20, 500),
@@ -91,7 +91,7 @@ Request Workload::organise(Time now) {
 
 // Gives some drafts a close time, and makes some a question of another market.
 void Workload::dress(IndicatorDraft& draft, Time now) {
-  if (dice_.chance(0.15)) draft.terms.closesAt = now + static_cast<Time>(dice_.between(1, 3000));
+  if (dice_.chance(0.15)) draft.terms.closesAt = now + static_cast<Time>(dice_.uniform(1, 3000));
   if (markets_.empty() || !dice_.chance(0.15)) return;
   const Listing& other = *books_.markets.at(dice_.oneOf(markets_)).listing;
   const Question& question = books_.questions.at(dice_.oneOf(other.indicators).question);
@@ -100,17 +100,17 @@ void Workload::dress(IndicatorDraft& draft, Time now) {
 
 Command Workload::trade(const Market& market, Time now) {
   if (dice_.chance(0.25)) {
-    return Sell{market.id, dice_.oneOf(std::array{0.0, 0.5, 1.0, 1.0, dice_.between(0, 1)}),
+    return Sell{market.id, dice_.oneOf(std::array{0.0, 0.5, 1.0, 1.0, dice_.uniform(0, 1)}),
                 dice_.chance(0.5) ? Money() : -amount(1, 100)};
   }
   if (dice_.chance(0.04)) {
     OrderTerms terms{dice_.oneOf(market.listing->indicators).question, dice_.chance(0.5),
-                     dice_.between(0.2, 0.8), amount(0.01, 50),
-                     now + static_cast<Time>(dice_.between(1, 2000))};
+                     dice_.uniform(0.2, 0.8), amount(0.01, 50),
+                     now + static_cast<Time>(dice_.uniform(1, 2000))};
     const View view = market.state->view(Detail::latent);
     if (!view.latents.empty() && dice_.chance(0.5)) {
       terms.question = 0;
-      terms.threshold = view.latents.front().mean + view.latents.front().sd * dice_.between(-1, 1);
+      terms.threshold = view.latents.front().mean + view.latents.front().sd * dice_.uniform(-1, 1);
     }
     return PlaceOrder{market.id, terms};
   }
@@ -133,7 +133,7 @@ Request Workload::upkeep(const Market& market, Time now) {
   // Two latents open with six questions.
   const std::size_t wanted = market.state->family() == Family::factors ? 7 : kIndicatorsWanted;
   if (market.state->size() >= wanted || dice_.chance(0.4)) {
-    return {creator, AddLiquidity{market.id, dice_.logBetween(0.01, 10)}};
+    return {creator, AddLiquidity{market.id, dice_.logUniform(0.01, 10)}};
   }
   if (dice_.chance(0.3))
     return {creator, AddIndicator{.market = market.id, .proposal = lastProposal_}};
@@ -156,7 +156,7 @@ Request Workload::judge(const Market& market) {
 }
 
 Money Workload::amount(double low, double high) {
-  return Money::roundedUp(dice_.logBetween(low, high));
+  return Money::roundedUp(dice_.logUniform(low, high));
 }
 
 }  // namespace lavex::simulation
