@@ -166,8 +166,10 @@ test("a platform gains no admin's power, and acts for nobody while it is suspend
 
 test("`lavex admin` promotes an account beside a running server", async () => {
   const erin = await server.signUp("erin");
+  const appoint = ["admin", "erin", "--db", server.db, "--password-stdin"];
+  await assert.rejects(lavexJson(appoint, { input: "a new password\n" }), /--promote/);
   await assert.rejects(erin.post("/v1/invitations"), { code: "forbidden" });
-  const made = await lavexJson(["admin", "erin", "--db", server.db, "--password-stdin"], {
+  const made = await lavexJson([...appoint, "--promote"], {
     input: "a new password\n",
   });
   assert.equal(made.id, erin.id);

@@ -37,7 +37,7 @@ test("an exchange stored by release 0.1 opens, shows the same prices and pays th
     await eventually(async () => (await server.admin.get(path)).status === "settled");
   }
   for (const [name, balance] of Object.entries(balances)) {
-    const { apiKey } = await lavexJson(["admin", name, "--db", db]);
+    const { apiKey } = await lavexJson(["admin", name, "--db", db, "--promote"]);
     // Each payout may round the other way.
     assertNear(await new Client(server, { apiKey }).balance(), balance, 2e-5);
   }

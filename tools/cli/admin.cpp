@@ -5,6 +5,7 @@
 #include "api/app/blocking.h"
 #include "api/guard/secrets.h"
 #include "api/json/writer.h"
+#include "engine/core/refusal.h"
 #include "tools/cli/command.h"
 
 namespace lavex::cli {
@@ -19,6 +20,7 @@ class Admin {
          "FILE_OR_URL"},
         {"--password-stdin", &readsPassword_,
          "Set its password from standard input, to sign in with a browser"},
+        {"--promote", &promotes_, "Make an account that already exists an admin"},
         {"--json", &json_, "Print JSON"},
     };
   }
@@ -51,6 +53,11 @@ class Admin {
           .call({kOperator, OpenAccount{name_, passwordHash.value_or(""), {key}, false, true}})
           .subject;
     }
+    // Anyone may have registered the name, and would keep their password and keys.
+    if (!account->admin && !promotes_) {
+      refuseField("NAME",
+                  "is an account that already exists: add --promote if it is the right one");
+    }
     service.call(
         {kOperator,
          EditAccount{.account = account->id, .passwordHash = passwordHash, .admin = true}});
@@ -61,6 +68,7 @@ class Admin {
   std::string name_;
   std::string database_ = "lavex.db";
   bool readsPassword_ = false;
+  bool promotes_ = false;
   bool json_ = false;
 };
 
