@@ -90,25 +90,25 @@ void readCorrelation(Setting& setting, json& market) {
 
 using SettingReader = std::function<void(Setting&, json&)>;
 
-template <class Read>
-SettingReader into(const char* pointer, Read read) {
+template <auto kRead>
+SettingReader into(const char* pointer) {
   return [=](Setting& setting, json& market) {
-    market[json::json_pointer(pointer)] = std::invoke(read, setting.next());
+    market[json::json_pointer(pointer)] = std::invoke(kRead, setting.next());
   };
 }
 
 const std::map<std::string, SettingReader>& settingReaders() {
   static const std::map<std::string, SettingReader> readers{
-      {"title", into("/title", &Cell::text)},
-      {"description", into("/description", &Cell::prose)},
-      {"liquidity", into("/liquidity", &Cell::number)},
-      {"subsidy", into("/subsidy", &Cell::number)},
-      {"latent", into("/latent/name", &Cell::text)},
-      {"lowlabel", into("/latent/lowLabel", &Cell::text)},
-      {"highlabel", into("/latent/highLabel", &Cell::text)},
-      {"unit", into("/latent/unit", &Cell::text)},
-      {"mean", into("/latent/mean", &Cell::number)},
-      {"sd", into("/latent/sd", &Cell::number)},
+      {"title", into<&Cell::text>("/title")},
+      {"description", into<&Cell::prose>("/description")},
+      {"liquidity", into<&Cell::number>("/liquidity")},
+      {"subsidy", into<&Cell::number>("/subsidy")},
+      {"latent", into<&Cell::text>("/latent/name")},
+      {"lowlabel", into<&Cell::text>("/latent/lowLabel")},
+      {"highlabel", into<&Cell::text>("/latent/highLabel")},
+      {"unit", into<&Cell::text>("/latent/unit")},
+      {"mean", into<&Cell::number>("/latent/mean")},
+      {"sd", into<&Cell::number>("/latent/sd")},
       {"link", into("/latent/link", [](const Cell& cell) { return labelKey(cell.raw); })},
       {"range", readRegion},
       {"total", readTotal},
