@@ -163,7 +163,8 @@ Position Queries::positionSince(const Market& market, const Holding& holding, Ve
     position.trades.push_back({{std::move(moment.before), std::move(moment.after), trade.liquidity},
                                std::move(trade.step),
                                trade.worstLoss,
-                               trade.isSale() ? trade.reach : 0});
+                               trade.isSale() ? trade.reach : 0,
+                               trade.paidInBefore});
   }
   return position;
 }

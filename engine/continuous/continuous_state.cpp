@@ -1,7 +1,7 @@
 #include "engine/continuous/continuous_state.h"
 
 #include <algorithm>
-#include <limits>
+#include <cmath>
 
 #include "engine/bounds/least_likely.h"
 #include "engine/continuous/display.h"
@@ -9,6 +9,7 @@
 #include "engine/continuous/opening.h"
 #include "engine/continuous/opposite.h"
 #include "engine/continuous/ratio.h"
+#include "engine/continuous/round_trip.h"
 #include "engine/core/refusal.h"
 
 namespace lavex::continuous {
@@ -57,6 +58,10 @@ StatePtr ContinuousState::opposed(const State& before, const Step& step, double 
   return after(*change);
 }
 
+bool ContinuousState::stoppedShort(const State& before) const {
+  return stopsAtLimit(from(before).parameters(), parameters());
+}
+
 Step ContinuousState::stepTo(const State& target) const {
   const Parameters& to = from(target).parameters();
   Change change{Change::Kind::curves, to.frame};
@@ -82,10 +87,23 @@ Mixture ContinuousState::joint(const Roster& known, bool closedOnly) const {
 }
 
 double ContinuousState::lossBound(std::span<const Leg> legs, const Roster& known) const {
-  if (legs.size() != 1) return std::numeric_limits<double>::infinity();
+  if (legs.size() != 1) return lossBoundWithin(legs, known, {});
   const ContinuousState& before = from(*legs[0].before);
   return legs[0].liquidity * boundLoss(before.parameters(), from(*legs[0].after).parameters(),
                                        known, *before.envelopes_);
+}
+
+double ContinuousState::lossBoundWithin(std::span<const Leg> legs, const Roster& known,
+                                        BoundEffort effort) const {
+  ensure(legs.size() == 1 || legs.size() == 2, "a bound is for a leg or a pair");
+  const auto passageOf = [](const Leg& leg) {
+    return Passage{from(*leg.before).parameters(), from(*leg.after).parameters(), leg.liquidity};
+  };
+  const Passage first = passageOf(legs[0]);
+  if (legs.size() == 2) return boundRoundTrip(first, passageOf(legs[1]), known, effort);
+  const double bound =
+      boundRoundTrip(first, {first.after, first.after, first.liquidity}, known, effort);
+  return std::isfinite(bound) ? bound : lossBound(legs, known);
 }
 
 double ContinuousState::surpriseBound(std::size_t firstScored) const {

@@ -27,11 +27,14 @@ class ContinuousState final : public State {
   Step plan(const Move& move, double reach) const override;
   StatePtr apply(const Step& step) const override;
   StatePtr opposed(const State& before, const Step& step, double share) const override;
+  bool stoppedShort(const State& before) const override;
   Step stepTo(const State& target) const override;
 
   double logProbability(std::span<const Category> outcome) const override;
   Mixture joint(const Roster& known, bool closedOnly) const override;
   double lossBound(std::span<const Leg> legs, const Roster& known) const override;
+  double lossBoundWithin(std::span<const Leg> legs, const Roster& known,
+                         BoundEffort effort) const override;
   double surpriseBound(std::size_t firstScored) const override;
 
  private:

@@ -67,4 +67,18 @@ std::optional<Change> planOpposite(const Belief& now, const Belief& before, cons
   return reversal.ofCurves(change);
 }
 
+bool stopsAtLimit(const Parameters& before, const Parameters& after) {
+  constexpr double kJustBeyond = 1 + 1e-6;
+  if (before.frame == after.frame || before.curves == after.curves) return false;
+  for (std::size_t i = 0; i < after.size(); ++i) {
+    if ((*before.curves)[i] == (*after.curves)[i]) continue;
+    const auto [slope, intercept, sharpness] = after.inZ(i);
+    for (const Curve& beyond : {Curve{slope * kJustBeyond, intercept, sharpness},
+                                Curve{slope, intercept * kJustBeyond, sharpness}}) {
+      if (!isWithinLimits(after.response(i, beyond))) return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace lavex::continuous

@@ -11,4 +11,7 @@ namespace lavex::continuous {
 std::optional<Change> planOpposite(const Belief& now, const Belief& before, const Change& change,
                                    double share);
 
+// Whether the drag within one move from `before` to `after` left a curve stopped at a limit.
+bool stopsAtLimit(const Parameters& before, const Parameters& after);
+
 }  // namespace lavex::continuous

@@ -108,8 +108,7 @@ Price priceSale(const Market& market, const Position& position, const Sell& sale
   price.reach = quote.sold;
   price.shortfall = quote.shortfall;
   price.paidIn = position.paidIn;
-  // What the position proved before still holds, so a sale never needs more than its own bound.
-  price.cost = std::min(-quote.cash, price.changesMarket() ? quote.worstLoss : Money());
+  price.cost = -quote.cash;
   if (-price.paid() < sale.minCash) {
     throw Refusal(Fault::conflict, "cashTooLow",
                   fmt::format("the sale returns {} credits, below minCash", (-price.paid()).text()),

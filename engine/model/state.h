@@ -29,6 +29,14 @@ struct Leg {
   double liquidity = 1;
 };
 
+// How hard to work on a bound.
+struct BoundEffort {
+  // The share of the most work that one bound may take. At 0 it is the first bound found.
+  double share = 1;
+  // A bound in credits that is not worth lowering further.
+  double enough = 0;
+};
+
 // What a posterior's nodes must be fine enough for.
 enum class Fineness : std::uint8_t { oneIndicator, allIndicators };
 
@@ -64,6 +72,8 @@ class State : public std::enable_shared_from_this<State> {
   // parameters. It skips closed indicators, and is this state itself if that leaves nothing to
   // do. Null if it would pass a limit.
   virtual StatePtr opposed(const State& before, const Step& step, double share) const = 0;
+  // Whether the one move that led here from `before` left an indicator stopped at a limit.
+  virtual bool stoppedShort(const State& /*before*/) const { return false; }
   // The step that leads exactly to `target`, a state of this market with the same roster.
   virtual Step stepTo(const State& target) const = 0;
   // This state with one more open indicator. It integrates, so store the result: a replay on
@@ -89,6 +99,11 @@ class State : public std::enable_shared_from_this<State> {
   // On the summed loss of one leg, or of a leg and its later opposite, given the final
   // indicators of `known`. Infinity where the family has no bound for a pair.
   virtual double lossBound(std::span<const Leg> legs, const Roster& known) const = 0;
+  // The same, but looser where that saves a family work.
+  virtual double lossBoundWithin(std::span<const Leg> legs, const Roster& known,
+                                 BoundEffort /*effort*/) const {
+    return lossBound(legs, known);
+  }
   // On -log P(x_scored | all the others), for the open indicators from `firstScored` on.
   virtual double surpriseBound(std::size_t firstScored) const = 0;
 

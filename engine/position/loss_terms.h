@@ -25,4 +25,20 @@ class LossTerms {
   std::vector<LogTerm> terms_;
 };
 
+// How many outcomes `known` still allows.
+double outcomesLeft(const Roster& known, bool withNa);
+
+// Roughly how large a market's tables are, which is what the work limits go by.
+struct TableSize {
+  TableSize(const State& state, const Roster& known);
+
+  // Of one table, where 50 yes/no questions on one latent count about 1.
+  double work() const { return 0.2 + rows * nodes / 12'000; }
+  // Whether the loss of this many legs can be enumerated within a second and 256 MB.
+  bool allowsEnumerating(double outcomes, std::size_t legs) const;
+
+  double rows = 0;
+  double nodes = 0;
+};
+
 }  // namespace lavex

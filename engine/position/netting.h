@@ -1,17 +1,18 @@
 #pragma once
 
-#include <span>
-
 #include "engine/position/position.h"
 
+// docs/selling.md has the method, its proofs and its work limits.
 namespace lavex {
-
-bool isSameState(const State& first, const State& second);
 
 // A proven bound on one leg's loss, margin included, given the final indicators of `known`.
 Money worstLossOf(const Leg& leg, const Roster& known);
 
-// The same for the summed loss of `trades`, in credits. Negative where a profit is certain.
-double provenLoss(std::span<const Trade> trades, const Roster& known);
+// The same, but looser where it is small and a tight one would take long.
+Money roughLossOf(const Leg& leg, const Roster& known);
+
+// The same for a whole position. Negative where a profit is certain. Its pairs share the effort of
+// at most `searchesMax` full searches.
+Money provenLoss(const Position& position, const State& now, double searchesMax);
 
 }  // namespace lavex

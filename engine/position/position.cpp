@@ -8,8 +8,9 @@
 namespace lavex {
 
 Money freeCash(const Position& position, const State& now) {
-  const Money loss = Money::roundedUp(provenLoss(position.trades, now.roster()));
-  return std::max(position.paidIn - position.earlierLoss - loss, Money());
+  // This runs for every holder after each resolution, so it searches less than a sale does.
+  constexpr double kSearchesMax = 0.2;
+  return std::max(position.paidIn - provenLoss(position, now, kSearchesMax), Money());
 }
 
 double legPayoff(double liquidity, double logScoreBefore, double logScoreAfter) {

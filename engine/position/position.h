@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -23,6 +24,10 @@ struct Trade {
   Money worstLoss;
   // For a sale, Sale::sold. 0 for a bet.
   double sold = 0;
+  // The position's `paidIn` just before it, if known. That bounds the loss of all earlier trades.
+  std::optional<Money> paidInBefore;
+
+  bool isSale() const { return sold > 0; }
 };
 
 struct Position {
@@ -36,15 +41,16 @@ struct Position {
   Money earlierLoss;
 };
 
-// Why a sale sold less than was asked.
+// Why a sale sold less than was asked. Where both apply, it is the limit.
 enum class Shortfall : std::uint8_t { none, closedQuestion, limit };
 
 struct Sale {
-  // The one further bet. `after` is the state itself if nothing moved.
+  // The one further bet. `after` is the state itself if nothing was sold.
   Step step;
   StatePtr after;
   Money worstLoss;
-  // The fraction of the unsold moves that it undid.
+  // The fraction of the unsold moves that it undid, but for their parts on closed questions.
+  // 0 if there was nothing that it could undo.
   double sold = 0;
   Shortfall shortfall = Shortfall::none;
   // What the position can release. Negative if the sale would need more collateral.

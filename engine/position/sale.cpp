@@ -1,80 +1,126 @@
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "engine/core/refusal.h"
 #include "engine/position/netting.h"
 #include "engine/position/position.h"
+#include "engine/position/unwinding.h"
 
 namespace lavex {
 namespace {
 
-struct Unwinding {
-  StatePtr state;
-  bool skipped = false;
-};
-
-// `fraction` of the opposite of every unsold bet, newest first. No state if it passes a limit.
-Unwinding unwind(std::span<const Trade> trades, StatePtr from, double liquidity, double fraction) {
-  Unwinding result{std::move(from)};
-  double unsold = 1;
-  for (auto trade = trades.rbegin(); trade != trades.rend() && unsold > 0 && result.state;
-       ++trade) {
-    unsold *= 1 - trade->sold;
-    if (trade->sold > 0) continue;
-    const double share = fraction * unsold * trade->leg.liquidity / liquidity;
-    StatePtr next = result.state->opposed(*trade->leg.before, trade->step, share);
-    result.skipped |= next == result.state;
-    result.state = std::move(next);
+// Where the account's latest unbroken run of trades starts: the end, if others have traded since.
+std::size_t startOfRun(std::span<const Trade> trades, const Leg& now) {
+  std::size_t start = trades.size();
+  const Leg* next = &now;
+  while (start > 0 && trades[start - 1].sold < 1 && follows(trades[start - 1].leg, *next)) {
+    next = &trades[--start].leg;
   }
+  return start;
+}
+
+// Goes back to where the latest run started, which is exact, and opposes only what came before.
+Unwinding unwindAll(std::span<const Trade> trades, const StatePtr& now, double liquidity) {
+  const std::size_t start = startOfRun(trades, {now, now, liquidity});
+  const bool restores = start < trades.size();
+  Unwinding result = unwind(unsoldBets(trades.first(start)),
+                            restores ? trades[start].leg.before : now, liquidity, 1);
+  result.moved |= restores;
   return result;
 }
 
-// Where the account's latest unbroken run of trades starts, or the end if others have traded since.
-std::size_t startOfRun(std::span<const Trade> trades, const State& now, double liquidity) {
-  std::size_t start = trades.size();
-  const State* next = &now;
-  while (start > 0 && trades[start - 1].leg.liquidity == liquidity &&
-         isSameState(*trades[start - 1].leg.after, *next) && trades[start - 1].sold < 1) {
-    next = trades[--start].leg.before.get();
+// Halves its way to the most that can be sold short of a limit, and lowers `fraction` to that.
+Unwinding unwindWithinLimits(std::span<const UnsoldBet> bets, const StatePtr& now, double liquidity,
+                             double& fraction) {
+  constexpr int kHalvings = 10;
+  const double asked = std::exchange(fraction, 0);
+  Unwinding best{now};
+  for (int halvings = 1; halvings <= kHalvings; ++halvings) {
+    const double trial = fraction + std::ldexp(asked, -halvings);
+    Unwinding reached = unwind(bets, now, liquidity, trial);
+    if (!reached.state) continue;
+    best = std::move(reached);
+    fraction = trial;
   }
-  return start;
+  best.stoppedShort = true;
+  return best;
+}
+
+bool differs(const IndicatorView& first, const IndicatorView& second) {
+  const auto figures = [](const IndicatorView& view) {
+    std::vector<double> all = view.loadings;
+    if (const Range* range = std::get_if<Range>(&view.estimate)) {
+      all.insert(all.end(), {range->median, range->high - range->low});
+    } else {
+      all.push_back(std::get<double>(view.estimate));
+    }
+    return all;
+  };
+  return !std::ranges::equal(figures(first), figures(second), [](double one, double other) {
+    return std::abs(one - other) <= 1e-9 * std::abs(one);
+  });
+}
+
+// Whether one of the bets moved a question that has closed since.
+bool movedClosedQuestion(std::span<const UnsoldBet> bets, const Roster& now) {
+  // In questions viewed. Past that, a question that closed is taken to have been moved.
+  std::size_t workLeft = 100'000;
+  for (const UnsoldBet& bet : bets) {
+    const Leg& leg = bet.trade->leg;
+    std::vector<std::size_t> closed;
+    for (std::size_t i = 0; i < leg.before->size(); ++i) {
+      if (leg.before->roster()[i].isOpen() && !now[i].isOpen()) closed.push_back(i);
+    }
+    if (closed.empty()) continue;
+    if (workLeft < now.size()) return true;
+    workLeft -= now.size();
+    const View before = leg.before->view(Detail::prices);
+    const View after = leg.after->view(Detail::prices);
+    const auto moved = [&](std::size_t i) {
+      return differs(before.indicators[i], after.indicators[i]);
+    };
+    if (std::ranges::any_of(closed, moved)) return true;
+  }
+  return false;
+}
+
+// All of a sale but its money.
+Sale planSale(std::span<const Trade> trades, const StatePtr& now, double liquidity,
+              double fraction) {
+  const std::vector<UnsoldBet> bets = unsoldBets(trades);
+  if (fraction == 0 || bets.empty()) return {.step = now->stepTo(*now), .after = now};
+  Unwinding undone =
+      fraction == 1 ? unwindAll(trades, now, liquidity) : unwind(bets, now, liquidity, fraction);
+  if (!undone.state) undone = unwindWithinLimits(bets, now, liquidity, fraction);
+  Sale sale{.step = now->stepTo(*undone.state), .after = now};
+  if (undone.stoppedShort) {
+    sale.shortfall = Shortfall::limit;
+  } else if (movedClosedQuestion(bets, now->roster())) {
+    sale.shortfall = Shortfall::closedQuestion;
+  }
+  // Bets that never moved anything are sold too, or they would stay for good.
+  if (undone.moved || sale.shortfall == Shortfall::none) {
+    sale.sold = fraction;
+    sale.after = now->apply(sale.step);
+  }
+  return sale;
 }
 
 }  // namespace
 
 Sale quoteSale(const Position& position, const StatePtr& now, double liquidity, double fraction) {
+  constexpr double kSearchesMax = 5;
   requireBetween("fraction", fraction, 0, 1);
-  const std::span<const Trade> trades = position.trades;
-  Sale sale{.after = now, .sold = fraction};
-  if (fraction > 0) {
-    const std::size_t kept = fraction == 1 ? startOfRun(trades, *now, liquidity) : trades.size();
-    Unwinding best =
-        unwind(trades.first(kept), kept < trades.size() ? trades[kept].leg.before : now, liquidity,
-               fraction);
-    if (!best.state) {
-      sale.shortfall = Shortfall::limit;
-      best = {now};
-      sale.sold = 0;
-      for (double stride = fraction / 2; stride > fraction / 1000; stride /= 2) {
-        Unwinding trial = unwind(trades, now, liquidity, sale.sold + stride);
-        if (!trial.state) continue;
-        best = std::move(trial);
-        sale.sold += stride;
-      }
-    } else if (best.skipped) {
-      sale.shortfall = Shortfall::closedQuestion;
-    }
-    sale.after = best.state;
-  }
-  sale.step = now->stepTo(*sale.after);
-  std::vector<Trade> all(trades.begin(), trades.end());
-  if (sale.after != now) {
-    sale.after = now->apply(sale.step);
+  Sale sale = planSale(position.trades, now, liquidity, fraction);
+  Position next = position;
+  if (sale.sold > 0) {
     const Leg leg{now, sale.after, liquidity};
-    sale.worstLoss = worstLossOf(leg, now->roster());
-    all.push_back({leg, sale.step, sale.worstLoss, sale.sold});
+    sale.worstLoss = roughLossOf(leg, now->roster());
+    next.trades.push_back({leg, sale.step, sale.worstLoss, sale.sold, position.paidIn});
   }
-  sale.cash =
-      position.paidIn - position.earlierLoss - Money::roundedUp(provenLoss(all, now->roster()));
+  // What the position proved before still holds, so a sale never needs more than its own bound.
+  sale.cash = std::max(position.paidIn - provenLoss(next, *now, kSearchesMax), -sale.worstLoss);
   return sale;
 }
 

@@ -1,89 +1,14 @@
 #include "tools/workload/worst_case.h"
 
 #include <algorithm>
-#include <array>
 #include <limits>
-#include <utility>
 
+#include "engine/bounds/climber.h"
 #include "engine/bounds/enumeration.h"
-#include "engine/numeric/vector.h"
 #include "engine/position/loss_terms.h"
 
 namespace lavex::workload {
 namespace {
-
-// Hill climbing over one indicator at a time.
-class Climber {
- public:
-  Climber(std::span<const LogTerm> terms, std::vector<Category> categories, bool withNa)
-      : terms_(terms), categories_(std::move(categories)), first_(withNa ? kLeftOut : 0) {}
-
-  double climb(Outcome& outcome) {
-    sums_.clear();
-    for (const LogTerm& term : terms_) sums_.push_back(term.mixture->logWeights);
-    for (std::size_t i = 0; i < outcome.size(); ++i) add(i, outcome[i], 1);
-    double best = valueWith(0, kLeftOut);
-    // The most telling indicator goes first, or others would lead away from where it pays.
-    const std::size_t start = mostTelling(outcome);
-    for (bool improved = true; improved;) {
-      improved = false;
-      for (std::size_t turn = 0; turn < outcome.size(); ++turn) {
-        const std::size_t i = (start + turn) % outcome.size();
-        add(i, outcome[i], -1);
-        for (Category c = first_; c < categories_[i]; ++c) {
-          const double value = c == outcome[i] ? best : valueWith(i, c);
-          if (value > best + 1e-9) best = value, outcome[i] = c, improved = true;
-        }
-        add(i, outcome[i], 1);
-      }
-    }
-    return best;
-  }
-
- private:
-  static bool hasRow(const Mixture& mixture, std::size_t i, Category c) {
-    return c != kLeftOut && i < mixture.indicators() && mixture.categories(i) > 0;
-  }
-
-  void add(std::size_t i, Category c, double sign) {
-    for (std::size_t t = 0; t < terms_.size(); ++t) {
-      if (hasRow(*terms_[t].mixture, i, c)) addScaled(sums_[t], sign, terms_[t].mixture->row(i, c));
-    }
-  }
-
-  std::size_t mostTelling(const Outcome& outcome) {
-    std::pair best(-std::numeric_limits<double>::infinity(), std::size_t{0});
-    for (std::size_t i = 0; i < outcome.size(); ++i) {
-      add(i, outcome[i], -1);
-      for (Category c = first_; c < categories_[i]; ++c)
-        best = std::max(best, {valueWith(i, c), i});
-      add(i, outcome[i], 1);
-    }
-    return best.second;
-  }
-
-  double valueWith(std::size_t i, Category c) {
-    double value = 0;
-    for (std::size_t t = 0; t < terms_.size(); ++t) {
-      const Mixture& mixture = *terms_[t].mixture;
-      scratch_.resize(mixture.nodes());
-      value +=
-          terms_[t].coefficient *
-          (hasRow(mixture, i, c)
-               ? logSumExpOfRows(
-                     std::array{std::as_const(sums_[t]).data(), mixture.row(i, c).data()}, scratch_)
-               : logSumExp(sums_[t]));
-    }
-    return value;
-  }
-
-  std::span<const LogTerm> terms_;
-  // How many each indicator has.
-  std::vector<Category> categories_;
-  Category first_;
-  std::vector<std::vector<double>> sums_;
-  std::vector<double> scratch_;
-};
 
 // The outcome that speaks most for `node` against `rival`, with some answers left to chance.
 Outcome startAt(Random& random, const Mixture& mixture, std::size_t node, std::size_t rival,
@@ -114,9 +39,7 @@ double worstLossFound(Random& random, std::span<const Leg> legs, const Roster& k
     return enumerateMaximum(loss.terms(), withNa);
   }
   const Mixture shape = legs.back().after->joint(known, false);
-  std::vector<Category> categories(shape.indicators());
-  for (std::size_t i = 0; i < categories.size(); ++i) categories[i] = shape.categories(i);
-  Climber climber(loss.terms(), categories, withNa);
+  Climber climber(loss.terms(), withNa);
   double best = -std::numeric_limits<double>::infinity();
   Outcome leader;
   for (std::size_t start = 0; start < 2 * kStarts; ++start) {

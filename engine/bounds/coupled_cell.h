@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include "engine/bounds/answer_slots.h"
+#include "engine/bounds/displacement.h"
+
+namespace lavex {
+
+// A set of the outcomes of two coupled legs, with what is proven of all of them. A copy with more
+// pins or cuts starts from all that.
+class CoupledCell {
+ public:
+  explicit CoupledCell(const AnswerSlots& answers);
+
+  // Proves what it can, and adds the values that it read to `work`. False if it has no outcomes.
+  bool tighten(double& work);
+
+  double bound() const { return bound_; }
+  const Slopes& outer() const { return outer_; }
+
+  // Those of pinned indicators are down to one answer.
+  std::vector<AnswerSlots::Slot> slots;
+  // The latest cuts from below and above on where it peaks, and on how wide it is.
+  std::array<SlopeCut, 3> cuts;
+  // How many splits led to it.
+  int depth = 0;
+
+ private:
+  void matchQuantiles(PickBounds& picks);
+  double boundMatched(PickBounds& changes) const;
+  double boundApart(PickBounds& changes) const;
+
+  int last_;
+  Slopes base_;
+  Slopes outer_;
+  Slopes other_;
+  // The highest node of the other posterior that each node of the base can be matched with, and
+  // the same in the mirror image, which gives the lowest.
+  std::vector<int> reach_;
+  std::vector<int> mirroredReach_;
+  double bound_ = std::numeric_limits<double>::infinity();
+};
+
+// The log integrand with these steps, less its maximum, and the node of that maximum.
+struct LogShape {
+  explicit LogShape(std::span<const double> steps);
+
+  std::vector<double> logs;
+  std::size_t peak = 0;
+};
+
+}  // namespace lavex

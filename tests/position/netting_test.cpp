@@ -1,0 +1,158 @@
+#include <algorithm>
+
+#include "engine/core/refusal.h"
+#include "engine/position/pairing.h"
+#include "tests/position/holders.h"
+#include "tools/workload/random_scenarios.h"
+#include "tools/workload/worst_case.h"
+
+namespace lavex::testing {
+using namespace workload;
+namespace {
+
+MarketShape variedShape(Random& random, std::size_t unresolved) {
+  return {.unresolved = unresolved,
+          .resolved = random.chance(0.5) ? random.below(8) : 0,
+          .link = random.chance(0.25) ? Link::logit : Link::probit,
+          .binnedShare = random.chance(0.25) ? 0.25 : 0,
+          .bins = 2};
+}
+
+Quote anyQuote(Random& random, const Holder& holder) {
+  if (holder.now->family() == Family::continuous) {
+    return randomBet(random, holder.now, static_cast<BetKind>(random.below(9)), holder.liquidity);
+  }
+  const auto kind = static_cast<ScenarioBet>(random.below(kScenarioBets));
+  return quoteBet(holder.now, holder.liquidity, randomScenarioMove(random, *holder.now, kind));
+}
+
+// One thing that is not a trade: a question closes, resolves or joins, or liquidity is raised.
+void changeMarket(Random& random, Holder& holder) {
+  // The first three stay open, so that every kind of bet stays possible.
+  const std::size_t i = random.below(holder.now->size());
+  if (i >= 3 && !holder.now->roster()[i].isFinal()) {
+    holder.now = holder.now->withStatus(i, static_cast<Status>(1 + random.below(3)),
+                                        randomOutcome(random, *holder.now, 0.2)[i]);
+  } else if (i == 0 && holder.now->family() == Family::continuous) {
+    holder.now = holder.now->withIndicator({{}, {0.4, {0.6}}});
+  } else if (i == 1) {
+    holder.liquidity *= random.uniform(1, 4);
+  }
+}
+
+// True if the step was a sale.
+bool liveOneStep(Random& random, Holder& holder) {
+  const std::size_t turn = random.below(10);
+  try {
+    if (turn < 3) holder.bet(anyQuote(random, holder));
+    if (turn >= 3 && turn < 6) holder.now = anyQuote(random, holder).after;
+    if (turn == 6 || turn == 7) changeMarket(random, holder);
+  } catch (const Refusal&) {
+    return false;
+  }
+  if (turn < 8 || holder.position.trades.empty()) return false;
+  holder.sell(random.chance(0.5) ? 1 : random.uniform(0, 1));
+  return true;
+}
+
+// Selling one bet after other people's, as a share of the best possible cash found. Sorted.
+std::vector<double> sharesFreed(BetKind kind, std::size_t unresolved) {
+  std::vector<double> shares;
+  for (int seed = 0; seed < 15; ++seed) {
+    Random random(seed);
+    Holder holder = evenHolder(unresolved + seed % 2 * 5);
+    holder.now = resolveLast(random, holder.now, seed % 2 * 5);
+    tradeInTurns(random, holder, 1, {&kind, 1}, 3, {&kind, 1});
+    const double stake = holder.position.paidIn.credits();
+    const double cash = holder.sell(1).cash.credits();
+    shares.push_back(cash /
+                     (stake - worstLossFound(random, holder.legs(), holder.now->roster(), true)));
+  }
+  std::ranges::sort(shares);
+  return shares;
+}
+
+}  // namespace
+
+TEST_CASE("while outcomes are few, a sale frees exactly what is certain") {
+  for (int seed = 0; seed < casesOr(80); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    Holder holder{seed % 4 == 0 ? randomScenarioMarket(random, 3, {.unresolved = 4})
+                                : randomMarket(random, variedShape(random, 4))};
+    for (int step = 0; step < 14; ++step) {
+      if (!liveOneStep(random, holder)) continue;
+      const double least = leastPayout(holder);
+      CHECK(least >= -1e-9);
+      CHECK(least <= 3e-6);
+    }
+  }
+}
+
+TEST_CASE("a pair's bound is never below its enumerated worst case") {
+  for (int seed = 0; seed < casesOr(400); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    Holder holder{randomMarket(random, variedShape(random, 3 + random.below(6)))};
+    for (int step = 0; step < 10; ++step) liveOneStep(random, holder);
+    holder.sell(1);
+    changeMarket(random, holder);
+    const Roster& known = holder.now->roster();
+    std::vector<Part> parts = pairsOf(holder.position.trades, 100);
+    // The bound holds for legs that have nothing to do with each other, too.
+    if (parts.size() > 1) parts.push_back({{parts[0].legs[0], parts[1].legs.back()}});
+    for (const Part& part : parts) {
+      const double worst = worstLossFound(random, part.legs, known, true);
+      CHECK(holder.now->lossBoundWithin(part.legs, known, {seed % 3 * 0.06, -1e9}) >= worst - 1e-8);
+    }
+  }
+}
+
+TEST_CASE("the parts of a position add up to it in every outcome") {
+  for (int seed = 0; seed < casesOr(100); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    Holder holder{randomMarket(random, variedShape(random, 5))};
+    for (int step = 0; step < 30; ++step) liveOneStep(random, holder);
+    if (seed % 25 == 0) {
+      // Enough lots for a sale to be cut in another order.
+      const std::array prices{BetKind::price};
+      tradeInTurns(random, holder, 70, prices, 1, prices);
+      holder.sell(1);
+    }
+    const Outcome outcome = randomOutcome(random, *holder.now, 0.2);
+    std::vector<Trade> pieces;
+    for (const Part& part : pairsOf(holder.position.trades, seed % 2 == 0 ? 100 : 2)) {
+      for (const Leg& leg : part.legs) pieces.push_back({leg});
+    }
+    CHECK_NEAR(payoff(pieces, outcome), payoff(holder.position.trades, outcome), 1e-7);
+  }
+}
+
+TEST_CASE("in a larger market, cash never exceeds the least payout that can be found") {
+  for (int seed = 0; seed < casesOr(20); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const std::size_t unresolved = seed % 2 == 0 ? 11 : 12 + random.below(25);
+    Holder holder{seed % 5 == 0 ? randomScenarioMarket(random, 3, {.unresolved = unresolved})
+                                : randomMarket(random, variedShape(random, unresolved))};
+    for (int step = 0; step < 14; ++step) liveOneStep(random, holder);
+    if (holder.position.trades.empty()) continue;
+    holder.sell(seed % 3 == 0 ? 0.5 : 1);
+    changeMarket(random, holder);
+    const Money left = holder.position.paidIn - freeCash(holder.position, *holder.now);
+    CHECK(left.credits() >=
+          worstLossFound(random, holder.legs(), holder.now->roster(), true) - 1e-9);
+  }
+}
+
+TEST_CASE("a sale frees most of the best possible cash beyond enumeration") {
+  for (const std::size_t unresolved : {11, 51}) {
+    CAPTURE(unresolved);
+    CHECK(sharesFreed(BetKind::shift, unresolved).front() >= 0.95);
+    CHECK(sharesFreed(BetKind::drag, unresolved)[7] >= 0.9);
+    CHECK(sharesFreed(BetKind::news, unresolved)[7] >= 0.9);
+  }
+}
+
+}  // namespace lavex::testing

@@ -1,0 +1,124 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "engine/core/refusal.h"
+#include "engine/model/families.h"
+#include "tools/bench/bench.h"
+#include "tools/workload/random_sales.h"
+#include "tools/workload/worst_case.h"
+
+namespace lavex::bench {
+namespace {
+
+using workload::BetKind;
+using workload::Holder;
+
+const std::vector kMixedBets{BetKind::drag, BetKind::news, BetKind::news, BetKind::price,
+                             BetKind::curve};
+
+// The holder makes `bets` of the kinds `own`, each followed by `othersEach` of the kinds `others`.
+struct SaleRow {
+  std::string_view name;
+  std::vector<BetKind> own;
+  std::vector<BetKind> others;
+  int bets = 1;
+  int othersEach = 1;
+  // The goal for the median.
+  double atLeast = 0.9;
+};
+
+const std::vector<SaleRow> kSaleRows{
+    {"shift after 3 shifts", {BetKind::shift}, {BetKind::shift}, 1, 3, 0.95},
+    {"shift after 3 drags", {BetKind::shift}, {BetKind::drag}, 1, 3},
+    {"drag after 1 drag", {BetKind::drag}, {BetKind::drag}, 1, 1},
+    {"drag after 3 drags", {BetKind::drag}, {BetKind::drag}, 1, 3},
+    {"news after 10 news", {BetKind::news}, {BetKind::news}, 1, 10},
+    {"any bet after 10 mixed", kMixedBets, kMixedBets, 1, 10},
+    {"5 bets among 15 mixed", kMixedBets, kMixedBets, 5, 3},
+};
+
+// Nothing where even the best possible sale would return no cash.
+std::optional<double> shareFreed(const SaleRow& row, std::size_t unresolved, int seed) {
+  workload::Random random(1000 * unresolved + seed);
+  const std::size_t resolved = seed % 2 == 0 ? 0 : unresolved / 4;
+  Holder holder{seed % 4 < 2
+                    ? workload::randomMarket(random, {unresolved, resolved})
+                    : workload::resolveLast(
+                          random, openState(workload::evenTerms(unresolved + resolved)), resolved)};
+  tradeInTurns(random, holder, row.bets, row.own, row.othersEach, row.others);
+  const double staked = holder.position.paidIn.credits();
+  const double cash = holder.sell(1).cash.credits();
+  const double best =
+      staked - workload::worstLossFound(random, holder.legs(), holder.now->roster(), true);
+  ensure(cash <= best + 1e-9, "no sale frees cash that could be lost");
+  return best > 0.01 ? std::optional(cash / best) : std::nullopt;
+}
+
+void measureSharesFreed(Report& report) {
+  for (const std::size_t unresolved : {10, 14, 51}) {
+    for (const SaleRow& row : kSaleRows) {
+      std::vector<double> shares;
+      for (int seed = 0; shares.size() < (report.quick() ? 1 : 41); ++seed) {
+        if (const auto share = shareFreed(row, unresolved, seed)) shares.push_back(*share);
+      }
+      std::ranges::sort(shares);
+      const std::string name = fmt::format("{} questions, {}", unresolved, row.name);
+      report.add({.name = name + ": median",
+                  .value = shares[shares.size() / 2],
+                  .unit = "×",
+                  .atLeast = row.atLeast});
+      report.add(
+          {.name = name + ": lower quartile", .value = shares[shares.size() / 4], .unit = "×"});
+    }
+  }
+}
+
+// Small drags and news bets by turns with another account, which keep the market near its opening.
+Holder busyHolder(std::size_t indicators, int bets) {
+  workload::Random random(1);
+  Holder holder{workload::resolveLast(random, openState(workload::evenTerms(indicators)), 10)};
+  const View opening = holder.now->view(Detail::prices);
+  const LatentView& latent = opening.latents[0];
+  for (int turn = 0; turn < 2 * bets; ++turn) {
+    const std::size_t i = random.below(indicators - 10);
+    const Move move =
+        random.chance(0.5)
+            ? Move(LatentMove{latent.mean + latent.sd * random.uniform(-0.3, 0.3),
+                              latent.sd * random.uniform(0.9, 1.1)})
+            : NewsMove{i, workload::nudged(random, opening.indicators[i].estimate, 0.3)};
+    const Quote quote = quoteBet(holder.now, holder.liquidity, move);
+    if (turn % 2 == 0) holder.bet(quote);
+    holder.now = quote.after;
+  }
+  return holder;
+}
+
+void measureSaleTimes(Report& report) {
+  const std::vector<std::pair<std::size_t, int>> sizes{
+      {51, 1}, {51, 50}, {51, 1000}, {2000, 1}, {2000, 50}};
+  for (const auto& [indicators, bets] : std::span(sizes).first(report.quick() ? 2 : sizes.size())) {
+    const Holder holder = busyHolder(indicators, bets);
+    const Position& position = holder.position;
+    const StatePtr resolved = holder.now->withStatus(20, Status::final, kYes);
+    const auto time = [&](std::string_view what, const std::function<void()>& work) {
+      report.add({.name = fmt::format("{} questions, {} bets: {}", indicators, bets, what),
+                  .value = std::min(secondsOf(work), secondsOf(work))});
+    };
+    Money cash;
+    time("sale", [&] { cash = quoteSale(position, holder.now, holder.liquidity, 1).cash; });
+    report.add({.name = fmt::format("{} questions, {} bets: cash ÷ stakes", indicators, bets),
+                .value = cash.credits() / position.paidIn.credits(),
+                .unit = "×"});
+    time("netting after a resolution", [&] { keep(freeCash(position, *resolved)); });
+    time("prospects", [&] { keep(prospects(position, *holder.now)); });
+  }
+}
+
+const Suite kSellingSuite("selling", "A sale's cash ÷ the best possible", measureSharesFreed);
+const Suite kSaleTimeSuite("sale-times", "The time to sell, net and value a position",
+                           measureSaleTimes);
+
+}  // namespace
+}  // namespace lavex::bench

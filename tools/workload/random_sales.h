@@ -1,0 +1,27 @@
+#pragma once
+
+#include <span>
+
+#include "engine/position/position.h"
+#include "tools/workload/random_markets.h"
+
+namespace lavex::workload {
+
+// A market with one account's position in it.
+struct Holder {
+  StatePtr now;
+  double liquidity = 100;
+  Position position;
+
+  void bet(const Quote& quote);
+  void bet(const Move& move) { bet(quoteBet(now, liquidity, move)); }
+  // Books the sale whatever its cash, as the exchange does when `minCash` allows it.
+  Sale sell(double fraction);
+  std::vector<Leg> legs() const;
+};
+
+// Makes `count` bets of the holder's kinds. After each, other people make `othersEach` of theirs.
+void tradeInTurns(Random& random, Holder& holder, int count, std::span<const BetKind> own,
+                  int othersEach, std::span<const BetKind> others);
+
+}  // namespace lavex::workload
