@@ -90,6 +90,8 @@ void readCorrelation(Setting& setting, json& market) {
 
 using SettingReader = std::function<void(Setting&, json&)>;
 
+std::string keyOf(const Cell& cell) { return labelKey(cell.raw); }
+
 template <auto kRead>
 SettingReader into(const char* pointer) {
   return [=](Setting& setting, json& market) {
@@ -109,7 +111,7 @@ const std::map<std::string, SettingReader>& settingReaders() {
       {"unit", into<&Cell::text>("/latent/unit")},
       {"mean", into<&Cell::number>("/latent/mean")},
       {"sd", into<&Cell::number>("/latent/sd")},
-      {"link", into("/latent/link", [](const Cell& cell) { return labelKey(cell.raw); })},
+      {"link", into<keyOf>("/latent/link")},
       {"range", readRegion},
       {"total", readTotal},
       {"scenario", readScenario},
