@@ -47,7 +47,6 @@ function PlaceButton({ draft }: { draft: Draft }): JSX.Element {
           </Notice>
         )}
         <Failure error={refusal && new Error(`Not placed. ${refusal.message}`)} />
-        <HighStake draft={draft} />
         <button
           type="button"
           class="button primary large"
@@ -113,6 +112,7 @@ function OpenSlip({ draft }: { draft: Draft }): JSX.Element {
       <ClaimText draft={draft} />
       <Budget draft={draft} />
       <Stakes />
+      <HighStake draft={draft} />
       <Prospects draft={draft} />
       <PlaceButton draft={draft} />
     </section>
