@@ -82,7 +82,8 @@ void refuseFor(Obstacle obstacle, std::size_t dimensions) {
   if (obstacle == Obstacle::load) {
     throw Refusal(Fault::invalid, "tooSharp",
                   fmt::format("the market would have more strongly loaded questions and bins than "
-                              "{} latents can be priced with: use fewer, or weaker loadings",
+                              "{} latents can be priced with: use fewer, weaker loadings, or "
+                              "less extreme prices",
                               dimensions));
   }
   throw Refusal(Fault::invalid, "scaleLimit",

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/continuous/display.h"
+#include "engine/factors/changes.h"
 #include "engine/factors/side.h"
 #include "engine/numeric/vector.h"
 
@@ -23,6 +24,19 @@ std::vector<DensityPoint> marginalDensity(const Belief& belief, std::size_t fact
   for (std::size_t k = 0; k < offsets.size(); ++k)
     points.push_back({latent.mean + latent.sd * offsets[k], density[k]});
   return points;
+}
+
+// Fine enough to plot with too, unless that makes the table too large.
+Nodes affordableNodes(const Belief& belief, const Slab& slab, const Matrix& needed,
+                      std::span<const Response> responses) {
+  const Posterior& z = belief.posterior();
+  const Matrix plotted = upperBoundOf(needed, kPlotCurvature * inverse(z.cloud().covariance));
+  for (const Matrix& curvature : {plotted, needed}) {
+    Nodes nodes = z.within(slab, curvature, kAnalysisAccuracy);
+    if (static_cast<double>(nodes.points.size()) * bytesPerNode(responses) <= 2 * kTableBytesMax)
+      return nodes;
+  }
+  refuseFor(Obstacle::load, belief.parameters().dimensions);
 }
 
 }  // namespace
@@ -98,9 +112,7 @@ Mixture posteriorMixture(const Belief& belief, const Condition& given, Fineness 
       Matrix::diagonal({steepest, steepest, parameters.dimensions == kAxes ? steepest : 0});
   const Matrix& needed =
       fineness == Fineness::oneIndicator && determinant(any) < determinant(all) ? any : all;
-  const Nodes nodes = z.within(belief.slabOf(given),
-                               upperBoundOf(needed, kPlotCurvature * inverse(z.cloud().covariance)),
-                               kAnalysisAccuracy);
+  const Nodes nodes = affordableNodes(belief, belief.slabOf(given), needed, responses);
 
   Mixture mixture = tabulate(nodes, responses);
   const Frame y = belief.display();

@@ -1,9 +1,11 @@
 #include "engine/factors/family.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "engine/factors/bounds/stakes.h"
+#include "engine/factors/changes.h"
 #include "engine/factors/display.h"
 #include "engine/factors/moves.h"
 #include "engine/factors/opening.h"
@@ -72,7 +74,9 @@ class FactorState final : public State {
   Mixture joint(const Roster& known, bool closedOnly) const override {
     Side side(parameters(), known);
     for (std::size_t i = 0; i < size() && closedOnly; ++i) side.counts[i] = !roster()[i].isOpen();
-    return side.mixture(kPayoffAccuracy);
+    std::optional<Mixture> mixture = side.mixture(kPayoffAccuracy);
+    if (!mixture) refuseFor(Obstacle::load, parameters().dimensions);
+    return std::move(*mixture);
   }
 
   double lossBound(std::span<const Leg> legs, const Roster& known) const override {
@@ -88,7 +92,9 @@ class FactorState final : public State {
   }
 
   double surpriseBound(std::size_t firstScored) const override {
-    return boundSurprise(parameters(), firstScored);
+    const double surprise = boundSurprise(parameters(), firstScored);
+    if (std::isinf(surprise)) refuseFor(Obstacle::load, parameters().dimensions);
+    return surprise;
   }
 
  private:

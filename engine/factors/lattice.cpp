@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <map>
 #include <numeric>
 #include <queue>
@@ -28,10 +29,12 @@ struct Tile {
 // outwards. The ceiling is concave, so once every tile at the shore is low, so is all beyond.
 class Flood {
  public:
-  Flood(const Integrand& integrand, const Lattice& lattice, double drop, double radius)
+  Flood(const Integrand& integrand, const Lattice& lattice, double drop, double radius,
+        double visitsMax)
       : integrand_(integrand), lattice_(lattice), radius_(radius) {
     visit({});
     while (!shore_.empty() && shore_.top().first >= best_ - drop) {
+      if (static_cast<double>(logs_.size()) > visitsMax) return;
       const TilePlace place = shore_.top().second;
       shore_.pop();
       for (std::size_t axis = 0; axis < integrand.dimensions(); ++axis) {
@@ -43,7 +46,10 @@ class Flood {
       }
     }
     least_ = best_ - drop;
+    isComplete_ = true;
   }
+
+  bool isComplete() const { return isComplete_; }
 
   Region region() const {
     std::map<std::pair<int, int>, Row> rows;
@@ -92,6 +98,7 @@ class Flood {
   double radius_;
   double best_ = kNowhere;
   double least_ = kNowhere;
+  bool isComplete_ = false;
   Vector peak_{};
   std::vector<Tile> tiles_;
   std::vector<double> logs_;
@@ -123,11 +130,31 @@ std::vector<double> Row::offsets() const {
   return values;
 }
 
-Region regionOf(const Integrand& integrand, const Lattice& lattice, double drop, double radius) {
-  return Flood(integrand, lattice, drop, radius).region();
+std::size_t Region::nodes() const {
+  std::size_t count = 0;
+  for (const Row& row : rows) count += row.last - row.first + 1;
+  return count;
+}
+
+Region regionOf(const Integrand& integrand, const Lattice& lattice, double drop) {
+  constexpr double kNoLimit = std::numeric_limits<double>::infinity();
+  return Flood(integrand, lattice, drop, kNoLimit, kNoLimit).region();
+}
+
+std::optional<Region> regionWithin(const Integrand& integrand, const Lattice& lattice, double drop,
+                                   double radius, double nodesMax) {
+  // The flood also visits its shore.
+  constexpr double kVisitsPerNode = 1.5;
+  const Flood flood(integrand, lattice, drop, radius, kVisitsPerNode * nodesMax);
+  if (!flood.isComplete()) return std::nullopt;
+  Region region = flood.region();
+  if (static_cast<double>(region.nodes()) > nodesMax) return std::nullopt;
+  return region;
 }
 
 Nodes::Nodes(const Integrand& integrand, const Region& region) {
+  points.reserve(region.nodes());
+  logWeights.reserve(region.nodes());
   for (const Row& row : region.rows) add(integrand, region.lattice, row, row.offsets());
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <limits>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -52,11 +52,15 @@ struct Region {
   std::vector<Row> rows;
   double logIntegral = 0;
   Vector peak{};
+
+  std::size_t nodes() const;
 };
 
-// The nodes within `radius` of 0 at which the integrand may be within `drop` of its peak.
-Region regionOf(const Integrand& integrand, const Lattice& lattice, double drop,
-                double radius = std::numeric_limits<double>::infinity());
+// The nodes at which the integrand may be within `drop` of its peak.
+Region regionOf(const Integrand& integrand, const Lattice& lattice, double drop);
+// Those within `radius` of 0. Nothing, and soon, if there are more than `nodesMax`.
+std::optional<Region> regionWithin(const Integrand& integrand, const Lattice& lattice, double drop,
+                                   double radius, double nodesMax);
 
 // A quadrature rule.
 struct Nodes {

@@ -8,7 +8,8 @@ namespace {
 
 constexpr double kRealMax = 1e30;
 
-// Limits on resolution * categories, which keep a table of every outcome under 400 MB.
+// Limits on resolution * categories, which keep the lattice of any one outcome small. That of
+// every outcome at once also grows with the intercepts, so Side counts its nodes.
 constexpr double kTwoFactorLoadMax = 1e5;
 constexpr double kThreeFactorLoadMax = 5e3;
 // Bins widen the lattice by as much as their floors let them outweigh the prior.

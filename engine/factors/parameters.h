@@ -58,7 +58,7 @@ struct Parameters {
   Integrand evidence() const;
   Parameters after(const Change& change) const;
 
-  // The size of the lattices that this market needs, as a share of the most that is allowed.
+  // The size of the lattice that one outcome needs, as a share of the most that is allowed.
   double load() const;
 
   void pack(Packed& packed) const;

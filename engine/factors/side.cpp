@@ -7,6 +7,9 @@
 namespace lavex::factors {
 namespace {
 
+// A peak can be narrow, and what lies beyond it wide.
+constexpr double kWidthAllowance = 2;
+
 // Caps of directions that, with their opposites, cover the circle or the sphere.
 struct Caps {
   std::vector<Vector> centres;
@@ -118,9 +121,14 @@ Matrix Side::curvature(const Frame& frame) const {
   return sum;
 }
 
+double Side::radius(Accuracy accuracy) const {
+  return radiusFor(*this, accuracy.drop + kWidthAllowance);
+}
+
 // The unknown answers' likelihood is at most 1, and at the known part's peak at least that of the
 // least likely ones. So the known part may fall by that much more before a node stops mattering.
-Region Side::support(const Matrix& curvature, Accuracy accuracy) const {
+std::optional<Region> Side::support(const Matrix& curvature, Accuracy accuracy,
+                                    double nodesMax) const {
   const Integrand integrand = finals();
   const Lattice lattice(parameters->dimensions, curvature, accuracy.spacing);
   const Vector peak = regionOf(integrand, lattice, 0).peak;
@@ -130,14 +138,22 @@ Region Side::support(const Matrix& curvature, Accuracy accuracy) const {
     response.fillRows({&peak, 1}, logs);
     if (response.isPresent()) drop -= std::ranges::min(logs);
   }
-  // A peak can be narrow, and what lies beyond it wide.
-  constexpr double kWidthAllowance = 2;
-  return regionOf(integrand, lattice, drop + kWidthAllowance,
-                  radiusFor(*this, accuracy.drop + kWidthAllowance));
+  return regionWithin(integrand, lattice, drop + kWidthAllowance, radius(accuracy), nodesMax);
 }
 
-Mixture Side::mixture(Accuracy accuracy) const {
-  return tabulate(Nodes(finals(), support(curvature(), accuracy)), unknowns());
+std::optional<Mixture> Side::mixture(Accuracy accuracy) const {
+  const std::vector<Response> responses = unknowns();
+  const std::optional<Region> region =
+      support(curvature(), accuracy, kTableBytesMax / bytesPerNode(responses));
+  if (!region) return std::nullopt;
+  return tabulate(Nodes(finals(), *region), responses);
+}
+
+double bytesPerNode(std::span<const Response> responses) {
+  // A node's place, weights and scratch values.
+  double values = 8;
+  for (const Response& response : responses) values += response.categories;
+  return values * sizeof(double);
 }
 
 Mixture tabulate(const Nodes& nodes, std::span<const Response> responses) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -29,11 +30,19 @@ struct Side {
 
   // Of the integrand of any outcome.
   Matrix curvature(const Frame& frame = {}) const;
-  // In z, where the integrand of some outcome matters.
-  Region support(const Matrix& curvature, Accuracy accuracy) const;
-  Mixture mixture(Accuracy accuracy) const;
+  // In z, no outcome's integrand matters further than this from 0.
+  double radius(Accuracy accuracy) const;
+  // In z, where the integrand of some outcome matters. Nothing if that is more than `nodesMax`.
+  std::optional<Region> support(const Matrix& curvature, Accuracy accuracy, double nodesMax) const;
+  // Nothing if it would take more than kTableBytesMax.
+  std::optional<Mixture> mixture(Accuracy accuracy) const;
 };
 
+// A loss takes two tables at once.
+inline constexpr double kTableBytesMax = 150e6;
+
+// What tabulate() needs, its nodes included.
+double bytesPerNode(std::span<const Response> responses);
 Mixture tabulate(const Nodes& nodes, std::span<const Response> responses);
 
 }  // namespace lavex::factors

@@ -3,13 +3,35 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/core/refusal.h"
+
 namespace lavex {
+namespace {
+
+// With one more table of several latents, this stays under 400 MB.
+constexpr double kHeldBytesMax = 240e6;
+
+double bytesOf(const Mixture& mixture) {
+  double rows = 1;
+  for (std::size_t i = 0; i < mixture.indicators(); ++i) rows += mixture.categories(i);
+  return rows * static_cast<double>(mixture.nodes() * sizeof(double));
+}
+
+}  // namespace
 
 LossTerms::LossTerms(std::span<const Leg> legs, const Roster& known) {
+  double bytes = 0;
+  const auto tableOf = [&](const StatePtr& state, bool closedOnly) {
+    if (state->family() == Family::factors && bytes > kHeldBytesMax)
+      throw Refusal(Fault::invalid, "tooSharp", "these bets are too many to tabulate at once");
+    Mixture table = state->joint(known, closedOnly);
+    bytes += bytesOf(table);
+    return table;
+  };
   for (const auto& [before, after, liquidity] : legs) {
-    add(before->joint(known, false), after->joint(known, false), liquidity);
+    add(tableOf(before, false), tableOf(after, false), liquidity);
     if (std::ranges::all_of(before->roster(), &Indicator::isOpen)) continue;
-    add(before->joint(known, true), after->joint(known, true), -liquidity);
+    add(tableOf(before, true), tableOf(after, true), -liquidity);
   }
 }
 

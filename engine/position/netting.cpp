@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "engine/core/refusal.h"
 #include "engine/position/loss_terms.h"
 #include "engine/position/margin.h"
 #include "engine/position/pairing.h"
@@ -44,11 +45,17 @@ double withMargin(double loss, std::span<const Leg> legs, const Roster& known) {
   return loss + errorMargin(liquidity, known.size(), loss);
 }
 
-double exactLoss(std::span<const Part> runs, const Roster& known) {
+// Nothing where the real tables prove too large.
+std::optional<double> exactLoss(std::span<const Part> runs, const Roster& known) {
   std::vector<Leg> legs;
   legs.reserve(runs.size());
   for (const Part& run : runs) legs.push_back(run.legs[0]);
-  return withMargin(enumerateMaximum(LossTerms(legs, known).terms(), true), legs, known);
+  try {
+    return withMargin(enumerateMaximum(LossTerms(legs, known).terms(), true), legs, known);
+  } catch (const Refusal& refusal) {
+    if (refusal.code() != "tooSharp") throw;
+    return std::nullopt;
+  }
 }
 
 // Sums a bound for each part of a position, within the work limit.
@@ -130,7 +137,8 @@ Money provenLoss(const Position& position, const State& now, double searchesMax)
   const TableSize size(now, known);
   const double outcomes = outcomesLeft(known, true);
   if (outcomes <= kNettedOutcomesMax && size.allowsEnumerating(outcomes, runs.size())) {
-    return position.earlierLoss + Money::roundedUp(exactLoss(runs, known));
+    if (const auto loss = exactLoss(runs, known))
+      return position.earlierLoss + Money::roundedUp(*loss);
   }
   // The other families search for every bound.
   const double work = std::max(size.work(), now.family() == Family::continuous ? 0 : kSearchWork);

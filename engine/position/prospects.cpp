@@ -3,6 +3,7 @@
 #include "engine/analysis/scorer.h"
 #include "engine/bounds/climber.h"
 #include "engine/bounds/likelihoods.h"
+#include "engine/core/refusal.h"
 #include "engine/numeric/vector.h"
 #include "engine/position/loss_terms.h"
 #include "engine/position/pairing.h"
@@ -89,6 +90,18 @@ Trials trialsFor(const State& now, double work, Fineness fineness) {
   return trials;
 }
 
+// Scoring makes two more copies of a table.
+void requireScorable(const LossTerms& loss) {
+  constexpr double kValuesMax = 16e6;
+  double values = 0;
+  for (const auto& [mixture, coefficient] : loss.terms()) {
+    for (std::size_t i = 0; i < mixture->indicators(); ++i)
+      values += static_cast<double>(mixture->nodes()) * mixture->categories(i);
+  }
+  if (values > kValuesMax)
+    throw Refusal(Fault::invalid, "tooSharp", "this bet's tables are too large to score");
+}
+
 // One leg's tables at a time, so that memory does not grow with the position.
 std::vector<double> lossesIn(std::span<const Outcome> outcomes, std::span<const Leg> legs,
                              const Roster& known) {
@@ -103,6 +116,7 @@ std::vector<double> lossesIn(std::span<const Outcome> outcomes, std::span<const 
       }
     }
     const LossTerms loss({&leg, 1}, known);
+    if (leg.before->family() == Family::factors) requireScorable(loss);
     for (const auto& [mixture, coefficient] : loss.terms()) {
       addScaled(losses, coefficient, logProbabilities(*mixture, joined));
     }
@@ -142,16 +156,16 @@ std::vector<Leg> scoredLegs(std::span<const Trade> trades, const TableSize& size
   return legs;
 }
 
-}  // namespace
-
-Prospects prospects(const Position& position, const State& now) {
+Prospects prospectsOf(const Position& position, const State& now, bool mayTabulate) {
   const Roster& known = now.roster();
   const double paidIn = (position.paidIn - position.earlierLoss).credits();
   const TableSize size(now, known);
   const std::vector<Leg> legs = scoredLegs(position.trades, size);
   if (legs.empty()) return {paidIn, paidIn, paidIn};
-  const double work = static_cast<double>(legs.size()) * size.work();
-  const bool tabulates = size.work() <= kTabulatedWorkMax;
+  // Tables that proved too large take at least this much work, whatever the estimate.
+  const double work =
+      static_cast<double>(legs.size()) * std::max(size.work(), mayTabulate ? 0 : kScoredWorkMax);
+  const bool tabulates = mayTabulate && size.work() <= kTabulatedWorkMax;
   const Trials trials =
       trialsFor(now, work, tabulates ? Fineness::allIndicators : Fineness::oneIndicator);
   const std::vector<double> losses =
@@ -162,7 +176,7 @@ Prospects prospects(const Position& position, const State& now) {
   const double outcomes = outcomesLeft(known, false);
   const bool isExact =
       outcomes <= kEnumeratedOutcomesMax && size.allowsEnumerating(outcomes, legs.size());
-  if (isExact || work <= kClimbedWorkMax) {
+  if (mayTabulate && (isExact || work <= kClimbedWorkMax)) {
     const LossTerms loss(legs, known);
     const auto greatest = [&](std::span<const LogTerm> terms, std::size_t bestTrial) {
       return isExact ? enumerateMaximum(terms, false) : climbedMaximum(terms, trials, bestTrial);
@@ -175,6 +189,17 @@ Prospects prospects(const Position& position, const State& now) {
   // No payout is negative, though one that leaves out legs, or rounds, could seem so.
   const auto paidOut = [&](double payoff) { return std::max(paidIn + payoff, 0.0); };
   return {paidOut(-dot(trials.weights, losses)), paidOut(-worstLoss), paidOut(bestGain)};
+}
+
+}  // namespace
+
+Prospects prospects(const Position& position, const State& now) {
+  try {
+    return prospectsOf(position, now, true);
+  } catch (const Refusal& refusal) {
+    if (refusal.code() != "tooSharp") throw;
+    return prospectsOf(position, now, false);
+  }
 }
 
 }  // namespace lavex

@@ -10,7 +10,7 @@ namespace lavex::factors {
 
 // All that the bound needs of the top alone.
 struct Catchment {
-  Catchment(const Side& top, const Matrix& fineness);
+  Catchment(const Side& top, const Matrix& fineness, Region support);
 
   // Adds `sign` times the most, over `rows`, by which a node's log exceeds its outlets' mean log.
   void addGains(std::span<const double> rows, double sign, std::span<double> gains) const;
@@ -34,6 +34,15 @@ constexpr double kDrainageMargin = 2e-5;
 constexpr double kLeast = -std::numeric_limits<double>::infinity();
 // A lattice is made this much finer than the top needs, to serve drags that narrow too.
 constexpr double kSpareCurvature = 1.5;
+
+// A node takes its share of the channels, of the last catchment, and of one question's rows twice.
+double drainedNodesMax(const Side& top) {
+  constexpr double kChannelBytes = 280;
+  int categories = 0;
+  for (std::size_t i = 0; i < top.counts.size(); ++i)
+    categories = std::max(categories, top.parameters->answers(i).categories());
+  return 2 * kTableBytesMax / (kChannelBytes + 2.0 * categories * sizeof(double));
+}
 
 struct Drainage {
   std::vector<double> logRatios;
@@ -102,11 +111,11 @@ double worstPinned(const Catchment& catchment, Drainage rest, std::span<const do
 }  // namespace
 
 // Leaving out some of the bottom's weight can only loosen the bound, so the top sets the region.
-Catchment::Catchment(const Side& top, const Matrix& fineness)
+Catchment::Catchment(const Side& top, const Matrix& fineness, Region support)
     : curves(top.parameters->curves),
       known(*top.known),
       curvature(fineness),
-      region(top.support(fineness, kBoundAccuracy)),
+      region(std::move(support)),
       nodes(top.finals(), region),
       outlets(channelsOf(region, nodes, top.unknowns(), top.parameters->dimensions)),
       logGains(outlets.size()) {
@@ -144,7 +153,9 @@ std::shared_ptr<const Catchment> CatchmentCache::of(const Side& top, const Matri
       last_->known == *top.known)
     return last_;
   lock.unlock();
-  auto made = std::make_shared<const Catchment>(top, fineness);
+  std::optional<Region> region = top.support(fineness, kBoundAccuracy, drainedNodesMax(top));
+  if (!region) return nullptr;
+  auto made = std::make_shared<const Catchment>(top, fineness, std::move(*region));
   lock.lock();
   return last_ = std::move(made);
 }
@@ -160,6 +171,7 @@ bool coincide(const Curve& first, const Curve& second) {
 double drainageBound(const Side& top, const Side& bottom, const Frame& frame,
                      CatchmentCache& cache) {
   const std::shared_ptr<const Catchment> catchment = cache.of(top, bottom.curvature(frame));
+  if (!catchment) return std::numeric_limits<double>::infinity();
   Drainage drainage{catchment->nodes.logWeights, catchment->logGains};
   addScaled(drainage.logRatios, -1, Nodes(bottom.finals(frame), catchment->region).logWeights);
 

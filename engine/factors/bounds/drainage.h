@@ -13,7 +13,7 @@ struct Catchment;
 // while someone drags, can use them as they are. It only saves time.
 class CatchmentCache {
  public:
-  // Fine enough for this curvature.
+  // Fine enough for this curvature. Null if that takes too much memory.
   std::shared_ptr<const Catchment> of(const Side& top, const Matrix& curvature);
 
  private:
@@ -27,7 +27,7 @@ class CatchmentCache {
 //
 // It is the cone bound in more dimensions: each node where the top exceeds r times the bottom
 // passes its surplus on to neighbours, whose weight no outcome can make much smaller than its own.
-// docs/factors.md has the proof.
+// docs/factors.md has the proof. Infinity if the lattice takes too much memory.
 double drainageBound(const Side& top, const Side& bottom, const Frame& frame,
                      CatchmentCache& cache);
 

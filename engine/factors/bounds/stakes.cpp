@@ -5,6 +5,7 @@
 
 #include "engine/bounds/enumeration.h"
 #include "engine/bounds/least_likely.h"
+#include "engine/factors/bounds/ball.h"
 #include "engine/factors/bounds/blocks.h"
 #include "engine/factors/fit.h"
 #include "engine/factors/side.h"
@@ -22,10 +23,14 @@ constexpr double kRoundingMargin = 1e-9;
 // An alignment may need this many times the nodes of the two sides by themselves.
 constexpr double kAlignmentCostMax = 3;
 
-double listedWorst(const Side& top, const Side& bottom) {
-  const Mixture above = top.mixture(kPriceAccuracy);
-  const Mixture below = bottom.mixture(kPriceAccuracy);
-  return enumerateMaximum(std::array{LogTerm{&above, 1}, LogTerm{&below, -1}}, false) +
+// Nothing if there are too many outcomes, or too many nodes.
+std::optional<double> listedWorst(const Side& top, const Side& bottom) {
+  if (bottom.outcomes() > kListedOutcomesMax) return std::nullopt;
+  const std::optional<Mixture> below = bottom.mixture(kPriceAccuracy);
+  if (!below) return std::nullopt;
+  const std::optional<Mixture> above = top.mixture(kPriceAccuracy);
+  if (!above) return std::nullopt;
+  return enumerateMaximum(std::array{LogTerm{&*above, 1}, LogTerm{&*below, -1}}, false) +
          kEnumerationMargin;
 }
 
@@ -113,9 +118,12 @@ double boundLoss(const Parameters& before, const Parameters& after, const Roster
   }
   const Side top(before, known);
   const Side bottom(after, known);
-  if (top.outcomes() <= kListedOutcomesMax) return listedWorst(top, bottom);
+  if (const auto worst = listedWorst(top, bottom)) return *worst;
   const Frame frame = alignment(top, bottom);
-  return std::min(drainageBound(top, bottom, frame, cache), wideningBound(top, bottom, frame));
+  double loss = drainageBound(top, bottom, frame, cache);
+  if (loss == kUnbounded)
+    loss = std::min(ballBound(top, bottom, frame), ballBound(top, bottom, {})) + kCoarseMargin;
+  return std::min(loss, wideningBound(top, bottom, frame));
 }
 
 // The four states can also be paired as 0 with 3 and 2 with 1, which for a bet and its opposite
@@ -142,15 +150,17 @@ double boundSurprise(const Parameters& parameters, std::size_t firstScored) {
   Side given = all;
   for (std::size_t i = firstScored; i < parameters.size(); ++i)
     given.counts[i] = !parameters.isOpen(i);
-  if (all.outcomes() <= kListedOutcomesMax) return listedWorst(given, all);
+  if (const auto worst = listedWorst(given, all)) return *worst;
   CatchmentCache unshared;
   const double drained = drainageBound(given, all, {}, unshared);
   if (firstScored > 0) return drained;
+  const std::optional<Mixture> mixture = all.mixture(kBoundAccuracy);
+  if (!mixture) return drained;
   // The closed questions are at most as likely as the final ones alone.
   const Integrand finals = all.finals();
   const Lattice lattice(parameters.dimensions, finals.curvature(), kPayoffAccuracy.spacing);
   return std::min(drained, regionOf(finals, lattice, kPayoffAccuracy.drop).logIntegral -
-                               leastLogProbability(all.mixture(kBoundAccuracy)) + kCoarseMargin);
+                               leastLogProbability(*mixture) + kCoarseMargin);
 }
 
 }  // namespace lavex::factors

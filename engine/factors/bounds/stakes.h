@@ -16,7 +16,7 @@ double boundLoss(const Parameters& before, const Parameters& after, const Roster
 // On the summed loss of the legs from state 0 to 1 and from 2 to 3. Infinity if there is none.
 double boundRoundTrip(const std::array<const Parameters*, 4>& states, const Roster& known);
 
-// State::surpriseBound()
+// State::surpriseBound(). Infinity if every method takes too much memory.
 double boundSurprise(const Parameters& parameters, std::size_t firstScored);
 
 }  // namespace lavex::factors
