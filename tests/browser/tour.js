@@ -113,7 +113,7 @@ export async function prepareTour(server) {
   const example = (words) =>
     server.anonymous.get(`/v1/markets/${items.find(({ title }) => title.includes(words)).id}`);
   const [conflict, scenarios, defence, dates] = await Promise.all(
-    ["Strait", "war end", "defence go", "AI code"].map(example),
+    ["turn into war", "war end", "defence go", "AI code"].map(example),
   );
   const account = await server.signUp("forecaster");
   const others = await trade(server, account, { conflict, scenarios, defence, dates });
