@@ -30,7 +30,7 @@ lavex_sources(sources fit polls bot)
 add_library(lavex_models OBJECT ${sources})
 target_link_libraries(lavex_models PUBLIC lavex_files lavex_terminal ${LAVEX_LIBLBFGS}
                                    PRIVATE Eigen3::Eigen)
-target_compile_options(lavex_models PRIVATE -O2 -fvect-cost-model=dynamic)
+target_compile_options(lavex_models PRIVATE -O3)
 
 # Subcommands and benchmark suites register themselves, so they are linked as objects.
 lavex_sources(sources bench cli client)

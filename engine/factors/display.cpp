@@ -21,6 +21,7 @@ std::vector<DensityPoint> marginalDensity(const Belief& belief, std::size_t fact
   addScaled(values, latent.sd, offsets);
   const std::vector<double> density = belief.posterior().density(y.scale[factor], values);
   std::vector<DensityPoint> points;
+  points.reserve(offsets.size());
   for (std::size_t k = 0; k < offsets.size(); ++k)
     points.push_back({latent.mean + latent.sd * offsets[k], density[k]});
   return points;

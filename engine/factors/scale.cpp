@@ -24,9 +24,9 @@ bool isAtHome(const Parameters& parameters, std::size_t i, std::size_t factor) {
 
 // Each latent counts its own indicators by the rule of a continuous market.
 void addMatches(const Parameters& parameters, std::size_t factor, std::vector<Match>& matches) {
-  std::vector<double> weights;
+  std::vector<double> weights(parameters.size());
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    weights.push_back(isAtHome(parameters, i, factor) ? (*parameters.anchors)[i].weight : 0);
+    if (isAtHome(parameters, i, factor)) weights[i] = (*parameters.anchors)[i].weight;
   }
   for (const auto& [i, weight] : continuous::countedIndicators(*parameters.roster, weights)) {
     const Anchor& anchor = (*parameters.anchors)[i];

@@ -55,8 +55,8 @@ struct Path {
 
 std::vector<Path> pathsOf(const ScenarioState& now, const ScenarioState& before,
                           const ScenarioState& after) {
-  std::vector<std::size_t> origins;
-  for (std::size_t k = 0; k < after.count(); ++k) origins.push_back(ancestorIn(before, after, k));
+  std::vector<std::size_t> origins(after.count());
+  for (std::size_t k = 0; k < after.count(); ++k) origins[k] = ancestorIn(before, after, k);
   std::vector<Path> paths;
   for (std::size_t k = 0; k < now.count(); ++k) {
     const std::size_t to = ancestorIn(after, now, k);
@@ -78,7 +78,8 @@ std::optional<Edit> oppositeEdit(const ScenarioState& now, const ScenarioState& 
     edit.logWeights[k] -= share * paths[k].logWeightChange;
   const double peak = maximum(edit.logWeights);
   for (double& logWeight : edit.logWeights) {
-    if ((logWeight -= peak) < kLogWeightMin) return std::nullopt;
+    logWeight -= peak;
+    if (logWeight < kLogWeightMin) return std::nullopt;
   }
   if (before.parameters().logWeights == after.parameters().logWeights) edit.logWeights.clear();
 

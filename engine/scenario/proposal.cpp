@@ -25,7 +25,7 @@ double logOddsAtMost(const ScenarioState& state, const Folding& folding, std::si
   for (std::size_t i = 0; i < state.size(); ++i) {
     if (!state.roster()[i].isOpen()) continue;
     double most = 0;
-    for (Category category = 0; category < state.roster()[i].answers.categories(); ++category) {
+    for (int category = 0; category < state.roster()[i].answers.categories(); ++category) {
       const std::span<const double> logs = state.column(i).logs(category);
       most = std::max(most, logs[scenario] - logs[heir]);
     }

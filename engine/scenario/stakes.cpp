@@ -62,6 +62,7 @@ bool isPending(std::span<const Ratio> ratios, std::size_t question) {
 double enumerated(std::span<const Ratio> ratios) {
   const auto asMixture = [&](const Blend& blend) {
     std::vector<int> categories;
+    categories.reserve(blend.tables.size());
     for (std::size_t i = 0; i < blend.tables.size(); ++i) {
       categories.push_back(blend.categories(i) + (isPending(ratios, i) ? 1 : 0));
     }

@@ -26,7 +26,7 @@ double shareLeft(const StatePtr& state, std::size_t indicator) {
   const Mixture now = state->posterior({}, Fineness::allIndicators);
   const View before = state->view(Detail::latent);
   double left = 0;
-  for (Category answer = 0; answer < now.categories(indicator); ++answer) {
+  for (int answer = 0; answer < now.categories(indicator); ++answer) {
     const double chance = chanceOf(*state, indicator, answer);
     if (before.latents.empty()) {
       left += chance *
