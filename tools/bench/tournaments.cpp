@@ -34,7 +34,7 @@ void measureTournaments(Report& report) {
   };
   const std::string open = exchange.openMarket(kTournamentIndicators);
   const double bets = betRate(open);
-  const std::string forStakes = openPrivateMarket(exchange, keys, {{"bankroll", 1e6}});
+  const std::string forStakes = openPrivateMarket(exchange, keys, {{"bankroll", 1e5}});
   report.add({"drag bets in a private tournament", betRate(forStakes), "/s", "in a public market",
               bets, false, 0.8});
   report.add({"drag bets for points, netted",
