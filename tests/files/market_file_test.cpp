@@ -54,6 +54,7 @@ TEST_CASE("a faulty market file names its line and cause") {
       {"#liqudity,5\ntitle,probability\nA,0.5", "line 1: the setting \"#liqudity\" is unknown"},
       {"#title,Rain, or not\ntitle,probability\nA,0.5",
        "line 1: #title \"or not\" is one value too"},
+      {"#scenario,A,0.5\n#scenario,B,0.5\ntitle,probability if A\nQ,0.5", "if B is missing"},
       {"#scenario,A,1\ntitle,probability if B\nQ,0.5", "the scenario \"B\" has a column but no"},
       {axis + "A,0,10,log,3,2,4", "line 2: min \"0\" must be above 0 on a log axis"},
       {axis + "A,1,10,log,3,-2,4", "line 2: low \"-2\" must be above 0 on a log axis"},

@@ -26,12 +26,15 @@ struct TableOptions {
   std::function<void(double)> progress;
 };
 
+// For a cell that no file holds, such as one of a column that is not there.
+inline constexpr Spelling kUnknownSpelling;
+
 // One cell of a Table, which must outlive it.
 struct Cell {
   std::string_view raw;
   std::size_t line = 0;
   std::string_view column;
-  const Spelling* spelling = nullptr;
+  const Spelling* spelling = &kUnknownSpelling;
 
   bool empty() const { return raw.empty(); }
   // Whether it is empty, or says so: NA, n/a, null, NaN, a dash.
