@@ -8,7 +8,8 @@ import { resolve } from "node:path";
 import { capture, onEveryCore } from "./pool.js";
 
 const [buildFolder, ...chosen] = process.argv.slice(2);
-const timeoutMs = (process.env.LAVEX_SANITIZERS ? 60 : 10) * 60_000;
+const longRuns = ["SANITIZERS", "SEEDS", "KILLS", "CASES", "LONG"];
+const timeoutMs = (longRuns.some((name) => process.env[`LAVEX_${name}`]) ? 240 : 10) * 60_000;
 
 function cppPrograms() {
   const listing = execFileSync("ctest", ["--test-dir", buildFolder, "--show-only=json-v1"]);
