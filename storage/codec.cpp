@@ -69,12 +69,12 @@ constexpr auto kFields<Order> =
     std::tuple(&Order::id, &Order::market, &Order::account, &Order::terms, &Order::createdAt,
                &Order::status, &Order::spent);
 template <>
-constexpr auto kFields<Market> =
-    std::tuple(&Market::id, &Market::version, &Market::phase, &Market::cancelled,
-               &Market::liquidity, &Market::pot, &Market::deposited, &Market::returned,
-               &Market::volume, &Market::trades, &Market::traders, &Market::pendingProposals,
-               &Market::changedAt, &Market::lastEvent, &Market::edition, &Market::finalVersion,
-               &Market::paidThrough, &Market::orders, &Market::ordersDue, &Market::comments);
+constexpr auto kFields<Market> = std::tuple(
+    &Market::id, &Market::version, &Market::phase, &Market::cancelled, &Market::liquidity,
+    &Market::pot, &Market::deposited, &Market::returned, &Market::volume, &Market::trades,
+    &Market::traders, &Market::pendingProposals, &Market::changedAt, &Market::lastEvent,
+    &Market::edition, &Market::finalVersion, &Market::paidThrough, &Market::orders,
+    &Market::ordersDue, &Market::comments, &Market::proposers);
 template <>
 constexpr auto kFields<Holding> =
     std::tuple(&Holding::market, &Holding::account, &Holding::paidIn, &Holding::staked,

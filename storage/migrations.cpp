@@ -5,6 +5,8 @@
 #include <array>
 #include <stdexcept>
 
+#include "storage/upgrades.h"
+
 namespace lavex {
 namespace {
 
@@ -47,7 +49,10 @@ void migrate(sql::Connection& connection, bool isPostgres,
   // Creating it first also makes PostgreSQL notice one that another server has just created.
   connection.define("CREATE TABLE IF NOT EXISTS lavex_schema (version INTEGER PRIMARY KEY)");
   const std::int64_t version = storedVersion(connection, isPostgres, std::ssize(scripts));
-  for (const std::string_view script : scripts.subspan(version)) connection.define(script);
+  for (std::int64_t done = version; done < std::ssize(scripts); ++done) {
+    connection.define(scripts[done]);
+    upgradeRecords(connection, done + 1);
+  }
   // Written even if it stays the same. That flushes any commit that a killed process wrote but
   // had not flushed, before it can be shown to anyone.
   connection.run("DELETE FROM lavex_schema");

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <memory>
+#include <set>
 #include <sstream>
 
 #include "engine/exchange/desk.h"
+#include "engine/exchange/limits.h"
 #include "storage/paging.h"
 #include "storage/rows.h"
 #include "storage/visibility.h"
@@ -14,6 +16,9 @@
 // Queries of the records. Those of the log are in history.cpp.
 namespace lavex {
 namespace {
+
+// Folding takes time, and a character has at most four bytes.
+constexpr std::size_t kNameBytesMax = 4 * kNameLengthMax;
 
 constexpr std::size_t kSearchWordsMax = 16;
 constexpr std::size_t kSearchBytesMax = 1000;
@@ -86,8 +91,12 @@ Page<Item> loaded(const Page<Id>& ids, Queries& queries, Item (Queries::*load)(I
 Account Queries::account(Id id) { return found(rows::account(*connection_, id), "account", id); }
 
 std::optional<Account> Queries::accountNamed(std::string_view name) {
-  const std::optional<Claim> claim = rows::claim(*connection_, nameClaim(name));
-  return claim ? rows::account(*connection_, claim->holder) : std::nullopt;
+  if (name.size() > kNameBytesMax) return std::nullopt;
+  for (const std::string& key : nameClaims(name)) {
+    if (const auto claim = rows::claim(*connection_, key))
+      return rows::account(*connection_, claim->holder);
+  }
+  return std::nullopt;
 }
 
 Page<Account> Queries::accounts(PageRequest page) {
@@ -99,11 +108,18 @@ Page<Account> Queries::accounts(PageRequest page) {
 }
 
 Page<Account> Queries::accountsStartingWith(std::string_view name, PageRequest page) {
-  const std::string first = nameClaim(name);
-  return {selectAll<Account>(*connection_,
-                             "SELECT record FROM claims JOIN accounts ON id = holder"
-                             " WHERE name >= $1 AND name < $2 ORDER BY name LIMIT $3",
-                             {sql::Bytes{first}, sql::Bytes{first + '\xFF'}, rowsFor(page) - 1})};
+  if (name.size() > kNameBytesMax) return {};
+  const std::string first = nameClaims(name).back();
+  std::vector<Account> accounts =
+      selectAll<Account>(*connection_,
+                         "SELECT record FROM claims JOIN accounts ON id = holder"
+                         " WHERE name >= $1 AND name < $2 ORDER BY name LIMIT $3",
+                         {sql::Bytes{first}, sql::Bytes{first + '\xFF'}, 2 * rowsFor(page)});
+  // Both of an account's keys may start so.
+  std::set<Id> seen;
+  std::erase_if(accounts, [&](const Account& account) { return !seen.insert(account.id).second; });
+  if (std::ssize(accounts) >= rowsFor(page)) accounts.resize(rowsFor(page) - 1);
+  return {std::move(accounts)};
 }
 
 std::optional<Caller> Queries::caller(std::string_view digest, Time now) {

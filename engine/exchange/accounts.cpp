@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "engine/core/unicode.h"
 #include "engine/exchange/limits.h"
 #include "engine/exchange/rules.h"
 #include "engine/exchange/wording.h"
@@ -13,11 +14,10 @@ namespace {
 
 void checkName(const Desk& desk, const std::string& name, Id account) {
   checkTitle("name", name, kNameLengthMax);
-  if (name.starts_with(' ') || name.ends_with(' ')) {
-    refuseField("name", "must not start or end with a space");
-  }
-  const Claim* claim = desk.books.claims.find(nameClaim(name));
-  if (claim != nullptr && claim->holder != 0 && claim->holder != account) {
+  requireLegible("name", name);
+  for (const std::string& key : nameClaims(name)) {
+    const Id holder = desk.books.holderOf(key);
+    if (holder == 0 || holder == account) continue;
     throw Refusal(Fault::conflict, "nameTaken", fmt::format("name \"{}\" is taken", name), "name");
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,8 +18,9 @@ struct Claim {
   Id holder = 0;
 };
 
-// Names that differ only in the case of ASCII letters are the same.
-std::string nameClaim(std::string_view name);
+// The keys of an account's name: as spelled, but for the case of ASCII letters, and folded(). A new
+// name needs both free. Stored names may fold alike, and the first key then tells them apart.
+std::array<std::string, 2> nameClaims(std::string_view name);
 std::string externalIdClaim(Named kind, Id owner, std::string_view externalId);
 
 // The state of an exchange. Only apply() changes it.
@@ -58,6 +60,9 @@ struct Books {
     visit(members);
     visit(comments);
   }
+
+  // 0 if nothing has the claim.
+  Id holderOf(const std::string& key);
 
   // Throws std::logic_error, and leaves the books unusable, if the event does not follow from
   // them or would take a balance or a pot below zero.

@@ -6,7 +6,6 @@
 #include <variant>
 #include <vector>
 
-#include "engine/exchange/community.h"
 #include "engine/exchange/records.h"
 #include "engine/position/position.h"
 

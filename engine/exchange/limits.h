@@ -18,9 +18,12 @@ inline constexpr std::size_t kRangesMax = 16;
 inline constexpr std::int64_t kWeightMax = 1'000'000;
 // A resolution changes all of a question's markets in one transaction.
 inline constexpr std::size_t kMarketsPerQuestionMax = 1000;
+// Of those, the markets of one account that did not write the question.
+inline constexpr std::int64_t kMarketsPerBorrowerMax = 50;
 // Of each kind, per account: keys, sessions, invitations. The oldest session makes room.
 inline constexpr std::size_t kCredentialsMax = 500;
 inline constexpr std::int64_t kPendingProposalsMax = 200;
+inline constexpr std::int64_t kPendingProposalsPerAccountMax = 10;
 inline constexpr std::size_t kOrdersPerMarketMax = 500;
 inline constexpr std::size_t kOrdersPerHoldingMax = 20;
 inline constexpr std::size_t kTournamentsPerAccountMax = 500;

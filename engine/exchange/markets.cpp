@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -10,6 +11,21 @@
 
 namespace lavex {
 namespace {
+
+// Or one account could use up a question's markets, and keep everyone else from it.
+void requireFairShare(const Desk& desk, const Question& question, Id borrower) {
+  if (borrower == question.creator || std::ssize(question.markets) < kMarketsPerBorrowerMax) return;
+  const auto isBorrowers = [&](Id id) {
+    return desk.books.markets.at(id).listing->creator == borrower;
+  };
+  if (std::ranges::count_if(question.markets, isBorrowers) < kMarketsPerBorrowerMax) return;
+  throw Refusal(
+      Fault::conflict, "limitReached",
+      fmt::format(
+          "questionId is in {} markets of one creator who did not write it, the most allowed",
+          kMarketsPerBorrowerMax),
+      "questionId");
+}
 
 void checkDraft(const Desk& desk, const Listing& listing, const IndicatorDraft& draft) {
   checkWeight(draft.weight);
@@ -31,6 +47,7 @@ void checkDraft(const Desk& desk, const Listing& listing, const IndicatorDraft& 
         fmt::format("questionId is in {} markets, the most allowed", kMarketsPerQuestionMax),
         "questionId");
   }
+  requireFairShare(desk, question, listing.creator);
 }
 
 void checkDrafts(const Desk& desk, const Listing& listing,
@@ -89,6 +106,21 @@ void checkDeposit(const Desk& desk, const Market& market, Money deposit,
                   "maxDeposit");
   }
   requireDeposit(desk, *market.listing, deposit);
+}
+
+void requireRoomToPropose(const Market& market, Id proposer) {
+  if (std::ranges::count(market.proposers, proposer) >= kPendingProposalsPerAccountMax) {
+    throw Refusal(
+        Fault::conflict, "limitReached",
+        fmt::format(
+            "{} of your proposals await the market's creator, the most allowed: withdraw one first",
+            kPendingProposalsPerAccountMax));
+  }
+  if (market.pendingProposals >= kPendingProposalsMax) {
+    throw Refusal(Fault::conflict, "limitReached",
+                  fmt::format("{} proposals await the market's creator, the most allowed",
+                              kPendingProposalsMax));
+  }
 }
 
 const Proposal& pendingProposal(const Desk& desk, Id id) {
@@ -195,11 +227,7 @@ Id carryOut(const Desk& desk, const ProposeIndicator& command) {
       draft.question == 0 ? draft.terms.answers : desk.question(draft.question).terms.answers;
   // Refuses what the creator could not add.
   market.state->withIndicator({answers, draft.forecast});
-  if (market.pendingProposals >= kPendingProposalsMax) {
-    throw Refusal(Fault::conflict, "limitReached",
-                  fmt::format("{} proposals await the market's creator, the most allowed",
-                              kPendingProposalsMax));
-  }
+  requireRoomToPropose(market, desk.actor);
   return desk.post(market, {.account = desk.actor, .fact = IndicatorProposed{draft, command.note}});
 }
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "engine/core/refusal.h"
+#include "engine/core/unicode.h"
 #include "engine/exchange/limits.h"
 #include "engine/model/limits.h"
 
@@ -49,8 +50,7 @@ void checkLine(std::string_view field, std::string_view text, std::size_t length
 }
 
 void checkTitle(std::string_view field, std::string_view text, std::size_t lengthMax) {
-  if (text.find_first_not_of(' ') == std::string_view::npos)
-    refuseField(field, "must not be empty");
+  if (isBlank(text)) refuseField(field, "must not be empty");
   checkLine(field, text, lengthMax);
 }
 
@@ -80,10 +80,10 @@ void checkQuestionText(const QuestionTerms& terms) {
   if (terms.answers.kind != AnswerKind::ordered || std::ssize(terms.levels) != terms.answers.bins) {
     refuseField("answers.levels", "must name each level of an ordered question");
   }
-  for (const std::string& level : terms.levels)
+  std::set<std::string> seen;
+  for (const std::string& level : terms.levels) {
     checkTitle("answers.levels", level, kLabelLengthMax);
-  if (std::set(terms.levels.begin(), terms.levels.end()).size() < terms.levels.size()) {
-    refuseField("answers.levels", "must all differ");
+    if (!seen.insert(folded(level)).second) refuseField("answers.levels", "must all differ");
   }
 }
 

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "engine/core/refusal.h"
+#include "engine/core/unicode.h"
 #include "engine/numeric/vector.h"
 #include "engine/scenario/folding.h"
 
@@ -65,10 +66,14 @@ void requireWhole(std::span<const double> weights) {
 }
 
 void requireNewName(const std::string& name, std::span<const Scenario> others) {
-  if (name.find_first_not_of(' ') == std::string::npos || name.size() > kNameBytesMax) {
+  if (isBlank(name) || name.size() > kNameBytesMax) {
     refuseField("name", fmt::format("must be 1 to {} bytes long, and not blank", kNameBytesMax));
   }
-  if (std::ranges::find(others, name, &Scenario::name) != others.end()) {
+  requireLegible("name", name);
+  const auto isAlike = [key = folded(name)](const Scenario& other) {
+    return folded(other.name) == key;
+  };
+  if (std::ranges::any_of(others, isAlike)) {
     refuseField("name", "is already the name of a scenario in this market");
   }
 }

@@ -191,7 +191,8 @@ class PostgresConnection final : public Connection {
 
   void checkResult(const PGresult* result) {
     const ExecStatusType status = PQresultStatus(result);
-    check(status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK, result);
+    check(status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK || status == PGRES_EMPTY_QUERY,
+          result);
   }
 
   void runScript(const std::string& script) {

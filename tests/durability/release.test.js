@@ -11,6 +11,7 @@ import {
   Client,
   eventually,
   lavexJson,
+  password,
   scratchFile,
   startServer,
 } from "../support/index.js";
@@ -41,4 +42,31 @@ test("an exchange stored by release 0.1 opens, shows the same prices and pays th
     // Each payout may round the other way.
     assertNear(await new Client(server, { apiKey }).balance(), balance, 2e-5);
   }
+});
+
+// It has the accounts below, and Zoë has ten proposals pending in its one market.
+test("names and proposals stored under schema 3 keep working", async (t) => {
+  const server = await startServer({
+    db: scratchFile("lavex.db", gunzipSync(kept("schema-3.db.gz"))),
+  });
+  t.after(() => server.stop());
+  await assertVerified(server);
+
+  const page = { "X-Lavex-Page": "1" };
+  const signIn = async (name) =>
+    (await server.anonymous.post("/v1/session", { name, password }, page)).name;
+  for (const name of ["Émile", "émile", "Zoë", "in\u200bvisible"])
+    assert.equal(await signIn(name), name);
+  assert.equal(await signIn("ZOË"), "Zoë");
+  await assert.rejects(server.signUp("invisible"), { code: "nameTaken" });
+
+  const zoe = new Client(server, await lavexJson(["admin", "Zoë", "--db", server.db, "--promote"]));
+  const [{ id }] = await zoe.all("/v1/markets");
+  const path = `/v1/markets/${id}/proposals`;
+  const propose = () => zoe.post(path, { title: "Snow?", probability: 0.5, loading: 0 });
+  await assert.rejects(propose(), /10 of your proposals/);
+  const own = (await zoe.all(path)).find(({ proposer }) => proposer.name === "Zoë");
+  await zoe.delete(`${path}/${own.id}`);
+  await propose();
+  await assertVerified(server);
 });

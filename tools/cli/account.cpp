@@ -27,7 +27,7 @@ void keepKey(const client::Client& api, const nlohmann::json& account, bool asJs
   client::saveKey(api.server(), account.at("apiKey"));
   if (asJson) return client::printJson(account);
   fmt::print("You are {} on {}, with {} credits. Your API key is saved in {}.\n",
-             files::oneLine(account.value("name", "")), api.server(),
+             oneLine(account.value("name", "")), api.server(),
              client::credits(account.at("balance")), client::savedKeysPath());
 }
 
@@ -91,7 +91,7 @@ struct AccountShow {
     account["positions"] = api.all("/v1/me/positions");
     if (connection.json) return client::printJson(account);
 
-    fmt::print("{} has {} credits.\n", files::oneLine(account.value("name", "")),
+    fmt::print("{} has {} credits.\n", oneLine(account.value("name", "")),
                client::credits(account.at("balance")));
     terminal::Rows rows{{"market", "paid in", "expected", "sells for", "profit", "title"}};
     for (const nlohmann::json& position : account["positions"]) {

@@ -101,8 +101,7 @@ struct FitCommand {
     for (const std::string& note : cases.notes) fmt::print(stderr, "lavex: {}\n", note);
     fit::Fit result = estimate(cases);
     nlohmann::json market = fit::marketOf(cases, result);
-    market["title"] =
-        files::oneLine(title.empty() ? std::filesystem::path(path).stem().string() : title);
+    market["title"] = oneLine(title.empty() ? std::filesystem::path(path).stem().string() : title);
     warnUnlessItOpens(market, result);
     if (!result.converged) {
       result.warnings.push_back(fmt::format("the fit has not converged after {}",

@@ -64,7 +64,7 @@ json bodyOf(const HttpAnswer& answer, const std::string& server) {
     throw Refusal(Fault::unavailable, "unexpectedAnswer",
                   fmt::format("{} answered {}, and not as Lavex does", server, answer.status));
   }
-  std::string message = files::oneLine(body.value("message", ""));
+  std::string message = oneLine(body.value("message", ""));
   if (answer.status == 401) message += " (see `lavex account create` and `lavex account login`)";
   throw Refusal(Fault::invalid, body.at("code"), message,
                 body.value("/details/field"_json_pointer, ""));
@@ -89,7 +89,7 @@ Client::Client(const Connection& connection)
       headers_{"Content-Type: application/json", "Expect:"},
       curl_(curl_easy_init(), curl_easy_cleanup) {
   const std::string key = connection.key.empty() ? savedKey(server_) : connection.key;
-  if (!key.empty()) headers_.push_back("Authorization: Key " + files::oneLine(key));
+  if (!key.empty()) headers_.push_back("Authorization: Key " + oneLine(key));
   curl_easy_setopt(curl_.get(), CURLOPT_PROTOCOLS_STR, "http,https");
   curl_easy_setopt(curl_.get(), CURLOPT_TIMEOUT, kTimeoutSeconds);
   curl_easy_setopt(curl_.get(), CURLOPT_USERAGENT, "lavex/" LAVEX_VERSION);

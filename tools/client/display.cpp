@@ -72,7 +72,7 @@ std::string latentText(const json& latent) {
     text += fmt::format("{}{} {}", text.empty() ? "" : "; ", factor.value("name", ""),
                         latentText(factor));
   }
-  return files::oneLine(text);
+  return oneLine(text);
 }
 
 std::string outcomeText(const json& outcome, const json& answers) {
@@ -98,12 +98,12 @@ std::string estimateText(const json& estimate, const json& answers) {
 void printMarket(const json& market) {
   const json& latent = market.at("latent");
   const std::string name = latent.value("name", "");
-  fmt::print("{}\n", files::oneLine(market.value("title", "")));
+  fmt::print("{}\n", oneLine(market.value("title", "")));
   fmt::print("Market {}, {}, version {}. Liquidity {}, deposit {}, {}.\n", market.value("id", ""),
              market.value("status", ""), market.value("version", std::int64_t{0}),
              figure(market.at("liquidity")), credits(market.at("deposit")),
              terminal::counted(market.at("betCount"), "bet"));
-  fmt::print("{}: {}\n\n", name.empty() ? "Latent" : files::oneLine(name), latentText(latent));
+  fmt::print("{}: {}\n\n", name.empty() ? "Latent" : oneLine(name), latentText(latent));
 
   terminal::Rows rows{
       {"id", "price", latent.contains("classes") ? "" : "loading", "status", "question"}};

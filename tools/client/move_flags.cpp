@@ -130,7 +130,7 @@ json MoveFlags::onWeights(const json& latent) const {
       throw std::runtime_error("give --weights or --scenario, not both");
     std::istringstream list(weights_);
     for (std::string part; std::getline(list, part, ',');) {
-      weights.push_back(flagCell("--weights", files::oneLine(part)).probability());
+      weights.push_back(flagCell("--weights", oneLine(part)).probability());
     }
   } else {
     const std::size_t chosen = indexNamed(latent, "classes", flagCell("--scenario", scenario_));

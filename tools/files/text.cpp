@@ -1,9 +1,6 @@
 #include "tools/files/text.h"
 
 #include <fmt/core.h>
-#include <unicode/bytestream.h>
-#include <unicode/normalizer2.h>
-#include <unicode/uchar.h>
 #include <unicode/ucnv.h>
 #include <unicode/unistr.h>
 
@@ -22,39 +19,6 @@ using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
 [[noreturn]] void refuseAccess(std::string_view verb, const std::string& path) {
   refuseFile(fmt::format("cannot {} {}: {}", verb, path, std::strerror(errno)));
-}
-
-icu::StringPiece pieceOf(std::string_view text) {
-  return {text.data(), static_cast<std::int32_t>(text.size())};
-}
-
-std::string utf8Of(const icu::UnicodeString& text) {
-  std::string result;
-  return text.toUTF8String(result);
-}
-
-std::string normalized(const icu::Normalizer2* (*form)(UErrorCode&), std::string_view text) {
-  UErrorCode status = U_ZERO_ERROR;
-  std::string result;
-  icu::StringByteSink<std::string> sink(&result, static_cast<std::int32_t>(text.size()));
-  form(status)->normalizeUTF8(0, pieceOf(text), sink, nullptr, status);
-  return result;
-}
-
-// The runs of characters that pass `belongs`, with `joint` between them.
-template <class Belongs>
-std::string joinRuns(std::string_view text, const icu::UnicodeString& joint, Belongs belongs) {
-  const icu::UnicodeString source = icu::UnicodeString::fromUTF8(pieceOf(text));
-  icu::UnicodeString result;
-  bool inRun = false;
-  for (std::int32_t at = 0; at < source.length(); at = source.moveIndex32(at, 1)) {
-    const UChar32 letter = source.char32At(at);
-    const bool kept = belongs(letter);
-    if (kept && !inRun && !result.isEmpty()) result.append(joint);
-    if (kept) result.append(letter);
-    inRun = kept;
-  }
-  return utf8Of(result);
 }
 
 }  // namespace
@@ -119,30 +83,23 @@ std::string decode(std::string_view bytes, const std::string& encoding) {
                              text.size(), bytes.data(), bytes.size(), &status));
   } while (status == U_BUFFER_OVERFLOW_ERROR);
   if (U_FAILURE(status)) refuseFile(fmt::format("cannot read the text as {}", inQuotes(encoding)));
-  return normalized(icu::Normalizer2::getNFCInstance, text);
-}
-
-std::string oneLine(std::string_view text) {
-  return joinRuns(text, u" ", [](UChar32 letter) {
-    return !u_isUWhiteSpace(letter) && u_charType(letter) != U_CONTROL_CHAR;
-  });
+  return composed(text);
 }
 
 std::string labelKey(std::string_view text) {
-  std::string key = oneLine(normalized(icu::Normalizer2::getNFKCCasefoldInstance, text));
+  std::string key = folded(text);
   if (key.size() > 1 && key.back() == '.') key.pop_back();
   return key;
 }
 
-std::string nameKey(std::string_view text) {
-  return joinRuns(labelKey(text), u"", [](UChar32 letter) { return u_isalnum(letter) != 0; });
-}
+std::string nameKey(std::string_view text) { return lettersAndDigits(folded(text)); }
 
 std::string inQuotes(std::string_view text) {
   constexpr std::int32_t kLettersMax = 60;
   const icu::UnicodeString line = icu::UnicodeString::fromUTF8(oneLine(text.substr(0, 1000)));
   const std::int32_t end = line.moveIndex32(0, kLettersMax);
-  return fmt::format("\"{}{}\"", utf8Of(line.tempSubString(0, end)),
+  std::string start;
+  return fmt::format("\"{}{}\"", line.tempSubString(0, end).toUTF8String(start),
                      end < line.length() ? "…" : "");
 }
 

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "engine/core/unicode.h"
+
 namespace lavex::files {
 
 inline constexpr std::size_t kFileBytesMax = std::size_t{1} << 30;
@@ -20,9 +22,6 @@ bool isAscii(std::string_view bytes);
 // Bytes as UTF-8 in composed form. A byte-order mark overrides `encoding`, and bytes that do not
 // fit the encoding become U+FFFD.
 std::string decode(std::string_view bytes, const std::string& encoding);
-
-// Each run of spaces, line ends and control characters as one space, and none at the ends.
-std::string oneLine(std::string_view text);
 
 // What makes two labels the same: letter case, width, spacing and a final period do not count.
 std::string labelKey(std::string_view text);

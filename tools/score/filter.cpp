@@ -15,7 +15,7 @@ Filter::Filter(const std::string& condition, const files::Table& table) : table_
   if (std::ranges::count(listed("=,==,!=,<,<=,>,>="), relation_) == 0) {
     flag.refuse("must compare with =, !=, <, <=, > or >=");
   }
-  column_ = table.column(files::oneLine(condition.substr(0, from)));
+  column_ = table.column(oneLine(condition.substr(0, from)));
   values_ = listed(condition.substr(to), '|');
   if (values_.empty()) values_.emplace_back();
 }

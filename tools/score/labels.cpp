@@ -11,8 +11,7 @@ namespace lavex::score {
 std::vector<std::string> listed(std::string_view text, char separator) {
   std::vector<std::string> parts;
   std::istringstream stream{std::string(text)};
-  for (std::string part; std::getline(stream, part, separator);)
-    parts.push_back(files::oneLine(part));
+  for (std::string part; std::getline(stream, part, separator);) parts.push_back(oneLine(part));
   return parts;
 }
 

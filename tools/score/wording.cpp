@@ -161,7 +161,7 @@ void printReport(const Report& report) {
     terminal::printTable(section.rows, section.alignments);
     fmt::print("\n");
   }
-  for (const std::string& remark : remarksOn(report)) fmt::print("{}\n", files::oneLine(remark));
+  for (const std::string& remark : remarksOn(report)) fmt::print("{}\n", oneLine(remark));
 }
 
 }  // namespace lavex::score

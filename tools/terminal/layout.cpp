@@ -18,7 +18,7 @@ void printTable(const Rows& rows, std::string_view alignments) {
   std::vector<std::size_t> widths(alignments.size());
   for (auto& row : cleaned) {
     for (std::size_t column = 0; column < row.size(); ++column) {
-      row[column] = files::oneLine(row[column]);
+      row[column] = oneLine(row[column]);
       widths.at(column) = std::max(widths.at(column), widthOf(row[column]));
     }
   }

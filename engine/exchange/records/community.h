@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/exchange/records.h"
+#include "engine/core/money.h"
+#include "engine/exchange/records/ids.h"
 
 // The records of tournaments and comments.
 namespace lavex {

@@ -1,6 +1,6 @@
-#include "engine/exchange/community_books.h"
-
 #include <algorithm>
+
+#include "engine/exchange/bookkeeping/facts.h"
 
 namespace lavex {
 

@@ -1,0 +1,57 @@
+#include <vector>
+
+#include "engine/exchange/bookkeeping/facts.h"
+
+namespace lavex {
+namespace {
+
+void claimName(Books& books, const Account& account) {
+  const auto [spelled, folded] = nameClaims(account.name);
+  books.claims.add(spelled, {spelled, account.id});
+  if (books.holderOf(folded) == 0) books.claims.add(folded, {folded, account.id});
+}
+
+void releaseName(Books& books, const Account& account) {
+  for (const std::string& key : nameClaims(account.name)) {
+    if (books.holderOf(key) == account.id) books.claims.add(key, {key, 0});
+  }
+}
+
+}  // namespace
+
+void keep(Books& books, const Event& event, const AccountOpened& fact) {
+  Account& account = books.accounts.add(event.seq, fact.account);
+  account.id = event.seq;
+  account.createdAt = event.at;
+  claimName(books, account);
+  claimExternalId(books, event, Named::account, account.platform, account.externalId);
+}
+
+void keep(Books& books, const Event& event, const AccountEdited& fact) {
+  Account& account = books.accounts.edit(event.account);
+  if (fact.name) {
+    releaseName(books, account);
+    account.name = *fact.name;
+    claimName(books, account);
+  }
+  account.admin = fact.admin.value_or(account.admin);
+  account.suspended = fact.suspended.value_or(account.suspended);
+  if (fact.passwordChanged) {
+    account.passwordHash = fact.passwordHash;
+    account.guest = false;
+  }
+}
+
+void keep(Books& books, const Event& event, const CredentialIssued& fact) {
+  books.credentials.add(event.seq, {event.seq, event.account, fact.terms, event.at});
+  books.accounts.edit(event.account).credentials.push_back(event.seq);
+}
+
+void keep(Books& books, const Event& event, const CredentialRevoked& fact) {
+  books.credentials.edit(fact.credential).revoked = true;
+  std::erase(books.accounts.edit(event.account).credentials, fact.credential);
+}
+
+void keep(Books& /*books*/, const Event& /*event*/, const CreditsGranted& /*fact*/) {}
+
+}  // namespace lavex

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <string>
+
+#include "engine/exchange/books.h"
+
+// What each kind of fact does to the records. Its ledger entry and version are Books::apply's.
+namespace lavex {
+
+// accounts.cpp
+void keep(Books& books, const Event& event, const AccountOpened& fact);
+void keep(Books& books, const Event& event, const AccountEdited& fact);
+void keep(Books& books, const Event& event, const CredentialIssued& fact);
+void keep(Books& books, const Event& event, const CredentialRevoked& fact);
+void keep(Books& books, const Event& event, const CreditsGranted& fact);
+
+// questions.cpp
+void keep(Books& books, const Event& event, const QuestionCreated& fact);
+void keep(Books& books, const Event& event, const QuestionEdited& fact);
+void keep(Books& books, const Event& event, const QuestionChanged& fact);
+
+// markets.cpp
+void keep(Books& books, const Event& event, const MarketOpened& fact);
+void keep(Books& books, const Event& event, const MarketEdited& fact);
+void keep(Books& books, const Event& event, const IndicatorAdded& fact);
+void keep(Books& books, const Event& event, const IndicatorChanged& fact);
+void keep(Books& books, const Event& event, const LiquidityRaised& fact);
+void keep(Books& books, const Event& event, const MarketSettled& fact);
+void keep(Books& books, const Event& event, const MarketCancelled& fact);
+void keep(Books& books, const Event& event, const IndicatorProposed& fact);
+void keep(Books& books, const Event& event, const ProposalDecided& fact);
+
+// trading.cpp
+void keep(Books& books, const Event& event, const Traded& fact);
+void keep(Books& books, const Event& event, const PaidOut& fact);
+void keep(Books& books, const Event& event, const PayoutsAdvanced& fact);
+void keep(Books& books, const Event& event, const OrderPlaced& fact);
+void keep(Books& books, const Event& event, const OrderEnded& fact);
+
+// community.cpp
+void keep(Books& books, const Event& event, const TournamentOpened& fact);
+void keep(Books& books, const Event& event, const TournamentEdited& fact);
+void keep(Books& books, const Event& event, const TournamentEnded& fact);
+void keep(Books& books, const Event& event, const MemberJoined& fact);
+void keep(Books& books, const Event& event, const MemberRemoved& fact);
+void keep(Books& books, const Event& event, const CommentPosted& fact);
+void keep(Books& books, const Event& event, const CommentHidden& fact);
+void keep(Books& books, const Event& event, const NotificationsRead& fact);
+
+inline Market& marketOf(Books& books, const Event& event) {
+  return books.markets.edit(event.market);
+}
+
+inline Holding& holdingOf(Books& books, const Event& event) {
+  return books.holdings.edit({event.market, event.account}, {event.market, event.account});
+}
+
+// Claims it for what the event creates.
+inline void claimExternalId(Books& books, const Event& event, Named kind, Id owner,
+                            const std::string& externalId) {
+  if (externalId.empty()) return;
+  const std::string key = externalIdClaim(kind, owner, externalId);
+  books.claims.add(key, {key, event.seq});
+}
+
+}  // namespace lavex

@@ -1,0 +1,101 @@
+#include <algorithm>
+#include <memory>
+
+#include "engine/exchange/bookkeeping/facts.h"
+
+namespace lavex {
+namespace {
+
+Phase phaseOf(const Roster& roster) {
+  if (std::ranges::any_of(roster, &Indicator::isOpen)) return Phase::open;
+  return std::ranges::all_of(roster, &Indicator::isFinal) ? Phase::settling : Phase::closed;
+}
+
+// Earlier snapshots of the market keep the old listing.
+Listing& relist(Market& market) {
+  auto listing = std::make_shared<Listing>(*market.listing);
+  market.listing = listing;
+  return *listing;
+}
+
+void attach(Books& books, const Event& event, const ListedIndicator& indicator) {
+  books.questions.edit(indicator.question).markets.push_back(event.market);
+}
+
+void bookDeposit(Books& books, const Event& event) {
+  marketOf(books, event).deposited -= event.amount;
+  holdingOf(books, event).subsidy -= event.amount;
+}
+
+}  // namespace
+
+void keep(Books& books, const Event& event, const MarketOpened& fact) {
+  marketOf(books, event).listing = std::make_shared<const Listing>(fact.listing);
+  marketOf(books, event).liquidity = fact.liquidity;
+  for (const ListedIndicator& indicator : fact.listing.indicators) attach(books, event, indicator);
+  claimExternalId(books, event, Named::market, fact.listing.creator, fact.listing.externalId);
+  if (event.currency != kCredits) {
+    books.tournaments.edit(event.currency).markets.push_back(event.market);
+  }
+  bookDeposit(books, event);
+}
+
+void keep(Books& books, const Event& event, const MarketEdited& fact) {
+  Listing& listing = relist(marketOf(books, event));
+  if (fact.text) listing.text = *fact.text;
+  for (const ListedIndicator& weighted : fact.weights) {
+    listing.indicators.at(listing.indexOf(weighted.question).value()) = weighted;
+  }
+}
+
+void keep(Books& books, const Event& event, const IndicatorAdded& fact) {
+  relist(marketOf(books, event)).indicators.push_back(fact.indicator);
+  marketOf(books, event).phase = Phase::open;
+  attach(books, event, fact.indicator);
+  bookDeposit(books, event);
+}
+
+void keep(Books& books, const Event& event, const IndicatorChanged& fact) {
+  Market& changed = marketOf(books, event);
+  changed.phase = phaseOf(changed.state->roster());
+  changed.ordersDue = !changed.orders.empty();
+  if (fact.status != Status::final) return;
+  changed.finalVersion = changed.version;
+  changed.paidThrough = 0;
+}
+
+void keep(Books& books, const Event& event, const LiquidityRaised& fact) {
+  marketOf(books, event).liquidity = fact.liquidity;
+  bookDeposit(books, event);
+}
+
+void keep(Books& books, const Event& event, const MarketSettled& /*fact*/) {
+  marketOf(books, event).phase = Phase::settled;
+  marketOf(books, event).paidThrough.reset();
+  marketOf(books, event).returned = event.amount;
+  holdingOf(books, event).subsidy -= event.amount;
+  holdingOf(books, event).settled = true;
+}
+
+void keep(Books& books, const Event& event, const MarketCancelled& /*fact*/) {
+  marketOf(books, event).cancelled = true;
+}
+
+void keep(Books& books, const Event& event, const IndicatorProposed& fact) {
+  books.proposals.add(
+      event.seq, {event.seq, event.market, event.account, fact.indicator, fact.note, event.at});
+  Market& market = marketOf(books, event);
+  ++market.pendingProposals;
+  market.proposers.insert(std::ranges::upper_bound(market.proposers, event.account), event.account);
+}
+
+void keep(Books& books, const Event& event, const ProposalDecided& fact) {
+  books.proposals.edit(fact.proposal).status = fact.status;
+  Market& market = marketOf(books, event);
+  const auto proposer = std::ranges::find(market.proposers, event.account);
+  ensure(proposer != market.proposers.end(), "a proposal is decided once");
+  market.proposers.erase(proposer);
+  --market.pendingProposals;
+}
+
+}  // namespace lavex

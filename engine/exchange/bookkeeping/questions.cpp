@@ -1,0 +1,30 @@
+#include "engine/exchange/bookkeeping/facts.h"
+
+namespace lavex {
+
+void keep(Books& books, const Event& event, const QuestionCreated& fact) {
+  Question& question =
+      books.questions.add(event.seq, {event.seq, event.account, fact.terms, event.at});
+  question.tournament = event.currency;
+  question.circle = event.circle;
+  claimExternalId(books, event, Named::question, event.account, fact.terms.externalId);
+}
+
+void keep(Books& books, const Event& /*event*/, const QuestionEdited& fact) {
+  books.questions.edit(fact.question).terms = fact.terms;
+}
+
+void keep(Books& books, const Event& event, const QuestionChanged& fact) {
+  Question& question = books.questions.edit(fact.question);
+  if (question.status == Status::open) question.closedAt = event.at;
+  // The end of a grace period leaves the resolution, and who gave it, as they were.
+  if (fact.status != Status::final || fact.resolution != question.resolution) {
+    question.resolver = fact.resolution ? event.actor : 0;
+    question.resolvedAt = fact.resolution ? event.at : 0;
+  }
+  question.status = fact.status;
+  question.resolution = fact.resolution;
+  question.finalAt = fact.finalAt;
+}
+
+}  // namespace lavex

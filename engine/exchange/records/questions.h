@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/exchange/records/ids.h"
+#include "engine/model/state.h"
+
+// The records of questions, which markets share.
+namespace lavex {
+
+struct QuestionTerms {
+  std::string title;
+  std::string criteria;
+  Answers answers;
+  std::string unit;
+  // An ordered question's levels, lowest first.
+  std::vector<std::string> levels;
+  Time closesAt = 0;
+  // Unique among its creator's questions.
+  std::string externalId;
+  // For a mirror of a question elsewhere: its key there ("manifold:abc123"), and its page.
+  std::string source;
+  std::string sourceUrl;
+};
+
+struct Resolution {
+  enum class Kind : std::uint8_t { notApplicable, no, yes, value };
+  Kind kind = Kind::notApplicable;
+  // A number, a date in epoch milliseconds, or a level counted from 0.
+  double value = 0;
+
+  bool operator==(const Resolution&) const = default;
+};
+
+struct Question {
+  Id id = 0;
+  Id creator = 0;
+  QuestionTerms terms;
+  Time createdAt = 0;
+  Status status = Status::open;
+  Time closedAt = 0;
+  // These four are set while the status is provisional or final.
+  std::optional<Resolution> resolution;
+  Id resolver = 0;
+  Time resolvedAt = 0;
+  Time finalAt = 0;
+  // The markets in which it is an indicator.
+  std::vector<Id> markets;
+  // The tournament for whose market it was written, if any.
+  Id tournament = 0;
+  Id circle = kEveryone;
+
+  // When it closes or becomes final by itself.
+  Time dueAt() const {
+    if (status == Status::open) return terms.closesAt;
+    return status == Status::provisional ? finalAt : 0;
+  }
+};
+
+}  // namespace lavex

@@ -1,0 +1,2 @@
+-- No table changes. `claims` gains each account's folded name, and a market's record its
+-- proposers: storage/upgrades.cpp fills in both.
