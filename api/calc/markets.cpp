@@ -80,6 +80,8 @@ Subject readOwnMarket(const Value& body) {
         readOwnIndicator(indicator, familyOf(terms.latent), indicators.size() == 1));
   }
   subject.state = openState(terms);
+  subject.origin = originOf(subject);
+  subject.version = 1;
   return subject;
 }
 

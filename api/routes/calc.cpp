@@ -21,9 +21,11 @@ Market standIn(const Subject& subject, const Value& body) {
   return {.state = subject.state, .version = 1, .liquidity = readLiquidity(body["liquidity"])};
 }
 
-void writeKept(json::Writer& out, Subject subject, const Price& price, double sold) {
+void writeKept(json::Writer& out, Subject subject, const Price& price,
+               std::optional<std::int64_t> netted = {}) {
   subject.state = price.after;
-  out.field("record", json::Token{recordToken(subject, price, sold)});
+  if (price.changesMarket()) ++subject.version;
+  out.field("record", json::Token{recordToken(subject, price, netted ? price.reach : 0, netted)});
   out.field("state", json::Token{stateToken(subject)});
 }
 
@@ -42,7 +44,7 @@ void calcQuote(Call& call) {
     const Price price = priceBet(market, bet);
     call.reply([&](json::Writer& out) {
       writePricedBet(out, price, showing);
-      writeKept(out, subject, price, 0);
+      writeKept(out, subject, price);
     });
   });
 }
@@ -78,10 +80,11 @@ void requireWholePosition(const Position& position, double gain) {
 void calcPayout(Call& call) {
   const auto [paidIn, profit] = call.decode([](const Value& body) {
     const auto records = body.find("records");
-    const auto [position, last] =
+    const KeptPosition kept =
         readRecordTokens(records ? records->elements() : std::vector{body["record"]});
+    const Position& position = kept.position;
     if (position.trades.empty()) body.refuse("records", "must hold a bet");
-    const Outcome outcome = readOutcomes(body["outcomes"], last);
+    const Outcome outcome = readOutcomes(body["outcomes"], kept.last);
     const double gain = payoff(position.trades, outcome);
     requireWholePosition(position, gain);
     return std::pair(position.paidIn, gain);
@@ -96,29 +99,29 @@ struct OwnPosition {
   explicit OwnPosition(const Value& body)
       : subject(readStateToken(body["state"])),
         market(standIn(subject, body)),
-        position(readRecordTokens(body["records"].elements(), subject.state).position) {}
+        kept(readRecordTokens(body["records"].elements(), &subject)) {}
 
   Subject subject;
   Market market;
-  Position position;
+  KeptPosition kept;
 };
 
 void calcSale(Call& call) {
   const auto asked =
       call.decode([](const Value& body) { return std::pair(OwnPosition(body), readSale(body)); });
   const OwnPosition& own = asked.first;
-  const Price price = priceSale(own.market, own.position, asked.second);
+  const Price price = priceSale(own.market, own.kept.position, asked.second);
   call.reply([&](json::Writer& out) {
     writePricedSale(out, price, Detail::prices);
-    writeKept(out, own.subject, price, price.reach);
+    writeKept(out, own.subject, price, own.kept.checksum);
   });
 }
 
 void calcPosition(Call& call) {
   const auto own = call.decode([](const Value& body) { return OwnPosition(body); });
   call.reply([&](json::Writer& out) {
-    out.field("paidIn", own.position.paidIn);
-    writeProspects(out, own.position, own.market.state, own.market.liquidity);
+    out.field("paidIn", own.kept.position.paidIn);
+    writeProspects(out, own.kept.position, own.market.state, own.market.liquidity);
   });
 }
 

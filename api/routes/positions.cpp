@@ -52,19 +52,24 @@ Subject namedSubject(const Market& market, const StatePtr& state) {
 // Oldest first. One more record than the trades carries all that was paid in.
 std::vector<std::string> recordsOf(const Position& position, const Market& market) {
   constexpr std::size_t kRecordBytesMax = std::size_t{16} << 20;
-  const auto recordOf = [&](const Leg& leg, Price price, double sold) {
+  const auto recordOf = [&](const Leg& leg, Price price, double sold, Version place) {
     price.before = leg.before;
     price.after = leg.after;
     price.liquidity = leg.liquidity;
-    return recordToken(namedSubject(market, leg.before), price, sold);
+    Subject subject = namedSubject(market, leg.before);
+    subject.version = place;
+    return recordToken(subject, price, sold);
   };
   std::vector<std::string> records{recordOf({market.state, market.state, market.liquidity},
-                                            {.cost = position.paidIn, .reach = 0}, 0)};
+                                            {.cost = position.paidIn, .reach = 0}, 0,
+                                            market.version)};
   std::size_t bytes = 0;
   for (const Trade& trade : std::views::reverse(position.trades)) {
     if (bytes > kRecordBytesMax || records.size() == kTradesNettedMax) break;
+    // Only their order matters, and each trade made a version, so these stay above 0.
+    const Version place = market.version + 1 - std::ssize(records);
     records.push_back(
-        recordOf(trade.leg, {.step = trade.step, .worstLoss = trade.worstLoss}, trade.sold));
+        recordOf(trade.leg, {.step = trade.step, .worstLoss = trade.worstLoss}, trade.sold, place));
     bytes += records.back().size();
   }
   std::ranges::reverse(records);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <vector>
@@ -13,7 +14,8 @@ namespace lavex::api {
 // A state with names for its indicators: a market of the exchange's, or one that a client sent.
 struct Subject {
   Subject() = default;
-  explicit Subject(const Market& market) : state(market.state), listing(market.listing) {}
+  explicit Subject(const Market& market)
+      : state(market.state), listing(market.listing), origin(market.id), version(market.version) {}
 
   std::string questionId(std::size_t indicator) const;
   // The indicator that `holder` names by its field `questionId` or `index`.
@@ -27,6 +29,10 @@ struct Subject {
   // A client's own ids. If there are none, an indicator's id is its index.
   std::vector<std::string> ids;
   std::vector<std::string> factorNames;
+  // What puts a client's records in order: the market's id or a checksum of its opening, and a
+  // count that each trade raises. Both are 0 where a kept state has neither.
+  std::int64_t origin = 0;
+  Version version = 0;
 };
 
 }  // namespace lavex::api

@@ -229,10 +229,58 @@ test("a sale's record pays only together with the bet's", async () => {
   });
 });
 
+test("records that are out of order, repeated, missing or of a like market are refused", async () => {
+  let { state } = await calc("state", { indicators: fourQuestions });
+  const states = [];
+  async function trade(route, body) {
+    const made = await calc(route, { state, liquidity, ...body });
+    states.push((state = made.state));
+    return made.record;
+  }
+  const first = await trade("quote", { move: drag(0.5) });
+  const anothers = await trade("quote", { move: news });
+  const second = await trade("quote", { move: drag(0.2, 0.8) });
+  const half = await trade("sell", { records: [first, second], fraction: 0.5, minCash: -100 });
+  const netted = await trade("sell", { records: [first, second, half], fraction: 0 });
+  const alike = await calc("quote", {
+    indicators: [...fourQuestions].reverse(),
+    liquidity,
+    move: drag(1),
+  });
+  const outcomes = ["YES", "NO", "NA", "NO"];
+  const routes = {
+    sell: { state, liquidity, minCash: -100 },
+    position: { state, liquidity },
+    payout: { outcomes },
+  };
+  for (const [route, body] of Object.entries(routes)) {
+    await calc(route, { ...body, records: [first, second, half, netted] });
+    for (const records of [
+      [second, first],
+      [first, first],
+      [first, half, second],
+      [second, half],
+      [first, anothers, second, half],
+      [first, second, netted],
+      [first, second, half, netted, netted],
+      [alike.record, second],
+    ]) {
+      await assert.rejects(calc(route, { ...body, records }), { field: "records" });
+    }
+  }
+  for (const wrong of [states[1], alike.state]) {
+    const sale = { state: wrong, liquidity, records: [first, second] };
+    await assert.rejects(calc("sell", sale), { field: "state" });
+  }
+});
+
 test("values kept from format 1 still pay what the reference says", async () => {
   // The second market of vectors.json after its first bet, at a liquidity of 1.
   const { record, state } = JSON.parse(readFileSync(new URL("kept-1.json", import.meta.url)));
   const { payout } = await calc("payout", { record, outcomes: ["YES", "YES", "NO", "NO"] });
   assertNear(payout, 0.6630643856 + 0.1301053109, 2e-6);
   assertNear((await calc("state", { state })).indicators[0].probability, 0.8223610861);
+  const more = await calc("quote", { state, liquidity: 1, move: drag(1) });
+  const sale = { state: more.state, liquidity: 1, records: [record, more.record] };
+  assertNear((await calc("sell", sale)).cash, 0.6630643856 + more.stake, 1e-5);
 });

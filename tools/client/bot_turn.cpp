@@ -37,7 +37,7 @@ nlohmann::json attemptTurn(const BotTurn& turn, Client& api, const nlohmann::jso
   const api::Subject subject = api::readStateToken(held["state"]);
   const bot::Situation situation{
       subject.state, held["liquidity"].number(),
-      api::readRecordTokens(held["records"].elements(), subject.state).position,
+      api::readRecordTokens(held["records"].elements(), &subject).position,
       held["balance"].credits()};
   const Move whole = json::decode(
       belief.dump(), [&](const json::Value& move) { return api::readMove(move, subject); });
