@@ -21,7 +21,7 @@ struct Settings {
   // The only address that the server ever calls. Empty turns mirroring off.
   std::string manifoldUrl;
   double manifoldPollSeconds = 60;
-  // Turns a market's CSV file into the JSON that opens it.
+  // Turns a market's CSV file into the answer of POST /v1/market-files.
   std::function<std::string(std::string_view bytes)> readMarketFile;
 };
 

@@ -129,13 +129,16 @@ std::vector<std::int64_t> ownWeights(const Subject& subject) {
   return weights;
 }
 
+std::optional<std::int64_t> ownThreshold(const Subject& subject) {
+  if (!subject.listing || !subject.listing->text.totalTarget) return std::nullopt;
+  return std::llround(*subject.listing->text.totalTarget);
+}
+
 Report totalReport(const Value& body, const Subject& subject) {
   const auto integer = [](const Value& value) { return value.integer(); };
   const auto asked = body.find("weights");
   std::optional<std::int64_t> threshold = body.optional("threshold", integer);
-  if (!threshold && !asked && subject.listing && subject.listing->text.totalTarget) {
-    threshold = std::llround(*subject.listing->text.totalTarget);
-  }
+  if (!threshold && !asked) threshold = ownThreshold(subject);
   return [&subject, threshold, weights = asked ? asked->list(integer) : ownWeights(subject),
           given = readGiven(body, subject)](Writer& out) {
     const TotalDistribution total = weightedTotal(*subject.state, weights, given);
@@ -157,6 +160,25 @@ const std::array<Analysis, 6> kAnalyses{{
     {"conditional", true, conditionalReport},
     {"total", true, totalReport},
 }};
+
+void writeHeadlines(Writer& out, const Subject& subject) {
+  const State& state = *subject.state;
+  out.key("regions").objects(subject.listing->text.ranges, [&](const NamedRange& range) {
+    Condition stretch{.factor = range.factor};
+    stretch.from = range.from.value_or(stretch.from);
+    stretch.to = range.to.value_or(stretch.to);
+    out.field("name", range.name);
+    out.field("probability", chanceOf(state, stretch));
+  });
+  const std::optional<std::int64_t> threshold = ownThreshold(subject);
+  if (!threshold) return;
+  try {
+    out.field("atLeast", weightedTotal(state, ownWeights(subject)).atLeast(*threshold));
+  } catch (const Refusal&) {
+    // Weights that cannot be counted must not hide the ranges. The route `total` says why.
+    return;
+  }
+}
 
 void writeOpening(Writer& out, const StatePtr& state, double liquidity, Money deposit) {
   writeState(out, *state, Detail::full);

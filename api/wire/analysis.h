@@ -24,6 +24,9 @@ struct Analysis {
 
 extern const std::array<Analysis, 6> kAnalyses;
 
+// The chances of a listed market's named ranges, and of its total reaching the threshold.
+void writeHeadlines(json::Writer& out, const Subject& subject);
+
 // What opening `state` gives and costs.
 void writeOpening(json::Writer& out, const StatePtr& state, double liquidity, Money deposit);
 

@@ -128,6 +128,10 @@ StatePtr supposing(const State& state, std::span<const Supposition> suppositions
   return supposed;
 }
 
+double chanceOf(const State& state, const Condition& condition) {
+  return Belief(state, condition, Fineness::oneIndicator).probability();
+}
+
 ConditionalView viewGiven(const State& state, const Condition& condition) {
   const Belief inside(state, condition, Fineness::oneIndicator);
   const View prices = state.view(Detail::prices);

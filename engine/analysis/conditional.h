@@ -30,6 +30,7 @@ struct ConditionalView {
   std::vector<Estimate> otherwise;
 };
 
+double chanceOf(const State& state, const Condition& condition);
 ConditionalView viewGiven(const State& state, const Condition& condition);
 
 }  // namespace lavex

@@ -76,9 +76,43 @@ paths:
         "200":
           description: The distribution.
           content: { application/json: { schema: { $ref: "#/components/schemas/Total" } } }
+  /v1/markets/{id}/headlines:
+    post:
+      operationId: getHeadlines
+      tags: [Analysis]
+      summary: The chances of the named ranges and of the total, now or after a bet
+      security: []
+      parameters: [{ $ref: "#/components/parameters/id" }]
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              description: A bet to suppose, if any. It is not placed.
+              properties:
+                move: { $ref: "#/components/schemas/Move" }
+                budget: { $ref: "#/components/schemas/Credits" }
+                maxStake: { $ref: "#/components/schemas/Credits" }
+      responses:
+        "200":
+          description: What a market's page shows under its latent.
+          content: { application/json: { schema: { $ref: "#/components/schemas/Headlines" } } }
 
 components:
   schemas:
+    Headlines:
+      type: object
+      required: [regions]
+      properties:
+        regions:
+          type: array
+          items:
+            type: object
+            required: [name, probability]
+            properties: { name: { type: string }, probability: { type: number } }
+        atLeast:
+          type: number
+          description: The chance that the total reaches the market's threshold, if it has one that can be counted.
     SignalToNoise:
       type: object
       required: [points, contrasts, ratio]

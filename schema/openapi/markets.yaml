@@ -56,7 +56,7 @@ paths:
       responses:
         "200":
           description: As much of a new market as the file holds.
-          content: { application/json: { schema: { $ref: "#/components/schemas/NewMarket" } } }
+          content: { application/json: { schema: { $ref: "#/components/schemas/MarketFile" } } }
   /v1/markets/{id}:
     parameters: [{ $ref: "#/components/parameters/id" }]
     get:
@@ -147,6 +147,15 @@ components:
               - type: object
                 properties: { depositDue: { $ref: "#/components/schemas/Credits" } }
   schemas:
+    MarketFile:
+      type: object
+      required: [market, ignoredColumns]
+      properties:
+        market: { $ref: "#/components/schemas/NewMarket" }
+        ignoredColumns:
+          type: array
+          description: The headings that mean nothing to Lavex, such as misspelled ones.
+          items: { type: string }
     MarketStatus:
       enum: [open, closed, settled]
       description: "`open` while any question is, `settled` once everyone is paid."

@@ -137,6 +137,7 @@ const requests = {
     }
     return { id };
   },
+  getHeadlines: onMarket({ body: { move: drag(0.5), budget: 1 } }),
   listTournaments: onTournament(),
   createTournament: plain({ body: { ...newTournament, mode: "points", cap: 20 } }),
   getTournament: onTournament(),

@@ -233,3 +233,19 @@ test("a creator's profit counts the subsidy that they won back", async () => {
 });
 
 test("all of it sums to the credits granted", () => assertConserved(server));
+
+test("headlines give the named ranges and the total, now and after a bet", async () => {
+  const market = await openMarket(creator, {
+    regions: [{ name: "High", from: 1 }],
+    total: { name: "Towns", threshold: 3 },
+  });
+  const headlines = (body) => server.anonymous.post(`${market.path}/headlines`, body);
+  // The normal's tail beyond 1 sd, and then beyond 0.5.
+  assertNear((await headlines({})).regions[0].probability, 0.1586552539, 1e-6);
+  assertNear((await headlines({ move: drag(0.5) })).regions[0].probability, 0.3085375387, 1e-6);
+
+  const supposed = await headlines({ move: drag(2), budget: 3 });
+  await bet(creator, market, drag(2), { budget: 3 });
+  assert.deepEqual(await headlines({}), supposed);
+  assert.equal(supposed.atLeast, (await creator.post(`${market.path}/total`)).atLeast);
+});

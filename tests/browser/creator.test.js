@@ -129,6 +129,16 @@ test("a scenario market, by touch", async () => {
   );
 });
 
+test("the page takes a file's subsidy, and names the columns that it ignores", async () => {
+  const rows = "#subsidy,40\ntitle,probability,laoding,owner\nRain?,60%,0.8,Ada\n";
+  await visit({}, async (page) => {
+    await page.goto("/create");
+    await page.getByLabel("Upload a CSV file").setInputFiles(scratchFile("typo.csv", rows));
+    await shown(card(page, "The questions"), "Ignored the columns “laoding”, “owner”.");
+    assert.equal(await field(page, "Put up").inputValue(), "40");
+  });
+});
+
 const states = publicData("election-2016/states.csv");
 test("the 51 states from a file, after a file that is refused", { skip: states.skip }, async () => {
   const { indicators } = await create(mouse, async (page) => {

@@ -6,7 +6,7 @@ import { eventually } from "../support/index.js";
 import { FAMILIES, mixed, openMarket, probit, scenario } from "./families.js";
 import { HANDS, mouse, touch } from "./hands.js";
 import { openStage, placeBet } from "./stage.js";
-import { button, card, dragByMouse, field, shown, slider } from "./support.js";
+import { button, card, centreOf, dragByMouse, field, shown, slider } from "./support.js";
 
 const { server, visit } = await openStage();
 const percent = (probability) => `${Math.round(probability * 100)}%`;
@@ -176,6 +176,29 @@ test("the what-if tab shows the server's figures, and bets on a named range", ()
       );
     },
     { regions: [{ name: "Flood", from: 1 }] },
+  ));
+
+test("named ranges and the total follow a drag that is still held", () =>
+  onMarket(
+    probit,
+    {},
+    async (page, market, account) => {
+      const chip = (name) => page.locator(".chip", { hasText: name });
+      await shown(chip("Flood"), "16%");
+      const { x, y } = await centreOf(slider(page, probit.handle));
+      await page.mouse.move(x, y);
+      await page.mouse.down();
+      const quoted = page.waitForRequest((request) => request.postDataJSON()?.slip);
+      await page.mouse.move(x + 80, y);
+      const { move } = (await quoted).postDataJSON();
+      const { regions, atLeast } = await account.post(`${market.api}/headlines`, { move });
+      await shown(chip("Flood").locator(".change .reading"), percent(regions[0].probability));
+      await shown(chip("Storms").locator(".change .reading"), percent(atLeast));
+      await page.mouse.up();
+      await page.getByLabel("Discard this bet").click();
+      await page.getByRole("link", { name: "Flood 16%", exact: true }).waitFor();
+    },
+    { regions: [{ name: "Flood", from: 1 }], total: { name: "Storms", threshold: 2 } },
   ));
 
 test("selling half and then all of an odd amount leaves nothing", () =>

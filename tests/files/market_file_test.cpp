@@ -75,9 +75,10 @@ TEST_CASE("a faulty market file names its line and cause") {
 TEST_CASE("pasted lines need no header") {
   CHECK(readMarketFile("Will wheat, or rye, top 8 t? 60%\r\n\nRain\t0,25\nWill prices rise "
                        "3%\nHigh, or low?\n") ==
-        R"({"indicators":[{"probability":0.6,"title":"Will wheat, or rye, top 8 t?"},)"
+        R"({"ignoredColumns":[],"market":{"indicators":[)"
+        R"({"probability":0.6,"title":"Will wheat, or rye, top 8 t?"},)"
         R"({"probability":0.25,"title":"Rain"},{"probability":0.5,"title":"Will prices rise 3%"},)"
-        R"({"probability":0.5,"title":"High, or low?"}]})");
+        R"({"probability":0.5,"title":"High, or low?"}]}})");
 }
 
 }  // namespace

@@ -101,7 +101,7 @@ json indicatorInLine(const Cell& line) {
   return {{"title", line.text()}, {"probability", 0.5}};
 }
 
-std::string marketInLines(std::string_view bytes) {
+json marketInLines(std::string_view bytes) {
   std::istringstream lines(decode(bytes, "UTF-8"));
   json indicators = json::array();
   std::size_t number = 0;
@@ -110,7 +110,11 @@ std::string marketInLines(std::string_view bytes) {
     if (!oneLine(line).empty()) indicators.push_back(indicatorInLine({line, number, "title"}));
   }
   requireQuestionCount(indicators.size());
-  return json{{"indicators", indicators}}.dump();
+  return {{"indicators", indicators}};
+}
+
+std::string readingOf(const json& market, const std::vector<std::string>& ignoredColumns) {
+  return json{{"market", market}, {"ignoredColumns", ignoredColumns}}.dump();
 }
 
 }  // namespace
@@ -125,7 +129,7 @@ std::string readMarketFile(std::string_view bytes) {
   requireMarketFileSize(bytes);
   if (!Table::hasHeader(
           bytes, {.columns = {"title", "question", "questionId", "probability", "manifold"}})) {
-    return marketInLines(bytes);
+    return readingOf(marketInLines(bytes), {});
   }
   const Table table(bytes, {.columns = marketColumnNames()});
   if (table.find({"manifold"})) {
@@ -133,7 +137,8 @@ std::string readMarketFile(std::string_view bytes) {
         "only `lavex market create` reads the column manifold; add such questions by their "
         "address");
   }
-  return marketIn(table).json;
+  const MarketFile file = marketIn(table);
+  return readingOf(json::parse(file.json), file.ignoredColumns);
 }
 
 }  // namespace lavex::files

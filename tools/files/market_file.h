@@ -25,8 +25,8 @@ struct MarketFile {
 
 MarketFile parseMarketFile(std::string_view bytes, TableOptions options = {});
 
-// The `json` of a market file, or of lines without a header: each a title, and perhaps after a
-// separator its probability, or else 50%.
+// The answer of POST /v1/market-files, for a market file or for lines without a header: each a
+// title, and perhaps after a separator its probability, or else 50%.
 std::string readMarketFile(std::string_view bytes);
 
 }  // namespace lavex::files

@@ -3,23 +3,42 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
 import { answer, api } from "../api/client";
-import type { NewMarket } from "../api/types";
+import type { Schema } from "../api/types";
 import { TextField } from "../ui/fields";
 import { Form } from "../ui/form";
+import { Notice } from "../ui/notice";
 import { toast } from "../ui/toasts";
 
 interface Props {
-  onRead: (market: NewMarket) => void;
+  onRead: (file: Schema<"MarketFile">) => void;
 }
 
 // The bytes go as they are: the server works out the encoding and the separator.
-function read(content: Blob | string): Promise<NewMarket> {
+function read(content: Blob | string): Promise<Schema<"MarketFile">> {
   return answer(
     api.POST("/v1/market-files", {
       body: "",
       bodySerializer: () => content,
       headers: { "Content-Type": "text/csv" },
     }),
+  );
+}
+
+/** Says what a file holds that the form has not taken. */
+export function LeftOut({ market, ignoredColumns }: Schema<"MarketFile">): JSX.Element {
+  const names = ignoredColumns.map((name) => `“${name}”`);
+  return (
+    <>
+      {names.length > 0 && (
+        <Notice tone="warn">
+          Ignored the {names.length === 1 ? "column" : "columns"} {names.join(", ")}. The usual
+          headings are title, probability, loading and weight.
+        </Notice>
+      )}
+      {market.liquidity !== undefined && (
+        <Notice tone="warn">Ignored the file’s liquidity. What you put up sets it.</Notice>
+      )}
+    </>
   );
 }
 

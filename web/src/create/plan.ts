@@ -5,12 +5,13 @@ import { asRequest, fitted } from "./blanks";
 
 // Versioned, so that a draft from an older page is left alone.
 const KEY = "lavex.plan.1";
+const SUBSIDY = 250;
 
 export function savedPlan(): NewMarket {
   const saved = sessionStorage.getItem(KEY);
   return saved
     ? (JSON.parse(saved) as NewMarket)
-    : { subsidy: 250, indicators: [0, 1, 2].map(() => fitted({}, {})) };
+    : { subsidy: SUBSIDY, indicators: [0, 1, 2].map(() => fitted({}, {})) };
 }
 
 /** Keeps the form through a reload, or a look at another page. */
@@ -52,6 +53,7 @@ export function withFile(plan: NewMarket, file: NewMarket): NewMarket {
     ...plan,
     title: plan.title?.trim() ? plan.title : file.title,
     description: plan.description?.trim() ? plan.description : file.description,
+    subsidy: plan.subsidy === SUBSIDY ? (file.subsidy ?? SUBSIDY) : plan.subsidy,
     regions: plan.regions ?? file.regions,
     total: plan.total ?? file.total,
     latent,

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
-import type { NewMarket } from "../api/types";
+import type { NewMarket, Schema } from "../api/types";
 import { type Editing, entriesOf } from "../lib/editing";
 import { count } from "../lib/format";
 import { Card } from "../ui/card";
@@ -11,7 +11,7 @@ import { Shortlist } from "../ui/shortlist";
 import { toast } from "../ui/toasts";
 import { fitted } from "./blanks";
 import { BorrowButtons } from "./borrow";
-import { PasteForm, UploadButton } from "./import";
+import { LeftOut, PasteForm, UploadButton } from "./import";
 import { withFile } from "./plan";
 import { QuestionFields } from "./question-fields";
 
@@ -22,6 +22,11 @@ export function QuestionsStep({ value: plan, onChange }: Editing<NewMarket>): JS
   const take = (file: NewMarket): void => {
     onChange(withFile(plan, file));
     toast(`Added ${count(file.indicators.length, "question")}.`);
+  };
+  const [lastFile, setLastFile] = useState<Schema<"MarketFile">>();
+  const takeFile = (file: Schema<"MarketFile">): void => {
+    take(file.market);
+    setLastFile(file);
   };
   const entries = entriesOf(indicators, (changed) => {
     onChange({ indicators: changed });
@@ -36,18 +41,19 @@ export function QuestionsStep({ value: plan, onChange }: Editing<NewMarket>): JS
           {(close) => (
             <PasteForm
               onRead={(file) => {
-                take(file);
+                takeFile(file);
                 close();
               }}
             />
           )}
         </DialogButton>
-        <UploadButton onRead={take} />
+        <UploadButton onRead={takeFile} />
         <BorrowButtons
           present={indicators}
           onPick={(questions) => take({ indicators: questions })}
         />
       </div>
+      {lastFile && <LeftOut {...lastFile} />}
       <Shortlist items={entries} first={typing ? Infinity : 20}>
         {(shown) => (
           <div class="divided">
