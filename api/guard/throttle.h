@@ -51,6 +51,8 @@ struct Throttles {
         computing({"seconds of computing", computeSecondsPerMinute / 60, computeSecondsPerMinute},
                   enabled),
         signUps({"sign-ups", 1.0 / 60, 30}, enabled),
+        signUpsByLink({"sign-ups by a tournament's link", 1.0 / 60, 300}, enabled),
+        signUpsByAdminsLink({"sign-ups by a tournament's link", 1, 3000}, enabled),
         signIns({"failed sign-ins", 1.0 / 30, 10}, enabled),
         signInsByName({"failed sign-ins to this account", 1.0 / 10, 100}, enabled),
         comments({"comments", 1.0 / 10, 30}, enabled) {}
@@ -59,6 +61,10 @@ struct Throttles {
   Throttle underWay;
   Throttle computing;
   Throttle signUps;
+  // A whole office may share one address. But anyone can make a tournament, so only an admin's link
+  // lifts the limit far.
+  Throttle signUpsByLink;
+  Throttle signUpsByAdminsLink;
   Throttle signIns;
   // Looser than `signIns`, so that no single address can lock someone out.
   Throttle signInsByName;

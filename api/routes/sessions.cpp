@@ -78,12 +78,35 @@ void openManagedAccount(Call& call) {
                     });
 }
 
-// A tournament's link also lets people sign up, if an admin organises it. Or else any member could
+// A tournament's link opens a closed server only if an admin organises it. Or else any member could
 // open the server to anyone.
-bool admitsToServer(Queries& queries, const std::string& invitation) {
+bool admitByLink(Call& call, Queries& queries, const std::string& invitation) {
   const std::optional<Tournament> tournament = queries.invitedTo(invitation);
-  return tournament && !tournament->ended &&
-         Viewer(queries.account(tournament->organiser)).seesAll();
+  if (!tournament || tournament->ended) return false;
+  const bool isAdmins = Viewer(queries.account(tournament->organiser)).seesAll();
+  if (!isAdmins && call.context.settings.invitationRequired) return false;
+  Throttles& throttles = call.context.throttles;
+  (isAdmins ? throttles.signUpsByAdminsLink : throttles.signUpsByLink)
+      .take(call.request().client().network);
+  return true;
+}
+
+// Returns the admin's invitation that the sign-up uses up, or 0 if it needs none.
+Id admitInvited(Call& call, Queries& queries, const std::string& invitation) {
+  if (admitByLink(call, queries, invitation)) return 0;
+  const auto invited = queries.caller(digestOf({invitation}), call.context.service.now());
+  // It works once, so it needs no limit by address.
+  if (invited && invited->credential.terms.kind == CredentialKind::invitation)
+    return invited->credential.id;
+  call.context.throttles.signUps.take(call.request().client().network);
+  // A link that has run out keeps nobody from a server that is open to all.
+  if (!call.context.settings.invitationRequired) return 0;
+  // The first try of a repeated request used its invitation up; the rules refuse any other use.
+  constexpr Id kUsedUp = json::kIntegerMax;
+  if (!call.idempotency({}).key.empty()) return kUsedUp;
+  throw Refusal(Fault::forbidden, "invitationRequired",
+                "signing up here takes an invitation that is unused and has not expired",
+                "invitation");
 }
 
 void createAccount(Call& call) {
@@ -96,28 +119,15 @@ void createAccount(Call& call) {
     return SignUp{body["name"].text(), body["password"].text(),
                   body.optional("invitation", &json::Value::text).value_or("")};
   });
-  call.context.throttles.signUps.take(call.request().client().network);
   if (!call.context.settings.invitationRequired && signUp.invitation.empty()) {
+    call.context.throttles.signUps.take(call.request().client().network);
     return call.withPasswords([&call, signUp] { openAccount(call, signUp, 0); });
   }
   call.read([&call, signUp](Queries& queries) {
-    if (admitsToServer(queries, signUp.invitation)) {
-      return call.withPasswords([&call, signUp] { openAccount(call, signUp, 0); });
-    }
-    const auto invited = queries.caller(digestOf({signUp.invitation}), call.context.service.now());
-    const bool valid = invited && invited->credential.terms.kind == CredentialKind::invitation;
-    // An invitation works once, so a whole office can use theirs from one address.
-    if (valid) call.context.throttles.signUps.charge(call.request().client().network, -1);
-    // The first try of a repeated request used its invitation up; the rules refuse any other use.
-    constexpr Id kUsedUp = json::kIntegerMax;
-    if (!valid && call.idempotency({}).key.empty()) {
-      throw Refusal(Fault::forbidden, "invitationRequired",
-                    "signing up here takes an invitation that is unused and has not expired",
-                    "invitation");
-    }
-    call.withPasswords([&call, signUp, id = valid ? invited->credential.id : kUsedUp] {
-      openAccount(call, signUp, id);
-    });
+    call.withPasswords(
+        [&call, signUp, invitation = admitInvited(call, queries, signUp.invitation)] {
+          openAccount(call, signUp, invitation);
+        });
   });
 }
 

@@ -36,7 +36,7 @@ export function SignInForm(props: { fresh: boolean }): JSX.Element {
   // An invitation link has its code after the "#".
   const linked = location.hash.startsWith("#lv");
   const [invitation, setInvitation] = useState(linked ? location.hash.slice(1) : "");
-  const invited = fresh && server.value?.invitationRequired;
+  const invited = fresh && (linked || server.value?.invitationRequired);
   const submit = async (): Promise<void> => {
     const body = { name, password, ...(invited && { invitation }) };
     signedIn(
