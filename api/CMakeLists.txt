@@ -24,8 +24,7 @@ add_custom_command(
 
 lavex_sources(sources app calc guard http json manifold pages routes stream wire)
 add_library(lavex_api STATIC ${sources} embedded.cpp)
-target_compile_definitions(lavex_api PRIVATE
-  LAVEX_VERSION="${PROJECT_VERSION}" BOOST_BEAST_USE_STD_STRING_VIEW)
+target_compile_definitions(lavex_api PRIVATE LAVEX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lavex_api
   PUBLIC lavex_service
   PRIVATE Boost::url nlohmann_json::nlohmann_json PkgConfig::sodium prometheus-cpp::core

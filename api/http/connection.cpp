@@ -98,6 +98,8 @@ class Connection final : public Request, public std::enable_shared_from_this<Con
     if (parser_->is_done()) return handle();
     if (!parser_->is_header_done() || std::exchange(bodyAdmitted_, true)) return read();
     if (!seat_->hold(parser_->content_length().value_or(kBodyBytesMax))) {
+      // Beast has made room for the whole body already, and the connection lingers.
+      std::string().swap(parser_->get().body());
       return refuse({Fault::unavailable, "overloaded", "too many large requests are under way"});
     }
     if (!beast::iequals(header("Expect"), "100-continue")) return read();
@@ -187,7 +189,8 @@ class Connection final : public Request, public std::enable_shared_from_this<Con
     wire::async_write(stream_, response_,
                       [self = shared_from_this(), next](error_code error, std::size_t) {
                         self->finishRequest();
-                        self->response_ = {};
+                        // Assigning an empty body would keep its room while the connection idles.
+                        std::ignore = std::exchange(self->response_, {});
                         if (!error) (*self.*next)();
                       });
   }

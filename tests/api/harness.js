@@ -1,6 +1,7 @@
 // A server whose every answer is checked against the OpenAPI document.
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { availableParallelism } from "node:os";
 import { after } from "node:test";
 
 import Ajv from "ajv/dist/2020.js";
@@ -79,8 +80,15 @@ function checkAnswer({ method, path, status, body }) {
     assertFits(jsonSchemaOf(found.operation.responses[200]), body, what);
 }
 
+// Each core brings threads, whose stacks count. A sanitizer maps terabytes, so it runs with no cap.
+const cap = !process.env.LAVEX_SANITIZERS && {
+  memoryBytes: (640 + 64 * availableParallelism()) * 2 ** 20,
+  cpuSeconds: sized(120, 1200),
+};
+
+/** Starts a server under a cap on memory and processor time. */
 export async function startApi(options) {
-  const server = await startServer(options);
+  const server = await startServer({ cap, ...options });
   server.onAnswer = checkAnswer;
   return server;
 }

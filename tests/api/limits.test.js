@@ -1,12 +1,24 @@
-// Each stated limit, on servers whose memory is watched.
+// Each stated limit, on servers under a cap on memory and time.
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
 
-import { bet, drag, eventually, inParallel, openMarket, password, startApi } from "./harness.js";
+import {
+  bet,
+  crowd,
+  drag,
+  eventually,
+  inParallel,
+  listen,
+  openMarket,
+  password,
+  startApi,
+} from "./harness.js";
+import { organise } from "./tournament-support.js";
 
 const memoryBytesMax = 512 << 20;
 const page = { "X-Lavex-Page": "1" };
@@ -17,12 +29,11 @@ function limitTest(name, options, run) {
     t.after(() => server.stop("SIGKILL"));
     await run(server);
     await eventually(() => server.anonymous.get("/healthz").catch(() => false));
-    const peakKilobytes = /VmHWM:\s*(\d+)/.exec(
-      readFileSync(`/proc/${server.pid}/status`, "utf8"),
-    )[1];
-    // A sanitizer's own memory would count too.
-    if (!process.env.LAVEX_SANITIZERS)
-      assert.ok(peakKilobytes * 1024 < memoryBytesMax, `${peakKilobytes} kB`);
+    assert.doesNotMatch(server.log, /bad_alloc/);
+    if (!server.cap) return;
+    const status = readFileSync(`/proc/${server.pid}/status`, "utf8");
+    const peakKilobytes = /VmHWM:\s*(\d+)/.exec(status)[1];
+    assert.ok(peakKilobytes * 1024 < memoryBytesMax, `${peakKilobytes} kB`);
   });
 }
 
@@ -41,6 +52,19 @@ async function firstRefusal(attempt) {
     if (answer.status === 429) return { ...answer, tries: i };
   }
 }
+
+/** Asserts that `passed` is a whole burst, and at most what has been refilled since `start`. */
+function assertBurst(passed, burst, perSecond, start) {
+  const most = burst + (perSecond * (Date.now() - start)) / 1000 + 1;
+  assert.ok(passed >= burst && passed <= most, `${passed} passed, not ${burst} to ${most}`);
+}
+
+limitTest("the server runs under the cap", {}, (server) => {
+  if (!server.cap) return;
+  const limits = readFileSync(`/proc/${server.pid}/limits`, "utf8");
+  assert.match(limits, new RegExp(`Max data size +${server.cap.memoryBytes} `));
+  assert.match(limits, new RegExp(`Max cpu time +${server.cap.cpuSeconds} `));
+});
 
 limitTest("bodies, headers and broken HTTP", {}, async (server) => {
   await assert.rejects(server.anonymous.post("/v1/calc/state", " ".repeat((4 << 20) + 1)), {
@@ -79,6 +103,26 @@ limitTest("large bodies under way share 256 MB", {}, async (server) => {
   });
   await eventually(() => refused === 150 - 64);
   await server.anonymous.get("/v1/server");
+  for (const socket of sockets) socket.destroy();
+});
+
+limitTest("an idle connection holds nothing of its last answer", {}, async (server) => {
+  const criteria = "x".repeat(20_000);
+  const indicators = Array.from({ length: 150 }, (_, i) => ({
+    title: `Q${i}`,
+    probability: 0.5,
+    criteria,
+  }));
+  const { path } = await openMarket(await server.signUp(), { indicators, liquidity: 0.1 });
+  const size = Number((await server.anonymous.request("GET", path)).headers.get("content-length"));
+  const sockets = [];
+  while (sockets.length * size < 1.2 * memoryBytesMax) {
+    const socket = await open(server, `GET ${path} HTTP/1.1\r\n\r\n`);
+    await new Promise((done) =>
+      socket.on("data", () => socket.bytesRead > size && done()).on("close", done),
+    );
+    assert.ok(sockets.push(socket) < 300);
+  }
   for (const socket of sockets) socket.destroy();
 });
 
@@ -122,6 +166,32 @@ limitTest("requests of one account", { rateLimit: true }, async (server) => {
     /HTTP\/1.1 429 .*?Retry-After: 1\r\n.*?too many requests: the limit is 2000/s,
   );
   await other.get("/v1/me");
+});
+
+limitTest("requests of one account under way", { rateLimit: true }, async (server) => {
+  const [greedy, other] = [await server.signUp(), await server.signUp()];
+  const market = await openMarket(other);
+  // While another program holds the database's write lock, no bet can end.
+  const holder = spawn("sqlite3", ["-cmd", ".timeout 10000", server.db]);
+  holder.stdin.write("BEGIN IMMEDIATE; SELECT 'held';\n");
+  await once(holder.stdout, "data");
+  const answered = [];
+  const bets = Array.from({ length: 70 }, async (_, i) => {
+    answered.push(await greedy.request("POST", `${market.path}/bets`, { move: drag(i / 1000) }));
+  });
+  try {
+    await eventually(() => answered.length >= 70 - 64);
+    await other.get("/v1/me");
+  } finally {
+    holder.stdin.end();
+  }
+  await Promise.all(bets);
+  assert.deepEqual(
+    answered.map(({ status }) => status),
+    [...Array(6).fill(429), ...Array(64).fill(200)],
+  );
+  assert.match(answered[0].body.message, /requests under way at once: the limit is 64/);
+  await bet(greedy, market, drag(0.1));
 });
 
 limitTest(
@@ -188,3 +258,93 @@ limitTest(
     assert.equal((await firstRefusal(signUp)).tries, 30);
   },
 );
+
+limitTest(
+  "failed sign-ins to one account, from many addresses",
+  { rateLimit: true, flags: ["--trusted-proxy", "127.0.0.1"] },
+  async (server) => {
+    const [target, other] = [await server.signUp(), await server.signUp()];
+    const signIn = (i, body) =>
+      server.anonymous.request("POST", "/v1/session", body, {
+        ...page,
+        "X-Forwarded-For": `2001:db8:${i + 1}::1`,
+      });
+    const start = Date.now();
+    const { tries, body } = await firstRefusal((i) =>
+      signIn(i, { name: target.name, password: "guess" }),
+    );
+    assertBurst(tries, 100, 6 / 60, start);
+    assert.match(body.message, /failed sign-ins to this account/);
+    assert.equal((await signIn(tries, { name: other.name, password })).status, 200);
+  },
+);
+
+limitTest("sign-ups by a tournament's link", { rateLimit: true, admin: true }, async (server) => {
+  const [members, admins] = [await organise(await server.signUp()), await organise(server.admin)];
+  // A refused password costs no hashing, and counts all the same.
+  const signUp = ({ invitation }, terms) =>
+    server.anonymous.request("POST", "/v1/accounts", {
+      name: "a",
+      password: "short",
+      invitation,
+      ...terms,
+    });
+  const start = Date.now();
+  assertBurst(
+    (await firstRefusal(() => signUp({ invitation: "lvt_wrong" }))).tries,
+    29,
+    1 / 60,
+    start,
+  );
+  assertBurst((await firstRefusal(() => signUp(members))).tries, 300, 1 / 60, start);
+  for (let i = 0; i < 400; i++) assert.equal((await signUp(admins)).status, 400);
+  assert.equal((await signUp(admins, { password })).status, 200);
+});
+
+limitTest("requests on one stream", {}, async (server) => {
+  const [greedy, other] = [await listen(server), await listen(server)];
+  const start = Date.now();
+  for (let i = 0; i < 2000; i++) greedy.send({ type: "subscribe", channel: "events" });
+  await eventually(() => greedy.messages.length === 2000);
+  const refusals = greedy.messages.filter(({ type }) => type === "error");
+  assertBurst(2000 - refusals.length, 400, 10, start);
+  assert.match(refusals[0].message, /too many stream requests: the limit is 400/);
+  assert.equal((await other.subscribe({ channel: "events" })).type, "subscribed");
+});
+
+limitTest("subscriptions of one stream", {}, async (server) => {
+  const creator = await server.signUp();
+  const [extra, ...markets] = await inParallel(201, () => openMarket(creator, { liquidity: 0.1 }));
+  const stream = await listen(server);
+  const eventsOf = ({ id }) => ({ channel: "events", marketId: id });
+  for (const market of markets) stream.send({ type: "subscribe", ...eventsOf(market) });
+  for (const { id } of markets) assert.equal((await stream.next()).type, "subscribed", id);
+  assert.match((await stream.subscribe(eventsOf(extra))).message, /limit of 200 subscriptions/);
+  assert.equal((await stream.subscribe(eventsOf(markets[0]))).type, "subscribed");
+  stream.send({ type: "unsubscribe", ...eventsOf(markets[0]) });
+  assert.equal((await stream.subscribe(eventsOf(extra))).type, "subscribed");
+});
+
+limitTest("pending proposals, of one account and of all", { admin: true }, async (server) => {
+  const market = await openMarket(server.admin);
+  const [last, ...proposers] = await crowd(server, "proposer", 21);
+  const propose = (proposer) =>
+    proposer.post(`${market.path}/proposals`, { title: "Aid arrives", probability: 0.4 });
+  const [first] = await inParallel(10, () => propose(proposers[0]));
+  await assert.rejects(propose(proposers[0]), /10 of your proposals/);
+  await inParallel(190, (i) => propose(proposers[1 + (i % 19)]));
+  await assert.rejects(propose(last), /200 proposals/);
+  await proposers[0].delete(`${market.path}/proposals/${first.id}`);
+  await propose(proposers[0]);
+});
+
+limitTest("markets of one account on another's question", {}, async (server) => {
+  const [author, greedy, other] = await inParallel(3, () => server.signUp());
+  const { id } = await author.post("/v1/questions", { title: "Rain" });
+  const borrow = (creator) =>
+    openMarket(creator, { liquidity: 1, indicators: [{ questionId: id, probability: 0.5 }] });
+  await inParallel(50, () => borrow(greedy));
+  await assert.rejects(borrow(greedy), { code: "limitReached", field: "indicators[0].questionId" });
+  await borrow(other);
+  await inParallel(51, () => borrow(author));
+});

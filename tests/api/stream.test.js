@@ -111,8 +111,18 @@ test("the account channel is the signed-in account's own", async (t) => {
 test("revoking a key closes its streams", async (t) => {
   const { id, apiKey } = await trader.post("/v1/me/keys");
   const stream = await client(t, { Authorization: `Key ${apiKey}` });
-  await stream.subscribe({ channel: "account" });
-  await Promise.all([once(stream.socket, "close"), trader.delete(`/v1/me/keys/${id}`)]);
+  const other = await client(t, { Authorization: `Key ${trader.apiKey}` });
+  for (const each of [stream, other]) await each.subscribe({ channel: "account" });
+  await trader.delete(`/v1/me/keys/${id}`);
+  await eventually(() => stream.socket.readyState === stream.socket.CLOSED);
+
+  const market = await openMarket(trader);
+  assert.equal((await other.next()).marketId, market.id);
+  assert.deepEqual(
+    stream.messages.map(({ type }) => type),
+    ["subscribed"],
+  );
+  await assert.rejects(listen(server, { Authorization: `Key ${apiKey}` }), /401/);
 });
 
 test("bad requests get errors, and an oversized one ends the connection", async (t) => {

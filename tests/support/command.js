@@ -34,10 +34,15 @@ export function publicData(name) {
   return { path, skip: !existsSync(path) && `${name} is absent` };
 }
 
-/** Starts `lavex` without the user's own settings. It is killed when the tests end. */
-export function spawnLavex(args, { env, ...options } = {}) {
+/**
+ * Starts `lavex` without the user's own settings. It is killed when the tests end. With `cap`, the
+ * kernel refuses it more than `memoryBytes` of heap and stacks, and kills it after `cpuSeconds`.
+ */
+export function spawnLavex(args, { env, cap, ...options } = {}) {
+  const capped = cap ? ["prlimit", `--data=${cap.memoryBytes}`, `--cpu=${cap.cpuSeconds}`] : [];
+  const [program, ...words] = [...capped, binary, ...args.map(String)];
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("LAVEX_"));
-  const child = spawn(binary, args.map(String), {
+  const child = spawn(program, words, {
     env: { ...Object.fromEntries(inherited), XDG_CONFIG_HOME: scratchFolder(), ...env },
     ...options,
   });

@@ -15,8 +15,8 @@ class Server {
   log = "";
   anonymous = new Client(this);
 
-  constructor(db, flags, env) {
-    Object.assign(this, { db, flags, env });
+  constructor(db, flags, { env, cap }) {
+    Object.assign(this, { db, flags, env, cap });
   }
 
   get pid() {
@@ -28,6 +28,7 @@ class Server {
     const port = this.url ? new URL(this.url).port : 0;
     const child = spawnLavex(["serve", "--db", this.db, "--port", port, ...this.flags], {
       env: this.env,
+      cap: this.cap,
     });
     this.#child = child;
     child.stderr.on("data", (chunk) => (this.log += chunk));
@@ -68,11 +69,11 @@ class Server {
  * With `admin`, `server.admin` is an admin's client. Stop it with `after(() => server.stop())`.
  */
 export async function startServer(options = {}) {
-  const { db = join(scratchFolder(), "lavex.db"), grace = 0, grant, flags = [], env } = options;
+  const { db = join(scratchFolder(), "lavex.db"), grace = 0, grant, flags = [] } = options;
   const all = ["--grace", grace, ...flags];
   if (grant !== undefined) all.push("--grant", grant);
   if (!options.rateLimit) all.push("--no-rate-limit");
-  const server = new Server(db, all, env);
+  const server = new Server(db, all, options);
   if (options.admin) {
     const { id, apiKey } = await lavexJson(["admin", "admin", "--db", db]);
     server.admin = new Client(server, { id, name: "admin", apiKey });
