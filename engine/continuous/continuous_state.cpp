@@ -10,9 +10,18 @@
 #include "engine/continuous/opposite.h"
 #include "engine/continuous/ratio.h"
 #include "engine/continuous/round_trip.h"
+#include "engine/continuous/summed_loss.h"
 #include "engine/core/refusal.h"
 
 namespace lavex::continuous {
+namespace {
+
+Passage passageOf(const Leg& leg) {
+  return {ContinuousState::from(*leg.before).parameters(),
+          ContinuousState::from(*leg.after).parameters(), leg.liquidity};
+}
+
+}  // namespace
 
 ContinuousState::ContinuousState(Parameters parameters)
     : ContinuousState(Belief(std::move(parameters)), std::make_shared<EnvelopeCache>()) {}
@@ -87,23 +96,24 @@ Mixture ContinuousState::joint(const Roster& known, bool closedOnly) const {
 }
 
 double ContinuousState::lossBound(std::span<const Leg> legs, const Roster& known) const {
-  if (legs.size() != 1) return lossBoundWithin(legs, known, {});
+  if (legs.size() != 1) return pairLossBound(legs, known, {});
   const ContinuousState& before = from(*legs[0].before);
   return legs[0].liquidity * boundLoss(before.parameters(), from(*legs[0].after).parameters(),
                                        known, *before.envelopes_);
 }
 
-double ContinuousState::lossBoundWithin(std::span<const Leg> legs, const Roster& known,
-                                        BoundEffort effort) const {
-  ensure(legs.size() == 1 || legs.size() == 2, "a bound is for a leg or a pair");
-  const auto passageOf = [](const Leg& leg) {
-    return Passage{from(*leg.before).parameters(), from(*leg.after).parameters(), leg.liquidity};
-  };
-  const Passage first = passageOf(legs[0]);
-  if (legs.size() == 2) return boundRoundTrip(first, passageOf(legs[1]), known, effort);
-  const double bound =
-      boundRoundTrip(first, {first.after, first.after, first.liquidity}, known, effort);
-  return std::isfinite(bound) ? bound : lossBound(legs, known);
+double ContinuousState::pairLossBound(std::span<const Leg> pair, const Roster& known,
+                                      BoundEffort effort) const {
+  ensure(pair.size() == 2, "a pair has two legs");
+  return boundRoundTrip(passageOf(pair[0]), passageOf(pair[1]), known, effort);
+}
+
+double ContinuousState::summedLossBound(std::span<const Leg> legs, const Roster& known,
+                                        double share) const {
+  std::vector<Passage> passages;
+  passages.reserve(legs.size());
+  for (const Leg& leg : legs) passages.push_back(passageOf(leg));
+  return boundSummedLoss(passages, known, share);
 }
 
 double ContinuousState::surpriseBound(std::size_t firstScored) const {
@@ -119,6 +129,12 @@ double ContinuousState::surpriseBound(std::size_t firstScored) const {
   }
   EnvelopeCache unshared;
   return boundLogRatio(given, all, unshared);
+}
+
+bool ContinuousState::equals(const State& other) const {
+  const Parameters& theirs = from(other).parameters();
+  return parameters().frame == theirs.frame && *parameters().curves == *theirs.curves &&
+         State::equals(other);
 }
 
 StatePtr ContinuousState::extended(RosterPtr roster, const Forecast& forecast) const {

@@ -33,9 +33,13 @@ class ContinuousState final : public State {
   double logProbability(std::span<const Category> outcome) const override;
   Mixture joint(const Roster& known, bool closedOnly) const override;
   double lossBound(std::span<const Leg> legs, const Roster& known) const override;
-  double lossBoundWithin(std::span<const Leg> legs, const Roster& known,
-                         BoundEffort effort) const override;
+  double pairLossBound(std::span<const Leg> pair, const Roster& known,
+                       BoundEffort effort) const override;
+  double summedLossBound(std::span<const Leg> legs, const Roster& known,
+                         double share) const override;
   double surpriseBound(std::size_t firstScored) const override;
+
+  bool equals(const State& other) const override;
 
  private:
   StatePtr extended(RosterPtr roster, const Forecast& forecast) const override;

@@ -10,17 +10,6 @@
 namespace lavex::continuous {
 namespace {
 
-// The coordinate in which the curves of `other` are most like those of `reference` in its frame.
-Frame coordinateLike(const Parameters& reference, const Parameters& other, const Roster& known) {
-  int balance = 0;
-  for (std::size_t i = 0; i < reference.size(); ++i) {
-    if (known[i].isFinal() || !reference.isOpen(i) || !other.isOpen(i)) continue;
-    balance += (*reference.curves)[i] == (*other.curves)[i] ? 1 : -1;
-  }
-  const bool alike = balance > 0 && areFramesClose(reference.frame, other.frame);
-  return alike ? other.frame : alignments(reference, other, known).front();
-}
-
 // Takes the coordinate `from` of some z to its coordinate `to`.
 Frame between(const Frame& from, const Frame& to) {
   const double scale = to.scale / from.scale;

@@ -1,16 +1,9 @@
 #pragma once
 
-#include "engine/continuous/parameters.h"
+#include "engine/continuous/passage.h"
 #include "engine/model/state.h"
 
 namespace lavex::continuous {
-
-// A leg, as its two states' parameters.
-struct Passage {
-  const Parameters& before;
-  const Parameters& after;
-  double liquidity;
-};
 
 // A proven bound on the summed loss of two legs, over every outcome that `known` allows, N/A
 // included. It is tight where one leg opposes the other. Infinity where its tables would not fit.

@@ -86,6 +86,16 @@ std::vector<Frame> alignments(const Parameters& before, const Parameters& after,
   return frames;
 }
 
+Frame coordinateLike(const Parameters& reference, const Parameters& other, const Roster& known) {
+  int balance = 0;
+  for (std::size_t i = 0; i < reference.size(); ++i) {
+    if (known[i].isFinal() || !reference.isOpen(i) || !other.isOpen(i)) continue;
+    balance += (*reference.curves)[i] == (*other.curves)[i] ? 1 : -1;
+  }
+  const bool alike = balance > 0 && areFramesClose(reference.frame, other.frame);
+  return alike ? other.frame : alignments(reference, other, known).front();
+}
+
 bool areFramesClose(const Frame& from, const Frame& to) {
   return std::abs(to.shift - from.shift) <= kAlignedShiftMax * std::max(from.scale, to.scale);
 }

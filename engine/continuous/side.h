@@ -54,6 +54,9 @@ bool differInFew(const Side& numerator, const Side& denominator);
 std::vector<Frame> alignments(const Parameters& before, const Parameters& after,
                               const Roster& roster);
 
+// The coordinate in which the curves of `other` are most like those of `reference` in its frame.
+Frame coordinateLike(const Parameters& reference, const Parameters& other, const Roster& known);
+
 // Whether one grid can hold both priors.
 bool areFramesClose(const Frame& from, const Frame& to);
 

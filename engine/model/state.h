@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <span>
 #include <utility>
@@ -99,16 +100,24 @@ class State : public std::enable_shared_from_this<State> {
   // On the summed loss of one leg, or of a leg and its later opposite, given the final
   // indicators of `known`. Infinity where the family has no bound for a pair.
   virtual double lossBound(std::span<const Leg> legs, const Roster& known) const = 0;
-  // The same, but looser where that saves a family work.
-  virtual double lossBoundWithin(std::span<const Leg> legs, const Roster& known,
-                                 BoundEffort /*effort*/) const {
-    return lossBound(legs, known);
+  // The same for a pair, but looser where that saves a family work.
+  virtual double pairLossBound(std::span<const Leg> pair, const Roster& known,
+                               BoundEffort /*effort*/) const {
+    return lossBound(pair, known);
+  }
+  // On the summed loss of any legs, with this share of the most work that one bound may take.
+  // Infinity where the family has no such bound.
+  virtual double summedLossBound(std::span<const Leg> /*legs*/, const Roster& /*known*/,
+                                 double /*share*/) const {
+    return std::numeric_limits<double>::infinity();
   }
   // On -log P(x_scored | all the others), for the open indicators from `firstScored` on.
   virtual double surpriseBound(std::size_t firstScored) const = 0;
 
   // The whole state, roster included. unpackState() restores it exactly.
   Packed pack() const;
+  // Whether it would pack the same as `other`, a state of this market.
+  virtual bool equals(const State& other) const { return pack() == other.pack(); }
 
  protected:
   explicit State(RosterPtr roster) : roster_(std::move(roster)) {}

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -23,6 +24,10 @@ constexpr double kSearchWork = 30;
 constexpr double kCreditsPerSearch = 5;
 // A position with more outcomes than this, N/A included, is not enumerated.
 constexpr double kNettedOutcomesMax = 60'000;
+// With more legs, bounding them all at once is tighter than adding up pairs, or much quicker.
+constexpr std::size_t kPairedLegsMax = 40;
+constexpr std::size_t kQuicklyPairedLegsMax = 4;
+constexpr double kNoBound = std::numeric_limits<double>::infinity();
 
 bool hasNewFinals(const Leg& leg, const Roster& known) {
   return std::ranges::count_if(leg.before->roster(), &Indicator::isFinal) !=
@@ -45,11 +50,15 @@ double withMargin(double loss, std::span<const Leg> legs, const Roster& known) {
   return loss + errorMargin(liquidity, known.size(), loss);
 }
 
-// Nothing where the real tables prove too large.
-std::optional<double> exactLoss(std::span<const Part> runs, const Roster& known) {
+std::vector<Leg> legsOf(std::span<const Part> runs) {
   std::vector<Leg> legs;
   legs.reserve(runs.size());
   for (const Part& run : runs) legs.push_back(run.legs[0]);
+  return legs;
+}
+
+// Nothing where the real tables prove too large.
+std::optional<double> exactLoss(std::span<const Leg> legs, const Roster& known) {
   try {
     return withMargin(enumerateMaximum(LossTerms(legs, known).terms(), true), legs, known);
   } catch (const Refusal& refusal) {
@@ -58,37 +67,58 @@ std::optional<double> exactLoss(std::span<const Part> runs, const Roster& known)
   }
 }
 
-// Sums a bound for each part of a position, within the work limit.
-class PartBounds {
+// Infinity where the family has no bound for many legs at once.
+double summedLoss(std::span<const Leg> legs, const Roster& known, double share) {
+  return withMargin(legs[0].before->summedLossBound(legs, known, share), legs, known);
+}
+
+// How many full searches are worth their time, with this much at stake.
+double searchesFor(double credits, Effort effort) {
+  if (effort == Effort::quick) return 0;
+  return std::min(credits / kCreditsPerSearch, effort == Effort::full ? 5 : 0.2);
+}
+
+// Bounds stretches of a position in the best of several ways, within one work limit.
+class Netting {
  public:
-  PartBounds(const Roster& known, double bounds, double searchesMax)
-      : known_(known), boundsLeft_(bounds), searchesMax_(searchesMax) {}
+  Netting(const Roster& known, double bounds, Effort effort)
+      : known_(known), boundsLeft_(bounds), effort_(effort) {}
 
   double lossOf(std::span<const Trade> trades) {
+    double recorded = 0;
+    for (const Trade& trade : trades) recorded += trade.worstLoss.credits();
+    const double searches = searchesFor(recorded, effort_);
+    const std::vector<Leg> legs = legsOf(runsOf(trades));
+    // Without a sale or a resolution, bets are left at their stakes.
+    const bool sumsLegs =
+        legs.size() > 2 && (effort_ != Effort::routine || hasNewFinals(legs[0], known_));
+    const double summed = sumsLegs ? summedLoss(legs, known_, searches) : kNoBound;
+    const std::size_t legsMax = effort_ == Effort::quick ? kQuicklyPairedLegsMax : kPairedLegsMax;
+    const bool pairsLegs = legs.size() <= legsMax || std::isinf(summed);
+    return std::min({recorded, summed, pairsLegs ? ofParts(trades, searches) : kNoBound});
+  }
+
+ private:
+  double ofParts(std::span<const Trade> trades, double searches) {
     std::vector<Part> parts = pairsOf(trades, static_cast<std::size_t>(std::max(boundsLeft_, 0.0)));
     // The largest come first, in case the work runs out.
     std::ranges::stable_sort(parts, std::greater(), &Part::recordedLoss);
     const auto pairs = static_cast<double>(std::ranges::count_if(parts, &Part::isPair));
     boundsLeft_ -= pairs;
-    double recorded = 0;
-    for (const Trade& trade : trades) recorded += trade.worstLoss.credits();
-    // Searching is worth its time where there is money to free.
-    const double searches = std::min(recorded / kCreditsPerSearch, searchesMax_);
     double loss = 0;
     for (const Part& part : parts) {
       loss += part.isPair() ? ofPair(part, std::min(searches / pairs, 1.0)) : ofLeg(part);
     }
-    return std::min(loss, recorded);
+    return loss;
   }
 
- private:
   double ofPair(const Part& part, double share) {
     // The part of a stake that is not worth more work to free.
     constexpr double kHeldBack = 0.02;
     const std::vector<Leg>& legs = part.legs;
     const BoundEffort effort{share,
                              std::isfinite(part.recordedLoss) ? kHeldBack * part.recordedLoss : 0};
-    const double loss = legs[0].before->lossBoundWithin(legs, known_, effort);
+    const double loss = legs[0].before->pairLossBound(legs, known_, effort);
     return std::isfinite(loss) ? withMargin(loss, legs, known_) : ofLeg(part) + ofLeg({{legs[1]}});
   }
 
@@ -105,7 +135,7 @@ class PartBounds {
 
   const Roster& known_;
   double boundsLeft_;
-  double searchesMax_;
+  Effort effort_;
 };
 
 // One past the latest sale of everything that other trades follow, or 0.
@@ -122,14 +152,14 @@ Money worstLossOf(const Leg& leg, const Roster& known) {
   return std::max(Money::roundedUp(loss), Money());
 }
 
-Money roughLossOf(const Leg& leg, const Roster& known) {
-  if (!needsSearch(leg, known)) return worstLossOf(leg, known);
-  const double loss = leg.before->lossBoundWithin({&leg, 1}, known, {.share = 0});
-  if (loss > kCreditsPerSearch) return worstLossOf(leg, known);
-  return std::max(Money::roundedUp(withMargin(loss, {&leg, 1}, known)), Money());
+Money roughLossOf(const Leg& leg, const Roster& known, Effort effort) {
+  const double loss = needsSearch(leg, known) ? summedLoss({&leg, 1}, known, 0) : kNoBound;
+  const bool isGoodEnough =
+      effort == Effort::quick ? std::isfinite(loss) : loss <= kCreditsPerSearch;
+  return isGoodEnough ? std::max(Money::roundedUp(loss), Money()) : worstLossOf(leg, known);
 }
 
-Money provenLoss(const Position& position, const State& now, double searchesMax) {
+Money provenLoss(const Position& position, const State& now, Effort effort) {
   const Roster& known = now.roster();
   const std::span<const Trade> trades = position.trades;
   const std::vector<Part> runs = runsOf(trades);
@@ -137,18 +167,18 @@ Money provenLoss(const Position& position, const State& now, double searchesMax)
   const TableSize size(now, known);
   const double outcomes = outcomesLeft(known, true);
   if (outcomes <= kNettedOutcomesMax && size.allowsEnumerating(outcomes, runs.size())) {
-    if (const auto loss = exactLoss(runs, known))
+    if (const auto loss = exactLoss(legsOf(runs), known))
       return position.earlierLoss + Money::roundedUp(*loss);
   }
   // The other families search for every bound.
   const double work = std::max(size.work(), now.family() == Family::continuous ? 0 : kSearchWork);
-  PartBounds bounds(known, std::max(kNettingWorkMax / work, kBoundsMin), searchesMax);
+  Netting netting(known, std::max(kNettingWorkMax / work, kBoundsMin), effort);
   // What was sold out earlier has been netted already, with all the effort to itself.
   const std::size_t start = latestFreshStart(trades);
   const std::optional<Money>& netted = trades[start].paidInBefore;
-  const Money recent = Money::roundedUp(bounds.lossOf(trades.subspan(start)));
+  const Money recent = Money::roundedUp(netting.lossOf(trades.subspan(start)));
   if (start > 0 && netted && !hasNewFinals(trades[start - 1].leg, known)) return *netted + recent;
-  const Money older = position.earlierLoss + Money::roundedUp(bounds.lossOf(trades.first(start)));
+  const Money older = position.earlierLoss + Money::roundedUp(netting.lossOf(trades.first(start)));
   return std::min(older, netted.value_or(older)) + recent;
 }
 

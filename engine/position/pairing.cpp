@@ -1,18 +1,12 @@
 #include "engine/position/pairing.h"
 
 #include <algorithm>
-#include <cmath>
-#include <complex>
-#include <numeric>
 #include <utility>
 
 #include "engine/position/unwinding.h"
 
 namespace lavex {
 namespace {
-
-// A sale of more lots than this is cut in another order than it was made in.
-constexpr std::size_t kOrderedLotsMax = 64;
 
 bool isVoid(const Leg& leg) { return isSameState(*leg.before, *leg.after); }
 
@@ -35,24 +29,6 @@ Part partOf(std::span<const Trade> run) {
           run.size() == 1 && !run[0].isSale()};
 }
 
-// A change of the latent's two natural parameters, as a point in the plane.
-using Pull = std::complex<double>;
-
-Pull pullOf(std::span<const UnsoldBet> bets, const LatentView& origin) {
-  const auto natural = [&](const State& state) {
-    const LatentView latent = state.view(Detail::latent).latents[0];
-    const double precision = std::pow(origin.sd / latent.sd, 2);
-    // A change of precision counts as much as it tilts the latent 2 sd out.
-    return Pull((latent.mean - origin.mean) / origin.sd * precision, 2 * precision);
-  };
-  Pull pull;
-  for (const auto& [trade, share] : bets) {
-    const Leg& leg = trade->leg;
-    pull += share * leg.liquidity * (natural(*leg.after) - natural(*leg.before));
-  }
-  return pull;
-}
-
 class Pairing {
  public:
   explicit Pairing(std::size_t pairsMax) : pairsLeft_(pairsMax) {}
@@ -65,14 +41,12 @@ class Pairing {
     Leg& rest = fresh.part.legs[0];
     const std::size_t earlierParts = parts_.size();
     bool soldEach = kept < 1;
-    const bool reorders = soldEach && lots_.size() > kOrderedLotsMax;
-    for (const std::size_t index : reorders ? balancedOrder(*rest.before) : newestFirst()) {
-      Lot& lot = lots_[index];
-      soldEach = soldEach && sell(lot, rest, 1 - kept, sellsAgain && kept > 0);
-      for (UnsoldBet& bet : lot.bets) bet.share *= kept;
+    for (auto lot = lots_.rbegin(); lot != lots_.rend(); ++lot) {
+      soldEach = soldEach && sell(*lot, rest, 1 - kept, sellsAgain && kept > 0);
+      for (UnsoldBet& bet : lot->bets) bet.share *= kept;
     }
     if (rest.before != run.front().leg.before) fresh.part = {{rest}};
-    if (soldEach && !reorders && fresh.bets.empty() && parts_.size() > earlierParts) {
+    if (soldEach && fresh.bets.empty() && parts_.size() > earlierParts) {
       // Little but rounding is left, and the last piece takes that on.
       parts_.back().legs.back().after = fresh.part.legs[0].after;
     } else {
@@ -92,30 +66,6 @@ class Pairing {
     Part part;
     std::vector<UnsoldBet> bets;
   };
-
-  std::vector<std::size_t> newestFirst() const {
-    std::vector<std::size_t> order(lots_.size());
-    std::iota(order.rbegin(), order.rend(), 0);
-    return order;
-  }
-
-  // A long sale wanders far in its own order, and a pair's loss grows with that distance. This
-  // order stays near `start` for as long as it can.
-  std::vector<std::size_t> balancedOrder(const State& start) const {
-    std::vector<std::size_t> order = newestFirst();
-    const std::vector<LatentView> latents = start.view(Detail::latent).latents;
-    if (latents.empty()) return order;
-    std::vector<Pull> pulls;
-    pulls.reserve(lots_.size());
-    for (const Lot& lot : lots_) pulls.push_back(pullOf(lot.bets, latents[0]));
-    Pull reached;
-    for (auto next = order.begin(); next != order.end(); ++next) {
-      const auto distance = [&](std::size_t index) { return std::norm(reached + pulls[index]); };
-      std::iter_swap(next, std::ranges::min_element(next, order.end(), {}, distance));
-      reached += pulls[*next];
-    }
-    return order;
-  }
 
   // Cuts the piece that opposes `lot` off the front of `sale`. False if it cannot.
   bool sell(Lot& lot, Leg& sale, double fraction, bool keepsRest) {

@@ -8,9 +8,7 @@
 namespace lavex {
 
 Money freeCash(const Position& position, const State& now) {
-  // This runs for every holder after each resolution, so it searches less than a sale does.
-  constexpr double kSearchesMax = 0.2;
-  return std::max(position.paidIn - provenLoss(position, now, kSearchesMax), Money());
+  return std::max(position.paidIn - provenLoss(position, now, Effort::routine), Money());
 }
 
 double legPayoff(double liquidity, double logScoreBefore, double logScoreAfter) {

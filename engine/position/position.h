@@ -57,8 +57,10 @@ struct Sale {
   Money cash;
 };
 
-// Undoes `fraction` of the unsold moves at the state `now`, then nets. 0 only nets.
-Sale quoteSale(const Position& position, const StatePtr& now, double liquidity, double fraction);
+// Undoes `fraction` of the unsold moves at the state `now`, then nets. 0 only nets. With
+// `enough`, a quick bound stands if it frees that much. The rest is freed by a later netting.
+Sale quoteSale(const Position& position, const StatePtr& now, double liquidity, double fraction,
+               std::optional<Money> enough = std::nullopt);
 
 // What is proven to be above the line, given the final indicators of `now`. Never negative.
 Money freeCash(const Position& position, const State& now);

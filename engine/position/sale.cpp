@@ -107,21 +107,30 @@ Sale planSale(std::span<const Trade> trades, const StatePtr& now, double liquidi
   return sale;
 }
 
-}  // namespace
-
-Sale quoteSale(const Position& position, const StatePtr& now, double liquidity, double fraction) {
-  constexpr double kSearchesMax = 5;
-  requireBetween("fraction", fraction, 0, 1);
-  Sale sale = planSale(position.trades, now, liquidity, fraction);
-  Position next = position;
+Sale withCash(Sale sale, Position position, const Leg& leg, Effort effort) {
   if (sale.sold > 0) {
-    const Leg leg{now, sale.after, liquidity};
-    sale.worstLoss = roughLossOf(leg, now->roster());
-    next.trades.push_back({leg, sale.step, sale.worstLoss, sale.sold, position.paidIn});
+    sale.worstLoss = roughLossOf(leg, leg.before->roster(), effort);
+    position.trades.push_back({leg, sale.step, sale.worstLoss, sale.sold, position.paidIn});
   }
   // What the position proved before still holds, so a sale never needs more than its own bound.
-  sale.cash = std::max(position.paidIn - provenLoss(next, *now, kSearchesMax), -sale.worstLoss);
+  sale.cash =
+      std::max(position.paidIn - provenLoss(position, *leg.before, effort), -sale.worstLoss);
   return sale;
+}
+
+}  // namespace
+
+Sale quoteSale(const Position& position, const StatePtr& now, double liquidity, double fraction,
+               std::optional<Money> enough) {
+  requireBetween("fraction", fraction, 0, 1);
+  const Sale plan = planSale(position.trades, now, liquidity, fraction);
+  const Leg leg{now, plan.after, liquidity};
+  // Asking for a fraction of 0 is asking for the most.
+  if (enough && plan.sold > 0) {
+    Sale quick = withCash(plan, position, leg, Effort::quick);
+    if (quick.cash >= *enough) return quick;
+  }
+  return withCash(plan, position, leg, Effort::full);
 }
 
 }  // namespace lavex

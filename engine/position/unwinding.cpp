@@ -5,7 +5,7 @@
 namespace lavex {
 
 bool isSameState(const State& first, const State& second) {
-  return &first == &second || first.pack() == second.pack();
+  return &first == &second || first.equals(second);
 }
 
 bool follows(const Leg& previous, const Leg& next) {

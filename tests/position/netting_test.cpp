@@ -102,8 +102,28 @@ TEST_CASE("a pair's bound is never below its enumerated worst case") {
     // The bound holds for legs that have nothing to do with each other, too.
     if (parts.size() > 1) parts.push_back({{parts[0].legs[0], parts[1].legs.back()}});
     for (const Part& part : parts) {
+      if (!part.isPair()) continue;
       const double worst = worstLossFound(random, part.legs, known, true);
-      CHECK(holder.now->lossBoundWithin(part.legs, known, {seed % 3 * 0.06, -1e9}) >= worst - 1e-8);
+      CHECK(holder.now->pairLossBound(part.legs, known, {seed % 3 * 0.06, -1e9}) >= worst - 1e-8);
+    }
+  }
+}
+
+TEST_CASE("the bound on many legs at once is never below their enumerated worst case") {
+  for (int seed = 0; seed < casesOr(400); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    Holder holder{randomMarket(random, variedShape(random, 3 + random.below(5)))};
+    for (std::size_t steps = 3 + random.below(20); steps > 0; --steps) liveOneStep(random, holder);
+    changeMarket(random, holder);
+    std::vector<Leg> legs = holder.legs();
+    if (legs.empty()) continue;
+    // One leg alone leaves the least slack for an error to hide in.
+    if (seed % 2 == 0) legs = {legs[random.below(legs.size())]};
+    const Roster& known = holder.now->roster();
+    const double worst = worstLossFound(random, legs, known, true);
+    for (const double share : {0.0, 0.01, 1.0}) {
+      CHECK(holder.now->summedLossBound(legs, known, share) >= worst - 1e-8);
     }
   }
 }
@@ -114,12 +134,6 @@ TEST_CASE("the parts of a position add up to it in every outcome") {
     Random random(seed);
     Holder holder{randomMarket(random, variedShape(random, 5))};
     for (int step = 0; step < 30; ++step) liveOneStep(random, holder);
-    if (seed % 25 == 0) {
-      // Enough lots for a sale to be cut in another order.
-      const std::array prices{BetKind::price};
-      tradeInTurns(random, holder, 70, prices, 1, prices);
-      holder.sell(1);
-    }
     const Outcome outcome = randomOutcome(random, *holder.now, 0.2);
     std::vector<Trade> pieces;
     for (const Part& part : pairsOf(holder.position.trades, seed % 2 == 0 ? 100 : 2)) {

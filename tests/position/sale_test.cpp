@@ -154,7 +154,23 @@ TEST_CASE("earlier round trips take nothing from a later sale") {
   CHECK(holder.sell(1).cash == quote.stake);
 }
 
-TEST_CASE("a position of 1,000 shifts sells") {
+TEST_CASE("a position of 1,000 bets sells") {
+  for (const std::size_t resolved : {0, 10}) {
+    CAPTURE(resolved);
+    Random random(2);
+    Holder holder = busyHolder(random, 51, resolved, 1000);
+    const double staked = holder.position.paidIn.credits();
+    const Sale sale = holder.sell(1);
+    CHECK(sale.sold > 0);
+    CHECK(sale.cash.credits() > 0.4 * staked);
+    for (const double naShare : {0.0, 0.5, 0.95}) {
+      const Outcome outcome = randomOutcome(random, *holder.now, naShare);
+      CHECK(holder.position.paidIn.credits() + payoff(holder.position.trades, outcome) >= 0);
+    }
+  }
+}
+
+TEST_CASE("a position of 1,000 shifts sells in full") {
   Holder holder = evenHolder(51);
   Random random(2);
   for (int bet = 0; bet < 2000; ++bet) {
@@ -164,11 +180,22 @@ TEST_CASE("a position of 1,000 shifts sells") {
   const double staked = holder.position.paidIn.credits();
   const Sale sale = holder.sell(1);
   CHECK(sale.sold == 1);
-  CHECK(sale.cash.credits() > 0.3 * staked);
-  for (const double naShare : {0.0, 0.5, 0.95}) {
-    const Outcome outcome = randomOutcome(random, *holder.now, naShare);
-    CHECK(holder.position.paidIn.credits() + payoff(holder.position.trades, outcome) >= 0);
-  }
+  CHECK(sale.cash.credits() > 0.5 * staked);
+}
+
+TEST_CASE("a quick sale stands only if it frees enough, and netting later frees the rest") {
+  Random random(1);
+  Holder holder = busyHolder(random, 51, 10, 50);
+  const auto cashWith = [&](std::optional<Money> enough) {
+    return quoteSale(holder.position, holder.now, holder.liquidity, 1, enough).cash;
+  };
+  const Money most = cashWith(std::nullopt);
+  const Money quick = cashWith(Money());
+  CHECK(quick > Money());
+  CHECK(quick < most);
+  CHECK(cashWith(quick + Money::fromMicros(1)) == most);
+  CHECK(holder.sell(1, Money()).cash == quick);
+  CHECK(quick + holder.sell(0, Money()).cash == most);
 }
 
 }  // namespace lavex::testing

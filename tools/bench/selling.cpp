@@ -75,42 +75,28 @@ void measureSharesFreed(Report& report) {
   }
 }
 
-// Small drags and news bets by turns with another account, which keep the market near its opening.
-Holder busyHolder(std::size_t indicators, int bets) {
-  workload::Random random(1);
-  Holder holder{workload::resolveLast(random, openState(workload::evenTerms(indicators)), 10)};
-  const View opening = holder.now->view(Detail::prices);
-  const LatentView& latent = opening.latents[0];
-  for (int turn = 0; turn < 2 * bets; ++turn) {
-    const std::size_t i = random.below(indicators - 10);
-    const Move move =
-        random.chance(0.5)
-            ? Move(LatentMove{latent.mean + latent.sd * random.uniform(-0.3, 0.3),
-                              latent.sd * random.uniform(0.9, 1.1)})
-            : NewsMove{i, workload::nudged(random, opening.indicators[i].estimate, 0.3)};
-    const Quote quote = quoteBet(holder.now, holder.liquidity, move);
-    if (turn % 2 == 0) holder.bet(quote);
-    holder.now = quote.after;
-  }
-  return holder;
-}
-
 void measureSaleTimes(Report& report) {
   const std::vector<std::pair<std::size_t, int>> sizes{
       {51, 1}, {51, 50}, {51, 1000}, {2000, 1}, {2000, 50}};
   for (const auto& [indicators, bets] : std::span(sizes).first(report.quick() ? 2 : sizes.size())) {
-    const Holder holder = busyHolder(indicators, bets);
+    workload::Random random(1);
+    const Holder holder = workload::busyHolder(random, indicators, 10, bets);
     const Position& position = holder.position;
     const StatePtr resolved = holder.now->withStatus(20, Status::final, kYes);
     const auto time = [&](std::string_view what, const std::function<void()>& work) {
       report.add({.name = fmt::format("{} questions, {} bets: {}", indicators, bets, what),
                   .value = std::min(secondsOf(work), secondsOf(work))});
     };
-    Money cash;
-    time("sale", [&] { cash = quoteSale(position, holder.now, holder.liquidity, 1).cash; });
-    report.add({.name = fmt::format("{} questions, {} bets: cash ÷ stakes", indicators, bets),
-                .value = cash.credits() / position.paidIn.credits(),
-                .unit = "×"});
+    const auto sell = [&](std::string_view what, std::optional<Money> enough) {
+      Money cash;
+      time(what, [&] { cash = quoteSale(position, holder.now, holder.liquidity, 1, enough).cash; });
+      report.add(
+          {.name = fmt::format("{} questions, {} bets: {}, cash ÷ stakes", indicators, bets, what),
+           .value = cash.credits() / position.paidIn.credits(),
+           .unit = "×"});
+    };
+    sell("sale", std::nullopt);
+    sell("quick sale", -position.paidIn);
     time("netting after a resolution", [&] { keep(freeCash(position, *resolved)); });
     time("prospects", [&] { keep(prospects(position, *holder.now)); });
   }

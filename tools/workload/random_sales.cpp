@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/model/families.h"
+
 namespace lavex::workload {
 
 void Holder::bet(const Quote& quote) {
@@ -11,8 +13,8 @@ void Holder::bet(const Quote& quote) {
   now = quote.after;
 }
 
-Sale Holder::sell(double fraction) {
-  Sale sale = quoteSale(position, now, liquidity, fraction);
+Sale Holder::sell(double fraction, std::optional<Money> enough) {
+  Sale sale = quoteSale(position, now, liquidity, fraction, enough);
   if (sale.sold > 0) {
     position.trades.push_back(
         {{now, sale.after, liquidity}, sale.step, sale.worstLoss, sale.sold, position.paidIn});
@@ -37,6 +39,23 @@ void tradeInTurns(Random& random, Holder& holder, int count, std::span<const Bet
     holder.bet(anyOf(own));
     for (int other = 0; other < othersEach; ++other) holder.now = anyOf(others).after;
   }
+}
+
+Holder busyHolder(Random& random, std::size_t indicators, std::size_t resolved, int bets) {
+  Holder holder{resolveLast(random, openState(evenTerms(indicators)), resolved)};
+  const View opening = holder.now->view(Detail::prices);
+  const LatentView& latent = opening.latents[0];
+  for (int turn = 0; turn < 2 * bets; ++turn) {
+    const std::size_t i = random.below(indicators - resolved);
+    const Move move = random.chance(0.5)
+                          ? Move(LatentMove{latent.mean + latent.sd * random.uniform(-0.3, 0.3),
+                                            latent.sd * random.uniform(0.9, 1.1)})
+                          : NewsMove{i, nudged(random, opening.indicators[i].estimate, 0.3)};
+    const Quote quote = quoteBet(holder.now, holder.liquidity, move);
+    if (turn % 2 == 0) holder.bet(quote);
+    holder.now = quote.after;
+  }
+  return holder;
 }
 
 }  // namespace lavex::workload

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "engine/position/position.h"
@@ -16,12 +17,15 @@ struct Holder {
   void bet(const Quote& quote);
   void bet(const Move& move) { bet(quoteBet(now, liquidity, move)); }
   // Books the sale whatever its cash, as the exchange does when `minCash` allows it.
-  Sale sell(double fraction);
+  Sale sell(double fraction, std::optional<Money> enough = std::nullopt);
   std::vector<Leg> legs() const;
 };
 
 // Makes `count` bets of the holder's kinds. After each, other people make `othersEach` of theirs.
 void tradeInTurns(Random& random, Holder& holder, int count, std::span<const BetKind> own,
                   int othersEach, std::span<const BetKind> others);
+
+// Small drags and news bets by turns with another account, which keep the market near its opening.
+Holder busyHolder(Random& random, std::size_t indicators, std::size_t resolved, int bets);
 
 }  // namespace lavex::workload
