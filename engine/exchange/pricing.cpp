@@ -21,22 +21,15 @@ void requireVersion(const Market& market, std::optional<Version> expected) {
                 "expectedVersion");
 }
 
-// The liquidity that a command asks for, given as such or as a subsidy.
-double askedLiquidity(const State& state, std::optional<double> liquidity,
-                      std::optional<Money> subsidy, double liquidityMax) {
+// The liquidity that a command asks for, given as such or as a subsidy, with its deposit.
+Funding askedFunding(const State& state, std::optional<double> liquidity,
+                     std::optional<Money> subsidy, double liquidityMax) {
   if (liquidity.has_value() == subsidy.has_value()) {
     refuseField("liquidity", "or subsidy must be given, and not both");
   }
-  if (liquidity) {
-    requireBetween("liquidity", *liquidity, kLiquidityMin, liquidityMax);
-    return *liquidity;
-  }
-  const double bought = liquidityFor(state, *subsidy);
-  if (bought < kLiquidityMin || bought > liquidityMax) {
-    refuseField("subsidy", fmt::format("must buy a liquidity between {} and {:.12g}, not {:.6g}",
-                                       kLiquidityMin, liquidityMax, bought));
-  }
-  return bought;
+  if (subsidy) return fundingFor(state, *subsidy, liquidityMax);
+  requireBetween("liquidity", *liquidity, kLiquidityMin, liquidityMax);
+  return {*liquidity, liquidityDeposit(state, *liquidity)};
 }
 
 Quote quoteMove(const Market& market, const PlaceBet& bet) {
@@ -122,10 +115,9 @@ Price priceOpening(const CreateMarket& opening, std::span<const Answers> answers
   for (std::size_t index = 0; index < answers.size(); ++index) {
     terms.indicators.push_back({answers[index], opening.indicators[index].forecast});
   }
-  Price price{.after = openState(terms)};
-  price.liquidity = askedLiquidity(*price.after, opening.liquidity, opening.subsidy, kLiquidityMax);
-  price.cost = liquidityDeposit(*price.after, price.liquidity);
-  return price;
+  const StatePtr state = openState(terms);
+  const Funding funding = askedFunding(*state, opening.liquidity, opening.subsidy, kLiquidityMax);
+  return {.after = state, .liquidity = funding.liquidity, .cost = funding.deposit};
 }
 
 Price priceIndicator(const Market& market, const IndicatorTerms& terms) {
@@ -138,11 +130,11 @@ Price priceIndicator(const Market& market, const IndicatorTerms& terms) {
 
 Price priceLiquidity(const Market& market, const AddLiquidity& raise) {
   requireTrading(market);
-  const double added = askedLiquidity(*market.state, raise.liquidity, raise.subsidy,
-                                      kLiquidityMax - market.liquidity);
+  const Funding added =
+      askedFunding(*market.state, raise.liquidity, raise.subsidy, kLiquidityMax - market.liquidity);
   Price price = unchanged(market);
-  price.liquidity += added;
-  if (!price.isForPoints) price.cost = liquidityDeposit(*market.state, added);
+  price.liquidity += added.liquidity;
+  if (!price.isForPoints) price.cost = added.deposit;
   return price;
 }
 

@@ -64,14 +64,16 @@ Money liquidityDeposit(const State& state, double liquidity) {
   return Money::roundedUp(liquidity * depositPerLiquidity(state, 0));
 }
 
-double liquidityFor(const State& state, Money subsidy) {
+Funding fundingFor(const State& state, Money subsidy, double liquidityMax) {
   const double unit = depositPerLiquidity(state, 0);
   // Whole millionths, like every other amount that people see.
   double liquidity = Money::roundedDown(subsidy.credits() / unit).credits();
   if (Money::roundedUp(liquidity * unit) > subsidy) liquidity -= 1e-6;
-  if (liquidity >= kLiquidityMin && liquidity <= kLiquidityMax) return liquidity;
+  if (liquidity >= kLiquidityMin && liquidity <= liquidityMax) {
+    return {liquidity, Money::roundedUp(liquidity * unit)};
+  }
   refuseField("subsidy", fmt::format("must be between {:.6f} and {:.0f} for this market, not {}",
-                                     kLiquidityMin * unit, kLiquidityMax * unit, subsidy.text()));
+                                     kLiquidityMin * unit, liquidityMax * unit, subsidy.text()));
 }
 
 Money indicatorDeposit(const State& extended, double liquidity) {

@@ -28,8 +28,13 @@ Quote quoteBet(const StatePtr& state, double liquidity, const Move& move,
 // market's liquidity by this much.
 Money liquidityDeposit(const State& state, double liquidity);
 
-// The largest liquidity whose deposit is within `subsidy`.
-double liquidityFor(const State& state, Money subsidy);
+struct Funding {
+  double liquidity = 0;
+  Money deposit;
+};
+
+// The largest liquidity whose deposit is within `subsidy`. Refuses one outside the limits.
+Funding fundingFor(const State& state, Money subsidy, double liquidityMax = kLiquidityMax);
 
 // The market maker's worst case for the indicator that `extended` has just gained.
 Money indicatorDeposit(const State& extended, double liquidity);

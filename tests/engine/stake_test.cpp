@@ -135,8 +135,9 @@ TEST_CASE("a large market's deposit covers its least likely outcome") {
     const double deposit = liquidityDeposit(*state, 1).credits();
     CHECK(deposit >= worst);
     CHECK(deposit <= 1.05 * worst);
-    CHECK(liquidityDeposit(*state, liquidityFor(*state, Money::fromMicros(777'000'001))) <=
-          Money::fromMicros(777'000'001));
+    const Funding funding = fundingFor(*state, Money::fromMicros(777'000'001));
+    CHECK(funding.deposit == liquidityDeposit(*state, funding.liquidity));
+    CHECK(funding.deposit <= Money::fromMicros(777'000'001));
   }
 }
 

@@ -172,6 +172,22 @@ TEST_CASE("after liquidity is raised tenfold, a sale returns the stake") {
   CHECK(priceOf(*exchange.market(id), 0) == doctest::Approx(1 / (1 + std::pow(4, -0.9))));
 }
 
+TEST_CASE("a subsidy buys the liquidity that it covers, up to the market's limit") {
+  Exchange exchange(newFile(), credits(1e8));
+  const Id creator = exchange.signUp();
+  CreateMarket terms = plainMarket(1);
+  terms.liquidity.reset();
+  terms.subsidy = credits(6e6);
+  const MarketPtr market = exchange.open(creator, terms);
+  CHECK(market->liquidity == doctest::Approx(6e6 / std::log(2)));
+  CHECK(isRoundingBelow(market->pot, credits(6e6)));
+  // Another 1.44 million would take it past ten million.
+  CHECK(exchange.refusal(creator, AddLiquidity{.market = market->id, .subsidy = credits(1e6)}) ==
+        "invalidField");
+  CHECK(exchange.refusal(creator, AddLiquidity{.market = market->id, .subsidy = credits(9e5)}) ==
+        "none");
+}
+
 TEST_CASE("a creator's profit on their own market is their change in wealth") {
   Exchange exchange(newFile());
   const Id creator = exchange.signUp();
