@@ -70,10 +70,7 @@ void calcState(Call& call) {
 
 // A whole position starts with a bet, and covers its loss but for rounding.
 void requireWholePosition(const Position& position, double gain) {
-  constexpr Money kRoundingMax = Money::fromMicros(100);
-  if (position.trades.front().sold == 0 &&
-      position.paidIn + Money::roundedDown(gain) >= -kRoundingMax)
-    return;
+  if (position.trades.front().sold == 0 && uncoveredLoss(position.paidIn, gain) == Money()) return;
   refuseField("records", "must be all of a position's, oldest first, once any of it has been sold");
 }
 

@@ -32,16 +32,20 @@ std::exception_ptr ServiceContext::currentError() {
   }
 }
 
+void ServiceContext::warn(const std::string& warning) {
+  const Time now = scheduler->now();
+  const std::lock_guard lock(mutex_);
+  if (lastWarning_ == warning && now - lastWarnedAt_ < kRepeatedWarningPauseMs) return;
+  lastWarning_ = warning;
+  lastWarnedAt_ = now;
+  if (warn_) warn_(warning);
+}
+
 void ServiceContext::warnOfCurrentError() {
   try {
     throw;
   } catch (const std::exception& error) {
-    const Time now = scheduler->now();
-    const std::lock_guard lock(mutex_);
-    if (lastWarning_ == error.what() && now - lastWarnedAt_ < kRepeatedWarningPauseMs) return;
-    lastWarning_ = error.what();
-    lastWarnedAt_ = now;
-    if (warn_) warn_(lastWarning_);
+    warn(error.what());
   }
 }
 

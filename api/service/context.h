@@ -37,7 +37,9 @@ class ServiceContext {
     result.error = errorOf([&] { result.value = work(); });
     return result;
   }
-  // Tells the operator of the exception being handled, unless the same was just told.
+  // Tells the operator, unless the same was just told.
+  void warn(const std::string& warning);
+  // The same for the exception being handled.
   void warnOfCurrentError();
 
   const Rules rules;

@@ -1,5 +1,7 @@
 #include "api/service/paymaster.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "storage/rows.h"
@@ -9,7 +11,7 @@ namespace {
 
 // These keep each read and each write short.
 constexpr Version kTalliedVersionsMax = 4096;
-constexpr std::size_t kPayoutsPerBatchMax = 500;
+constexpr std::size_t kPayoutsPerBatchMax = 100;
 constexpr std::int64_t kNettingMsMax = 200;
 
 }  // namespace
@@ -94,6 +96,7 @@ PayoutBatch Paymaster::nextBatch(const Round& round, const Market& market) const
   for (const Holding& listed : holdings.items) {
     if (round.tally) {
       batch.payouts.push_back({listed.account, listed.lastNetting, round.tally->due(listed)});
+      reportUncoveredLoss(listed, round.tally->uncoveredLoss(listed));
       continue;
     }
     batch.payouts.push_back(earlyPayout(market.id, listed.account));
@@ -101,6 +104,14 @@ PayoutBatch Paymaster::nextBatch(const Round& round, const Market& market) const
   }
   batch.isLast = holdings.next == 0 && batch.payouts.size() == holdings.items.size();
   return batch;
+}
+
+void Paymaster::reportUncoveredLoss(const Holding& holding, Money loss) const {
+  if (loss == Money()) return;
+  context_.warn(fmt::format(
+      "in market {}, account {} lost {} credits more than it had paid in, which only a wrong bound "
+      "allows: it gets nothing, and the rest comes out of the market's deposit",
+      holding.market, holding.account, loss.text()));
 }
 
 Payout Paymaster::earlyPayout(Id market, Id account) const {

@@ -35,6 +35,7 @@ class Paymaster {
   // Whether the tally is complete.
   bool advanceTally(Round& round, const Market& market) const;
   PayoutBatch nextBatch(const Round& round, const Market& market) const;
+  void reportUncoveredLoss(const Holding& holding, Money loss) const;
   Payout earlyPayout(Id market, Id account) const;
   void finish(const RoundPtr& round);
 

@@ -51,4 +51,8 @@ Money Tally::due(const Holding& holding) const {
   return payout(holding.paidIn, payoffs_.at(holding.account));
 }
 
+Money Tally::uncoveredLoss(const Holding& holding) const {
+  return lavex::uncoveredLoss(holding.paidIn, payoffs_.at(holding.account));
+}
+
 }  // namespace lavex

@@ -40,6 +40,9 @@ class Tally {
   void add(const Event& event);
   Version version() const { return version_; }
   Money due(const Holding& holding) const;
+  // How far the holding's loss passed what it had paid in. Only a wrong bound makes this more than
+  // 0. The holder then gets nothing, and the market's funder that much less.
+  Money uncoveredLoss(const Holding& holding) const;
 
  private:
   Outcome outcome_;

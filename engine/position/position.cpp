@@ -16,11 +16,14 @@ double legPayoff(double liquidity, double logScoreBefore, double logScoreAfter) 
 }
 
 Money payout(Money paidIn, double payoff) {
+  return std::max(paidIn + Money::roundedDown(payoff), Money());
+}
+
+Money uncoveredLoss(Money paidIn, double payoff) {
   // Legs that cancel exactly need no margin, but their summed payoffs still round.
   constexpr Money kRoundingMax = Money::fromMicros(100);
-  const Money due = paidIn + Money::roundedDown(payoff);
-  ensure(due >= -kRoundingMax, "a position covers its loss");
-  return std::max(due, Money());
+  const Money lacking = -(paidIn + Money::roundedDown(payoff));
+  return lacking > kRoundingMax ? lacking : Money();
 }
 
 double payoff(std::span<const Trade> trades, std::span<const Category> outcome) {

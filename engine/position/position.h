@@ -68,8 +68,11 @@ Money freeCash(const Position& position, const State& now);
 // A leg's payoff in credits, from the log scores of its two states.
 double legPayoff(double liquidity, double logScoreBefore, double logScoreAfter);
 
-// What is due at settlement, from the summed payoff of all the position's legs.
+// What is due at settlement, from the summed payoff of all the position's legs. Never negative.
 Money payout(Money paidIn, double payoff);
+
+// By how much that payoff breaks the rule, beyond rounding. 0 unless a bound was wrong.
+Money uncoveredLoss(Money paidIn, double payoff);
 
 // The summed payoff of these trades.
 double payoff(std::span<const Trade> trades, std::span<const Category> outcome);

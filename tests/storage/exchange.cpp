@@ -21,6 +21,13 @@ std::pair<std::function<void(Value)>, std::future<Value>> awaited() {
   return {[promise](Value value) { promise->set_value(std::move(value)); }, promise->get_future()};
 }
 
+std::vector<Result<Receipt>> allOf(std::vector<std::future<Result<Receipt>>> answers) {
+  std::vector<Result<Receipt>> results;
+  results.reserve(answers.size());
+  for (auto& answer : answers) results.push_back(answer.get());
+  return results;
+}
+
 }  // namespace
 
 std::string newFile() {
@@ -49,7 +56,12 @@ void HeldClock::post(Pool pool, Task task) {
     };
   }
   lock.unlock();
-  threads_->post(pool, std::move(task));
+  if (pool != Pool::pricing) return threads_->post(pool, std::move(task));
+  ++pricingTasks;
+  threads_->post(pool, [this, work = std::move(task)] {
+    work();
+    --pricingTasks;
+  });
 }
 
 void HeldClock::stallNext(Pool pool, std::shared_future<void> isOver) {
@@ -76,8 +88,17 @@ void Exchange::restart() {
   const auto clock = std::make_shared<HeldClock>();
   if (clock_) clock->time = clock_->now();
   clock_ = clock;
-  service_ = std::make_unique<Service>(
-      ServiceOptions{.database = location_, .rules = {grant_, kGraceMs}, .scheduler = clock_});
+  const auto warn = [this](const std::string& warning) {
+    const std::lock_guard lock(mutex_);
+    warnings_.push_back(warning);
+  };
+  service_ = std::make_unique<Service>(ServiceOptions{
+      .database = location_, .rules = {grant_, kGraceMs}, .warn = warn, .scheduler = clock_});
+}
+
+std::vector<std::string> Exchange::warnings() const {
+  const std::lock_guard lock(mutex_);
+  return warnings_;
 }
 
 Receipt Exchange::call(Id actor, Command command, Idempotency idempotency) {
@@ -158,6 +179,27 @@ void Exchange::checkAudit() const {
   for (const std::string& fault : audit(database).faults) FAIL_CHECK(fault);
 }
 
+HeldWriter::HeldWriter(Exchange& exchange) : exchange_(exchange) {
+  auto [start, started] = awaited<bool>();
+  exchange.clock().post(Pool::writing, [tell = start, isOver = end_.get_future().share()] {
+    tell(true);
+    isOver.wait();
+  });
+  started.wait();
+}
+
+void HeldWriter::send(Id actor, Command command) {
+  auto [done, answer] = awaited<Result<Receipt>>();
+  exchange_.service().execute({actor, std::move(command)}, done);
+  answers_.push_back(std::move(answer));
+  eventually([&] { return exchange_.clock().pricingTasks == 0; });
+}
+
+std::vector<Result<Receipt>> HeldWriter::release() {
+  end_.set_value();
+  return allOf(std::move(answers_));
+}
+
 std::vector<Result<Receipt>> atOnce(const std::vector<Exchange*>& servers,
                                     std::vector<Request> requests) {
   std::vector<std::future<Result<Receipt>>> answers;
@@ -166,10 +208,7 @@ std::vector<Result<Receipt>> atOnce(const std::vector<Exchange*>& servers,
     servers[answers.size() % servers.size()]->service().execute(std::move(request), done);
     answers.push_back(std::move(answer));
   }
-  std::vector<Result<Receipt>> results;
-  results.reserve(answers.size());
-  for (auto& answer : answers) results.push_back(answer.get());
-  return results;
+  return allOf(std::move(answers));
 }
 
 std::string codeOf(const Result<Receipt>& result) {

@@ -43,6 +43,8 @@ class HeldClock final : public Scheduler {
   std::atomic<Time> time = 1'800'000'000'000;
   // After this many slices of payout work, the rest are dropped.
   std::atomic<int> payingTasksLeft = 1'000'000;
+  // Posted, and not yet ended.
+  std::atomic<int> pricingTasks = 0;
   // Makes the pool's next task take until `isOver` is ready, as slow work would.
   void stallNext(Pool pool, std::shared_future<void> isOver);
 
@@ -63,6 +65,8 @@ class Exchange {
   void restart();
   Service& service() { return *service_; }
   HeldClock& clock() { return *clock_; }
+  // What the operator has been told.
+  std::vector<std::string> warnings() const;
 
   Receipt call(Id actor, Command command, Idempotency idempotency = {});
   // The code of its refusal, or "none".
@@ -92,8 +96,26 @@ class Exchange {
  private:
   std::string location_;
   Money grant_;
+  mutable std::mutex mutex_;
+  std::vector<std::string> warnings_;
   std::shared_ptr<HeldClock> clock_;
   std::unique_ptr<Service> service_;
+};
+
+// Keeps a server's writer busy, so that all the requests sent meanwhile meet in one transaction.
+class HeldWriter {
+ public:
+  explicit HeldWriter(Exchange& exchange);
+
+  // Returns once it is with the writer, priced if it needs that.
+  void send(Id actor, Command command);
+  // Waits for the answers.
+  std::vector<Result<Receipt>> release();
+
+ private:
+  Exchange& exchange_;
+  std::promise<void> end_;
+  std::vector<std::future<Result<Receipt>>> answers_;
 };
 
 // Sends them all at once, to the servers in turn, and waits for every answer.

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/exchange/rules.h"
+#include "storage/database.h"
+#include "storage/store.h"
 #include "tests/storage/exchange.h"
 
 namespace lavex::test {
@@ -95,6 +98,36 @@ TEST_CASE("a settlement that stops halfway pays everyone once after a restart") 
       const double profit = (i % 2 == 0 ? 10 : -10) * std::log(0.8 / 0.5);
       REQUIRE(std::abs(balances[i].credits() - 1000 - profit) < 3e-6);
     }
+    exchange.checkAudit();
+  });
+}
+
+TEST_CASE("a holder whose stake was too small gets nothing, and blocks no settlement") {
+  onBothDatabases([](const std::string& location) {
+    Exchange exchange(location);
+    const std::vector<Id> people = exchange.signUp(3);
+    const auto [creator, loser, winner] = std::tuple(people[0], people[1], people[2]);
+    const MarketPtr market = exchange.open(creator, plainMarket(1, 10));
+    exchange.service().stop();
+    {
+      // What a wrong bound would do: the stake should be 10 log(0.5 / 0.2).
+      const PlaceBet bet{market->id, NewsMove{0, 0.2}};
+      Price price = priceBet(*market, bet);
+      price.cost = price.worstLoss = credits(8);
+      Database database(location, Database::Role::visitor);
+      Store store([&] { return database.connect(); }, database.states());
+      store.begin();
+      carryOut(Desk{store.books(), Rules(), exchange.clock().now(), loser}, bet, price);
+      store.commit();
+    }
+    exchange.restart();
+    exchange.bet(winner, market->id, NewsMove{0, 0.6});
+    exchange.settle(market->id, kYesAnswer);
+    CHECK(exchange.balance(loser) == credits(992));
+    CHECK(exchange.balance(winner).credits() - 1000 == doctest::Approx(10 * std::log(3)));
+    CHECK(exchange.balance(creator) + exchange.balance(winner) == credits(2008));
+    REQUIRE(exchange.warnings().size() == 1);
+    CHECK(exchange.warnings()[0].find("lost 1.1629") != std::string::npos);
     exchange.checkAudit();
   });
 }
