@@ -35,7 +35,9 @@ class Database {
   StateCache& states() { return states_; }
   std::unique_ptr<sql::Connection> connect() const;
 
-  // Runs `work` on one moment of the database.
+  // Runs `work` on one moment of the database. Long jobs must leave gaps between their reads:
+  // SQLite restarts its log only while nobody reads it, and cutting back a long log stalls the
+  // writer.
   void read(const std::function<void(Queries&)>& work);
 
   // Waits for the turn to write to a market, among all servers, and keeps it as long as the result.

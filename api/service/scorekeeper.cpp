@@ -111,14 +111,18 @@ void Scorekeeper::advance(const RoundPtr& round) {
   scoring::ScoreTally& tally = round->tally;
   const Id market = round->market->id;
   const Version to = std::min(round->market->version, tally.version() + kScoredVersionsMax);
+  std::vector<Event> events;
   context_.database.read([&](Queries& queries) {
-    const scoring::ScoreTally::LoadCard load = [&](Id account) {
-      return scores::card(queries.connection(), market, account);
-    };
-    for (const Event& event : versionsBetween(queries.connection(), market, tally.version(), to)) {
-      tally.add(event, load);
-    }
+    events = versionsBetween(queries.connection(), market, tally.version(), to);
   });
+  // With no read open: see Database::read.
+  const scoring::ScoreTally::LoadCard load = [&](Id account) {
+    scoring::Scorecard card;
+    context_.database.read(
+        [&](Queries& queries) { card = scores::card(queries.connection(), market, account); });
+    return card;
+  };
+  for (const Event& event : events) tally.add(event, load);
   if (!round->isTallied() && tally.cells() < kCellsHeldMax)
     return post([this, round] { advance(round); });
   round->unsaved = tally.takeCards();
