@@ -133,7 +133,7 @@ std::vector<Moment> Queries::moments(std::vector<Event> events) {
     const bool follows = older != nullptr && older->event.market == event.market &&
                          older->event.version + 1 == event.version;
     moment.before = follows ? older->after : stateAt(event.market, event.version - 1);
-    moment.after = states_->after(moment.before, event);
+    moment.after = stateAfter(moment.before, event);
   }
   return found;
 }

@@ -15,6 +15,16 @@ constexpr Version kStepsWithoutSnapshotMax = 8;
 
 std::size_t weightOf(const State& state) { return kStateWeightMin + state.size(); }
 
+// A state that is reached by a step shares what `earlier` has worked out, such as the posterior
+// given the evidence. A scenario market has nothing to share.
+StatePtr fromSnapshot(const Packed& snapshot, const StatePtr& earlier) {
+  StatePtr state = unpackState(snapshot);
+  if (!earlier || state->family() == Family::scenarios || earlier->roster() != state->roster()) {
+    return state;
+  }
+  return earlier->apply(earlier->stepTo(*state));
+}
+
 }  // namespace
 
 std::vector<Event> versionsBetween(sql::Connection& connection, Id market, Version after,
@@ -33,13 +43,14 @@ StatePtr StateCache::at(sql::Connection& connection, Id market, Version version)
   StatePtr state;
   std::tie(base, state) = nearest(market, version);
   if (base == version) return state;
+  if (StatePtr recent = recent_.stateAt(market, version)) return recent;
   if (version - base > kStepsWithoutSnapshotMax) {
     connection.query(
         "SELECT version, state FROM snapshots WHERE market = $1 AND version > $2 AND version <= $3"
         " ORDER BY version DESC LIMIT 1",
         {market, base, version}, [&](const sql::Row& row) {
           base = row.integer(0);
-          state = unpackState(decodeStored<Packed>(row.bytes(1)));
+          state = fromSnapshot(decodeStored<Packed>(row.bytes(1)), state);
         });
   }
   for (const Event& event : versionsBetween(connection, market, base, version)) {
@@ -48,10 +59,9 @@ StatePtr StateCache::at(sql::Connection& connection, Id market, Version version)
   return keep(market, version, state);
 }
 
-StatePtr StateCache::after(const StatePtr& before, const Event& event) {
-  auto [version, state] = nearest(event.market, event.version);
-  if (version == event.version) return state;
-  return keep(event.market, event.version, stateAfter(before, event));
+void StateCache::add(const Event& event) {
+  keep(event.market, event.version, event.after);
+  recent_.add(event);
 }
 
 StatePtr StateCache::keep(Id market, Version version, const StatePtr& state) {

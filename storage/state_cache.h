@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/exchange/events.h"
+#include "storage/recent_trades.h"
 #include "storage/sql/connection.h"
 
 namespace lavex {
@@ -21,18 +22,20 @@ class StateCache {
  public:
   // From memory, or by replay from the nearest earlier state in memory or in a snapshot.
   StatePtr at(sql::Connection& connection, Id market, Version version);
-  // The state that a durable event with a version leads to.
-  StatePtr after(const StatePtr& before, const Event& event);
-  // Returns the one that is kept, which is an earlier copy if there is one.
-  StatePtr keep(Id market, Version version, const StatePtr& state);
+  // Takes an event that has just become durable, with its version and `after`.
+  void add(const Event& event);
 
  private:
   using Key = std::pair<Id, Version>;
 
+  // Returns the one that is kept, which is an earlier copy if there is one.
+  StatePtr keep(Id market, Version version, const StatePtr& state);
   // The newest up to `version`, or version 0 and null.
   std::pair<Version, StatePtr> nearest(Id market, Version version);
 
+  RecentTrades recent_{RecentTrades::Limits()};
   std::mutex mutex_;
+  // Whole states: the newest, and those last read from the database.
   std::map<Key, StatePtr> states_;
   // Oldest first.
   std::deque<Key> arrivals_;

@@ -115,7 +115,7 @@ Commit Store::commit() {
   connection_->commit();
 
   for (const Event& event : commit.events) {
-    if (event.after) states_.keep(event.market, event.version, event.after);
+    if (event.after) states_.add(event);
   }
   books_.eachTable([](auto& table) { table.trim(kCachedRecordsMax); });
   books_.markets.trim(kCachedMarketsMax);

@@ -49,8 +49,8 @@ void Feed::follow() {
       for (Event& event : events) {
         if (event.market != 0) changed.insert(event.market);
         if (event.version == 0) continue;
-        const StatePtr before = queries.stateAt(event.market, event.version - 1);
-        event.after = context_.database.states().after(before, event);
+        event.after = stateAfter(queries.stateAt(event.market, event.version - 1), event);
+        context_.database.states().add(event);
       }
       for (const Id market : changed) markets_.keep(queries.market(market), generation);
     });
