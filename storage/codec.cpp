@@ -143,7 +143,8 @@ constexpr auto kFields<IndicatorAdded> =
     std::tuple(&IndicatorAdded::indicator, &IndicatorAdded::state);
 template <>
 constexpr auto kFields<IndicatorChanged> =
-    std::tuple(&IndicatorChanged::indicator, &IndicatorChanged::status, &IndicatorChanged::value);
+    std::tuple(&IndicatorChanged::indicator, &IndicatorChanged::status, &IndicatorChanged::value,
+               &IndicatorChanged::question);
 template <>
 constexpr auto kFields<LiquidityRaised> = std::tuple(&LiquidityRaised::liquidity);
 template <>

@@ -1,5 +1,7 @@
 #include "storage/store.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <limits>
 #include <set>
@@ -142,22 +144,13 @@ Time Store::nextDeadline() {
   return *nextDeadline_;
 }
 
-std::vector<Id> Store::questionsDue(Time now) {
-  return selectIds(*connection_,
-                   "SELECT id FROM questions WHERE due_at > 0 AND due_at <= $1 ORDER BY due_at, id",
-                   {now});
-}
-
-std::vector<Id> Store::ordersDue(Time now) {
-  return selectIds(*connection_,
-                   "SELECT id FROM orders WHERE due_at > 0 AND due_at <= $1 ORDER BY due_at, id",
-                   {now});
-}
-
-std::vector<Id> Store::tournamentsDue(Time now) {
+std::vector<Id> Store::idsDue(std::string_view table, Time now, std::int64_t limit) {
   return selectIds(
       *connection_,
-      "SELECT id FROM tournaments WHERE due_at > 0 AND due_at <= $1 ORDER BY due_at, id", {now});
+      fmt::format(
+          "SELECT id FROM {} WHERE due_at > 0 AND due_at <= $1 ORDER BY due_at, id LIMIT $2",
+          table),
+      {now, limit});
 }
 
 std::optional<PastRequest> Store::recall(Id actor, std::string_view key, Time now) {

@@ -42,9 +42,8 @@ class Store {
 
   // The earliest time at which a question, an order or a tournament is due, or 0. As of begin().
   Time nextDeadline();
-  std::vector<Id> questionsDue(Time now);
-  std::vector<Id> ordersDue(Time now);
-  std::vector<Id> tournamentsDue(Time now);
+  // The earliest that are due of "questions", "orders" or "tournaments". As of begin().
+  std::vector<Id> idsDue(std::string_view table, Time now, std::int64_t limit);
 
   std::optional<PastRequest> recall(Id actor, std::string_view key, Time now);
   void remember(Id actor, std::string_view key, const PastRequest& request, Time now);

@@ -8,32 +8,37 @@
 namespace lavex {
 namespace {
 
-using Verdict = Submission::Verdict;
+// This bounds the work that is lost when one does not go as priced.
+constexpr std::size_t kRunsCommittingMax = 8;
+// With several servers, a turn takes no more runs after this, so that the others get theirs.
+constexpr std::int64_t kSharedTurnMsMax = 5;
 
-// A run ends at either, so that its first requests are not kept waiting.
-constexpr std::size_t kRunLengthMax = 256;
-constexpr std::int64_t kRunPricingMsMax = 5;
+template <typename Submissions>
+void putBack(Submissions& submissions, std::deque<Submission>& waiting) {
+  waiting.insert(waiting.begin(), std::move_iterator(submissions.begin()),
+                 std::move_iterator(submissions.end()));
+}
 
-bool carryOutFills(const Desk& desk, const std::vector<Fill>& fills) {
-  return std::ranges::all_of(fills, [&](const Fill& fill) {
-    if (!isCurrent(desk, fill)) return false;
-    carryOut(desk, fill);
-    return true;
-  });
+PendingTraders tradersOf(const std::deque<std::shared_ptr<Run>>& runs) {
+  PendingTraders traders;
+  for (const auto& run : runs) traders.add(run->traders());
+  return traders;
 }
 
 }  // namespace
 
 void MarketQueues::submit(Id market, Submission submission) {
-  std::unique_lock lock(mutex_);
-  queueOf(market).waiting.push_back(std::move(submission));
-  startTurns(std::move(lock));
+  Lock lock(mutex_);
+  Queue& queue = queueOf(market);
+  queue.waiting.push_back(std::move(submission));
+  advance(std::move(lock), queue);
 }
 
 void MarketQueues::checkOrders(Id market) {
-  std::unique_lock lock(mutex_);
-  queueOf(market).checksOrders = true;
-  startTurns(std::move(lock));
+  Lock lock(mutex_);
+  Queue& queue = queueOf(market);
+  queue.checksOrders = true;
+  advance(std::move(lock), queue);
 }
 
 MarketQueues::Queue& MarketQueues::queueOf(Id market) {
@@ -42,136 +47,156 @@ MarketQueues::Queue& MarketQueues::queueOf(Id market) {
   return place->second;
 }
 
-void MarketQueues::startTurns(std::unique_lock<std::mutex> lock) {
+void MarketQueues::advance(Lock lock, Queue& queue) {
+  if (!queue.turn) return startTurns(std::move(lock));
+  if (queue.turn->isPricing) return;
+  if (queue.turn->committing.empty()) return endTurn(std::move(lock), queue);
+  if (!canPriceAhead(queue)) return;
+  const TurnPtr turn = queue.turn;
+  turn->isPricing = true;
+  lock.unlock();
+  startRun(turn);
+}
+
+bool MarketQueues::canPriceAhead(const Queue& queue) const {
+  const Turn& turn = *queue.turn;
+  if (queue.waiting.empty() || queue.checksOrders || !turn.takesMoreRuns || turn.isSpoiled ||
+      turn.committing.size() >= kRunsCommittingMax) {
+    return false;
+  }
+  if (context_.database.isShared() &&
+      context_.scheduler->now() - turn.startedAt >= kSharedTurnMsMax) {
+    return false;
+  }
+  return std::ranges::none_of(turn.committing, [&](const RunPtr& run) {
+    return run->traders().holdUp(queue.waiting.front().request(), *turn.ahead->listing);
+  });
+}
+
+void MarketQueues::endTurn(Lock lock, Queue& queue) {
+  const TurnPtr turn = std::move(queue.turn);
+  putBack(turn->stale, queue.waiting);
+  queue.wasStale = turn->isSpoiled;
+  if (queue.waiting.empty() && !queue.checksOrders) {
+    queues_.erase(turn->market);
+  } else {
+    ready_.push_back(turn->market);
+  }
+  --turns_;
+  if (turn->lock) {
+    lock.unlock();
+    turn->lock.reset();
+    lock.lock();
+  }
+  startTurns(std::move(lock));
+}
+
+void MarketQueues::startTurns(Lock lock) {
   // With several servers, each turn holds a connection for its lock.
   const std::size_t turnsMax =
       context_.database.isShared() ? kPricingThreads : std::numeric_limits<std::size_t>::max();
   while (!ready_.empty() && turns_ < turnsMax) {
-    const Id market = ready_.front();
+    const auto turn = std::make_shared<Turn>();
+    turn->market = ready_.front();
+    turn->isPricing = true;
+    queues_.at(turn->market).turn = turn;
     ready_.pop_front();
     ++turns_;
     lock.unlock();
-    context_.scheduler->post(Pool::pricing, [this, market] { takeTurn(market); });
+    startRun(turn);
     lock.lock();
   }
 }
 
-void MarketQueues::takeTurn(Id market) {
-  const auto turn = std::make_shared<Turn>();
-  turn->market = market;
-  std::exception_ptr error =
-      context_.errorOf([&] { turn->lock = context_.database.lockMarket(market); });
-  {
-    const std::lock_guard lock(mutex_);
-    std::swap(turn->queue, queues_.at(market));
-  }
-  if (!error) {
-    error = context_.errorOf([&] {
-      if (turn->lock || turn->queue.wasStale) feed_.follow();
-      priceRun(*turn, *feed_.market(market));
-    });
-  }
+void MarketQueues::startRun(const TurnPtr& turn) {
+  context_.scheduler->post(Pool::pricing, [this, turn] { takeRun(turn); });
+}
+
+void MarketQueues::takeRun(const TurnPtr& turn) {
+  const auto run = std::make_shared<Run>();
+  std::deque<Submission> waiting;
+  bool goesOn = false;
+  const std::exception_ptr error =
+      context_.errorOf([&] { goesOn = priceRun(*turn, *run, waiting); });
+
+  Lock lock(mutex_);
+  Queue& queue = queues_.at(turn->market);
+  turn->takesMoreRuns = goesOn;
   if (error) {
-    for (Submission& submission : std::exchange(turn->queue.waiting, {})) submission.answer(error);
-  }
-  if (error || (turn->run.empty() && turn->firstFills.empty())) return endTurn(*turn, error);
-  writer_.submit({[turn](Store& store, const Desk& desk) { commitRun(*turn, store, desk); },
-                  [this, turn](const std::exception_ptr& failure) { endTurn(*turn, failure); }});
-}
-
-void MarketQueues::priceRun(Turn& turn, Market market) const {
-  Queue& queue = turn.queue;
-  const Time start = context_.scheduler->now();
-  if (queue.checksOrders || market.ordersDue) turn.firstFills = priceFills(market);
-  bool hasFills = !turn.firstFills.empty();
-  turn.run.reserve(std::min(queue.waiting.size(), kRunLengthMax));
-  while (!queue.waiting.empty() && turn.run.size() < kRunLengthMax) {
-    const Request& next = queue.waiting.front().request();
-    const Id actor = next.actor;
-    const bool isSale = std::holds_alternative<Sell>(next.command);
-    const bool isTrade = isSale || std::holds_alternative<PlaceBet>(next.command);
-    // A sale or a bet for points reads its position from the database, so all its trader's trades
-    // must be there.
-    const auto isOwn = [&](const Priced& earlier) {
-      return earlier.submission.request().actor == actor;
-    };
-    const bool netsPosition = isSale || (isTrade && market.listing->cap);
-    if (netsPosition && (hasFills || std::ranges::any_of(turn.run, isOwn))) return;
-
-    Priced& priced = turn.run.emplace_back(Priced{std::move(queue.waiting.front())});
-    queue.waiting.pop_front();
-    priced.submission.priceOn(&market);
-    if (!isTrade) return;
-    const Price* price = priced.submission.price();
-    const auto known = queue.shortBalances.find(actor);
-    if (price != nullptr && price->changesMarket() &&
-        (known == queue.shortBalances.end() || price->cost <= known->second)) {
-      market.state = price->after;
-      ++market.version;
-      priced.fills = priceFills(market);
-      hasFills = hasFills || !priced.fills.empty();
-    } else if (price != nullptr && price->changesMarket()) {
-      priced.isExpectedToFail = true;
-    }
-    if (context_.scheduler->now() - start >= kRunPricingMsMax) return;
-  }
-}
-
-void MarketQueues::commitRun(Turn& turn, Store& store, const Desk& desk) {
-  for (Priced& priced : turn.run) priced.verdict = Verdict::stale;
-  turn.lostFills = !carryOutFills(desk, turn.firstFills);
-  if (turn.lostFills) return;
-  for (Priced& priced : turn.run) {
-    const Price* price = priced.submission.price();
-    priced.verdict = priced.submission.carryOut(store, desk);
-    if (priced.verdict == Verdict::stale) return;
-    if (priced.verdict == Verdict::done) {
-      // No fills were priced for one that was expected to fail.
-      turn.lostFills = priced.isExpectedToFail || !carryOutFills(desk, priced.fills);
-      if (turn.lostFills) return;
-    } else if (price != nullptr) {
-      const Id currency = desk.market(turn.market).listing->currency;
-      priced.balance = desk.balance(priced.submission.request().actor, currency);
-      // Version numbers alone would not tell that what follows was priced on its state.
-      if (!priced.isExpectedToFail) return;
-    }
-  }
-}
-
-void MarketQueues::endTurn(Turn& turn, const std::exception_ptr& error) {
-  turn.lock.reset();
-  Queue& rest = turn.queue;
-  rest.wasStale = false;
-  while (!error && !turn.run.empty() && turn.run.back().verdict == Verdict::stale) {
-    rest.waiting.push_front(std::move(turn.run.back().submission));
-    turn.run.pop_back();
-    rest.wasStale = true;
-    ++context_.repricings;
-  }
-  for (const Priced& priced : turn.run) {
-    const Id actor = priced.submission.request().actor;
-    if (priced.verdict == Verdict::done) rest.shortBalances.erase(actor);
-    if (priced.verdict == Verdict::refused && priced.submission.price() != nullptr) {
-      rest.shortBalances[actor] = priced.balance;
-    }
-  }
-  rest.checksOrders = !error && turn.lostFills;
-  rest.wasStale = rest.wasStale || rest.checksOrders;
-  // First, so that those who come straight back can join the next run.
-  for (Priced& priced : turn.run) priced.submission.answer(error);
-
-  std::unique_lock lock(mutex_);
-  Queue& queue = queues_.at(turn.market);
-  std::ranges::move(queue.waiting, std::back_inserter(rest.waiting));
-  rest.checksOrders = rest.checksOrders || queue.checksOrders;
-  if (rest.waiting.empty() && !rest.checksOrders) {
-    queues_.erase(turn.market);
+    std::ranges::move(std::exchange(queue.waiting, {}), std::back_inserter(waiting));
+    queue.checksOrders = false;
+    lock.unlock();
+    run->answer(error);
+    for (Submission& submission : waiting) submission.answer(error);
+    lock.lock();
   } else {
-    queue = std::move(rest);
-    ready_.push_back(turn.market);
+    putBack(waiting, queue.waiting);
   }
-  --turns_;
-  startTurns(std::move(lock));
+  if (!error && !run->isEmpty()) {
+    turn->committing.push_back(run);
+    lock.unlock();
+    commit(turn, run);
+    lock.lock();
+  }
+  turn->isPricing = false;
+  advance(std::move(lock), queue);
+}
+
+bool MarketQueues::priceRun(Turn& turn, Run& run, std::deque<Submission>& waiting) {
+  const bool isFirst = !turn.ahead;
+  if (isFirst) {
+    turn.lock = context_.database.lockMarket(turn.market);
+    turn.startedAt = context_.scheduler->now();
+  }
+  Lock lock(mutex_);
+  Queue& queue = queues_.at(turn.market);
+  waiting.swap(queue.waiting);
+  const bool checksOrders = isFirst && std::exchange(queue.checksOrders, false);
+  const bool follows = isFirst && (turn.lock || queue.wasStale);
+  const PendingTraders earlier = tradersOf(turn.committing);
+  const ShortBalances shortBalances = queue.shortBalances;
+  lock.unlock();
+
+  if (follows) feed_.follow();
+  // It has every run of this turn but those of the `earlier` traders.
+  const MarketPtr durable = feed_.market(turn.market);
+  Market& market = isFirst ? turn.ahead.emplace(*durable) : *turn.ahead;
+  if (market.edition != durable->edition) return false;
+  market.lastEvent = durable->lastEvent;
+  if (isFirst && (checksOrders || market.ordersDue)) run.priceDueFills(market);
+  run.priceFrom(waiting, market, earlier, shortBalances, *context_.scheduler);
+  return run.onlyTrades();
+}
+
+void MarketQueues::commit(const TurnPtr& turn, const RunPtr& run) {
+  const auto carryOut = [turn, run](Store& store, const Desk& desk) {
+    if (turn->isSpoiled) return run->skip();
+    turn->isSpoiled = !run->carryOut(store, desk, turn->market);
+  };
+  writer_.submit(
+      {carryOut, [this, turn, run](const std::exception_ptr& error) { endRun(*turn, *run, error); },
+       [market = turn->market](Deadlines& deadlines) { return deadlines.meetMarket(market); }});
+}
+
+void MarketQueues::endRun(Turn& turn, Run& run, const std::exception_ptr& error) {
+  if (error) turn.isSpoiled = true;
+  // First, so that those who come straight back can join the next run.
+  Run::Remains remains = run.answer(error);
+  context_.repricings += std::ssize(remains.stale);
+
+  Lock lock(mutex_);
+  Queue& queue = queues_.at(turn.market);
+  std::ranges::move(remains.stale, std::back_inserter(turn.stale));
+  for (const auto& [account, balance] : remains.balances) {
+    if (balance) {
+      queue.shortBalances[account] = *balance;
+    } else {
+      queue.shortBalances.erase(account);
+    }
+  }
+  queue.checksOrders = queue.checksOrders || remains.lostFills;
+  std::erase_if(turn.committing, [&](const RunPtr& other) { return other.get() == &run; });
+  advance(std::move(lock), queue);
 }
 
 }  // namespace lavex

@@ -1,23 +1,23 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <deque>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <unordered_map>
 #include <vector>
 
 #include "api/service/feed.h"
-#include "api/service/submission.h"
+#include "api/service/run.h"
 #include "api/service/writer.h"
-#include "engine/exchange/orders.h"
 
 namespace lavex {
 
-// Each market's priced requests, in order of arrival. In a turn, a worker prices a run of them,
-// each on the state that the one before would leave, and the writer commits the run. If one does
-// not go as priced, those after it go back to the front of the queue. Thread-safe.
+// Each market's priced requests, in order of arrival. In a turn, workers price one run after
+// another, each on what the one before would leave, while the writer commits the earlier ones. If a
+// request does not go as priced, the turn ends and those after it go back to the front of the
+// queue. Thread-safe.
 class MarketQueues {
  public:
   MarketQueues(ServiceContext& context, Feed& feed, Writer& writer)
@@ -28,41 +28,47 @@ class MarketQueues {
   void checkOrders(Id market);
 
  private:
+  using Lock = std::unique_lock<std::mutex>;
+  using RunPtr = std::shared_ptr<Run>;
+
+  struct Turn {
+    Id market = 0;
+    Time startedAt = 0;
+    // These two belong to the worker while `isPricing`. `ahead` is what the runs so far would
+    // leave.
+    std::shared_ptr<void> lock;
+    std::optional<Market> ahead;
+    bool isPricing = false;
+    bool takesMoreRuns = true;
+    // Those with the writer, oldest first.
+    std::deque<RunPtr> committing;
+    std::vector<Submission> stale;
+    // Set by the writer once a run has not gone as priced.
+    std::atomic<bool> isSpoiled = false;
+  };
+  using TurnPtr = std::shared_ptr<Turn>;
+
   // Exists while the market has a turn, or waits for one.
   struct Queue {
     std::deque<Submission> waiting;
     bool checksOrders = false;
     bool wasStale = false;
-    // The balances of accounts that lately could not pay. A bet that will fail again is priced
-    // as leaving the market alone, so that it spoils no run.
-    std::map<Id, Money> shortBalances;
-  };
-
-  struct Priced {
-    Submission submission;
-    // What it triggers.
-    std::vector<Fill> fills;
-    bool isExpectedToFail = false;
-    Submission::Verdict verdict = Submission::Verdict::stale;
-    Money balance;
-  };
-
-  struct Turn {
-    Id market = 0;
-    // As it was taken from the market, less the run.
-    Queue queue;
-    std::shared_ptr<void> lock;
-    std::vector<Fill> firstFills;
-    std::vector<Priced> run;
-    bool lostFills = false;
+    ShortBalances shortBalances;
+    TurnPtr turn;
   };
 
   Queue& queueOf(Id market);
-  void startTurns(std::unique_lock<std::mutex> lock);
-  void takeTurn(Id market);
-  void priceRun(Turn& turn, Market market) const;
-  static void commitRun(Turn& turn, Store& store, const Desk& desk);
-  void endTurn(Turn& turn, const std::exception_ptr& error);
+  // Starts the next run of the market's turn, or ends the turn, if it is time for either.
+  void advance(Lock lock, Queue& queue);
+  bool canPriceAhead(const Queue& queue) const;
+  void endTurn(Lock lock, Queue& queue);
+  void startTurns(Lock lock);
+  void startRun(const TurnPtr& turn);
+  void takeRun(const TurnPtr& turn);
+  // Returns whether the turn can go on after this run.
+  bool priceRun(Turn& turn, Run& run, std::deque<Submission>& waiting);
+  void commit(const TurnPtr& turn, const RunPtr& run);
+  void endRun(Turn& turn, Run& run, const std::exception_ptr& error);
 
   ServiceContext& context_;
   Feed& feed_;

@@ -95,7 +95,10 @@ struct Service::Parts {
   void write(const SubmissionPtr& submission) {
     writer.submit(
         {[submission](Store& store, const Desk& desk) { submission->carryOut(store, desk); },
-         [submission](const std::exception_ptr& error) { submission->answer(error); }});
+         [submission](const std::exception_ptr& error) { submission->answer(error); },
+         [submission](Deadlines& deadlines) {
+           return deadlines.meetFor(submission->request().command);
+         }});
   }
 
   void preview(Submission& submission) {

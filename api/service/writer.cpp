@@ -1,13 +1,28 @@
 #include "api/service/writer.h"
 
+#include <algorithm>
 #include <chrono>
+#include <iterator>
 #include <utility>
 
-#include "engine/exchange/orders.h"
-#include "engine/exchange/rules.h"
-#include "engine/exchange/tournaments.h"
-
 namespace lavex {
+namespace {
+
+// Of each kind, for one transaction.
+constexpr std::int64_t kDeadlinesReadMax = 300;
+
+// Moves the writes that must wait to the end of `batch`, and returns the first of them.
+std::vector<Write>::iterator putOffOverdue(std::vector<Write>& batch, const Desk& desk) {
+  Deadlines deadlines(desk);
+  auto firstPutOff = batch.begin();
+  for (auto write = batch.begin(); write != batch.end(); ++write) {
+    if (write->meetDeadlines && !write->meetDeadlines(deadlines)) continue;
+    std::rotate(firstPutOff++, write, write + 1);
+  }
+  return firstPutOff;
+}
+
+}  // namespace
 
 Writer::Writer(ServiceContext& context, std::function<void(Commit)> committed)
     : context_(context),
@@ -24,53 +39,65 @@ void Writer::submit(Write write) {
 }
 
 void Writer::commitWaiting() {
+  std::vector<Write> batch;
+  bool isBehind = false;
   while (true) {
     std::unique_lock lock(mutex_);
-    std::vector<Write> batch = std::exchange(waiting_, {});
-    isRunning_ = !batch.empty();
+    std::ranges::move(waiting_, std::back_inserter(batch));
+    waiting_.clear();
+    isRunning_ = !batch.empty() || (isBehind && !context_.isStopping);
     if (!isRunning_) return;
     lock.unlock();
-    while (!batch.empty()) commit(batch);
+    isBehind = commit(batch);
   }
 }
 
-void Writer::commit(std::vector<Write>& batch) {
+bool Writer::commit(std::vector<Write>& batch) {
   const auto start = std::chrono::steady_clock::now();
-  auto running = batch.end();
+  auto end = batch.end();
+  auto running = end;
+  bool isBehind = false;
   Commit commit;
   try {
     store_.begin();
     const Desk desk{store_.books(), context_.rules, context_.scheduler->now()};
-    meetDeadlines(desk);
-    for (running = batch.begin(); running != batch.end(); ++running) running->run(store_, desk);
+    isBehind = !meetDeadlines(desk);
+    if (isBehind) end = putOffOverdue(batch, desk);
+    for (running = batch.begin(); running != end; ++running) running->run(store_, desk);
     commit = store_.commit();
   } catch (const std::exception& error) {
     store_.abandon();
     ++context_.failedCommits;
     // A fault in one write must not fail those that only share its transaction.
-    const bool isOwnFault =
-        running != batch.end() && dynamic_cast<const sql::Failure*>(&error) == nullptr;
+    const bool isOwnFault = running != end && dynamic_cast<const sql::Failure*>(&error) == nullptr;
     const auto first = isOwnFault ? running : batch.begin();
     const auto last = isOwnFault ? running + 1 : batch.end();
     const std::exception_ptr reported = context_.currentError();
     for (auto write = first; write != last; ++write) write->done(reported);
     batch.erase(first, last);
-    return;
+    return false;
   }
   ++context_.commits;
   context_.commitMicros +=
       (std::chrono::steady_clock::now() - start) / std::chrono::microseconds(1);
   committed_(std::move(commit));
-  for (const Write& write : batch) write.done(nullptr);
-  batch.clear();
+  for (auto write = batch.begin(); write != end; ++write) write->done(nullptr);
+  batch.erase(batch.begin(), end);
+  return isBehind;
 }
 
-void Writer::meetDeadlines(const Desk& desk) {
+bool Writer::meetDeadlines(const Desk& desk) {
   const Time next = store_.nextDeadline();
-  if (next == 0 || next > desk.now) return;
-  for (const Id id : store_.questionsDue(desk.now)) meetDeadline(desk, desk.question(id));
-  for (const Id id : store_.ordersDue(desk.now)) meetDeadline(desk, desk.books.orders.at(id));
-  for (const Id id : store_.tournamentsDue(desk.now)) meetDeadline(desk, desk.tournament(id));
+  if (next == 0 || next > desk.now) return true;
+  Deadlines deadlines(desk);
+  const auto meetAll = [&](std::string_view table, bool (Deadlines::*meet)(Id)) {
+    const std::vector<Id> due = store_.idsDue(table, desk.now, kDeadlinesReadMax);
+    return std::ranges::all_of(due, [&](Id id) { return (deadlines.*meet)(id); }) &&
+           std::ssize(due) < kDeadlinesReadMax;
+  };
+  return meetAll("questions", &Deadlines::meetQuestion) &&
+         meetAll("orders", &Deadlines::meetOrder) &&
+         meetAll("tournaments", &Deadlines::meetTournament);
 }
 
 }  // namespace lavex

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "api/service/context.h"
-#include "engine/exchange/desk.h"
+#include "engine/exchange/deadlines.h"
 #include "storage/store.h"
 
 namespace lavex {
@@ -16,22 +16,27 @@ struct Write {
   std::function<void(Store&, const Desk&)> run;
   // Null once the transaction is durable and published.
   std::function<void(const std::exception_ptr&)> done;
+  // Meets the deadlines that must come before it, if any can. Until that succeeds, it is put off.
+  std::function<bool(Deadlines&)> meetDeadlines;
 };
 
 // Group commit: whatever arrives during one transaction makes up the next, and shares its flush.
 // Each transaction first meets the deadlines that have passed, so nothing slips in after a close.
+// Where those are too many for one, only the writes that they concern wait for them.
 class Writer {
  public:
   Writer(ServiceContext& context, std::function<void(Commit)> committed);
 
-  // Thread-safe. Writes run in the order in which they come.
+  // Thread-safe. Writes that wait for the same deadlines run in the order in which they come.
   void submit(Write write);
 
  private:
   void commitWaiting();
-  // Answers and removes every write of `batch`, or just one that threw.
-  void commit(std::vector<Write>& batch);
-  void meetDeadlines(const Desk& desk);
+  // Answers and removes the writes of `batch` that are not put off, or just one that threw. Returns
+  // whether it left deadlines unmet.
+  bool commit(std::vector<Write>& batch);
+  // Returns whether that was all of them.
+  bool meetDeadlines(const Desk& desk);
 
   ServiceContext& context_;
   std::function<void(Commit)> committed_;

@@ -53,10 +53,8 @@ std::string EventFeeds::Notice::message(Topic topic) const {
 
 EventFeeds::Notice EventFeeds::noticeOf(const Event& event) {
   Notice notice{event.seq, event.at, kindOf(event), event.market, event.version, event.account};
-  if (const auto* changed = event.as<QuestionChanged>()) lastQuestion_ = changed->question;
-  if (event.is<IndicatorChanged>()) notice.question = lastQuestion_;
+  if (const auto* changed = event.as<IndicatorChanged>()) notice.question = changed->question;
   if (const auto* added = event.as<IndicatorAdded>()) notice.question = added->indicator.question;
-  if (event.is<MarketCancelled, TournamentEnded>()) lastQuestion_ = 0;
   notice.circle = event.circle;
   notice.amount = event.amount;
   if (event.is<Traded>()) notice.traded = tradeAmount(event);

@@ -75,8 +75,6 @@ class EventFeeds {
   std::deque<Notice> kept_;
   Seq keptAfter_ = 0;
   Seq latest_ = 0;
-  // The change of a question comes just before the changes of its markets.
-  Id lastQuestion_ = 0;
 };
 
 }  // namespace lavex::api

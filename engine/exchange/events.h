@@ -77,6 +77,8 @@ struct IndicatorChanged {
   std::uint32_t indicator = 0;
   Status status = Status::closed;
   Category value = kLeftOut;
+  // The indicator's question. 0 in events from before schema version 4.
+  Id question = 0;
 };
 
 struct LiquidityRaised {
@@ -155,7 +157,7 @@ struct TournamentEdited {
   std::string invitation;
 };
 
-// The closing of its markets' indicators follows in the same transaction.
+// Its markets' indicators are all closed before it.
 struct TournamentEnded {};
 
 // Its amount is the bankroll.

@@ -37,7 +37,7 @@ void checkDraft(const Desk& desk, const Listing& listing, const IndicatorDraft& 
   if (question.circle != kEveryone && question.circle != listing.circle) {
     refuseField("questionId", "belongs to a private tournament, and cannot be used outside it");
   }
-  if (question.status != Status::open) {
+  if (question.status != Status::open || (question.dueAt() != 0 && question.dueAt() <= desk.now)) {
     throw Refusal(Fault::conflict, "questionClosed", "questionId names a question that is closed",
                   "questionId");
   }

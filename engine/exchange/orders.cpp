@@ -126,12 +126,7 @@ void carryOut(const Desk& desk, const Fill& fill) {
   if (isLast) endOrder(owner, order, OrderStatus::spent);
 }
 
-void meetDeadline(const Desk& desk, const Order& order) {
-  const Time deadline = order.terms.expiresAt;
-  if (order.status == OrderStatus::open && deadline != 0 && deadline <= desk.now) {
-    endOrder(desk, order, OrderStatus::expired);
-  }
-}
+void expire(const Desk& desk, const Order& order) { endOrder(desk, order, OrderStatus::expired); }
 
 void endOrdersThatCannotFill(const Desk& desk, const Market& market) {
   for (const Order& order : std::vector(market.orders)) {

@@ -23,8 +23,8 @@ std::vector<Fill> priceFills(Market& market);
 bool isCurrent(const Desk& desk, const Fill& fill);
 void carryOut(const Desk& desk, const Fill& fill);
 
-// Ends an order once its time has come.
-void meetDeadline(const Desk& desk, const Order& order);
+// Ends an open order whose time has come.
+void expire(const Desk& desk, const Order& order);
 // Ends the orders on closed questions, and all of them once the market is closed.
 void endOrdersThatCannotFill(const Desk& desk, const Market& market);
 void endOrdersOf(const Desk& desk, const Market& market, Id account);

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "engine/exchange/orders.h"
@@ -33,7 +32,8 @@ void requireResolved(const Question& question) {
 void changeIndicator(const Desk& desk, const Market& market, std::size_t index, Status status,
                      Category value) {
   desk.post(market, {.version = market.version + 1,
-                     .fact = IndicatorChanged{static_cast<std::uint32_t>(index), status, value}});
+                     .fact = IndicatorChanged{static_cast<std::uint32_t>(index), status, value,
+                                              market.listing->indicators[index].question}});
   endOrdersThatCannotFill(desk, market);
 }
 
@@ -79,7 +79,6 @@ void checkNewQuestion(const Desk& desk, const QuestionTerms& terms) {
 }
 
 void meetDeadline(const Desk& desk, const Question& question) {
-  if (question.dueAt() == 0 || question.dueAt() > desk.now) return;
   if (question.status == Status::open) {
     closeQuestion(desk, question);
   } else {
@@ -87,25 +86,27 @@ void meetDeadline(const Desk& desk, const Question& question) {
   }
 }
 
-void closeMarketsOf(const Desk& desk, const Tournament& tournament) {
+bool closeMarketsOf(const Desk& desk, const Tournament& tournament,
+                    const std::function<bool()>& goesOn) {
   const auto isInside = [&](Id market) {
     return desk.books.markets.at(market).listing->currency == tournament.id;
   };
-  std::set<Id> own;
   for (const Id id : tournament.markets) {
     const Market& market = desk.books.markets.at(id);
-    for (std::size_t index = 0; index < market.state->size(); ++index) {
+    for (std::size_t index = 0; market.phase == Phase::open && index < market.state->size();
+         ++index) {
       if (!market.state->roster()[index].isOpen()) continue;
+      if (!goesOn()) return false;
       const Question& question =
           desk.books.questions.at(market.listing->indicators[index].question);
       if (question.tournament == tournament.id && std::ranges::all_of(question.markets, isInside)) {
-        own.insert(question.id);
+        closeQuestion(desk, question);
       } else {
         changeIndicator(desk, market, index, Status::closed, kLeftOut);
       }
     }
   }
-  for (const Id question : own) closeQuestion(desk, desk.books.questions.at(question));
+  return true;
 }
 
 Id carryOut(const Desk& desk, const CreateQuestion& command) {

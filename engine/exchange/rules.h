@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "engine/exchange/desk.h"
 #include "engine/exchange/pricing.h"
 
@@ -34,10 +36,12 @@ Id carryOut(const Desk& desk, const FinalizeQuestion& command);
 Id carryOut(const Desk& desk, const CloseMarket& command);
 Id carryOut(const Desk& desk, const CancelMarket& command);
 void checkNewQuestion(const Desk& desk, const QuestionTerms& terms);
-// Closes a question or makes it final, once its dueAt() has come.
+// Closes a question, or makes it final, as its dueAt() has come.
 void meetDeadline(const Desk& desk, const Question& question);
-// Closes every indicator in its markets. Questions that are used elsewhere stay open there.
-void closeMarketsOf(const Desk& desk, const Tournament& tournament);
+// Closes the indicators in its markets for as long as `goesOn`, and returns whether that was all
+// of them. Questions that are used elsewhere stay open there.
+bool closeMarketsOf(const Desk& desk, const Tournament& tournament,
+                    const std::function<bool()>& goesOn);
 // The evidence that a resolution gives. Refuses one that does not fit the question.
 Category categoryOf(const Answers& answers, const Resolution& resolution);
 

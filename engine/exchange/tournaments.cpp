@@ -53,11 +53,6 @@ void enrol(const Desk& desk, const Tournament& tournament) {
            .fact = MemberJoined{}});
 }
 
-void endTournament(const Desk& desk, const Tournament& tournament) {
-  postFor(desk, tournament, {.fact = TournamentEnded{}});
-  closeMarketsOf(desk, tournament);
-}
-
 // The proven bound on a holding's loss in a market for points, if all its owner's orders fill.
 Money pointsAtRisk(const Market& market, const Holding& holding) {
   Money risk = holding.paidIn;
@@ -122,8 +117,9 @@ bool netsBet(const Market& market, const Holding& holding, Money worstLoss) {
          pointsAtRisk(market, holding) + worstLoss > market.listing->cap.value();
 }
 
-void meetDeadline(const Desk& desk, const Tournament& tournament) {
-  if (!tournament.ended && tournament.dueAt() <= desk.now) endTournament(desk, tournament);
+void endTournament(const Desk& desk, const Tournament& tournament) {
+  closeMarketsOf(desk, tournament, [] { return true; });
+  postFor(desk, tournament, {.fact = TournamentEnded{}});
 }
 
 Id carryOut(const Desk& desk, const OpenTournament& command) {

@@ -20,7 +20,7 @@ void requireCover(const Desk& desk, const Market& market, Money cost, std::strin
 // That takes time, so a long position is netted only where the bet would pass the cap otherwise.
 bool netsBet(const Market& market, const Holding& holding, Money worstLoss);
 
-// Ends a tournament once its time has come.
-void meetDeadline(const Desk& desk, const Tournament& tournament);
+// Closes what is still open in its markets, and ends it.
+void endTournament(const Desk& desk, const Tournament& tournament);
 
 }  // namespace lavex

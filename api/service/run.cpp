@@ -1,0 +1,121 @@
+#include "api/service/run.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace lavex {
+namespace {
+
+using Verdict = Submission::Verdict;
+
+// A run ends at either, so that its first requests are not kept waiting.
+constexpr std::size_t kRunLengthMax = 256;
+constexpr std::int64_t kRunPricingMsMax = 1;
+
+bool carryOutFills(const Desk& desk, const std::vector<Fill>& fills) {
+  return std::ranges::all_of(fills, [&](const Fill& fill) {
+    if (!isCurrent(desk, fill)) return false;
+    carryOut(desk, fill);
+    return true;
+  });
+}
+
+bool isSale(const Request& request) { return std::holds_alternative<Sell>(request.command); }
+
+bool isTrade(const Request& request) {
+  return isSale(request) || std::holds_alternative<PlaceBet>(request.command);
+}
+
+}  // namespace
+
+void PendingTraders::add(const PendingTraders& others) {
+  accounts_.insert(accounts_.end(), others.accounts_.begin(), others.accounts_.end());
+  hasFills_ = hasFills_ || others.hasFills_;
+}
+
+bool PendingTraders::holdUp(const Request& request, const Listing& listing) const {
+  const bool readsPosition = isSale(request) || (isTrade(request) && listing.cap);
+  return readsPosition && (hasFills_ || std::ranges::count(accounts_, request.actor) > 0);
+}
+
+void Run::priceDueFills(Market& market) {
+  firstFills_ = priceFills(market);
+  traders_.addOwnersOf(firstFills_);
+}
+
+void Run::priceFrom(std::deque<Submission>& waiting, Market& market, PendingTraders earlier,
+                    const ShortBalances& shortBalances, const Scheduler& clock) {
+  const Time start = clock.now();
+  priced_.reserve(std::min(waiting.size(), kRunLengthMax));
+  while (!waiting.empty() && priced_.size() < kRunLengthMax) {
+    const Request& next = waiting.front().request();
+    if (earlier.holdUp(next, *market.listing) || traders_.holdUp(next, *market.listing)) return;
+    const Id actor = next.actor;
+    traders_.add(actor);
+    onlyTrades_ = isTrade(next);
+
+    Priced& priced = priced_.emplace_back(Priced{std::move(waiting.front())});
+    waiting.pop_front();
+    priced.submission.priceOn(&market);
+    if (!onlyTrades_) return;
+    const Price* price = priced.submission.price();
+    const auto known = shortBalances.find(actor);
+    if (price != nullptr && price->changesMarket() &&
+        (known == shortBalances.end() || price->cost <= known->second)) {
+      market.state = price->after;
+      ++market.version;
+      priced.fills = priceFills(market);
+      traders_.addOwnersOf(priced.fills);
+    } else if (price != nullptr && price->changesMarket()) {
+      priced.isExpectedToFail = true;
+    }
+    if (clock.now() - start >= kRunPricingMsMax) return;
+  }
+}
+
+void Run::skip() {
+  for (Priced& priced : priced_) priced.verdict = Verdict::stale;
+  lostFills_ = !firstFills_.empty();
+}
+
+bool Run::carryOut(Store& store, const Desk& desk, Id market) {
+  skip();
+  lostFills_ = !carryOutFills(desk, firstFills_);
+  if (lostFills_) return false;
+  for (Priced& priced : priced_) {
+    const Price* price = priced.submission.price();
+    priced.verdict = priced.submission.carryOut(store, desk);
+    if (priced.verdict == Verdict::stale) return false;
+    if (priced.verdict == Verdict::done) {
+      // No fills were priced for one that was expected to fail.
+      lostFills_ = priced.isExpectedToFail || !carryOutFills(desk, priced.fills);
+      if (lostFills_) return false;
+    } else if (price != nullptr) {
+      const Id currency = desk.market(market).listing->currency;
+      priced.balance = desk.balance(priced.submission.request().actor, currency);
+      // Version numbers alone would not tell that what follows was priced on its state.
+      if (!priced.isExpectedToFail) return false;
+    }
+  }
+  return true;
+}
+
+Run::Remains Run::answer(const std::exception_ptr& error) {
+  Remains remains{.lostFills = !error && lostFills_};
+  for (Priced& priced : priced_) {
+    Submission& submission = priced.submission;
+    if (!error && priced.verdict == Verdict::stale) {
+      remains.stale.push_back(std::move(submission));
+      continue;
+    }
+    const Id actor = submission.request().actor;
+    if (priced.verdict == Verdict::done) remains.balances.emplace_back(actor, std::nullopt);
+    if (priced.verdict == Verdict::refused && submission.price() != nullptr) {
+      remains.balances.emplace_back(actor, priced.balance);
+    }
+    submission.answer(error);
+  }
+  return remains;
+}
+
+}  // namespace lavex

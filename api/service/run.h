@@ -1,0 +1,79 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "api/service/submission.h"
+#include "engine/exchange/orders.h"
+
+namespace lavex {
+
+// The balances of accounts that lately could not pay. A bet that will fail again is priced as
+// leaving the market alone, so that it spoils no run.
+using ShortBalances = std::map<Id, Money>;
+
+// Whose trades are priced, and not yet durable.
+class PendingTraders {
+ public:
+  void add(Id account) { accounts_.push_back(account); }
+  void add(const PendingTraders& others);
+  void addOwnersOf(const std::vector<Fill>& fills) { hasFills_ = hasFills_ || !fills.empty(); }
+  // A sale or a bet for points reads its position from the database, so all its trader's trades
+  // must be there.
+  bool holdUp(const Request& request, const Listing& listing) const;
+
+ private:
+  std::vector<Id> accounts_;
+  bool hasFills_ = false;
+};
+
+// Some of one market's requests, each priced on the state that the one before would leave, and
+// committed together.
+class Run {
+ public:
+  // These move `market` on to what the run would leave.
+  void priceDueFills(Market& market);
+  void priceFrom(std::deque<Submission>& waiting, Market& market, PendingTraders earlier,
+                 const ShortBalances& shortBalances, const Scheduler& clock);
+
+  bool isEmpty() const { return priced_.empty() && firstFills_.empty(); }
+  // Whether `market` shows all that it would do, so that another run can be priced on that.
+  bool onlyTrades() const { return onlyTrades_; }
+  const PendingTraders& traders() const { return traders_; }
+
+  // Within a transaction. Returns whether all went as priced: if not, the rest is stale.
+  bool carryOut(Store& store, const Desk& desk, Id market);
+  // In place of that, if the run before did not go as priced.
+  void skip();
+
+  // What a run leaves for the market's later ones.
+  struct Remains {
+    std::vector<Submission> stale;
+    // An account's balance if it could not pay, and none if it could.
+    std::vector<std::pair<Id, std::optional<Money>>> balances;
+    bool lostFills = false;
+  };
+  // After the transaction, with its error if it failed. Answers all that is not stale.
+  Remains answer(const std::exception_ptr& error);
+
+ private:
+  struct Priced {
+    Submission submission;
+    // What it triggers.
+    std::vector<Fill> fills;
+    bool isExpectedToFail = false;
+    Submission::Verdict verdict = Submission::Verdict::stale;
+    Money balance;
+  };
+
+  std::vector<Fill> firstFills_;
+  std::vector<Priced> priced_;
+  PendingTraders traders_;
+  bool onlyTrades_ = true;
+  bool lostFills_ = false;
+};
+
+}  // namespace lavex
