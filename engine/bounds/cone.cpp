@@ -5,6 +5,7 @@
 #include <limits>
 #include <span>
 
+#include "engine/numeric/rows.h"
 #include "engine/numeric/vector.h"
 
 namespace lavex {
@@ -14,36 +15,42 @@ namespace {
 struct Shape {
   std::span<double> f;
   std::span<double> g;
+  Bulk ofF;
+  Bulk ofG;
 
-  double logRatio() const { return logSumExp(f) - logSumExp(g); }
+  // `storage` starts as zeros.
+  Shape(const Cone& cone, std::span<const double> steps, std::span<double> storage, double drop)
+      : f(storage.first(cone.logRatio.size())), g(storage.subspan(f.size(), f.size())) {
+    double level = 0;
+    for (std::size_t k = 0; k < steps.size(); ++k) f[k + 1] = level += steps[k];
+    for (std::size_t k = 0; k < f.size(); ++k) g[k] = f[k] - cone.logRatio[k];
+    ofF = bulkOf(f, drop);
+    ofG = bulkOf(g, drop);
+  }
+
+  double logRatio() const { return ofF.logSum - ofG.logSum; }
+  std::size_t first() const { return std::min(ofF.first, ofG.first); }
+  std::size_t last() const { return std::max(ofF.last, ofG.last); }
 };
 
-Shape shapeOf(const Cone& cone, std::span<const double> steps, std::span<double> storage) {
-  const std::size_t nodes = cone.logRatio.size();
-  const Shape shape{storage.first(nodes), storage.subspan(nodes, nodes)};
-  double level = 0;
-  for (std::size_t k = 0; k < nodes; ++k) {
-    shape.f[k] = level;
-    shape.g[k] = level - cone.logRatio[k];
-    if (k + 1 < nodes) level += steps[k];
-  }
-  return shape;
-}
-
-double logRatioWith(const Cone& cone, std::span<const double> steps) {
+Guess guessWith(const Cone& cone, std::span<const double> steps) {
+  constexpr double kMinorDrop = 8;
   std::vector<double> storage(2 * cone.logRatio.size());
-  return shapeOf(cone, steps, storage).logRatio();
+  const Shape shape(cone, steps, storage, kMinorDrop);
+  return {shape.logRatio(), shape.first(), shape.last()};
 }
 
-std::size_t firstWeighty(std::span<const double> logs) {
-  const double least = maximum(logs) - kNegligibleDrop;
-  return std::ranges::find_if(logs, [least](double v) { return v >= least; }) - logs.begin();
-}
-
-std::size_t lastWeighty(std::span<const double> logs) {
-  const double least = maximum(logs) - kNegligibleDrop;
-  std::size_t k = logs.size() - 1;
-  while (k > 0 && logs[k] < least) --k;
+// The node at which a test of `logR` can start, coming from `end` towards `pivot`. Up to the first
+// ratio above `logR` the nodes only add deficits, so it is safe to skip any. These are the ones
+// that weigh nothing in `logs`, the shape under which deficits weigh least.
+std::size_t startOfTest(const Cone& cone, double logR, std::span<const double> logs,
+                        std::size_t end, std::size_t pivot) {
+  const std::ptrdiff_t inwards = end < pivot ? 1 : -1;
+  std::size_t k = end;
+  while (k != pivot && cone.logRatio[k] <= logR) k += inwards;
+  for (double top = logs[k]; k != end && logs[k] > top - kNegligibleDrop; k -= inwards) {
+    top = std::max(top, logs[k]);
+  }
   return k;
 }
 
@@ -76,12 +83,13 @@ class ConeTest {
         pivot_(pivot - first),
         storage_(3 * logRatio_.size()) {
     const std::size_t nodes = logRatio_.size();
-    for (std::size_t k = 0; k + 1 < nodes; ++k) {
-      const double lo = cone.lo[first + k];
-      const double hi = cone.hi[first + k];
-      storage_[k] = std::max(k < pivot_ ? -lo : hi, -600.0);
-      storage_[nodes + k] = std::min(k < pivot_ ? -hi : lo, 300.0);
-    }
+    const auto allow = [&](std::size_t k, double most, double least) {
+      storage_[k] = most > -600 ? most : -600;
+      storage_[nodes + k] = least < 300 ? least : 300;
+    };
+    for (std::size_t k = 0; k < pivot_; ++k) allow(k, -cone.lo[first + k], -cone.hi[first + k]);
+    for (std::size_t k = pivot_; k + 1 < nodes; ++k)
+      allow(k, cone.hi[first + k], cone.lo[first + k]);
     const auto factors = std::span(storage_).first(2 * nodes);
     exponentiate(factors, 0, factors);
   }
@@ -156,11 +164,11 @@ void Cone::trim(std::size_t first, std::size_t last) {
 ConeBound boundCone(const Cone& cone, double floor, double ceiling) {
   const std::size_t nodes = cone.logRatio.size();
   std::vector<double> storage(4 * nodes);
-  const Shape low = shapeOf(cone, cone.lo, std::span(storage).first(2 * nodes));
-  const Shape high = shapeOf(cone, cone.hi, std::span(storage).last(2 * nodes));
-  const std::size_t first = std::min(firstWeighty(low.f), firstWeighty(low.g));
-  const std::size_t last = std::max(lastWeighty(high.f), lastWeighty(high.g));
-  const auto [lowMode, highMode] = std::minmax({argMax(low.f), argMax(high.f)});
+  const Shape low(cone, cone.lo, std::span(storage).first(2 * nodes), kNegligibleDrop);
+  const Shape high(cone, cone.hi, std::span(storage).last(2 * nodes), kNegligibleDrop);
+  const std::size_t first = low.first();
+  const std::size_t last = high.last();
+  const auto [lowMode, highMode] = std::minmax(low.ofF.peak, high.ofF.peak);
   const double atLow = low.logRatio();
   const double atHigh = high.logRatio();
 
@@ -174,36 +182,38 @@ ConeBound boundCone(const Cone& cone, double floor, double ceiling) {
   const double justAbove = lower + 1e-12 * (1 + std::abs(lower));
   const double upper =
       std::min(ceiling, maximum(ratios.subspan(result.first, result.last - result.first + 1)));
-  const std::size_t inner = lowMode + argMax(ratios.subspan(lowMode, highMode - lowMode + 1));
+  const auto testAt = [&](std::size_t pivot) {
+    return ConeTest(cone, startOfTest(cone, lower, high.g, result.first, pivot),
+                    startOfTest(cone, lower, low.g, result.last, pivot), pivot);
+  };
   // Most bets are worst at an extreme, and one test proves it.
-  if (upper <= justAbove ||
-      ConeTest(cone, result.first, result.last, result.peak)(justAbove) <= justAbove) {
+  if (upper <= justAbove || testAt(result.peak)(justAbove) <= justAbove) {
     result.bound = std::min(upper, justAbove);
     return result;
   }
-  result.peak = inner;
-  ConeTest test(cone, result.first, result.last, inner);
+  result.peak = lowMode + argMax(ratios.subspan(lowMode, highMode - lowMode + 1));
+  ConeTest test = testAt(result.peak);
   result.bound = upper == ceiling && test(upper) > upper ? upper : tightest(test, lower, upper);
   return result;
 }
 
-double blendedLogRatio(const Cone& cone, std::size_t peak) {
+Guess blendedGuess(const Cone& cone, std::size_t peak) {
   const std::size_t k = std::min(peak, cone.lo.size() - 1);
   const double width = cone.hi[k] - cone.lo[k];
   const double share = width > 0 ? std::clamp(-cone.lo[k] / width, 0.0, 1.0) : 0;
   std::vector<double> steps(cone.lo.size());
   addScaled(steps, 1 - share, cone.lo);
   addScaled(steps, share, cone.hi);
-  return logRatioWith(cone, steps);
+  return guessWith(cone, steps);
 }
 
-double bellLogRatio(const Cone& cone, std::size_t peak, double bend) {
+Guess bellGuess(const Cone& cone, std::size_t peak, double bend) {
   std::vector<double> steps(cone.lo.size());
   for (std::size_t k = 0; k < steps.size(); ++k) {
     const double step = bend * (static_cast<double>(peak) - static_cast<double>(k) - 0.5);
     steps[k] = std::max(cone.lo[k], std::min(step, cone.hi[k]));
   }
-  return logRatioWith(cone, steps);
+  return guessWith(cone, steps);
 }
 
 }  // namespace lavex

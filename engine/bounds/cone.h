@@ -39,10 +39,17 @@ struct ConeBound {
 // has no use for a bound below `floor`, and has proved `ceiling` in another way.
 ConeBound boundCone(const Cone& cone, double floor, double ceiling);
 
-// Two guesses at what a real outcome peaking at `peak` reaches. They prove nothing, but tell how
-// much slack a bound has. The first blends the two extremes, which suits yes/no questions. The
-// second is a normal curve whose steps fall by `bend` from node to node.
-double blendedLogRatio(const Cone& cone, std::size_t peak);
-double bellLogRatio(const Cone& cone, std::size_t peak, double bend);
+// What a real outcome might reach. It proves nothing, but tells how much slack a bound has.
+struct Guess {
+  double logRatio = 0;
+  // The nodes that hold all but about 1e-4 of its weight.
+  std::size_t first = 0;
+  std::size_t last = 0;
+};
+
+// For an outcome that peaks at `peak`. The first blends the two extremes, which suits yes/no
+// questions. The second is a normal curve whose steps fall by `bend` from node to node.
+Guess blendedGuess(const Cone& cone, std::size_t peak);
+Guess bellGuess(const Cone& cone, std::size_t peak, double bend);
 
 }  // namespace lavex

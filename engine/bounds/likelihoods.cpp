@@ -3,6 +3,8 @@
 #include <hwy/aligned_allocator.h>
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 
 #include "engine/numeric/blocked.h"
 #include "engine/numeric/vector.h"
@@ -64,14 +66,17 @@ std::vector<RowGroup> groupRows(const Mixture& mixture, const Cases& cases, std:
 // A group's rows as integrateBlocked() takes them: aligned, each behind its blocks' maxima.
 hwy::AlignedFreeUniquePtr<double[]> blocked(const RowGroup& group, std::size_t nodes,
                                             BlockedShape shape) {
+  constexpr double kNothing = -1e30;
   const std::size_t count = group.rows.size() / nodes;
   auto storage = hwy::AllocateAligned<double>(count * shape.stride());
-  std::fill_n(storage.get(), count * shape.stride(), -1e30);
+  std::fill_n(storage.get(), count * shape.stride(), kNothing);
   for (std::size_t r = 0; r < count; ++r) {
     double* ceilings = &storage[r * shape.stride()];
-    for (std::size_t k = 0; k < nodes; ++k) {
-      const double value = ceilings[shape.ceilings + k] = group.rows[r * nodes + k];
-      ceilings[k / kBlockNodes] = std::max(ceilings[k / kBlockNodes], value);
+    double* values = ceilings + shape.ceilings;
+    std::copy_n(&group.rows[r * nodes], nodes, values);
+    for (std::size_t block = 0; block * kBlockNodes < nodes; ++block, values += kBlockNodes) {
+      ceilings[block] = std::reduce(values, values + kBlockNodes, kNothing,
+                                    [](double a, double b) { return a > b ? a : b; });
     }
   }
   return storage;
@@ -104,13 +109,15 @@ std::vector<double> logProbabilities(const Mixture& mixture, std::span<const Cat
   for (std::size_t first = 0; first < result.size(); first += kBatch) {
     const auto batch = std::span(result).subspan(first, std::min(kBatch, result.size() - first));
     for (std::size_t g = 0; g < groups.size(); ++g) {
+      std::array<int, kBatch> offsets{};
+      int skipped = 0;
+      for (std::size_t i = groups[g].first; i < groups[g].end; ++i) {
+        const Category* answers = &outcomes[first * n + i];
+        for (std::size_t j = 0; j < batch.size(); ++j) offsets[j] += answers[j * n] * strides[i];
+        skipped += cases.skips[i] * strides[i];
+      }
       for (std::size_t j = 0; j < batch.size(); ++j) {
-        const Category* outcome = &outcomes[(first + j) * n];
-        int offset = 0;
-        for (std::size_t i = groups[g].first; i < groups[g].end; ++i) {
-          offset += (outcome[i] + cases.skips[i]) * strides[i];
-        }
-        rows[j * groups.size() + g] = &tables[g][offset];
+        rows[j * groups.size() + g] = &tables[g][skipped + offsets[j]];
       }
     }
     integrateBlocked(shape, std::span(rows).first(batch.size() * groups.size()), batch);

@@ -17,6 +17,15 @@ Belief Belief::after(const Change& change) const {
   return next;
 }
 
+Belief Belief::borrowingFrom(const Belief& later) const {
+  Belief same = *this;
+  // A closed curve never changes, so the roster says what the evidence is.
+  if (posterior_ != later.posterior_ && *parameters_.roster == *later.parameters_.roster) {
+    same.posterior_ = later.posterior_;
+  }
+  return same;
+}
+
 const Posterior& Belief::posterior() const {
   return posterior_->get([this] {
     Integrand evidence = parameters_.evidence();

@@ -20,6 +20,8 @@ class Belief {
  public:
   explicit Belief(Parameters parameters);
   Belief after(const Change& change) const;
+  // This belief, with the posterior of `later` where that is the same. A restored state has none.
+  Belief borrowingFrom(const Belief& later) const;
 
   const Parameters& parameters() const { return parameters_; }
   const Posterior& posterior() const;

@@ -45,12 +45,14 @@ std::optional<Change> setCurves(const Belief& belief, const std::vector<Change::
 
 std::optional<Change> newsOf(const Belief& belief, std::size_t indicator, const Level& level) {
   const Parameters& parameters = belief.parameters();
-  const News news = newsUnder(belief.posterior(), parameters.responseIn(indicator), level);
-  std::optional<Change> change;
+  const Posterior& z = belief.posterior();
+  const Response response = parameters.responseIn(indicator);
   if (isDraggable(parameters)) {
-    change = compose(parameters, Change::Kind::news, news.drag, {{indicator, news.dragged}});
+    const News news = newsUnder(z, response, level);
+    auto change = compose(parameters, Change::Kind::news, news.drag, {{indicator, news.dragged}});
+    if (change) return change;
   }
-  return change ? change : compose(parameters, Change::Kind::news, {}, {{indicator, news.alone}});
+  return compose(parameters, Change::Kind::news, {}, {{indicator, curveAt(z, response, level)}});
 }
 
 std::optional<Spread> Natural::plus(double factor, Spread from, Spread to) const {

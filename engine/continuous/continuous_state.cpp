@@ -60,7 +60,7 @@ StatePtr ContinuousState::apply(const Step& step) const {
 }
 
 StatePtr ContinuousState::opposed(const State& before, const Step& step, double share) const {
-  const Belief& then = from(before).belief_;
+  const Belief then = from(before).belief_.borrowingFrom(belief_);
   const auto change = planOpposite(belief_, then, then.parameters().unpackChange(step), share);
   if (!change) return nullptr;
   if (change->overrides.empty() && change->frame == parameters().frame) return shared_from_this();

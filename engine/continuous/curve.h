@@ -15,6 +15,8 @@ struct Curve {
   double sharpness = 0;
 
   Line line() const { return {slope, intercept}; }
+  // That of the answer which a higher latent makes likelier.
+  Line rising() const { return slope > 0 ? line() : -line(); }
   // The natural path from here to `target`.
   Curve towards(const Curve& target, double reach) const;
   bool operator==(const Curve&) const = default;
@@ -52,7 +54,8 @@ struct Response {
 
 // The market's link applies to yes/no questions; the other kinds are always normal.
 inline Response responseOf(const Curve& curve, const Answers& answers, Link link) {
-  return {curve, answers.categories(), answers.isYesNo() ? link : Link::probit};
+  if (answers.isYesNo()) return {curve, 2, link};
+  return {curve, answers.categories(), Link::probit};
 }
 
 double slopeOf(Link link, double loading);

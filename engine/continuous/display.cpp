@@ -84,11 +84,12 @@ void addSignalAndVariance(const Response& response, std::span<const double> node
 std::vector<double> drawnOffsets() { return Grid{0.1, -40, 81}.nodes(); }
 
 IndicatorView indicatorView(const Posterior& z, const Response& response,
-                            const Indicator& indicator, Detail detail) {
+                            const Indicator& indicator, Detail detail,
+                            std::optional<double> price) {
   IndicatorView shown{.loadings = {loadingOf(response.link, response.curve.slope)}};
   if (detail == Detail::full) addFullDetail(z, response, indicator.answers, shown);
   if (indicator.value == kLeftOut) {
-    shown.estimate = estimateOf(z, response, indicator.answers);
+    shown.estimate = price ? *price : estimateOf(z, response, indicator.answers);
     return shown;
   }
   shown.estimate = resolvedEstimate(indicator);
@@ -105,10 +106,20 @@ View viewOf(const Belief& belief, Detail detail) {
   if (detail == Detail::latent) return view;
   if (detail == Detail::full) view.latents[0].density = densityOf(belief, view.latents[0]);
   const Posterior& z = belief.posterior();
-  view.indicators.reserve(parameters.size());
+  const auto hasPrice = [&](std::size_t i) {
+    return parameters.answers(i).isYesNo() && (*parameters.roster)[i].value == kLeftOut;
+  };
+  std::vector<Line> lines;
+  lines.reserve(parameters.size());
   for (std::size_t i = 0; i < parameters.size(); ++i) {
+    if (hasPrice(i)) lines.push_back(parameters.inZ(i).line());
+  }
+  const std::vector<double> prices = z.prices(parameters.opening.link, lines);
+  view.indicators.reserve(parameters.size());
+  for (std::size_t i = 0, next = 0; i < parameters.size(); ++i) {
     view.indicators.push_back(
-        indicatorView(z, parameters.responseIn(i), (*parameters.roster)[i], detail));
+        indicatorView(z, parameters.responseIn(i), (*parameters.roster)[i], detail,
+                      hasPrice(i) ? std::optional(prices[next++]) : std::nullopt));
   }
   return view;
 }

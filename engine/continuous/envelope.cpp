@@ -2,58 +2,64 @@
 
 #include <algorithm>
 
+#include "engine/continuous/row_limits.h"
+
 namespace lavex::continuous {
 namespace {
 
-void addMember(const Response& member, double sign, std::span<const double> nodes,
-               Envelope& envelope) {
+void addMember(const Response& member, double sign, Envelope& envelope) {
   if (!member.isPresent()) return;
-  std::vector<double> rows(member.categories * nodes.size());
-  member.fillRows(nodes, rows);
-  addStepLimits(rows, sign, envelope.lo, envelope.hi);
+  if (isSampled(member, envelope.grid.step) || !envelope.tables->keeps(member)) {
+    return addStepLimits(member, envelope.grid, sign, envelope.lo, envelope.hi);
+  }
+  const RowCache::Table rows = envelope.tables->rows(member, member.categories);
+  addStepLimits(Rows::of(*rows, envelope.grid.count), sign, envelope.lo, envelope.hi);
 }
 
 }  // namespace
 
+bool RowCache::keeps(const Response& response) const {
+  constexpr std::size_t kValuesMax = 64'000;
+  return response.isPresent() && response.categories * nodes_.size() <= kValuesMax;
+}
+
+RowCache::Table RowCache::rows(const Response& response, int categories) {
+  const auto compute = [&] {
+    std::vector<double> table(categories * nodes_.size());
+    response.fillRows(nodes_, table);
+    return table;
+  };
+  return keeps(response) ? rows_.get(response, compute)
+                         : std::make_shared<const std::vector<double>>(compute());
+}
+
+RowCache::Table RowCache::logDensity(const Integrand& integrand) {
+  return densities_.get(integrand, [&] { return integrand.logDensity(nodes_); });
+}
+
 Envelope::Envelope(const Grid& grid, std::vector<Response> members)
-    : grid(grid), members(std::move(members)), lo(grid.count - 1), hi(grid.count - 1) {
-  const std::vector<double> nodes = grid.nodes();
+    : grid(grid),
+      members(std::move(members)),
+      lo(grid.count - 1),
+      hi(grid.count - 1),
+      tables(std::make_shared<RowCache>(grid)) {
   // A yes/no question always steps most on its high side, so those can be summed in one go.
   std::vector<Line> rising;
   Link link = Link::probit;
   for (const Response& member : this->members) {
     if (member.isBinned()) {
-      addMember(member, 1, nodes, *this);
+      addStepLimits(member, grid, 1, lo, hi);
     } else if (member.isPresent()) {
       link = member.link;
-      rising.push_back(member.curve.slope > 0 ? member.curve.line() : -member.curve.line());
+      rising.push_back(member.curve.rising());
     }
   }
   std::vector<double> high(grid.count);
   std::vector<double> low(grid.count);
-  addLogCurves(link, rising, nodes, high, low);
+  addLogCurves(link, rising, tables->nodes(), high, low);
   for (std::size_t k = 0; k < lo.size(); ++k) {
     lo[k] += low[k + 1] - low[k];
     hi[k] += high[k + 1] - high[k];
-  }
-}
-
-void addStepLimits(std::span<const double> rows, double sign, std::span<double> lo,
-                   std::span<double> hi) {
-  const std::size_t steps = lo.size();
-  std::vector<double> least(steps);
-  for (std::size_t k = 0; k < steps; ++k) least[k] = rows[k + 1] - rows[k];
-  std::vector<double> most = least;
-  for (std::size_t at = steps + 1; at < rows.size(); at += steps + 1) {
-    for (std::size_t k = 0; k < steps; ++k) {
-      const double step = rows[at + k + 1] - rows[at + k];
-      least[k] = std::min(least[k], step);
-      most[k] = std::max(most[k], step);
-    }
-  }
-  for (std::size_t k = 0; k < steps; ++k) {
-    lo[k] += sign * least[k];
-    hi[k] += sign * most[k];
   }
 }
 
@@ -74,10 +80,10 @@ std::shared_ptr<const Envelope> EnvelopeCache::reuse(const std::vector<Response>
   if (swapped.empty()) return last;
   if (swapped.size() > 2 + members.size() / 8 || last->revisions > kRevisionsMax) return nullptr;
   Envelope revised = *last;
-  const std::vector<double> nodes = revised.grid.nodes();
+  // Additions first: their rows are likely still at hand, and those taken away are wanted next.
+  for (const std::size_t i : swapped) addMember(members[i], 1, revised);
   for (const std::size_t i : swapped) {
-    addMember(revised.members[i], -1, nodes, revised);
-    addMember(members[i], 1, nodes, revised);
+    addMember(revised.members[i], -1, revised);
     revised.members[i] = members[i];
     ++revised.revisions;
   }

@@ -2,12 +2,34 @@
 
 #include <memory>
 #include <mutex>
-#include <span>
 #include <vector>
 
 #include "engine/continuous/grid.h"
+#include "engine/continuous/integrand.h"
+#include "engine/core/recent.h"
 
 namespace lavex::continuous {
+
+// Rows on one grid. It keeps the last few, since a bet starts from the curves that the one before
+// it left, and a quote from those that the one before it found.
+class RowCache {
+ public:
+  using Table = std::shared_ptr<const std::vector<double>>;
+
+  explicit RowCache(const Grid& grid) : nodes_(grid.nodes()) {}
+
+  const std::vector<double>& nodes() const { return nodes_; }
+  // Whether this indicator's table is small enough to keep.
+  bool keeps(const Response& response) const;
+  // Zeros where `response` is absent.
+  Table rows(const Response& response, int categories);
+  Table logDensity(const Integrand& integrand);
+
+ private:
+  std::vector<double> nodes_;
+  Recent<Response, std::vector<double>, 3> rows_;
+  Recent<Integrand, std::vector<double>, 2> densities_;
+};
 
 // Whatever the outcome of `members`, their log likelihood rises from node k to the next by between
 // lo[k] and hi[k].
@@ -19,13 +41,11 @@ struct Envelope {
   std::vector<double> hi;
   // How many members have been swapped since it was summed afresh.
   int revisions = 0;
+  // Shared with its revisions.
+  std::shared_ptr<RowCache> tables;
 
   Envelope(const Grid& grid, std::vector<Response> members);
 };
-
-// Adds `sign` times the smallest and the largest step of one indicator's rows.
-void addStepLimits(std::span<const double> rows, double sign, std::span<double> lo,
-                   std::span<double> hi);
 
 // The envelope that a market's states used last. A drag can use it as it is, and a bet on one
 // question by swapping a member. It only saves time: bounds do not depend on what it holds.

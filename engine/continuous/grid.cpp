@@ -24,12 +24,6 @@ bool Grid::contains(const Grid& other) const {
          static_cast<std::size_t>(other.first - first) + other.count <= count;
 }
 
-void Roughness::add(Link link, double slope) {
-  // -log cos(t / 2) <= 0.37 t^2 / 2 while |t| <= 2.5.
-  curvature_ += (link == Link::logit ? 0.37 : 1) * slope * slope;
-  if (link == Link::logit) logitSlopeMax_ = std::max(logitSlopeMax_, std::abs(slope));
-}
-
 double Roughness::step() const {
   constexpr double kLogAccuracy = 27;
   double strip = std::sqrt(2 * kLogAccuracy / curvature_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -36,8 +37,13 @@ class Roughness {
  public:
   explicit Roughness(const Frame& prior) : curvature_(1 / (prior.scale * prior.scale)) {}
 
-  void add(Link link, double slope);
+  void add(Link link, double slope) {
+    // -log cos(t / 2) <= 0.37 t^2 / 2 while |t| <= 2.5.
+    curvature_ += (link == Link::logit ? 0.37 : 1) * slope * slope;
+    if (link == Link::logit) logitSlopeMax_ = std::max(logitSlopeMax_, std::abs(slope));
+  }
   double step() const;
+  bool operator==(const Roughness&) const = default;
 
  private:
   double curvature_;

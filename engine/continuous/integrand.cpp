@@ -12,19 +12,16 @@
 #include "engine/numeric/vector.h"
 
 namespace lavex::continuous {
-namespace {
 
-// Outside this, a binned indicator is all but sure to be in a tail, so its rows are flat.
-Span reachOf(const Response& response) {
-  constexpr double kResidualsOut = 7;
+Span reachOf(const Response& response, double residuals) {
+  constexpr double kEndless = std::numeric_limits<double>::infinity();
   const Curve& curve = response.curve;
+  if (!response.isBinned() || curve.slope == 0) return {-kEndless, kEndless};
   const double lastEdge = curve.sharpness * (response.categories - 2);
-  const auto [from, to] = std::minmax({(-kResidualsOut - curve.intercept) / curve.slope,
-                                       (kResidualsOut + lastEdge - curve.intercept) / curve.slope});
+  const auto [from, to] = std::minmax({(-residuals - curve.intercept) / curve.slope,
+                                       (residuals + lastEdge - curve.intercept) / curve.slope});
   return {from, to};
 }
-
-}  // namespace
 
 double gainOf(const Response& response) { return std::log(response.categories / kFloorMass); }
 
@@ -35,6 +32,7 @@ void Integrand::observe(const Response& response, Category category) {
     bins_.push_back({response, category});
   } else {
     link_ = response.link;
+    if (lines_.empty()) lines_.reserve(16);
     lines_.push_back(category == kYes ? response.curve.line() : -response.curve.line());
   }
 }
@@ -87,11 +85,11 @@ Span Integrand::supportWith(std::span<const Response> unknown) const {
 
 // Past one indicator's reach, only those that reach further can still lift the integrand.
 double Integrand::lowestPeak(std::span<const Response> binned) const {
-  constexpr double kFarOut = 1e4;
+  constexpr double kFarOut = 1e4, kResidualsOut = 7;
   const double far = kFarOut * prior_.scale;
   std::vector<double> ends;
   for (const Response& response : binned) {
-    const auto [from, to] = reachOf(response);
+    const auto [from, to] = reachOf(response, kResidualsOut);
     for (const double end : {from, to}) {
       ends.push_back(std::clamp(end, prior_.shift - far, prior_.shift + far));
     }

@@ -11,6 +11,10 @@ namespace lavex::continuous {
 // The floor keeps a binned log likelihood within this of 0.
 double gainOf(const Response& response);
 
+// Outside this, a binned indicator is all but sure to be in a tail, so its rows are flat. A yes/no
+// question's are flat nowhere.
+Span reachOf(const Response& response, double residuals = kNormalReach);
+
 // The prior's density times the likelihood of some known answers, in the coordinate of `prior`.
 class Integrand {
  public:
@@ -33,10 +37,14 @@ class Integrand {
   // The same, whatever the outcome of `unknown` turns out to be.
   Span supportWith(std::span<const Response> unknown) const;
 
+  bool operator==(const Integrand&) const = default;
+
  private:
   struct Bin {
     Response response;
     Category category;
+
+    bool operator==(const Bin&) const = default;
   };
 
   // Leaves room for any answers to `binned`.

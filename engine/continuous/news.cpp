@@ -23,9 +23,7 @@ News priceNews(const Posterior& z, const Curve& curve, Link link, double price) 
   const double extraVariance = gap * gap * (price * (1 - price) - now * (1 - now));
   const double stretch = std::sqrt(1 + extraVariance / (z.sd() * z.sd()));
   const Line line = z.lineFor(link, price, gap / stretch);
-  return {dragOf(z, z.mean() + gap * (price - now), stretch),
-          {line.slope, line.intercept},
-          {curve.slope, z.interceptFor(link, curve.slope, price)}};
+  return {dragOf(z, z.mean() + gap * (price - now), stretch), {line.slope, line.intercept}};
 }
 
 // Keeps the regression of y on the value, and the variance around it.
@@ -37,8 +35,7 @@ News valueNews(const Posterior& z, const Curve& curve, Location location) {
   const double shift = correlation * z.sd() * (location.median - now.median) / now.spread;
   const double steepest = slopeOf(Link::probit, kLoadingMax);
   const double slope = std::clamp(curve.slope * location.spread / now.spread, -steepest, steepest);
-  return {dragOf(z, z.mean() + shift, stretch), curveFor(z, slope, location),
-          curveFor(z, curve.slope, location)};
+  return {dragOf(z, z.mean() + shift, stretch), curveFor(z, slope, location)};
 }
 
 }  // namespace
@@ -77,6 +74,12 @@ std::optional<Level> levelUndoing(const Level& now, const Level& from, const Lev
 News newsUnder(const Posterior& z, const Response& response, const Level& level) {
   if (response.isBinned()) return valueNews(z, response.curve, std::get<Location>(level));
   return priceNews(z, response.curve, response.link, logistic(std::get<double>(level)));
+}
+
+Curve curveAt(const Posterior& z, const Response& response, const Level& level) {
+  const double slope = response.curve.slope;
+  if (response.isBinned()) return curveFor(z, slope, std::get<Location>(level));
+  return {slope, z.interceptFor(response.link, slope, logistic(std::get<double>(level)))};
 }
 
 }  // namespace lavex::continuous

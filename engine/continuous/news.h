@@ -25,12 +25,14 @@ std::optional<Level> levelUndoing(const Level& now, const Level& from, const Lev
 struct News {
   // What the new level implies for z.
   Frame drag;
-  // The curve that gives the level after that drag, and the one that gives it without.
+  // The curve that gives the level after that drag.
   Curve dragged;
-  Curve alone;
 };
 
 News newsUnder(const Posterior& z, const Response& response, const Level& level);
+
+// The curve with the same slope that gives the level without a drag.
+Curve curveAt(const Posterior& z, const Response& response, const Level& level);
 
 // The drag that gives the posterior of z this mean and this multiple of its sd.
 inline Frame dragOf(const Posterior& z, double mean, double stretch) {

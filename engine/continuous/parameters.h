@@ -56,6 +56,7 @@ struct Parameters {
   }
   // In the coordinate of `target`, which is z by default.
   Response responseIn(std::size_t i, const Frame& target = {}) const {
+    if (target == Frame{}) return response(i, inZ(i));
     return response(i, isOpen(i) && target == frame ? (*curves)[i] : target.toU(inZ(i)));
   }
 

@@ -8,6 +8,7 @@
 #include "engine/model/limits.h"
 #include "engine/numeric/normal.h"
 #include "engine/numeric/roots.h"
+#include "engine/numeric/rows.h"
 #include "engine/numeric/vector.h"
 
 namespace lavex::continuous {
@@ -38,6 +39,27 @@ CurveMoments momentsOf(const Posterior::Rule& rule, Link link, Line line, double
   return sums;
 }
 
+// Leaves a price of one in a million accurate to 4e-12 of itself.
+constexpr double kRuleDrop = 40;
+
+// From log weights, without the nodes that weigh nothing.
+Posterior::Rule normalized(const Posterior::Rule& logs) {
+  const double least = maximum(logs.weights) - kRuleDrop;
+  Posterior::Rule rule{logs.step};
+  rule.nodes.reserve(logs.nodes.size());
+  rule.weights.reserve(logs.nodes.size());
+  for (std::size_t k = 0; k < logs.nodes.size(); ++k) {
+    if (logs.weights[k] < least) continue;
+    rule.nodes.push_back(logs.nodes[k]);
+    rule.weights.push_back(logs.weights[k]);
+  }
+  normalizeLogs(rule.weights);
+  return rule;
+}
+
+// The normal quantile of a probit curve's price, where z is standard normal.
+double standardized(Line line) { return line.intercept / std::sqrt(1 + line.slope * line.slope); }
+
 // The loading that gives this price and gap where z is standard normal.
 double normalLoadingFor(double price, double gap) {
   const double loading = gap * price * (1 - price) / normalDensity(normalQuantile(price));
@@ -50,18 +72,21 @@ Posterior::Posterior(Integrand evidence, Link link)
     : evidence_(std::move(evidence)),
       isStandard_(evidence_.isPrior()),
       support_(evidence_.support()) {
-  const double finest = stepFor(link, slopeOf(link, kLoadingMax) * 1.001);
+  // Each rule is for gentler curves than the one before, and is kept if it saves enough nodes.
+  constexpr double kSlopeRatio = 2.0 / 3, kSlopeLeast = 0.3, kStepGainMin = 1.1;
+  double slope = slopeOf(link, kLoadingMax) * 1.001;
+  const double finest = stepFor(link, slope);
   const Rule logs = logRule(support_, finest);
   logEvidence_ = logSumExp(logs.weights);
-  const double least = maximum(logs.weights) - 40;
-  for (std::size_t stride = 1; stride * finest <= stepFor(link, 0); stride += 1 + stride / 3) {
-    Rule& rule = rules_.emplace_back(Rule{stride * finest});
-    for (std::size_t k = 0; k < logs.nodes.size(); k += stride) {
-      if (logs.weights[k] < least) continue;
-      rule.nodes.push_back(logs.nodes[k]);
-      rule.weights.push_back(logs.weights[k]);
-    }
-    normalizeLogs(rule.weights);
+  const Bulk bulk = bulkOf(logs.weights, kRuleDrop);
+  const Span weighty{logs.nodes[bulk.first], logs.nodes[bulk.last]};
+  rules_.push_back(normalized(logs));
+  while ((slope *= kSlopeRatio) > kSlopeLeast) {
+    Rule coarser{stepFor(link, slope)};
+    if (coarser.step < kStepGainMin * rules_.back().step) continue;
+    coarser.nodes = Grid::covering(weighty, coarser.step).nodes();
+    coarser.weights = evidence_.logDensity(coarser.nodes);
+    rules_.push_back(normalized(coarser));
   }
   if (isStandard_) return;
   support_ = {rules_.front().nodes.front() - finest, rules_.front().nodes.back() + finest};
@@ -166,13 +191,26 @@ const Posterior::Rule& Posterior::ruleFor(Link link, double slope) const {
 }
 
 double Posterior::price(Link link, Line line) const {
-  if (isNormalUnder(link)) {
-    return normalCdf(line.intercept / std::sqrt(1 + line.slope * line.slope));
-  }
+  if (isNormalUnder(link)) return normalCdf(standardized(line));
   const Rule& rule = ruleFor(link, line.slope);
   std::vector<double> values(rule.nodes.size());
   evaluateCurve(link, line, rule.nodes, values);
   return std::min(dot(rule.weights, values), 1.0);
+}
+
+std::vector<double> Posterior::prices(Link link, std::span<const Line> lines) const {
+  std::vector<double> result(lines.size());
+  if (isNormalUnder(link)) {
+    std::ranges::transform(lines, result.begin(), standardized);
+    evaluateCurve(link, {1, 0}, result, result);
+    return result;
+  }
+  double steepest = 0;
+  for (const Line& line : lines) steepest = std::max(steepest, std::abs(line.slope));
+  const Rule& rule = ruleFor(link, steepest);
+  averageCurves(link, lines, rule.nodes, rule.weights, result);
+  for (double& price : result) price = std::min(price, 1.0);
+  return result;
 }
 
 double Posterior::interceptFor(Link link, double slope, double price) const {
@@ -180,21 +218,24 @@ double Posterior::interceptFor(Link link, double slope, double price) const {
   const double noise = link == Link::logit ? 1.7 : 1;
   const double guess =
       normalQuantile(price) * std::sqrt(noise * noise + slope * slope * sd_ * sd_) - slope * mean_;
-  if (isNormalUnder(link)) return guess;
-  const Rule& rule = ruleFor(link, slope);
-  const double radius = 50 + std::abs(slope) * support_.width();
+  return isNormalUnder(link) ? guess : interceptNear(link, {slope, guess}, price);
+}
+
+double Posterior::interceptNear(Link link, Line start, double price) const {
+  const Rule& rule = ruleFor(link, start.slope);
+  const double radius = 50 + std::abs(start.slope) * support_.width();
   return newtonRoot(
       [&](double intercept) {
-        const CurveMoments at = momentsOf(rule, link, {slope, intercept}, mean_);
+        const CurveMoments at = momentsOf(rule, link, {start.slope, intercept}, mean_);
         return Tangent{std::log(at.price / price), at.density / at.price};
       },
-      guess, guess - radius, guess + radius);
+      start.intercept, start.intercept - radius, start.intercept + radius);
 }
 
 double Posterior::gap(Link link, Line line) const {
   if (line.at(mean_) > 0) return -gap(link, -line);
   if (isNormalUnder(link)) {
-    const double t = line.intercept / std::sqrt(1 + line.slope * line.slope);
+    const double t = standardized(line);
     return loadingOf(link, line.slope) * normalDensity(t) / (normalCdf(t) * normalCdf(-t));
   }
   const CurveMoments at = momentsOf(ruleFor(link, line.slope), link, line, mean_);
@@ -207,18 +248,30 @@ double Posterior::gap(Link link, Line line) const {
 
 Line Posterior::lineFor(Link link, double price, double gap) const {
   if (price > 0.5) return -lineFor(link, 1 - price, -gap);
-  double slope = slopeOf(link, normalLoadingFor(price, gap / sd_)) / sd_;
-  if (!isNormalUnder(link)) {
-    const double steepest = slopeOf(link, kLoadingMax);
-    const auto excess = [&](double trial) {
-      const CurveMoments at =
-          momentsOf(ruleFor(link, trial), link, {trial, interceptFor(link, trial, price)}, mean_);
-      return Tangent{at.zPrice - gap * price * (1 - price),
-                     at.zzDensity - at.zDensity * at.zDensity / at.density};
-    };
-    slope = std::clamp(newtonRoot(excess, slope, -steepest, steepest), -steepest, steepest);
-  }
-  return {slope, interceptFor(link, slope, price)};
+  const double guess = slopeOf(link, normalLoadingFor(price, gap / sd_)) / sd_;
+  if (isNormalUnder(link)) return {guess, interceptFor(link, guess, price)};
+  const double steepest = slopeOf(link, kLoadingMax);
+  Line line{std::clamp(guess, -steepest, steepest)};
+  line.intercept = interceptFor(link, line.slope, price);
+  // To first order, the price stays the same while the line turns about this z.
+  double hinge = mean_;
+  const auto turnTo = [&](double slope) {
+    constexpr double kSmallTurn = 0.2;
+    const double turn = slope - line.slope;
+    if (turn == 0) return;
+    line = {slope, std::abs(turn) < kSmallTurn
+                       ? interceptNear(link, {slope, line.intercept - turn * hinge}, price)
+                       : interceptFor(link, slope, price)};
+  };
+  const auto excess = [&](double slope) {
+    turnTo(slope);
+    const CurveMoments at = momentsOf(ruleFor(link, slope), link, line, mean_);
+    hinge = mean_ + (at.density > 0 ? at.zDensity / at.density : 0);
+    return Tangent{at.zPrice - gap * price * (1 - price),
+                   at.zzDensity - at.zDensity * at.zDensity / at.density};
+  };
+  turnTo(std::clamp(newtonRoot(excess, line.slope, -steepest, steepest), -steepest, steepest));
+  return line;
 }
 
 }  // namespace lavex::continuous

@@ -40,6 +40,7 @@ class Posterior {
   const Rule& ruleFor(Link link, double slope) const;
 
   double price(Link link, Line line) const;
+  std::vector<double> prices(Link link, std::span<const Line> lines) const;
   double interceptFor(Link link, double slope, double price) const;
   // E[z | YES] - E[z | NO]
   double gap(Link link, Line line) const;
@@ -48,6 +49,7 @@ class Posterior {
 
  private:
   bool isNormalUnder(Link link) const { return isStandard_ && link == Link::probit; }
+  double interceptNear(Link link, Line start, double price) const;
   double stepFor(Link link, double slope) const;
   Posterior restricted(const std::vector<Span>& spans) const;
   void takeMoments();

@@ -21,6 +21,8 @@ std::optional<Frame> medians(const Parameters& parameters, const Frame& coordina
   if (says.empty()) return std::nullopt;
   std::vector<Weighted> scales;
   std::vector<Weighted> shifts;
+  scales.reserve(says.size());
+  shifts.reserve(says.size());
   for (const auto& [i, weight] : says) {
     const Anchor& anchor = (*parameters.anchors)[i];
     const Curve curve = parameters.responseIn(i, coordinate).curve;
@@ -55,11 +57,16 @@ double scaleExcess(const Parameters& parameters) {
 
 std::vector<Say> countedIndicators(const Roster& roster, std::span<const double> weights) {
   std::vector<Say> says;
-  std::vector<Say> closed;
-  for (std::size_t i = 0; i < weights.size(); ++i) {
-    if (weights[i] > 0) (roster[i].isOpen() ? says : closed).push_back({i, weights[i]});
-  }
+  says.reserve(weights.size());
+  const auto addThose = [&](bool areOpen, std::vector<Say>& to) {
+    for (std::size_t i = 0; i < weights.size(); ++i) {
+      if (weights[i] > 0 && roster[i].isOpen() == areOpen) to.push_back({i, weights[i]});
+    }
+  };
+  addThose(true, says);
   if (says.size() < kCountedMin) {
+    std::vector<Say> closed;
+    addThose(false, closed);
     std::ranges::sort(closed, std::greater(),
                       [&](const Say& say) { return roster[say.indicator].closedRank; });
     says.insert(says.end(), closed.begin(), closed.end());

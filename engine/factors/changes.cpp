@@ -45,8 +45,9 @@ Change newsOf(const Belief& belief, std::size_t indicator, const continuous::Lev
                              {{indicator, Curve::along(direction, news.dragged)}});
     if (obstacleTo(belief, change) == Obstacle::none) return change;
   }
+  const continuous::Curve alone = continuous::curveAt(*marginal, response.flat(), level);
   return composed(parameters, Change::Kind::news, {},
-                  {{indicator, Curve::along(direction, news.alone)}});
+                  {{indicator, Curve::along(direction, alone)}});
 }
 
 Change dragTo(const Belief& belief, const Cloud& target) {

@@ -85,13 +85,7 @@ Range rangeOfCategory(const Answers& answers, Category category) {
 
 void fillBinnedRows(Line line, double sharpness, int categories, std::span<const double> nodes,
                     std::span<double> rows) {
-  std::vector<double> above(nodes.size(), 1.0);
-  for (int category = 0; category < categories; ++category) {
-    const auto row = rows.subspan(category * nodes.size(), nodes.size());
-    std::ranges::copy(above, row.begin());
-    fillAtLeast(line, sharpness, categories, category + 1, nodes, above);
-    subtractWithFloor(row, above, categories);
-  }
+  fillLogBins({line, sharpness, categories, kFloorMass}, nodes, rows);
 }
 
 void addBinnedRow(Line line, double sharpness, int categories, Category category,

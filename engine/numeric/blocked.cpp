@@ -13,21 +13,33 @@
 HWY_BEFORE_NAMESPACE();
 namespace lavex::HWY_NAMESPACE {
 
-HWY_INLINE Vec sumAt(std::span<const double* const> rows, std::size_t at) {
-  Vec sum = splat(0);
-  for (const double* row : rows) sum = sum + load(row + at, kLanes);
-  return sum;
+// Several vectors at once, so that each row's address is read once and the sums overlap.
+template <std::size_t kVectors>
+HWY_INLINE Vec sumVectors(std::span<const double* const> rows, std::size_t at, double* sum) {
+  Vec totals[kVectors];
+  for (std::size_t v = 0; v < kVectors; ++v) totals[v] = load(rows[0] + at + v * kLanes, kLanes);
+  for (const double* row : rows.subspan(1)) {
+    for (std::size_t v = 0; v < kVectors; ++v) {
+      totals[v] = totals[v] + load(row + at + v * kLanes, kLanes);
+    }
+  }
+  Vec top = totals[0];
+  for (std::size_t v = 0; v < kVectors; ++v) {
+    store(totals[v], sum + v * kLanes, kLanes);
+    top = hn::Max(top, totals[v]);
+  }
+  return top;
 }
 
 // Writes the sum of `count` values from `at` on, and returns its maximum.
 HWY_INLINE double sumInto(std::span<const double* const> rows, std::size_t at, std::size_t count,
                           double* sum) {
   Vec top = splat(-1e300);
-  for (std::size_t k = 0; k < count; k += kLanes) {
-    const Vec total = sumAt(rows, at + k);
-    store(total, sum + k, kLanes);
-    top = hn::Max(top, total);
+  std::size_t k = 0;
+  for (; k + 4 * kLanes <= count; k += 4 * kLanes) {
+    top = hn::Max(top, sumVectors<4>(rows, at + k, sum + k));
   }
+  for (; k < count; k += kLanes) top = hn::Max(top, sumVectors<1>(rows, at + k, sum + k));
   return maxOf(top);
 }
 
@@ -51,7 +63,7 @@ void integrateBlockedKernel(BlockedShape shape, std::span<const double* const> r
   std::vector<double> ceilings(results.size() * shape.ceilings);
   std::vector<double> blocks(shape.ceilings + kLanes);
   std::vector<double> peaks(results.size());
-  std::vector<double> sum(shape.nodes);
+  std::vector<double> sum(kBlockNodes);
   const auto rowsOf = [&](std::size_t j) { return rows.subspan(j * share, share); };
   const auto start = [&](std::size_t found) {
     return shape.ceilings + kBlockNodes * static_cast<std::size_t>(static_cast<int>(blocks[found]));
@@ -63,13 +75,22 @@ void integrateBlockedKernel(BlockedShape shape, std::span<const double* const> r
     blocksAbove(&ceilings[j * shape.ceilings], shape.ceilings, peaks[j], blocks.data());
     peaks[j] = sumInto(rowsOf(j), start(0), kBlockNodes, sum.data());
   }
+  // The blocks that count lie in `sum`, outcome after outcome.
+  std::vector<std::size_t> ends(results.size() + 1);
+  std::vector<std::size_t> starts(results.size());
   for (std::size_t j = 0; j < results.size(); ++j) {
     const std::size_t found =
         blocksAbove(&ceilings[j * shape.ceilings], shape.ceilings, peaks[j] - kDrop, blocks.data());
-    const std::size_t count = start(found - 1) - start(0) + kBlockNodes;
-    peaks[j] = sumInto(rowsOf(j), start(0), count, sum.data());
+    starts[j] = start(0);
+    ends[j + 1] = ends[j] + start(found - 1) - start(0) + kBlockNodes;
+  }
+  sum.resize(ends.back());
+  for (std::size_t j = 0; j < results.size(); ++j) {
+    peaks[j] = sumInto(rowsOf(j), starts[j], ends[j + 1] - ends[j], &sum[ends[j]]);
+  }
+  for (std::size_t j = 0; j < results.size(); ++j) {
     Vec total = splat(0);
-    for (std::size_t k = 0; k < count; k += kLanes) {
+    for (std::size_t k = ends[j]; k < ends[j + 1]; k += kLanes) {
       total = total + expOf(load(&sum[k], kLanes) - splat(peaks[j]));
     }
     results[j] = sumOf(total);

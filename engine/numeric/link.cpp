@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/model/limits.h"
 #include "engine/numeric/normal.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -43,6 +44,11 @@ HWY_INLINE Tail tailAt(Vec t, const double* polynomial) {
   }
 }
 
+HWY_INLINE Vec probabilityFrom(Vec t, const Tail& tail) {
+  const Vec smaller = tail.factor * tail.decay;
+  return hn::IfThenElse(t < splat(0), smaller, splat(1) - smaller);
+}
+
 // Factors are multiplied and exponents added, so a whole group of lines takes one logarithm.
 template <Link kLink>
 void addLogs(std::span<const Line> lines, std::span<const double> nodes, double* yes, double* no) {
@@ -79,10 +85,79 @@ void evaluate(Line line, std::span<const double> nodes, double* probability, dou
     const Vec t =
         hn::MulAdd(splat(line.slope), load(nodes.data() + k, left), splat(line.intercept));
     const Tail tail = tailAt<kLink>(t, polynomial);
-    const Vec smaller = tail.factor * tail.decay;
-    store(hn::IfThenElse(t < splat(0), smaller, splat(1) - smaller), probability + k, left);
+    store(probabilityFrom(t, tail), probability + k, left);
     if (density == nullptr) continue;
-    store(kLink == Link::logit ? smaller * tail.factor : peak * tail.decay, density + k, left);
+    store(tail.decay * (kLink == Link::logit ? tail.factor * tail.factor : peak), density + k,
+          left);
+  }
+}
+
+// The lanes hold lines, since a posterior's nodes are too few to fill many vectors.
+template <Link kLink>
+void average(std::span<const Line> lines, std::span<const double> nodes, const double* weights,
+             double* averages) {
+  const double* polynomial = normalTailPolynomial().data();
+  for (std::size_t first = 0; first < lines.size(); first += kLanes) {
+    const std::size_t left = lines.size() - first;
+    double slopes[kLanes] = {}, intercepts[kLanes] = {};
+    for (std::size_t lane = 0; lane < std::min(left, kLanes); ++lane) {
+      slopes[lane] = lines[first + lane].slope;
+      intercepts[lane] = lines[first + lane].intercept;
+    }
+    Vec sum = splat(0);
+    for (std::size_t k = 0; k < nodes.size(); ++k) {
+      const Vec t = hn::MulAdd(load(slopes, kLanes), splat(nodes[k]), load(intercepts, kLanes));
+      sum = hn::MulAdd(splat(weights[k]), probabilityFrom(t, tailAt<kLink>(t, polynomial)), sum);
+    }
+    store(sum, averages + first, left);
+  }
+}
+
+void averageCurvesKernel(Link link, std::span<const Line> lines, std::span<const double> nodes,
+                         const double* weights, double* averages) {
+  (link == Link::logit ? average<Link::logit> : average<Link::probit>)(lines, nodes, weights,
+                                                                       averages);
+}
+
+void takeNormalLogOddsKernel(double* values, std::size_t count) {
+  const double* polynomial = normalTailPolynomial().data();
+  for (std::size_t k = 0; k < count; k += kLanes) {
+    const Vec t = load(values + k, count - k);
+    const Tail tail = tailAt<Link::probit>(t, polynomial);
+    const Vec size = logOf(splat(1) / tail.factor - tail.decay) - tail.exponent;
+    store(hn::IfThenElse(t < splat(0), hn::Neg(size), size), values + k, count - k);
+  }
+}
+
+// At each vector of nodes, only the bins within the value's reach differ from the floor.
+void fillLogBinsKernel(const FlooredBins& bins, std::span<const double> nodes, double* rows) {
+  const double* polynomial = normalTailPolynomial().data();
+  const int edges = bins.categories - 1;
+  const Vec floor = splat(bins.floorMass / bins.categories);
+  const Vec logFloor = logOf(floor);
+  const auto edgesBelow = [&](double height) {
+    return static_cast<int>(std::clamp(std::ceil(height / bins.sharpness), 0.0, 1.0 * edges));
+  };
+  double atLeast[kBinsMax + 3][kLanes];
+  for (std::size_t k = 0; k < nodes.size(); k += kLanes) {
+    const std::size_t left = nodes.size() - k;
+    const Vec height = hn::MulAdd(splat(bins.line.slope), load(nodes.data() + k, left, nodes[k]),
+                                  splat(bins.line.intercept));
+    const int first = edgesBelow(-maxOf(hn::Neg(height)) - kNormalReach);
+    const int last = edgesBelow(maxOf(height) + kNormalReach);
+    store(splat(1), atLeast[first], kLanes);
+    for (int edge = first; edge < last; ++edge) {
+      const Vec t = height - splat(bins.sharpness * edge);
+      store(probabilityFrom(t, tailAt<Link::probit>(t, polynomial)), atLeast[edge + 1], kLanes);
+    }
+    store(splat(0), atLeast[last + 1], kLanes);
+    double* cell = rows + k;
+    for (int c = 0; c < first; ++c, cell += nodes.size()) store(logFloor, cell, left);
+    for (int c = first; c <= last; ++c, cell += nodes.size()) {
+      const Vec mass = load(atLeast[c], kLanes) - load(atLeast[c + 1], kLanes);
+      store(logOf(hn::MulAdd(splat(1 - bins.floorMass), mass, floor)), cell, left);
+    }
+    for (int c = last; c < edges; ++c, cell += nodes.size()) store(logFloor, cell, left);
   }
 }
 
@@ -105,6 +180,9 @@ namespace lavex {
 
 HWY_EXPORT(addLogCurvesKernel);
 HWY_EXPORT(evaluateCurveKernel);
+HWY_EXPORT(averageCurvesKernel);
+HWY_EXPORT(takeNormalLogOddsKernel);
+HWY_EXPORT(fillLogBinsKernel);
 
 void addLogCurves(Link link, std::span<const Line> lines, std::span<const double> nodes,
                   std::span<double> yes, std::span<double> no) {
@@ -116,6 +194,20 @@ void evaluateCurve(Link link, Line line, std::span<const double> nodes,
                    std::span<double> probability, std::span<double> density) {
   HWY_DYNAMIC_DISPATCH(evaluateCurveKernel)(link, line, nodes, probability.data(),
                                             density.empty() ? nullptr : density.data());
+}
+
+void averageCurves(Link link, std::span<const Line> lines, std::span<const double> nodes,
+                   std::span<const double> weights, std::span<double> averages) {
+  HWY_DYNAMIC_DISPATCH(averageCurvesKernel)(link, lines, nodes, weights.data(), averages.data());
+}
+
+void takeLogOdds(Link link, std::span<double> values) {
+  if (link == Link::logit) return;
+  HWY_DYNAMIC_DISPATCH(takeNormalLogOddsKernel)(values.data(), values.size());
+}
+
+void fillLogBins(const FlooredBins& bins, std::span<const double> nodes, std::span<double> rows) {
+  HWY_DYNAMIC_DISPATCH(fillLogBinsKernel)(bins, nodes, rows.data());
 }
 
 }  // namespace lavex

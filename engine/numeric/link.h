@@ -14,6 +14,7 @@ struct Line {
 
   double at(double node) const { return slope * node + intercept; }
   Line operator-() const { return {-slope, -intercept}; }
+  bool operator==(const Line&) const = default;
 };
 
 // Adds the sum over `lines` of log F to `yes`, and of log(1 - F) to `no` unless that is empty.
@@ -25,5 +26,27 @@ void addLogCurves(Link link, std::span<const Line> lines, std::span<const double
 // may be `nodes`.
 void evaluateCurve(Link link, Line line, std::span<const double> nodes,
                    std::span<double> probability, std::span<double> density = {});
+
+// For each line, the sum over the nodes of weight * F.
+void averageCurves(Link link, std::span<const Line> lines, std::span<const double> nodes,
+                   std::span<const double> weights, std::span<double> averages);
+
+// Turns each t into log(F(t) / (1 - F(t))).
+void takeLogOdds(Link link, std::span<double> values);
+
+// Beyond this, the normal distribution function is within 1e-17 of 0 or 1.
+inline constexpr double kNormalReach = 8.5;
+
+// A normal value that lies above edge j with probability normalCdf(line.at(node) - sharpness * j).
+// The edges part `categories` categories, over which `floorMass` is spread evenly.
+struct FlooredBins {
+  Line line;
+  double sharpness = 0;
+  int categories = 0;
+  double floorMass = 0;
+};
+
+// Writes log P(category | node), category after category.
+void fillLogBins(const FlooredBins& bins, std::span<const double> nodes, std::span<double> rows);
 
 }  // namespace lavex

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <ranges>
+#include <utility>
 #include <vector>
 
 #include "engine/bounds/enumeration.h"
@@ -95,6 +97,49 @@ void measureAgainstLikelihood(Report& report) {
   add("51: state quote", quoteSeconds(report, state, BetKind::state), 500);
 }
 
+// Small drags and news bets in turn, each from the state that the last one left.
+void measureMixed(Report& report) {
+  constexpr std::size_t kSold = 50;
+  const StatePtr opening = evenMarket(51, 10);
+  const View view = opening->view(Detail::prices);
+  const LatentView& latent = view.latents[0];
+  workload::Random random(13);
+  std::vector<Move> moves;
+  while (moves.size() < (report.quick() ? kSold : 400)) {
+    const std::size_t i = workload::anyOpen(random, *opening);
+    moves.emplace_back(NewsMove{i, workload::nudged(random, view.indicators[i].estimate, 0.3)});
+    moves.emplace_back(LatentMove{latent.mean + latent.sd * random.uniform(-0.3, 0.3),
+                                  latent.sd * random.uniform(0.9, 1.1)});
+  }
+  const auto trade = [&](const auto& afterQuote) {
+    StatePtr state = opening;
+    for (const Move& move : moves) {
+      const Quote quote = quoteBet(state, 100, move);
+      afterQuote(state, quote);
+      state = quote.after;
+    }
+    return state;
+  };
+  const double round = report.secondsPerCall([&] {
+    trade([](const StatePtr&, const Quote& quote) { keep(quote.after->view(Detail::prices)); });
+  });
+  report.add({.name = "51, ten resolved: a drag or news bet with its prices",
+              .value = round / static_cast<double>(moves.size())});
+
+  std::vector<std::pair<StatePtr, Step>> bets;
+  const StatePtr last = trade(
+      [&](const StatePtr& before, const Quote& quote) { bets.emplace_back(before, quote.step); });
+  report.add({.name = fmt::format("51, ten resolved: the opposites of {} of them", kSold),
+              .value = report.secondsPerCall([&] {
+                StatePtr state = last;
+                for (const auto& [before, step] :
+                     bets | std::views::reverse | std::views::take(kSold)) {
+                  state = state->opposed(*before, step, 1);
+                  ensure(state != nullptr, "the latest bet can be undone");
+                }
+              })});
+}
+
 void measureAgainstEnumeration(Report& report) {
   const StatePtr state = evenMarket(16);
   for (const BetKind kind : {BetKind::shift, BetKind::drag}) {
@@ -152,6 +197,7 @@ void measureFamilies(Report& report) {
 
 const Suite kQuoteSuite("quotes", "The engine's time for each kind of quote", [](Report& report) {
   measureAgainstLikelihood(report);
+  measureMixed(report);
   measureAgainstEnumeration(report);
   measureGrowth(report);
   measureFamilies(report);

@@ -1,0 +1,295 @@
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <numbers>
+#include <set>
+#include <vector>
+
+#include "engine/bounds/likelihoods.h"
+#include "engine/model/families.h"
+#include "engine/numeric/knapsack.h"
+#include "engine/numeric/link.h"
+#include "engine/numeric/rows.h"
+#include "engine/numeric/target.h"
+#include "engine/numeric/vector.h"
+#include "tests/engine/near.h"
+#include "tests/engine/oracle.h"
+#include "tools/workload/random_markets.h"
+
+// Every kernel, on every instruction set that this CPU can run, against long doubles and the C
+// library.
+namespace lavex::testing {
+namespace {
+
+using workload::Random;
+
+// Runs `check` once on each set of kernels, and returns their names.
+template <typename Check>
+std::set<std::string_view> onEveryTarget(const Check& check) {
+  struct Restore {
+    Restore() = default;
+    Restore(const Restore&) = delete;
+    Restore& operator=(const Restore&) = delete;
+    ~Restore() { hwy::SetSupportedTargetsForTest(0); }
+  } const restore;
+  std::set<std::string_view> names;
+  for (std::int64_t left = hwy::SupportedTargets(); left != 0; left &= left - 1) {
+    hwy::SetSupportedTargetsForTest(left);
+    const std::string target(kernelTarget());
+    CAPTURE(target);
+    if (names.insert(kernelTarget()).second) check();
+  }
+  return names;
+}
+
+// Lengths that leave every possible part of a vector over.
+template <typename Check>
+void atEveryLength(const Check& check) {
+  onEveryTarget([&] {
+    Random random(1);
+    for (std::size_t count = 1; count <= 43; ++count) {
+      CAPTURE(count);
+      check(random, count);
+    }
+  });
+}
+
+std::vector<double> valuesWithin(Random& random, std::size_t count, double size) {
+  std::vector<double> values(count);
+  for (double& value : values) value = random.uniform(-size, size);
+  return values;
+}
+
+long double exactCdf(Link link, long double t) {
+  return link == Link::logit ? 1 / (1 + std::exp(-t))
+                             : std::erfc(-t / std::numbers::sqrt2_v<long double>) / 2;
+}
+
+long double exactDensity(Link link, long double t) {
+  return link == Link::logit
+             ? exactCdf(link, t) * exactCdf(link, -t)
+             : std::exp(-t * t / 2) / std::sqrt(2 * std::numbers::pi_v<long double>);
+}
+
+long double exactLogSum(std::span<const double> logs) {
+  long double sum = 0;
+  for (const long double value : logs) sum += std::exp(value);
+  return std::log(sum);
+}
+
+void checkLog(double actual, long double expected) {
+  CHECK_NEAR(actual, expected, 1e-13 * (1 + std::abs(expected)));
+}
+
+// A far tail magnifies the rounding of its argument.
+void checkRatio(double actual, long double expected) { CHECK_NEAR(actual / expected, 1, 1e-12); }
+
+void checkLogCurves(Link link, std::span<const Line> lines, std::span<const double> nodes) {
+  std::vector yes(nodes.size(), 1.0);
+  std::vector no(nodes.size(), 2.0);
+  addLogCurves(link, lines, nodes, yes, no);
+  std::vector<double> odds(nodes.begin(), nodes.end());
+  takeLogOdds(link, odds);
+  for (std::size_t k = 0; k < nodes.size(); ++k) {
+    long double sumYes = 1, sumNo = 2;
+    for (const Line& line : lines) {
+      sumYes += std::log(exactCdf(link, line.at(nodes[k])));
+      sumNo += std::log(exactCdf(link, -line.at(nodes[k])));
+    }
+    checkLog(yes[k], sumYes);
+    checkLog(no[k], sumNo);
+    checkLog(odds[k], std::log(exactCdf(link, nodes[k]) / exactCdf(link, -nodes[k])));
+  }
+}
+
+void checkCurves(Link link, std::span<const Line> lines, std::span<const double> nodes) {
+  std::vector<double> probability(nodes.size());
+  std::vector<double> density(nodes.size());
+  evaluateCurve(link, lines[0], nodes, probability, density);
+  for (std::size_t k = 0; k < nodes.size(); ++k) {
+    checkRatio(probability[k], exactCdf(link, lines[0].at(nodes[k])));
+    checkRatio(density[k], exactDensity(link, lines[0].at(nodes[k])));
+  }
+  std::vector<double> averages(lines.size());
+  averageCurves(link, lines, nodes, probability, averages);
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    long double sum = 0;
+    for (std::size_t k = 0; k < nodes.size(); ++k) {
+      sum += probability[k] * exactCdf(link, lines[i].at(nodes[k]));
+    }
+    checkRatio(averages[i], sum);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("each instruction set that the CPU has gets kernels of its own") {
+  std::size_t expected = 1;
+  for (const std::int64_t target : {HWY_AVX2, HWY_AVX3}) {
+    expected += (hwy::SupportedTargets() & target) != 0 ? 1 : 0;
+  }
+  CHECK(onEveryTarget([] {}).size() >= expected);
+}
+
+TEST_CASE("array kernels match the C library") {
+  atEveryLength([](Random& random, std::size_t count) {
+    const std::vector<double> x = valuesWithin(random, count, 600);
+    const std::vector<double> y = valuesWithin(random, count, 1);
+    std::vector<double> powers(count);
+    exponentiate(x, 0, powers);
+    std::vector<double> logs = powers;
+    takeLogs(logs);
+    std::vector<double> scaled = y;
+    addScaled(scaled, 3, x);
+    long double product = 0;
+    for (std::size_t k = 0; k < count; ++k) {
+      checkRatio(powers[k], std::exp(static_cast<long double>(x[k])));
+      checkLog(logs[k], x[k]);
+      checkLog(scaled[k], y[k] + 3.0L * x[k]);
+      product += static_cast<long double>(x[k]) * y[k];
+    }
+    CHECK_NEAR(dot(x, y), product, 1e-11);
+    CHECK(maximum(x) == std::ranges::max(x));
+    checkLog(logSumExp(x), exactLogSum(x));
+    checkLog(logSumExp(y), exactLogSum(y));
+    checkLog(logSumExpOfRows(std::array{x.data(), y.data(), x.data(), x.data()}, logs),
+             exactLogSum(scaled));
+  });
+}
+
+TEST_CASE("the matrix product matches a plain one") {
+  atEveryLength([](Random& random, std::size_t columns) {
+    const std::size_t rows = 1 + random.below(18);
+    const std::size_t inner = 1 + random.below(5);
+    const std::vector<double> left = valuesWithin(random, rows * inner, 1);
+    const std::vector<double> right = valuesWithin(random, inner * columns, 1);
+    std::vector<double> product(rows * columns);
+    multiply(left, right, inner, product);
+    for (std::size_t at = 0; at < product.size(); ++at) {
+      long double sum = 0;
+      for (std::size_t k = 0; k < inner; ++k) {
+        sum += left[at / columns * inner + k] * right[k * columns + at % columns];
+      }
+      checkLog(product[at], sum);
+    }
+  });
+}
+
+TEST_CASE("curve kernels match the C library, far into the tails") {
+  atEveryLength([](Random& random, std::size_t count) {
+    std::vector<Line> lines(44 - count);
+    for (Line& line : lines) line = {random.uniform(-3, 3), random.uniform(-5, 5)};
+    for (const Link link : {Link::probit, Link::logit}) {
+      checkLogCurves(link, lines, valuesWithin(random, count, count % 2 == 0 ? 3 : 40));
+      checkCurves(link, lines, valuesWithin(random, count, 6));
+    }
+  });
+}
+
+TEST_CASE("floored bins match the C library, in and out of their reach") {
+  atEveryLength([](Random& random, std::size_t count) {
+    const FlooredBins bins{{random.uniform(-3, 3), random.uniform(-5, 25)},
+                           std::exp(random.uniform(-3, 3)),
+                           count == 20 ? 202 : 3 + static_cast<int>(random.below(20)),
+                           0.01};
+    std::vector<double> nodes = valuesWithin(random, count, 20);
+    if (count % 2 == 0) std::ranges::sort(nodes);
+    std::vector<double> rows(bins.categories * count);
+    fillLogBins(bins, nodes, rows);
+    const auto atLeast = [&](int c, double node) -> long double {
+      if (c == 0 || c == bins.categories) return c == 0 ? 1 : 0;
+      return exactCdf(Link::probit, bins.line.at(node) - bins.sharpness * (c - 1));
+    };
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+      const int c = static_cast<int>(at / count);
+      const long double mass = atLeast(c, nodes[at % count]) - atLeast(c + 1, nodes[at % count]);
+      CHECK_NEAR(rows[at], std::log(0.01L / bins.categories + 0.99L * mass), 4e-12);
+    }
+  });
+}
+
+TEST_CASE("row scans match plain loops") {
+  atEveryLength([](Random& random, std::size_t count) {
+    const std::vector<double> table = valuesWithin(random, 4 * count, 100);
+    const Rows rows = Rows::of(table, count);
+    const Bulk bulk = bulkOf(rows[0], 30);
+    const double top = std::ranges::max(rows[0]);
+    const auto isWeighty = [&](double value) { return value >= top - 30; };
+    CHECK(table[bulk.peak] == top);
+    CHECK((isWeighty(table[bulk.first]) && isWeighty(table[bulk.last])));
+    CHECK(std::ranges::none_of(rows[0].first(bulk.first), isWeighty));
+    CHECK(std::ranges::none_of(rows[0].subspan(bulk.last + 1), isWeighty));
+    checkLog(bulk.logSum, exactLogSum(rows[0].subspan(bulk.first, bulk.last - bulk.first + 1)));
+
+    const Rows above{table.data(), 2, count, count};
+    const Rows below{rows[2].data(), 2, count, count};
+    std::vector<double> lo(count - 1), hi(count - 1), differences(count);
+    addStepLimits(above, -1, lo, hi);
+    addLargestDifferences(above, below, differences);
+    for (std::size_t k = 0; k < count; ++k) {
+      CHECK(differences[k] == std::max(rows[0][k] - rows[2][k], rows[1][k] - rows[3][k]));
+      if (k + 1 == count) break;
+      const auto [least, most] =
+          std::minmax({rows[0][k + 1] - rows[0][k], rows[1][k + 1] - rows[1][k]});
+      CHECK((lo[k] == -least && hi[k] == -most));
+    }
+  });
+}
+
+TEST_CASE("knapsack bounds match enumeration") {
+  atEveryLength([](Random& random, std::size_t count) {
+    const std::vector<double> table = valuesWithin(random, 12 * count, 1);
+    const Rows rows = Rows::of(table, count);
+    std::array<KnapsackChoice, 6> choices;
+    for (std::size_t c = 0; c < 6; ++c)
+      choices[c] = {rows[c].data(), rows[c + 6].data(), 1.0 * (c % 2)};
+    std::vector<double> bounds(count), unconstrained(count);
+    const std::array<std::uint32_t, 3> ends{2, 4, 6};
+    boundKnapsacks(choices, ends, 2, bounds);
+    boundKnapsacks(choices, ends, -HUGE_VAL, unconstrained);
+    for (std::size_t k = 0; k < count; ++k) {
+      double best = -HUGE_VAL, bestFitting = -HUGE_VAL;
+      for (unsigned pick = 0; pick < 8; ++pick) {
+        double worth = 0;
+        for (std::size_t slot = 0; slot < 3; ++slot) {
+          const KnapsackChoice& choice = choices[2 * slot + (pick >> slot & 1)];
+          worth += choice.plus[k] - choice.minus[k];
+        }
+        best = std::max(best, worth);
+        if (std::popcount(pick) >= 2) bestFitting = std::max(bestFitting, worth);
+      }
+      CHECK_NEAR(unconstrained[k], best, 1e-14);
+      // With sizes of 0 and 1, the dual has no gap.
+      CHECK_NEAR(bounds[k], bestFitting, 1e-9);
+    }
+  });
+}
+
+TEST_CASE("probabilities and stakes are the same on every instruction set") {
+  Random random(4);
+  const ModelTerms terms = workload::randomTerms(random, {.unresolved = 20, .binnedShare = 0.1});
+  const StatePtr state = openState(terms);
+  Outcome outcomes;
+  std::vector<double> expected;
+  for (int round = 0; round < 5; ++round) {
+    const Outcome outcome = workload::randomOutcome(random, *state, 0.1);
+    expected.push_back(oracleLogProbability(terms, outcome));
+    outcomes.insert(outcomes.end(), outcome.begin(), outcome.end());
+  }
+  const StatePtr small = workload::randomMarket(random, {.unresolved = 7, .resolved = 2});
+  const Quote quote = workload::randomBet(random, small, workload::BetKind::state, 1);
+  const std::array legs{Leg{small, quote.after}};
+  const double worst = bruteForceLoss(legs, small->roster(), false);
+  onEveryTarget([&] {
+    const std::vector<double> logs =
+        logProbabilities(state->joint(state->roster(), false), outcomes);
+    for (std::size_t j = 0; j < logs.size(); ++j) CHECK_NEAR(logs[j], expected[j], 1e-9);
+    CHECK_NEAR(small->lossBound(legs, small->roster()), worst, 1e-9);
+    CHECK(small->apply(quote.step)->pack() == quote.after->pack());
+  });
+}
+
+}  // namespace lavex::testing
