@@ -72,10 +72,12 @@ Application::Application(Service& service, Settings settings)
   initializeSecrets();
   // The busiest first, since they are tried in order.
   for (const auto table :
-       {tradingRoutes, serverRoutes,       calcRoutes,           scoreRoutes,    analysisRoutes,
-        marketRoutes,  positionRoutes,     questionRoutes,       proposalRoutes, linkRoutes,
-        accountRoutes, sessionRoutes,      orderRoutes,          exportRoutes,   tournamentRoutes,
-        commentRoutes, notificationRoutes, administrationRoutes, passwordRoutes, manifoldRoutes}) {
+       {tradingRoutes,        serverRoutes,     calcRoutes,     leaderboardRoutes,
+        analysisRoutes,       marketRoutes,     positionRoutes, questionRoutes,
+        proposalRoutes,       linkRoutes,       historyRoutes,  profileRoutes,
+        signUpRoutes,         accountRoutes,    sessionRoutes,  orderRoutes,
+        exportRoutes,         tournamentRoutes, commentRoutes,  notificationRoutes,
+        administrationRoutes, passwordRoutes,   manifoldRoutes}) {
     std::ranges::move(table(), std::back_inserter(routes_));
   }
   for (const Route& route : routes_) context_.metrics->add(route);

@@ -40,6 +40,7 @@ using Routes = std::vector<Route>;
 
 // One table per file in routes/.
 Routes serverRoutes();
+Routes signUpRoutes();
 Routes sessionRoutes();
 Routes accountRoutes();
 Routes marketRoutes();
@@ -53,7 +54,9 @@ Routes orderRoutes();
 Routes exportRoutes();
 Routes manifoldRoutes();
 Routes calcRoutes();
-Routes scoreRoutes();
+Routes historyRoutes();
+Routes leaderboardRoutes();
+Routes profileRoutes();
 Routes tournamentRoutes();
 Routes commentRoutes();
 Routes notificationRoutes();

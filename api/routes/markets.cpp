@@ -3,7 +3,6 @@
 #include "api/wire/ids.h"
 #include "api/wire/names.h"
 #include "api/wire/terms.h"
-#include "api/wire/views.h"
 
 namespace lavex::api {
 namespace {
@@ -120,23 +119,6 @@ void closeMarket(Call& call) {
   call.execute(CloseMarket{call.id()}, [&call](const Receipt&) { answerMarket(call, call.id()); });
 }
 
-void listHistory(Call& call) {
-  const Detail detail =
-      call.query().choice<Detail>("detail", names("latent", "prices")).value_or(Detail::prices);
-  call.study([&call, detail](Queries& queries) {
-    const MarketPtr market = queries.market(call.id());
-    PageRequest request = call.page();
-    constexpr std::size_t kPricesPerPageMax = 100'000;
-    request.limit = std::min(request.limit, kPricesPerPageMax / market->state->size());
-    const Page<Moment> page = call.query().flag("spread")
-                                  ? Page<Moment>{queries.sampledHistory(*market, request.limit)}
-                                  : queries.history(market->id, request);
-    call.reply([&](json::Writer& out) {
-      writePage(out, page, [&](const Moment& moment) { writeHistoryPoint(out, moment, detail); });
-    });
-  });
-}
-
 }  // namespace
 
 Routes marketRoutes() {
@@ -155,11 +137,6 @@ Routes marketRoutes() {
       {"POST", "/v1/markets/{id}/indicators", Access::trader, addIndicator},
       {"POST", "/v1/markets/{id}/liquidity", Access::trader, addLiquidity},
       {"POST", "/v1/markets/{id}/close", Access::trader, closeMarket},
-      {"GET",
-       "/v1/markets/{id}/history",
-       Access::anyone,
-       listHistory,
-       {"detail", "spread", "limit", "cursor"}},
   };
 }
 

@@ -1,0 +1,76 @@
+#include <algorithm>
+#include <ranges>
+
+#include "api/routes/answers.h"
+#include "api/wire/names.h"
+#include "api/wire/scores.h"
+#include "api/wire/views.h"
+
+// A market's past states, and how well they did.
+namespace lavex::api {
+namespace {
+
+constexpr std::size_t kScoredPointsMax = 100;
+
+void listHistory(Call& call) {
+  const Detail detail =
+      call.query().choice<Detail>("detail", names("latent", "prices")).value_or(Detail::prices);
+  call.study([&call, detail](Queries& queries) {
+    const MarketPtr market = queries.market(call.id());
+    PageRequest request = call.page();
+    constexpr std::size_t kPricesPerPageMax = 100'000;
+    request.limit = std::min(request.limit, kPricesPerPageMax / market->state->size());
+    const Page<Moment> page = call.query().flag("spread")
+                                  ? Page<Moment>{queries.sampledHistory(*market, request.limit)}
+                                  : queries.history(market->id, request);
+    call.reply([&](json::Writer& out) {
+      writePage(out, page, [&](const Moment& moment) { writeHistoryPoint(out, moment, detail); });
+    });
+  });
+}
+
+// A closed question stays closed, so the versions with all open come first.
+Moment lastWithAllOpen(Queries& queries, const Market& market) {
+  const auto allOpen = [&](Version version) {
+    return std::ranges::all_of(queries.stateAt(market.id, version)->roster(), &Indicator::isOpen);
+  };
+  const auto versions = std::views::iota(Version{2}, market.version + 1);
+  const Version last = 1 + (std::ranges::partition_point(versions, allOpen) - versions.begin());
+  return queries.history(market.id, {last, 1}).items.at(0);
+}
+
+void getMarketScores(Call& call) {
+  call.study([&call](Queries& queries) {
+    const MarketPtr market = queries.market(call.id());
+    if (market->phase < Phase::settling) {
+      throw Refusal(Fault::conflict, "notSettled",
+                    "a market is scored once every question is final");
+    }
+    const std::vector<Moment> moments = queries.sampledHistory(*market, kScoredPointsMax);
+    const Moment closing = lastWithAllOpen(queries, *market);
+    call.reply([&](json::Writer& out) {
+      const auto write = [&](const Moment& moment) {
+        writeStateScore(out, moment.event,
+                        scoring::scoreState(*moment.after, market->state->roster()));
+      };
+      out.key("opening").object([&] { write(moments.front()); });
+      out.key("closing").object([&] { write(closing); });
+      out.key("points").objects(moments, write);
+    });
+  });
+}
+
+}  // namespace
+
+Routes historyRoutes() {
+  return {
+      {"GET",
+       "/v1/markets/{id}/history",
+       Access::anyone,
+       listHistory,
+       {"detail", "spread", "limit", "cursor"}},
+      {"GET", "/v1/markets/{id}/scores", Access::anyone, getMarketScores},
+  };
+}
+
+}  // namespace lavex::api
