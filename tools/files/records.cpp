@@ -25,9 +25,25 @@ class Records::Parser {
   Parser& operator=(const Parser&) = delete;
   ~Parser() { csv_free(&parser_); }
 
+  // Growing by doubling would touch twice the memory, and that is much of a large file's time.
+  void reserveFor(std::string_view text) {
+    constexpr std::size_t kSampleBytes = std::size_t{1} << 16;
+    const std::string_view sample = text.substr(text.size() / 2, kSampleBytes);
+    const auto estimate = [&](unsigned char mark) {
+      const auto count =
+          static_cast<std::size_t>(std::ranges::count(sample, static_cast<char>(mark)));
+      return count * (text.size() + text.size() / 8) / (sample.size() + 1);
+    };
+    const std::size_t lines = estimate('\n');
+    records.letters_.reserve(text.size());
+    records.offsets_.reserve(lines + estimate(csv_get_delim(&parser_)));
+    records.starts_.reserve(lines);
+    records.lines_.reserve(lines);
+  }
+
   // Whether the text was well formed.
   bool feed(std::string_view text, const std::function<void(double)>& progress) {
-    records.letters_.reserve(text.size());
+    reserveFor(text);
     hasQuotes_ = text.find('"') != std::string_view::npos;
     for (std::size_t at = 0; at < text.size(); at += kChunkBytes) {
       const std::string_view chunk = text.substr(at, kChunkBytes);
@@ -131,7 +147,7 @@ Records Records::parseUnquoted(std::string_view text, char separator,
   const std::size_t pieceBytes =
       std::max(kPieceBytesMin, text.size() / std::max(std::thread::hardware_concurrency(), 1U));
   Parser first(separator, 0);
-  first.records.letters_.reserve(text.size());
+  first.reserveFor(text);
   std::deque<Parser> others;
   std::vector<std::future<bool>> parsed;
   while (!text.empty()) {

@@ -9,6 +9,12 @@
 
 namespace lavex::score {
 
+void Collector::expect(std::size_t rows) {
+  eventsExpected_ = rows;
+  dataset_.events.reserve(rows);
+  times_.reserve(rows);
+}
+
 std::uint32_t Collector::forecasterNamed(const std::string& name) {
   const auto [place, isNew] = forecasters_.try_emplace(name, filed_.size());
   if (!isNew) return place->second;
@@ -17,7 +23,9 @@ std::uint32_t Collector::forecasterNamed(const std::string& name) {
         fmt::format("there are more than the limit of {} forecasters", kForecastersMax));
   }
   filed_.emplace_back();
-  dataset_.forecasters.push_back({name});
+  Forecaster& added = dataset_.forecasters.emplace_back(Forecaster{name});
+  added.forecasts.reserve(eventsExpected_);
+  added.events.reserve(eventsExpected_);
   return place->second;
 }
 

@@ -17,6 +17,9 @@ class Collector {
   // Unless `isKeyed`, events come in turn and each forecast comes whole.
   Collector(Dataset& dataset, bool isKeyed) : dataset_(dataset), isKeyed_(isKeyed) {}
 
+  // Makes room for a table in which each row is an event, and each forecaster forecasts all.
+  void expect(std::size_t rows);
+
   std::uint32_t forecasterNamed(const std::string& name);
   // `time` orders the events, and those with the same time keep their order.
   std::uint32_t addEvent(const ScoredEvent& event, double time);
@@ -41,6 +44,7 @@ class Collector {
 
   Dataset& dataset_;
   bool isKeyed_;
+  std::size_t eventsExpected_ = 0;
   std::vector<double> times_;
   std::map<std::string, std::uint32_t> forecasters_;
   std::vector<std::vector<Filed>> filed_;

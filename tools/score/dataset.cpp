@@ -56,6 +56,8 @@ class FileReader {
         order_(layout_.order.empty() ? table.find({"date"}) : table.column(layout_.order)) {
     for (const std::string& condition : layout_.filters) filters_.emplace_back(condition, table);
     shared.isTimed = shared.isTimed && order_;
+    const bool isRowPerEvent = event_.empty() && forecaster_.empty() && filters_.empty();
+    shared.collector.expect(isRowPerEvent ? table.rows() : 0);
   }
 
   void read(const std::function<void(double)>& progress) {
