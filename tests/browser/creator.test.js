@@ -130,12 +130,15 @@ test("a scenario market, by touch", async () => {
 });
 
 test("the page takes a file's subsidy, and names the columns that it ignores", async () => {
-  const rows = "#subsidy,40\ntitle,probability,laoding,owner\nRain?,60%,0.8,Ada\n";
+  const rows =
+    "#subsidy,40\ntitle,probability,laoding,owner\nRain?,60%,0.8,Ada\nHail?,9%,0.8,Ada\n";
   await visit({}, async (page) => {
     await page.goto("/create");
     await page.getByLabel("Upload a CSV file").setInputFiles(scratchFile("typo.csv", rows));
     await shown(card(page, "The questions"), "Ignored the columns “laoding”, “owner”.");
     assert.equal(await field(page, "Put up").inputValue(), "40");
+    await button(question(page, 1), "Use a number").click();
+    assert.equal(await question(page, 1).getByLabel("Its link").inputValue(), "0.5");
   });
 });
 

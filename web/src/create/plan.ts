@@ -45,6 +45,14 @@ export function previewRequestOf(plan: NewMarket): NewMarket {
   };
 }
 
+/** A file means the same here as on the command line, though a typed question starts stronger. */
+export function withFileDefaults(file: NewMarket): NewMarket {
+  return {
+    ...file,
+    indicators: file.indicators.map((question) => ({ loading: 0.5, ...question })),
+  };
+}
+
 /** Adds a file's questions. What it says about the market fills in whatever has not been typed. */
 export function withFile(plan: NewMarket, file: NewMarket): NewMarket {
   const latent = { ...plan.latent, ...file.latent };

@@ -12,7 +12,7 @@ import { toast } from "../ui/toasts";
 import { fitted } from "./blanks";
 import { BorrowButtons } from "./borrow";
 import { LeftOut, PasteForm, UploadButton } from "./import";
-import { withFile } from "./plan";
+import { withFile, withFileDefaults } from "./plan";
 import { QuestionFields } from "./question-fields";
 
 export function QuestionsStep({ value: plan, onChange }: Editing<NewMarket>): JSX.Element {
@@ -25,7 +25,7 @@ export function QuestionsStep({ value: plan, onChange }: Editing<NewMarket>): JS
   };
   const [lastFile, setLastFile] = useState<Schema<"MarketFile">>();
   const takeFile = (file: Schema<"MarketFile">): void => {
-    take(file.market);
+    take(withFileDefaults(file.market));
     setLastFile(file);
   };
   const entries = entriesOf(indicators, (changed) => {

@@ -10,6 +10,20 @@ import { signedCredits } from "../../lib/format";
 import { Profit } from "../../ui/figures";
 import { useFloor } from "../context";
 
+/** Adds the points where the line crosses zero, so that gains and losses are shaded right up to it. */
+function withCrossings(points: Point[]): Point[] {
+  return points.flatMap(([y, profit], index): Point[] => {
+    const [nextY = y, next = profit] = points[index + 1] ?? [];
+    const crossing = y + ((nextY - y) * profit) / (profit - next);
+    return profit * next < 0
+      ? [
+          [y, profit],
+          [crossing, 0],
+        ]
+      : [[y, profit]];
+  });
+}
+
 function ByLatent({
   latent,
   subject,
@@ -66,7 +80,7 @@ export function ProfitChart({ slip }: { slip: Schema<"Slip"> }): JSX.Element {
       <ByLatent
         latent={one}
         subject={latent.factors ? `“${one.name ?? ""}”` : "it"}
-        points={points}
+        points={withCrossings(points)}
       />
     );
   }
