@@ -1,6 +1,7 @@
 #include "engine/bounds/answer_slots.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace lavex {
@@ -22,10 +23,13 @@ AnswerSlots::AnswerSlots(CoupledLegs legs)
   answers_.reserve(count);
   addAnswer(legs_.firstBefore.logWeights, legs_.firstAfter.logWeights,
             legs_.secondBefore.logWeights, legs_.secondAfter.logWeights);
-  slots_.push_back({answers_, true});
+  slots_.push_back({answers_, true, true});
   for (std::size_t i = 0; i < indicators; ++i) {
     const int categories = legs_.secondBefore.categories(i);
     if (categories == 0) continue;
+    const bool changed = legs_.secondAfter.categories(i) > 0;
+    const bool differs =
+        changed || !std::ranges::equal(legs_.firstAfter.rows(i), legs_.secondBefore.rows(i));
     for (int c = 0; c < categories; ++c) {
       const auto row = [&](Mixture& mixture) {
         return mixture.categories(i) > 0 ? mixture.rows(i).subspan(c * nodes(), nodes())
@@ -35,8 +39,7 @@ AnswerSlots::AnswerSlots(CoupledLegs legs)
                 row(legs_.secondAfter));
     }
     answers_.emplace_back().fill(zeros_.data());
-    slots_.push_back(
-        {std::span(answers_).last(categories + 1), legs_.secondAfter.categories(i) > 0});
+    slots_.push_back({std::span(answers_).last(categories + 1), changed, differs});
   }
 }
 
@@ -110,6 +113,22 @@ void PickBounds::bound(Term plus, Term minus, std::span<double> bounds) {
     boundKnapsacks(choices_, ends_, least, found);
     for (std::size_t k = 0; k < bounds.size(); ++k) bounds[k] = std::min(bounds[k], found[k]);
   }
+}
+
+bool PickBounds::narrow(Slopes& slopes, AnswerRow steps) {
+  constexpr double kRounding = 1e-7;
+  if (!isPossible_) return false;
+  std::vector<double> most(slopes.hi.size());
+  std::vector<double> mostNegated(most.size());
+  bound({steps}, {}, most);
+  bound({}, {steps}, mostNegated);
+  bool crossed = false;
+  for (std::size_t k = 0; k < most.size(); ++k) {
+    slopes.hi[k] = std::min(slopes.hi[k], most[k]);
+    slopes.lo[k] = std::max(slopes.lo[k], -mostNegated[k]);
+    crossed |= slopes.lo[k] > slopes.hi[k] + kRounding * (1 + std::abs(slopes.hi[k]));
+  }
+  return !crossed;
 }
 
 }  // namespace lavex

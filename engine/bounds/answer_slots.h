@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/bounds/coupling.h"
+#include "engine/bounds/slopes.h"
 #include "engine/numeric/knapsack.h"
 
 // The outcomes of two coupled legs as picks of one answer per slot, and bounds on sums over picks.
@@ -38,6 +39,8 @@ class AnswerSlots {
     std::span<const AnswerRows> answers;
     // Whether either leg changes it.
     bool changed = false;
+    // Whether it is not the same in all four states.
+    bool differs = false;
   };
 
   explicit AnswerSlots(CoupledLegs legs);
@@ -58,6 +61,17 @@ class AnswerSlots {
   std::vector<Slot> slots_;
 };
 
+// One copy of `cell` for each answer of one of its slots, with that slot down to that answer.
+template <typename Cell>
+std::vector<Cell> pinEachAnswer(const Cell& cell, std::size_t slot) {
+  const std::span<const AnswerRows> answers = cell.slots[slot].answers;
+  std::vector<Cell> children(answers.size(), cell);
+  for (std::size_t c = 0; c < answers.size(); ++c) {
+    children[c].slots[slot].answers = answers.subspan(c, 1);
+  }
+  return children;
+}
+
 // Bounds a sum over some of the slots, for the picks that meet some cuts.
 class PickBounds {
  public:
@@ -70,9 +84,10 @@ class PickBounds {
   PickBounds(std::span<const AnswerSlots::Slot> slots, std::span<const SlopeCut> cuts,
              bool changedOnly);
 
-  bool isPossible() const { return isPossible_; }
   // The sum of plus - minus is at most bounds[k] at each k.
   void bound(Term plus, Term minus, std::span<double> bounds);
+  // Narrows `slopes` to what these picks allow for a row of steps. False if that leaves none.
+  bool narrow(Slopes& slopes, AnswerRow steps);
   // In values read so far.
   double work() const { return work_; }
 

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
-#include "engine/bounds/cone.h"
+#include "engine/bounds/displacement.h"
 #include "engine/numeric/vector.h"
 
 namespace lavex {
@@ -25,44 +24,62 @@ std::vector<double> relevance(const Slopes& slopes) {
 }
 
 // A bound on the log of the mean of exp(logs), under any distribution with these slopes.
-double boundMean(const Slopes& slopes, std::vector<double> logs, double ceiling) {
-  Cone cone{slopes.lo, slopes.hi, std::move(logs)};
-  for (std::size_t k = 0; k < cone.lo.size(); ++k) {
-    cone.lo[k] += cone.logRatio[k + 1] - cone.logRatio[k];
-    cone.hi[k] += cone.logRatio[k + 1] - cone.logRatio[k];
-  }
-  return boundCone(cone, -kUnlimited, ceiling).bound;
+double boundMean(const Slopes& slopes, std::span<const double> logs, double ceiling) {
+  return slopes.boundQuotient(logs, std::vector<double>(logs.size()), ceiling);
 }
 
-// False if the limits cross, so that no outcome is left.
-bool narrowSlopes(Slopes& slopes, PickBounds& picks, AnswerRow row) {
-  constexpr double kRounding = 1e-7;
-  std::vector<double> most(slopes.hi.size());
-  std::vector<double> mostNegated(most.size());
-  picks.bound({row}, {}, most);
-  picks.bound({}, {row}, mostNegated);
-  bool crossed = false;
-  for (std::size_t k = 0; k < most.size(); ++k) {
-    slopes.hi[k] = std::min(slopes.hi[k], most[k]);
-    slopes.lo[k] = std::max(slopes.lo[k], -mostNegated[k]);
-    crossed |= slopes.lo[k] > slopes.hi[k] + kRounding * (1 + std::abs(slopes.hi[k]));
+CoupledCell withCut(CoupledCell cell, std::size_t place, const SlopeCut& cut) {
+  cell.cuts[place] = cut;
+  return cell;
+}
+
+// One cell for each answer to a traded question, where only a few were traded.
+std::vector<CoupledCell> splitByAnswer(const CoupledCell& cell) {
+  constexpr int kPinnedSlotsMax = 2;
+  constexpr std::size_t kPinnedAnswersMax = 8;
+  const auto isPinnable = [](const AnswerSlots::Slot& slot) {
+    return slot.changed && slot.answers.size() > 1 && slot.answers.size() <= kPinnedAnswersMax;
+  };
+  const auto slot = std::ranges::find_if(cell.slots, isPinnable);
+  if (slot == cell.slots.end() || std::ranges::count_if(cell.slots, isPinnable) > kPinnedSlotsMax) {
+    return {};
   }
-  return !crossed;
+  return pinEachAnswer(cell, slot - cell.slots.begin());
+}
+
+// Halves the stretch in which the outer integrand can peak. Once that is short beside the flattest
+// tail, it parts flat tails from steep ones instead.
+std::vector<CoupledCell> splitBySlope(const CoupledCell& cell, const Slopes& slopes) {
+  constexpr double kTailDrop = 1;
+  constexpr double kPeaksPerTail = 0.25;
+  constexpr double kSlopeWidthMin = 1e-3;
+  const LogShape low(slopes.lo);
+  const LogShape high(slopes.hi);
+  std::size_t left = low.peak;
+  std::size_t right = high.peak;
+  while (left > 0 && low.logs[left] > -kTailDrop) --left;
+  while (right < slopes.hi.size() && high.logs[right] > -kTailDrop) ++right;
+  const auto tail = static_cast<double>(std::max(low.peak - left, right - high.peak));
+  if (high.peak > low.peak + 1 &&
+      static_cast<double>(high.peak - low.peak) > kPeaksPerTail * tail) {
+    const std::size_t node = (low.peak + high.peak) / 2;
+    return {withCut(cell, 0, {node, 1}), withCut(cell, 1, {node, -1})};
+  }
+  const std::size_t node =
+      std::min(low.peak - left > right - high.peak ? left : right, slopes.hi.size() - 1);
+  const double lo = slopes.lo[node];
+  const double hi = slopes.hi[node];
+  if (hi - lo < kSlopeWidthMin) return {};
+  const double level = lo * hi > 0 ? std::copysign(std::sqrt(lo * hi), lo) : (lo + hi) / 2;
+  return {withCut(cell, 2, {node, 1, level}), withCut(cell, 2, {node, -1, level})};
 }
 
 }  // namespace
 
-LogShape::LogShape(std::span<const double> steps) : logs(steps.size() + 1) {
-  std::partial_sum(steps.begin(), steps.end(), logs.begin() + 1);
-  peak = std::ranges::max_element(logs) - logs.begin();
-  const double top = logs[peak];
-  for (double& value : logs) value -= top;
-}
-
 CoupledCell::CoupledCell(const AnswerSlots& answers)
     : slots(answers.slots()),
       last_(static_cast<int>(answers.nodes()) - 1),
-      base_{std::vector<double>(last_, -kUnlimited), std::vector<double>(last_, kUnlimited)},
+      base_(Slopes::any(answers.nodes())),
       outer_(base_),
       other_(base_),
       reach_(last_ + 1, last_),
@@ -71,9 +88,8 @@ CoupledCell::CoupledCell(const AnswerSlots& answers)
 bool CoupledCell::tighten(double& work) {
   PickBounds picks(slots, cuts, false);
   PickBounds changes(slots, cuts, true);
-  const bool hasOutcomes = picks.isPossible() && narrowSlopes(base_, picks, kBaseSteps) &&
-                           narrowSlopes(outer_, picks, kOuterSteps) &&
-                           narrowSlopes(other_, picks, kOtherSteps);
+  const bool hasOutcomes = picks.narrow(base_, kBaseSteps) && picks.narrow(outer_, kOuterSteps) &&
+                           picks.narrow(other_, kOtherSteps);
   if (hasOutcomes) {
     matchQuantiles(picks);
     bound_ = std::min(boundMatched(changes), boundApart(changes));
@@ -82,10 +98,18 @@ bool CoupledCell::tighten(double& work) {
   return hasOutcomes;
 }
 
+std::vector<CoupledCell> CoupledCell::split(double /*slack*/) const {
+  std::vector<CoupledCell> children;
+  if (depth_ > 0) children = splitByAnswer(*this);
+  if (children.empty()) children = splitBySlope(*this, outer_);
+  for (CoupledCell& child : children) ++child.depth_;
+  return children;
+}
+
 void CoupledCell::matchQuantiles(PickBounds& picks) {
   constexpr int kFirstTrials = 9;
   constexpr int kLaterTrials = 5;
-  const int trials = depth == 0 ? kFirstTrials : kLaterTrials;
+  const int trials = depth_ == 0 ? kFirstTrials : kLaterTrials;
   const auto base = [](int h) { return PickBounds::Term{kBaseSteps, std::max(0, -h)}; };
   const auto other = [](int h) { return PickBounds::Term{kOtherSteps, std::max(0, h)}; };
   const auto upwards = [&](int h, std::span<double> excess) {
@@ -124,7 +148,7 @@ double CoupledCell::boundMatched(PickBounds& changes) const {
       losses[k] = std::max(losses[k], matches ? found[k] : -kUnlimited);
     }
   }
-  return boundMean(outer_, std::move(losses), bound_);
+  return boundMean(outer_, losses, bound_);
 }
 
 // Each leg by itself, which wins where the cell's outcomes are nearly alike.
@@ -133,8 +157,7 @@ double CoupledCell::boundApart(PickBounds& changes) const {
   std::vector<double> second(last_ + 1);
   changes.bound({kFirstLoss}, {}, first);
   changes.bound({}, {kSecondGain}, second);
-  return boundMean(other_, std::move(first), kUnlimited) +
-         boundMean(outer_, std::move(second), kUnlimited);
+  return boundMean(other_, first, kUnlimited) + boundMean(outer_, second, kUnlimited);
 }
 
 }  // namespace lavex

@@ -2,11 +2,9 @@
 
 #include <array>
 #include <limits>
-#include <utility>
 #include <vector>
 
 #include "engine/bounds/answer_slots.h"
-#include "engine/bounds/displacement.h"
 
 namespace lavex {
 
@@ -20,14 +18,13 @@ class CoupledCell {
   bool tighten(double& work);
 
   double bound() const { return bound_; }
-  const Slopes& outer() const { return outer_; }
+  // Cells that cover it, each still to be tightened. None if that is of no use.
+  std::vector<CoupledCell> split(double slack) const;
 
   // Those of pinned indicators are down to one answer.
   std::vector<AnswerSlots::Slot> slots;
   // The latest cuts from below and above on where it peaks, and on how wide it is.
   std::array<SlopeCut, 3> cuts;
-  // How many splits led to it.
-  int depth = 0;
 
  private:
   void matchQuantiles(PickBounds& picks);
@@ -35,6 +32,8 @@ class CoupledCell {
   double boundApart(PickBounds& changes) const;
 
   int last_;
+  // How many splits led to it.
+  int depth_ = 0;
   Slopes base_;
   Slopes outer_;
   Slopes other_;
@@ -43,14 +42,6 @@ class CoupledCell {
   std::vector<int> reach_;
   std::vector<int> mirroredReach_;
   double bound_ = std::numeric_limits<double>::infinity();
-};
-
-// The log integrand with these steps, less its maximum, and the node of that maximum.
-struct LogShape {
-  explicit LogShape(std::span<const double> steps);
-
-  std::vector<double> logs;
-  std::size_t peak = 0;
 };
 
 }  // namespace lavex

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <optional>
+#include <vector>
 
 #include "engine/numeric/vector.h"
 
@@ -130,13 +131,6 @@ class ReachSearch {
 };
 
 }  // namespace
-
-Slopes Slopes::mirrored() const {
-  Slopes result{{hi.rbegin(), hi.rend()}, {lo.rbegin(), lo.rend()}};
-  for (double& step : result.lo) step = -step;
-  for (double& step : result.hi) step = -step;
-  return result;
-}
 
 void lowerReach(const Slopes& f, const Slopes& g, const StepExcess& excessAt,
                 std::span<const double> weights, int trials, std::span<int> reach) {

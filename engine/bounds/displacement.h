@@ -2,20 +2,12 @@
 
 #include <functional>
 #include <span>
-#include <vector>
+
+#include "engine/bounds/slopes.h"
 
 // How far each quantile of one distribution g can lie above the same quantile of another, f, on
 // the same equally spaced nodes. docs/selling.md has the proof.
 namespace lavex {
-
-// What is known of a distribution: lo[k] <= log f[k + 1] - log f[k] <= hi[k].
-struct Slopes {
-  std::vector<double> lo;
-  std::vector<double> hi;
-
-  // The same distribution with its nodes in reverse order.
-  Slopes mirrored() const;
-};
 
 // For a displacement h, writes at each k from max(0, -h) on a bound on g's step at k + h less f's
 // step at k, for as long as both steps exist.

@@ -1,0 +1,108 @@
+#include "engine/bounds/product_cell.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "engine/numeric/vector.h"
+
+namespace lavex {
+namespace {
+
+bool awaitsPin(const AnswerSlots::Slot& slot) { return slot.differs && slot.answers.size() > 1; }
+
+LogRatios ratiosOf(std::span<const AnswerSlots::Slot> slots, std::size_t nodes) {
+  std::vector<double> firstLoss(nodes);
+  std::vector<double> secondLoss(nodes);
+  std::vector<double> steps(nodes - 1);
+  for (const AnswerSlots::Slot& slot : slots) {
+    if (!slot.differs) continue;
+    const AnswerRows& rows = slot.answers[0];
+    addScaled(firstLoss, 1, {rows[kFirstLoss], nodes});
+    addScaled(secondLoss, -1, {rows[kSecondGain], nodes});
+    addScaled(steps, 1, {rows[kOtherSteps], nodes - 1});
+    addScaled(steps, -1, {rows[kOuterSteps], nodes - 1});
+  }
+  std::vector<double> firstAfter = LogShape(steps).logs;
+  addScaled(firstLoss, 1, firstAfter);
+  return {std::move(firstLoss), std::move(firstAfter), std::move(secondLoss)};
+}
+
+// The loss where f3 takes these steps. Adds how much each step matters there to `influence`: to the
+// loss itself, and to the two legs, whose ranges set the slack of a bound.
+double lossWith(std::span<const double> steps, const LogRatios& ratios,
+                std::span<double> influence) {
+  const std::vector<double> logs = LogShape(steps).logs;
+  std::array shares{ratios.firstBefore, ratios.firstAfter, ratios.secondBefore,
+                    std::vector<double>(logs.size())};
+  double loss = 0;
+  for (std::size_t state = 0; state < shares.size(); ++state) {
+    addScaled(shares[state], 1, logs);
+    loss += (state % 2 == 0 ? 1 : -1) * normalizeLogs(shares[state]);
+  }
+  double first = 0;
+  double second = 0;
+  for (std::size_t k = 0; k < influence.size(); ++k) {
+    first += shares[0][k] - shares[1][k];
+    second += shares[2][k] - shares[3][k];
+    influence[k] += std::abs(first + second) + std::abs(first) + std::abs(second);
+  }
+  return loss;
+}
+
+}  // namespace
+
+ProductCell::ProductCell(const AnswerSlots& answers)
+    : slots(answers.slots()), slopes_(Slopes::any(answers.nodes())) {}
+
+bool ProductCell::suits(const AnswerSlots& answers) {
+  constexpr double kPinnedOutcomesMax = 81;
+  double outcomes = 1;
+  for (const AnswerSlots::Slot& slot : answers.slots()) {
+    if (slot.differs) outcomes *= static_cast<double>(slot.answers.size());
+  }
+  return outcomes <= kPinnedOutcomesMax;
+}
+
+bool ProductCell::tighten(double& work) {
+  // What its cone tests cost for each node.
+  constexpr double kConeWork = 1500;
+  if (std::ranges::any_of(slots, awaitsPin)) return true;
+  const std::size_t nodes = slopes_.lo.size() + 1;
+  if (!ratios_) ratios_ = std::make_shared<const LogRatios>(ratiosOf(slots, nodes));
+  PickBounds picks(slots, {&latestCut_, 1}, false);
+  const bool hasOutcomes = picks.narrow(slopes_, kOuterSteps);
+  if (hasOutcomes) bound_ = boundProduct(slopes_, *ratios_, bound_);
+  work += picks.work() + kConeWork * static_cast<double>(nodes);
+  return hasOutcomes;
+}
+
+// Halves the step whose range matters most, to a middling integrand and to the flattest one.
+std::vector<ProductCell> ProductCell::split(double slack) const {
+  const auto slot = std::ranges::find_if(slots, awaitsPin);
+  if (slot != slots.end()) return pinEachAnswer(*this, slot - slots.begin());
+  const std::size_t steps = slopes_.lo.size();
+  // Steps count linearly up to about the prior's at 1 sd, and by their logarithm beyond.
+  const double unit = 25 / static_cast<double>(steps);
+  std::vector<double> middling(steps);
+  std::vector<double> flattest(steps);
+  std::vector<double> widths(steps);
+  for (std::size_t k = 0; k < steps; ++k) {
+    const double lo = std::asinh(slopes_.lo[k] / unit);
+    const double hi = std::asinh(slopes_.hi[k] / unit);
+    middling[k] = unit * std::sinh((lo + hi) / 2);
+    flattest[k] = std::max(slopes_.lo[k], std::min(0.0, slopes_.hi[k]));
+    widths[k] = hi - lo;
+  }
+  std::vector<double> influence(steps);
+  if (bound_ - lossWith(middling, *ratios_, influence) <= slack) return {};
+  lossWith(flattest, *ratios_, influence);
+  for (std::size_t k = 0; k < steps; ++k) influence[k] *= widths[k];
+  const std::size_t node = std::ranges::max_element(influence) - influence.begin();
+  std::vector<ProductCell> children(2, *this);
+  children[0].latestCut_ = {node, 1, middling[node]};
+  children[1].latestCut_ = {node, -1, middling[node]};
+  return children;
+}
+
+}  // namespace lavex
