@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace lavex {
 namespace {
@@ -66,7 +67,7 @@ PickBounds::PickBounds(std::span<const AnswerSlots::Slot> slots, std::span<const
   constexpr double kRounding = 1e-9;
   for (const AnswerSlots::Slot& slot : slots) {
     if (changedOnly && !slot.changed) continue;
-    for (const AnswerRows& answer : slot.answers) answers_.push_back(&answer);
+    answers_.insert(answers_.end(), slot.answers.begin(), slot.answers.end());
     ends_.push_back(answers_.size());
   }
   choices_.resize(answers_.size());
@@ -89,7 +90,7 @@ PickBounds::PickBounds(std::span<const AnswerSlots::Slot> slots, std::span<const
     }
     isPossible_ &= largest >= constraint.least;
     if (smallest >= constraint.least) continue;
-    for (const AnswerRows* answer : answers_) constraint.sizes.push_back(sizeOf(*answer));
+    for (const AnswerRows& answer : answers_) constraint.sizes.push_back(sizeOf(answer));
     constraints_.push_back(std::move(constraint));
   }
 }
@@ -97,7 +98,7 @@ PickBounds::PickBounds(std::span<const AnswerSlots::Slot> slots, std::span<const
 void PickBounds::bound(Term plus, Term minus, std::span<double> bounds) {
   constexpr double kKnapsackWork = 5;
   for (std::size_t c = 0; c < choices_.size(); ++c) {
-    const AnswerRows& rows = *answers_[c];
+    const AnswerRows& rows = answers_[c];
     choices_[c] = {rows[plus.row] + plus.from, rows[minus.row] + minus.from};
   }
   work_ += static_cast<double>(bounds.size() * (choices_.size() + 40)) *
@@ -112,6 +113,17 @@ void PickBounds::bound(Term plus, Term minus, std::span<double> bounds) {
     for (std::size_t c = 0; c < choices_.size(); ++c) choices_[c].size = sizes[c];
     boundKnapsacks(choices_, ends_, least, found);
     for (std::size_t k = 0; k < bounds.size(); ++k) bounds[k] = std::min(bounds[k], found[k]);
+  }
+}
+
+void PickBounds::measureFallsFrom(std::size_t node, std::size_t nodes) {
+  falls_.resize(answers_.size() * nodes);
+  double* falls = falls_.data();
+  for (AnswerRows& rows : answers_) {
+    falls[node] = rows[kSecondGain][node];
+    for (std::size_t k = node; k > 0; --k) falls[k - 1] = falls[k] + rows[kBaseSteps][k - 1];
+    for (std::size_t k = node; k + 1 < nodes; ++k) falls[k + 1] = falls[k] - rows[kBaseSteps][k];
+    rows[kFall] = std::exchange(falls, falls + nodes);
   }
 }
 

@@ -22,8 +22,10 @@ enum AnswerRow : std::uint8_t {
   // The first leg's weighted log ratio, and minus the second's.
   kFirstLoss,
   kSecondGain,
+  // The outer log integrand at one node less the base's at each: see PickBounds::measureFallsFrom.
+  kFall,
 };
-using AnswerRows = std::array<const double*, kSecondGain + 1>;
+using AnswerRows = std::array<const double*, kFall + 1>;
 
 // The outcomes for which sign * (the outer step at `node` - level) >= 0. Sign 0 allows all.
 struct SlopeCut {
@@ -86,6 +88,8 @@ class PickBounds {
 
   // The sum of plus - minus is at most bounds[k] at each k.
   void bound(Term plus, Term minus, std::span<double> bounds);
+  // Fills the rows kFall, which have this many nodes.
+  void measureFallsFrom(std::size_t node, std::size_t nodes);
   // Narrows `slopes` to what these picks allow for a row of steps. False if that leaves none.
   bool narrow(Slopes& slopes, AnswerRow steps);
   // In values read so far.
@@ -97,7 +101,8 @@ class PickBounds {
     double least = 0;
   };
 
-  std::vector<const AnswerRows*> answers_;
+  std::vector<AnswerRows> answers_;
+  std::vector<double> falls_;
   std::vector<std::uint32_t> ends_;
   std::vector<Constraint> constraints_;
   std::vector<KnapsackChoice> choices_;

@@ -92,7 +92,7 @@ bool CoupledCell::tighten(double& work) {
                            picks.narrow(other_, kOtherSteps);
   if (hasOutcomes) {
     matchQuantiles(picks);
-    bound_ = std::min(boundMatched(changes), boundApart(changes));
+    bound_ = std::min(boundMatched(picks, changes), boundApart(changes));
   }
   work += picks.work() + changes.work();
   return hasOutcomes;
@@ -125,8 +125,8 @@ void CoupledCell::matchQuantiles(PickBounds& picks) {
   lowerReach(base_.mirrored(), other_.mirrored(), downwards, weights, trials, mirroredReach_);
 }
 
-// From the most that the two legs can lose at each node and at a node matched with it.
-double CoupledCell::boundMatched(PickBounds& changes) const {
+// For each node, the most that the first leg loses at a node matched with it, less this row there.
+std::vector<double> CoupledCell::matchedLosses(PickBounds& picks, AnswerRow less) const {
   // For each displacement, from -last_ on, the stretch of the nodes that can have it.
   std::vector<std::pair<int, int>> stretches(2 * last_ + 1, {last_ + 1, 0});
   std::vector<std::pair<int, int>> bands(last_ + 1);
@@ -141,14 +141,44 @@ double CoupledCell::boundMatched(PickBounds& changes) const {
   for (int h = -last_; h <= last_; ++h) {
     const auto [first, end] = stretches[h + last_];
     if (first >= end) continue;
-    changes.bound({kFirstLoss, first + h}, {kSecondGain, first},
+    picks.bound({kFirstLoss, first + h}, {less, first},
                   std::span(found).subspan(first, end - first));
     for (int k = first; k < end; ++k) {
       const bool matches = bands[k].first <= h && h <= bands[k].second;
       losses[k] = std::max(losses[k], matches ? found[k] : -kUnlimited);
     }
   }
-  return boundMean(outer_, losses, bound_);
+  return losses;
+}
+
+double CoupledCell::boundMatched(PickBounds& picks, PickBounds& changes) const {
+  constexpr std::ptrdiff_t kFewChanges = 3;
+  constexpr double kIgnored = 50;
+  std::vector<double> losses = matchedLosses(changes, kSecondGain);
+  double bound = boundMean(outer_, losses, bound_);
+  if (std::ranges::count_if(slots, &AnswerSlots::Slot::changed) <= kFewChanges) return bound;
+
+  // The answers that lose most at a far node also make it weightless, which the cone cannot see.
+  // So at such nodes the loss and the weight are bounded together.
+  const LogShape low(outer_.lo);
+  const LogShape high(outer_.hi);
+  const std::size_t middle = (low.peak + high.peak) / 2;
+  picks.measureFallsFrom(middle, losses.size());
+  const std::vector<double> weighted = matchedLosses(picks, kFall);
+  const std::vector<double> all = losses;
+  const double ignored = losses[middle] - kIgnored;
+  for (const double gain : {16.0, 8.0, 5.0, 3.0, 1.0}) {
+    std::vector<double> parts{0};
+    for (std::size_t k = 0; k < all.size(); ++k) {
+      const double weight = k < low.peak ? low.logs[k] : (k > high.peak ? high.logs[k] : 0);
+      if (weighted[k] > all[k] + weight - gain) continue;
+      parts.push_back(weighted[k]);
+      losses[k] = ignored;
+    }
+    parts[0] = boundMean(outer_, losses, kUnlimited);
+    bound = std::min(bound, logSumExp(parts));
+  }
+  return bound;
 }
 
 // Each leg by itself, which wins where the cell's outcomes are nearly alike.

@@ -28,7 +28,8 @@ class CoupledCell {
 
  private:
   void matchQuantiles(PickBounds& picks);
-  double boundMatched(PickBounds& changes) const;
+  std::vector<double> matchedLosses(PickBounds& picks, AnswerRow less) const;
+  double boundMatched(PickBounds& picks, PickBounds& changes) const;
   double boundApart(PickBounds& changes) const;
 
   int last_;
