@@ -9,6 +9,9 @@
 namespace lavex {
 namespace {
 
+// With N/A.
+constexpr std::size_t kYesNoAnswers = 3;
+
 bool awaitsPin(const AnswerSlots::Slot& slot) { return slot.differs && slot.answers.size() > 1; }
 
 LogRatios ratiosOf(std::span<const AnswerSlots::Slot> slots, std::size_t nodes) {
@@ -99,9 +102,27 @@ std::vector<ProductCell> ProductCell::split(double slack) const {
   lossWith(flattest, *ratios_, influence);
   for (std::size_t k = 0; k < steps; ++k) influence[k] *= widths[k];
   const std::size_t node = std::ranges::max_element(influence) - influence.begin();
+  return splitAt(node, middling[node]);
+}
+
+// Where one question with many bins makes up much of the step's range, its bins are halved instead.
+std::vector<ProductCell> ProductCell::splitAt(std::size_t node, double level) const {
+  constexpr double kDominantShare = 0.3;
+  const auto spreadOf = [node](const AnswerSlots::Slot& slot) {
+    const auto stepOf = [node](const AnswerRows& rows) { return rows[kOuterSteps][node]; };
+    const auto [least, most] = std::ranges::minmax(slot.answers, {}, stepOf);
+    return slot.answers.size() > kYesNoAnswers ? stepOf(most) - stepOf(least) : 0;
+  };
+  const auto widest = std::ranges::max_element(slots, {}, spreadOf);
   std::vector<ProductCell> children(2, *this);
-  children[0].latestCut_ = {node, 1, middling[node]};
-  children[1].latestCut_ = {node, -1, middling[node]};
+  if (spreadOf(*widest) > std::max(kDominantShare * (slopes_.hi[node] - slopes_.lo[node]), 0.0)) {
+    const std::size_t half = widest->answers.size() / 2;
+    children[0].slots[widest - slots.begin()].answers = widest->answers.first(half);
+    children[1].slots[widest - slots.begin()].answers = widest->answers.subspan(half);
+  } else {
+    children[0].latestCut_ = {node, 1, level};
+    children[1].latestCut_ = {node, -1, level};
+  }
   return children;
 }
 

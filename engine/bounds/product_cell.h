@@ -30,6 +30,8 @@ class ProductCell {
   std::vector<AnswerSlots::Slot> slots;
 
  private:
+  std::vector<ProductCell> splitAt(std::size_t node, double level) const;
+
   // Earlier ones live on in the slopes.
   SlopeCut latestCut_;
   Slopes slopes_;

@@ -22,11 +22,16 @@ constexpr double kBoundsMin = 4;
 constexpr double kSearchWork = 30;
 // Each full search that a position's pairs share needs this much at stake.
 constexpr double kCreditsPerSearch = 5;
-// A position with more outcomes than this, N/A included, is not enumerated.
-constexpr double kNettedOutcomesMax = 60'000;
+// Up to this many outcomes, N/A included, a position is enumerated however little is at stake.
+constexpr double kFewOutcomes = 60'000;
+// Beyond that, the legs times the outcomes that one search's work enumerates.
+constexpr double kOutcomesPerSearch = 2.5e6;
 // With more legs, bounding them all at once is tighter than adding up pairs, or much quicker.
 constexpr std::size_t kPairedLegsMax = 40;
 constexpr std::size_t kQuicklyPairedLegsMax = 4;
+// Of a search, however little is at stake: under a millisecond.
+constexpr double kSummingShareMin = 0.012;
+constexpr int kStretchesNettedAgain = 3;
 constexpr double kNoBound = std::numeric_limits<double>::infinity();
 
 bool hasNewFinals(const Leg& leg, const Roster& known) {
@@ -72,10 +77,32 @@ double summedLoss(std::span<const Leg> legs, const Roster& known, double share) 
   return withMargin(legs[0].before->summedLossBound(legs, known, share), legs, known);
 }
 
+double recordedLoss(std::span<const Trade> trades) {
+  Money recorded;
+  for (const Trade& trade : trades) recorded += trade.worstLoss;
+  return recorded.credits();
+}
+
 // How many full searches are worth their time, with this much at stake.
 double searchesFor(double credits, Effort effort) {
   if (effort == Effort::quick) return 0;
-  return std::min(credits / kCreditsPerSearch, effort == Effort::full ? 5 : 0.2);
+  return std::min(credits / kCreditsPerSearch, effort == Effort::routine ? 0.2 : 5);
+}
+
+// One past the latest sale of everything that other trades follow, or 0.
+std::size_t latestFreshStart(std::span<const Trade> trades) {
+  std::size_t start = trades.size() - 1;
+  while (start > 0 && trades[start - 1].sold < 1) --start;
+  return start;
+}
+
+bool wasNettedSinceSoldOut(std::span<const Trade> trades) {
+  const auto freedBetween = [](const Trade& bet, const Trade& next) {
+    return !bet.isSale() && bet.paidInBefore && next.paidInBefore &&
+           *next.paidInBefore < *bet.paidInBefore + bet.worstLoss;
+  };
+  const std::span<const Trade> recent = trades.subspan(latestFreshStart(trades));
+  return std::ranges::adjacent_find(recent, freedBetween) != recent.end();
 }
 
 // Bounds stretches of a position in the best of several ways, within one work limit.
@@ -84,21 +111,36 @@ class Netting {
   Netting(const Roster& known, double bounds, Effort effort)
       : known_(known), boundsLeft_(bounds), effort_(effort) {}
 
-  double lossOf(std::span<const Trade> trades) {
-    double recorded = 0;
-    for (const Trade& trade : trades) recorded += trade.worstLoss.credits();
+  // Each sale of everything ends a stretch, which was netted then. This many are netted again.
+  Money lossOf(std::span<const Trade> trades, Money earlierLoss, int stretches) {
+    const std::size_t start = latestFreshStart(trades);
+    const std::span<const Trade> older = trades.first(start);
+    const Money recent = Money::roundedUp(ofStretch(trades.subspan(start)));
+    const std::optional<Money>& netted = trades[start].paidInBefore;
+    Money before = earlierLoss;
+    if (!older.empty() && netted && !hasNewFinals(older.back().leg, known_)) {
+      before = stretches > 0 ? lossOf(older, earlierLoss, stretches - 1) : *netted;
+    } else if (!older.empty()) {
+      before += Money::roundedUp(ofStretch(older));
+    }
+    return std::min(before, netted.value_or(before)) + recent;
+  }
+
+ private:
+  double ofStretch(std::span<const Trade> trades) {
+    const double recorded = recordedLoss(trades);
     const double searches = searchesFor(recorded, effort_);
     const std::vector<Leg> legs = legsOf(runsOf(trades));
     // Without a sale or a resolution, bets are left at their stakes.
     const bool sumsLegs =
         legs.size() > 2 && (effort_ != Effort::routine || hasNewFinals(legs[0], known_));
-    const double summed = sumsLegs ? summedLoss(legs, known_, searches) : kNoBound;
+    const double summed =
+        sumsLegs ? summedLoss(legs, known_, std::max(searches, kSummingShareMin)) : kNoBound;
     const std::size_t legsMax = effort_ == Effort::quick ? kQuicklyPairedLegsMax : kPairedLegsMax;
     const bool pairsLegs = legs.size() <= legsMax || std::isinf(summed);
     return std::min({recorded, summed, pairsLegs ? ofParts(trades, searches) : kNoBound});
   }
 
- private:
   double ofParts(std::span<const Trade> trades, double searches) {
     std::vector<Part> parts = pairsOf(trades, static_cast<std::size_t>(std::max(boundsLeft_, 0.0)));
     // The largest come first, in case the work runs out.
@@ -138,13 +180,6 @@ class Netting {
   Effort effort_;
 };
 
-// One past the latest sale of everything that other trades follow, or 0.
-std::size_t latestFreshStart(std::span<const Trade> trades) {
-  std::size_t start = trades.size() - 1;
-  while (start > 0 && trades[start - 1].sold < 1) --start;
-  return start;
-}
-
 }  // namespace
 
 Money worstLossOf(const Leg& leg, const Roster& known) {
@@ -153,7 +188,8 @@ Money worstLossOf(const Leg& leg, const Roster& known) {
 }
 
 Money roughLossOf(const Leg& leg, const Roster& known, Effort effort) {
-  const double loss = needsSearch(leg, known) ? summedLoss({&leg, 1}, known, 0) : kNoBound;
+  const double loss =
+      needsSearch(leg, known) ? summedLoss({&leg, 1}, known, kSummingShareMin / 20) : kNoBound;
   const bool isGoodEnough =
       effort == Effort::quick ? std::isfinite(loss) : loss <= kCreditsPerSearch;
   return isGoodEnough ? std::max(Money::roundedUp(loss), Money()) : worstLossOf(leg, known);
@@ -166,20 +202,20 @@ Money provenLoss(const Position& position, const State& now, Effort effort) {
   if (runs.empty()) return position.earlierLoss;
   const TableSize size(now, known);
   const double outcomes = outcomesLeft(known, true);
-  if (outcomes <= kNettedOutcomesMax && size.allowsEnumerating(outcomes, runs.size())) {
+  const double affordable = kOutcomesPerSearch * searchesFor(recordedLoss(trades), effort) /
+                            static_cast<double>(runs.size());
+  if (outcomes <= std::max(kFewOutcomes, affordable) &&
+      size.allowsEnumerating(outcomes, runs.size())) {
     if (const auto loss = exactLoss(legsOf(runs), known))
       return position.earlierLoss + Money::roundedUp(*loss);
   }
   // The other families search for every bound.
   const double work = std::max(size.work(), now.family() == Family::continuous ? 0 : kSearchWork);
   Netting netting(known, std::max(kNettingWorkMax / work, kBoundsMin), effort);
-  // What was sold out earlier has been netted already, with all the effort to itself.
-  const std::size_t start = latestFreshStart(trades);
-  const std::optional<Money>& netted = trades[start].paidInBefore;
-  const Money recent = Money::roundedUp(netting.lossOf(trades.subspan(start)));
-  if (start > 0 && netted && !hasNewFinals(trades[start - 1].leg, known)) return *netted + recent;
-  const Money older = position.earlierLoss + Money::roundedUp(netting.lossOf(trades.first(start)));
-  return std::min(older, netted.value_or(older)) + recent;
+  // A sale in a hurry leaves cash behind. Once a netting has freed that, later ones must too.
+  const bool looksBack =
+      effort == Effort::exhaustive || (effort != Effort::routine && wasNettedSinceSoldOut(trades));
+  return netting.lossOf(trades, position.earlierLoss, looksBack ? kStretchesNettedAgain : 0);
 }
 
 }  // namespace lavex

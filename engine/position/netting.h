@@ -12,7 +12,9 @@ enum class Effort : std::uint8_t {
   quick,
   // For every holder, after each resolution.
   routine,
-  full
+  full,
+  // The same, and what was sold out earlier is netted once more.
+  exhaustive
 };
 
 // A proven bound on one leg's loss, margin included, given the final indicators of `known`.

@@ -125,8 +125,8 @@ Sale quoteSale(const Position& position, const StatePtr& now, double liquidity, 
   requireBetween("fraction", fraction, 0, 1);
   const Sale plan = planSale(position.trades, now, liquidity, fraction);
   const Leg leg{now, plan.after, liquidity};
-  // Asking for a fraction of 0 is asking for the most.
-  if (enough && plan.sold > 0) {
+  if (plan.sold == 0) return withCash(plan, position, leg, Effort::exhaustive);
+  if (enough) {
     Sale quick = withCash(plan, position, leg, Effort::quick);
     if (quick.cash >= *enough) return quick;
   }

@@ -109,6 +109,39 @@ TEST_CASE("a pair's bound is never below its enumerated worst case") {
   }
 }
 
+TEST_CASE("the bound on a drag and its sale closes in on the enumerated worst case") {
+  std::vector<double> slacks;
+  for (int seed = 0; seed < casesOr(40); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    Holder holder{randomMarket(random, variedShape(random, 3 + random.below(7)))};
+    const std::array kinds{BetKind::drag, BetKind::drag, BetKind::news};
+    tradeInTurns(random, holder, 1, kinds, 2, kinds);
+    const double stake = holder.position.paidIn.credits();
+    if (holder.sell(1).sold == 0) continue;
+    const std::vector<Leg> pair = holder.legs();
+    const Roster& known = holder.now->roster();
+    const double worst = worstLossFound(random, pair, known, true);
+    slacks.push_back((holder.now->pairLossBound(pair, known, {0.3, -1e9}) - worst) / stake);
+    CHECK(slacks.back() >= -1e-9);
+  }
+  std::ranges::sort(slacks);
+  CHECK(slacks[slacks.size() / 2] <= 0.05);
+}
+
+TEST_CASE("a pair that changes every curve is never bounded below its enumerated worst case") {
+  for (int seed = 0; seed < casesOr(60); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    Holder holder{randomMarket(random, variedShape(random, 4 + random.below(5)))};
+    tradeInTurns(random, holder, 1, std::array{BetKind::state}, 2, kEveryKind);
+    if (holder.sell(1).sold == 0) continue;
+    const Roster& known = holder.now->roster();
+    CHECK(holder.now->pairLossBound(holder.legs(), known, {seed % 2 * 0.1, -1e9}) >=
+          worstLossFound(random, holder.legs(), known, true) - 1e-8);
+  }
+}
+
 TEST_CASE("the bound on many legs at once is never below their enumerated worst case") {
   for (int seed = 0; seed < casesOr(400); ++seed) {
     CAPTURE(seed);
@@ -122,7 +155,7 @@ TEST_CASE("the bound on many legs at once is never below their enumerated worst 
     if (seed % 2 == 0) legs = {legs[random.below(legs.size())]};
     const Roster& known = holder.now->roster();
     const double worst = worstLossFound(random, legs, known, true);
-    for (const double share : {0.0, 0.01, 1.0}) {
+    for (const double share : {0.0, 0.001, 0.01, 1.0}) {
       CHECK(holder.now->summedLossBound(legs, known, share) >= worst - 1e-8);
     }
   }

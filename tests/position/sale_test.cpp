@@ -185,7 +185,7 @@ TEST_CASE("a position of 1,000 shifts sells in full") {
 
 TEST_CASE("a quick sale stands only if it frees enough, and netting later frees the rest") {
   Random random(1);
-  Holder holder = busyHolder(random, 51, 10, 50);
+  Holder holder = busyHolder(random, 51, 10, 20);
   const auto cashWith = [&](std::optional<Money> enough) {
     return quoteSale(holder.position, holder.now, holder.liquidity, 1, enough).cash;
   };
@@ -196,6 +196,20 @@ TEST_CASE("a quick sale stands only if it frees enough, and netting later frees 
   CHECK(cashWith(quick + Money::fromMicros(1)) == most);
   CHECK(holder.sell(1, Money()).cash == quick);
   CHECK(quick + holder.sell(0, Money()).cash == most);
+}
+
+TEST_CASE("what a quick sale left behind is freed after further bets too, and stays free") {
+  Random random(1);
+  Holder patient = busyHolder(random, 51, 10, 20);
+  Holder hurried = patient;
+  patient.sell(1);
+  hurried.sell(1, Money());
+  const Money leftBehind = hurried.position.paidIn - patient.position.paidIn;
+  CHECK(leftBehind > Money());
+  const Quote quote = quoteBet(hurried.now, hurried.liquidity, NewsMove{0, 0.5});
+  hurried.bet(quote);
+  CHECK(hurried.sell(0).cash == leftBehind);
+  CHECK(hurried.sell(1).cash == quote.stake);
 }
 
 }  // namespace lavex::testing

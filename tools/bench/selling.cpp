@@ -37,6 +37,7 @@ const std::vector<SaleRow> kSaleRows{
     {"news after 10 news", {BetKind::news}, {BetKind::news}, 1, 10},
     {"any bet after 10 mixed", kMixedBets, kMixedBets, 1, 10},
     {"5 bets among 15 mixed", kMixedBets, kMixedBets, 5, 3},
+    {"state after 3 mixed", {BetKind::state}, kMixedBets, 1, 3},
 };
 
 // Nothing where even the best possible sale would return no cash.
@@ -57,7 +58,7 @@ std::optional<double> shareFreed(const SaleRow& row, std::size_t unresolved, int
 }
 
 void measureSharesFreed(Report& report) {
-  for (const std::size_t unresolved : {10, 14, 51}) {
+  for (const std::size_t unresolved : {10, 16, 51}) {
     for (const SaleRow& row : kSaleRows) {
       std::vector<double> shares;
       for (int seed = 0; shares.size() < (report.quick() ? 1 : 41); ++seed) {
