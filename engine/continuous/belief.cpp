@@ -2,6 +2,7 @@
 
 #include "engine/continuous/scale.h"
 #include "engine/core/refusal.h"
+#include "engine/model/stretch.h"
 
 namespace lavex::continuous {
 
@@ -46,9 +47,8 @@ Spread Belief::latent() const {
 }
 
 Span Belief::spanOf(const Condition& condition) const {
-  if (condition.scenario) refuseField("given", "names a scenario, and this market has none");
+  requireStretch(condition);
   if (condition.factor != 0) refuseField("factor", "must be 0: this market has one latent");
-  if (!(condition.from < condition.to)) refuseField("given", "must start below where it ends");
   const Frame y = scale();
   const double origin = parameters_.opening.mean + y.shift;
   return {(condition.from - origin) / y.scale, (condition.to - origin) / y.scale};

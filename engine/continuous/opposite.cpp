@@ -61,10 +61,7 @@ struct Reversal {
 std::optional<Change> planOpposite(const Belief& now, const Belief& before, const Change& change,
                                    double share) {
   const Belief after = before.after(change);
-  const Reversal reversal{now, before, after, share};
-  if (change.kind == Change::Kind::drag) return reversal.ofDrag();
-  if (change.kind == Change::Kind::news) return reversal.ofNews(change.overrides[0].indicator);
-  return reversal.ofCurves(change);
+  return change.reversedBy(Reversal{now, before, after, share});
 }
 
 bool stopsAtLimit(const Parameters& before, const Parameters& after) {

@@ -6,6 +6,7 @@
 
 #include "engine/continuous/curve.h"
 #include "engine/continuous/integrand.h"
+#include "engine/model/change.h"
 #include "engine/model/packed.h"
 #include "engine/model/roster.h"
 
@@ -22,20 +23,8 @@ struct Anchor {
   double position = 0;
 };
 
-// New curves, in the new frame's coordinate.
-struct Change {
-  struct Override {
-    std::size_t indicator = 0;
-    Curve curve;
-  };
-  // The move's kind, which decides what its opposite is. Stored.
-  enum class Kind : std::uint8_t { drag, news, curves };
-
-  Kind kind = Kind::curves;
-  Frame frame;
-  // For news, the first is the indicator that it is about.
-  std::vector<Override> overrides;
-};
+// Its frame replaces the state's, and its curves are in that frame's coordinate.
+using Change = LatentChange<Frame, Curve>;
 
 // A continuous market's state, as plain data.
 struct Parameters {

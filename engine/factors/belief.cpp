@@ -1,6 +1,7 @@
 #include "engine/factors/belief.h"
 
 #include "engine/core/refusal.h"
+#include "engine/model/stretch.h"
 
 namespace lavex::factors {
 
@@ -29,9 +30,8 @@ Frame Belief::display() const {
 }
 
 Slab Belief::slabOf(const Condition& condition) const {
-  if (condition.scenario) refuseField("given", "names a scenario, and this market has none");
+  requireStretch(condition);
   requireBetween("given.factor", condition.factor, 0, parameters_.dimensions - 1);
-  if (!(condition.from < condition.to)) refuseField("given", "must start below where it ends");
   const Frame y = display();
   const double origin = y.shift[condition.factor];
   const double unit = norm(y.scale[condition.factor]);

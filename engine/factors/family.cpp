@@ -49,7 +49,7 @@ class FactorState final : public State {
     const std::optional<Change> change =
         planOpposite(belief_, then, then.parameters().unpackChange(step), share);
     if (!change) return nullptr;
-    if (change->overrides.empty() && change->drag == Frame{}) return shared_from_this();
+    if (change->overrides.empty() && change->frame == Frame{}) return shared_from_this();
     return std::make_shared<const FactorState>(belief_.after(*change), catchments_);
   }
 

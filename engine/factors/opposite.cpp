@@ -55,15 +55,7 @@ struct Undoing {
 std::optional<Change> planOpposite(const Belief& now, const Belief& before, const Change& change,
                                    double share) {
   const Belief after = before.after(change);
-  const Undoing undoing{now, before, after, share};
-  std::optional<Change> opposite;
-  if (change.kind == Change::Kind::drag) {
-    opposite = undoing.ofDrag();
-  } else if (change.kind == Change::Kind::news) {
-    opposite = undoing.ofNews(change.overrides[0].indicator);
-  } else {
-    opposite = undoing.ofCurves(change);
-  }
+  const std::optional<Change> opposite = change.reversedBy(Undoing{now, before, after, share});
   return opposite && obstacleTo(now, *opposite) == Obstacle::none ? opposite : std::nullopt;
 }
 

@@ -52,8 +52,8 @@ Integrand Parameters::evidence() const {
 
 Parameters Parameters::after(const Change& change) const {
   Parameters next = *this;
-  for (std::size_t i = 0; i < size() && change.drag != Frame{}; ++i) {
-    if (isOpen(i)) next.curves[i] = change.drag.toZ(curves[i]);
+  for (std::size_t i = 0; i < size() && change.frame != Frame{}; ++i) {
+    if (isOpen(i)) next.curves[i] = change.frame.toZ(curves[i]);
   }
   for (const auto& [i, curve] : change.overrides) next.curves[i] = curve;
   return next;
@@ -126,12 +126,12 @@ Parameters Parameters::unpack(RosterPtr roster, PackedReader& reader) {
 
 Step Parameters::packChange(const Change& change) const {
   const Codec codec(dimensions);
-  const bool drags = change.drag != Frame{};
+  const bool drags = change.frame != Frame{};
   Step step{.integers = {static_cast<std::int32_t>(change.kind), drags ? 1 : 0,
                          static_cast<std::int32_t>(change.overrides.size())}};
   if (drags) {
-    codec.put(change.drag.shift, step);
-    for (std::size_t j = 0; j < dimensions; ++j) codec.put(change.drag.scale[j], step);
+    codec.put(change.frame.shift, step);
+    for (std::size_t j = 0; j < dimensions; ++j) codec.put(change.frame.scale[j], step);
   }
   for (const auto& [i, curve] : change.overrides) {
     step.integers.push_back(static_cast<std::int32_t>(i));
@@ -148,8 +148,8 @@ Change Parameters::unpackChange(const Step& step) const {
   const bool drags = reader.integer(0, 1) == 1;
   change.overrides.resize(reader.integer(change.kind == Change::Kind::news ? 1 : 0, size()));
   if (drags) {
-    change.drag.shift = codec.vector(reader);
-    for (std::size_t j = 0; j < dimensions; ++j) change.drag.scale[j] = codec.vector(reader);
+    change.frame.shift = codec.vector(reader);
+    for (std::size_t j = 0; j < dimensions; ++j) change.frame.scale[j] = codec.vector(reader);
   }
   for (auto& [i, curve] : change.overrides) {
     i = reader.integer(0, size() - 1);

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <vector>
 
 #include "engine/factors/integrand.h"
+#include "engine/model/change.h"
 #include "engine/model/packed.h"
 #include "engine/model/roster.h"
 
@@ -25,20 +25,8 @@ struct Anchor {
   std::size_t home = 0;
 };
 
-struct Change {
-  struct Override {
-    std::size_t indicator = 0;
-    Curve curve;
-  };
-  // The move's kind, which decides what its opposite is. Stored.
-  enum class Kind : std::uint8_t { drag, news, curves };
-
-  Kind kind = Kind::curves;
-  // For the open curves, the old z becomes drag.at(z).
-  Frame drag;
-  // Set after the drag. For news, the first is the indicator that it is about.
-  std::vector<Override> overrides;
-};
+// For the open curves, the old z becomes frame.at(z). Its own curves are in the new z.
+using Change = LatentChange<Frame, Curve>;
 
 // A factor market's state, as plain data. z is standard normal, and curves are in z.
 struct Parameters {

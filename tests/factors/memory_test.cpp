@@ -80,15 +80,15 @@ TEST_CASE("the ball's bound is never below enumeration") {
   const Side top(before, *roster);
   const Mixture above = top.mixture(kPriceAccuracy).value();
   for (const Change& change :
-       {Change{.drag = {{0.01, -0.02}}}, Change{.drag = {{2, 1}, Matrix::diagonal({0.5, 1, 1})}},
-        Change{.drag = {{}, Matrix::diagonal({1.5, 2, 1})}},
+       {Change{.frame = {{0.01, -0.02}}}, Change{.frame = {{2, 1}, Matrix::diagonal({0.5, 1, 1})}},
+        Change{.frame = {{}, Matrix::diagonal({1.5, 2, 1})}},
         Change{.overrides = {{0, {{0.2, 1}, 2}}}}, Change{.overrides = {{7, {{1, 0}, 3, 2}}}}}) {
     const Parameters after = before.after(change);
     const Side bottom(after, *roster);
     const Mixture below = bottom.mixture(kPriceAccuracy).value();
     const double worst =
         enumerateMaximum(std::array{LogTerm{&above, 1}, LogTerm{&below, -1}}, true);
-    CHECK(ballBound(top, bottom, change.drag) >= worst);
+    CHECK(ballBound(top, bottom, change.frame) >= worst);
     CHECK(ballBound(top, bottom, {}) >= worst);
   }
 }
