@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <numeric>
@@ -235,7 +236,10 @@ double SharedCells::bound() const {
   for (std::size_t c = 0; c < ledgers_.size(); ++c) {
     double answers = 0;
     boundInCell(c, ledgers_[c].byAnswer, {&answers, 1});
-    worst = std::max(worst, ledgers_[c].common + answers);
+    const double loss = ledgers_[c].common + answers;
+    // A cell whose numbers overflowed must not drop out of the maximum.
+    if (!std::isfinite(loss)) return std::numeric_limits<double>::infinity();
+    worst = std::max(worst, loss);
   }
   return worst;
 }

@@ -92,6 +92,11 @@ std::size_t LegPiece::changedIndicators() const {
   return changed;
 }
 
+bool LegPiece::isVoid() const {
+  return before.side.known.prior() == after.side.known.prior() && before.finals == after.finals &&
+         changedIndicators() == 0;
+}
+
 LegTable LegPiece::tabulate(const Span& span, std::size_t count,
                             std::span<const int> categories) const {
   const double step = span.width() / static_cast<double>(count - 1);

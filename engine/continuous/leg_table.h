@@ -26,13 +26,14 @@ struct LegPiece {
   LegTable::Mean mean;
 
   std::size_t changedIndicators() const;
+  bool isVoid() const;
 
   // On `count` nodes from one end of `span` to the other. `categories` has an entry for each
   // indicator that any leg has, and those that joined after this one get rows of zeros.
   LegTable tabulate(const Span& span, std::size_t count, std::span<const int> categories) const;
 
   // The same on nodes too far apart to integrate on, which may leave some of the tails out. It
-  // allows for both. The ends must be log-concave.
+  // allows for both, by infinity if need be. The ends must be log-concave.
   struct Coarse {
     LegTable table;
     // Whether the allowance for the tails is small beside the leg.

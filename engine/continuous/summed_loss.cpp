@@ -55,8 +55,9 @@ Side averageSide(std::span<const Passage> legs, const Roster& known) {
 
 class SummedLoss {
  public:
-  SummedLoss(const Side& reference, const Resolution& resolution)
+  SummedLoss(const Side& reference, const Resolution& resolution, std::size_t legs)
       : reference_(reference),
+        legs_(static_cast<double>(legs)),
         resolution_(resolution),
         support_(reference.support()),
         grid_(Grid::covering(support_,
@@ -84,6 +85,7 @@ class SummedLoss {
  private:
   // Cutting the state after short only loosens the bound, so the nodes span the one before.
   bool add(const LegPiece& piece, std::size_t nodes, double liquidity) {
+    if (piece.isVoid()) return true;
     const Side& before = piece.before.side;
     const double fineStep = std::min(before.step(), piece.after.side.step());
     const double fineNodes = support_.width() * before.known.prior().scale / fineStep;
@@ -116,6 +118,7 @@ class SummedLoss {
       const Span needed{(coarse.needed.from - shift) / scale, (coarse.needed.to - shift) / scale};
       neededInZ_ = needed.hull(neededInZ_.value_or(needed));
     }
+    if (!std::isfinite(coarse.table.ratio.logWeights[0])) return false;
     addTable(std::move(coarse.table), piece, span, liquidity);
     return true;
   }
@@ -125,7 +128,8 @@ class SummedLoss {
     constexpr double kWorkMax = 1.5e10;
     const double values = nodes * static_cast<double>(reference_.rows() + 10);
     work_ += values * resolution_.passes();
-    return work_ <= kWorkMax && values <= kTableMax / 4.0;
+    // It gives up as soon as all the legs look like too much.
+    return work_ * std::max(legs_ / ++tables_, 1.0) <= kWorkMax && values <= kTableMax / 4.0;
   }
 
   void addTable(LegTable table, const LegPiece& piece, const Span& span, double liquidity) {
@@ -144,6 +148,7 @@ class SummedLoss {
   }
 
   const Side& reference_;
+  double legs_;
   const Resolution& resolution_;
   Span support_;
   Grid grid_;
@@ -151,6 +156,7 @@ class SummedLoss {
   std::vector<int> categories_;
   std::optional<Span> neededInZ_;
   double work_ = 0;
+  double tables_ = 0;
 };
 
 }  // namespace
@@ -160,7 +166,7 @@ double boundSummedLoss(std::span<const Passage> legs, const Roster& known, doubl
   const Side reference = averageSide(legs, known);
   const Resolution resolution =
       resolutionFor(share * kFullWork / static_cast<double>(legs.size() * (reference.rows() + 10)));
-  SummedLoss sum(reference, resolution);
+  SummedLoss sum(reference, resolution, legs.size());
   for (const Passage& leg : legs) {
     if (!sum.add(leg, known)) return std::numeric_limits<double>::infinity();
   }

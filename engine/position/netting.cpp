@@ -7,19 +7,13 @@
 #include <vector>
 
 #include "engine/core/refusal.h"
+#include "engine/position/leg_loss.h"
 #include "engine/position/loss_terms.h"
-#include "engine/position/margin.h"
-#include "engine/position/pairing.h"
+#include "engine/position/part_bounds.h"
 
 namespace lavex {
 namespace {
 
-// In tables' work, for one position. A pair's first bound takes about that of one table.
-constexpr double kNettingWorkMax = 3000;
-// Enough for a bet and its sale in the largest market.
-constexpr double kBoundsMin = 4;
-// What a bound counts for where it takes a search through cells.
-constexpr double kSearchWork = 30;
 // Each full search that a position's pairs share needs this much at stake.
 constexpr double kCreditsPerSearch = 5;
 // Up to this many outcomes, N/A included, a position is enumerated however little is at stake.
@@ -33,27 +27,6 @@ constexpr std::size_t kQuicklyPairedLegsMax = 4;
 constexpr double kSummingShareMin = 0.012;
 constexpr int kStretchesNettedAgain = 3;
 constexpr double kNoBound = std::numeric_limits<double>::infinity();
-
-bool hasNewFinals(const Leg& leg, const Roster& known) {
-  return std::ranges::count_if(leg.before->roster(), &Indicator::isFinal) !=
-         std::ranges::count_if(known, &Indicator::isFinal);
-}
-
-// Whether a leg changes many questions, or leaves pending ones behind.
-bool needsSearch(const Leg& leg, const Roster& known) {
-  constexpr std::size_t kSmallStep = 12;
-  const Roster& then = leg.before->roster();
-  for (std::size_t i = 0; i < then.size(); ++i) {
-    if (!then[i].isOpen() && !known[i].isFinal()) return true;
-  }
-  return leg.before->stepTo(*leg.after).reals.size() > kSmallStep;
-}
-
-double withMargin(double loss, std::span<const Leg> legs, const Roster& known) {
-  double liquidity = 0;
-  for (const Leg& leg : legs) liquidity += leg.liquidity;
-  return loss + errorMargin(liquidity, known.size(), loss);
-}
 
 std::vector<Leg> legsOf(std::span<const Part> runs) {
   std::vector<Leg> legs;
@@ -70,11 +43,6 @@ std::optional<double> exactLoss(std::span<const Leg> legs, const Roster& known) 
     if (refusal.code() != "tooSharp") throw;
     return std::nullopt;
   }
-}
-
-// Infinity where the family has no bound for many legs at once.
-double summedLoss(std::span<const Leg> legs, const Roster& known, double share) {
-  return withMargin(legs[0].before->summedLossBound(legs, known, share), legs, known);
 }
 
 double recordedLoss(std::span<const Trade> trades) {
@@ -108,8 +76,8 @@ bool wasNettedSinceSoldOut(std::span<const Trade> trades) {
 // Bounds stretches of a position in the best of several ways, within one work limit.
 class Netting {
  public:
-  Netting(const Roster& known, double bounds, Effort effort)
-      : known_(known), boundsLeft_(bounds), effort_(effort) {}
+  Netting(const State& now, const TableSize& size, Effort effort)
+      : known_(now.roster()), parts_(now, size), effort_(effort) {}
 
   // Each sale of everything ends a stretch, which was netted then. This many are netted again.
   Money lossOf(std::span<const Trade> trades, Money earlierLoss, int stretches) {
@@ -135,61 +103,22 @@ class Netting {
     const bool sumsLegs =
         legs.size() > 2 && (effort_ != Effort::routine || hasNewFinals(legs[0], known_));
     const double summed =
-        sumsLegs ? summedLoss(legs, known_, std::max(searches, kSummingShareMin)) : kNoBound;
+        sumsLegs ? summedLossOf(legs, known_, std::max(searches, kSummingShareMin)) : kNoBound;
     const std::size_t legsMax = effort_ == Effort::quick ? kQuicklyPairedLegsMax : kPairedLegsMax;
     const bool pairsLegs = legs.size() <= legsMax || std::isinf(summed);
-    return std::min({recorded, summed, pairsLegs ? ofParts(trades, searches) : kNoBound});
-  }
-
-  double ofParts(std::span<const Trade> trades, double searches) {
-    std::vector<Part> parts = pairsOf(trades, static_cast<std::size_t>(std::max(boundsLeft_, 0.0)));
-    // The largest come first, in case the work runs out.
-    std::ranges::stable_sort(parts, std::greater(), &Part::recordedLoss);
-    const auto pairs = static_cast<double>(std::ranges::count_if(parts, &Part::isPair));
-    boundsLeft_ -= pairs;
-    double loss = 0;
-    for (const Part& part : parts) {
-      loss += part.isPair() ? ofPair(part, std::min(searches / pairs, 1.0)) : ofLeg(part);
-    }
-    return loss;
-  }
-
-  double ofPair(const Part& part, double share) {
-    // The part of a stake that is not worth more work to free.
-    constexpr double kHeldBack = 0.02;
-    const std::vector<Leg>& legs = part.legs;
-    const BoundEffort effort{share,
-                             std::isfinite(part.recordedLoss) ? kHeldBack * part.recordedLoss : 0};
-    const double loss = legs[0].before->pairLossBound(legs, known_, effort);
-    return std::isfinite(loss) ? withMargin(loss, legs, known_) : ofLeg(part) + ofLeg({{legs[1]}});
-  }
-
-  double ofLeg(const Part& part) {
-    const std::span<const Leg> leg = std::span(part.legs).first(1);
-    if (part.isOneBet && !hasNewFinals(leg[0], known_)) return part.recordedLoss;
-    // A leg with no bound on record may run over the limit, by a few searches.
-    const double reserve = std::isfinite(part.recordedLoss) ? 0 : kBoundsMin * kSearchWork;
-    if (boundsLeft_ + reserve <= 0) return part.recordedLoss;
-    boundsLeft_ -= needsSearch(leg[0], known_) ? kSearchWork : 1;
-    return std::min(part.recordedLoss,
-                    withMargin(leg[0].before->lossBound(leg, known_), leg, known_));
+    return std::min({recorded, summed, pairsLegs ? parts_.lossOf(trades, searches) : kNoBound});
   }
 
   const Roster& known_;
-  double boundsLeft_;
+  PartBounds parts_;
   Effort effort_;
 };
 
 }  // namespace
 
-Money worstLossOf(const Leg& leg, const Roster& known) {
-  const double loss = withMargin(leg.before->lossBound({&leg, 1}, known), {&leg, 1}, known);
-  return std::max(Money::roundedUp(loss), Money());
-}
-
 Money roughLossOf(const Leg& leg, const Roster& known, Effort effort) {
   const double loss =
-      needsSearch(leg, known) ? summedLoss({&leg, 1}, known, kSummingShareMin / 20) : kNoBound;
+      needsSearch(leg, known) ? summedLossOf({&leg, 1}, known, kSummingShareMin / 20) : kNoBound;
   const bool isGoodEnough =
       effort == Effort::quick ? std::isfinite(loss) : loss <= kCreditsPerSearch;
   return isGoodEnough ? std::max(Money::roundedUp(loss), Money()) : worstLossOf(leg, known);
@@ -209,13 +138,11 @@ Money provenLoss(const Position& position, const State& now, Effort effort) {
     if (const auto loss = exactLoss(legsOf(runs), known))
       return position.earlierLoss + Money::roundedUp(*loss);
   }
-  // The other families search for every bound.
-  const double work = std::max(size.work(), now.family() == Family::continuous ? 0 : kSearchWork);
-  Netting netting(known, std::max(kNettingWorkMax / work, kBoundsMin), effort);
   // A sale in a hurry leaves cash behind. Once a netting has freed that, later ones must too.
   const bool looksBack =
       effort == Effort::exhaustive || (effort != Effort::routine && wasNettedSinceSoldOut(trades));
-  return netting.lossOf(trades, position.earlierLoss, looksBack ? kStretchesNettedAgain : 0);
+  return Netting(now, size, effort)
+      .lossOf(trades, position.earlierLoss, looksBack ? kStretchesNettedAgain : 0);
 }
 
 }  // namespace lavex

@@ -4,7 +4,7 @@
 
 #include "engine/position/position.h"
 
-// docs/selling.md has the method, its proofs and its work limits.
+// docs/netting.md has the method and its proofs, and docs/selling.md the work limits.
 namespace lavex {
 
 enum class Effort : std::uint8_t {
@@ -17,13 +17,10 @@ enum class Effort : std::uint8_t {
   exhaustive
 };
 
-// A proven bound on one leg's loss, margin included, given the final indicators of `known`.
-Money worstLossOf(const Leg& leg, const Roster& known);
-
-// The same, but looser where a tight one would take longer than it is worth.
+// Like worstLossOf(), but looser where a tight one would take longer than it is worth.
 Money roughLossOf(const Leg& leg, const Roster& known, Effort effort);
 
-// The same for a whole position. Negative where a profit is certain.
+// A proven bound on the loss of a whole position. Negative where a profit is certain.
 Money provenLoss(const Position& position, const State& now, Effort effort);
 
 }  // namespace lavex

@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "engine/core/refusal.h"
+#include "engine/position/leg_loss.h"
 #include "engine/position/margin.h"
-#include "engine/position/netting.h"
 
 namespace lavex {
 namespace {
