@@ -23,8 +23,8 @@ import { organise } from "./tournament-support.js";
 const memoryBytesMax = 512 << 20;
 const page = { "X-Lavex-Page": "1" };
 
-function limitTest(name, options, run) {
-  test(name, { timeout: 240_000 }, async (t) => {
+function limitTest(name, { skip, ...options }, run) {
+  test(name, { skip, timeout: 240_000 }, async (t) => {
     const server = await startApi(options);
     t.after(() => server.stop("SIGKILL"));
     await run(server);
@@ -59,12 +59,15 @@ function assertBurst(passed, burst, perSecond, start) {
   assert.ok(passed >= burst && passed <= most, `${passed} passed, not ${burst} to ${most}`);
 }
 
-limitTest("the server runs under the cap", {}, (server) => {
-  if (!server.cap) return;
-  const limits = readFileSync(`/proc/${server.pid}/limits`, "utf8");
-  assert.match(limits, new RegExp(`Max data size +${server.cap.memoryBytes} `));
-  assert.match(limits, new RegExp(`Max cpu time +${server.cap.cpuSeconds} `));
-});
+limitTest(
+  "the server runs under the cap",
+  { skip: Boolean(process.env.LAVEX_SANITIZERS) },
+  (server) => {
+    const limits = readFileSync(`/proc/${server.pid}/limits`, "utf8");
+    assert.match(limits, new RegExp(`Max data size +${server.cap.memoryBytes} `));
+    assert.match(limits, new RegExp(`Max cpu time +${server.cap.cpuSeconds} `));
+  },
+);
 
 limitTest("bodies, headers and broken HTTP", {}, async (server) => {
   await assert.rejects(server.anonymous.post("/v1/calc/state", " ".repeat((4 << 20) + 1)), {
@@ -141,6 +144,13 @@ limitTest(
     assert.equal(answers.filter((answer) => /tooManyConnections/.test(answer)).length, 1);
   },
 );
+
+limitTest("a client that takes no answers", { flags: ["--timeout", 1] }, async (server) => {
+  const socket = await open(server, "GET /v1/openapi.json HTTP/1.1\r\n\r\n".repeat(500));
+  // Writing is how a paused socket learns that the server has closed it.
+  await eventually(() => socket.destroyed || void socket.write("\r\n"));
+  assert.ok(socket.bytesRead < 1 << 20);
+});
 
 limitTest("connections from one address", { rateLimit: true }, async (server) => {
   const sockets = await inParallel(256, () =>
@@ -299,6 +309,16 @@ limitTest("sign-ups by a tournament's link", { rateLimit: true, admin: true }, a
   assertBurst((await firstRefusal(() => signUp(members))).tries, 300, 1 / 60, start);
   for (let i = 0; i < 400; i++) assert.equal((await signUp(admins)).status, 400);
   assert.equal((await signUp(admins, { password })).status, 200);
+});
+
+limitTest("comments of one account", { rateLimit: true }, async (server) => {
+  const [greedy, other] = [await server.signUp(), await server.signUp()];
+  const path = `${(await openMarket(other)).path}/comments`;
+  const start = Date.now();
+  const { tries, body } = await firstRefusal(() => greedy.request("POST", path, { text: "Up" }));
+  assertBurst(tries, 30, 1 / 10, start);
+  assert.match(body.message, /too many comments/);
+  await other.post(path, { text: "Down" });
 });
 
 limitTest("requests on one stream", {}, async (server) => {
