@@ -6,6 +6,7 @@
 #include "engine/core/refusal.h"
 #include "engine/factors/bounds/ball.h"
 #include "engine/factors/opening.h"
+#include "engine/position/leg_loss.h"
 #include "engine/position/netting.h"
 #include "tests/engine/near.h"
 #include "tests/engine/oracle.h"

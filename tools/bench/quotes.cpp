@@ -11,8 +11,8 @@
 #include "engine/core/refusal.h"
 #include "engine/model/families.h"
 #include "engine/numeric/vector.h"
+#include "engine/position/leg_loss.h"
 #include "engine/position/loss_terms.h"
-#include "engine/position/netting.h"
 #include "tools/bench/bench.h"
 #include "tools/workload/random_markets.h"
 

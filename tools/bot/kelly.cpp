@@ -8,7 +8,7 @@
 
 #include "engine/core/refusal.h"
 #include "engine/numeric/vector.h"
-#include "engine/position/netting.h"
+#include "engine/position/leg_loss.h"
 #include "tools/bot/candidates.h"
 #include "tools/bot/peak.h"
 
