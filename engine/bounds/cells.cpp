@@ -43,13 +43,18 @@ class CellSearch {
     }
   }
 
-  double run(double workMax) {
-    constexpr double kGapAccepted = 0.025, kNarrowGapAccepted = 0.06;
+  Bracket run(CellWork work, const Bracket& known) {
+    constexpr double kGapAccepted = 0.025, kNarrowGapAccepted = 0.06, kSlackTolerated = 0.2;
+    found_ = known.reached;
+    const auto soFar = [&] {
+      const double bound = heap_.empty() ? found_ : std::max(found_, heap_.front().bound);
+      return Bracket{std::min(known.bound, bound), found_};
+    };
     std::ranges::make_heap(heap_, {}, &Cell::bound);
-    while (!heap_.empty() && work_ < workMax) {
+    while (!heap_.empty() && work_ < (soFar().isWithin(kSlackTolerated) ? work.usual : work.most)) {
       const Slots slots = slotsOf(heap_.front());
       found_ = std::max(found_, tryOutcome(heap_.front(), slots));
-      const double gap = heap_.front().bound - found_;
+      const double gap = soFar().bound - found_;
       if (gap <= (isNarrow(heap_.front()) ? kNarrowGapAccepted : kGapAccepted) * std::abs(found_))
         break;
       std::ranges::pop_heap(heap_, {}, &Cell::bound);
@@ -57,7 +62,7 @@ class CellSearch {
       heap_.pop_back();
       split(cell, slots);
     }
-    return heap_.empty() ? found_ : std::max(found_, heap_.front().bound);
+    return soFar();
   }
 
  private:
@@ -252,9 +257,9 @@ void Cell::adopt(const ConeBound& found) {
   bound = found.bound;
 }
 
-double refineCells(const Mixture& numerator, const Mixture& denominator, std::vector<Cell> cells,
-                   double work) {
-  return CellSearch(numerator, denominator, std::move(cells)).run(work);
+Bracket refineCells(const Mixture& numerator, const Mixture& denominator, std::vector<Cell> cells,
+                    CellWork work, Bracket known) {
+  return CellSearch(numerator, denominator, std::move(cells)).run(work, known);
 }
 
 }  // namespace lavex

@@ -5,6 +5,7 @@
 #include <limits>
 #include <vector>
 
+#include "engine/bounds/bracket.h"
 #include "engine/bounds/cone.h"
 #include "engine/model/mixture.h"
 
@@ -40,10 +41,17 @@ struct Cell {
   void adopt(const ConeBound& found);
 };
 
-// A proven bound on log P_numerator(x) - log P_denominator(x) over the outcomes in `cells`, for two
-// mixtures on the same equally spaced nodes. It splits the worst cell until the bound is close to
-// an outcome that it has found, or it has narrowed about `work` values of the rows.
-double refineCells(const Mixture& numerator, const Mixture& denominator, std::vector<Cell> cells,
-                   double work);
+// In values of the rows that are narrowed.
+struct CellWork {
+  double usual = 0;
+  // While the bound is far from any outcome found.
+  double most = 0;
+};
+
+// Narrows what is `known` of log P_numerator(x) - log P_denominator(x) over the outcomes in
+// `cells`, for two mixtures on the same equally spaced nodes. It splits the worst cell until the
+// bound is close to an outcome that it has found, or the work is spent.
+Bracket refineCells(const Mixture& numerator, const Mixture& denominator, std::vector<Cell> cells,
+                    CellWork work, Bracket known);
 
 }  // namespace lavex

@@ -57,7 +57,7 @@ class HingeSearch {
     std::ranges::sort(order_, {}, &Ranked::first);
   }
 
-  HingeBound run() {
+  Bracket run() {
     double drop = std::clamp(flips_.highSteps[pivot_], 0.0, std::max(dropMax_, 0.0));
     shapeSharpest(drop);
     drop = tiltToWorst(drop);
@@ -180,7 +180,7 @@ class HingeSearch {
 
 }  // namespace
 
-HingeBound boundByHinges(const Flips& flips, std::size_t peak) {
+Bracket boundByHinges(const Flips& flips, std::size_t peak) {
   return HingeSearch(flips, peak).run();
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <span>
 
+#include "engine/bounds/bracket.h"
 #include "engine/numeric/rows.h"
 
 namespace lavex {
@@ -17,16 +18,9 @@ struct Flips {
   Rows logOdds;
 };
 
-struct HingeBound {
-  // On log(sum f / sum g) over these nodes.
-  double bound = 0;
-  // That of an outcome like the worst.
-  double reached = 0;
-};
-
-// A proven bound that allows for how little a real likelihood can bend. It is close where the log
-// ratio has one hump, at about `peak`. Needs three nodes and a question. docs/bounds.md has the
-// proof.
-HingeBound boundByHinges(const Flips& flips, std::size_t peak);
+// A proven bound on log(sum f / sum g) that allows for how little a real likelihood can bend. It is
+// close where the log ratio has one hump, at about `peak`. Needs three nodes and a question.
+// docs/bounds.md has the proof.
+Bracket boundByHinges(const Flips& flips, std::size_t peak);
 
 }  // namespace lavex

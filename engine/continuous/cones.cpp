@@ -33,7 +33,8 @@ Rows rowsOn(const RowCache::Table& table, const Envelope& envelope, const Grid& 
       .stretch(grid.first - envelope.grid.first, grid.count);
 }
 
-Cell commonCell(const Comparison& comparison, const Envelope& envelope, const Grid& grid) {
+// All outcomes, with the cone of what is known and of the envelope's members.
+Cell envelopeCell(const Comparison& comparison, const Envelope& envelope, const Grid& grid) {
   Cell cell = wholeCell(comparison, grid);
   const auto from = grid.first - envelope.grid.first;
   std::copy_n(envelope.lo.begin() + from, grid.count - 1, cell.cone.lo.begin());
@@ -91,7 +92,7 @@ Cones bounded(const Comparison& comparison, const Grid& grid, Cell cell) {
 bool Cones::isWorstAtExtreme() const { return bound <= extreme + 1e-11 * (1 + std::abs(extreme)); }
 
 ConeMaker::ConeMaker(const Comparison& comparison, const Envelope& envelope, const Grid& grid)
-    : comparison_(comparison), grid_(grid), common_(commonCell(comparison, envelope, grid)) {
+    : comparison_(comparison), grid_(grid), common_(envelopeCell(comparison, envelope, grid)) {
   for (const std::size_t i : comparison.changed) {
     const Response& after = comparison.denominator.unknown[i];
     const auto above = envelope.tables->rows(comparison.numerator.unknown[i], after.categories);
@@ -143,22 +144,17 @@ Cones coneOfTables(const Comparison& comparison, const Grid& grid,
   addRows(cell.cone, Rows::of(tables.numerator.logWeights, grid.count),
           Rows::of(tables.denominator.logWeights, grid.count));
   for (std::size_t i = 0; i < cell.allowed.size(); ++i) {
-    const auto rowsIn = [&](const Mixture& mixture) {
-      return Rows{mixture.row(i, 0).data(), static_cast<std::size_t>(mixture.categories(i)),
-                  grid.count, grid.count};
-    };
     if (cell.allowed[i].count == 0) continue;
-    addRows(cell.cone, rowsIn(tables.numerator), rowsIn(tables.denominator));
+    addRows(cell.cone, rowsOf(tables.numerator, i), rowsOf(tables.denominator, i));
   }
   return bounded(comparison, grid, std::move(cell));
 }
 
-Cones coneWithoutTables(const Comparison& comparison, const Envelope& envelope, const Grid& grid) {
-  Cell cell = commonCell(comparison, envelope, grid);
+Cones coneWithoutTables(const Comparison& comparison, const Grid& grid, EnvelopeCache& cache) {
+  const std::vector<Response>& before = comparison.numerator.unknown;
+  Cell cell = envelopeCell(comparison, *cache.covering(before, grid), grid);
   for (const std::size_t i : comparison.changed) {
-    const Response& before = comparison.numerator.unknown[i];
-    addStepLimits(before, grid, 1, cell.cone.lo, cell.cone.hi);
-    addRatioLimits(before, comparison.denominator.unknown[i], grid, cell.cone.logRatio);
+    addRatioLimits(before[i], comparison.denominator.unknown[i], grid, cell.cone.logRatio);
   }
   return bounded(comparison, grid, std::move(cell));
 }

@@ -57,6 +57,6 @@ class ConeMaker {
 // One cone for all outcomes, from the comparison's tables or, where they are too large, without.
 Cones coneOfTables(const Comparison& comparison, const Grid& grid,
                    const Comparison::Tables& tables);
-Cones coneWithoutTables(const Comparison& comparison, const Envelope& envelope, const Grid& grid);
+Cones coneWithoutTables(const Comparison& comparison, const Grid& grid, EnvelopeCache& cache);
 
 }  // namespace lavex::continuous

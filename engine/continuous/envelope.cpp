@@ -93,7 +93,9 @@ std::shared_ptr<const Envelope> EnvelopeCache::reuse(const std::vector<Response>
 std::shared_ptr<const Envelope> EnvelopeCache::covering(const std::vector<Response>& members,
                                                         const Grid& grid) {
   auto envelope = reuse(members, grid.step);
-  if (envelope && envelope->grid.contains(grid)) return envelope;
+  // Changed rows are computed on all of its stretch.
+  const bool isSnug = envelope && envelope->grid.count <= 2 * grid.count;
+  if (isSnug && envelope->grid.contains(grid)) return envelope;
   // Some room to spare, so that the next drags fit too.
   const std::size_t spare = grid.count / 24 + 1;
   return keep(Envelope(

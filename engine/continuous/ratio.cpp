@@ -31,15 +31,14 @@ class RatioBound {
       }
     }
     const Grid grid = comparison_.grid();
-    if (!fewChanged_ && comparison_.fitsTable(grid)) {
+    const bool pins = fewChanged_ && changedRows() * grid.count <= kPinnedValuesMax;
+    if (!pins && comparison_.fitsTable(grid)) {
       const Comparison::Tables tables = comparison_.tabulate(grid);
       Cones cones = coneOfTables(comparison_, grid, tables);
       return std::min(cones.bound, searched(tables, std::move(cones.cells)));
     }
+    if (!pins) return coneWithoutTables(comparison_, grid, cache).bound;
     const auto envelope = cache.covering(comparison_.common, grid);
-    if (!fewChanged_ || changedRows() * envelope->grid.count > kPinnedValuesMax) {
-      return coneWithoutTables(comparison_, *envelope, grid).bound;
-    }
     const ConeMaker maker(comparison_, *envelope, grid);
     if (const auto bound = fromLumped(maker)) return *bound;
     return fromPinned(maker.pinned());
@@ -49,7 +48,7 @@ class RatioBound {
   static constexpr double kExactOutcomesMax = 4096;
   // In multiplications: about a millisecond.
   static constexpr double kEnumerationWorkMax = 1.5e7;
-  // Pinned cones and their rows take five times this many values.
+  // Pinned cones and their rows take up to seven times this many values.
   static constexpr std::size_t kPinnedValuesMax = kTableMax / 10;
 
   bool mustBeExact() const { return comparison_.outcomes <= kExactOutcomesMax; }
@@ -94,10 +93,12 @@ class RatioBound {
   }
 
   // Small markets can afford more passes over their table, and the largest stay within a second.
-  double cellWork(std::size_t nodes) const {
+  CellWork cellWork(std::size_t nodes) const {
+    constexpr double kWorkMax = 1e8, kPersistence = 8, kPersistentWorkMax = 5e7;
     const double passes = comparison_.anyBinned || fewChanged_ ? 12 : 50;
-    return std::clamp(passes * static_cast<double>(nodes * comparison_.rows),
-                      comparison_.anyBinned ? 3e6 : 3e5, 1.5e8);
+    const double usual = std::clamp(passes * static_cast<double>(nodes * comparison_.rows),
+                                    comparison_.anyBinned ? 3e6 : 3e5, kWorkMax);
+    return {usual, std::max(usual, std::min(kPersistence * usual, kPersistentWorkMax))};
   }
 
   double searched(const Comparison::Tables& tables, std::vector<Cell> cells) const {
@@ -106,11 +107,14 @@ class RatioBound {
     if (mustBeExact() || comparison_.outcomes * above.nodes() <= affordable) {
       return enumerateMaximum(std::array{LogTerm{&above, 1}, LogTerm{&below, -1}}, false);
     }
-    const double bound = refineCells(above, below, std::move(cells), cellWork(above.nodes()));
-    // Below this, what the rivals overcount outweighs what they gain.
-    constexpr double kRivalsWorthwhile = 5;
-    const bool triesRivals = comparison_.anyBinned && !fewChanged_ && bound > kRivalsWorthwhile;
-    return triesRivals ? std::min(bound, boundByRivals(above, below)) : bound;
+    constexpr double kSlackAccepted = 0.1;
+    // Many changed bins give likelihoods of several peaks, on which cells gain little.
+    const bool rivalsFirst = comparison_.anyBinned && !fewChanged_;
+    Bracket found = rivalsFirst ? boundByRivals(above, below) : Bracket{};
+    if (found.isWithin(kSlackAccepted)) return found.bound;
+    found = refineCells(above, below, std::move(cells), cellWork(above.nodes()), found);
+    if (!rivalsFirst && !found.isWithin(kSlackAccepted)) found.narrow(boundByRivals(above, below));
+    return found.bound;
   }
 
   Comparison comparison_;

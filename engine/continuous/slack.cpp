@@ -9,10 +9,6 @@
 namespace lavex::continuous {
 namespace {
 
-bool isNear(double bound, double reached, double slack) {
-  return bound - reached <= slack * std::abs(bound);
-}
-
 // For the outcome in which all that is not pinned comes out as high, or as low, as it can.
 double tailLogRatio(const Comparison& comparison, const Grid& grid, const Cell& cell,
                     double direction) {
@@ -37,7 +33,9 @@ bool looksTightWithBins(const Comparison& comparison, const Cones& cones) {
   // With this many, the floor no longer keeps real outcomes far from a cone's extremes.
   constexpr std::size_t kPlenty = 24;
   const Cell& worst = *std::ranges::max_element(cones.cells, {}, &Cell::bound);
-  const auto reaches = [&](double value) { return isNear(cones.bound, value, kSlackAccepted); };
+  const auto reaches = [&](double value) {
+    return Bracket{cones.bound, value}.isWithin(kSlackAccepted);
+  };
   if (cones.isWorstAtExtreme()) {
     return comparison.commonBinned >= kPlenty ||
            reaches(tailLogRatio(comparison, cones.grid, worst, 1)) ||
@@ -65,7 +63,7 @@ std::vector<double> logOddsOn(const Grid& grid, std::span<const Response> member
 }
 
 // Hinges need only the nodes around the worst outcome, and the others' own ratios cover the rest.
-HingeBound boundNear(const Comparison& comparison, const Grid& grid, const Cell& cell, Guess near) {
+Bracket boundNear(const Comparison& comparison, const Grid& grid, const Cell& cell, Guess near) {
   const std::span<const double> ratios = cell.cone.logRatio;
   while (near.first > 0 && ratios[near.first - 1] > near.logRatio) --near.first;
   while (near.last + 1 < ratios.size() && ratios[near.last + 1] > near.logRatio) ++near.last;
@@ -73,11 +71,11 @@ HingeBound boundNear(const Comparison& comparison, const Grid& grid, const Cell&
                      near.last - near.first + 1};
   const double outside =
       std::max(maximum(ratios.first(near.first)), maximum(ratios.subspan(near.last + 1)));
-  const HingeBound asItWas{cell.bound, near.logRatio};
+  const Bracket asItWas{cell.bound, near.logRatio};
   if (outside >= cell.bound || stretch.count < 3 || !comparison.fitsTable(stretch)) return asItWas;
   const std::vector<double> logOdds = logOddsOn(stretch, comparison.common);
   if (logOdds.empty()) return asItWas;
-  const HingeBound found =
+  const Bracket found =
       boundByHinges({std::span(cell.cone.hi).subspan(near.first),
                      ratios.subspan(near.first, stretch.count), Rows::of(logOdds, stretch.count)},
                     std::max(cell.peak, near.first) - near.first);
@@ -93,16 +91,16 @@ bool tightenCheaply(const Comparison& comparison, Cones& cones) {
   std::ranges::sort(cones.cells, std::greater(), &Cell::bound);
   double reached = cones.extreme;
   for (Cell& cell : cones.cells) {
-    if (isNear(cell.bound, reached, kSlackIgnored)) break;
+    if (Bracket{cell.bound, reached}.isWithin(kSlackIgnored)) break;
     const Guess blend = blendedGuess(cell.cone, cell.peak);
     reached = std::max(reached, blend.logRatio);
-    if (isNear(cell.bound, reached, kSlackIgnored)) break;
-    const HingeBound found = boundNear(comparison, cones.grid, cell, blend);
+    if (Bracket{cell.bound, reached}.isWithin(kSlackIgnored)) break;
+    const Bracket found = boundNear(comparison, cones.grid, cell, blend);
     cell.bound = std::min(cell.bound, found.bound);
     reached = std::max(reached, found.reached);
   }
   cones.bound = std::ranges::max_element(cones.cells, {}, &Cell::bound)->bound;
-  return isNear(cones.bound, reached, kSlackAccepted);
+  return Bracket{cones.bound, reached}.isWithin(kSlackAccepted);
 }
 
 }  // namespace lavex::continuous

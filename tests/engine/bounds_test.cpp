@@ -3,7 +3,11 @@
 #include <cmath>
 #include <vector>
 
+#include "engine/bounds/enumeration.h"
 #include "engine/bounds/hinges.h"
+#include "engine/bounds/rivals.h"
+#include "engine/continuous/cones.h"
+#include "engine/continuous/continuous_state.h"
 #include "engine/continuous/row_limits.h"
 #include "engine/model/families.h"
 #include "engine/numeric/median.h"
@@ -71,7 +75,7 @@ TEST_CASE("hinges are never below the enumerated worst case, whatever the shapes
         odds.push_back(odds.back() + rise * random.uniform(0.8, 1));
     }
     const Flips flips{steps, ratios, Rows::of(odds, nodes)};
-    const HingeBound found = boundByHinges(flips, random.below(nodes));
+    const Bracket found = boundByHinges(flips, random.below(nodes));
     const double worst = worstOfFlips(flips);
     CHECK(found.bound >= worst - 1e-11);
     CHECK(found.reached <= worst + 1e-11);
@@ -150,6 +154,50 @@ TEST_CASE("limits taken without a table are never inside the table's, and close 
     checkLimits(hi, exactHi, slack);
     checkLimits(exactLo, lo, slack);
     checkLimits(ratio, exactRatio, 0.15);
+  }
+}
+
+TEST_CASE("rivals, and a cone without tables, are never below the enumerated worst case") {
+  using namespace continuous;
+  for (int seed = 0; seed < casesOr(150); ++seed) {
+    CAPTURE(seed);
+    workload::Random random(seed);
+    ModelTerms terms =
+        workload::randomTerms(random, {.unresolved = 6, .binnedShare = 0.7, .bins = 4});
+    terms.indicators[0].forecast.loadings = {0.98};
+    terms.indicators[3].forecast.loadings = {0.05};
+    const StatePtr state = workload::resolveLast(random, openState(terms), seed % 2);
+    const BetKind kind = std::array{BetKind::state, BetKind::drag, BetKind::news}[seed % 3];
+    const auto sideOf = [](const StatePtr& end) {
+      return Side::of(ContinuousState::from(*end).parameters(), {}, end->roster());
+    };
+    const Side before = sideOf(state);
+    const Side after = sideOf(workload::randomBet(random, state, kind, 1).after);
+    const Comparison comparison(before, after);
+    const Grid grid = comparison.grid();
+    const auto [above, below] = comparison.tabulate(grid);
+    const double worst =
+        enumerateMaximum(std::array{LogTerm{&above, 1}, LogTerm{&below, -1}}, false);
+    const Bracket rivals = boundByRivals(above, below);
+    CHECK(rivals.bound >= worst - 1e-10);
+    CHECK(rivals.reached <= worst + 1e-10);
+    EnvelopeCache cache;
+    CHECK(coneWithoutTables(comparison, grid, cache).bound >= worst - 1e-10);
+  }
+}
+
+TEST_CASE("a drag with a third of the numbers pending costs little more than its worst case") {
+  for (int seed = 0; seed < casesOr(8); ++seed) {
+    CAPTURE(seed);
+    workload::Random random(seed);
+    StatePtr state =
+        workload::randomMarket(random, {.unresolved = 24, .binnedShare = 1, .bins = 20});
+    for (std::size_t i = 3; i < 11; ++i) state = state->withStatus(i, Status::closed);
+    const std::array legs{Leg{state, workload::randomBet(random, state, BetKind::drag, 1).after}};
+    const double worst = workload::worstLossFound(random, legs, state->roster(), false);
+    const double bound = state->lossBound(legs, state->roster());
+    CHECK(bound >= worst);
+    CHECK(bound <= 1.3 * worst);
   }
 }
 

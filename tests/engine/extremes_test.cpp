@@ -34,7 +34,7 @@ double worstUnanimousLoss(const State& before, const State& after) {
 
 TEST_CASE("rivals give up on nodes too many to pair") {
   const Mixture mixture(2500, std::array{3});
-  CHECK(std::isinf(boundByRivals(mixture, mixture)));
+  CHECK(std::isinf(boundByRivals(mixture, mixture).bound));
 }
 
 TEST_CASE("a far narrowing drag with closed numbers gets a stake") {

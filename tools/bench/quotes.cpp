@@ -168,19 +168,37 @@ void measureGrowth(Report& report) {
   compare(report, fmt::format("{}, a fifth resolved: drag quote", large),
           quoteSeconds(report, evenMarket(large, large / 5), BetKind::drag), "at 50",
           quoteSeconds(report, evenMarket(50, 10), BetKind::drag), 35);
-  if (report.quick()) return;
-  workload::Random random(3);
-  const StatePtr largest = workload::randomMarket(random, {.unresolved = 1900, .resolved = 100});
-  for (const BetKind kind : {BetKind::drag, BetKind::news, BetKind::price, BetKind::curve,
-                             BetKind::leap, BetKind::state}) {
+}
+
+void measureSlowest(Report& report, std::string_view name, const StatePtr& state,
+                    std::initializer_list<BetKind> kinds) {
+  for (const BetKind kind : kinds) {
     double slowest = 0;
-    for (const Move& move : acceptedMoves(largest, kind, 4)) {
-      slowest = std::max(slowest, secondsOf([&] { keep(quoteBet(largest, 100, move)); }));
+    for (const Move& move : acceptedMoves(state, kind, 4)) {
+      const StatePtr cold = unpackState(state->pack());
+      slowest = std::max(slowest, secondsOf([&] { keep(quoteBet(cold, 100, move)); }));
     }
-    report.add({.name = fmt::format("2,000: slowest {} quote", nameOf(kind)),
+    report.add({.name = fmt::format("{}: slowest cold {} quote", name, nameOf(kind)),
                 .value = slowest,
                 .atMost = 2});
   }
+}
+
+void measureLargest(Report& report) {
+  using enum BetKind;
+  const std::size_t size = report.quick() ? 20 : 2000;
+  workload::Random random(3);
+  measureSlowest(
+      report, fmt::format("{} yes/no", size),
+      workload::randomMarket(random, {.unresolved = size - size / 20, .resolved = size / 20}),
+      {drag, news, price, curve, leap, state});
+  // The weak ones stretch the nodes, and the strong ones crowd them.
+  ModelTerms terms = workload::randomTerms(random, {.unresolved = size, .binnedShare = 1});
+  for (std::size_t i = 0; i < size; ++i) {
+    terms.indicators[i].forecast.loadings = {i % 2 == 0 ? 0.98 : random.uniform(0.02, 0.1)};
+  }
+  measureSlowest(report, fmt::format("{} unequal numbers", size), openState(terms),
+                 {drag, news, price, state});
 }
 
 void measureFamilies(Report& report) {
@@ -200,6 +218,7 @@ const Suite kQuoteSuite("quotes", "The engine's time for each kind of quote", []
   measureMixed(report);
   measureAgainstEnumeration(report);
   measureGrowth(report);
+  measureLargest(report);
   measureFamilies(report);
 });
 
