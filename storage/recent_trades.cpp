@@ -67,12 +67,7 @@ StatePtr RecentTrades::stateAt(Id market, Version version) const {
   const std::shared_ptr<const Stretch> stretch = *std::prev(next);
   if (version > stretch->lastVersion()) return nullptr;
   lock.unlock();
-
-  StatePtr state = stretch->state;
-  for (const Step& step : std::span(stretch->steps).first(version - stretch->version)) {
-    state = state->apply(step);
-  }
-  return state;
+  return stretch->state->applyAll(std::span(stretch->steps).first(version - stretch->version));
 }
 
 }  // namespace lavex

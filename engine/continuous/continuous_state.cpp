@@ -53,8 +53,18 @@ std::shared_ptr<const ContinuousState> ContinuousState::after(const Change& chan
   return std::make_shared<const ContinuousState>(belief_.after(change), envelopes_);
 }
 
-StatePtr ContinuousState::apply(const Step& step) const {
-  auto next = after(parameters().unpackChange(step));
+StatePtr ContinuousState::apply(const Step& step) const { return applyAll({&step, 1}); }
+
+StatePtr ContinuousState::applyAll(std::span<const Step> steps) const {
+  if (steps.empty()) return shared_from_this();
+  // A step gives its frame and curves outright, so later ones simply overwrite earlier ones.
+  Change all = parameters().unpackChange(steps.front());
+  for (const Step& step : steps.subspan(1)) {
+    const Change change = parameters().unpackChange(step);
+    all.frame = change.frame;
+    all.overrides.insert(all.overrides.end(), change.overrides.begin(), change.overrides.end());
+  }
+  auto next = after(all);
   next->parameters().requirePlausible();
   return next;
 }

@@ -26,6 +26,7 @@ class ContinuousState final : public State {
 
   Step plan(const Move& move, double reach) const override;
   StatePtr apply(const Step& step) const override;
+  StatePtr applyAll(std::span<const Step> steps) const override;
   StatePtr opposed(const State& before, const Step& step, double share) const override;
   bool stoppedShort(const State& before) const override;
   Step stepTo(const State& target) const override;

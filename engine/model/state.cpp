@@ -9,6 +9,12 @@
 
 namespace lavex {
 
+StatePtr State::applyAll(std::span<const Step> steps) const {
+  StatePtr state = shared_from_this();
+  for (const Step& step : steps) state = state->apply(step);
+  return state;
+}
+
 StatePtr State::withIndicator(const IndicatorTerms& terms) const {
   terms.answers.validate();
   auto longer = std::make_shared<Roster>(roster());

@@ -69,6 +69,8 @@ class State : public std::enable_shared_from_this<State> {
   virtual Step plan(const Move& move, double reach) const = 0;
   // Cheap enough to replay history with: it does no integration.
   virtual StatePtr apply(const Step& step) const = 0;
+  // The same as applying each in turn. A family may skip the states between them.
+  virtual StatePtr applyAll(std::span<const Step> steps) const;
   // `share` times the opposite of the earlier `step` from `before`, made from here, in natural
   // parameters. It skips closed indicators, and is this state itself if that leaves nothing to
   // do. Null if it would pass a limit.
