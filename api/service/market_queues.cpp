@@ -8,8 +8,10 @@
 namespace lavex {
 namespace {
 
-// This bounds the work that is lost when one does not go as priced.
-constexpr std::size_t kRunsCommittingMax = 8;
+// This bounds the work that is lost when a run does not go as priced.
+constexpr std::size_t kPendingRunsMax = 32;
+// While a run waits for the writer, fewer requests than this are not worth a change of thread.
+constexpr std::size_t kEarlyRunLengthMin = 8;
 // With several servers, a turn takes no more runs after this, so that the others get theirs.
 constexpr std::int64_t kSharedTurnMsMax = 5;
 
@@ -50,7 +52,7 @@ MarketQueues::Queue& MarketQueues::queueOf(Id market) {
 void MarketQueues::advance(Lock lock, Queue& queue) {
   if (!queue.turn) return startTurns(std::move(lock));
   if (queue.turn->isPricing) return;
-  if (queue.turn->committing.empty()) return endTurn(std::move(lock), queue);
+  if (queue.turn->pending.empty()) return endTurn(std::move(lock), queue);
   if (!canPriceAhead(queue)) return;
   const TurnPtr turn = queue.turn;
   turn->isPricing = true;
@@ -61,14 +63,16 @@ void MarketQueues::advance(Lock lock, Queue& queue) {
 bool MarketQueues::canPriceAhead(const Queue& queue) const {
   const Turn& turn = *queue.turn;
   if (queue.waiting.empty() || queue.checksOrders || !turn.takesMoreRuns || turn.isSpoiled ||
-      turn.committing.size() >= kRunsCommittingMax) {
+      turn.pending.size() >= kPendingRunsMax) {
     return false;
   }
+  const bool isWriterBehind = turn.pending.size() > 1 && turn.unsent.empty();
+  if (isWriterBehind && queue.waiting.size() < kEarlyRunLengthMin) return false;
   if (context_.database.isShared() &&
       context_.scheduler->now() - turn.startedAt >= kSharedTurnMsMax) {
     return false;
   }
-  return std::ranges::none_of(turn.committing, [&](const RunPtr& run) {
+  return std::ranges::none_of(turn.pending, [&](const RunPtr& run) {
     return run->traders().holdUp(queue.waiting.front().request(), *turn.ahead->listing);
   });
 }
@@ -133,13 +137,14 @@ void MarketQueues::takeRun(const TurnPtr& turn) {
     putBack(waiting, queue.waiting);
   }
   if (!error && !run->isEmpty()) {
-    turn->committing.push_back(run);
-    lock.unlock();
-    commit(turn, run);
-    lock.lock();
+    turn->pending.push_back(run);
+    turn->unsent.emplace_back(run, run->needsNetting());
+    send(lock, turn);
   }
   turn->isPricing = false;
+  const bool nets = !error && run->needsNetting();
   advance(std::move(lock), queue);
+  if (nets) context_.scheduler->post(Pool::pricing, [this, turn, run] { net(turn, run); });
 }
 
 bool MarketQueues::priceRun(Turn& turn, Run& run, std::deque<Submission>& waiting) {
@@ -153,7 +158,7 @@ bool MarketQueues::priceRun(Turn& turn, Run& run, std::deque<Submission>& waitin
   waiting.swap(queue.waiting);
   const bool checksOrders = isFirst && std::exchange(queue.checksOrders, false);
   const bool follows = isFirst && (turn.lock || queue.wasStale);
-  const PendingTraders earlier = tradersOf(turn.committing);
+  const PendingTraders earlier = tradersOf(turn.pending);
   const ShortBalances shortBalances = queue.shortBalances;
   lock.unlock();
 
@@ -168,10 +173,34 @@ bool MarketQueues::priceRun(Turn& turn, Run& run, std::deque<Submission>& waitin
   return run.onlyTrades();
 }
 
+void MarketQueues::net(const TurnPtr& turn, const RunPtr& run) {
+  Lock lock(mutex_);
+  const bool othersWait =
+      turn->isPricing || turn->pending.back() != run || !queues_.at(turn->market).waiting.empty();
+  lock.unlock();
+  // In a spoiled turn it would only be priced again.
+  if (!turn->isSpoiled) run->net(othersWait);
+  lock.lock();
+  std::ranges::find(turn->unsent, std::pair(run, true))->second = false;
+  send(lock, turn);
+}
+
+void MarketQueues::send(Lock& lock, const TurnPtr& turn) {
+  if (std::exchange(turn->isSending, true)) return;
+  while (!turn->unsent.empty() && !turn->unsent.front().second) {
+    const RunPtr run = std::move(turn->unsent.front().first);
+    turn->unsent.pop_front();
+    lock.unlock();
+    commit(turn, run);
+    lock.lock();
+  }
+  turn->isSending = false;
+}
+
 void MarketQueues::commit(const TurnPtr& turn, const RunPtr& run) {
   const auto carryOut = [turn, run](Store& store, const Desk& desk) {
     if (turn->isSpoiled) return run->skip();
-    turn->isSpoiled = !run->carryOut(store, desk, turn->market);
+    turn->isSpoiled = !run->carryOut(store, desk);
   };
   writer_.submit(
       {carryOut, [this, turn, run](const std::exception_ptr& error) { endRun(*turn, *run, error); },
@@ -182,6 +211,7 @@ void MarketQueues::endRun(Turn& turn, Run& run, const std::exception_ptr& error)
   if (error) turn.isSpoiled = true;
   // First, so that those who come straight back can join the next run.
   Run::Remains remains = run.answer(error);
+  if (remains.hurriedSeller != 0) netter_.add(turn.market, remains.hurriedSeller);
   context_.repricings += std::ssize(remains.stale);
 
   Lock lock(mutex_);
@@ -195,7 +225,7 @@ void MarketQueues::endRun(Turn& turn, Run& run, const std::exception_ptr& error)
     }
   }
   queue.checksOrders = queue.checksOrders || remains.lostFills;
-  std::erase_if(turn.committing, [&](const RunPtr& other) { return other.get() == &run; });
+  std::erase_if(turn.pending, [&](const RunPtr& other) { return other.get() == &run; });
   advance(std::move(lock), queue);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "api/service/held_position.h"
 #include "storage/rows.h"
 
 namespace lavex {
@@ -115,15 +116,7 @@ void Paymaster::reportUncoveredLoss(const Holding& holding, Money loss) const {
 }
 
 Payout Paymaster::earlyPayout(Id market, Id account) const {
-  // Trading goes on meanwhile, so the position is read together with the state that it reaches.
-  MarketPtr latest;
-  Holding holding;
-  Position position;
-  context_.database.read([&](Queries& queries) {
-    latest = queries.market(market);
-    holding = queries.holding(market, account).value();
-    position = queries.position(*latest, holding);
-  });
+  const auto [latest, holding, position] = readPosition(context_.database, market, account);
   return {account, holding.lastNetting, freeCash(position, *latest->state)};
 }
 

@@ -43,34 +43,46 @@ void Run::priceDueFills(Market& market) {
   traders_.addOwnersOf(firstFills_);
 }
 
-void Run::priceFrom(std::deque<Submission>& waiting, Market& market, PendingTraders earlier,
+void Run::priceFrom(std::deque<Submission>& waiting, Market& market, const PendingTraders& earlier,
                     const ShortBalances& shortBalances, const Scheduler& clock) {
   const Time start = clock.now();
+  currency_ = market.listing->currency;
   priced_.reserve(std::min(waiting.size(), kRunLengthMax));
   while (!waiting.empty() && priced_.size() < kRunLengthMax) {
     const Request& next = waiting.front().request();
+    if (isSale(next) && !priced_.empty()) return;
     if (earlier.holdUp(next, *market.listing) || traders_.holdUp(next, *market.listing)) return;
-    const Id actor = next.actor;
-    traders_.add(actor);
+    needsNetting_ = isSale(next);
     onlyTrades_ = isTrade(next);
+    traders_.add(next.actor);
 
     Priced& priced = priced_.emplace_back(Priced{std::move(waiting.front())});
     waiting.pop_front();
-    priced.submission.priceOn(&market);
+    needsNetting_ ? priced.submission.planSaleOn(market) : priced.submission.priceOn(&market);
     if (!onlyTrades_) return;
-    const Price* price = priced.submission.price();
-    const auto known = shortBalances.find(actor);
-    if (price != nullptr && price->changesMarket() &&
-        (known == shortBalances.end() || price->cost <= known->second)) {
-      market.state = price->after;
-      ++market.version;
-      priced.fills = priceFills(market);
-      traders_.addOwnersOf(priced.fills);
-    } else if (price != nullptr && price->changesMarket()) {
-      priced.isExpectedToFail = true;
-    }
-    if (clock.now() - start >= kRunPricingMsMax) return;
+    moveOn(market, priced, shortBalances);
+    if (needsNetting_ || clock.now() - start >= kRunPricingMsMax) return;
   }
+}
+
+void Run::moveOn(Market& market, Priced& priced, const ShortBalances& shortBalances) {
+  const Price* price = priced.submission.price();
+  if (price == nullptr || !price->changesMarket()) return;
+  const auto known = shortBalances.find(priced.submission.request().actor);
+  priced.isExpectedToFail = known != shortBalances.end() && price->cost > known->second;
+  if (priced.isExpectedToFail) return;
+  priced.movedMarket = true;
+  market.state = price->after;
+  ++market.version;
+  priced.fills = priceFills(market);
+  traders_.addOwnersOf(priced.fills);
+}
+
+void Run::net(bool isInHurry) {
+  Submission& sale = priced_.front().submission;
+  // To ask for netting alone is to ask for the most.
+  wasHurried_ = isInHurry && std::get<Sell>(sale.request().command).fraction > 0;
+  wasHurried_ ? sale.netSaleInHurry(currency_) : sale.netSale();
 }
 
 void Run::skip() {
@@ -78,23 +90,23 @@ void Run::skip() {
   lostFills_ = !firstFills_.empty();
 }
 
-bool Run::carryOut(Store& store, const Desk& desk, Id market) {
+bool Run::carryOut(Store& store, const Desk& desk) {
   skip();
   lostFills_ = !carryOutFills(desk, firstFills_);
   if (lostFills_) return false;
   for (Priced& priced : priced_) {
-    const Price* price = priced.submission.price();
     priced.verdict = priced.submission.carryOut(store, desk);
     if (priced.verdict == Verdict::stale) return false;
     if (priced.verdict == Verdict::done) {
       // No fills were priced for one that was expected to fail.
       lostFills_ = priced.isExpectedToFail || !carryOutFills(desk, priced.fills);
       if (lostFills_) return false;
-    } else if (price != nullptr) {
-      const Id currency = desk.market(market).listing->currency;
-      priced.balance = desk.balance(priced.submission.request().actor, currency);
+    } else {
+      if (priced.submission.price() != nullptr) {
+        priced.balance = desk.balance(priced.submission.request().actor, currency_);
+      }
       // Version numbers alone would not tell that what follows was priced on its state.
-      if (!priced.isExpectedToFail) return false;
+      if (priced.movedMarket) return false;
     }
   }
   return true;
@@ -110,6 +122,7 @@ Run::Remains Run::answer(const std::exception_ptr& error) {
     }
     const Id actor = submission.request().actor;
     if (priced.verdict == Verdict::done) remains.balances.emplace_back(actor, std::nullopt);
+    if (priced.verdict == Verdict::done && wasHurried_) remains.hurriedSeller = actor;
     if (priced.verdict == Verdict::refused && submission.price() != nullptr) {
       remains.balances.emplace_back(actor, priced.balance);
     }

@@ -36,8 +36,12 @@ class Run {
  public:
   // These move `market` on to what the run would leave.
   void priceDueFills(Market& market);
-  void priceFrom(std::deque<Submission>& waiting, Market& market, PendingTraders earlier,
+  void priceFrom(std::deque<Submission>& waiting, Market& market, const PendingTraders& earlier,
                  const ShortBalances& shortBalances, const Scheduler& clock);
+
+  // A sale is a run by itself, and is left to be netted while later runs are priced.
+  bool needsNetting() const { return needsNetting_; }
+  void net(bool isInHurry);
 
   bool isEmpty() const { return priced_.empty() && firstFills_.empty(); }
   // Whether `market` shows all that it would do, so that another run can be priced on that.
@@ -45,7 +49,7 @@ class Run {
   const PendingTraders& traders() const { return traders_; }
 
   // Within a transaction. Returns whether all went as priced: if not, the rest is stale.
-  bool carryOut(Store& store, const Desk& desk, Id market);
+  bool carryOut(Store& store, const Desk& desk);
   // In place of that, if the run before did not go as priced.
   void skip();
 
@@ -55,6 +59,8 @@ class Run {
     // An account's balance if it could not pay, and none if it could.
     std::vector<std::pair<Id, std::optional<Money>>> balances;
     bool lostFills = false;
+    // Who sold in a hurry, or 0.
+    Id hurriedSeller = 0;
   };
   // After the transaction, with its error if it failed. Answers all that is not stale.
   Remains answer(const std::exception_ptr& error);
@@ -64,15 +70,22 @@ class Run {
     Submission submission;
     // What it triggers.
     std::vector<Fill> fills;
+    // Whether what follows was priced on its state.
+    bool movedMarket = false;
     bool isExpectedToFail = false;
     Submission::Verdict verdict = Submission::Verdict::stale;
     Money balance;
   };
 
+  void moveOn(Market& market, Priced& priced, const ShortBalances& shortBalances);
+
   std::vector<Fill> firstFills_;
   std::vector<Priced> priced_;
   PendingTraders traders_;
+  Id currency_ = kCredits;
   bool onlyTrades_ = true;
+  bool needsNetting_ = false;
+  bool wasHurried_ = false;
   bool lostFills_ = false;
 };
 

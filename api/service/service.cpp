@@ -49,6 +49,7 @@ struct Service::Parts {
 
   void tick() {
     feed.follow();
+    netter.resume();
     const Time now = context.scheduler->now();
     Time deadline = 0;
     context.database.read(
@@ -144,7 +145,8 @@ struct Service::Parts {
   Feed feed{context};
   Callers callers{context};
   Writer writer{context, [this](Commit commit) { committed(std::move(commit)); }};
-  MarketQueues queues{context, feed, writer};
+  Netter netter{context, writer};
+  MarketQueues queues{context, feed, writer, netter};
   Paymaster paymaster{context, writer};
   Scorekeeper scorekeeper{context, writer};
   bool isServer = false;

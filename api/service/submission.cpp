@@ -35,7 +35,9 @@ struct Pricer {
     return position ? nettedWith(std::move(*position), std::move(price)) : price;
   }
 
-  Price operator()(const Sell& sale) const {
+  Price operator()(const Sell& sale) const { return plan(sale).netted(); }
+
+  PlannedSale plan(const Sell& sale) const {
     requireUnsettled(*market);
     Position position;
     MarketPtr newer;
@@ -48,7 +50,7 @@ struct Pricer {
       if (holding->lastTrade > market->lastEvent) newer = queries.market(market->id);
       position = queries.positionToSell(newer ? *newer : *market, *holding, sale.fraction);
     });
-    return priceSale(newer ? *newer : *market, position, sale);
+    return {newer ? *newer : *market, std::move(position), sale};
   }
 
   Price operator()(const CreateMarket& opening) const {
@@ -150,17 +152,52 @@ Submission::Submission(ServiceContext& context, Request request, Done<Receipt> d
   ++context.waiting;
 }
 
-void Submission::priceOn(const Market* market) {
+template <typename Work>
+void Submission::keepPrice(Version version, const Work& work) {
   const double start = threadSeconds();
-  const Pricer pricer{context_->database, request_.actor, market};
-  Result<Price> priced = context_->attempt([&] { return std::visit(pricer, request_.command); });
+  Result<Price> priced = context_->attempt(work);
   price_ = std::move(priced.value);
+  price_.version = version;
   refusal_ = priced.error;
-  if (market != nullptr) price_.version = market->version;
   computeSeconds_ += threadSeconds() - start;
 }
 
+void Submission::priceOn(const Market* market) {
+  const Pricer pricer{context_->database, request_.actor, market};
+  keepPrice(market == nullptr ? 0 : market->version,
+            [&] { return std::visit(pricer, request_.command); });
+}
+
+void Submission::planSaleOn(const Market& market) {
+  const Pricer pricer{context_->database, request_.actor, &market};
+  keepPrice(market.version, [&] {
+    plannedSale_ =
+        std::make_shared<const PlannedSale>(pricer.plan(std::get<Sell>(request_.command)));
+    return plannedSale_->price();
+  });
+}
+
+void Submission::netSale() {
+  if (refusal_) return;
+  keepPrice(price_.version, [&] { return std::exchange(plannedSale_, nullptr)->netted(); });
+}
+
+void Submission::netSaleInHurry(Id currency) {
+  if (refusal_) return;
+  keepPrice(price_.version, [&] {
+    const auto planned = std::exchange(plannedSale_, nullptr);
+    // Only a seller who allows paying in more can be short of money.
+    Money balance;
+    if (std::get<Sell>(request_.command).minCash < Money()) {
+      context_->database.read(
+          [&](Queries& queries) { balance = queries.balance(request_.actor, currency); });
+    }
+    return planned->nettedInHurry(balance);
+  });
+}
+
 Submission::Verdict Submission::carryOut(Store& store, const Desk& desk) {
+  ensure(!plannedSale_, "a sale is netted before it is carried out");
   const Desk actors{desk.books, desk.rules, desk.now, request_.actor};
   const Seq before = desk.books.lastSeq;
   result_ = {};

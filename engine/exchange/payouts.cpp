@@ -29,6 +29,16 @@ void carryOut(const Desk& desk, const PayoutBatch& batch) {
   }
 }
 
+void carryOut(const Desk& desk, const LateNetting& netting) {
+  const Market& market = desk.market(netting.market);
+  const auto& [account, lastNetting, amount] = netting.payout;
+  if (market.finalVersion != netting.round ||
+      desk.books.holdings.at({market.id, account}).lastNetting != lastNetting) {
+    return;
+  }
+  desk.post(market, {.account = account, .amount = amount, .fact = PaidOut{PayoutReason::netting}});
+}
+
 Tally::Tally(const State& last) {
   for (const Indicator& indicator : last.roster()) outcome_.push_back(indicator.value);
 }

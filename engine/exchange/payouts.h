@@ -30,6 +30,17 @@ struct PayoutBatch {
 // Does nothing if the market has moved on from where the batch starts.
 void carryOut(const Desk& desk, const PayoutBatch& batch);
 
+// What a full netting frees of a position that was sold in a hurry.
+struct LateNetting {
+  Id market = 0;
+  // The market's `finalVersion` when it was worked out.
+  Version round = 0;
+  Payout payout;
+};
+
+// Does nothing if the position has been netted since, or a later round is going to.
+void carryOut(const Desk& desk, const LateNetting& netting);
+
 // Sums each trader's payoff for the real outcome, in one pass over a market's history.
 class Tally {
  public:

@@ -7,7 +7,6 @@
 
 #include "engine/core/refusal.h"
 #include "engine/model/families.h"
-#include "engine/position/position.h"
 #include "engine/position/quote.h"
 
 namespace lavex {
@@ -56,8 +55,12 @@ void requireTrading(const Market& market) {
   throw Refusal(Fault::conflict, "marketClosed", "all of the market's questions are closed");
 }
 
+bool isUnsettled(const Market& market) {
+  return market.phase == Phase::open || market.phase == Phase::closed;
+}
+
 void requireUnsettled(const Market& market) {
-  if (market.phase == Phase::open || market.phase == Phase::closed) return;
+  if (isUnsettled(market)) return;
   throw Refusal(Fault::conflict, "marketClosed",
                 "all of the market's questions are resolved for good");
 }
@@ -88,26 +91,35 @@ Price nettedWith(Position position, Price price) {
   return price;
 }
 
-Price priceSale(const Market& market, const Position& position, const Sell& sale) {
+PlannedSale::PlannedSale(const Market& market, Position position, const Sell& sale)
+    : position_(std::move(position)), minCash_(sale.minCash), price_(unchanged(market)) {
   requireBetween("fraction", sale.fraction, 0, 1);
   requireUnsettled(market);
   requireVersion(market, sale.expectedVersion);
-  const bool isSoldOut = position.trades.empty() || position.trades.back().sold == 1;
-  Sale quote = quoteSale(position, market.state, market.liquidity, isSoldOut ? 0 : sale.fraction);
-  Price price = unchanged(market);
-  price.after = std::move(quote.after);
-  price.step = std::move(quote.step);
-  price.worstLoss = quote.worstLoss;
-  price.reach = quote.sold;
-  price.shortfall = quote.shortfall;
-  price.paidIn = position.paidIn;
-  price.cost = -quote.cash;
-  if (-price.paid() < sale.minCash) {
+  const bool isSoldOut = position_.trades.empty() || position_.trades.back().sold == 1;
+  plan_ = planSale(position_, market.state, market.liquidity, isSoldOut ? 0 : sale.fraction);
+  price_.after = plan_.after;
+  price_.step = plan_.step;
+  price_.reach = plan_.sold;
+  price_.shortfall = plan_.shortfall;
+  price_.paidIn = position_.paidIn;
+}
+
+Price PlannedSale::nettedFor(std::optional<Money> enough) const {
+  const Sale sale = netSale(plan_, position_, price_.before, price_.liquidity, enough);
+  Price price = price_;
+  price.worstLoss = sale.worstLoss;
+  price.cost = -sale.cash;
+  if (-price.paid() < minCash_) {
     throw Refusal(Fault::conflict, "cashTooLow",
                   fmt::format("the sale returns {} credits, below minCash", (-price.paid()).text()),
                   "minCash");
   }
   return price;
+}
+
+Price priceSale(const Market& market, Position position, const Sell& sale) {
+  return PlannedSale(market, std::move(position), sale).netted();
 }
 
 Price priceOpening(const CreateMarket& opening, std::span<const Answers> answers) {

@@ -62,6 +62,12 @@ struct Sale {
 Sale quoteSale(const Position& position, const StatePtr& now, double liquidity, double fraction,
                std::optional<Money> enough = std::nullopt);
 
+// The same in two steps: all but `worstLoss` and `cash`, and then those, which take most of the
+// time.
+Sale planSale(const Position& position, const StatePtr& now, double liquidity, double fraction);
+Sale netSale(const Sale& plan, const Position& position, const StatePtr& now, double liquidity,
+             std::optional<Money> enough);
+
 // What is proven to be above the line, given the final indicators of `now`. Never negative.
 Money freeCash(const Position& position, const State& now);
 

@@ -85,9 +85,22 @@ bool movedClosedQuestion(std::span<const UnsoldBet> bets, const Roster& now) {
   return false;
 }
 
-// All of a sale but its money.
-Sale planSale(std::span<const Trade> trades, const StatePtr& now, double liquidity,
-              double fraction) {
+Sale withCash(Sale sale, Position position, const Leg& leg, Effort effort) {
+  if (sale.sold > 0) {
+    sale.worstLoss = roughLossOf(leg, leg.before->roster(), effort);
+    position.trades.push_back({leg, sale.step, sale.worstLoss, sale.sold, position.paidIn});
+  }
+  // What the position proved before still holds, so a sale never needs more than its own bound.
+  sale.cash =
+      std::max(position.paidIn - provenLoss(position, *leg.before, effort), -sale.worstLoss);
+  return sale;
+}
+
+}  // namespace
+
+Sale planSale(const Position& position, const StatePtr& now, double liquidity, double fraction) {
+  requireBetween("fraction", fraction, 0, 1);
+  const std::span<const Trade> trades = position.trades;
   const std::vector<UnsoldBet> bets = unsoldBets(trades);
   if (fraction == 0 || bets.empty()) return {.step = now->stepTo(*now), .after = now};
   Unwinding undone =
@@ -107,30 +120,19 @@ Sale planSale(std::span<const Trade> trades, const StatePtr& now, double liquidi
   return sale;
 }
 
-Sale withCash(Sale sale, Position position, const Leg& leg, Effort effort) {
-  if (sale.sold > 0) {
-    sale.worstLoss = roughLossOf(leg, leg.before->roster(), effort);
-    position.trades.push_back({leg, sale.step, sale.worstLoss, sale.sold, position.paidIn});
-  }
-  // What the position proved before still holds, so a sale never needs more than its own bound.
-  sale.cash =
-      std::max(position.paidIn - provenLoss(position, *leg.before, effort), -sale.worstLoss);
-  return sale;
-}
-
-}  // namespace
-
-Sale quoteSale(const Position& position, const StatePtr& now, double liquidity, double fraction,
-               std::optional<Money> enough) {
-  requireBetween("fraction", fraction, 0, 1);
-  const Sale plan = planSale(position.trades, now, liquidity, fraction);
+Sale netSale(const Sale& plan, const Position& position, const StatePtr& now, double liquidity,
+             std::optional<Money> enough) {
   const Leg leg{now, plan.after, liquidity};
-  if (plan.sold == 0) return withCash(plan, position, leg, Effort::exhaustive);
   if (enough) {
     Sale quick = withCash(plan, position, leg, Effort::quick);
     if (quick.cash >= *enough) return quick;
   }
-  return withCash(plan, position, leg, Effort::full);
+  return withCash(plan, position, leg, plan.sold == 0 ? Effort::exhaustive : Effort::full);
+}
+
+Sale quoteSale(const Position& position, const StatePtr& now, double liquidity, double fraction,
+               std::optional<Money> enough) {
+  return netSale(planSale(position, now, liquidity, fraction), position, now, liquidity, enough);
 }
 
 }  // namespace lavex

@@ -37,7 +37,11 @@ paths:
               additionalProperties: false
               properties:
                 fraction: { type: number, minimum: 0, maximum: 1, description: Default 1. 0 only nets. }
-                minCash: { type: number, description: Default 0. Below 0 it allows paying in more. }
+                minCash:
+                  type: number
+                  description: >-
+                    Default 0. Below 0 it allows paying in more. In a busy market a sale may return
+                    less than its dry run, but never less than this, and the rest is paid later.
                 expectedVersion: { type: integer }
                 dryRun: { type: boolean }
       responses:

@@ -63,5 +63,53 @@ TEST_CASE("a sale waits for its seller's bets that are still with the writer") {
   });
 }
 
+TEST_CASE("a bet that was priced on a sale is priced again if the sale's cash is too low") {
+  onBothDatabases([](const std::string& location) {
+    Exchange exchange(location);
+    const std::vector<Id> pair = exchange.signUp(2);
+    const MarketPtr market = exchange.open(pair[1], plainMarket(4));
+    exchange.bet(pair[0], market->id, PriceMove{0, 0.6});
+    HeldWriter writer(exchange);
+    writer.send(pair[1], PlaceBet{market->id, PriceMove{1, 0.6}});
+    writer.send(pair[0], Sell{market->id, 1, credits(500)});
+    // This takes the version that the sale would have had.
+    writer.send(pair[1], CloseQuestion{questionOf(market, 3)});
+    writer.send(pair[1], PlaceBet{market->id, PriceMove{2, 0.6}});
+    const auto results = writer.release();
+    CHECK(codeOf(results[1]) == "cashTooLow");
+    CHECK(priceOf(*results[3].get().market, 0) == doctest::Approx(0.6));
+    exchange.checkAudit();
+  });
+}
+
+TEST_CASE("a sale that others wait for is netted quickly, and the rest follows unasked") {
+  onBothDatabases([](const std::string& location) {
+    Exchange exchange(location, credits(10'000));
+    const std::vector<Id> pair = exchange.signUp(2);
+    const Id id = exchange.open(pair[1], plainMarket(30, 20))->id;
+    for (int bet = 0; bet < 40; ++bet) {
+      exchange.bet(pair[bet % 2], id,
+                   LatentMove{0.3 * std::sin(2.0 * bet), 1 + 0.1 * std::cos(bet)});
+    }
+    const Sell sale{id, 1, -credits(1000)};
+    const Money unhurried = exchange.balance(pair[0]) - exchange.preview(pair[0], sale).price.cost;
+
+    std::promise<void> hasCompany;
+    const auto answer = std::make_shared<std::promise<Result<Receipt>>>();
+    auto answered = answer->get_future();
+    exchange.clock().stallNext(Pool::pricing, hasCompany.get_future().share());
+    exchange.service().execute(
+        {pair[0], sale}, [answer](Result<Receipt> given) { answer->set_value(std::move(given)); });
+    exchange.service().execute({pair[1], PlaceBet{id, LatentMove{0.1, 1}}},
+                               [](const Result<Receipt>&) {});
+    hasCompany.set_value();
+    const Receipt hurried = answered.get().get();
+    CHECK(hurried.balance.value().credits() < unhurried.credits());
+    eventually([&] { return exchange.balance(pair[0]) >= unhurried; });
+    CHECK(exchange.holding(id, pair[0]).soldOutVersion == hurried.market->version);
+    exchange.checkAudit();
+  });
+}
+
 }  // namespace
 }  // namespace lavex::test

@@ -37,7 +37,8 @@ double bestPgbenchRate(ScratchPostgres& postgres, bool quick) {
 }
 
 // Half drags and half news bets. Each account in its turn sells all, once in fifty of its requests.
-std::vector<Shot> mixedShots(LiveExchange& exchange, const std::vector<std::string>& keys) {
+std::vector<Shot> mixedShots(LiveExchange& exchange, const std::vector<std::string>& keys,
+                             const std::string& saleBody) {
   const std::string path = exchange.openMarket(kBetIndicators);
   nlohmann::json indicators = exchange.admin().get(path).at("indicators");
   for (std::size_t resolved = 0; resolved < kResolvedInMix; ++resolved) {
@@ -80,7 +81,7 @@ std::vector<Shot> mixedShots(LiveExchange& exchange, const std::vector<std::stri
   for (std::size_t round = 0; round < kRequestsPerSale; ++round) {
     for (std::size_t account = 0; account < keys.size(); ++account) {
       const bool sells = account % kRequestsPerSale == round;
-      shots.push_back(sells ? Shot{path + "/sell", R"({"minCash":-1000})", keys[account]}
+      shots.push_back(sells ? Shot{path + "/sell", saleBody, keys[account]}
                             : randomBet(keys[account]));
     }
   }
@@ -114,7 +115,7 @@ void measureThroughput(Report& report) {
   const std::size_t accounts = report.quick() ? 50 : 1000;
   ScratchPostgres postgres;
   const auto add = [&, baseline = bestPgbenchRate(postgres, report.quick())](
-                       std::string name, double rate, double goal) {
+                       std::string name, double rate, std::optional<double> goal) {
     report.add({.name = std::move(name),
                 .value = rate,
                 .unit = "/s",
@@ -129,7 +130,17 @@ void measureThroughput(Report& report) {
         dragShots(exchange.openMarket(kBetIndicators) + "/bets", keys, nlohmann::json::object());
     add("drags, SQLite", exchange.measure(drags, kBetConnections, seconds).perSecond, 4);
     add("drags, news and sales, 10 resolved, SQLite",
-        exchange.measure(mixedShots(exchange, keys), kBetConnections, seconds).perSecond, 2);
+        exchange
+            .measure(mixedShots(exchange, keys, R"({"minCash":-1000})"), kBetConnections, seconds)
+            .perSecond,
+        2);
+    // A sale that would have to pay in more is then refused, which counts as an answer.
+    const LoadResult strict =
+        Load(exchange.url(), mixedShots(exchange, keys, "{}"), kBetConnections, seconds).finish();
+    const double answers = strict.perSecond + strict.refused / seconds;
+    add("the same with the default minCash", answers, std::nullopt);
+    report.add({"its sales that were refused",
+                100.0 * kRequestsPerSale * strict.refused / seconds / answers, "%"});
   }
   add("drags, PostgreSQL, one server", postgresRate(postgres.newDatabase(), 1, accounts, seconds),
       1);

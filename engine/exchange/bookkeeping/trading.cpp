@@ -46,8 +46,11 @@ void keep(Books& books, const Event& event, const PaidOut& fact) {
   Holding& held = holdingOf(books, event);
   ensure(!held.settled, "a holding is settled once");
   held.paidIn -= event.gain();
+  // The next bet records what was paid in after this, so the trades before it are still not needed.
+  const bool completesSale = event.actor == kOperator && fact.reason == PayoutReason::netting &&
+                             held.lastNetting == held.lastTrade;
+  if (!completesSale) held.soldOutVersion = 0;
   held.lastNetting = event.seq;
-  held.soldOutVersion = 0;
   held.settled = fact.reason == PayoutReason::settlement;
 }
 

@@ -98,7 +98,8 @@ struct Holding {
   Seq lastTrade = 0;
   // The newest sale or payout.
   Seq lastNetting = 0;
-  // The version of the newest sale that left nothing to sell, unless a payout followed it.
+  // The version of the newest sale that left nothing to sell, unless a payout followed it, other
+  // than the exchange's own netting of that sale.
   Version soldOutVersion = 0;
   bool settled = false;
 };
