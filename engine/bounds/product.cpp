@@ -46,15 +46,25 @@ double logMean(double one, double other) {
   return std::max(one, other) + std::log((1 + std::exp(-std::abs(one - other))) / 2);
 }
 
-// The least r found for which Z2 / r + w Z0 <= u Z3 + v Z1 passes the cone test, in logs.
+// What rounding can take off a cone test on these ratios.
+double roundingOf(const LogRatios& ratios) {
+  double largest = 0;
+  for (const auto* logs : {&ratios.firstBefore, &ratios.firstAfter, &ratios.secondBefore}) {
+    for (const double value : *logs) largest = std::max(largest, std::abs(value));
+  }
+  return 1e-11 + 1e-14 * largest;
+}
+
+// The least r found for which Z2 / r + w Z0 <= u Z3 + v Z1 passes the cone test, in logs. It must
+// pass by more than `rounding`: where w Z0 dwarfs Z2 / r, rounding alone could pass any r.
 double boundByPlane(const Slopes& slopes, const LogRatios& ratios, const Plane& plane,
-                    double ceiling) {
+                    double rounding, double ceiling) {
   constexpr int kRounds = 3;
   const std::vector<double> zeros(ratios.firstAfter.size());
   const std::vector<double> below = logSum({{zeros, plane.u}, {ratios.firstAfter, plane.v}});
   const auto excessAt = [&](double logR) {
     const auto above = logSum({{ratios.secondBefore, -logR}, {ratios.firstBefore, plane.w}});
-    return slopes.boundQuotient(above, below);
+    return slopes.boundQuotient(above, below) + rounding;
   };
   double passed = ceiling;
   double atPassed = excessAt(passed);
@@ -83,8 +93,11 @@ double boundProduct(const Slopes& slopes, const LogRatios& ratios, double ceilin
   const Plane low{leastU, leastV, leastU + leastV};
   const Plane high{mostU, mostV, mostU + mostV};
   const Plane middle{logMean(low.u, high.u), logMean(low.v, high.v), logMean(low.w, high.w)};
-  double bound = std::min(ceiling, slopes.boundQuotient(two, three) - leastU);
-  for (const Plane& plane : {low, high, middle}) bound = boundByPlane(slopes, ratios, plane, bound);
+  const double rounding = roundingOf(ratios);
+  double bound = std::min(ceiling, slopes.boundQuotient(two, three) - leastU + rounding);
+  for (const Plane& plane : {low, high, middle}) {
+    bound = boundByPlane(slopes, ratios, plane, rounding, bound);
+  }
   return bound;
 }
 

@@ -14,7 +14,10 @@ constexpr std::size_t kYesNoAnswers = 3;
 
 bool awaitsPin(const AnswerSlots::Slot& slot) { return slot.differs && slot.answers.size() > 1; }
 
-LogRatios ratiosOf(std::span<const AnswerSlots::Slot> slots, std::size_t nodes) {
+// The first leg's constant factor is free. It is set so that f1 meets f3 among the peaks that
+// `slopes` allow, since a cone's tolerance is a share of the log ratio that it bounds.
+LogRatios ratiosOf(std::span<const AnswerSlots::Slot> slots, const Slopes& slopes) {
+  const std::size_t nodes = slopes.lo.size() + 1;
   std::vector<double> firstLoss(nodes);
   std::vector<double> secondLoss(nodes);
   std::vector<double> steps(nodes - 1);
@@ -27,6 +30,8 @@ LogRatios ratiosOf(std::span<const AnswerSlots::Slot> slots, std::size_t nodes) 
     addScaled(steps, -1, {rows[kOuterSteps], nodes - 1});
   }
   std::vector<double> firstAfter = LogShape(steps).logs;
+  const double offset = firstAfter[(LogShape(slopes.lo).peak + LogShape(slopes.hi).peak) / 2];
+  for (double& value : firstAfter) value -= offset;
   addScaled(firstLoss, 1, firstAfter);
   return {std::move(firstLoss), std::move(firstAfter), std::move(secondLoss)};
 }
@@ -71,13 +76,13 @@ bool ProductCell::tighten(double& work) {
   // What its cone tests cost for each node.
   constexpr double kConeWork = 1500;
   if (std::ranges::any_of(slots, awaitsPin)) return true;
-  const std::size_t nodes = slopes_.lo.size() + 1;
-  if (!ratios_) ratios_ = std::make_shared<const LogRatios>(ratiosOf(slots, nodes));
   PickBounds picks(slots, {&latestCut_, 1}, false);
   const bool hasOutcomes = picks.narrow(slopes_, kOuterSteps);
-  if (hasOutcomes) bound_ = boundProduct(slopes_, *ratios_, bound_);
-  work += picks.work() + kConeWork * static_cast<double>(nodes);
-  return hasOutcomes;
+  work += picks.work() + kConeWork * static_cast<double>(slopes_.lo.size() + 1);
+  if (!hasOutcomes) return false;
+  if (!ratios_) ratios_ = std::make_shared<const LogRatios>(ratiosOf(slots, slopes_));
+  bound_ = boundProduct(slopes_, *ratios_, bound_);
+  return true;
 }
 
 // Halves the step whose range matters most, to a middling integrand and to the flattest one.

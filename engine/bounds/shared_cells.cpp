@@ -79,7 +79,8 @@ struct SharedCells::Extremes {
   Logs low;
   Logs high;
 
-  // From steps to log shares. A coarse leg's shares are those of the gaps between its nodes.
+  // From steps to log shares. A coarse leg's shares are those of the gaps between its nodes, where
+  // `high` weighs a gap as its lower end and `low` as its upper end.
   void normalize(bool isCoarse) {
     turnIntoLevels(low);
     turnIntoLevels(high);
@@ -93,6 +94,7 @@ struct SharedCells::Extremes {
     }
   }
 
+  // Over a gap, the rising part is greatest at the upper end and the falling part at the lower.
   double bound(LegTable::Mean mean, const MonotoneParts& ratio, Logs& storage) const {
     storage.resize(low.size());
     return meanOf(mean, high, std::span(ratio.rising).last(high.size()), storage) +

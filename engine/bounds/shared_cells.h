@@ -35,8 +35,9 @@ struct LegTable {
 
 class SharedCells {
  public:
-  // Cuts where the reference's posterior peaks. Any reference is safe, and one like the legs' own
-  // states is tight. More `multipliers`, which count in a leg's stepRatio, are tighter too.
+  // Makes one cut or more by where the reference's posterior peaks. Any reference is safe, and one
+  // like the legs' own states is tight. More `multipliers` are tighter too. None may be negative,
+  // and each is scaled by a leg's stepRatio.
   SharedCells(const Mixture& reference, std::size_t cuts, std::span<const double> multipliers);
 
   void add(LegTable leg);

@@ -1,0 +1,89 @@
+// The netting bounds at the limits of what a market allows, with no tolerance but their own margin.
+#include <algorithm>
+
+#include "engine/numeric/normal.h"
+#include "engine/position/leg_loss.h"
+#include "tests/position/holders.h"
+#include "tools/workload/worst_case.h"
+
+namespace lavex::testing {
+using namespace workload;
+namespace {
+
+double harshLoading(Random& random) {
+  const std::array sizes{0.0, 0.99, std::pow(10, -random.uniform(1, 12)),
+                         random.uniform(0.1, 0.99)};
+  return random.sign() * sizes[random.below(sizes.size())];
+}
+
+StatePtr harshMarket(Random& random) {
+  const std::size_t resolved = random.below(4);
+  ModelTerms terms = randomTerms(random, {.unresolved = 3 + random.below(3),
+                                          .resolved = resolved,
+                                          .link = static_cast<Link>(random.below(2)),
+                                          .binnedShare = random.chance(0.25) ? 0.3 : 0,
+                                          .bins = 2});
+  // A market opens with three loadings that count.
+  for (std::size_t i = 3; i < terms.indicators.size(); ++i) {
+    terms.indicators[i].forecast.loadings = {harshLoading(random)};
+  }
+  return resolveLast(random, openState(terms), resolved);
+}
+
+// A huge drag, a curve that flattens or flips, or a usual bet, and at times a tiny part of one.
+Step harshStep(Random& random, const State& state) {
+  const LatentView latent = state.view(Detail::prices).latents[0];
+  const Move move = firstTaken(state, [&]() -> Move {
+    const std::size_t kind = random.below(15);
+    if (kind < 9) return randomMove(random, state, static_cast<BetKind>(kind));
+    if (kind < 12)
+      return StateMove{{{anyOpen(random, state), {.loadings = {harshLoading(random)}}}}};
+    return LatentMove{latent.mean + latent.sd * random.uniform(-10, 10),
+                      latent.sd * std::exp(random.uniform(-2.5, 2.5))};
+  });
+  return state.plan(move, random.chance(0.3) ? std::pow(10, -random.uniform(0, 7)) : 1);
+}
+
+void checkBoundsOn(const std::vector<Leg>& pair, Random& random) {
+  const State& now = *pair[1].after;
+  const Roster& known = now.roster();
+  const double worst = worstLossFound(random, pair, known, true);
+  for (const double share : {0.0, 0.05}) {
+    CAPTURE(share);
+    CHECK(withMargin(now.pairLossBound(pair, known, {share, -1e9}), pair, known) >= worst);
+    CHECK(summedLossOf(pair, known, share / 100) >= worst);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("the bounds on two legs hold for flat and sharp curves, tiny bets and huge drags") {
+  for (int seed = 0; seed < casesOr(150); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const StatePtr opening = harshMarket(random);
+    const Step step = harshStep(random, *opening);
+    const Leg bet{opening, opening->apply(step), 100};
+    StatePtr now = bet.after->apply(harshStep(random, *bet.after));
+    if (random.chance(0.2)) now = now->withIndicator({{}, {0.4, {harshLoading(random)}}});
+    if (random.chance(0.2)) now = now->withStatus(0, Status::closed);
+    const double liquidity = random.chance(0.7) ? 100 : 100 * std::exp(random.uniform(0, 6));
+    const StatePtr sold = now->opposed(*opening, step, 100 / liquidity);
+    if (sold) checkBoundsOn({bet, {now, sold, liquidity}}, random);
+  }
+}
+
+TEST_CASE("the bounds on two legs hold where one of them all but flattens the only curve") {
+  for (int seed = 0; seed < casesOr(20); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    std::vector states{openState({ContinuousTerms{}, {{{}, {0.95, {0}}}}})};
+    for (const double loading : {-0.4, -0.4, -5e-8}) {
+      const Move move = StateMove{{{0, {logistic(random.uniform(-3, 3)), {loading}}}}};
+      states.push_back(states.back()->apply(states.back()->plan(move, 1)));
+    }
+    checkBoundsOn({{states[0], states[1], 100}, {states[2], states[3], 100}}, random);
+  }
+}
+
+}  // namespace lavex::testing
