@@ -119,8 +119,9 @@ class Netting {
 Money roughLossOf(const Leg& leg, const Roster& known, Effort effort) {
   const double loss =
       needsSearch(leg, known) ? summedLossOf({&leg, 1}, known, kSummingShareMin / 20) : kNoBound;
+  // A rough bound can be so loose that the ledger could not add it up.
   const bool isGoodEnough =
-      effort == Effort::quick ? std::isfinite(loss) : loss <= kCreditsPerSearch;
+      loss <= (effort == Effort::quick ? Money::kCreditsMax : kCreditsPerSearch);
   return isGoodEnough ? std::max(Money::roundedUp(loss), Money()) : worstLossOf(leg, known);
 }
 

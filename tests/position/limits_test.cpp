@@ -3,6 +3,7 @@
 
 #include "engine/numeric/normal.h"
 #include "engine/position/leg_loss.h"
+#include "engine/position/netting.h"
 #include "tests/position/holders.h"
 #include "tools/workload/worst_case.h"
 
@@ -83,6 +84,23 @@ TEST_CASE("the bounds on two legs hold where one of them all but flattens the on
       states.push_back(states.back()->apply(states.back()->plan(move, 1)));
     }
     checkBoundsOn({{states[0], states[1], 100}, {states[2], states[3], 100}}, random);
+  }
+}
+
+TEST_CASE("a quick bound on a sale is not taken where it is past what anyone can hold") {
+  for (int seed = 0; seed < casesOr(100); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const StatePtr before = evenHolder(8).now;
+    StateMove move;
+    for (std::size_t i = 0; i < before->size(); ++i) {
+      move.indicators.push_back(
+          {i, {random.uniform(0.01, 0.99), {random.chance(0.5) ? 0.99 : 0.8}}});
+    }
+    const Leg leg{before, before->apply(before->plan(move, 1)), kLiquidityMax};
+    const Roster& known = before->roster();
+    CHECK(roughLossOf(leg, known, Effort::quick).credits() <=
+          std::max(Money::kCreditsMax, worstLossOf(leg, known).credits()));
   }
 }
 
