@@ -195,7 +195,7 @@ TEST_CASE("a quick sale stands only if it frees enough, and netting later frees 
   CHECK(quick < most);
   CHECK(cashWith(quick + Money::fromMicros(1)) == most);
   CHECK(holder.sell(1, Money()).cash == quick);
-  CHECK(quick + holder.sell(0, Money()).cash == most);
+  CHECK(quick + holder.sell(0).cash == most);
 }
 
 TEST_CASE("what a quick sale left behind is freed after further bets too, and stays free") {
