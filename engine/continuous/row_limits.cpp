@@ -26,6 +26,7 @@ struct Samples {
   // The grid's nodes from `first` to before `end` lie among them.
   std::int64_t first;
   std::int64_t end;
+  // The node at which they start.
   std::int64_t origin;
 
   Samples(const Grid& grid, const Span& reach, std::int64_t stride) : stride(stride) {
@@ -43,38 +44,81 @@ struct Samples {
     origin = from * stride - grid.first;
   }
 
+  // The last one at or before this node.
+  std::int64_t sampleOf(std::int64_t node) const { return (node - origin) / stride; }
+
   // Adds value(j) to the nodes from sample j to before the next.
   template <typename Value>
   void spread(std::span<double> sums, const Value& value) const {
-    const std::int64_t stop = std::min(end, std::ssize(sums));
-    for (std::int64_t k = first, j = (first - origin) / stride; k < stop; ++j) {
+    for (std::int64_t k = first, j = sampleOf(first); k < end; ++j) {
       const double added = value(j);
-      for (; k < std::min(stop, origin + (j + 1) * stride); ++k) sums[k] += added;
+      const std::int64_t stop = std::min(end, origin + (j + 1) * stride);
+      for (; k < stop; ++k) sums[k] += added;
     }
   }
 };
 
-// Calls visit(first, nodes) for runs that overlap by `overlap` nodes and whose rows fit the cache.
+// Calls visit(run, first) for runs of the grid whose samples' rows stay in the cache.
 template <typename Visit>
-void forEachRun(const Grid& grid, int categories, std::size_t overlap, const Visit& visit) {
-  constexpr std::size_t kValuesAtOnce = 24'000;
-  const std::vector<double> nodes = grid.nodes();
-  const std::size_t length = kValuesAtOnce / categories;
-  for (std::size_t first = 0; first + overlap < nodes.size(); first += length - overlap) {
-    visit(first, std::span(nodes).subspan(first, std::min(length, nodes.size() - first)));
+void forEachRun(const Grid& grid, int categories, std::int64_t stride, const Visit& visit) {
+  constexpr int kValuesAtOnce = 3000, kSamplesMin = 32;
+  const auto length =
+      static_cast<std::size_t>(stride * std::max(kValuesAtOnce / categories, kSamplesMin));
+  for (std::size_t first = 0; first < grid.count; first += length) {
+    visit(Grid{grid.step, grid.first + static_cast<std::int64_t>(first),
+               std::min(length, grid.count - first)},
+          first);
   }
 }
 
-Rows rowsAt(const Response& response, int categories, std::span<const double> nodes,
-            std::vector<double>& table) {
-  table.resize(categories * nodes.size());
-  response.fillRows(nodes, table);
-  return Rows::of(table, nodes.size());
+std::vector<double> tableAt(const Response& response, int categories, const Grid& grid) {
+  std::vector<double> table(categories * grid.count);
+  response.fillRows(grid.nodes(), table);
+  return table;
 }
 
 // No row bends down by more than this from one step to the next.
 double bendOf(const Response& response, double step) {
   return response.curve.slope * response.curve.slope * step * step;
+}
+
+// For the steps that start at the samples' nodes.
+void addSampledSteps(const Response& response, const Samples& samples, double sign,
+                     std::span<double> lo, std::span<double> hi) {
+  const std::size_t count = samples.coarse.count;
+  std::vector<double> least(count - 1);
+  std::vector<double> most(count - 1);
+  addStepLimits(Rows::of(tableAt(response, response.categories, samples.coarse), count), 1, least,
+                most);
+  const bool skips = samples.stride > 1;
+  const std::int64_t beside = skips ? 1 : 0;
+  const double fall = skips ? 1.5 * bendOf(response, samples.coarse.step) : 0;
+  const double share = sign / static_cast<double>(samples.stride);
+  samples.spread(lo, [&](std::int64_t j) { return share * (least[j - beside] - fall); });
+  samples.spread(hi, [&](std::int64_t j) { return share * (most[j + beside] + fall); });
+}
+
+// From each sample to before the next.
+std::vector<double> sampledRatios(const Response& above, const Response& below,
+                                  const Samples& samples) {
+  const std::size_t count = samples.coarse.count;
+  const std::vector<double> aboveTable = tableAt(above, below.categories, samples.coarse);
+  std::vector<double> belowTable = tableAt(below, below.categories, samples.coarse);
+  const Rows upper = Rows::of(aboveTable, count);
+  const Rows lower = Rows::of(belowTable, count);
+  std::vector<double> limits(count);
+  addLargestDifferences(upper, lower, limits);
+  if (samples.stride == 1) return limits;
+  // Each row of `below`, continued in a straight line from the two samples before.
+  for (std::size_t at = 0; at + 1 < belowTable.size(); ++at) {
+    belowTable[at] = 2 * belowTable[at + 1] - belowTable[at];
+  }
+  std::vector<double> atNext(count - 2);
+  addLargestDifferences(upper.stretch(2, count - 2), lower.stretch(0, count - 2), atNext);
+  const double bulge = bendOf(above, samples.coarse.step) / 8 + bendOf(below, samples.coarse.step);
+  for (std::size_t j = 1; j + 1 < count; ++j)
+    limits[j] = std::max(limits[j], atNext[j - 1]) + bulge;
+  return limits;
 }
 
 }  // namespace
@@ -86,61 +130,31 @@ bool isSampled(const Response& response, double step) {
 void addStepLimits(const Response& response, const Grid& grid, double sign, std::span<double> lo,
                    std::span<double> hi) {
   if (!response.isPresent()) return;
-  const Samples samples(grid, reachOf(response),
-                        response.isBinned() ? strideFor(response.curve.slope, grid.step) : 1);
-  std::vector<double> least(samples.coarse.count - 1);
-  std::vector<double> most(least.size());
-  std::vector<double> table;
-  forEachRun(samples.coarse, response.categories, 1, [&](std::size_t first, auto nodes) {
-    addStepLimits(rowsAt(response, response.categories, nodes, table), 1,
-                  std::span(least).subspan(first), std::span(most).subspan(first));
+  const std::int64_t stride = response.isBinned() ? strideFor(response.curve.slope, grid.step) : 1;
+  const Span reach = reachOf(response);
+  const Grid starts{grid.step, grid.first, grid.count - 1};
+  forEachRun(starts, response.categories, stride, [&](const Grid& run, std::size_t first) {
+    addSampledSteps(response, Samples(run, reach, stride), sign, lo.subspan(first),
+                    hi.subspan(first));
   });
-  if (samples.stride == 1) {
-    samples.spread(lo, [&](std::int64_t j) { return sign * least[j]; });
-    samples.spread(hi, [&](std::int64_t j) { return sign * most[j]; });
-    return;
-  }
-  const double fall = 1.5 * bendOf(response, samples.coarse.step);
-  const double share = sign / static_cast<double>(samples.stride);
-  samples.spread(lo, [&](std::int64_t j) { return share * (least[j - 1] - fall); });
-  samples.spread(hi, [&](std::int64_t j) { return share * (most[j + 1] + fall); });
 }
 
 void addRatioLimits(const Response& above, const Response& below, const Grid& grid,
                     std::span<double> sums) {
   const double steepest = std::max(std::abs(above.curve.slope), std::abs(below.curve.slope));
-  const Samples samples(grid,
-                        above.isPresent() ? reachOf(above).hull(reachOf(below)) : reachOf(below),
-                        below.isBinned() ? strideFor(steepest, grid.step) : 1);
-  std::vector<double> atSample(samples.coarse.count);
-  // With each row of `below` continued in a straight line from the two samples before.
-  std::vector<double> continued(samples.coarse.count);
-  std::vector<double> aboveTable;
-  std::vector<double> belowTable;
-  forEachRun(samples.coarse, below.categories, 2, [&](std::size_t first, auto nodes) {
-    const Rows upper = rowsAt(above, below.categories, nodes, aboveTable);
-    const Rows lower = rowsAt(below, below.categories, nodes, belowTable);
-    const std::size_t length = nodes.size() - 2;
-    addLargestDifferences(upper.stretch(1, length), lower.stretch(1, length),
-                          std::span(atSample).subspan(first + 1));
-    if (samples.stride == 1) return;
-    for (std::size_t at = 0; at + 1 < belowTable.size(); ++at) {
-      belowTable[at] = 2 * belowTable[at + 1] - belowTable[at];
-    }
-    addLargestDifferences(upper.stretch(2, length), lower.stretch(0, length),
-                          std::span(continued).subspan(first + 2));
+  const std::int64_t stride = below.isBinned() ? strideFor(steepest, grid.step) : 1;
+  const Span reach = above.isPresent() ? reachOf(above).hull(reachOf(below)) : reachOf(below);
+  forEachRun(grid, below.categories, stride, [&](const Grid& run, std::size_t first) {
+    const Samples samples(run, reach, stride);
+    const std::vector<double> limits = sampledRatios(above, below, samples);
+    const std::span<double> part = sums.subspan(first, run.count);
+    samples.spread(part, [&](std::int64_t j) { return limits[j]; });
+    // Out of both reaches, the rows are flat.
+    const double before = limits[samples.sampleOf(samples.first)];
+    const double after = limits[samples.sampleOf(samples.end - 1)];
+    for (double& sum : part.first(samples.first)) sum += before;
+    for (double& sum : part.subspan(samples.end)) sum += after;
   });
-  const double bulge = bendOf(above, samples.coarse.step) / 8 + bendOf(below, samples.coarse.step);
-  const auto limit = [&](std::int64_t j) {
-    return samples.stride == 1 ? atSample[j] : std::max(atSample[j], continued[j + 1]) + bulge;
-  };
-  samples.spread(sums, limit);
-  // Out of both reaches, the rows are flat.
-  const auto limitAt = [&](std::int64_t k) { return limit((k - samples.origin) / samples.stride); };
-  const double before = limitAt(samples.first);
-  const double after = limitAt(samples.end - 1);
-  for (double& sum : sums.first(samples.first)) sum += before;
-  for (double& sum : sums.subspan(samples.end)) sum += after;
 }
 
 }  // namespace lavex::continuous
