@@ -142,7 +142,7 @@ std::vector<double> CoupledCell::matchedLosses(PickBounds& picks, AnswerRow less
     const auto [first, end] = stretches[h + last_];
     if (first >= end) continue;
     picks.bound({kFirstLoss, first + h}, {less, first},
-                  std::span(found).subspan(first, end - first));
+                std::span(found).subspan(first, end - first));
     for (int k = first; k < end; ++k) {
       const bool matches = bands[k].first <= h && h <= bands[k].second;
       losses[k] = std::max(losses[k], matches ? found[k] : -kUnlimited);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -14,7 +15,7 @@ namespace lavex {
 // One leg on equally spaced nodes of its own, a multiple of kRelaxedNodes.
 struct LegTable {
   // What the leg loses, at most, by the mean of its log ratio under the base's posterior.
-  enum class Mean {
+  enum class Mean : std::uint8_t {
     // log E[exp ratio], where the base is the state after.
     exponential,
     // E[ratio], where the base is the state before.

@@ -114,8 +114,9 @@ std::vector<double> logsOf(const Mixture& table, const Outcome& outcome) {
 double clearanceOf(const continuous::LegPiece& piece, const continuous::Span& span,
                    const State& before) {
   constexpr std::size_t kNodes = 32, kFinePerGap = 8;
-  std::vector<int> categories;
-  for (const auto& response : piece.before.side.unknown) categories.push_back(response.categories);
+  std::vector<int> categories(before.size());
+  std::ranges::transform(piece.before.side.unknown, categories.begin(),
+                         &continuous::Response::categories);
   const LegTable coarse = piece.tabulateCoarsely(span, kNodes, categories).table;
   if (std::isinf(coarse.ratio.logWeights[0])) return HUGE_VAL;
   const LegTable fine = piece.tabulate(span, (kNodes - 1) * kFinePerGap + 1, categories);
