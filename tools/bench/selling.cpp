@@ -25,8 +25,8 @@ struct SaleRow {
   std::vector<BetKind> others;
   int bets = 1;
   int othersEach = 1;
-  // The goal for the median.
-  double atLeast = 0.9;
+  // The goal for the worst case, if there is one.
+  std::optional<double> worstAtLeast;
 };
 
 const std::vector<SaleRow> kSaleRows{
@@ -69,9 +69,14 @@ void measureSharesFreed(Report& report) {
       report.add({.name = name + ": median",
                   .value = shares[shares.size() / 2],
                   .unit = "×",
-                  .atLeast = row.atLeast});
+                  .atLeast = 0.9});
       report.add(
           {.name = name + ": lower quartile", .value = shares[shares.size() / 4], .unit = "×"});
+      if (!row.worstAtLeast) continue;
+      report.add({.name = name + ": worst",
+                  .value = shares[0],
+                  .unit = "×",
+                  .atLeast = *row.worstAtLeast});
     }
   }
 }
