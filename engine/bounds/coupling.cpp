@@ -39,16 +39,17 @@ double boundCoupledLegs(CoupledLegs legs, double effort, double enough) {
   // In values read.
   constexpr double kFullWork = 3e8;
   // Products need many cells before they are the tighter.
-  constexpr double kProductEffortMin = 0.05;
+  constexpr double kProductEffortMin = 0.15;
   const bool hasOneLiquidity = legs.weight == 1;
   const AnswerSlots answers(std::move(legs));
   const double work = effort * kFullWork;
   if (effort < kProductEffortMin || !hasOneLiquidity || !ProductCell::suits(answers)) {
     return searchCells<CoupledCell>(answers, work, enough);
   }
-  const double matched = searchCells<CoupledCell>(answers, work / 2, enough);
-  return matched <= enough ? matched
-                           : std::min(matched, searchCells<ProductCell>(answers, 2 * work, enough));
+  const double matched = searchCells<CoupledCell>(answers, 0.2 * work, enough);
+  return matched <= enough
+             ? matched
+             : std::min(matched, searchCells<ProductCell>(answers, 0.8 * work, enough));
 }
 
 }  // namespace lavex

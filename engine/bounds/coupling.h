@@ -17,8 +17,7 @@ struct CoupledLegs {
 
 // A proven bound on weight * log(firstBefore / firstAfter) + log(secondBefore / secondAfter) over
 // all outcomes, N/A included. An `effort` of 1 allows some 30 ms for splitting the outcomes into
-// cells, or 80 ms where products are tried too. That stops once the bound is down to `enough`.
-// docs/netting.md has the proof.
+// cells, which stops once the bound is down to `enough`. docs/netting.md has the proof.
 double boundCoupledLegs(CoupledLegs legs, double effort, double enough);
 
 }  // namespace lavex

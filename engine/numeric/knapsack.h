@@ -16,7 +16,8 @@ struct KnapsackChoice {
 // sum to at least `sizeMin`, for the greatest worth. Writes an upper bound on each, by Lagrangian
 // duality, or the exact optimum when `sizeMin` is minus infinity.
 //
-// `slotEnds` holds the index one past each slot's last choice. Some pick must reach `sizeMin`.
+// `slotEnds` holds the index one past each slot's last choice. Where no pick reaches `sizeMin`,
+// the bounds mean nothing.
 void boundKnapsacks(std::span<const KnapsackChoice> choices,
                     std::span<const std::uint32_t> slotEnds, double sizeMin,
                     std::span<double> bounds);

@@ -20,9 +20,6 @@ constexpr double kCreditsPerSearch = 5;
 constexpr double kFewOutcomes = 60'000;
 // Beyond that, the legs times the outcomes that one search's work enumerates.
 constexpr double kOutcomesPerSearch = 2.5e6;
-// With more legs, bounding them all at once is tighter than adding up pairs, or much quicker.
-constexpr std::size_t kPairedLegsMax = 40;
-constexpr std::size_t kQuicklyPairedLegsMax = 4;
 // Of a search, however little is at stake: under a millisecond.
 constexpr double kSummingShareMin = 0.012;
 constexpr int kStretchesNettedAgain = 3;
@@ -52,9 +49,8 @@ double recordedLoss(std::span<const Trade> trades) {
 }
 
 // How many full searches are worth their time, with this much at stake.
-double searchesFor(double credits, Effort effort) {
-  if (effort == Effort::quick) return 0;
-  return std::min(credits / kCreditsPerSearch, effort == Effort::routine ? 0.2 : 5);
+double searchesFor(double credits, const Effort& effort) {
+  return std::min(credits / kCreditsPerSearch, effort.searchesMax);
 }
 
 // One past the latest sale of everything that other trades follow, or 0.
@@ -76,7 +72,7 @@ bool wasNettedSinceSoldOut(std::span<const Trade> trades) {
 // Bounds stretches of a position in the best of several ways, within one work limit.
 class Netting {
  public:
-  Netting(const State& now, const TableSize& size, Effort effort)
+  Netting(const State& now, const TableSize& size, const Effort& effort)
       : known_(now.roster()), parts_(now, size), effort_(effort) {}
 
   // Each sale of everything ends a stretch, which was netted then. This many are netted again.
@@ -101,11 +97,10 @@ class Netting {
     const std::vector<Leg> legs = legsOf(runsOf(trades));
     // Without a sale or a resolution, bets are left at their stakes.
     const bool sumsLegs =
-        legs.size() > 2 && (effort_ != Effort::routine || hasNewFinals(legs[0], known_));
+        legs.size() > 2 && (!effort_.keepsStakes || hasNewFinals(legs[0], known_));
     const double summed =
         sumsLegs ? summedLossOf(legs, known_, std::max(searches, kSummingShareMin)) : kNoBound;
-    const std::size_t legsMax = effort_ == Effort::quick ? kQuicklyPairedLegsMax : kPairedLegsMax;
-    const bool pairsLegs = legs.size() <= legsMax || std::isinf(summed);
+    const bool pairsLegs = legs.size() <= effort_.pairedLegsMax || std::isinf(summed);
     return std::min({recorded, summed, pairsLegs ? parts_.lossOf(trades, searches) : kNoBound});
   }
 
@@ -116,16 +111,15 @@ class Netting {
 
 }  // namespace
 
-Money roughLossOf(const Leg& leg, const Roster& known, Effort effort) {
+Money roughLossOf(const Leg& leg, const Roster& known, const Effort& effort) {
   const double loss =
       needsSearch(leg, known) ? summedLossOf({&leg, 1}, known, kSummingShareMin / 20) : kNoBound;
   // A rough bound can be so loose that the ledger could not add it up.
-  const bool isGoodEnough =
-      loss <= (effort == Effort::quick ? Money::kCreditsMax : kCreditsPerSearch);
+  const bool isGoodEnough = loss <= (effort.isHurried ? Money::kCreditsMax : kCreditsPerSearch);
   return isGoodEnough ? std::max(Money::roundedUp(loss), Money()) : worstLossOf(leg, known);
 }
 
-Money provenLoss(const Position& position, const State& now, Effort effort) {
+Money provenLoss(const Position& position, const State& now, const Effort& effort) {
   const Roster& known = now.roster();
   const std::span<const Trade> trades = position.trades;
   const std::vector<Part> runs = runsOf(trades);
@@ -140,8 +134,7 @@ Money provenLoss(const Position& position, const State& now, Effort effort) {
       return position.earlierLoss + Money::roundedUp(*loss);
   }
   // A sale in a hurry leaves cash behind. Once a netting has freed that, later ones must too.
-  const bool looksBack =
-      effort == Effort::exhaustive || (effort != Effort::routine && wasNettedSinceSoldOut(trades));
+  const bool looksBack = effort.looksBack || (!effort.keepsStakes && wasNettedSinceSoldOut(trades));
   return Netting(now, size, effort)
       .lossOf(trades, position.earlierLoss, looksBack ? kStretchesNettedAgain : 0);
 }

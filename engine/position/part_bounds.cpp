@@ -15,6 +15,8 @@ constexpr double kNettingWorkMax = 3000;
 constexpr double kBoundsMin = 4;
 // What a bound counts for where it takes a search through cells.
 constexpr double kSearchWork = 30;
+// More gain next to nothing.
+constexpr double kPairSearchesMax = 3;
 
 // The families with more than one dimension search for every bound.
 double workOfBound(const State& now, const TableSize& size) {
@@ -35,7 +37,8 @@ double PartBounds::lossOf(std::span<const Trade> trades, double searches) {
   boundsLeft_ -= pairs;
   double loss = 0;
   for (const Part& part : parts) {
-    loss += part.isPair() ? ofPair(part, std::min(searches / pairs, 1.0)) : ofLeg(part);
+    loss +=
+        part.isPair() ? ofPair(part, std::min(searches / pairs, kPairSearchesMax)) : ofLeg(part);
   }
   return loss;
 }

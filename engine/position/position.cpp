@@ -8,7 +8,7 @@
 namespace lavex {
 
 Money freeCash(const Position& position, const State& now) {
-  return std::max(position.paidIn - provenLoss(position, now, Effort::routine), Money());
+  return std::max(position.paidIn - provenLoss(position, now, kRoutineEffort), Money());
 }
 
 double legPayoff(double liquidity, double logScoreBefore, double logScoreAfter) {

@@ -85,7 +85,7 @@ bool movedClosedQuestion(std::span<const UnsoldBet> bets, const Roster& now) {
   return false;
 }
 
-Sale withCash(Sale sale, Position position, const Leg& leg, Effort effort) {
+Sale withCash(Sale sale, Position position, const Leg& leg, const Effort& effort) {
   if (sale.sold > 0) {
     sale.worstLoss = roughLossOf(leg, leg.before->roster(), effort);
     position.trades.push_back({leg, sale.step, sale.worstLoss, sale.sold, position.paidIn});
@@ -123,11 +123,12 @@ Sale planSale(const Position& position, const StatePtr& now, double liquidity, d
 Sale netSale(const Sale& plan, const Position& position, const StatePtr& now, double liquidity,
              std::optional<Money> enough) {
   const Leg leg{now, plan.after, liquidity};
-  if (enough) {
-    Sale quick = withCash(plan, position, leg, Effort::quick);
-    if (quick.cash >= *enough) return quick;
+  for (const Effort& effort : {kQuickEffort, kBriskEffort}) {
+    if (!enough) break;
+    Sale sale = withCash(plan, position, leg, effort);
+    if (sale.cash >= *enough) return sale;
   }
-  return withCash(plan, position, leg, plan.sold == 0 ? Effort::exhaustive : Effort::full);
+  return withCash(plan, position, leg, plan.sold == 0 ? kExhaustiveEffort : kFullEffort);
 }
 
 Sale quoteSale(const Position& position, const StatePtr& now, double liquidity, double fraction,

@@ -49,10 +49,10 @@ void checkBoundsOn(const std::vector<Leg>& pair, Random& random) {
   const State& now = *pair[1].after;
   const Roster& known = now.roster();
   const double worst = worstLossFound(random, pair, known, true);
-  for (const double share : {0.0, 0.05}) {
+  for (const double share : {0.0, 0.15}) {
     CAPTURE(share);
     CHECK(withMargin(now.pairLossBound(pair, known, {share, -1e9}), pair, known) >= worst);
-    CHECK(summedLossOf(pair, known, share / 100) >= worst);
+    CHECK(summedLossOf(pair, known, share / 300) >= worst);
   }
 }
 
@@ -99,7 +99,7 @@ TEST_CASE("a quick bound on a sale is not taken where it is past what anyone can
     }
     const Leg leg{before, before->apply(before->plan(move, 1)), kLiquidityMax};
     const Roster& known = before->roster();
-    CHECK(roughLossOf(leg, known, Effort::quick).credits() <=
+    CHECK(roughLossOf(leg, known, kQuickEffort).credits() <=
           std::max(Money::kCreditsMax, worstLossOf(leg, known).credits()));
   }
 }

@@ -104,7 +104,7 @@ TEST_CASE("a pair's bound is never below its enumerated worst case") {
     for (const Part& part : parts) {
       if (!part.isPair()) continue;
       const double worst = worstLossFound(random, part.legs, known, true);
-      CHECK(holder.now->pairLossBound(part.legs, known, {seed % 3 * 0.06, -1e9}) >= worst - 1e-8);
+      CHECK(holder.now->pairLossBound(part.legs, known, {seed % 3 * 0.1, -1e9}) >= worst - 1e-8);
     }
   }
 }
@@ -122,7 +122,7 @@ TEST_CASE("the bound on a drag and its sale closes in on the enumerated worst ca
     const std::vector<Leg> pair = holder.legs();
     const Roster& known = holder.now->roster();
     const double worst = worstLossFound(random, pair, known, true);
-    slacks.push_back((holder.now->pairLossBound(pair, known, {0.3, -1e9}) - worst) / stake);
+    slacks.push_back((holder.now->pairLossBound(pair, known, {0.75, -1e9}) - worst) / stake);
     CHECK(slacks.back() >= -1e-9);
   }
   std::ranges::sort(slacks);

@@ -193,7 +193,8 @@ TEST_CASE("a quick sale stands only if it frees enough, and netting later frees 
   const Money quick = cashWith(Money());
   CHECK(quick > Money());
   CHECK(quick < most);
-  CHECK(cashWith(quick + Money::fromMicros(1)) == most);
+  CHECK(cashWith(quick + Money::fromMicros(1)) > quick);
+  CHECK(cashWith(most) == most);
   CHECK(holder.sell(1, Money()).cash == quick);
   CHECK(quick + holder.sell(0).cash == most);
 }
