@@ -33,6 +33,7 @@ void MarketQueues::submit(Id market, Submission submission) {
   Lock lock(mutex_);
   Queue& queue = queueOf(market);
   queue.waiting.push_back(std::move(submission));
+  queue.isCrowded = queue.isCrowded || queue.waiting.size() > 1;
   advance(std::move(lock), queue);
 }
 
@@ -175,11 +176,12 @@ bool MarketQueues::priceRun(Turn& turn, Run& run, std::deque<Submission>& waitin
 
 void MarketQueues::net(const TurnPtr& turn, const RunPtr& run) {
   Lock lock(mutex_);
-  const bool othersWait =
-      turn->isPricing || turn->pending.back() != run || !queues_.at(turn->market).waiting.empty();
+  const Queue& queue = queues_.at(turn->market);
+  const bool isBusy =
+      queue.isCrowded || !queue.waiting.empty() || turn->isPricing || turn->pending.back() != run;
   lock.unlock();
   // In a spoiled turn it would only be priced again.
-  if (!turn->isSpoiled) run->net(othersWait);
+  if (!turn->isSpoiled) run->net(isBusy);
   lock.lock();
   std::ranges::find(turn->unsent, std::pair(run, true))->second = false;
   send(lock, turn);

@@ -59,6 +59,8 @@ class MarketQueues {
     std::deque<Submission> waiting;
     bool checksOrders = false;
     bool wasStale = false;
+    // Whether requests have piled up since the market was last idle. More are then sure to come.
+    bool isCrowded = false;
     ShortBalances shortBalances;
     TurnPtr turn;
   };

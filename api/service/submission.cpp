@@ -170,6 +170,8 @@ void Submission::priceOn(const Market* market) {
 
 void Submission::planSaleOn(const Market& market) {
   const Pricer pricer{context_->database, request_.actor, &market};
+  // That of an earlier try, which went stale before it was netted.
+  plannedSale_.reset();
   keepPrice(market.version, [&] {
     plannedSale_ =
         std::make_shared<const PlannedSale>(pricer.plan(std::get<Sell>(request_.command)));
