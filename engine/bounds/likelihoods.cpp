@@ -82,6 +82,40 @@ hwy::AlignedFreeUniquePtr<double[]> blocked(const RowGroup& group, std::size_t n
   return storage;
 }
 
+// Finds each outcome's row in one group's table.
+class GroupTable {
+ public:
+  GroupTable(const RowGroup& group, const Cases& cases, std::size_t nodes)
+      : rows_(blocked(group, nodes, BlockedShape(nodes))),
+        first_(group.first),
+        strides_(group.end - group.first) {
+    auto stride = static_cast<std::ptrdiff_t>(BlockedShape(nodes).stride());
+    for (std::size_t i = group.end; i-- > group.first; stride *= cases.counts[i]) {
+      if (cases.counts[i] == 1) continue;
+      strides_[i - first_] = stride;
+      start_ += cases.skips[i] * stride;
+    }
+  }
+
+  // Several outcomes at once, so that their sums overlap.
+  static constexpr std::size_t kAtOnce = 4;
+  void findRows(const std::array<const Category*, kAtOnce>& outcomes, const double** rows,
+                std::size_t apart) const {
+    std::array<std::ptrdiff_t, kAtOnce> offsets{};
+    for (std::size_t i = 0; i < strides_.size(); ++i) {
+      for (std::size_t j = 0; j < kAtOnce; ++j) offsets[j] += outcomes[j][first_ + i] * strides_[i];
+    }
+    for (std::size_t j = 0; j < kAtOnce; ++j) rows[j * apart] = &rows_[start_ + offsets[j]];
+  }
+
+ private:
+  hwy::AlignedFreeUniquePtr<double[]> rows_;
+  std::size_t first_;
+  // How far each indicator's next case lies, and where category 0 of them all is.
+  std::vector<std::ptrdiff_t> strides_;
+  std::ptrdiff_t start_ = 0;
+};
+
 }  // namespace
 
 std::vector<double> logProbabilities(const Mixture& mixture, std::span<const Category> outcomes) {
@@ -91,36 +125,25 @@ std::vector<double> logProbabilities(const Mixture& mixture, std::span<const Cat
   const Cases cases = casesIn(mixture, outcomes);
   // Larger groups pay only while they are reused, and while their rows stay in the cache.
   const std::size_t rowsMax = std::min(result.size() / 8, std::size_t{800'000} / (n * nodes) + 4);
-  const std::vector<RowGroup> groups = groupRows(mixture, cases, rowsMax);
-  const BlockedShape shape(nodes);
-  std::vector<hwy::AlignedFreeUniquePtr<double[]>> tables;
-  // How far each indicator's next case lies in its group's rows.
-  std::vector<int> strides(n);
-  for (const RowGroup& group : groups) {
-    tables.push_back(blocked(group, nodes, shape));
-    int stride = static_cast<int>(shape.stride());
-    for (std::size_t i = group.end; i-- > group.first; stride *= cases.counts[i]) {
-      strides[i] = cases.counts[i] > 1 ? stride : 0;
-    }
-  }
+  std::vector<GroupTable> tables;
+  for (const RowGroup& group : groupRows(mixture, cases, rowsMax))
+    tables.emplace_back(group, cases, nodes);
 
-  constexpr std::size_t kBatch = 64;
-  std::vector<const double*> rows(kBatch * groups.size());
+  constexpr std::size_t kBatch = 16 * GroupTable::kAtOnce;
+  std::vector<const double*> rows(kBatch * tables.size());
   for (std::size_t first = 0; first < result.size(); first += kBatch) {
     const auto batch = std::span(result).subspan(first, std::min(kBatch, result.size() - first));
-    for (std::size_t g = 0; g < groups.size(); ++g) {
-      std::array<int, kBatch> offsets{};
-      int skipped = 0;
-      for (std::size_t i = groups[g].first; i < groups[g].end; ++i) {
-        const Category* answers = &outcomes[first * n + i];
-        for (std::size_t j = 0; j < batch.size(); ++j) offsets[j] += answers[j * n] * strides[i];
-        skipped += cases.skips[i] * strides[i];
+    for (std::size_t at = 0; at < batch.size(); at += GroupTable::kAtOnce) {
+      std::array<const Category*, GroupTable::kAtOnce> some{};
+      for (std::size_t j = 0; j < some.size(); ++j) {
+        some[j] = &outcomes[std::min(first + at + j, result.size() - 1) * n];
       }
-      for (std::size_t j = 0; j < batch.size(); ++j) {
-        rows[j * groups.size() + g] = &tables[g][skipped + offsets[j]];
+      for (std::size_t g = 0; g < tables.size(); ++g) {
+        tables[g].findRows(some, &rows[at * tables.size() + g], tables.size());
       }
     }
-    integrateBlocked(shape, std::span(rows).first(batch.size() * groups.size()), batch);
+    integrateBlocked(BlockedShape(nodes), std::span(rows).first(batch.size() * tables.size()),
+                     batch);
   }
   return result;
 }

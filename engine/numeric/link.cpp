@@ -129,35 +129,89 @@ void takeNormalLogOddsKernel(double* values, std::size_t count) {
   }
 }
 
+// The probabilities of the categories, before the floor, at one vector of nodes.
+class BinMasses {
+ public:
+  explicit BinMasses(const FlooredBins& bins)
+      : width_(bins.sharpness), edges_(bins.categories - 1) {
+    // Around its middle m, a bin holds density(m) * the integral of cosh(m y) exp(-y^2 / 2).
+    const double half = width_ / 2;
+    double scale = width_ * std::exp(-kLogSqrtTwoPi);
+    for (int j = 0; j < kTerms && width_ <= kNarrow; ++j) {
+      double term = scale;
+      for (int i = 0; i < kTerms + 1; ++i) {
+        series_[j] += term / (2 * (i + j) + 1);
+        term *= -half * half / (2 * (i + 1));
+      }
+      scale *= half * half / ((2 * j + 1) * (2 * j + 2));
+    }
+  }
+
+  // The category of a value at this height.
+  int categoryAt(double height) const {
+    return static_cast<int>(std::clamp(std::ceil(height / width_), 0.0, 1.0 * edges_));
+  }
+
+  // Writes a vector for each category from `first` to `last`, outside which there is no mass.
+  HWY_INLINE void fill(Vec height, int first, int last, double* masses) const {
+    const auto above = [&](int edge) HWY_ATTR {
+      const Vec t = height - splat(width_ * edge);
+      return probabilityFrom(t, tailAt<Link::probit>(t, polynomial_));
+    };
+    const auto put = [&](int c, Vec mass) HWY_ATTR { store(mass, masses + c * kLanes, kLanes); };
+    if (width_ <= kNarrow) {
+      for (int c = first; c <= last; ++c) put(c, narrowBin(height - splat(width_ * (c - 0.5))));
+      if (first == 0) put(0, splat(1) - above(0));
+      if (last == edges_) put(last, above(last - 1));
+      return;
+    }
+    Vec atLeast = splat(1);
+    for (int c = first; c < last; ++c) {
+      const Vec next = above(c);
+      put(c, atLeast - next);
+      atLeast = next;
+    }
+    put(last, atLeast);
+  }
+
+ private:
+  // Up to this width, this many terms are within 1e-16, and cost half as much as a tail.
+  static constexpr double kNarrow = 0.5;
+  static constexpr int kTerms = 7;
+
+  HWY_INLINE Vec narrowBin(Vec middle) const {
+    const Vec square = middle * middle;
+    Vec sum = splat(series_[kTerms - 1]);
+    for (int j = kTerms - 2; j >= 0; --j) sum = hn::MulAdd(sum, square, splat(series_[j]));
+    return sum * expOf(splat(-0.5) * square);
+  }
+
+  double width_;
+  int edges_;
+  const double* polynomial_ = normalTailPolynomial().data();
+  double series_[kTerms] = {};
+};
+
 // At each vector of nodes, only the bins within the value's reach differ from the floor.
 void fillLogBinsKernel(const FlooredBins& bins, std::span<const double> nodes, double* rows) {
-  const double* polynomial = normalTailPolynomial().data();
-  const int edges = bins.categories - 1;
+  const BinMasses binMasses(bins);
   const Vec floor = splat(bins.floorMass / bins.categories);
   const Vec logFloor = logOf(floor);
-  const auto edgesBelow = [&](double height) {
-    return static_cast<int>(std::clamp(std::ceil(height / bins.sharpness), 0.0, 1.0 * edges));
-  };
-  double atLeast[kBinsMax + 3][kLanes];
+  double masses[(kBinsMax + 2) * kLanes];
   for (std::size_t k = 0; k < nodes.size(); k += kLanes) {
     const std::size_t left = nodes.size() - k;
     const Vec height = hn::MulAdd(splat(bins.line.slope), load(nodes.data() + k, left, nodes[k]),
                                   splat(bins.line.intercept));
-    const int first = edgesBelow(-maxOf(hn::Neg(height)) - kNormalReach);
-    const int last = edgesBelow(maxOf(height) + kNormalReach);
-    store(splat(1), atLeast[first], kLanes);
-    for (int edge = first; edge < last; ++edge) {
-      const Vec t = height - splat(bins.sharpness * edge);
-      store(probabilityFrom(t, tailAt<Link::probit>(t, polynomial)), atLeast[edge + 1], kLanes);
+    const int first = binMasses.categoryAt(-maxOf(hn::Neg(height)) - kNormalReach);
+    const int last = binMasses.categoryAt(maxOf(height) + kNormalReach);
+    binMasses.fill(height, first, last, masses);
+    const auto at = [&](int c) { return rows + c * nodes.size() + k; };
+    for (int c = 0; c < first; ++c) store(logFloor, at(c), left);
+    for (int c = first; c <= last; ++c) {
+      const Vec mass = load(masses + c * kLanes, kLanes);
+      store(logOf(hn::MulAdd(splat(1 - bins.floorMass), mass, floor)), at(c), left);
     }
-    store(splat(0), atLeast[last + 1], kLanes);
-    double* cell = rows + k;
-    for (int c = 0; c < first; ++c, cell += nodes.size()) store(logFloor, cell, left);
-    for (int c = first; c <= last; ++c, cell += nodes.size()) {
-      const Vec mass = load(atLeast[c], kLanes) - load(atLeast[c + 1], kLanes);
-      store(logOf(hn::MulAdd(splat(1 - bins.floorMass), mass, floor)), cell, left);
-    }
-    for (int c = last; c < edges; ++c, cell += nodes.size()) store(logFloor, cell, left);
+    for (int c = last + 1; c < bins.categories; ++c) store(logFloor, at(c), left);
   }
 }
 
