@@ -189,9 +189,7 @@ HeldWriter::HeldWriter(Exchange& exchange) : exchange_(exchange) {
 }
 
 void HeldWriter::send(Id actor, Command command) {
-  auto [done, answer] = awaited<Result<Receipt>>();
-  exchange_.service().execute({actor, std::move(command)}, done);
-  answers_.push_back(std::move(answer));
+  answers_.push_back(test::send(exchange_, {actor, std::move(command)}));
   eventually([&] { return exchange_.clock().pricingTasks == 0; });
 }
 
@@ -200,13 +198,18 @@ std::vector<Result<Receipt>> HeldWriter::release() {
   return allOf(std::move(answers_));
 }
 
+std::future<Result<Receipt>> send(Exchange& server, Request request) {
+  auto [done, answer] = awaited<Result<Receipt>>();
+  server.service().execute(std::move(request), done);
+  return std::move(answer);
+}
+
 std::vector<Result<Receipt>> atOnce(const std::vector<Exchange*>& servers,
                                     std::vector<Request> requests) {
   std::vector<std::future<Result<Receipt>>> answers;
+  answers.reserve(requests.size());
   for (Request& request : requests) {
-    auto [done, answer] = awaited<Result<Receipt>>();
-    servers[answers.size() % servers.size()]->service().execute(std::move(request), done);
-    answers.push_back(std::move(answer));
+    answers.push_back(send(*servers[answers.size() % servers.size()], std::move(request)));
   }
   return allOf(std::move(answers));
 }

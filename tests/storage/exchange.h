@@ -118,6 +118,8 @@ class HeldWriter {
   std::vector<std::future<Result<Receipt>>> answers_;
 };
 
+// Does not wait for the answer.
+std::future<Result<Receipt>> send(Exchange& server, Request request);
 // Sends them all at once, to the servers in turn, and waits for every answer.
 std::vector<Result<Receipt>> atOnce(const std::vector<Exchange*>& servers,
                                     std::vector<Request> requests);

@@ -82,6 +82,24 @@ TEST_CASE("a bet that was priced on a sale is priced again if the sale's cash is
   });
 }
 
+TEST_CASE("a sale that goes stale before it is netted can be refused the second time") {
+  Exchange exchange(newFile(), credits(100));
+  const std::vector<Id> pair = exchange.signUp(2);
+  const Id id = exchange.open(pair[1], plainMarket(4))->id;
+  exchange.bet(pair[0], id, PriceMove{0, 0.6});
+  HeldWriter writer(exchange);
+  writer.send(pair[1], PlaceBet{id, PriceMove{1, 0.999999}});
+  std::promise<void> mayPlan;
+  std::promise<void> mayNet;
+  exchange.clock().stallNext(Pool::pricing, mayPlan.get_future().share());
+  auto sale = send(exchange, {pair[0], Sell{.market = id, .expectedVersion = 3}});
+  exchange.clock().stallNext(Pool::pricing, mayNet.get_future().share());
+  mayPlan.set_value();
+  CHECK(codeOf(writer.release()[0]) == "insufficientFunds");
+  mayNet.set_value();
+  CHECK(codeOf(sale.get()) == "versionConflict");
+}
+
 TEST_CASE("a sale that others wait for is netted quickly, and the rest follows unasked") {
   onBothDatabases([](const std::string& location) {
     Exchange exchange(location, credits(10'000));
@@ -95,13 +113,9 @@ TEST_CASE("a sale that others wait for is netted quickly, and the rest follows u
     const Money unhurried = exchange.balance(pair[0]) - exchange.preview(pair[0], sale).price.cost;
 
     std::promise<void> hasCompany;
-    const auto answer = std::make_shared<std::promise<Result<Receipt>>>();
-    auto answered = answer->get_future();
     exchange.clock().stallNext(Pool::pricing, hasCompany.get_future().share());
-    exchange.service().execute(
-        {pair[0], sale}, [answer](Result<Receipt> given) { answer->set_value(std::move(given)); });
-    exchange.service().execute({pair[1], PlaceBet{id, LatentMove{0.1, 1}}},
-                               [](const Result<Receipt>&) {});
+    auto answered = send(exchange, {pair[0], sale});
+    send(exchange, {pair[1], PlaceBet{id, LatentMove{0.1, 1}}});
     hasCompany.set_value();
     const Receipt hurried = answered.get().get();
     CHECK(hurried.balance.value().credits() < unhurried.credits());
