@@ -2,13 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <semaphore>
 #include <stdexcept>
-#include <thread>
 
 #include "api/service/service.h"
 #include "storage/database.h"
@@ -89,21 +87,16 @@ void measureSettlement(Report& report, const std::string& database, const std::s
   LiveExchange exchange(database);
   const nlohmann::json market = exchange.admin().get(path);
   const LoadResult quiet = exchange.measure(otherDrags, 4, seconds);
-  double worstP99 = 0;
-  std::jthread trading([&](const std::stop_token& stop) {
-    while (!stop.stop_requested())
-      worstP99 = std::max(worstP99, Load(exchange.url(), otherDrags, 4, 1).finish().p99Seconds);
-  });
-  const double settling = secondsOf([&] {
+  const auto settle = [&] {
     for (const nlohmann::json& indicator : market.at("indicators")) {
       exchange.admin().post(
           fmt::format("/v1/questions/{}/resolve", indicator.at("questionId").get<std::string>()),
           {{"outcome", indicator.at("probability") < 0.5 ? "NO" : "YES"}});
     }
-    while (exchange.admin().get(path).at("status") != "settled")
-      std::this_thread::sleep_for(std::chrono::milliseconds(100));
-  });
-  trading = {};
+    exchange.awaitStatus(path, "settled");
+  };
+  double settling = 0;
+  const double worstP99 = exchange.worstP99While(otherDrags, [&] { settling = secondsOf(settle); });
   report.add({fmt::format("settling {} bets while another market trades",
                           market.at("betCount").get<int>()),
               settling});

@@ -2,9 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
+#include <thread>
 
 #include "tools/workload/random_markets.h"
 
@@ -104,6 +107,25 @@ LoadResult LiveExchange::measure(const std::vector<Shot>& shots, int connections
         fmt::format("{} requests to {} failed", result.refused, shots.front().path));
   }
   return result;
+}
+
+double LiveExchange::worstP99While(const std::vector<Shot>& shots,
+                                   const std::function<void()>& work) const {
+  double worst = 0;
+  std::jthread trading([&](const std::stop_token& stop) {
+    do {
+      worst = std::max(worst, Load(url_, shots, 4, 1).finish().p99Seconds);
+    } while (!stop.stop_requested());
+  });
+  work();
+  trading = {};
+  return worst;
+}
+
+void LiveExchange::awaitStatus(const std::string& marketPath, const std::string& status) {
+  while (admin_->get(marketPath).at("status") != status) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  }
 }
 
 nlohmann::json evenIndicators(std::size_t count) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <nlohmann/json_fwd.hpp>
 #include <string>
@@ -53,6 +54,10 @@ class LiveExchange {
   std::vector<std::string> openAccounts(std::size_t count);
   // Throws if any request was refused.
   LoadResult measure(const std::vector<Shot>& shots, int connections, int seconds) const;
+  // Sends `shots` on four connections, a second at a time, for as long as `work` takes. Returns the
+  // 99th percentile of the worst second.
+  double worstP99While(const std::vector<Shot>& shots, const std::function<void()>& work) const;
+  void awaitStatus(const std::string& marketPath, const std::string& status);
 
  private:
   client::Client clientWith(const std::string& apiKey) const;
