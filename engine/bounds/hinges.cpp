@@ -139,6 +139,7 @@ class HingeSearch {
     // A node at an end that weighs less is covered by its own ratio.
     constexpr double kWeightMin = 1e-150;
     const double logRatio = weigh();
+    if (!std::isfinite(logRatio)) return std::numeric_limits<double>::infinity();
     double bound = -std::numeric_limits<double>::infinity();
     std::size_t first = 0;
     std::size_t last = nodes_ - 1;

@@ -75,15 +75,15 @@ class RivalSearch {
 
   // Always plays the node with the greatest margin, until that is close to a real outcome, or to
   // what some node's margin cannot go below.
-  Bracket run() {
+  Bracket run(double work) {
     constexpr int kRoundsAtOnce = 8;
-    constexpr double kWorkMax = 3e8, kRoundsPerNode = 24;
+    constexpr double kRoundsPerNode = 24;
     constexpr double kSlackAccepted = 0.05, kGainIgnored = 0.02;
     const auto nodes = static_cast<double>(duels_.size());
     const double roundCost = 8.0 * ends_.back() + nodes * ends_.size();
     double reached = -std::numeric_limits<double>::infinity();
     double leastMargin = reached;
-    for (double left = std::min(kRoundsPerNode * nodes, kWorkMax / roundCost); left > 0;
+    for (double left = std::min(kRoundsPerNode * nodes, work / roundCost); left > 0;
          left -= kRoundsAtOnce) {
       const std::size_t k = std::ranges::max_element(duels_, {}, &Duel::margin) - duels_.begin();
       const double margin = duels_[k].margin;
@@ -168,13 +168,13 @@ class RivalSearch {
 
 }  // namespace
 
-Bracket boundByRivals(const Mixture& numerator, const Mixture& denominator) {
+Bracket boundByRivals(const Mixture& numerator, const Mixture& denominator, double work) {
   // The search holds up to three tables of this size, and its time grows with it.
   constexpr std::size_t kValuesMax = 6'000'000;
   std::size_t valuesPerNode = numerator.nodes();
   for (std::size_t i = 0; i < numerator.indicators(); ++i) valuesPerNode += numerator.categories(i);
   if (numerator.nodes() * valuesPerNode > kValuesMax) return {};
-  return RivalSearch(numerator, denominator).run();
+  return RivalSearch(numerator, denominator).run(work);
 }
 
 }  // namespace lavex

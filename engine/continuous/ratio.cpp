@@ -94,11 +94,13 @@ class RatioBound {
 
   // Small markets can afford more passes over their table, and the largest stay within a second.
   CellWork cellWork(std::size_t nodes) const {
-    constexpr double kWorkMax = 1e8, kPersistence = 8, kPersistentWorkMax = 5e7;
+    constexpr double kWorkMax = 1e8, kPersistence = 8;
+    // About 50 ms, and 5 for yes/no questions, whose markets are the busy ones.
+    const double persistentMax = comparison_.anyBinned ? 5e7 : 5e6;
     const double passes = comparison_.anyBinned || fewChanged_ ? 12 : 50;
     const double usual = std::clamp(passes * static_cast<double>(nodes * comparison_.rows),
                                     comparison_.anyBinned ? 3e6 : 3e5, kWorkMax);
-    return {usual, std::max(usual, std::min(kPersistence * usual, kPersistentWorkMax))};
+    return {usual, std::max(usual, std::min(kPersistence * usual, persistentMax))};
   }
 
   double searched(const Comparison::Tables& tables, std::vector<Cell> cells) const {
@@ -112,9 +114,12 @@ class RatioBound {
     const bool rivalsFirst = comparison_.anyBinned && !fewChanged_;
     Bracket found = rivalsFirst ? boundByRivals(above, below) : Bracket{};
     if (found.isWithin(kSlackAccepted)) return found.bound;
-    found = refineCells(above, below, std::move(cells), cellWork(above.nodes()), found);
-    if (!rivalsFirst && !found.isWithin(kSlackAccepted)) found.narrow(boundByRivals(above, below));
-    return found.bound;
+    const CellWork work = cellWork(above.nodes());
+    found = refineCells(above, below, std::move(cells), work, found);
+    if (rivalsFirst || found.isWithin(kSlackAccepted)) return found.bound;
+    // Rivals read a value about six times as fast, so they get about as long as the cells had.
+    return std::min(found.bound,
+                    boundByRivals(above, below, std::min(6 * work.most, kRivalWorkMax)).bound);
   }
 
   Comparison comparison_;
