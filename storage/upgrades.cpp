@@ -4,21 +4,31 @@
 #include <map>
 #include <vector>
 
+#include "engine/exchange/bookkeeping/facts.h"
 #include "storage/rows.h"
 
 namespace lavex {
 namespace {
 
+constexpr std::int64_t kEventsPerReadMax = 2000;
+
+// Who holds a folded name depends on who had it first, and on names since given up. Only the log
+// tells of those.
 void claimFoldedNames(sql::Connection& connection) {
-  std::vector<Claim> wanted;
-  connection.query("SELECT record FROM accounts ORDER BY id", {}, [&](const sql::Row& row) {
-    const auto account = decodeStored<Account>(row.bytes(0));
-    const auto [spelled, folded] = nameClaims(account.name);
-    if (folded != spelled) wanted.push_back({folded, account.id});
-  });
-  for (const Claim& claim : wanted) {
-    if (!rows::claim(connection, claim.key)) rows::save(connection, claim);
+  Books books;
+  for (Seq done = 0;;) {
+    const std::vector<Event> events = selectAll<Event>(
+        connection,
+        "SELECT payload FROM events WHERE seq > $1 AND market = 0 ORDER BY seq LIMIT $2",
+        {done, kEventsPerReadMax});
+    if (events.empty()) break;
+    for (const Event& event : events) {
+      if (const auto* opening = event.as<AccountOpened>()) keep(books, event, *opening);
+      if (const auto* edit = event.as<AccountEdited>()) keep(books, event, *edit);
+    }
+    done = events.back().seq;
   }
+  books.claims.drainChanges([&](const Claim& claim) { rows::save(connection, claim); });
 }
 
 void listProposers(sql::Connection& connection) {
