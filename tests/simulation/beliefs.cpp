@@ -119,7 +119,12 @@ CreateMarket randomMarket(Dice& dice, Kind kind) {
     market.latent = ContinuousTerms{dice.uniform(-5, 2035), dice.logUniform(0.1, 10),
                                     kind == Kind::logit ? Link::logit : Link::probit};
   }
-  const std::size_t count = kind == Kind::ordinary ? 1 : 3 + dice.below(2);
+  std::size_t count = kind == Kind::ordinary ? 1 : 3 + dice.below(2);
+  if (kind == Kind::wide) {
+    count += 10;
+    // The more is at stake, the longer a netting searches.
+    market.liquidity = dice.logUniform(0.01, 0.2);
+  }
   for (std::size_t i = 0; i < count; ++i) {
     const bool isBinned = (kind == Kind::numeric || kind == Kind::mixture) && i + 2 < count;
     market.indicators.push_back(draftOf(dice, isBinned ? randomScale(dice) : Answers(), shape));

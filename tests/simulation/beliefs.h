@@ -6,10 +6,21 @@
 #include "engine/exchange/commands.h"
 #include "tests/simulation/dice.h"
 
-// Random markets and moves of each model family, small enough to enumerate every outcome.
+// Random markets and moves of each model family.
 namespace lavex::simulation {
 
-enum class Kind : std::uint8_t { probit, logit, numeric, ordinary, scenarios, mixture, factors };
+enum class Kind : std::uint8_t {
+  probit,
+  logit,
+  numeric,
+  ordinary,
+  scenarios,
+  mixture,
+  factors,
+  wide
+};
+// Those that are small enough to enumerate every outcome. The exchange does that too, in a hurry or
+// not, so only a sale in a `wide` market leaves anything for a late netting.
 inline constexpr std::array kKinds{Kind::probit,    Kind::logit,   Kind::numeric, Kind::ordinary,
                                    Kind::scenarios, Kind::mixture, Kind::factors};
 

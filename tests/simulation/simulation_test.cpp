@@ -62,6 +62,19 @@ TEST_CASE("faults: nothing acknowledged is lost, and nothing happens twice") {
                  "full disk", "repeat", "fill", "settlement", "refusal: insufficientFunds"});
 }
 
+TEST_CASE("hurried sales: late nettings leave every position covered") {
+  Tallies tallies = simulateSeeds(
+      {.commands = 400, .traders = 8, .kind = Kind::wide, .faultChance = 0.0005, .taskMsMax = 100},
+      3);
+  checkHappened(tallies, {"sale", "late netting", "early payout", "settlement"});
+}
+
+TEST_CASE("crowded deadlines: other markets trade meanwhile, and no trade comes too late") {
+  Tallies tallies = simulateSeeds(
+      {.commands = 6000, .traders = 32, .enumeratedShare = 0, .loneQuestionShare = 0.6}, 3);
+  checkHappened(tallies, {"trade amid deadlines", "refusal: questionClosed"});
+}
+
 TEST_CASE("a seed replays its run") {
   const Plan plan{
       .seed = 7, .commands = 300, .traders = 8, .faultChance = 0.003, .enumeratedShare = 0};

@@ -67,8 +67,8 @@ class Simulation {
 
   // Runs one task, and takes in what it brought about.
   void step() {
-    scheduler_->pass(static_cast<std::int64_t>(dice_.below(4)));
-    if (scheduler_->isIdle() || dice_.chance(0.02)) {
+    scheduler_->pass(static_cast<std::int64_t>(dice_.below(plan_.taskMsMax)));
+    if (scheduler_->isIdle() || dice_.chance(static_cast<double>(plan_.taskMsMax) / 200)) {
       scheduler_->tick();
     } else {
       scheduler_->runOne();
@@ -176,8 +176,8 @@ class Simulation {
   std::string path_ = folder_.pathOf("lavex.db");
   FaultyDisk disk_{dice_};
   std::shared_ptr<ShuffledScheduler> scheduler_ = std::make_shared<ShuffledScheduler>(dice_);
-  Workload workload_{dice_, plan_.kind, plan_.tournamentShare};
-  Witness witness_{workload_, dice_, plan_.enumeratedShare, tallies_};
+  Workload workload_{dice_, plan_};
+  Witness witness_{workload_, dice_, plan_, tallies_};
   std::int64_t requests_ = 0;
   std::map<std::string, Request> unanswered_;
   // How many copies of each are with the service.

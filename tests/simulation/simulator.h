@@ -2,27 +2,11 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <string>
 
-#include "tests/simulation/beliefs.h"
+#include "tests/simulation/plan.h"
 
 namespace lavex::simulation {
-
-struct Plan {
-  std::uint64_t seed = 1;
-  int commands = 100;
-  // How many requests are under way at once.
-  std::size_t traders = 1;
-  // Of every kind if absent.
-  std::optional<Kind> kind;
-  // For each operation of the disk.
-  double faultChance = 0;
-  // The share of markets in which every outcome is checked after every event.
-  double enumeratedShare = 1;
-  // The share of markets that are opened in a tournament.
-  double tournamentShare = 0;
-};
 
 // How often each notable thing happened, such as "sale" or "power cut".
 using Tallies = std::map<std::string, std::int64_t>;
@@ -31,6 +15,7 @@ using Tallies = std::map<std::string, std::int64_t>;
 // disk decided by the seed. In the end every market is resolved and settled. Throws, naming the
 // seed, unless:
 // - money is conserved, and every position keeps its rule, after every event;
+// - no trade comes after a deadline that should have stopped it;
 // - every event that was acknowledged or broadcast is in the log for good;
 // - every request happened once, however often it was sent;
 // - the database equals a replay of its log.

@@ -21,6 +21,12 @@ bool isPossible(const Outcome& outcome, const Roster& roster) {
 
 }  // namespace
 
+void requireCovered(Id account, double paidIn, double payoff) {
+  if (paidIn + payoff >= -kFloatingNoise) return;
+  throw std::runtime_error(
+      fmt::format("account {} paid in {} and can lose {}", account, paidIn, -payoff));
+}
+
 void Solvency::notice(Books& books, const Event& event) {
   const Market& market = books.markets.at(event.market);
   if (const auto* trade = event.as<Traded>()) {
@@ -95,9 +101,7 @@ void Solvency::checkOutcomes(Books& books, const Market& market) const {
     }
     for (const std::size_t x : possible) {
       if (!market.listing->cap) owed[x] += paidIn + payoffs[x];
-      if (paidIn + payoffs[x] >= -kFloatingNoise) continue;
-      throw std::runtime_error(
-          fmt::format("account {} paid in {} and can lose {}", account, paidIn, -payoffs[x]));
+      requireCovered(account, paidIn, payoffs[x]);
     }
   }
   const double most = std::ranges::max(owed);

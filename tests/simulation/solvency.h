@@ -7,6 +7,9 @@
 
 namespace lavex::simulation {
 
+// Throws if that payoff would make the account's payout negative.
+void requireCovered(Id account, double paidIn, double payoff);
+
 // Follows one market with every trader's payoff for every outcome, N/A included. It works from
 // the states' probabilities alone, so it shares no bound and no tally with the exchange.
 class Solvency {

@@ -21,6 +21,7 @@ const char* tallyName(const Event& event) {
     return trade->isSale() ? "sale" : "bet";
   }
   if (const auto* paid = event.as<PaidOut>()) {
+    if (paid->reason == PayoutReason::netting && event.actor == kOperator) return "late netting";
     return paid->reason == PayoutReason::settlement ? "final payout" : "early payout";
   }
   if (const auto* change = event.as<IndicatorChanged>()) {
@@ -42,6 +43,7 @@ void Witness::see(const Event& event) {
   try {
     workload_.notice(event);
     checkMoney(event);
+    punctuality_.notice(workload_.books(), event);
   } catch (const std::exception& error) {
     throw std::runtime_error(
         fmt::format("after event {} ({}): {}", event.seq, tallyName(event), error.what()));
@@ -50,6 +52,7 @@ void Witness::see(const Event& event) {
   // Of the operator's events only grants are sure to come from a request, and not from a timer.
   isUnclaimed_.push_back(event.actor == kOperator ? event.is<CreditsGranted>() : !isFill(event));
   ++tallies_[tallyName(event)];
+  if (event.is<Traded>() && punctuality_.isBehindAt(event.at)) ++tallies_["trade amid deadlines"];
   if (event.currency == kCredits) return;
   const bool isForPoints = workload_.books().tournaments.at(event.currency).cap.has_value();
   ++tallies_[fmt::format("{} for {}", tallyName(event), isForPoints ? "points" : "stakes")];
@@ -57,7 +60,11 @@ void Witness::see(const Event& event) {
 
 void Witness::checkMoney(const Event& event) {
   Books& books = workload_.books();
-  if (event.is<MarketOpened>() && dice_.chance(enumeratedShare_)) solvencies_[event.market];
+  if (plan_.kind == Kind::wide) {
+    if (event.market != 0) exposures_[event.market].notice(books, event);
+  } else if (event.is<MarketOpened>() && dice_.chance(plan_.enumeratedShare)) {
+    solvencies_[event.market];
+  }
   if (solvencies_.contains(event.market)) solvencies_.at(event.market).notice(books, event);
   if (event.is<MarketSettled>()) solvencies_.erase(event.market);
   edges_.notice(workload_, event);

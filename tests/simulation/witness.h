@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "tests/simulation/edges.h"
+#include "tests/simulation/exposure.h"
+#include "tests/simulation/punctuality.h"
 #include "tests/simulation/simulator.h"
 #include "tests/simulation/solvency.h"
 #include "tests/simulation/workload.h"
@@ -14,8 +16,8 @@ namespace lavex::simulation {
 // Holds an exchange to all that it has ever said. Each call throws if it has gone back on any.
 class Witness {
  public:
-  Witness(Workload& workload, Dice& dice, double enumeratedShare, Tallies& tallies)
-      : workload_(workload), dice_(dice), enumeratedShare_(enumeratedShare), tallies_(tallies) {}
+  Witness(Workload& workload, Dice& dice, const Plan& plan, Tallies& tallies)
+      : workload_(workload), dice_(dice), plan_(plan), tallies_(tallies) {}
 
   // An event from the feed or the log: the next one, or one seen before.
   void see(const Event& event);
@@ -30,7 +32,7 @@ class Witness {
 
   Workload& workload_;
   Dice& dice_;
-  double enumeratedShare_;
+  const Plan& plan_;
   Tallies& tallies_;
   std::vector<std::string> log_;
   // By event: whether a request that caused it is yet to be answered.
@@ -38,7 +40,9 @@ class Witness {
   // The events of each request that succeeded.
   std::map<std::string, std::vector<Seq>> claims_;
   std::map<Id, Solvency> solvencies_;
+  std::map<Id, Exposure> exposures_;
   Edges edges_;
+  Punctuality punctuality_;
 };
 
 }  // namespace lavex::simulation

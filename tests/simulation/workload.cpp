@@ -33,8 +33,12 @@ Request Workload::next(Time now) {
                        .credentials = {{.digest = fmt::format("key {}", dice_.below(1'000'000))}}}};
   }
   if (dice_.chance(0.01)) return {kOperator, GrantCredits{dice_.oneOf(accounts_), amount(1, 300)}};
-  if (tournamentShare_ > 0 && (tournaments_.size() < kTournamentsWanted || dice_.chance(0.1)))
+  if (plan_.tournamentShare > 0 && (tournaments_.size() < kTournamentsWanted || dice_.chance(0.1)))
     return organise(now);
+  if (plan_.loneQuestionShare > 0 && dice_.chance(plan_.loneQuestionShare)) {
+    return {dice_.oneOf(accounts_),
+            CreateQuestion{{.title = "Alone?", .closesAt = closeTime(now)}}};
+  }
   if (markets_.empty() || (markets_.size() < kMarketsWanted && dice_.chance(0.1)))
     return openMarket(now);
   const Market& market = books_.markets.at(dice_.oneOf(markets_));
@@ -58,9 +62,9 @@ std::vector<Request> Workload::lastResolutions() {
 }
 
 Request Workload::openMarket(Time now) {
-  CreateMarket market = randomMarket(dice_, kind_.value_or(dice_.oneOf(kKinds)));
+  CreateMarket market = randomMarket(dice_, plan_.kind.value_or(dice_.oneOf(kKinds)));
   for (IndicatorDraft& draft : market.indicators) dress(draft, now);
-  if (tournaments_.empty() || !dice_.chance(tournamentShare_)) {
+  if (tournaments_.empty() || !dice_.chance(plan_.tournamentShare)) {
     return {dice_.oneOf(accounts_), std::move(market)};
   }
   market.currency = dice_.oneOf(tournaments_);
@@ -89,9 +93,15 @@ Request Workload::organise(Time now) {
   return {dice_.oneOf(accounts_), JoinTournament{tournament.id, "code"}};
 }
 
+Time Workload::closeTime(Time now) {
+  constexpr Time kSpanMs = 3000;
+  if (plan_.loneQuestionShare > 0) return (now / kSpanMs + 1) * kSpanMs;
+  return now + static_cast<Time>(dice_.uniform(1, kSpanMs));
+}
+
 // Gives some drafts a close time, and makes some a question of another market.
 void Workload::dress(IndicatorDraft& draft, Time now) {
-  if (dice_.chance(0.15)) draft.terms.closesAt = now + static_cast<Time>(dice_.uniform(1, 3000));
+  if (dice_.chance(0.15)) draft.terms.closesAt = closeTime(now);
   if (markets_.empty() || !dice_.chance(0.15)) return;
   const Listing& other = *books_.markets.at(dice_.oneOf(markets_)).listing;
   const Question& question = books_.questions.at(dice_.oneOf(other.indicators).question);

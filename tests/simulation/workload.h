@@ -1,20 +1,17 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "api/service/request.h"
 #include "engine/exchange/books.h"
-#include "tests/simulation/beliefs.h"
+#include "tests/simulation/plan.h"
 
 namespace lavex::simulation {
 
 // What a crowd of traders and creators asks for. It sees the exchange through its events alone.
 class Workload {
  public:
-  // Opens markets of this kind, or of every kind.
-  Workload(Dice& dice, std::optional<Kind> kind, double tournamentShare)
-      : dice_(dice), kind_(kind), tournamentShare_(tournamentShare) {}
+  Workload(Dice& dice, const Plan& plan) : dice_(dice), plan_(plan) {}
 
   // Replays the log's next event.
   void notice(const Event& event);
@@ -30,6 +27,7 @@ class Workload {
  private:
   Request openMarket(Time now);
   Request organise(Time now);
+  Time closeTime(Time now);
   void dress(IndicatorDraft& draft, Time now);
   Command trade(const Market& market, Time now);
   Request upkeep(const Market& market, Time now);
@@ -37,8 +35,7 @@ class Workload {
   Money amount(double low, double high);
 
   Dice& dice_;
-  std::optional<Kind> kind_;
-  double tournamentShare_;
+  const Plan& plan_;
   Books books_;
   std::vector<Id> accounts_;
   std::vector<Id> markets_;
