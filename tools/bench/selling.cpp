@@ -73,10 +73,8 @@ void measureSharesFreed(Report& report) {
       report.add(
           {.name = name + ": lower quartile", .value = shares[shares.size() / 4], .unit = "×"});
       if (!row.worstAtLeast) continue;
-      report.add({.name = name + ": worst",
-                  .value = shares[0],
-                  .unit = "×",
-                  .atLeast = *row.worstAtLeast});
+      report.add(
+          {.name = name + ": worst", .value = shares[0], .unit = "×", .atLeast = row.worstAtLeast});
     }
   }
 }
