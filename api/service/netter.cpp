@@ -7,7 +7,7 @@ namespace lavex {
 namespace {
 
 constexpr std::size_t kUnnettedHoldersMax = 50'000;
-// A netting takes tens of milliseconds, which a busy server can spare only so often.
+// A netting takes up to a few tenths of a second, which a busy server can spare only so often.
 constexpr std::int64_t kBusyNettingPauseMs = 1000;
 
 }  // namespace
@@ -47,8 +47,11 @@ void Netter::net(Holder holder) {
   if (cash <= Money()) return finish();
   const LateNetting netting{
       market->id, market->finalVersion, {holding.account, holding.lastNetting, cash}};
-  writer_.submit({[netting](Store& /*store*/, const Desk& desk) { carryOut(desk, netting); },
-                  [this](const std::exception_ptr& /*error*/) { finish(); }});
+  const auto pay = [this, netting](Store& /*store*/, const Desk& desk) {
+    // What overtook it may have freed less, so it is worked out again.
+    if (!carryOut(desk, netting)) add(netting.market, netting.payout.account);
+  };
+  writer_.submit({pay, [this](const std::exception_ptr& /*error*/) { finish(); }});
 }
 
 void Netter::finish() {

@@ -29,14 +29,15 @@ void carryOut(const Desk& desk, const PayoutBatch& batch) {
   }
 }
 
-void carryOut(const Desk& desk, const LateNetting& netting) {
+bool carryOut(const Desk& desk, const LateNetting& netting) {
   const Market& market = desk.market(netting.market);
   const auto& [account, lastNetting, amount] = netting.payout;
   if (market.finalVersion != netting.round ||
       desk.books.holdings.at({market.id, account}).lastNetting != lastNetting) {
-    return;
+    return false;
   }
   desk.post(market, {.account = account, .amount = amount, .fact = PaidOut{PayoutReason::netting}});
+  return true;
 }
 
 Tally::Tally(const State& last) {

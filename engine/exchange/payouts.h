@@ -38,8 +38,8 @@ struct LateNetting {
   Payout payout;
 };
 
-// Does nothing if the position has been netted since, or a later round is going to.
-void carryOut(const Desk& desk, const LateNetting& netting);
+// Does nothing, and returns false, if the position has been netted or a round has begun since.
+bool carryOut(const Desk& desk, const LateNetting& netting);
 
 // Sums each trader's payoff for the real outcome, in one pass over a market's history.
 class Tally {

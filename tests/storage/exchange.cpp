@@ -56,11 +56,12 @@ void HeldClock::post(Pool pool, Task task) {
     };
   }
   lock.unlock();
-  if (pool != Pool::pricing) return threads_->post(pool, std::move(task));
-  ++pricingTasks;
-  threads_->post(pool, [this, work = std::move(task)] {
+  if (pool != Pool::pricing && pool != Pool::studying) return threads_->post(pool, std::move(task));
+  std::atomic<int>& unended = pool == Pool::pricing ? pricingTasks : studyingTasks;
+  ++unended;
+  threads_->post(pool, [&unended, work = std::move(task)] {
     work();
-    --pricingTasks;
+    --unended;
   });
 }
 

@@ -45,6 +45,7 @@ class HeldClock final : public Scheduler {
   std::atomic<int> payingTasksLeft = 1'000'000;
   // Posted, and not yet ended.
   std::atomic<int> pricingTasks = 0;
+  std::atomic<int> studyingTasks = 0;
   // Makes the pool's next task take until `isOver` is ready, as slow work would.
   void stallNext(Pool pool, std::shared_future<void> isOver);
 
