@@ -71,7 +71,7 @@ TEST_CASE("hurried sales: late nettings leave every position covered") {
 
 TEST_CASE("crowded deadlines: other markets trade meanwhile, and no trade comes too late") {
   Tallies tallies = simulateSeeds(
-      {.commands = 6000, .traders = 32, .enumeratedShare = 0, .loneQuestionShare = 0.6}, 3);
+      {.commands = 12000, .traders = 64, .enumeratedShare = 0, .loneQuestionShare = 0.6}, 3);
   checkHappened(tallies, {"trade amid deadlines", "refusal: questionClosed"});
 }
 

@@ -36,8 +36,9 @@ Request Workload::next(Time now) {
   if (plan_.tournamentShare > 0 && (tournaments_.size() < kTournamentsWanted || dice_.chance(0.1)))
     return organise(now);
   if (plan_.loneQuestionShare > 0 && dice_.chance(plan_.loneQuestionShare)) {
+    // Just ahead of the markets' questions, which then have to wait for these.
     return {dice_.oneOf(accounts_),
-            CreateQuestion{{.title = "Alone?", .closesAt = closeTime(now)}}};
+            CreateQuestion{{.title = "Alone?", .closesAt = closeTime(now) - 1}}};
   }
   if (markets_.empty() || (markets_.size() < kMarketsWanted && dice_.chance(0.1)))
     return openMarket(now);
@@ -94,14 +95,15 @@ Request Workload::organise(Time now) {
 }
 
 Time Workload::closeTime(Time now) {
-  constexpr Time kSpanMs = 3000;
-  if (plan_.loneQuestionShare > 0) return (now / kSpanMs + 1) * kSpanMs;
-  return now + static_cast<Time>(dice_.uniform(1, kSpanMs));
+  constexpr Time kCrowdPauseMs = 600;
+  if (plan_.loneQuestionShare > 0) return (now / kCrowdPauseMs + 1) * kCrowdPauseMs;
+  return now + static_cast<Time>(dice_.uniform(1, 3000));
 }
 
 // Gives some drafts a close time, and makes some a question of another market.
 void Workload::dress(IndicatorDraft& draft, Time now) {
-  if (dice_.chance(0.15)) draft.terms.closesAt = closeTime(now);
+  if (dice_.chance(std::max(0.15, plan_.loneQuestionShare / 2)))
+    draft.terms.closesAt = closeTime(now);
   if (markets_.empty() || !dice_.chance(0.15)) return;
   const Listing& other = *books_.markets.at(dice_.oneOf(markets_)).listing;
   const Question& question = books_.questions.at(dice_.oneOf(other.indicators).question);
