@@ -14,6 +14,8 @@ constexpr std::size_t kPendingRunsMax = 32;
 constexpr std::size_t kEarlyRunLengthMin = 8;
 // With several servers, a turn takes no more runs after this, so that the others get theirs.
 constexpr std::int64_t kSharedTurnMsMax = 5;
+// Each run copies these. Forgetting them only costs some pricing again.
+constexpr std::size_t kShortBalancesMax = 1024;
 
 template <typename Submissions>
 void putBack(Submissions& submissions, std::deque<Submission>& waiting) {
@@ -219,6 +221,7 @@ void MarketQueues::endRun(Turn& turn, Run& run, const std::exception_ptr& error)
   Lock lock(mutex_);
   Queue& queue = queues_.at(turn.market);
   std::ranges::move(remains.stale, std::back_inserter(turn.stale));
+  if (queue.shortBalances.size() > kShortBalancesMax) queue.shortBalances.clear();
   for (const auto& [account, balance] : remains.balances) {
     if (balance) {
       queue.shortBalances[account] = *balance;
