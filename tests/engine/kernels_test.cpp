@@ -12,6 +12,7 @@
 #include "engine/model/families.h"
 #include "engine/numeric/knapsack.h"
 #include "engine/numeric/link.h"
+#include "engine/numeric/relaxation.h"
 #include "engine/numeric/rows.h"
 #include "engine/numeric/target.h"
 #include "engine/numeric/vector.h"
@@ -264,6 +265,28 @@ TEST_CASE("knapsack bounds match enumeration") {
       CHECK_NEAR(unconstrained[k], best, 1e-14);
       // With sizes of 0 and 1, the dual has no gap.
       CHECK_NEAR(bounds[k], bestFitting, 1e-9);
+    }
+  });
+}
+
+TEST_CASE("relaxed picks match enumeration") {
+  constexpr std::size_t kNodes = 2 * kRelaxedNodes;
+  Random random(5);
+  const std::vector<double> worths = valuesWithin(random, 5 * kNodes, 1);
+  const std::vector<double> sizes = valuesWithin(random, 5, 1);
+  const std::array slots{RelaxedSlot{std::span(worths).first(2 * kNodes), 0},
+                         RelaxedSlot{std::span(worths).last(3 * kNodes), 2}};
+  onEveryTarget([&] {
+    std::vector<double> most(kNodes), least(kNodes);
+    relaxPicks(slots, sizes, 0.7, most, least);
+    for (std::size_t k = 0; k < kNodes; ++k) {
+      const auto net = [&](std::size_t c) { return worths[c * kNodes + k] - 0.7 * sizes[c]; };
+      std::set<double> sums;
+      for (const double first : {0.0, net(0), net(1)}) {
+        for (const double second : {0.0, net(2), net(3), net(4)}) sums.insert(first + second);
+      }
+      CHECK_NEAR(most[k], *sums.rbegin(), 1e-14);
+      CHECK_NEAR(least[k], *sums.begin(), 1e-14);
     }
   });
 }
