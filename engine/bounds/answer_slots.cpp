@@ -5,15 +5,9 @@
 #include <limits>
 #include <utility>
 
+#include "engine/numeric/vector.h"
+
 namespace lavex {
-namespace {
-
-const double* intoSteps(std::span<double> row) {
-  for (std::size_t k = 0; k + 1 < row.size(); ++k) row[k] = row[k + 1] - row[k];
-  return row.data();
-}
-
-}  // namespace
 
 AnswerSlots::AnswerSlots(CoupledLegs legs)
     : legs_(std::move(legs)), zeros_(legs_.secondBefore.nodes()) {
@@ -57,9 +51,10 @@ void AnswerSlots::addAnswer(std::span<double> firstBefore, std::span<double> fir
     rows[kFirstLoss] = firstBefore.data();
     rows[kSecondGain] = gain.data();
   }
-  rows[kBaseSteps] = intoSteps(secondBefore);
-  rows[kOuterSteps] = secondAfter.empty() ? rows[kBaseSteps] : intoSteps(secondAfter);
-  rows[kOtherSteps] = intoSteps(firstAfter);
+  for (const std::span<double> row : {secondBefore, secondAfter, firstAfter}) turnIntoSteps(row);
+  rows[kBaseSteps] = secondBefore.data();
+  rows[kOuterSteps] = secondAfter.empty() ? rows[kBaseSteps] : secondAfter.data();
+  rows[kOtherSteps] = firstAfter.data();
 }
 
 PickBounds::PickBounds(std::span<const AnswerSlots::Slot> slots, std::span<const SlopeCut> cuts,

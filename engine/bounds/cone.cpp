@@ -54,10 +54,6 @@ std::size_t startOfTest(const Cone& cone, double logR, std::span<const double> l
   return k;
 }
 
-std::size_t argMax(std::span<const double> values) {
-  return std::ranges::find(values, maximum(values)) - values.begin();
-}
-
 // Sums of f, and of r * g, over the nodes from one end up to here, where f is 1.
 struct Sums {
   double f = 0;

@@ -16,17 +16,8 @@ namespace {
 
 using Logs = std::vector<double>;
 
-// The last value of each row is left over, and means nothing.
-void turnIntoSteps(std::span<double> rows) {
-  for (std::size_t k = 0; k + 1 < rows.size(); ++k) rows[k] = rows[k + 1] - rows[k];
-}
-
 void turnIntoLevels(Logs& steps) {
   std::exclusive_scan(steps.begin(), steps.end(), steps.begin(), 0.0);
-}
-
-std::size_t peakOf(const Logs& logs) {
-  return std::ranges::find(logs, maximum(logs)) - logs.begin();
 }
 
 // The nodes at which the two extreme outcomes peak.
@@ -46,7 +37,7 @@ std::pair<std::size_t, std::size_t> rangeOfPeaks(const Mixture& mixture) {
   }
   turnIntoLevels(low);
   turnIntoLevels(high);
-  return std::minmax({peakOf(low), peakOf(high)});
+  return std::minmax({argMax(low), argMax(high)});
 }
 
 // A log ratio as a part that never falls plus a part that never rises.
@@ -195,7 +186,7 @@ void SharedCells::addAllAtOnce(const LegTable& leg, std::span<const Extremes> ce
   Logs ratio(nodes);
   Logs storage;
   for (std::size_t c = 0; c < cells.size(); ++c) {
-    const std::size_t middle = (peakOf(cells[c].low) + peakOf(cells[c].high)) / 2;
+    const std::size_t middle = (argMax(cells[c].low) + argMax(cells[c].high)) / 2;
     for (std::size_t i = 0; i < indicators(); ++i) {
       for (int answer = 0; answer < leg.ratio.categories(i); ++answer) {
         const std::span<const double> row = leg.ratio.row(i, answer);

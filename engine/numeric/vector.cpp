@@ -146,6 +146,14 @@ double logSumExp(std::span<const double> values) {
   return HWY_DYNAMIC_DISPATCH(logSumExpKernel)(values.data(), values.size());
 }
 
+std::size_t argMax(std::span<const double> values) {
+  return std::ranges::find(values, maximum(values)) - values.begin();
+}
+
+void turnIntoSteps(std::span<double> values) {
+  for (std::size_t k = 0; k + 1 < values.size(); ++k) values[k] = values[k + 1] - values[k];
+}
+
 double logSumExpOfRows(std::span<const double* const> rows, std::span<double> sum) {
   HWY_DYNAMIC_DISPATCH(sumRowsKernel)(rows.data(), rows.size(), sum.data(), sum.size());
   return logSumExp(sum);

@@ -21,6 +21,12 @@ double dot(std::span<const double> x, std::span<const double> y);
 double maximum(std::span<const double> values);
 double logSumExp(std::span<const double> values);
 
+// The first place of the maximum.
+std::size_t argMax(std::span<const double> values);
+
+// Replaces each value by the step from it to the next. The last stays as it is.
+void turnIntoSteps(std::span<double> values);
+
 // Adds `rows` up into `sum`, and returns its logSumExp.
 double logSumExpOfRows(std::span<const double* const> rows, std::span<double> sum);
 

@@ -123,10 +123,11 @@ Sale planSale(const Position& position, const StatePtr& now, double liquidity, d
 Sale netSale(const Sale& plan, const Position& position, const StatePtr& now, double liquidity,
              std::optional<Money> enough) {
   const Leg leg{now, plan.after, liquidity};
-  for (const Effort& effort : {kQuickEffort, kBriskEffort}) {
-    if (!enough) break;
-    Sale sale = withCash(plan, position, leg, effort);
-    if (sale.cash >= *enough) return sale;
+  if (enough) {
+    for (const Effort& effort : {kQuickEffort, kBriskEffort}) {
+      Sale sale = withCash(plan, position, leg, effort);
+      if (sale.cash >= *enough) return sale;
+    }
   }
   return withCash(plan, position, leg, plan.sold == 0 ? kExhaustiveEffort : kFullEffort);
 }
