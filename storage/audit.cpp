@@ -20,8 +20,8 @@ constexpr std::int64_t kFaultsPerTableMax = 5;
 // The tables that follow from the log.
 constexpr auto kReplayedTables = std::to_array<std::string_view>(
     {"accounts", "admin_log", "claims", "comments", "credentials", "events", "holdings", "listings",
-     "markets", "members", "orders", "proposals", "questions", "snapshots", "tournaments",
-     "wallets"});
+     "markets", "members", "orders", "proposals", "question_events", "questions", "snapshots",
+     "tournaments", "wallets"});
 
 std::string keyText(const std::vector<sql::Value>& key) {
   std::string text;

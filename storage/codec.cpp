@@ -38,10 +38,11 @@ constexpr auto kFields<QuestionTerms> =
 template <>
 constexpr auto kFields<Resolution> = std::tuple(&Resolution::kind, &Resolution::value);
 template <>
-constexpr auto kFields<Question> = std::tuple(
-    &Question::id, &Question::creator, &Question::terms, &Question::createdAt, &Question::status,
-    &Question::closedAt, &Question::resolution, &Question::resolver, &Question::resolvedAt,
-    &Question::finalAt, &Question::markets, &Question::tournament, &Question::circle);
+constexpr auto kFields<Question> =
+    std::tuple(&Question::id, &Question::creator, &Question::terms, &Question::createdAt,
+               &Question::status, &Question::closedAt, &Question::resolution, &Question::resolver,
+               &Question::resolvedAt, &Question::finalAt, &Question::markets, &Question::tournament,
+               &Question::circle, &Question::rewordedAt, &Question::resolvedByAdmin);
 template <>
 constexpr auto kFields<LatentLabels> =
     std::tuple(&LatentLabels::name, &LatentLabels::unit, &LatentLabels::low, &LatentLabels::high);
@@ -132,19 +133,20 @@ constexpr auto kFields<QuestionEdited> =
 template <>
 constexpr auto kFields<QuestionChanged> =
     std::tuple(&QuestionChanged::question, &QuestionChanged::status, &QuestionChanged::resolution,
-               &QuestionChanged::finalAt);
+               &QuestionChanged::finalAt, &QuestionChanged::withdraws);
 template <>
 constexpr auto kFields<MarketOpened> =
     std::tuple(&MarketOpened::listing, &MarketOpened::liquidity, &MarketOpened::state);
 template <>
-constexpr auto kFields<MarketEdited> = std::tuple(&MarketEdited::text, &MarketEdited::weights);
+constexpr auto kFields<MarketEdited> =
+    std::tuple(&MarketEdited::text, &MarketEdited::weights, &MarketEdited::reworded);
 template <>
 constexpr auto kFields<IndicatorAdded> =
     std::tuple(&IndicatorAdded::indicator, &IndicatorAdded::state);
 template <>
 constexpr auto kFields<IndicatorChanged> =
     std::tuple(&IndicatorChanged::indicator, &IndicatorChanged::status, &IndicatorChanged::value,
-               &IndicatorChanged::question);
+               &IndicatorChanged::question, &IndicatorChanged::withdraws);
 template <>
 constexpr auto kFields<LiquidityRaised> = std::tuple(&LiquidityRaised::liquidity);
 template <>

@@ -61,6 +61,11 @@ void announce(sql::Connection& connection, Books& books, const Event& event) {
       "INSERT INTO notifications SELECT account, $1, $2, $3 FROM holdings"
       " WHERE market = $4 AND trades > 0 AND account <> $5",
       {event.seq, kind, event.circle, event.market, event.actor});
+  for (const Order& order : books.markets.at(event.market).orders) {
+    if (order.account == event.actor) continue;
+    connection.run("INSERT INTO notifications VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
+                   {order.account, event.seq, kind, event.circle});
+  }
 }
 
 }  // namespace lavex::rows

@@ -51,6 +51,14 @@ struct Moment {
   StatePtr after;
 };
 
+// A question's terms from one event on.
+struct QuestionVersion {
+  Seq seq = 0;
+  Time at = 0;
+  Id author = 0;
+  QuestionTerms terms;
+};
+
 struct Notification {
   NotificationKind kind = NotificationKind::payout;
   Event event;
@@ -107,6 +115,11 @@ class Queries {
   Page<Question> questions(const QuestionFilter& filter, PageRequest page);
   // In the order of its indicators.
   std::vector<Question> questionsOf(const Market& market);
+  Page<QuestionVersion> questionVersions(Id id, PageRequest page);
+  // As they stood after the event `seq`, which is not from before the question.
+  QuestionTerms termsAt(Id question, Seq seq);
+  // The last `count` up to the event `through`, newest first.
+  std::vector<QuestionChanged> statusChanges(Id id, Seq through, std::int64_t count);
 
   MarketPtr market(Id id);
   Page<MarketPtr> markets(const MarketFilter& filter, PageRequest page);

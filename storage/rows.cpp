@@ -114,6 +114,13 @@ std::vector<Market> marketsWithWork(sql::Connection& connection, std::int64_t du
       connection, "SELECT record FROM markets WHERE work_due > 0 AND (work_due & $1) > 0", {due});
 }
 
+std::vector<Market> unsettledCancellations(sql::Connection& connection) {
+  std::vector<Market> closed = selectAll<Market>(
+      connection, "SELECT record FROM markets WHERE phase = $1", {numberOf(Phase::closed)});
+  std::erase_if(closed, [](const Market& market) { return !market.cancelled; });
+  return closed;
+}
+
 void save(sql::Connection& connection, const Market& market) {
   const std::int64_t workDue =
       (market.paidThrough ? kPayoutsDue : 0) | (market.ordersDue ? kFillsDue : 0);

@@ -62,6 +62,8 @@ std::optional<Question> question(sql::Connection& connection, Id id);
 std::optional<Market> market(sql::Connection& connection, StateCache& states, Id id);
 // The markets that have this bit set, without their listings and states.
 std::vector<Market> marketsWithWork(sql::Connection& connection, std::int64_t due);
+// The cancelled markets that still have a question that is not final.
+std::vector<Market> unsettledCancellations(sql::Connection& connection);
 std::optional<Holding> holding(sql::Connection& connection, Id market, Id account);
 std::optional<Proposal> proposal(sql::Connection& connection, Id id);
 std::optional<Order> order(sql::Connection& connection, Id id);

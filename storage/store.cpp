@@ -9,6 +9,7 @@
 
 #include "storage/community_rows.h"
 #include "storage/queries.h"
+#include "storage/question_history.h"
 #include "storage/rows.h"
 #include "storage/state_cache.h"
 
@@ -101,6 +102,7 @@ Commit Store::commit() {
   std::set<Id> relisted;
   for (const Event& event : commit.events) {
     rows::append(*connection_, event);
+    rows::indexByQuestion(*connection_, event);
     if (event.is<MarketOpened, MarketEdited, IndicatorAdded>()) relisted.insert(event.market);
     if (changesDeadlines(event)) nextDeadline_.reset();
   }

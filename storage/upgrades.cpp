@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/exchange/bookkeeping/facts.h"
+#include "storage/question_history.h"
 #include "storage/rows.h"
 
 namespace lavex {
@@ -12,22 +13,28 @@ namespace {
 
 constexpr std::int64_t kEventsPerReadMax = 2000;
 
-// Who holds a folded name depends on who had it first, and on names since given up. Only the log
-// tells of those.
-void claimFoldedNames(sql::Connection& connection) {
-  Books books;
+// Visits the events that belong to no market, oldest first.
+template <typename Visit>
+void eachEventOutsideMarkets(sql::Connection& connection, const Visit& visit) {
   for (Seq done = 0;;) {
     const std::vector<Event> events = selectAll<Event>(
         connection,
         "SELECT payload FROM events WHERE seq > $1 AND market = 0 ORDER BY seq LIMIT $2",
         {done, kEventsPerReadMax});
-    if (events.empty()) break;
-    for (const Event& event : events) {
-      if (const auto* opening = event.as<AccountOpened>()) keep(books, event, *opening);
-      if (const auto* edit = event.as<AccountEdited>()) keep(books, event, *edit);
-    }
+    if (events.empty()) return;
+    for (const Event& event : events) visit(event);
     done = events.back().seq;
   }
+}
+
+// Who holds a folded name depends on who had it first, and on names since given up. Only the log
+// tells of those.
+void claimFoldedNames(sql::Connection& connection) {
+  Books books;
+  eachEventOutsideMarkets(connection, [&](const Event& event) {
+    if (const auto* opening = event.as<AccountOpened>()) keep(books, event, *opening);
+    if (const auto* edit = event.as<AccountEdited>()) keep(books, event, *edit);
+  });
   books.claims.drainChanges([&](const Claim& claim) { rows::save(connection, claim); });
 }
 
@@ -48,12 +55,34 @@ void listProposers(sql::Connection& connection) {
   }
 }
 
+void recoverQuestionHistory(sql::Connection& connection) {
+  Books books;
+  eachEventOutsideMarkets(connection, [&](const Event& event) {
+    rows::indexByQuestion(connection, event);
+    if (const auto* creation = event.as<QuestionCreated>()) keep(books, event, *creation);
+    if (const auto* edit = event.as<QuestionEdited>()) keep(books, event, *edit);
+    if (const auto* change = event.as<QuestionChanged>()) keep(books, event, *change);
+  });
+  books.questions.drainChanges([&](const Question& replayed) {
+    if (replayed.rewordedAt == 0 && !replayed.resolvedByAdmin) return;
+    for (Question& stored : selectAll<Question>(
+             connection, "SELECT record FROM questions WHERE id = $1", {replayed.id})) {
+      stored.rewordedAt = replayed.rewordedAt;
+      stored.resolvedByAdmin = replayed.resolvedByAdmin;
+      connection.run("UPDATE questions SET record = $2 WHERE id = $1",
+                     {stored.id, sql::Bytes{encode(stored)}});
+    }
+  });
+}
+
 }  // namespace
 
 void upgradeRecords(sql::Connection& connection, std::int64_t version) {
-  if (version != 4) return;
-  claimFoldedNames(connection);
-  listProposers(connection);
+  if (version == 4) {
+    claimFoldedNames(connection);
+    listProposers(connection);
+  }
+  if (version == 5) recoverQuestionHistory(connection);
 }
 
 }  // namespace lavex

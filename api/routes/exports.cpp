@@ -137,7 +137,7 @@ void writeTradeRow(SheetWriter& sheet, Queries& queries, const Moment& moment) {
   sheet.number(event.version);
   sheet.text(tradeKind(trade));
   sheet.text(trade.indicator
-                 ? queries.question(listing->indicators[*trade.indicator].question).terms.title
+                 ? queries.termsAt(listing->indicators[*trade.indicator].question, event.seq).title
                  : "");
   trade.isSale() ? sheet.blank() : sheet.amount(tradeAmount(event));
   trade.isSale() ? sheet.amount(tradeAmount(event)) : sheet.blank();

@@ -33,6 +33,13 @@ void editQuestion(Call& call) {
   executeAndAnswer(call, std::move(edit), answerQuestion);
 }
 
+void listQuestionVersions(Call& call) {
+  const auto fetch = [question = call.id()](Queries& queries, PageRequest page) {
+    return queries.questionVersions(question, page);
+  };
+  answerPage(call, fetch, &RecordWriter::questionVersion);
+}
+
 void resolveQuestion(Call& call) {
   call.read([&call](Queries& queries) {
     const QuestionTerms terms = queries.question(call.id()).terms;
@@ -61,6 +68,11 @@ Routes questionRoutes() {
       {"GET", "/v1/questions/{id}", Access::anyone,
        [](Call& call) { answerQuestion(call, call.id()); }},
       {"PATCH", "/v1/questions/{id}", Access::trader, editQuestion},
+      {"GET",
+       "/v1/questions/{id}/versions",
+       Access::anyone,
+       listQuestionVersions,
+       {"limit", "cursor"}},
       {"POST", "/v1/questions/{id}/close", Access::trader, changeQuestion<CloseQuestion>},
       {"POST", "/v1/questions/{id}/resolve", Access::trader, resolveQuestion},
       {"POST", "/v1/questions/{id}/withdraw", Access::trader, changeQuestion<WithdrawResolution>},

@@ -32,12 +32,16 @@ struct Service::Parts {
     isServer = true;
     std::vector<Market> owing;
     std::vector<Market> filling;
+    std::vector<Market> cancelled;
     context.database.read([&](Queries& queries) {
       owing = rows::marketsWithWork(queries.connection(), rows::kPayoutsDue);
       filling = rows::marketsWithWork(queries.connection(), rows::kFillsDue);
+      cancelled = rows::unsettledCancellations(queries.connection());
     });
     for (const Market& market : owing) paymaster.pay(market.id);
     for (const Market& market : filling) queues.checkOrders(market.id);
+    // Before schema 5, an answer withdrawn after a cancellation left its market waiting.
+    for (const Market& market : cancelled) cancelAgain(market.id);
     context.scheduler->repeat(kTickPauseMs, [this] {
       try {
         tick();
@@ -45,6 +49,16 @@ struct Service::Parts {
         context.warnOfCurrentError();
       }
     });
+  }
+
+  void cancelAgain(Id market) {
+    const auto cancel = [market](Store& store, const Desk& desk) {
+      // Another server may have been first.
+      if (store.books().markets.at(market).phase != Phase::closed) return;
+      carryOut(Desk(desk), CancelMarket{market});
+    };
+    // A failure is logged by the writer, and the next start tries again.
+    writer.submit({cancel, [](const std::exception_ptr& /*error*/) {}});
   }
 
   void tick() {

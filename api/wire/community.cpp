@@ -11,6 +11,7 @@ namespace {
 Id questionNamedBy(const Event& event, RecordWriter& records) {
   if (const auto* change = event.as<QuestionChanged>()) return change->question;
   if (const auto* edit = event.as<QuestionEdited>()) return edit->question;
+  if (const auto* edit = event.as<MarketEdited>()) return edit->reworded;
   if (const auto* change = event.as<IndicatorChanged>()) {
     return records.marketOf(event.market).listing->indicators[change->indicator].question;
   }
@@ -81,12 +82,34 @@ void RecordWriter::eventSubjects(const Event& event) {
   tournamentOf(event.currency);
   if (const Id id = questionNamedBy(event, *this); id != 0) {
     out_.key("question").object([&] { question(queries_.question(id)); });
+    questionThen(id, event);
+  }
+}
+
+// What the event did to its question, whatever has happened to that since. A market's event comes
+// straight after the question's own, so the newest of those is the one that it tells of.
+void RecordWriter::questionThen(Id question, const Event& event) {
+  const std::vector<QuestionVersion> versions =
+      queries_.questionVersions(question, {event.seq, 2}).items;
+  out_.field("questionTitle", versions.at(0).terms.title);
+  if (event.is<QuestionEdited, MarketEdited>()) {
+    return out_.field("previousTitle", versions.at(1).terms.title);
+  }
+  const std::vector<QuestionChanged> changes = queries_.statusChanges(question, event.seq, 2);
+  if (changes.empty()) return;
+  if (const QuestionChanged& change = changes.front(); change.resolution) {
+    writeResolution(out_.key("outcome"), *change.resolution);
+    out_.field("finalAt", change.finalAt);
+  }
+  if (const QuestionChanged& before = changes.back(); changes.size() > 1 && before.resolution) {
+    writeResolution(out_.key("previousOutcome"), *before.resolution);
   }
 }
 
 void RecordWriter::notification(const Notification& notification) {
   const Event& event = notification.event;
-  out_.field("kind", nameOf(names("payout", "fill", "reply", "resolution", "proposal", "due"),
+  out_.field("kind", nameOf(names("payout", "fill", "reply", "resolution", "proposal", "due",
+                                  "withdrawal", "rewording", "ruling"),
                             notification.kind));
   eventSubjects(event);
   if (event.is<Traded>()) out_.field("amount", tradeAmount(event));
@@ -109,9 +132,6 @@ void RecordWriter::adminAction(const Event& event) {
   eventSubjects(event);
   if (event.account != 0) person("account", event.account);
   if (event.is<CreditsGranted>()) out_.field("amount", event.amount);
-  if (const auto* change = event.as<QuestionChanged>(); change != nullptr && change->resolution) {
-    writeResolution(out_.key("outcome"), *change->resolution);
-  }
   if (const auto* hiding = event.as<CommentHidden>()) {
     out_.key("comment").object([&] { comment(queries_.comment(hiding->comment), true); });
   }

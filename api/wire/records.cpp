@@ -107,6 +107,17 @@ void RecordWriter::questionFacts(const Question& question) {
   if (question.resolution) writeResolution(out_.key("outcome"), *question.resolution);
   if (question.resolvedAt != 0) out_.field("resolvedAt", question.resolvedAt);
   if (question.finalAt != 0) out_.field("finalAt", question.finalAt);
+  if (question.resolvedByAdmin) out_.field("resolvedByAdmin", true);
+  if (question.rewordedAt != 0) out_.field("rewordedAt", question.rewordedAt);
+}
+
+void RecordWriter::questionVersion(const QuestionVersion& version) {
+  out_.field("id", idText(version.seq));
+  out_.field("at", version.at);
+  person("author", version.author);
+  out_.field("title", version.terms.title);
+  out_.field("criteria", version.terms.criteria);
+  if (version.terms.closesAt != 0) out_.field("closesAt", version.terms.closesAt);
 }
 
 void RecordWriter::question(const Question& question) {
@@ -176,6 +187,16 @@ void RecordWriter::proposal(const Proposal& proposal) {
   out_.key("indicator").object([&] { writeIndicatorDraft(out_, draft); });
 }
 
+void RecordWriter::tradedQuestion(Id id, const Event& trade) {
+  const auto [known, isNew] = questions_.try_emplace(id);
+  if (isNew) known->second = queries_.question(id);
+  const Question& now = known->second;
+  const QuestionTerms then = now.rewordedAt == 0 ? now.terms : queries_.termsAt(id, trade.seq);
+  out_.field("questionId", idText(id));
+  out_.field("questionTitle", then.title);
+  if (!then.isWordedAs(now.terms)) out_.field("reworded", true);
+}
+
 void RecordWriter::trade(const Moment& moment) {
   const Event& event = moment.event;
   const Traded& trade = *event.as<Traded>();
@@ -188,8 +209,7 @@ void RecordWriter::trade(const Moment& moment) {
   if (trade.isSale()) out_.field("sold", trade.reach);
   if (trade.order != 0) out_.field("orderId", idText(trade.order));
   if (trade.indicator) {
-    out_.field("questionId",
-               idText(marketOf(event.market).listing->indicators[*trade.indicator].question));
+    tradedQuestion(marketOf(event.market).listing->indicators[*trade.indicator].question, event);
   }
   const auto writeSide = [&](std::string_view name, const StatePtr& state) {
     const View view = state->view(trade.indicator ? Detail::prices : Detail::latent);

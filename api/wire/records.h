@@ -25,6 +25,7 @@ class RecordWriter {
   // `marketId` and `marketTitle`.
   void marketName(Id market);
   void question(const Question& question);
+  void questionVersion(const QuestionVersion& version);
   void marketSummary(const Market& market);
   void market(const Market& market);
   void proposal(const Proposal& proposal);
@@ -44,8 +45,10 @@ class RecordWriter {
   const Market& marketOf(Id id);
 
  private:
+  void tradedQuestion(Id id, const Event& trade);
   void tournamentTerms(const Tournament& tournament);
   void eventSubjects(const Event& event);
+  void questionThen(Id question, const Event& event);
   void questionFacts(const Question& question);
   void marketFacts(const Market& market, const View& view, Detail detail);
 
@@ -53,6 +56,7 @@ class RecordWriter {
   json::Writer& out_;
   std::map<Id, std::string> names_;
   std::map<Id, MarketPtr> markets_;
+  std::map<Id, Question> questions_;
   std::map<Id, Tournament> tournaments_;
 };
 

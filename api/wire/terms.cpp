@@ -50,6 +50,51 @@ NamedRange readRegion(const Value& value) {
           factor ? static_cast<std::uint32_t>(factor->integer(0, kFactorsMax - 1)) : 0};
 }
 
+// Epoch seconds, a year or 20310705, read as milliseconds, all fall between 1966 and 1973.
+bool isNearEpoch(double date) {
+  constexpr double kNearMs = 1e11;
+  return std::abs(date) < kNearMs;
+}
+
+bool isMidnight(double date) {
+  constexpr double kDayMs = 86'400'000;
+  return std::fmod(date, kDayMs) == 0;
+}
+
+void requireMilliseconds(const Value& date, bool mayBeNearEpoch) {
+  const double given = date.number();
+  if (std::abs(given) <= static_cast<double>(kTimeMax) && (mayBeNearEpoch || !isNearEpoch(given))) {
+    return;
+  }
+  date.refuse(fmt::format(
+      "must be a date in epoch milliseconds, such as 1893456000000 for 2030-01-01, but {} looks "
+      "like {}",
+      given, isNearEpoch(given) ? "seconds or a year" : "a smaller unit"));
+}
+
+double readAxisEnd(const Value& end, AnswerKind kind) {
+  if (kind == AnswerKind::date) requireMilliseconds(end, isMidnight(end.number()));
+  return end.number();
+}
+
+// The value that stands for a whole bin or tail.
+double middleOf(Category category, const Answers& answers) {
+  const double middle = answers.valueAt(category - 0.5);
+  return answers.kind == AnswerKind::numeric ? middle : std::round(middle);
+}
+
+double readOutcomeValue(const Value& value, const Answers& answers) {
+  const double given = value.number();
+  if (answers.kind != AnswerKind::date) return given;
+  // The second is a drawn outcome that is handed back.
+  if ((isNearEpoch(answers.min) && isNearEpoch(answers.max) && isNearEpoch(given)) ||
+      given == middleOf(answers.categoryOf(given), answers)) {
+    return given;
+  }
+  requireMilliseconds(value, isMidnight(given) && answers.min <= given && given <= answers.max);
+  return given;
+}
+
 }  // namespace
 
 std::optional<Estimate> readEstimate(const Value& holder) {
@@ -90,8 +135,8 @@ void readAnswers(const Value& holder, QuestionTerms& terms) {
     terms.levels = (*given)["levels"].list(&Value::text);
     answers.bins = static_cast<int>(terms.levels.size());
   } else if (!answers.isYesNo()) {
-    answers.min = (*given)["min"].number();
-    answers.max = (*given)["max"].number();
+    answers.min = readAxisEnd((*given)["min"], answers.kind);
+    answers.max = readAxisEnd((*given)["max"], answers.kind);
     const auto bins = given->find("bins");
     answers.bins = bins ? static_cast<int>(bins->integer(1, kBinsMax)) : kBinsDefault;
     if (const auto scale = given->find("scale")) answers.logarithmic = scale->choice<bool>(kScales);
@@ -178,12 +223,15 @@ Resolution readResolution(const Value& value, const Answers& answers,
     if (!value.isText()) value.refuse("must be YES, NO or NA");
     return {value.choice<Kind>(kOutcomes)};
   }
-  if (!value.isText()) return {Kind::value, value.number()};
+  if (!value.isText()) return {Kind::value, readOutcomeValue(value, answers)};
   const auto level = std::ranges::find(levels, value.text());
   if (level != levels.end()) return {Kind::value, static_cast<double>(level - levels.begin())};
   if (answers.kind == AnswerKind::ordered) value.refuse("must be one of the levels, or NA");
-  value.refuse(answers.kind == AnswerKind::date ? "must be a date in epoch milliseconds, or NA"
-                                                : "must be a number, or NA");
+  if (value.text() == "BELOW") return {Kind::below};
+  if (value.text() == "ABOVE") return {Kind::above};
+  value.refuse(
+      fmt::format("must be {}, BELOW or ABOVE for beyond the range, or NA",
+                  answers.kind == AnswerKind::date ? "a date in epoch milliseconds" : "a number"));
 }
 
 Category readCategory(const Value& value, const Answers& answers) {
@@ -192,14 +240,15 @@ Category readCategory(const Value& value, const Answers& answers) {
 
 void writeResolution(json::Writer& out, const Resolution& resolution) {
   if (resolution.kind == Resolution::Kind::value) return out.value(resolution.value);
+  if (resolution.kind == Resolution::Kind::below) return out.value("BELOW");
+  if (resolution.kind == Resolution::Kind::above) return out.value("ABOVE");
   out.value(nameOf(kOutcomes, resolution.kind));
 }
 
 void writeCategory(json::Writer& out, Category category, const Answers& answers) {
   if (category == kLeftOut) return out.value("NA");
   if (answers.isYesNo()) return out.value(category == kYes ? "YES" : "NO");
-  const double middle = answers.valueAt(category - 0.5);
-  out.value(answers.kind == AnswerKind::numeric ? middle : std::round(middle));
+  out.value(middleOf(category, answers));
 }
 
 LatentTerms readLatentTerms(const Value& holder) {

@@ -69,7 +69,8 @@ struct CreateQuestion {
   QuestionTerms terms;
 };
 
-// This and the next three: the question's creator or an admin.
+// This and the next three: the question's creator or an admin. While an admin's resolution stands,
+// admins alone.
 struct EditQuestion {
   Id question = 0;
   std::optional<std::string> title;
@@ -144,7 +145,8 @@ struct CloseMarket {
   Id market = 0;
 };
 
-// Admins only. Its unresolved questions count as N/A here, and stay as they are elsewhere.
+// Admins only. Its unresolved questions count as N/A here, as does one whose resolution is later
+// withdrawn. They stay as they are elsewhere.
 struct CancelMarket {
   Id market = 0;
 };
@@ -210,7 +212,7 @@ struct EndTournament {
   Id tournament = 0;
 };
 
-// Their bets stand, and their standing orders end.
+// Until the tournament ends. Their bets stand, and their standing orders end.
 struct RemoveMember {
   Id tournament = 0;
   Id account = 0;

@@ -46,12 +46,14 @@ struct QuestionEdited {
 };
 
 // Closed, resolved, corrected, withdrawn or made final. An IndicatorChanged for each of the
-// question's markets follows in the same transaction.
+// question's markets follows in the same transaction, unless an admin only confirmed the answer.
 struct QuestionChanged {
   Id question = 0;
   Status status = Status::closed;
   std::optional<Resolution> resolution;
   Time finalAt = 0;
+  // Whether it takes a resolution back. Never set in events from before schema version 5.
+  bool withdraws = false;
 };
 
 struct MarketOpened {
@@ -60,11 +62,13 @@ struct MarketOpened {
   Packed state;
 };
 
-// Also follows the edit of one of the market's questions, with nothing set.
+// Also follows the edit of one of the market's questions, with no text or weights.
 struct MarketEdited {
   std::optional<MarketText> text;
   // The indicators whose weights change.
   std::vector<ListedIndicator> weights;
+  // The question whose title or criteria changed, if any.
+  Id reworded = 0;
 };
 
 struct IndicatorAdded {
@@ -79,6 +83,8 @@ struct IndicatorChanged {
   Category value = kLeftOut;
   // The indicator's question. 0 in events from before schema version 4.
   Id question = 0;
+  // As in QuestionChanged.
+  bool withdraws = false;
 };
 
 struct LiquidityRaised {

@@ -13,6 +13,13 @@ std::optional<Addressing> unlessOwnDoing(const Event& event, NotificationKind ki
   return Addressing{kind, account};
 }
 
+// Making an earlier answer final is no ruling. With no grace period, a new answer is final at once.
+bool isRuling(Books& books, const Event& event, const QuestionChanged& change) {
+  if (change.status != Status::final) return change.resolution || change.withdraws;
+  const Question& question = books.questions.at(change.question);
+  return question.resolvedByAdmin && question.resolvedAt == event.at;
+}
+
 std::string_view accountAction(const AccountEdited& edit) {
   if (edit.suspended) return *edit.suspended ? "suspend" : "reinstate";
   if (edit.admin) return *edit.admin ? "promote" : "demote";
@@ -38,11 +45,20 @@ std::optional<Addressing> addressingOf(Books& books, const Event& event) {
   }
   if (const auto* change = event.as<IndicatorChanged>()) {
     if (change->status == Status::provisional) return Addressing{resolution};
+    if (change->withdraws) return Addressing{withdrawal};
+  }
+  if (const auto* edit = event.as<MarketEdited>(); edit != nullptr && edit->reworded != 0) {
+    return Addressing{rewording};
   }
   if (event.is<IndicatorProposed>()) {
     return unlessOwnDoing(event, proposal, books.markets.at(event.market).listing->creator);
   }
   if (const auto* change = event.as<QuestionChanged>()) {
+    // A question that the exchange itself wrote has no creator to tell.
+    if (event.account == kOperator) return std::nullopt;
+    if (event.byAdmin && isRuling(books, event, *change)) {
+      return unlessOwnDoing(event, ruling, event.account);
+    }
     if (change->status == Status::closed) return unlessOwnDoing(event, due, event.account);
   }
   return std::nullopt;
@@ -58,6 +74,7 @@ std::string_view adminActionOf(const Event& event) {
   }
   if (const auto* change = event.as<QuestionChanged>()) {
     if (change->status == Status::final) return "finalize";
+    if (change->withdraws) return "withdraw";
     return change->resolution ? "resolve" : "closeQuestion";
   }
   if (const auto* edit = event.as<MarketEdited>()) return edit->text ? "editMarket" : "";

@@ -10,11 +10,21 @@
 namespace lavex {
 
 // The order of these is stored data.
-enum class NotificationKind : std::uint8_t { payout, fill, reply, resolution, proposal, due };
+enum class NotificationKind : std::uint8_t {
+  payout,
+  fill,
+  reply,
+  resolution,
+  proposal,
+  due,
+  withdrawal,
+  rewording,
+  ruling,
+};
 
 struct Addressing {
   NotificationKind kind = NotificationKind::payout;
-  // 0 for all who have traded in the event's market, but for its actor.
+  // 0 for all who have traded in the event's market or have an order there, but for its actor.
   Id account = 0;
 };
 

@@ -19,6 +19,14 @@ const Question& ownedQuestion(const Desk& desk, Id id, std::string_view action) 
   return question;
 }
 
+// The exchange itself is no admin here, so that a mirror cannot undo an admin's answer either.
+void requireNotOverruled(const Desk& desk, const Question& question) {
+  if (!question.resolvedByAdmin) return;
+  if (desk.actor != kOperator && desk.isAdmin()) return desk.requireAdmin("overrule an admin");
+  throw Refusal(Fault::forbidden, "resolvedByAdmin",
+                "an admin has answered this question, so only an admin can change it");
+}
+
 void requireStillOpen(const Question& question) {
   if (question.status == Status::open) return;
   throw Refusal(Fault::conflict, "questionClosed", "the question is closed, and stays closed");
@@ -30,10 +38,11 @@ void requireResolved(const Question& question) {
 }
 
 void changeIndicator(const Desk& desk, const Market& market, std::size_t index, Status status,
-                     Category value) {
-  desk.post(market, {.version = market.version + 1,
-                     .fact = IndicatorChanged{static_cast<std::uint32_t>(index), status, value,
-                                              market.listing->indicators[index].question}});
+                     Category value, bool withdraws = false) {
+  desk.post(market,
+            {.version = market.version + 1,
+             .fact = IndicatorChanged{static_cast<std::uint32_t>(index), status, value,
+                                      market.listing->indicators[index].question, withdraws}});
   endOrdersThatCannotFill(desk, market);
 }
 
@@ -46,7 +55,10 @@ void changeQuestion(const Desk& desk, const Question& question, const QuestionCh
     const std::size_t index = market.listing->indexOf(question.id).value();
     // It is final already in a market that was cancelled.
     if (market.state->roster()[index].isFinal()) continue;
-    changeIndicator(desk, market, index, change.status, value);
+    // A cancelled market waits for no further answer.
+    const bool isVoid = market.cancelled && !change.resolution;
+    changeIndicator(desk, market, index, isVoid ? Status::final : change.status, value,
+                    change.withdraws);
   }
 }
 
@@ -61,14 +73,19 @@ void finalizeQuestion(const Desk& desk, const Question& question) {
 }  // namespace
 
 Category categoryOf(const Answers& answers, const Resolution& resolution) {
-  if (resolution.kind == Resolution::Kind::notApplicable) return kLeftOut;
-  const bool isValue = resolution.kind == Resolution::Kind::value;
+  using Kind = Resolution::Kind;
+  if (resolution.kind == Kind::notApplicable) return kLeftOut;
+  const bool isYesNo = resolution.kind == Kind::yes || resolution.kind == Kind::no;
   if (answers.isYesNo()) {
-    if (isValue) refuseField("outcome", "must be YES, NO or NA for a yes/no question");
-    return resolution.kind == Resolution::Kind::yes ? kYes : kNo;
+    if (!isYesNo) refuseField("outcome", "must be YES, NO or NA for a yes/no question");
+    return resolution.kind == Kind::yes ? kYes : kNo;
   }
-  if (!isValue) refuseField("outcome", "must be a value or NA, as this is no yes/no question");
-  return answers.categoryOf(resolution.value);
+  if (isYesNo) refuseField("outcome", "must be a value or NA, as this is no yes/no question");
+  if (resolution.kind == Kind::value) return answers.categoryOf(resolution.value);
+  if (answers.kind == AnswerKind::ordered) {
+    refuseField("outcome", "must be one of the question's levels, or NA");
+  }
+  return static_cast<Category>(resolution.kind == Kind::below ? 0 : answers.categories() - 1);
 }
 
 void checkNewQuestion(const Desk& desk, const QuestionTerms& terms) {
@@ -126,13 +143,16 @@ Id carryOut(const Desk& desk, const EditQuestion& command) {
     checkDeadline("closesAt", *command.closesAt, desk.now);
     terms.closesAt = *command.closesAt;
   }
+  const bool rewords = !terms.isWordedAs(question.terms);
+  if (!rewords && terms.closesAt == question.terms.closesAt) return question.id;
+  requireNotOverruled(desk, question);
   desk.post({.account = question.creator,
              .fact = QuestionEdited{question.id, std::move(terms)},
              .circle = question.circle});
   // Whoever follows one of its markets hears of it too.
   for (const Id id : question.markets) {
     const Market& market = desk.books.markets.at(id);
-    desk.post(market, {.fact = MarketEdited{}});
+    desk.post(market, {.fact = MarketEdited{.reworded = rewords ? question.id : 0}});
   }
   return question.id;
 }
@@ -146,8 +166,17 @@ Id carryOut(const Desk& desk, const CloseQuestion& command) {
 
 Id carryOut(const Desk& desk, const ResolveQuestion& command) {
   const Question& question = ownedQuestion(desk, command.question, "resolve it");
-  // Giving the same answer again must not put its payouts off.
-  if (question.resolution == command.resolution) return question.id;
+  // Giving the same answer again must not put its payouts off. An admin thereby upholds it.
+  if (question.resolution == command.resolution) {
+    if (desk.actsAsAdmin && !question.resolvedByAdmin) {
+      desk.post({.account = question.creator,
+                 .fact = QuestionChanged{question.id, question.status, question.resolution,
+                                         question.finalAt},
+                 .circle = question.circle});
+    }
+    return question.id;
+  }
+  requireNotOverruled(desk, question);
   const Status status = desk.rules.gracePeriodMs > 0 ? Status::provisional : Status::final;
   changeQuestion(desk, question,
                  {question.id, status, command.resolution, desk.now + desk.rules.gracePeriodMs});
@@ -157,7 +186,8 @@ Id carryOut(const Desk& desk, const ResolveQuestion& command) {
 Id carryOut(const Desk& desk, const WithdrawResolution& command) {
   const Question& question = ownedQuestion(desk, command.question, "withdraw its resolution");
   requireResolved(question);
-  closeQuestion(desk, question);
+  requireNotOverruled(desk, question);
+  changeQuestion(desk, question, {.question = question.id, .withdraws = true});
   return question.id;
 }
 
@@ -185,8 +215,7 @@ Id carryOut(const Desk& desk, const CancelMarket& command) {
   desk.requireAdmin("cancel a market");
   const Market& market = desk.market(command.market);
   requireUnsettled(market);
-  if (market.cancelled) return market.id;
-  desk.post(market, {.fact = MarketCancelled{}});
+  if (!market.cancelled) desk.post(market, {.fact = MarketCancelled{}});
   for (std::size_t index = 0; index < market.state->size(); ++index) {
     const Status status = market.state->roster()[index].status;
     if (status == Status::open || status == Status::closed) {

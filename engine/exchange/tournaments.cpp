@@ -192,6 +192,8 @@ Id carryOut(const Desk& desk, const JoinTournament& command) {
 
 Id carryOut(const Desk& desk, const RemoveMember& command) {
   const Tournament& tournament = organised(desk, command.tournament, "remove a member");
+  // A removed member leaves the standings, which nobody may change once play is over.
+  requireUnended(tournament);
   const Member* member = desk.books.members.find({tournament.id, command.account});
   if (member == nullptr || member->removed) refuseMissing("member", command.account);
   if (member->account == tournament.organiser) {

@@ -36,7 +36,9 @@ paths:
       operationId: cancelMarket
       tags: [Administration]
       summary: Cancel a market
-      description: Its unresolved questions count as N/A here, and stay as they are in other markets.
+      description: >-
+        Its unresolved questions count as N/A here, as does one whose resolution is later withdrawn.
+        They stay as they are in other markets.
       parameters: [{ $ref: "#/components/parameters/id" }]
       responses: { "200": { $ref: "#/components/responses/Done" } }
   /v1/admin-log:
@@ -71,9 +73,9 @@ components:
             action:
               enum:
                 [grant, suspend, reinstate, promote, demote, editAccount, issueReset, issueKey, invite,
-                 revoke, hideComment, resolve, finalize, closeQuestion, editQuestion, editMarket,
-                 cancelMarket, cancelOrder, declineProposal, editTournament, endTournament, removeMember]
+                 revoke, hideComment, resolve, withdraw, finalize, closeQuestion, editQuestion,
+                 editMarket, cancelMarket, cancelOrder, declineProposal, editTournament,
+                 endTournament, removeMember]
             admin: { $ref: "#/components/schemas/Person" }
             account: { $ref: "#/components/schemas/Person" }
             amount: { $ref: "#/components/schemas/Credits" }
-            outcome: { $ref: "#/components/schemas/Outcome" }

@@ -24,6 +24,7 @@ components:
         invitationRequired: "403. The invitation is missing, used up or expired."
         resetExpired: "403. The password-reset link is used up or has expired."
         notMember: "403. Only the tournament's members may do that."
+        resolvedByAdmin: "403. An admin has answered the question, so only an admin can change it."
         notFound: "404. No such route or id."
         methodNotAllowed: "405. The route takes other methods, listed in `Allow`."
         insufficientFunds: "409. The balance does not cover it."

@@ -35,7 +35,8 @@ components:
       type: object
       description: >-
         What a question can resolve to. `numeric` and `date` cut `min` to `max` into `bins` bins
-        and two open tails. A bin holds its lower edge, and the last holds `max` too.
+        and two open tails. A bin holds its lower edge, and the last holds `max` too. Dates are
+        epoch milliseconds, and a value that looks like seconds or a year is refused.
       additionalProperties: false
       required: [kind]
       properties:
@@ -48,7 +49,10 @@ components:
         levels:
           { type: array, items: { type: string }, description: "`ordered`: lowest first." }
     Outcome:
-      description: "`YES`, `NO`, `NA`, a number, a date, or a level's index. Resolving also takes a level's name."
+      description: >-
+        `YES`, `NO`, `NA`, a number, a date in epoch milliseconds, or a level's index. `BELOW` and
+        `ABOVE` stand for any number or date beyond `min` or `max`, "never" included. Resolving also
+        takes a level's name.
       type: [string, number]
     Condition:
       type: object

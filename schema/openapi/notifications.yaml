@@ -43,7 +43,14 @@ components:
         marketId: { type: string }
         marketTitle: { type: string }
         tournament: { $ref: "#/components/schemas/TournamentTerms" }
-        question: { $ref: "#/components/schemas/Question" }
+        question: { $ref: "#/components/schemas/Question", description: As it stands now. }
+        questionTitle: { type: string, description: The question's title when this happened. }
+        previousTitle: { type: string, description: "For an edit, the title before it." }
+        outcome: { $ref: "#/components/schemas/Outcome", description: The answer that was given. }
+        previousOutcome:
+          $ref: "#/components/schemas/Outcome"
+          description: The answer that was corrected, withdrawn or upheld.
+        finalAt: { type: integer, description: When `outcome` was due to become final. }
         comment: { $ref: "#/components/schemas/Comment" }
     Notification:
       allOf:
@@ -52,10 +59,11 @@ components:
           required: [kind, read]
           properties:
             kind:
-              enum: [payout, fill, reply, resolution, proposal, due]
+              enum: [payout, fill, reply, resolution, proposal, due, withdrawal, rewording, ruling]
               description: >-
-                `resolution` is a provisional one in a market that you traded in, and `due` a
-                question of yours that has closed. `question` is as it stands now.
+                A provisional `resolution`, its `withdrawal` and a `rewording` are of a question in
+                a market where you have traded or have an order. `due` is a question of yours that
+                has closed, and `ruling` one whose answer an admin gave, upheld or withdrew.
             read: { type: boolean }
             amount: { type: number, description: "A payout, a market's points, or a fill's stake." }
             proposal: { $ref: "#/components/schemas/Proposal" }

@@ -43,11 +43,34 @@ paths:
       operationId: editQuestion
       tags: [Questions]
       summary: Edit a question's wording or close time (its creator)
-      description: What is absent stays as it is. A `closesAt` of 0 removes the close time.
+      description: >-
+        What is absent stays as it is. A `closesAt` of 0 removes the close time. The earlier version
+        is kept, and the traders in its markets are told of a new title or criteria.
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/QuestionWording" } } }
       responses: { "200": { $ref: "#/components/responses/Question" } }
+  /v1/questions/{id}/versions:
+    get:
+      operationId: listQuestionVersions
+      tags: [Questions]
+      summary: A question's wording and close time after each edit, newest first
+      security: []
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200":
+          description: A page. The last version is the question as it was created.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [items]
+                properties:
+                  items: { type: array, items: { $ref: "#/components/schemas/QuestionVersion" } }
+                  nextCursor: { $ref: "#/components/schemas/Cursor" }
   /v1/questions/{id}/close:
     post:
       operationId: closeQuestion
@@ -60,6 +83,9 @@ paths:
       operationId: resolveQuestion
       tags: [Questions]
       summary: Resolve a question, or correct it in the grace period (its creator or an admin)
+      description: >-
+        Once an admin has given an answer, or upheld one by giving it again, only an admin can
+        correct it, withdraw it or edit the question.
       parameters: [{ $ref: "#/components/parameters/id" }]
       requestBody:
         required: true
@@ -122,6 +148,18 @@ components:
         outcome: { $ref: "#/components/schemas/Outcome" }
         resolvedAt: { $ref: "#/components/schemas/Time" }
         finalAt: { type: integer, description: When the grace period ends. }
+        resolvedByAdmin: { type: boolean, description: "An admin gave `outcome`, so only an admin can change it." }
+        rewordedAt: { type: integer, description: When its title or criteria last changed. }
+    QuestionVersion:
+      type: object
+      required: [id, at, author, title, criteria]
+      properties:
+        id: { type: string }
+        at: { $ref: "#/components/schemas/Time" }
+        author: { $ref: "#/components/schemas/Person" }
+        title: { type: string }
+        criteria: { type: string }
+        closesAt: { $ref: "#/components/schemas/Time" }
     Question:
       allOf:
         - $ref: "#/components/schemas/QuestionFacts"

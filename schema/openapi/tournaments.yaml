@@ -66,7 +66,9 @@ paths:
       operationId: removeMember
       tags: [Tournaments]
       summary: Remove a member for good (the organiser)
-      description: Their bets stand, their standing orders end, and they leave the leaderboard.
+      description: >-
+        Their bets stand, their standing orders end, and they leave the leaderboard. Nobody can be
+        removed once the tournament has ended.
       parameters:
         - $ref: "#/components/parameters/id"
         - { name: accountId, in: path, required: true, schema: { type: string } }

@@ -202,6 +202,8 @@ components:
         kind: { enum: [latent, news, price, curve, conditional, state, weights, scenario, cloud, sale] }
         amount: { type: number, description: "A bet's stake, or a sale's cash." }
         questionId: { type: string, description: For a bet on one question. }
+        questionTitle: { type: string, description: That question's title when the bet was made. }
+        reworded: { type: boolean, description: Its title or criteria are no longer what they were then. }
         sold: { type: number }
         orderId: { type: string, description: The standing order that it filled. }
         before: { $ref: "#/components/schemas/BetSubject" }

@@ -98,6 +98,7 @@ const requests = {
   listQuestions: plain(),
   createQuestion: plain({ body: { title: "Rain" } }),
   getQuestion: onQuestion(),
+  listQuestionVersions: onQuestion(),
   editQuestion: onQuestion({ body: { criteria: "By the news" }, by: owner }),
   closeQuestion: onQuestion({ by: owner }),
   resolveQuestion: onQuestion({ body: { outcome: "NO" }, by: owner }),

@@ -72,20 +72,21 @@ TEST_CASE("every kind of event is stored as schema/events.proto says") {
       {CreditsGranted{}, "credits_granted {}"},
       {QuestionCreated{kTerms}, "question_created { terms " + kTermsText + " }"},
       {QuestionEdited{1, kTerms}, "question_edited { question: 1 terms " + kTermsText + " }"},
-      {QuestionChanged{1, Status::final, kNotApplicable, 2},
-       "question_changed { question: 1 status: FINAL resolution {} final_at: 2 }"},
+      {QuestionChanged{1, Status::final, kNotApplicable, 2, true},
+       "question_changed { question: 1 status: FINAL resolution {} final_at: 2 withdraws: true }"},
       {MarketOpened{{1, 2, 3, kText, "e", Link::logit, 4, 5, {{6, 7}}, 9, micros(10)}, 8, kPacked},
        "market_opened { listing { creator: 1 currency: 2 created_at: 3 text " + kTextText +
            " external_id: 'e' link: LOGIT opening_mean: 4 opening_sd: 5 indicators { question: 6 "
            "weight: 7 } circle: 9 cap: 10 }"
            " liquidity: 8 state " +
            kPackedText + " }"},
-      {MarketEdited{kText, {{1}}},
-       "market_edited { text " + kTextText + " weights { question: 1 } }"},
+      {MarketEdited{kText, {{1}}, 2},
+       "market_edited { text " + kTextText + " weights { question: 1 } reworded: 2 }"},
       {IndicatorAdded{{1}, kPacked},
        "indicator_added { indicator { question: 1 } state " + kPackedText + " }"},
-      {IndicatorChanged{1, Status::provisional, kLeftOut, 2},
-       "indicator_changed { indicator: 1 status: PROVISIONAL value: -1 question: 2 }"},
+      {IndicatorChanged{1, Status::provisional, kLeftOut, 2, true},
+       "indicator_changed { indicator: 1 status: PROVISIONAL value: -1 question: 2 withdraws: true "
+       "}"},
       {LiquidityRaised{1}, "liquidity_raised { liquidity: 1 }"},
       {PayoutsAdvanced{0}, "payouts_advanced { paid_through: 0 }"},
       {MarketSettled{}, "market_settled {}"},
@@ -138,11 +139,14 @@ TEST_CASE("every record is stored as schema/records.proto says") {
                        8,
                        {9},
                        10,
-                       11},
+                       11,
+                       12,
+                       true},
               "id: 1 creator: 2 terms " + kTermsText +
                   " created_at: 3 status: CLOSED closed_at: 4 resolution { kind: VALUE value: 5 } "
                   "resolver: 6"
-                  " resolved_at: 7 final_at: 8 markets: 9 tournament: 10 circle: 11");
+                  " resolved_at: 7 final_at: 8 markets: 9 tournament: 10 circle: 11"
+                  " reworded_at: 12 resolved_by_admin: true");
   const Order order{1, 2, 3, kOrderTerms, 4, OrderStatus::closed, micros(5)};
   checkSchema("Market", Market{1,         nullptr, nullptr,   2,         Phase::settling,
                                true,      3,       micros(4), micros(5), micros(6),

@@ -7,7 +7,8 @@
 namespace lavex::test {
 namespace {
 
-// Takes out what schema 3 did not store: these claims of folded names, and the proposers.
+// Takes out what schema 3 did not store: these claims of folded names, the proposers, and the
+// index of questions' events.
 void storeAsSchema3(const std::string& location, const std::vector<std::string>& foldedNames,
                     Id id) {
   const auto connection = Database(location, Database::Role::auditor).connect();
@@ -22,6 +23,7 @@ void storeAsSchema3(const std::string& location, const std::vector<std::string>&
       selectOne<Market>(*connection, "SELECT record FROM markets WHERE id = $1", {id}).value();
   market.proposers.clear();
   connection->run("UPDATE markets SET record = $2 WHERE id = $1", {id, sql::Bytes{encode(market)}});
+  connection->define("DROP TABLE question_events");
   connection->run("UPDATE lavex_schema SET version = 3");
   transaction.commit();
 }

@@ -76,6 +76,12 @@ std::string latentText(const json& latent) {
 }
 
 std::string outcomeText(const json& outcome, const json& answers) {
+  if (outcome == "BELOW" || outcome == "ABOVE") {
+    const bool isAbove = outcome == "ABOVE";
+    const char* side = answers.at("kind") == "date" ? (isAbove ? "after" : "before")
+                                                    : (isAbove ? "above" : "below");
+    return fmt::format("{} {}", side, outcomeText(answers.at(isAbove ? "max" : "min"), answers));
+  }
   if (outcome.is_string()) return outcome;
   const double value = outcome;
   if (answers.at("kind") == "date")

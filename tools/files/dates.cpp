@@ -110,6 +110,13 @@ void Spelling::learnFromDate(std::string_view text) {
   monthFirst |= second > 12 && first <= 12;
 }
 
+bool lacksCentury(std::string_view date) {
+  // A fraction of a second or an offset from UTC can have four digits too.
+  constexpr std::ptrdiff_t kYearDigits = 4;
+  const std::string_view day = date.substr(0, date.find(':'));
+  return std::ranges::search_n(day, kYearDigits, true, {}, isDigit).empty();
+}
+
 Parsed<std::int64_t> parseDate(std::string_view text, const Spelling& spelling,
                                DatePrecision precision) {
   constexpr Parsed<std::int64_t> kNotADate{.problem = "is not a date like 2030-01-31"};

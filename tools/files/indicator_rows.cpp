@@ -58,6 +58,28 @@ std::vector<std::string> levelsIn(const Cell& cell) {
   return levels;
 }
 
+// A year of two digits is taken to be 2000 to 2068, and only where the question's range, if that
+// is known, lies nearer to it than to the same day of another century.
+std::int64_t readDate(const Cell& cell, const json& answers, DatePrecision precision) {
+  constexpr std::int64_t kYear2000Ms = 946'684'800'000;
+  constexpr double kHalfCenturyMs = 50 * 365.25 * 86'400'000;
+  const std::int64_t date = cell.date(precision);
+  const auto isFar = [&, at = static_cast<double>(date)](const char* end) {
+    return std::abs(answers.value(end, at) - at) >= kHalfCenturyMs;
+  };
+  if (lacksCentury(cell.raw) && (date < kYear2000Ms || isFar("min") || isFar("max"))) {
+    cell.refuse("could be in either of two centuries; write the year with four digits");
+  }
+  return date;
+}
+
+// The API takes 0 for no close time, and refuses any other time that has passed.
+std::int64_t readCloseTime(const Cell& cell) {
+  const std::int64_t time = readDate(cell, json::object(), DatePrecision::day);
+  if (time <= 0) cell.refuse("has passed");
+  return time;
+}
+
 double readForecastValue(const Cell& cell, const json& answers) {
   const double value = readValue(cell, answers, DatePrecision::period);
   if (answers.value("scale", "") == "log" && value <= 0)
@@ -78,7 +100,7 @@ std::optional<std::size_t> findTitleColumn(const Table& table) {
 }
 
 double readValue(const Cell& cell, const json& answers, DatePrecision precision) {
-  if (answers.at("kind") == "date") return static_cast<double>(cell.date(precision));
+  if (answers.at("kind") == "date") return static_cast<double>(readDate(cell, answers, precision));
   if (answers.at("kind") == "numeric") {
     // On an axis in percent, 3% is 3.
     const bool inPercent = answers.value("unit", "") == "%" && cell.raw.ends_with('%');
@@ -148,7 +170,8 @@ class IndicatorRows::Row {
       if (title.empty() || nameKey(title.raw) == "total") title.refuse("is not a question");
       indicator_["title"] = title.text();
       if (const Cell text = cell("criteria"); !text.empty()) indicator_["criteria"] = text.prose();
-      if (const Cell time = cell("closesAt"); !time.empty()) indicator_["closesAt"] = time.date();
+      if (const Cell time = cell("closesAt"); !time.empty())
+        indicator_["closesAt"] = readCloseTime(time);
     }
     answers_["kind"] = kind();
     if (answers_["kind"] == "ordered") answers_["levels"] = levelsIn(cell("levels"));

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
 #include <map>
 #include <nlohmann/json.hpp>
 
@@ -19,6 +21,59 @@ TableOptions withMarketColumns(TableOptions options) {
   return options;
 }
 
+// Words that put the outcome on one side of a value, as in "after 2031-07-11".
+struct Comparison {
+  std::string_view words;
+  bool isAbove = false;
+  bool includesValue = false;
+};
+
+// Each comes before any shorter one that it starts with.
+constexpr auto kComparisons = std::to_array<Comparison>({{">=", true, true},
+                                                         {"≥", true, true},
+                                                         {"at least", true, true},
+                                                         {">", true},
+                                                         {"above", true},
+                                                         {"over", true},
+                                                         {"more than", true},
+                                                         {"after", true},
+                                                         {"later than", true},
+                                                         {"not by", true},
+                                                         {"<=", false, true},
+                                                         {"≤", false, true},
+                                                         {"at most", false, true},
+                                                         {"<"},
+                                                         {"below"},
+                                                         {"under"},
+                                                         {"less than"},
+                                                         {"fewer than"},
+                                                         {"before"},
+                                                         {"earlier than"}});
+
+// The tail of a number or date that the cell names, if it names no single value.
+std::optional<std::string> tailIn(const Cell& cell, const json& answers) {
+  const std::string key = labelKey(cell.raw);
+  if (key == "above" || (key == "never" && answers.at("kind") == "date")) return "ABOVE";
+  if (key == "below") return "BELOW";
+  const auto* comparison = std::ranges::find_if(
+      kComparisons, [&](const Comparison& one) { return key.starts_with(one.words); });
+  if (comparison == kComparisons.end()) return std::nullopt;
+
+  const std::string rest = oneLine(std::string_view(key).substr(comparison->words.size()));
+  Cell bound = cell;
+  bound.raw = rest;
+  // A year stands for its first moment, which does not bound "at most 2031".
+  const bool takesPeriod = comparison->isAbove || !comparison->includesValue;
+  const double value =
+      readValue(bound, answers, takesPeriod ? DatePrecision::period : DatePrecision::day);
+  const double beyond = comparison->isAbove ? value - answers.at("max").get<double>()
+                                            : answers.at("min").get<double>() - value;
+  if (beyond < 0 || (beyond == 0 && comparison->includesValue)) {
+    cell.refuse("could lie inside the question's range; give the value itself, ABOVE or BELOW");
+  }
+  return comparison->isAbove ? "ABOVE" : "BELOW";
+}
+
 json outcomeIn(const Cell& cell, const json& answers) {
   const std::string key = labelKey(cell.raw);
   const bool isLevel = std::ranges::any_of(
@@ -26,6 +81,9 @@ json outcomeIn(const Cell& cell, const json& answers) {
       [&](const json& level) { return labelKey(level.get<std::string>()) == key; });
   if (!isLevel && (key == "na" || key == "n/a" || key == "cancelled" || key == "canceled"))
     return "NA";
+  if (answers.contains("max")) {
+    if (const auto tail = tailIn(cell, answers)) return *tail;
+  }
   if (answers.at("kind") != "yesNo") return readValue(cell, answers, DatePrecision::day);
   const std::optional<bool> yes = parseYesNo(cell.raw);
   if (!yes) cell.refuse("is not YES, NO or NA");

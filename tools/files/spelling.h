@@ -40,6 +40,9 @@ enum class DatePrecision : std::uint8_t {
 Parsed<std::int64_t> parseDate(std::string_view text, const Spelling& spelling = {},
                                DatePrecision precision = DatePrecision::day);
 
+// Whether a date's year has only two digits. parseDate() reads those as 1969 to 2068.
+bool lacksCentury(std::string_view date);
+
 // YES, true, 1, won and the like, or their opposites.
 std::optional<bool> parseYesNo(std::string_view text);
 

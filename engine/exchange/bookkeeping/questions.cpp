@@ -10,8 +10,10 @@ void keep(Books& books, const Event& event, const QuestionCreated& fact) {
   claimExternalId(books, event, Named::question, event.account, fact.terms.externalId);
 }
 
-void keep(Books& books, const Event& /*event*/, const QuestionEdited& fact) {
-  books.questions.edit(fact.question).terms = fact.terms;
+void keep(Books& books, const Event& event, const QuestionEdited& fact) {
+  Question& question = books.questions.edit(fact.question);
+  if (!fact.terms.isWordedAs(question.terms)) question.rewordedAt = event.at;
+  question.terms = fact.terms;
 }
 
 void keep(Books& books, const Event& event, const QuestionChanged& fact) {
@@ -21,6 +23,7 @@ void keep(Books& books, const Event& event, const QuestionChanged& fact) {
   if (fact.status != Status::final || fact.resolution != question.resolution) {
     question.resolver = fact.resolution ? event.actor : 0;
     question.resolvedAt = fact.resolution ? event.at : 0;
+    question.resolvedByAdmin = fact.resolution && event.byAdmin;
   }
   question.status = fact.status;
   question.resolution = fact.resolution;

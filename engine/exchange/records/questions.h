@@ -24,10 +24,15 @@ struct QuestionTerms {
   // For a mirror of a question elsewhere: its key there ("manifold:abc123"), and its page.
   std::string source;
   std::string sourceUrl;
+
+  bool isWordedAs(const QuestionTerms& other) const {
+    return title == other.title && criteria == other.criteria;
+  }
 };
 
 struct Resolution {
-  enum class Kind : std::uint8_t { notApplicable, no, yes, value };
+  // `below` and `above` are the tails of a number or date, whose value may never be known.
+  enum class Kind : std::uint8_t { notApplicable, no, yes, value, below, above };
   Kind kind = Kind::notApplicable;
   // A number, a date in epoch milliseconds, or a level counted from 0.
   double value = 0;
@@ -52,6 +57,10 @@ struct Question {
   // The tournament for whose market it was written, if any.
   Id tournament = 0;
   Id circle = kEveryone;
+  // When its title or criteria last changed.
+  Time rewordedAt = 0;
+  // Whether an admin gave the resolution in its creator's place. Only admins can then change it.
+  bool resolvedByAdmin = false;
 
   // When it closes or becomes final by itself.
   Time dueAt() const {

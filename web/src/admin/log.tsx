@@ -11,7 +11,10 @@ type Entry = Schema<"AdminAction">;
 
 function deedOf({ action, account, amount = 0, question, outcome, ...entry }: Entry): string {
   const [person, market] = [account?.name ?? "", `“${entry.marketTitle ?? ""}”`];
-  const [asked, tournament] = [`“${question?.title ?? ""}”`, `“${entry.tournament?.title ?? ""}”`];
+  const [asked, tournament] = [
+    `“${entry.questionTitle ?? ""}”`,
+    `“${entry.tournament?.title ?? ""}”`,
+  ];
   const answered = question && outcome !== undefined ? outcomeText(question.answers, outcome) : "";
   return {
     grant: `granted ${person} ${credits(amount)} credits`,
@@ -27,7 +30,8 @@ function deedOf({ action, account, amount = 0, question, outcome, ...entry }: En
     hideComment: `hid a comment by ${person} on ${market}`,
     resolve: `resolved ${asked}: ${answered}`,
     finalize: `made ${asked} final: ${answered}`,
-    closeQuestion: `closed ${asked}, or withdrew its answer`,
+    withdraw: `withdrew the answer to ${asked}`,
+    closeQuestion: `closed ${asked}${entry.previousOutcome === undefined ? "" : ", withdrawing its answer"}`,
     editQuestion: `edited ${asked}`,
     editMarket: `edited ${market}`,
     cancelMarket: `cancelled ${market}`,

@@ -96,8 +96,16 @@ export function movedTo(answers: Answers, estimate: Estimate, share: number): Es
   return { range: rangeAround(answers, share, reachOf(answers, estimate.range)) };
 }
 
+function tailText(answers: Answers, tail: "BELOW" | "ABOVE"): string {
+  const { kind, min = 0, max = 0 } = answers;
+  const end = outcomeText(answers, tail === "BELOW" ? min : max);
+  if (kind === "date") return tail === "BELOW" ? `Before ${end}` : `Not by ${end}`;
+  return tail === "BELOW" ? `Below ${end}` : `Above ${end}`;
+}
+
 export function outcomeText(answers: Answers, outcome: Outcome): string {
   if (outcome === "NA") return "Cancelled";
+  if (outcome === "BELOW" || outcome === "ABOVE") return tailText(answers, outcome);
   if (typeof outcome === "string") return outcome;
   if (answers.kind === "numeric") return [format(",~g")(outcome), answers.unit].join(" ").trim();
   return answers.kind === "date" ? day(outcome) : axisOf(answers).text(outcome);

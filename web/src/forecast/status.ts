@@ -7,6 +7,7 @@ export function statusText({
   closesAt,
   finalAt,
   resolvedAt,
+  resolvedByAdmin,
 }: Schema<"QuestionFacts">): string {
   switch (status) {
     case "open":
@@ -14,7 +15,7 @@ export function statusText({
     case "closed":
       return "Waiting for its answer";
     case "provisional":
-      return `Can still be corrected; final ${fromNow(Math.max(finalAt ?? 0, Date.now() + 1000))}`;
+      return `${resolvedByAdmin ? "Answered by an admin" : "Can still be corrected"}; final ${fromNow(Math.max(finalAt ?? 0, Date.now() + 1000))}`;
     case "final":
       return resolvedAt === undefined ? "Resolved" : `Resolved ${fromNow(resolvedAt)}`;
   }

@@ -1,10 +1,19 @@
-import { AlarmClock, Coins, Gavel, Lightbulb, MessageCircle, Repeat } from "lucide-preact";
+import {
+  AlarmClock,
+  Coins,
+  Gavel,
+  Lightbulb,
+  MessageCircle,
+  Pencil,
+  Repeat,
+  Undo2,
+} from "lucide-preact";
 import type { JSX } from "preact";
 
 import { accountId } from "../account/session";
 import { SignedIn } from "../account/sign-in";
 import { answer, api } from "../api/client";
-import type { Schema } from "../api/types";
+import type { Outcome, Schema } from "../api/types";
 import { countUnread, unreadCount } from "../community/bell";
 import { outcomeText } from "../forecast/answers";
 import { credits, fromNow, signedCredits } from "../lib/format";
@@ -21,24 +30,43 @@ const KINDS = {
   resolution: { Icon: Gavel, tab: "/comments" },
   proposal: { Icon: Lightbulb, tab: "/manage" },
   due: { Icon: AlarmClock, tab: "" },
+  withdrawal: { Icon: Undo2, tab: "" },
+  rewording: { Icon: Pencil, tab: "/history" },
+  ruling: { Icon: Gavel, tab: "" },
 };
 
-function resolutionText({
-  title,
-  answers,
-  outcome,
-  status,
-  finalAt = 0,
-}: Schema<"Question">): string {
-  if (outcome === undefined) return `The answer to “${title}” was given, and then withdrawn.`;
-  const resolved = `“${title}” was resolved: ${outcomeText(answers, outcome)}.`;
-  return status === "final"
-    ? resolved
-    : `${resolved} If that is wrong, say so before it is final ${fromNow(finalAt)}.`;
+/** The answer that the notification tells of, and the one before it. Empty where there is none. */
+function answersIn({ question, outcome, previousOutcome }: Notification): [string, string] {
+  const text = (one?: Outcome): string =>
+    question && one !== undefined ? outcomeText(question.answers, one) : "";
+  return [text(outcome), text(previousOutcome)];
+}
+
+function resolutionText(notification: Notification): string {
+  const { question, questionTitle = "", finalAt = 0 } = notification;
+  const [given, before] = answersIn(notification);
+  const told = before
+    ? `The answer to “${questionTitle}” was corrected from ${before} to ${given}.`
+    : `“${questionTitle}” was resolved: ${given}.`;
+  const isPending = question?.status === "provisional" && question.finalAt === finalAt;
+  return isPending
+    ? `${told} If that is wrong, say so before it is final ${fromNow(finalAt)}.`
+    : told;
+}
+
+function rulingText(notification: Notification): string {
+  const asked = `“${notification.questionTitle ?? ""}”`;
+  const [given, before] = answersIn(notification);
+  if (!given) return `An admin withdrew the answer ${before} to your question ${asked}.`;
+  if (!before) return `An admin resolved your question ${asked}: ${given}.`;
+  return given === before
+    ? `An admin upheld the answer ${given} to your question ${asked}.`
+    : `An admin corrected the answer to your question ${asked} from ${before} to ${given}.`;
 }
 
 function textOf(notification: Notification): string {
   const { kind, amount = 0, question, comment, proposal } = notification;
+  const { questionTitle = "", previousTitle = "" } = notification;
   switch (kind) {
     case "payout":
       if (isForPoints(notification)) return `You scored ${signedCredits(amount)} points.`;
@@ -48,11 +76,19 @@ function textOf(notification: Notification): string {
     case "reply":
       return `${comment?.author.name ?? ""} replied: ${comment?.text?.replace(/^>.*$/gm, "") ?? "(hidden)"}`;
     case "resolution":
-      return question ? resolutionText(question) : "";
+      return resolutionText(notification);
+    case "withdrawal":
+      return `The answer ${answersIn(notification)[1]} to “${questionTitle}” was withdrawn.`;
+    case "ruling":
+      return rulingText(notification);
+    case "rewording":
+      return previousTitle === questionTitle
+        ? `The criteria of “${questionTitle}” were changed.`
+        : `“${previousTitle}” was reworded to “${questionTitle}”`;
     case "proposal":
       return `${proposal?.proposer.name ?? ""} proposed “${proposal?.title ?? ""}”`;
     case "due":
-      return `Your question “${question?.title ?? ""}” has closed${question?.status === "closed" ? ", and is waiting for your answer" : ""}.`;
+      return `Your question “${questionTitle}” has closed${question?.status === "closed" ? ", and is waiting for your answer" : ""}.`;
   }
 }
 

@@ -4,6 +4,7 @@ import { useRoute } from "preact-iso/router";
 import { answer, api, at } from "../api/client";
 import { OutcomeBadge } from "../forecast/estimate-bar";
 import { OtherPrices, Rules } from "../forecast/question-facts";
+import { QuestionVersions } from "../forecast/question-versions";
 import { statusText } from "../forecast/status";
 import { useLoad } from "../lib/use-load";
 import { QuestionControls } from "../market/manage/question-controls";
@@ -33,6 +34,14 @@ export function QuestionPage(): JSX.Element {
               <Rules question={question} />
               <QuestionControls id={id} question={question} onDone={loaded.reload} />
             </Card>
+            {question.rewordedAt !== undefined && (
+              <Card
+                title="It has been reworded"
+                lead="Bets made on an earlier wording still stand."
+              >
+                <QuestionVersions id={id} rewordedAt={question.rewordedAt} />
+              </Card>
+            )}
             <Card
               title="Its price in each market"
               lead="Each market has its own traders and its own evidence, so they can differ."

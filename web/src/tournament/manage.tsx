@@ -68,7 +68,7 @@ export function MembersTab({ tournament, reload }: TabProps): JSX.Element {
                     <small>Joined {fromNow(joinedAt)}</small>
                   </span>
                   {account.id === organiser.id && <span class="badge">Organiser</span>}
-                  {account.id !== organiser.id && invitation && (
+                  {account.id !== organiser.id && invitation && !isOver(tournament) && (
                     <ConfirmButton
                       text="Remove"
                       action="Remove this member"

@@ -8,6 +8,7 @@ import { useMarket } from "../context";
 import { LatentHistory } from "./latent-history";
 import { PriceHistory } from "./price-history";
 import { RecentBets } from "./recent-bets";
+import { Rewordings } from "./rewordings";
 
 export function HistoryTab(): JSX.Element {
   const { id, indicators } = useMarket();
@@ -18,6 +19,7 @@ export function HistoryTab(): JSX.Element {
   );
   return (
     <>
+      <Rewordings />
       {indicators.length > 1 && (
         <Card
           title="The big picture over time"

@@ -20,10 +20,11 @@ export function deed({ latent, indicators }: Market, bet: Schema<"Bet">): string
       ? "sold their position"
       : `sold ${percent(bet.sold ?? 0)} of their position`;
   if (kind === "scenario") return "proposed a scenario";
+  const asked = `“${bet.questionTitle ?? ""}”${bet.reworded ? " (since reworded)" : ""}`;
   if (question && (kind === "news" || kind === "price")) {
-    return `moved “${question.title}” from ${estimateText(question.answers, before)} to ${estimateText(question.answers, after)}`;
+    return `moved ${asked} from ${estimateText(question.answers, before)} to ${estimateText(question.answers, after)}`;
   }
-  if (question) return `changed how “${question.title}” depends on the big picture`;
+  if (question) return `changed how ${asked} depends on the big picture`;
   if (latent.factors && (kind === "latent" || kind === "cloud")) return "moved the ellipse";
   if (kind === "latent") {
     return `moved the curve from ${valueText(latent, spreadOf(before).mean)} to ${spreadText(latent, spreadOf(after))}`;

@@ -3,8 +3,9 @@ import { useState } from "preact/hooks";
 
 import { account, server } from "../../account/session";
 import { answer, api, at } from "../../api/client";
-import type { Outcome, Schema } from "../../api/types";
+import type { Answers, Outcome, Schema } from "../../api/types";
 import { RuleFields } from "../../create/question-fields";
+import { outcomeText } from "../../forecast/answers";
 import { ValueField } from "../../forecast/value-field";
 import { bindText } from "../../lib/editing";
 import { fromNow } from "../../lib/format";
@@ -12,7 +13,7 @@ import { useEditing } from "../../lib/use-editing";
 import { ActionButton } from "../../ui/action-button";
 import { Choice } from "../../ui/choice";
 import { DialogButton } from "../../ui/dialog-button";
-import { Check, TextField } from "../../ui/fields";
+import { SelectField, TextField } from "../../ui/fields";
 import { Form } from "../../ui/form";
 
 interface Props {
@@ -34,6 +35,40 @@ function graceText(): string {
     : "It is final at once.";
 }
 
+interface ValueAnswerProps {
+  answers: Answers;
+  outcome: Outcome | undefined;
+  onChange: (outcome: Outcome | undefined) => void;
+}
+
+/** A number, date or level, or one of the answers that need no value. */
+function ValueAnswer({ answers, outcome, onChange }: ValueAnswerProps): JSX.Element {
+  const tails = answers.kind === "ordered" ? [] : ["BELOW", "ABOVE"];
+  const word = typeof outcome === "string" ? outcome : undefined;
+  return (
+    <>
+      <SelectField<string | undefined>
+        label="What happened"
+        options={[
+          [undefined, "The answer is known"],
+          ...tails.map((tail) => [tail, outcomeText(answers, tail)] as const),
+          ["NA", "Cancel it (N/A)"],
+        ]}
+        value={word}
+        onChange={onChange}
+      />
+      {word === undefined && (
+        <ValueField
+          label="The answer"
+          answers={answers}
+          value={typeof outcome === "number" ? outcome : undefined}
+          onChange={onChange}
+        />
+      )}
+    </>
+  );
+}
+
 function ResolveForm({ id, question: { title, answers }, onDone }: Props): JSX.Element {
   const [outcome, setOutcome] = useState<Outcome>();
   const submit = async (): Promise<void> => {
@@ -48,19 +83,7 @@ function ResolveForm({ id, question: { title, answers }, onDone }: Props): JSX.E
       {answers.kind === "yesNo" ? (
         <Choice label="The answer" options={VERDICTS} value={outcome} onChange={setOutcome} />
       ) : (
-        <>
-          <ValueField
-            label="The answer"
-            answers={answers}
-            value={typeof outcome === "number" ? outcome : undefined}
-            onChange={setOutcome}
-          />
-          <Check
-            label="Cancel it (N/A)"
-            checked={outcome === "NA"}
-            onChange={(cancel) => setOutcome(cancel ? "NA" : undefined)}
-          />
-        </>
+        <ValueAnswer answers={answers} outcome={outcome} onChange={setOutcome} />
       )}
       <p class="aside">This holds in every market that has the question. {graceText()}</p>
     </Form>
@@ -81,6 +104,7 @@ function EditForm({ id, question: { title, criteria, closesAt }, onDone }: Props
     <Form action="Save" submit={submit}>
       <TextField label="Question" required {...bindText(editing, "title")} />
       <RuleFields {...editing} />
+      <p class="aside">The earlier wording stays on show, and everyone who has bet is told.</p>
     </Form>
   );
 }
@@ -103,6 +127,9 @@ export function QuestionControls(props: Props): JSX.Element | null {
     },
   });
   if (!mayRun(question) || status === "final") return null;
+  if (question.resolvedByAdmin && !account.value?.admin) {
+    return <p class="aside">An admin gave this answer, so only an admin can change it.</p>;
+  }
   return (
     <div class="chips">
       <DialogButton text="Edit" title="Edit the question">

@@ -8,6 +8,7 @@ import { EstimateBar, EstimateChange, OutcomeBadge } from "../../forecast/estima
 import { linksText } from "../../forecast/latent";
 import { statusText } from "../../forecast/status";
 import { dragging } from "../../lib/drag";
+import { fromNow } from "../../lib/format";
 import { useOnScreen } from "../../lib/use-on-screen";
 import { useFloor } from "../context";
 import { questionOf } from "../desk";
@@ -76,6 +77,7 @@ function subtitle(latent: Latent, indicator: Indicator): string {
     range && outcome === undefined && `Probably ${intervalText(answers, range)}`,
     indicator.status === "open" && latent.kind !== "classes" && linksText(latent, indicator),
     statusText(indicator),
+    indicator.rewordedAt !== undefined && `Reworded ${fromNow(indicator.rewordedAt)}`,
   ];
   return parts.filter(Boolean).join(" · ");
 }
