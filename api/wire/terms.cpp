@@ -62,7 +62,10 @@ bool isMidnight(double date) {
 }
 
 void requireMilliseconds(const Value& date, bool mayBeNearEpoch) {
+  constexpr double kYear1000Ms = -30'610'224'000'000;
   const double given = date.number();
+  // A browser's date field takes 75 for the year 75.
+  if (given < kYear1000Ms) date.refuse("must be a date whose year has four digits");
   if (std::abs(given) <= static_cast<double>(kTimeMax) && (mayBeNearEpoch || !isNearEpoch(given))) {
     return;
   }

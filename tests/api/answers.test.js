@@ -175,6 +175,7 @@ for (const [database, server] of Object.entries(servers)) {
           await assert.rejects(resolve(creator, id, outcome), refusal("outcome"));
         }
       }
+      await assert.rejects(resolve(creator, ahead.id, Date.parse("0031-07-05")), /four digits/);
       const day = Date.UTC(1970, 0, 23);
       assert.equal((await resolve(creator, century.id, day)).outcome, day);
     });
