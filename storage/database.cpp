@@ -2,45 +2,31 @@
 
 #include <fmt/core.h>
 
-#include <filesystem>
-#include <fstream>
 #include <utility>
 
 #include "storage/migrations.h"
+#include "storage/sql/sqlite_file.h"
 
 namespace lavex {
 namespace {
 
-// It will hold password hashes. SQLite gives its other files the same permissions.
-void createPrivately(const std::string& path) {
-  namespace fs = std::filesystem;
-  if (fs::exists(path) || !std::ofstream(path, std::ios::app)) return;
-  fs::permissions(path, fs::perms::owner_read | fs::perms::owner_write);
+bool createsDatabase(Database::Role role) {
+  return role == Database::Role::server || role == Database::Role::founder;
 }
 
 }  // namespace
 
-Database::Database(std::string location, Role role) : location_(std::move(location)) {
-  if (!isShared()) {
-    if (location_.empty() || location_ == ":memory:" ||
-        location_.find("://") != std::string::npos) {
-      throw std::runtime_error("the database must be a file's path or a postgres:// URL");
-    }
-    if (role == Role::auditor && !std::filesystem::exists(location_)) {
-      throw std::runtime_error(fmt::format("there is no database at {}", location_));
-    }
-    if (role == Role::server &&
-        !serving_.emplace(location_, sql::FileLock::Purpose::serving).tryLock()) {
-      throw std::runtime_error(fmt::format(
-          "another server is running on {}: only PostgreSQL takes several at once", location_));
-    }
-    createPrivately(location_);
-  }
+Database::Database(std::string location, Role role) : location_(std::move(location)), role_(role) {
+  if (!isShared()) prepareFile();
   std::unique_ptr<sql::Connection> connection = connect();
-  if (role != Role::auditor) {
-    migrate(*connection, isShared());
-  } else if (const auto version = schemaVersion(*connection, isShared()); version == 0) {
+  const std::int64_t version = schemaVersion(*connection, isShared());
+  // A SQLite file has its tables before it has its name, so one without them has lost them.
+  if (version == 0 && !(isShared() && createsDatabase(role))) {
     throw std::runtime_error("the database holds no exchange");
+  }
+  if (role != Role::auditor) {
+    if (!isShared()) sql::stampSqliteFile(location_, *connection);
+    migrate(*connection, isShared());
   } else if (version < std::ssize(migrationScripts())) {
     throw std::runtime_error(
         "the database is from an older Lavex: `lavex serve` brings it up to date");
@@ -48,14 +34,40 @@ Database::Database(std::string location, Role role) : location_(std::move(locati
   giveBack(std::move(connection));
 }
 
+void Database::prepareFile() {
+  sql::requireFilePath(location_);
+  if (role_ == Role::server &&
+      !serving_.emplace(location_, sql::FileLock::Purpose::serving).tryLock()) {
+    throw std::runtime_error(fmt::format(
+        "another server is running on {}: only PostgreSQL takes several at once", location_));
+  }
+  if (createsDatabase(role_)) {
+    sql::FileLock creating(location_, sql::FileLock::Purpose::creating);
+    creating.lock();
+    if (!std::filesystem::exists(location_)) {
+      sql::createSqliteFile(location_, [](sql::Connection& blank) { migrate(blank, false); });
+    }
+  }
+  sql::requireSoundFiles(location_);
+  if (role_ == Role::auditor && !sql::isWritable(location_) && !sql::hasWriteAheadLog(location_)) {
+    immutableSince_ = std::filesystem::last_write_time(location_);
+  }
+}
+
 std::unique_ptr<sql::Connection> Database::connect() const {
-  return isShared() ? sql::connectPostgres(location_) : sql::connectSqlite(location_);
+  if (isShared()) {
+    return sql::connectPostgres(location_,
+                                role_ == Role::auditor ? sql::Access::read : sql::Access::write);
+  }
+  return sql::connectSqlite(
+      location_, immutableSince_ ? sql::SqliteMode::immutable : sql::SqliteMode::existing);
 }
 
 void Database::read(const std::function<void(Queries&)>& work) {
   std::unique_ptr<sql::Connection> connection = borrow();
   try {
     sql::Transaction transaction(*connection, sql::Access::read);
+    if (isShared()) logWatch_.check(*connection);
     Queries queries(*connection, states_);
     work(queries);
     transaction.commit();
@@ -64,6 +76,9 @@ void Database::read(const std::function<void(Queries&)>& work) {
     throw;
   }
   giveBack(std::move(connection));
+  if (immutableSince_ && *immutableSince_ != std::filesystem::last_write_time(location_)) {
+    throw std::runtime_error(fmt::format("{} changed while it was read: try again", location_));
+  }
 }
 
 std::shared_ptr<void> Database::lockMarket(Id market) {

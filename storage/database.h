@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -8,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "storage/log_watch.h"
 #include "storage/queries.h"
 #include "storage/sql/connection.h"
 #include "storage/sql/file_lock.h"
@@ -22,8 +24,10 @@ class Database {
     // Creates and migrates it, and takes a SQLite file for itself.
     server,
     // Creates and migrates it.
+    founder,
+    // Needs it to exist, and migrates it.
     visitor,
-    // Needs it to exist at this program's schema version.
+    // Needs it to exist at this program's schema version, and only reads.
     auditor,
   };
 
@@ -33,6 +37,8 @@ class Database {
   // Whether several servers can run on it.
   bool isShared() const { return sql::isPostgresUrl(location_); }
   StateCache& states() { return states_; }
+  // Null for SQLite, which has no standby to fall back to.
+  LogWatch* logWatch() { return isShared() ? &logWatch_ : nullptr; }
   std::unique_ptr<sql::Connection> connect() const;
 
   // Runs `work` on one moment of the database. Long jobs must leave gaps between their reads:
@@ -45,11 +51,16 @@ class Database {
   std::shared_ptr<void> lockMarket(Id market);
 
  private:
+  void prepareFile();
   std::unique_ptr<sql::Connection> borrow();
   void giveBack(std::unique_ptr<sql::Connection> connection);
 
   std::string location_;
+  Role role_;
   std::optional<sql::FileLock> serving_;
+  // For a file in a read-only place, which is read without locks: when it was last changed.
+  std::optional<std::filesystem::file_time_type> immutableSince_;
+  LogWatch logWatch_;
   StateCache states_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<sql::Connection>> idle_;

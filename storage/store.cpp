@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <limits>
+#include <random>
 #include <set>
 #include <utility>
 
 #include "storage/community_rows.h"
+#include "storage/log_watch.h"
 #include "storage/queries.h"
 #include "storage/question_history.h"
 #include "storage/rows.h"
@@ -38,7 +40,8 @@ Time earliestDeadline(sql::Connection& connection) {
       " UNION ALL SELECT min(due_at) FROM tournaments WHERE due_at > 0) AS earliest");
 }
 
-Store::Store(Connect connect, StateCache& states) : connect_(std::move(connect)), states_(states) {
+Store::Store(Connect connect, StateCache& states, LogWatch* watch)
+    : connect_(std::move(connect)), states_(states), watch_(watch) {
   using Pair = std::pair<Id, Id>;
   books_.accounts.load = [this](Id id) { return rows::account(*connection_, id); };
   books_.credentials.load = [this](Id id) { return rows::credential(*connection_, id); };
@@ -77,6 +80,7 @@ void Store::begin() {
 Seq Store::open() {
   if (!connection_) connection_ = connect_();
   connection_->begin(sql::Access::write);
+  if (watch_ != nullptr) return watch_->check(*connection_);
   return Queries(*connection_, states_).lastSeq();
 }
 
@@ -118,6 +122,7 @@ Commit Store::commit() {
   for (const Event& event : commit.events) rows::announce(*connection_, books_, event);
   connection_->commit();
 
+  if (watch_ != nullptr && !commit.events.empty()) watch_->notice(commit.events.back());
   for (const Event& event : commit.events) {
     if (event.after) states_.add(event);
   }
@@ -167,6 +172,18 @@ void Store::remember(Id actor, std::string_view key, const PastRequest& request,
       "INSERT INTO requests VALUES ($1, $2, $3, $4)"
       " ON CONFLICT (actor, name) DO UPDATE SET expires_at = $3, record = $4",
       {actor, sql::Bytes{key}, now + kIdempotencyMs, sql::Bytes{encode(request)}});
+}
+
+void Store::probe(std::size_t bytes) {
+  // Random, or PostgreSQL would compress it to nothing.
+  std::minstd_rand random(books_.lastSeq);
+  std::string filler(bytes, 0);
+  for (char& byte : filler) byte = static_cast<char>(random());
+  // No request has an empty key.
+  const sql::Bytes key;
+  connection_->run("INSERT INTO requests VALUES ($1, $2, 0, $3)",
+                   {kOperator, key, sql::Bytes{filler}});
+  connection_->run("DELETE FROM requests WHERE actor = $1 AND name = $2", {kOperator, key});
 }
 
 void Store::forgetRequests(Time now) {

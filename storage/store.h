@@ -12,6 +12,7 @@
 
 namespace lavex {
 
+class LogWatch;
 class StateCache;
 
 inline constexpr std::int64_t kIdempotencyMs = 24LL * 60 * 60 * 1000;
@@ -30,7 +31,7 @@ class Store {
  public:
   using Connect = std::function<std::unique_ptr<sql::Connection>()>;
 
-  Store(Connect connect, StateCache& states);
+  Store(Connect connect, StateCache& states, LogWatch* watch = nullptr);
   Store(const Store&) = delete;
   Store& operator=(const Store&) = delete;
 
@@ -50,6 +51,9 @@ class Store {
   // Deletes some of the oldest that have expired.
   void forgetRequests(Time now);
 
+  // Gives the commit this much to write, and changes nothing.
+  void probe(std::size_t bytes);
+
   // For rows that are no part of the books, in the same transaction.
   sql::Connection& connection() { return *connection_; }
 
@@ -60,6 +64,7 @@ class Store {
 
   Connect connect_;
   StateCache& states_;
+  LogWatch* watch_;
   std::unique_ptr<sql::Connection> connection_;
   Books books_;
   std::optional<Time> nextDeadline_;

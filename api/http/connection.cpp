@@ -129,6 +129,10 @@ class Connection final : public Request, public std::enable_shared_from_this<Con
     }
     ++site_.requestsUnderWay;
     underWay_ = true;
+    // Counted first, so that the server cannot end between this check and the answer.
+    if (site_.draining) {
+      return refuse({Fault::unavailable, "unavailable", "the server is shutting down"});
+    }
     site_.handler(shared_from_this());
   }
 

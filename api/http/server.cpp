@@ -12,6 +12,7 @@
 #include <deque>
 #include <optional>
 #include <thread>
+#include <utility>
 
 #include "api/app/log.h"
 #include "api/http/site.h"
@@ -25,6 +26,8 @@ using boost::system::error_code;
 using namespace std::chrono_literals;
 
 constexpr auto kDrainTimeMax = 10s;
+// The end of that time, left for work in progress to finish and for its refusals to be sent.
+constexpr auto kRefusingTime = 5s;
 
 address parseAddress(const std::string& text) {
   error_code error;
@@ -114,6 +117,7 @@ class Server::Loops {
 
   Site site;
   std::optional<tcp::acceptor> acceptor;
+  std::function<void()> refuseRest;
 
  private:
   static void spin(asio::io_context& context) {
@@ -148,7 +152,9 @@ class Server::Loops {
   }
 
   void drain(std::chrono::steady_clock::time_point deadline) {
-    if (site.requestsUnderWay == 0 || std::chrono::steady_clock::now() > deadline) {
+    const auto now = std::chrono::steady_clock::now();
+    if (refuseRest && now > deadline - kRefusingTime) std::exchange(refuseRest, nullptr)();
+    if (site.requestsUnderWay == 0 || now > deadline) {
       for (asio::io_context& context : contexts_) context.stop();
       return;
     }
@@ -177,7 +183,8 @@ std::string Server::url() const {
 
 std::size_t Server::connections() const { return loops_->site.census.connections(); }
 
-void Server::run(Handler handler, RefusalWriter refusalWriter) {
+void Server::run(Handler handler, RefusalWriter refusalWriter, std::function<void()> refuseRest) {
+  loops_->refuseRest = std::move(refuseRest);
   loops_->site.handler = std::move(handler);
   loops_->site.refusalWriter = std::move(refusalWriter);
   loops_->run();

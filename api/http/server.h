@@ -34,8 +34,9 @@ class Server {
 
   std::string url() const;
   std::size_t connections() const;
-  // Serves until SIGINT or SIGTERM, then answers the requests under way and returns.
-  void run(Handler handler, RefusalWriter refusalWriter);
+  // Serves until SIGINT or SIGTERM, then answers the requests under way and returns, within 10
+  // seconds. After 5 it calls `refuseRest`, which must see that those left are refused.
+  void run(Handler handler, RefusalWriter refusalWriter, std::function<void()> refuseRest);
 
  private:
   class Loops;

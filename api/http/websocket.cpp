@@ -131,8 +131,10 @@ class WebSocket final : public Channel, public std::enable_shared_from_this<WebS
   }
 
   void close() override {
-    asio::post(executor_,
-               [self = shared_from_this()] { self->stream_.next_layer().outbox->drop(); });
+    // In two steps, so that the outbox first hands the socket what was sent just before.
+    asio::post(executor_, [self = shared_from_this()] {
+      asio::post(self->executor_, [self] { self->stream_.next_layer().outbox->drop(); });
+    });
   }
 
  private:

@@ -2,6 +2,7 @@
 #include "api/app/metrics.h"
 #include "api/pages/pages.h"
 #include "api/stream/hub.h"
+#include "api/wire/errors.h"
 
 namespace lavex::api {
 namespace {
@@ -18,6 +19,13 @@ void getServer(Call& call) {
     out.field("membersOnly", context.settings.membersOnly);
     out.field("manifold", !context.settings.manifoldUrl.empty());
   });
+}
+
+void getHealth(Call& call) {
+  call.context.service.checkHealth(
+      [self = call.shared_from_this()](const std::exception_ptr& error) {
+        error ? self->respond(errorResponse(error, "GET /healthz")) : self->replyDone();
+      });
 }
 
 void getMetrics(Call& call) {
@@ -47,7 +55,7 @@ std::function<void(Call&)> embeddedFile(std::string_view path) {
 
 Routes serverRoutes() {
   return {
-      {"GET", "/healthz", Access::probe, &Call::replyDone},
+      {"GET", "/healthz", Access::probe, getHealth},
       {"GET", "/metrics", Access::outsider, getMetrics},
       {"GET", "/v1/server", Access::outsider, getServer},
       {"GET", "/v1/stream", Access::anyone, openStream},

@@ -2,14 +2,17 @@
 
 #include <utility>
 
-#include "engine/core/refusal.h"
-
 namespace lavex {
 namespace {
 
 constexpr std::int64_t kRepeatedWarningPauseMs = 10'000;
 
 }  // namespace
+
+Refusal shuttingDown() {
+  return {Fault::unavailable, "unavailable",
+          "the server is shutting down, and did not carry out this request"};
+}
 
 ServiceContext::ServiceContext(ServiceOptions options)
     : rules(options.rules),

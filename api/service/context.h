@@ -9,9 +9,12 @@
 
 #include "api/service/scheduler.h"
 #include "api/service/service.h"
+#include "engine/core/refusal.h"
 #include "storage/database.h"
 
 namespace lavex {
+
+Refusal shuttingDown();
 
 // What all the parts of one service share.
 class ServiceContext {
@@ -45,7 +48,10 @@ class ServiceContext {
   const Rules rules;
   Database database;
   const std::shared_ptr<Scheduler> scheduler;
+  // Once set, no new request is taken and no background work starts.
   std::atomic<bool> isStopping = false;
+  // Once set, the requests that were taken before are refused too.
+  std::atomic<bool> refusesWaiting = false;
 
   std::atomic<std::int64_t> commits = 0;
   std::atomic<std::int64_t> failedCommits = 0;

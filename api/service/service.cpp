@@ -1,11 +1,14 @@
 #include "api/service/service.h"
 
+#include <chrono>
+#include <condition_variable>
 #include <future>
 #include <set>
 #include <utility>
 
 #include "api/service/callers.h"
 #include "api/service/feed.h"
+#include "api/service/health.h"
 #include "api/service/market_queues.h"
 #include "api/service/paymaster.h"
 #include "api/service/scorekeeper.h"
@@ -25,7 +28,19 @@ using SubmissionPtr = std::shared_ptr<Submission>;
 }  // namespace
 
 struct Service::Parts {
-  explicit Parts(ServiceOptions options) : context(std::move(options)) {}
+  explicit Parts(ServiceOptions options) : context(std::move(options)) {
+    feed.subscribe([this](const EventBatch& events) { callers.notice(events); });
+  }
+
+  void stop() {
+    context.isStopping = true;
+    context.scheduler->stop();
+  }
+
+  bool isRewound() {
+    const LogWatch* watch = context.database.logWatch();
+    return watch != nullptr && watch->isRewound();
+  }
 
   // Takes up what an earlier run left undone, and starts the timers.
   void serve() {
@@ -98,11 +113,13 @@ struct Service::Parts {
   }
 
   // Answers at once, and returns true, if the server cannot take the request.
-  bool turnsAway(Submission& submission) const {
-    if (!context.isStopping && context.waiting <= kWaitingRequestsMax) return false;
+  bool turnsAway(Submission& submission) {
+    // Parts that are stopped by a rewind fail the request as they would with no database.
+    const bool isShuttingDown = context.isStopping && !isRewound();
+    if (!isShuttingDown && context.waiting <= kWaitingRequestsMax) return false;
     submission.answer(std::make_exception_ptr(
-        context.isStopping
-            ? Refusal(Fault::unavailable, "unavailable", "the server is shutting down")
+        isShuttingDown
+            ? shuttingDown()
             : Refusal(Fault::unavailable, "overloaded", "too many requests are waiting")));
     return true;
   }
@@ -163,31 +180,69 @@ struct Service::Parts {
   MarketQueues queues{context, feed, writer, netter};
   Paymaster paymaster{context, writer};
   Scorekeeper scorekeeper{context, writer};
+  Health health{context, writer};
   bool isServer = false;
   Time sweptAt = 0;
   std::atomic<bool> isTidying = false;
 };
 
-Service::Service(ServiceOptions options) {
-  const bool isVisitor = options.visitor;
-  parts_ = std::make_unique<Parts>(std::move(options));
-  parts_->feed.subscribe([this](const EventBatch& events) { parts_->callers.notice(events); });
-  if (!isVisitor) parts_->serve();
+Service::Service(ServiceOptions options)
+    : options_(std::move(options)), parts_(std::make_shared<Parts>(options_)) {
+  if (options_.visitor) return;
+  parts_->serve();
+  if (options_.scheduler) return;
+  supervisor_ = std::jthread([this](const std::stop_token& stop) { supervise(stop); });
 }
 
 Service::~Service() { stop(); }
 
+std::shared_ptr<Service::Parts> Service::parts() const {
+  const std::lock_guard lock(partsMutex_);
+  return parts_;
+}
+
+// It has a thread of its own, as the parts' threads may all be waiting for the database.
+void Service::supervise(const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any stopped;
+  while (!stopped.wait_for(lock, stop, std::chrono::milliseconds(kTickPauseMs),
+                           [&] { return stop.stop_requested(); })) {
+    const std::shared_ptr<Parts> current = parts();
+    current->health.failOverdue();
+    try {
+      if (current->isRewound()) replaceParts(*current);
+    } catch (const std::exception&) {
+      current->context.warnOfCurrentError();
+    }
+  }
+}
+
+void Service::replaceParts(Parts& old) {
+  old.stop();
+  const auto fresh = std::make_shared<Parts>(options_);
+  const Rewind rewind{old.context.database.logWatch()->newestSeen(), fresh->feed.lastSeq()};
+  const std::lock_guard listenersLock(listenersMutex_);
+  for (const auto& listener : rewindListeners_) listener(rewind);
+  for (const auto& listener : listeners_) fresh->feed.subscribe(listener);
+  fresh->serve();
+  const std::lock_guard partsLock(partsMutex_);
+  if (old.context.refusesWaiting) fresh->context.refusesWaiting = true;
+  parts_ = fresh;
+}
+
 void Service::execute(Request request, Done<Receipt> done) {
+  const std::shared_ptr<Parts> current = parts();
   const Id market = pricedMarket(request.command);
   const bool opensMarket = std::holds_alternative<CreateMarket>(request.command);
-  Submission submission(parts_->context, std::move(request), std::move(done));
-  if (parts_->turnsAway(submission)) return;
-  if (market != 0) return parts_->queues.submit(market, std::move(submission));
+  Submission submission(current->context, std::move(request), std::move(done));
+  if (current->turnsAway(submission)) return;
+  if (market != 0) return current->queues.submit(market, std::move(submission));
   auto shared = std::make_shared<Submission>(std::move(submission));
-  if (!opensMarket) return parts_->write(shared);
-  parts_->context.scheduler->post(Pool::studying, [this, shared] {
+  if (!opensMarket) return current->write(shared);
+  current->context.scheduler->post(Pool::studying, [own = current.get(), shared] {
     shared->priceOn(nullptr);
-    parts_->write(shared);
+    own->write(shared);
   });
 }
 
@@ -201,54 +256,75 @@ Receipt Service::call(Request request) {
 }
 
 void Service::preview(Request request, Done<Receipt> done) {
+  const std::shared_ptr<Parts> current = parts();
   auto submission =
-      std::make_shared<Submission>(parts_->context, std::move(request), std::move(done));
-  if (parts_->turnsAway(*submission)) return;
-  parts_->context.scheduler->post(Pool::studying,
-                                  [this, submission] { parts_->preview(*submission); });
+      std::make_shared<Submission>(current->context, std::move(request), std::move(done));
+  if (current->turnsAway(*submission)) return;
+  current->context.scheduler->post(
+      Pool::studying, [own = current.get(), submission] { own->preview(*submission); });
 }
 
 void Service::market(Id id, Done<MarketPtr> done) {
-  if (!parts_->context.database.isShared()) return parts_->loadMarket(id, std::move(done));
-  parts_->feed.followThen([this, id, done = std::move(done)](const std::exception_ptr& error) {
-    if (error) return done({.error = error});
-    parts_->loadMarket(id, done);
-  });
+  const std::shared_ptr<Parts> current = parts();
+  if (!current->context.database.isShared()) return current->loadMarket(id, std::move(done));
+  current->feed.followThen(
+      [own = current.get(), id, done = std::move(done)](const std::exception_ptr& error) {
+        if (error) return done({.error = error});
+        own->loadMarket(id, done);
+      });
 }
 
-MarketPtr Service::cachedMarket(Id id) const { return parts_->feed.cachedMarket(id); }
+MarketPtr Service::cachedMarket(Id id) const { return parts()->feed.cachedMarket(id); }
 
 void Service::authenticate(std::string digest, Done<CallerPtr> done) {
-  parts_->callers.authenticate(std::move(digest), std::move(done));
+  parts()->callers.authenticate(std::move(digest), std::move(done));
 }
 
 void Service::read(std::function<void(Queries&)> work,
                    std::function<void(std::exception_ptr)> failed) {
-  parts_->read(Pool::reading, std::move(work), std::move(failed));
+  parts()->read(Pool::reading, std::move(work), std::move(failed));
 }
 
 void Service::study(std::function<void(Queries&)> work,
                     std::function<void(std::exception_ptr)> failed) {
-  parts_->read(Pool::studying, std::move(work), std::move(failed));
+  parts()->read(Pool::studying, std::move(work), std::move(failed));
 }
 
 Seq Service::subscribe(std::function<void(const EventBatch&)> listener) {
-  return parts_->feed.subscribe(std::move(listener));
+  const std::lock_guard lock(listenersMutex_);
+  listeners_.push_back(listener);
+  return parts()->feed.subscribe(std::move(listener));
 }
 
-Time Service::now() const { return parts_->context.scheduler->now(); }
+void Service::onRewind(std::function<void(const Rewind&)> listener) {
+  const std::lock_guard lock(listenersMutex_);
+  rewindListeners_.push_back(std::move(listener));
+}
 
-const Rules& Service::rules() const { return parts_->context.rules; }
+void Service::checkHealth(std::function<void(const std::exception_ptr&)> done) {
+  parts()->health.check(std::move(done));
+}
+
+Time Service::now() const { return parts()->context.scheduler->now(); }
+
+const Rules& Service::rules() const { return options_.rules; }
 
 ServiceStats Service::stats() const {
-  const ServiceContext& context = parts_->context;
-  return {parts_->feed.lastSeq(), context.commits,    context.failedCommits,
-          context.commitMicros,   context.repricings, context.waiting};
+  const std::shared_ptr<Parts> current = parts();
+  const ServiceContext& context = current->context;
+  return {current->feed.lastSeq(), context.commits,    context.failedCommits,
+          context.commitMicros,    context.repricings, context.waiting};
+}
+
+void Service::refuseWrites() {
+  const std::lock_guard lock(partsMutex_);
+  parts_->context.isStopping = true;
+  parts_->context.refusesWaiting = true;
 }
 
 void Service::stop() {
-  parts_->context.isStopping = true;
-  parts_->context.scheduler->stop();
+  supervisor_ = {};
+  parts()->stop();
 }
 
 }  // namespace lavex

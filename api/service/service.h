@@ -4,7 +4,9 @@
 #include <exception>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "api/service/request.h"
@@ -18,16 +20,23 @@ using CallerPtr = std::shared_ptr<const Caller>;
 // Durable events with consecutive numbers.
 using EventBatch = std::shared_ptr<const std::vector<Event>>;
 
+// The database has lost its newest events, and later ones will take their numbers.
+struct Rewind {
+  // The newest that this server had seen, and the last in the log now.
+  Seq seen = 0;
+  Seq last = 0;
+};
+
 struct ServiceOptions {
   // A SQLite file, or a postgres:// URL.
   std::string database;
   Rules rules;
-  // For a tool that makes a few writes, perhaps beside a running server. It takes no SQLite file
-  // for itself, and leaves timers and payouts to the server.
+  // For a tool that makes a few writes, perhaps beside a running server. It creates no database,
+  // takes no SQLite file for itself, and leaves timers and payouts to the server.
   bool visitor = false;
   // Told of faults that no request hears of, such as a failed payout that will be tried again.
   std::function<void(const std::string&)> warn;
-  // The threads and the clock. Null for real ones.
+  // The threads and the clock. Null for real ones. With others, a rewind is not recovered from.
   std::shared_ptr<Scheduler> scheduler;
 };
 
@@ -77,15 +86,36 @@ class Service {
   // market() shows it. It must be quick. Returns the number of the last event that it will not get.
   Seq subscribe(std::function<void(const EventBatch&)> listener);
 
+  // `listener` is told of a rewind after the last event of the old log, and before any of the new.
+  void onRewind(std::function<void(const Rewind&)> listener);
+
+  // `done` gets null if the database has taken a write within about a second, and else a refusal.
+  void checkHealth(std::function<void(const std::exception_ptr&)> done);
+
   Time now() const;
   const Rules& rules() const;
   ServiceStats stats() const;
+  // From now on refuses every write that is not yet being committed, even if it is waiting.
+  void refuseWrites();
   // Answers what is waiting, refuses what comes later, and ends its threads.
   void stop();
 
  private:
   struct Parts;
-  std::unique_ptr<Parts> parts_;
+
+  std::shared_ptr<Parts> parts() const;
+  void supervise(const std::stop_token& stop);
+  // Every cache and all work in progress live in the parts, so new parts have none of them.
+  void replaceParts(Parts& old);
+
+  const ServiceOptions options_;
+  mutable std::mutex partsMutex_;
+  std::shared_ptr<Parts> parts_;
+  // Held while the parts are replaced, so that no listener is left with the old ones.
+  std::mutex listenersMutex_;
+  std::vector<std::function<void(const EventBatch&)>> listeners_;
+  std::vector<std::function<void(const Rewind&)>> rewindListeners_;
+  std::jthread supervisor_;
 };
 
 }  // namespace lavex

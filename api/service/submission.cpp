@@ -155,7 +155,11 @@ Submission::Submission(ServiceContext& context, Request request, Done<Receipt> d
 template <typename Work>
 void Submission::keepPrice(Version version, const Work& work) {
   const double start = threadSeconds();
-  Result<Price> priced = context_->attempt(work);
+  Result<Price> priced = context_->attempt([&] {
+    if (context_->refusesWaiting) throw shuttingDown();
+    return work();
+  });
+  if (priced.error) plannedSale_.reset();
   price_ = std::move(priced.value);
   price_.version = version;
   refusal_ = priced.error;
@@ -212,6 +216,7 @@ Submission::Verdict Submission::carryOut(Store& store, const Desk& desk) {
       throw Refusal(Fault::conflict, "idempotencyConflict",
                     "this Idempotency-Key was used for another request in the last 24 hours");
     }
+    if (context_->refusesWaiting) throw shuttingDown();
     if (!isCurrent(actors, request_.command, price_)) return Verdict::stale;
     result_.error = refusal_;
     if (!refusal_) result_.value = record(store, actors);

@@ -27,7 +27,8 @@ std::vector<Write>::iterator putOffOverdue(std::vector<Write>& batch, const Desk
 Writer::Writer(ServiceContext& context, std::function<void(Commit)> committed)
     : context_(context),
       committed_(std::move(committed)),
-      store_([&context] { return context.database.connect(); }, context.database.states()) {}
+      store_([&context] { return context.database.connect(); }, context.database.states(),
+             context.database.logWatch()) {}
 
 void Writer::submit(Write write) {
   {

@@ -89,6 +89,12 @@ void EventFeeds::unsubscribe(const ChannelPtr& channel, Topic topic) {
   if (found->second.empty()) audiences_.erase(found);
 }
 
+void EventFeeds::restartAfter(const Rewind& rewind) {
+  kept_.clear();
+  latest_ = rewind.last;
+  keptAfter_ = std::max(rewind.last, rewind.seen + 1);
+}
+
 void EventFeeds::add(const std::vector<Event>& events) {
   for (const Event& event : events) {
     latest_ = event.seq;
@@ -99,7 +105,7 @@ void EventFeeds::add(const std::vector<Event>& events) {
     }
     kept_.push_back(std::move(notice));
     if (kept_.size() <= kEventsKeptMax) continue;
-    keptAfter_ = kept_.front().seq;
+    keptAfter_ = std::max(keptAfter_, kept_.front().seq);
     kept_.pop_front();
   }
 }

@@ -27,6 +27,8 @@ class EventFeeds {
   };
 
   void startAfter(Seq seq) { keptAfter_ = latest_ = seq; }
+  // No number that the lost log had reached can be resumed from, as it may mean either event.
+  void restartAfter(const Rewind& rewind);
   Seq latest() const { return latest_; }
   // Whether every event after `seq` is still at hand.
   bool remembers(Seq seq) const { return seq >= keptAfter_ && seq <= latest_; }

@@ -172,6 +172,9 @@ std::shared_ptr<Hub> Hub::start(Service& service, Throttle& computing) {
   hub->events_.startAfter(service.subscribe([hub](const EventBatch& batch) {
     hub->post([self = hub.get(), batch] { self->add(*batch); });
   }));
+  service.onRewind([hub](const Rewind& rewind) {
+    hub->post([self = hub.get(), rewind] { self->announceRewind(rewind); });
+  });
   hub->thread_ = std::jthread([self = hub.get()](const std::stop_token& stop) { self->run(stop); });
   return hub;
 }
@@ -236,6 +239,20 @@ void Hub::followAccount(const Event& event) {
       channel->close();
     }
   }
+}
+
+// Every stream ends, since its account, its key or its markets may be among what was lost.
+void Hub::announceRewind(const Rewind& rewind) {
+  const http::Messages message = shared({json::objectOf([&](json::Writer& out) {
+    out.field("type", "rewound");
+    out.field("sequence", rewind.last);
+  })});
+  for (const auto& [key, session] : byAccount_) {
+    session->close();
+    key.second->send(message);
+    key.second->close();
+  }
+  events_.restartAfter(rewind);
 }
 
 void Hub::run(const std::stop_token& stop) {

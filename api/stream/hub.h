@@ -45,6 +45,7 @@ class Hub : public std::enable_shared_from_this<Hub> {
 
   void post(Task task);
   void add(const std::vector<Event>& events);
+  void announceRewind(const Rewind& rewind);
   void followAccount(const Event& event);
   void run(const std::stop_token& stop);
 

@@ -34,7 +34,10 @@ paths:
     get:
       operationId: getHealth
       tags: [Server]
-      summary: Answers once the server is ready
+      summary: Whether the server can take writes
+      description: >-
+        Answers 503 `storageUnavailable` while the database is down, full or not answering. The
+        answer may be a second old.
       security: []
       responses: { "200": { $ref: "#/components/responses/Done" } }
   /v1/openapi.json:

@@ -34,7 +34,17 @@ components:
         - $ref: "#/components/schemas/StateMessage"
         - $ref: "#/components/schemas/EventMessage"
         - $ref: "#/components/schemas/AccountMessage"
+        - $ref: "#/components/schemas/RewoundMessage"
         - $ref: "#/components/schemas/ErrorMessage"
+    RewoundMessage:
+      type: object
+      description: >-
+        The database has lost its newest writes, and the connection now closes. Their sequence
+        numbers, versions and ids will be used again, so forget what you hold and read it anew.
+      required: [type, sequence]
+      properties:
+        type: { const: rewound }
+        sequence: { type: integer, description: The last event that the database has now. }
     SubscribedMessage:
       type: object
       description: "`reload` also subscribes, but what was missed is too old to be sent."

@@ -117,8 +117,19 @@ inline constexpr std::string_view kTakeLock =
     "pg_advisory_xact_lock($1)";
 
 bool isPostgresUrl(std::string_view location);
-std::unique_ptr<Connection> connectPostgres(const std::string& url);
+// Of the URL's hosts, one for `Access::write` is never a standby.
+std::unique_ptr<Connection> connectPostgres(const std::string& url, Access access = Access::write);
+
+enum class SqliteMode : std::uint8_t {
+  create,
+  existing,
+  // Reads the file alone, with no locks and no other files, so nothing may change it meanwhile.
+  immutable,
+};
 // An empty path gives a private file that goes with the connection.
-std::unique_ptr<Connection> connectSqlite(const std::string& path);
+std::unique_ptr<Connection> connectSqlite(const std::string& path,
+                                          SqliteMode mode = SqliteMode::create);
+// As the file itself has it. This neither reads nor changes the write-ahead log.
+std::int32_t userVersionInHeader(const std::string& path);
 
 }  // namespace lavex::sql

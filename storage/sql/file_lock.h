@@ -8,7 +8,7 @@ namespace lavex::sql {
 // A lock on one purpose of a SQLite file, kept in FILE-lock. It ends with its process.
 class FileLock {
  public:
-  enum class Purpose : std::uint8_t { serving, writing };
+  enum class Purpose : std::uint8_t { serving, writing, stamping, creating };
 
   FileLock(const std::string& databasePath, Purpose purpose);
   FileLock(const FileLock&) = delete;

@@ -119,18 +119,17 @@ void requireSoundUrl(const std::string& url) {
 // Statements that return nothing are sent without waiting, so a batch takes one round trip.
 class PostgresConnection final : public Connection {
  public:
-  explicit PostgresConnection(const std::string& url) : connection_(nullptr, PQfinish) {
+  PostgresConnection(const std::string& url, Access access) : connection_(nullptr, PQfinish) {
     requireSoundUrl(url);
     // The URL comes last, so its settings win.
-    const std::array keys{"connect_timeout",
-                          "tcp_user_timeout",
-                          "keepalives_idle",
-                          "application_name",
-                          "client_encoding",
-                          "dbname",
-                          static_cast<const char*>(nullptr)};
-    const std::array settings{
-        "10", "30000", "10", "lavex", "UTF8", url.c_str(), static_cast<const char*>(nullptr)};
+    const std::array keys{"connect_timeout", "tcp_user_timeout",
+                          "keepalives_idle", "application_name",
+                          "client_encoding", "target_session_attrs",
+                          "dbname",          static_cast<const char*>(nullptr)};
+    const std::array settings{"10",        "30000",
+                              "10",        "lavex",
+                              "UTF8",      access == Access::write ? "read-write" : "any",
+                              url.c_str(), static_cast<const char*>(nullptr)};
     connection_.reset(PQconnectdbParams(keys.data(), settings.data(), 1));
     check(PQstatus(connection_.get()) == CONNECTION_OK);
     runScript(kPostgresSettings);
@@ -241,8 +240,8 @@ class PostgresConnection final : public Connection {
 
 }  // namespace
 
-std::unique_ptr<Connection> connectPostgres(const std::string& url) {
-  return std::make_unique<PostgresConnection>(url);
+std::unique_ptr<Connection> connectPostgres(const std::string& url, Access access) {
+  return std::make_unique<PostgresConnection>(url, access);
 }
 
 }  // namespace lavex::sql

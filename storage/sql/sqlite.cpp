@@ -1,6 +1,9 @@
+#include <endian.h>
 #include <fmt/core.h>
 #include <sqlite3.h>
 
+#include <cerrno>
+#include <filesystem>
 #include <optional>
 #include <unordered_map>
 #include <utility>
@@ -12,11 +15,20 @@ namespace lavex::sql {
 namespace {
 
 constexpr int kBusyTimeoutMs = 10'000;
+// https://sqlite.org/fileformat.html#the_database_header
+constexpr int kUserVersionOffset = 60;
 
 // With a weaker `synchronous`, a power cut could take back a commit.
 constexpr const char* kSqliteSettings =
     "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 4000;"
     "PRAGMA journal_size_limit = 67108864; PRAGMA cache_size = -8192;";
+
+// https://sqlite.org/uri.html names the three characters that need escaping.
+std::string immutableUri(const std::string& path) {
+  const std::string real = std::filesystem::weakly_canonical(path).string();
+  return fmt::format("file:{}?immutable=1",
+                     replaced(replaced(replaced(real, "%", "%25"), "?", "%3F"), "#", "%23"));
+}
 
 class SqliteRow final : public Row {
  public:
@@ -53,15 +65,32 @@ int bindValue(sqlite3_stmt* statement, int place, const Value& value) {
 
 class SqliteConnection final : public Connection {
  public:
-  explicit SqliteConnection(std::string path) : path_(std::move(path)) {
+  SqliteConnection(std::string path, SqliteMode mode) : path_(std::move(path)) {
+    // Counting memory takes one lock for the whole process on every allocation.
+    [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    const bool isImmutable = mode == SqliteMode::immutable;
+    const std::string name = isImmutable ? immutableUri(path_) : path_;
+    const int flags =
+        SQLITE_OPEN_NOMUTEX | (mode == SqliteMode::create ? SQLITE_OPEN_CREATE : 0) |
+        (isImmutable ? SQLITE_OPEN_READONLY | SQLITE_OPEN_URI : SQLITE_OPEN_READWRITE);
     sqlite3* opened = nullptr;
-    const int status =
-        sqlite3_open_v2(path_.c_str(), &opened,
-                        SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
+    const int status = sqlite3_open_v2(name.c_str(), &opened, flags, nullptr);
     database_.reset(opened);
     check(status);
     sqlite3_busy_timeout(opened, kBusyTimeoutMs);
-    check(sqlite3_exec(opened, kSqliteSettings, nullptr, nullptr, nullptr));
+  }
+
+  // Through SQLite's descriptor: closing one of our own would drop this process's locks on the
+  // file.
+  std::int32_t userVersionInHeader() const {
+    sqlite3_file* file = nullptr;
+    check(sqlite3_file_control(database_.get(), "main", SQLITE_FCNTL_FILE_POINTER,
+                               static_cast<void*>(&file)));
+    std::uint32_t word = 0;
+    if (file->pMethods->xRead(file, &word, sizeof word, kUserVersionOffset) != SQLITE_OK) {
+      throw Failure(path_ + ": its header cannot be read");
+    }
+    return static_cast<std::int32_t>(be32toh(word));
   }
 
   void begin(Access access) override {
@@ -125,7 +154,11 @@ class SqliteConnection final : public Connection {
 
   void check(int status) const {
     if (status == SQLITE_OK) return;
-    throw Failure(fmt::format("{}: {}", path_, sqlite3_errmsg(database_.get())));
+    // "disk I/O error" alone does not tell a size limit from a failing disk.
+    const bool isTooLarge = status == SQLITE_IOERR && errno == EFBIG;
+    throw Failure(fmt::format("{}: {}{}", path_.empty() ? "a temporary file" : path_,
+                              sqlite3_errmsg(database_.get()),
+                              isTooLarge ? ": the file has reached its size limit" : ""));
   }
 
   sqlite3_stmt* prepared(std::string_view statement) {
@@ -149,10 +182,14 @@ class SqliteConnection final : public Connection {
 
 }  // namespace
 
-std::unique_ptr<Connection> connectSqlite(const std::string& path) {
-  // Counting memory takes one lock for the whole process on every allocation.
-  [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-  return std::make_unique<SqliteConnection>(path);
+std::unique_ptr<Connection> connectSqlite(const std::string& path, SqliteMode mode) {
+  auto connection = std::make_unique<SqliteConnection>(path, mode);
+  connection->define(kSqliteSettings);
+  return connection;
+}
+
+std::int32_t userVersionInHeader(const std::string& path) {
+  return SqliteConnection(path, SqliteMode::existing).userVersionInHeader();
 }
 
 }  // namespace lavex::sql

@@ -128,7 +128,7 @@ for (const page of pages.filter(
     for (const name of ["examples", "schema"])
       symlinkSync(join(checkout, name), join(folder, name));
     // An exchange that no server holds, for the commands that work on a database.
-    await lavexJson(["admin", "operator", "--db", join(folder, "lavex.db")]);
+    await lavexJson(["admin", "operator", "--db", join(folder, "lavex.db"), "--create"]);
     for (const { mark, path, text } of blocks) {
       if (mark === "run by") assert.ok(existsSync(join(checkout, path)), `${path} does not exist`);
       if (mark === "file") writeFileSync(join(folder, path), text);

@@ -3,6 +3,7 @@
 #include <array>
 #include <filesystem>
 #include <fstream>
+#include <iterator>
 #include <string_view>
 
 namespace lavex::simulation {
@@ -66,8 +67,13 @@ int FaultyDisk::open(sqlite3_vfs* /*vfs*/, const char* path, sqlite3_file* handl
   FaultyDisk& disk = *current_;
   const int status = disk.real_->xOpen(disk.real_, path, handle, flags, outFlags);
   if (status != SQLITE_OK || path == nullptr) return status;
-  Handle& opened =
-      disk.handles_[handle] = {&disk.files_[path], handle->pMethods, *handle->pMethods};
+  // A new database is flushed under another name, and renamed.
+  const auto [file, isNew] = disk.files_.try_emplace(path);
+  if (isNew) {
+    std::ifstream stored(path, std::ios::binary);
+    file->second.flushed.assign(std::istreambuf_iterator<char>(stored), {});
+  }
+  Handle& opened = disk.handles_[handle] = {&file->second, handle->pMethods, *handle->pMethods};
   opened.faulty.xRead = read;
   opened.faulty.xWrite = write;
   opened.faulty.xTruncate = truncate;

@@ -37,10 +37,11 @@ export function publicData(name) {
 /**
  * Starts `lavex` without the user's own settings. It is killed when the tests end. With `cap`, the
  * kernel refuses it more than `memoryBytes` of heap and stacks, and kills it after `cpuSeconds`.
+ * `wrapper` is a command that runs it, such as `prlimit` with its flags.
  */
-export function spawnLavex(args, { env, cap, ...options } = {}) {
+export function spawnLavex(args, { env, cap, wrapper = [], ...options } = {}) {
   const capped = cap ? ["prlimit", `--data=${cap.memoryBytes}`, `--cpu=${cap.cpuSeconds}`] : [];
-  const [program, ...words] = [...capped, binary, ...args.map(String)];
+  const [program, ...words] = [...wrapper, ...capped, binary, ...args.map(String)];
   const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("LAVEX_"));
   const child = spawn(program, words, {
     env: { ...Object.fromEntries(inherited), XDG_CONFIG_HOME: scratchFolder(), ...env },

@@ -30,16 +30,21 @@ async function freePort() {
   return port;
 }
 
-/** Returns `{url, crashAndRestart, stop}`. */
-export async function startPostgres() {
+function newFolder() {
   const folder = mkdtempSync(join(tmpdir(), "lavex-postgres-"));
-  const [data, passwordFile] = [join(folder, "data"), join(folder, "password")];
-  const [port, password] = [await freePort(), randomUUID()];
-  const url = `postgres://lavex:${password}@127.0.0.1:${port}/postgres?sslmode=disable`;
-  writeFileSync(passwordFile, password);
-  if (isRoot) execFileSync("chown", ["-R", "postgres:", folder]);
-  run("initdb", "-D", data, "-U", "lavex", "-A", "scram-sha-256", "--pwfile", passwordFile, "-N");
+  if (isRoot) execFileSync("chown", ["postgres:", folder]);
+  return folder;
+}
 
+/** The URL of whichever of these servers takes writes. */
+export function urlOf(...servers) {
+  const hosts = servers.map(({ port }) => `127.0.0.1:${port}`).join(",");
+  return `postgres://lavex:${servers[0].password}@${hosts}/postgres?sslmode=disable`;
+}
+
+async function serve(folder, password) {
+  const [data, port] = [join(folder, "data"), await freePort()];
+  const url = urlOf({ port, password });
   let child;
   async function start() {
     // Without flushes it still survives its own crash.
@@ -51,13 +56,35 @@ export async function startPostgres() {
     });
   }
   async function crash() {
-    child.kill("SIGQUIT");
-    await once(child, "close");
+    if (child.kill("SIGQUIT")) await once(child, "close");
   }
   await start();
   return {
     url,
+    port,
+    password,
+    start,
+    crash,
     crashAndRestart: () => crash().then(start),
     stop: () => crash().then(() => rmSync(folder, { recursive: true })),
+    /** Runs a statement, and returns what it gave as text. */
+    sql: (statement) =>
+      execFileSync("psql", ["-XAt", "-d", url, "-c", statement], { ...options, stdio: "pipe" })
+        .toString()
+        .trim(),
+    /** Starts a standby that streams from this server. */
+    startStandby() {
+      const copy = newFolder();
+      run("pg_basebackup", "-d", url, "-D", join(copy, "data"), "-R", "-N", "-c", "fast");
+      return serve(copy, password);
+    },
   };
+}
+
+export function startPostgres() {
+  const [folder, password] = [newFolder(), randomUUID()];
+  const [data, passwordFile] = [join(folder, "data"), join(folder, "password")];
+  writeFileSync(passwordFile, password, { mode: 0o644 });
+  run("initdb", "-D", data, "-U", "lavex", "-A", "scram-sha-256", "--pwfile", passwordFile, "-N");
+  return serve(folder, password);
 }

@@ -74,10 +74,10 @@ export async function startServer(options = {}) {
   if (grant !== undefined) all.push("--grant", grant);
   if (!options.rateLimit) all.push("--no-rate-limit");
   const server = new Server(db, all, options);
+  await server.start();
   if (options.admin) {
     const { id, apiKey } = await lavexJson(["admin", "admin", "--db", db]);
     server.admin = new Client(server, { id, name: "admin", apiKey });
   }
-  await server.start();
   return server;
 }

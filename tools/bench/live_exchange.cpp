@@ -62,7 +62,7 @@ LoadResult Load::finish() {
 LiveExchange::LiveExchange(std::string database) {
   if (database.empty()) database = folder_.pathOf("lavex.db");
   const auto made = nlohmann::json::parse(
-      Process({ownProgram(), "admin", "admin", "--db", database, "--json"}).finish());
+      Process({ownProgram(), "admin", "admin", "--db", database, "--create", "--json"}).finish());
   server_ = std::make_unique<Process>(
       std::vector<std::string>{ownProgram(), "serve", "--db", database, "--port", "0", "--grant",
                                "1000000", "--grace", "0", "--no-rate-limit", "--quiet"});

@@ -6,6 +6,7 @@
 #include "api/guard/secrets.h"
 #include "api/json/writer.h"
 #include "engine/core/refusal.h"
+#include "storage/database.h"
 #include "tools/cli/command.h"
 
 namespace lavex::cli {
@@ -18,6 +19,7 @@ class Admin {
         {"NAME", &name_, "The account, which is opened if it does not exist", true},
         {"--db", &database_, "The server's SQLite file or postgres:// URL", false, "LAVEX_DB",
          "FILE_OR_URL"},
+        {"--create", &creates_, "Start a new exchange if the database does not exist"},
         {"--password-stdin", &readsPassword_,
          "Set its password from standard input, to sign in with a browser"},
         {"--promote", &promotes_, "Make an account that already exists an admin"},
@@ -45,6 +47,7 @@ class Admin {
 
  private:
   Id appoint(const std::optional<std::string>& passwordHash, const CredentialTerms& key) const {
+    if (creates_) const Database created(database_, Database::Role::founder);
     Service service({.database = database_, .visitor = true});
     std::optional<Account> account;
     readAndWait(service, [&](Queries& queries) { account = queries.accountNamed(name_); });
@@ -67,6 +70,7 @@ class Admin {
 
   std::string name_;
   std::string database_ = "lavex.db";
+  bool creates_ = false;
   bool readsPassword_ = false;
   bool promotes_ = false;
   bool json_ = false;

@@ -1,10 +1,13 @@
 // The only file that includes CLI11, which is slow to compile.
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <exception>
 #include <iostream>
 #include <map>
+#include <system_error>
 #include <type_traits>
 
 #include "tools/cli/command.h"
@@ -85,8 +88,14 @@ int runCommandLine(int argc, char** argv) {
 }  // namespace lavex::cli
 
 int main(int argc, char** argv) {
+  // A write past a file-size limit then fails like one to a full disk, and does not kill.
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
-    return lavex::cli::runCommandLine(argc, argv);
+    const int status = lavex::cli::runCommandLine(argc, argv);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+      throw std::system_error(errno, std::generic_category(), "cannot write the output");
+    }
+    return status;
   } catch (const std::exception& error) {
     std::fflush(stdout);
     std::cerr << "lavex: " << error.what() << '\n';

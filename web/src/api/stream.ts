@@ -36,6 +36,8 @@ socket.addEventListener("close", () => {
 });
 socket.addEventListener("message", ({ data }) => {
   const message = JSON.parse(data as string) as Message;
+  // Versions and ids that the page holds may now mean something else.
+  if (message.type === "rewound") return location.reload();
   for (const listener of listeners.values()) listener(message);
 });
 
