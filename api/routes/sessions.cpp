@@ -70,11 +70,13 @@ void setSessionCookie(Call& call, std::string_view token) {
                              call.request().client().overTls ? "; Secure" : ""));
 }
 
-void startSession(Call& call, Id actor, Command command, const std::string& token) {
-  call.execute({actor, std::move(command)}, [&call, actor, token](const Receipt& receipt) {
-    setSessionCookie(call, token);
-    answerAccount(call, actor != 0 ? actor : receipt.subject);
-  });
+void startSession(Call& call, Id actor, Command command, const std::string& token,
+                  Idempotency idempotency) {
+  call.execute({actor, std::move(command), std::move(idempotency)},
+               [&call, actor, token](const Receipt& receipt) {
+                 setSessionCookie(call, token);
+                 answerAccount(call, actor != 0 ? actor : receipt.subject);
+               });
 }
 
 Routes sessionRoutes() {

@@ -12,6 +12,7 @@ Secret makeSession(const Call& call, std::string_view seed);
 // An empty token clears it.
 void setSessionCookie(Call& call, std::string_view token);
 // Executes the command that issues the session `token`, and answers with its account.
-void startSession(Call& call, Id actor, Command command, const std::string& token);
+void startSession(Call& call, Id actor, Command command, const std::string& token,
+                  Idempotency idempotency = {});
 
 }  // namespace lavex::api

@@ -118,11 +118,15 @@ void createGuest(Call& call) {
   call.requirePage();
   if (!call.context.settings.guests) refuseForbidden("this server has no guest accounts");
   call.context.throttles.signUps.take(call.request().client().network);
-  const Secret session = makeSession(call, randomSeed());
+  // Whoever repeats the key gets the guest's session, so only a key too long to guess counts.
+  constexpr std::size_t kSecretKeyBytesMin = 32;
+  const std::string_view key = call.request().header("Idempotency-Key");
+  const bool isRepeatable = key.size() >= kSecretKeyBytesMin;
+  const Secret session = makeSession(call, isRepeatable ? digestOf({"guest", key}) : randomSeed());
   const std::string name =
       fmt::format("Guest {:06x}", std::hash<std::string>()(randomSeed()) >> 32);
   startSession(call, 0, OpenAccount{.name = name, .credentials = {session.terms}, .guest = true},
-               session.text);
+               session.text, isRepeatable ? call.idempotency({}) : Idempotency());
 }
 
 }  // namespace

@@ -45,7 +45,10 @@ paths:
       operationId: createGuest
       tags: [Accounts]
       summary: Make a guest account and sign the browser in
-      description: Only on a server started with `--guests`. Needs the header `X-Lavex-Page`.
+      description: >-
+        Only on a server started with `--guests`. Needs the header `X-Lavex-Page`. A repeat with the
+        same `Idempotency-Key` gets the same guest's session, so keep the key secret. One of fewer
+        than 32 characters is ignored.
       security: []
       responses: { "200": { $ref: "#/components/responses/Account" } }
   /v1/session:

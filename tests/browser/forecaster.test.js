@@ -8,7 +8,7 @@ import { HANDS, mouse, touch } from "./hands.js";
 import { openStage, placeBet } from "./stage.js";
 import { button, card, centreOf, dragByMouse, field, shown, slider } from "./support.js";
 
-const { server, visit } = await openStage();
+const { server, visit, onMarket } = await openStage();
 const percent = (probability) => `${Math.round(probability * 100)}%`;
 const priceOf = (page, title) =>
   page.locator(".question", { hasText: title }).locator(".price .reading");
@@ -92,14 +92,6 @@ for (const family of FAMILIES) {
       });
     });
   }
-}
-
-async function onMarket(family, visitor, journey, more) {
-  const [market, account] = await Promise.all([openMarket(server, family, more), server.signUp()]);
-  await visit({ account, ...visitor }, async (page) => {
-    await page.goto(market.page);
-    await journey(page, market, account);
-  });
 }
 
 test("a side handle narrows the curve, and a cap stops the move short", () =>
@@ -226,6 +218,7 @@ test("the slip says when the market has moved, and when it has closed", () =>
     });
     await shown(card(page, "Your bet"), "The market moved");
     await shown(card(page, "Your bet"), "from 30%");
+    await button(page, "Use the new figures").click();
 
     // The close arrives after the press, as it would for a page that had not heard of it yet.
     await page.route("**/bets", async (route) => {
@@ -240,9 +233,9 @@ test("the slip says when the market has moved, and when it has closed", () =>
 
 test("a bet that someone beats to it goes through only if next to nothing changed", () =>
   onMarket(probit, {}, async (page, market, account) => {
-    const rivals = [0.2, 0.2001];
+    const rivals = [0.2, 0.2001, 0.2002];
     await page.route("**/bets", async (route) => {
-      if (route.request().postDataJSON().expectedVersion !== undefined) {
+      if (!route.request().postDataJSON().dryRun && rivals.length > 0) {
         await market.creator.post(`${market.api}/bets`, {
           move: { kind: "price", index: 0, probability: rivals.shift() },
         });
@@ -254,6 +247,7 @@ test("a bet that someone beats to it goes through only if next to nothing change
     await shown(card(page, "Your bet"), "Someone else bet first");
     assert.equal(await account.balance(), 1000);
     await shown(card(page, "Your bet"), "from 20%");
+    await button(page, "Use the new figures").click();
     await placeBet(page);
     await shown(page, "You staked 25 credits. The market had moved a little.");
   }));

@@ -2,6 +2,7 @@
 import { after } from "node:test";
 
 import { startServer } from "../support/index.js";
+import { openMarket } from "./families.js";
 import { mouse } from "./hands.js";
 import { asVisitor, button, card, launchBrowser, webFlags } from "./support.js";
 
@@ -11,7 +12,19 @@ export async function openStage({ flags = [], ...options } = {}) {
     launchBrowser(),
   ]);
   after(() => Promise.all([browser.close(), server.stop()]));
-  return { server, visit: (visitor, journey) => asVisitor(browser, server, visitor, journey) };
+  const visit = (visitor, journey) => asVisitor(browser, server, visitor, journey);
+  /** Runs `journey` as a new account, on the page of a new market. */
+  const onMarket = async (family, visitor, journey, more) => {
+    const [market, account] = await Promise.all([
+      openMarket(server, family, more),
+      server.signUp(),
+    ]);
+    await visit({ account, ...visitor }, async (page) => {
+      await page.goto(market.page);
+      await journey(page, market, account);
+    });
+  };
+  return { server, visit, onMarket };
 }
 
 /** Places the bet on the slip, and returns the stake that the slip showed. */

@@ -2,7 +2,8 @@ import type { ComponentChildren, JSX } from "preact";
 import { useLocation } from "preact-iso/router";
 import { useState } from "preact/hooks";
 
-import { answer, api, Refusal } from "../api/client";
+import { answer, api } from "../api/client";
+import { isRefusal } from "../api/errors";
 import { credits } from "../lib/format";
 import { ActionButton } from "../ui/action-button";
 import { Choice } from "../ui/choice";
@@ -105,7 +106,7 @@ export function MembersOnly({ children }: { children: ComponentChildren }): JSX.
 
 /** To an outsider, what is private looks like what does not exist. */
 export function PrivacyHint({ error }: { error: Error | undefined }): JSX.Element | null {
-  if (!(error instanceof Refusal && error.code === "notFound") || account.value) return null;
+  if (!isRefusal(error, "notFound") || account.value) return null;
   return (
     <p class="aside">
       If it belongs to a private tournament of yours,{" "}

@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 
 import { account, signInWanted } from "../account/session";
 import { offline } from "../api/stream";
+import { dismissUnconfirmed, leftUnconfirmed, retrying } from "../api/writes";
 import { Bell } from "../community/bell";
 import { credits } from "../lib/format";
 import { NavLink } from "../ui/page";
@@ -32,6 +33,20 @@ function AccountLink(): JSX.Element | null {
       </span>
       <span class="unseen">Account of {person.name}</span>
     </a>
+  );
+}
+
+function Outage(): JSX.Element | null {
+  if (retrying.value > 0) return <p class="outage">No answer yet. Asking again…</p>;
+  if (offline.value) return <p class="outage">Connection lost. Reconnecting…</p>;
+  if (!leftUnconfirmed.value) return null;
+  return (
+    <p class="outage">
+      Something that you sent was not confirmed, and may have gone through.{" "}
+      <button type="button" class="link" onClick={dismissUnconfirmed}>
+        Dismiss
+      </button>
+    </p>
   );
 }
 
@@ -71,7 +86,7 @@ export function Header(): JSX.Element {
         <AccountLink />
       </div>
       <div role="status">
-        {offline.value && <p class="outage">Connection lost. Reconnecting…</p>}
+        <Outage />
       </div>
     </header>
   );

@@ -38,6 +38,7 @@ function EstimateFields({
       {RANGE_PARTS.map(([part, label, nudge]) => (
         <ValueField
           key={part}
+          required
           label={
             (answers.kind === "date"
               ? label.replace("above", "after").replace("below", "before")

@@ -5,6 +5,7 @@ import { type Labelled, NumberField, SelectField, TextField } from "../ui/fields
 
 interface Props extends Labelled {
   answers: Answers;
+  required?: boolean;
   value: number | undefined;
   onChange: (value: number | undefined) => void;
 }

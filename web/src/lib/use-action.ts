@@ -4,14 +4,19 @@ export interface Action {
   busy: boolean;
   error?: Error;
   run: (work: () => Promise<unknown>) => void;
+  /** Runs the last work again, with the figures that it had then. */
+  repeat: () => void;
 }
 
 /** A write that a person starts. A second press while it runs does nothing. */
 export function useAction(): Action {
   const [state, setState] = useState<{ busy: boolean; error?: Error }>({ busy: false });
   const running = useRef(false);
-  const run = async (work: () => Promise<unknown>): Promise<void> => {
+  const last = useRef<() => Promise<unknown>>(undefined);
+  const run = async (work: (() => Promise<unknown>) | undefined): Promise<void> => {
+    if (running.current || !work) return;
     running.current = true;
+    last.current = work;
     setState({ busy: true });
     try {
       await work();
@@ -21,10 +26,5 @@ export function useAction(): Action {
     }
     running.current = false;
   };
-  return {
-    ...state,
-    run: (work) => {
-      if (!running.current) void run(work);
-    },
-  };
+  return { ...state, run: (work) => void run(work), repeat: () => void run(last.current) };
 }

@@ -1,10 +1,12 @@
 import { batch, computed, effect, signal, type ReadonlySignal } from "@preact/signals";
 
-import { answer, api, at, Refusal } from "../api/client";
+import { answer, api, at } from "../api/client";
+import { isRefusal } from "../api/errors";
 import { recoveries } from "../api/stream";
-import type { Move, Schema } from "../api/types";
+import type { Market, Move, Schema } from "../api/types";
 import { dragging } from "../lib/drag";
 import { latestOnly } from "../lib/latest";
+import { isSameBet } from "./drift";
 import type { LiveMarket } from "./live";
 
 /** A bet that is being thought about. */
@@ -17,12 +19,23 @@ export interface Draft {
 
 export interface Quote extends Schema<"BetAnswer"> {
   draft: Draft;
+  /** The market as the page showed it when the quote was asked for. */
+  from: Market;
 }
 
 /** How long a drag must rest before the slip's costlier figures are asked for. */
 const REST_MS = 150;
-/** Of the stake, and of any price. */
+/** Of the stake. */
 const SLIPPAGE = 0.01;
+/** How often a bet is sent while others keep getting in first. */
+const SENDS_MAX = 8;
+
+/** Whether someone who agreed to one quote has agreed to a later one of the same draft. */
+export function covers(agreed: Quote, latest: Quote): boolean {
+  return (
+    latest.stake <= agreed.stake * (1 + SLIPPAGE) && isSameBet(agreed.from, agreed, latest.from)
+  );
+}
 
 /** The bet slip's state: a draft, and the server's quote for it, kept current. */
 export class Desk {
@@ -32,18 +45,14 @@ export class Desk {
   /** The latest slip figures, which lag further in a drag. */
   readonly slip = signal<Schema<"Slip">>();
   readonly refusal = signal<Error>();
-  /** Whether the market has changed since the draft was last touched. */
-  readonly overtaken: ReadonlySignal<boolean>;
   /** Whether the quote is for this very draft. */
   readonly current: ReadonlySignal<boolean>;
 
   private readonly version: ReadonlySignal<number>;
-  private readonly draftedAt = signal(0);
   private readonly quoting = latestOnly();
 
   constructor(private readonly live: LiveMarket) {
     this.version = computed(() => live.market.value.version);
-    this.overtaken = computed(() => this.version.value > this.draftedAt.value);
     this.current = computed(() => {
       const quote = this.quote.value;
       return quote !== undefined && quote.draft === this.draft.value;
@@ -62,7 +71,6 @@ export class Desk {
         this.quote.value = this.slip.value = undefined;
       }
       this.draft.value = draft;
-      this.draftedAt.value = this.version.peek();
       this.refusal.value = undefined;
     });
   }
@@ -86,17 +94,8 @@ export class Desk {
 
   /** Places the bet that was quoted, or nothing. */
   async place(quote: Quote): Promise<Schema<"BetAnswer">> {
-    const { draft, stake, version } = quote;
     try {
-      const placed = await this.send(draft, {
-        maxStake: stake,
-        expectedVersion: version,
-        detail: "full",
-      }).catch((error: unknown) => {
-        if (error instanceof Refusal && error.code === "versionConflict")
-          return this.placeIfAlike(quote);
-        throw error;
-      });
+      const placed = await this.sendWhileSame(quote);
       this.set(undefined);
       this.live.merge(placed);
       return placed;
@@ -107,19 +106,20 @@ export class Desk {
   }
 
   /** In a busy market no quote lasts until the press. A change too small to see is let through. */
-  private async placeIfAlike({ draft, stake, indicators }: Quote): Promise<Schema<"BetAnswer">> {
-    const fresh = await this.send(draft, { dryRun: true });
-    const alike =
-      Math.abs(fresh.stake - stake) <= SLIPPAGE * stake &&
-      fresh.indicators.every(
-        ({ probability = 0 }, index) =>
-          Math.abs(probability - (indicators[index]?.probability ?? 0)) <= SLIPPAGE,
-      );
-    if (!alike) throw new Error("Someone else bet first. Check the new figures, and try again.");
-    return this.send(draft, {
-      maxStake: Number((stake * (1 + SLIPPAGE)).toFixed(6)),
-      detail: "full",
-    });
+  private async sendWhileSame(quote: Quote): Promise<Schema<"BetAnswer">> {
+    let [market, maxStake] = [quote.from, quote.stake];
+    for (let sent = 0; sent < SENDS_MAX && isSameBet(quote.from, quote, market); sent++) {
+      try {
+        const guards = { maxStake, expectedVersion: market.version };
+        return await this.send(quote.draft, { ...guards, detail: "full" });
+      } catch (error) {
+        if (isRefusal(error, "stakeTooHigh")) break;
+        if (!isRefusal(error, "versionConflict")) throw error;
+      }
+      market = await answer(api.GET("/v1/markets/{id}", at(market.id)));
+      maxStake = Number((quote.stake * (1 + SLIPPAGE)).toFixed(6));
+    }
+    throw new Error("Someone else bet first. Check the new figures, and try again.");
   }
 
   private async send(
@@ -135,14 +135,16 @@ export class Desk {
   }
 
   private async ask(draft: Draft, slip: boolean): Promise<void> {
-    const result = await this.send(draft, { dryRun: true, slip }).catch(
+    const from = this.live.market.peek();
+    const detail = slip ? "full" : undefined;
+    const result = await this.send(draft, { dryRun: true, slip, detail }).catch(
       (error: unknown) => error as Error,
     );
     if (subjectOf(draft) !== subjectOf(this.draft.peek())) return;
     batch(() => {
       const refused = result instanceof Error;
       this.refusal.value = refused ? result : undefined;
-      this.quote.value = refused ? undefined : { ...result, draft };
+      this.quote.value = refused ? undefined : { ...result, draft, from };
       if (refused || slip) this.slip.value = refused ? undefined : result.slip;
     });
   }

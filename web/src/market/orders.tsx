@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 
 import { account, accountId, refreshAccount, requireAccount } from "../account/session";
 import { answer, api, at } from "../api/client";
@@ -12,9 +13,10 @@ import { isForPoints, unitOf } from "../tournament/points";
 import { ActionButton } from "../ui/action-button";
 import { Card } from "../ui/card";
 import { DialogButton } from "../ui/dialog-button";
-import { NumberField, PercentField, SelectField } from "../ui/fields";
+import { Check, NumberField, PercentField, SelectField } from "../ui/fields";
 import { Form } from "../ui/form";
 import { MomentField } from "../ui/moment-field";
+import { Notice } from "../ui/notice";
 import { PersonLink } from "../ui/person-link";
 import { Shortlist } from "../ui/shortlist";
 import { toast } from "../ui/toasts";
@@ -49,18 +51,30 @@ function OrderForm({ market, onDone }: { market: Market; onDone: () => void }): 
     (indicator) => indicator.questionId === questionId,
   )?.probability;
   const Threshold = price === undefined ? NumberField : PercentField;
-  const now =
-    price === undefined ? valueText(market.latent, spreadOf(market.latent).mean) : percent(price);
+  const level = price ?? spreadOf(market.latent).mean;
+  const now = price === undefined ? valueText(market.latent, level) : percent(level);
+  const passed =
+    threshold !== undefined && (when === "below" ? level < threshold : level > threshold);
+  const terms = JSON.stringify([questionId, when, threshold]);
+  const [betsNowOn, setBetsNowOn] = useState<string>();
   const submit = async (): Promise<void> => {
     if (!requireAccount()) return;
     const body = { questionId, when, threshold: threshold ?? 0, budget, expiresAt };
-    await answer(api.POST("/v1/markets/{id}/orders", { ...at(market.id), body }));
-    toast("Your order is standing.");
+    const placed = await answer(api.POST("/v1/markets/{id}/orders", { ...at(market.id), body }));
+    toast(
+      passed || placed.spent > 0
+        ? "Your order is placed, and bets at once: the market is past its mark."
+        : "Your order is standing.",
+    );
     refreshAccount();
     onDone();
   };
   return (
-    <Form action="Place the order" submit={submit} disabled={threshold === undefined}>
+    <Form
+      action="Place the order"
+      submit={submit}
+      disabled={threshold === undefined || (passed && betsNowOn !== terms)}
+    >
       <SelectField
         label="Whenever"
         options={subjects}
@@ -84,6 +98,19 @@ function OrderForm({ market, onDone }: { market: Market; onDone: () => void }): 
         />
         <MomentField label="Until (optional)" {...bind(order, "expiresAt")} />
       </div>
+      {passed && (
+        <>
+          <Notice tone="warn">
+            The market is already {when} your mark, at {now}. This order will not wait: it bets at
+            once, with up to {credits(budget)} {unitOf(market)}.
+          </Notice>
+          <Check
+            label="Bet at once"
+            checked={betsNowOn === terms}
+            onChange={(checked) => setBetsNowOn(checked ? terms : undefined)}
+          />
+        </>
+      )}
       <p class="aside">
         {isForPoints(market)
           ? "The budget counts against your cap until the order ends."

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 
 import { useAction } from "../lib/use-action";
-import { toast } from "./toasts";
+import { toastError } from "./toasts";
 
 interface Props {
   act: () => Promise<unknown>;
@@ -13,10 +13,7 @@ interface Props {
 /** A button that writes at once. A refusal comes up as a toast. */
 export function ActionButton(props: Props): JSX.Element {
   const { busy, run } = useAction();
-  const act = (): Promise<unknown> =>
-    props.act().catch((error: unknown) => {
-      toast((error as Error).message, "bad");
-    });
+  const act = (): Promise<unknown> => props.act().catch(toastError);
   return (
     <button
       type="button"

@@ -1,8 +1,9 @@
 import type { ComponentChildren, InputHTMLAttributes, JSX } from "preact";
-import { useId, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import { readNumber } from "../lib/numbers";
 import type { ChoiceProps } from "./choice";
+import { unfold } from "./validity";
 
 export interface Labelled {
   label: string;
@@ -40,6 +41,12 @@ interface TextProps
   rows?: number;
 }
 
+// The browser takes a year typed as "27" for the year 27, and allows years of six digits.
+const LIMITS: Partial<Record<string, { min: string; max: string }>> = {
+  date: { min: "1000-01-01", max: "9999-12-31" },
+  "datetime-local": { min: "1000-01-01T00:00", max: "9999-12-31T23:59" },
+};
+
 export function TextField(props: TextProps): JSX.Element {
   const { label, hint, bare, onChange, rows, type, ...attributes } = props;
   const onInput = (event: { currentTarget: { value: string } }): void => {
@@ -51,7 +58,14 @@ export function TextField(props: TextProps): JSX.Element {
         rows ? (
           <textarea {...ids} {...attributes} rows={rows} onInput={onInput} />
         ) : (
-          <input {...ids} {...attributes} type={type as "text"} onInput={onInput} />
+          <input
+            {...ids}
+            {...attributes}
+            {...LIMITS[type ?? "text"]}
+            type={type as "text"}
+            onInput={onInput}
+            onInvalid={unfold}
+          />
         )
       }
     </Field>
@@ -65,22 +79,40 @@ interface NumberProps extends Labelled {
   /** What is wrong with the value, if anything. */
   problem?: string;
   placeholder?: string;
+  required?: boolean;
 }
 
-/** Keeps what is being typed ("0.", "-") on screen until the field is left. */
+function misreading(typed: string | undefined, { unit, required }: NumberProps): string {
+  if (typed === undefined || readNumber(typed, unit) !== undefined) return "";
+  if (typed.trim() === "") return required ? "Type a number." : "";
+  return "Type just the number, in digits, such as 2500 or 0.5.";
+}
+
+/**
+ * Keeps what is being typed ("0.", "-") on screen until the field is left. Text that is no number
+ * stays after that too, and makes the field invalid, which stops whatever depends on it.
+ */
 export function NumberField(props: NumberProps): JSX.Element {
+  const input = useRef<HTMLInputElement>(null);
   const [typed, setTyped] = useState<string>();
-  const unreadable = Boolean(typed?.trim()) && readNumber(typed ?? "") === undefined;
+  const unread = misreading(typed, props);
+  const problem = unread || props.problem;
+  useLayoutEffect(() => input.current?.setCustomValidity(unread), [unread]);
+  // A value from elsewhere, such as a slider, replaces the text.
+  useLayoutEffect(() => {
+    if (document.activeElement !== input.current) setTyped(undefined);
+  }, [props.value]);
   return (
-    <Field {...props} hint={props.problem ?? props.hint}>
+    <Field {...props} hint={problem ?? props.hint}>
       {(ids) => (
         <div class="with-unit">
           <input
             {...ids}
+            ref={input}
             inputMode="decimal"
             autocomplete="off"
             placeholder={props.placeholder}
-            aria-invalid={unreadable || props.problem !== undefined}
+            aria-invalid={problem !== undefined}
             // As text: a number would be set again at each render, which drops the selection.
             value={
               typed ??
@@ -88,9 +120,12 @@ export function NumberField(props: NumberProps): JSX.Element {
             }
             onInput={({ currentTarget }) => {
               setTyped(currentTarget.value);
-              props.onChange(readNumber(currentTarget.value));
+              props.onChange(readNumber(currentTarget.value, props.unit));
             }}
-            onBlur={() => setTyped(undefined)}
+            onBlur={({ currentTarget }) => {
+              if (!misreading(currentTarget.value, props)) setTyped(undefined);
+            }}
+            onInvalid={unfold}
           />
           {props.unit && <span>{props.unit}</span>}
         </div>

@@ -1,18 +1,25 @@
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 
+import { isFailure } from "../api/errors";
 import { Notice } from "./notice";
 
 const SHOWN_MS = 6000;
 
-const current = signal<{ text: string; tone: "good" | "bad" }>();
+type Tone = "good" | "warn" | "bad";
 
-export function toast(text: string, tone: "good" | "bad" = "good"): void {
+const current = signal<{ text: string; tone: Tone }>();
+
+export function toast(text: string, tone: Tone = "good"): void {
   const message = { text, tone };
   current.value = message;
   setTimeout(() => {
     if (current.value === message) current.value = undefined;
   }, SHOWN_MS);
+}
+
+export function toastError(error: unknown): void {
+  toast((error as Error).message, isFailure(error) ? "bad" : "warn");
 }
 
 export function Toasts(): JSX.Element {

@@ -3,6 +3,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { refreshAccount } from "../../account/session";
 import type { Schema } from "../../api/types";
 import { credits } from "../../lib/format";
+import { useConsent } from "../../lib/use-consent";
 import { useLoad } from "../../lib/use-load";
 import { isForPoints } from "../../tournament/points";
 import { Figure } from "../../ui/figures";
@@ -22,18 +23,26 @@ interface Props {
 /** A change that costs the creator a deposit. It shows the deposit, and never pays more. */
 export function DepositForm({ action, send, terms, onDone, children }: Props): JSX.Element {
   const { live } = useFloor();
-  const { value, error } = useLoad(terms === undefined ? undefined : () => send({ dryRun: true }), [
-    JSON.stringify(terms),
+  const asked = JSON.stringify(terms);
+  const quote = async () => ({ asked, due: (await send({ dryRun: true })).depositDue ?? 0 });
+  const { value, error } = useLoad(terms === undefined ? undefined : quote, [
+    asked,
     live.market.value.version,
   ]);
+  const { agreed, accept } = useConsent(
+    asked,
+    value?.asked === asked ? value : undefined,
+    (before, now) => now.due <= before.due,
+  );
+  const moved = accept && { accept, text: `The deposit is now ${credits(value?.due ?? 0)}.` };
   const submit = async (): Promise<void> => {
-    await send({ maxDeposit: value?.depositDue });
+    await send({ maxDeposit: agreed?.due });
     live.reload();
     refreshAccount();
     onDone();
   };
   return (
-    <Form action={action} submit={submit} disabled={!value}>
+    <Form action={action} submit={submit} disabled={!agreed} moved={moved}>
       {children}
       {error && <Notice tone="warn">{error.message}</Notice>}
       {value && !isForPoints(live.market.value) && (
@@ -46,7 +55,7 @@ export function DepositForm({ action, send, terms, onDone, children }: Props): J
                 : "Paid now; what is left comes back"
             }
           >
-            {credits(value.depositDue ?? 0)}
+            {credits((agreed ?? value).due)}
           </Figure>
         </dl>
       )}

@@ -3,13 +3,17 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 
 import { account, refreshAccount, requireAccount } from "../../account/session";
+import { AlreadyDone, Unconfirmed } from "../../api/errors";
 import { credits } from "../../lib/format";
 import { useAction } from "../../lib/use-action";
+import { useConsent } from "../../lib/use-consent";
 import { isForPoints } from "../../tournament/points";
-import { Failure, Notice } from "../../ui/notice";
-import { toast } from "../../ui/toasts";
+import { ActionNotice, MovedNotice } from "../../ui/action-notice";
+import { Failure } from "../../ui/notice";
+import { toast, toastError } from "../../ui/toasts";
+import { reportReadable } from "../../ui/validity";
 import { useFloor, useFunds } from "../context";
-import type { Draft } from "../desk";
+import { covers, type Draft, type Quote } from "../desk";
 import { Budget, HighStake } from "./budget";
 import { claimOf } from "./claim";
 import { Prospects, Stakes } from "./figures";
@@ -19,40 +23,51 @@ function PlaceButton({ draft }: { draft: Draft }): JSX.Element {
   const { live, desk } = useFloor();
   const funds = useFunds();
   const [reasoning, setReasoning] = useState("");
-  const { busy, error, run } = useAction();
+  const placing = useAction();
   const [tried, setTried] = useState<Draft>();
   const quote = desk.quote.value;
+  const { accept } = useConsent(draft, desk.current.value ? quote : undefined, covers);
   const short = quote !== undefined && quote.stake > (funds ?? Infinity);
-  const place = (): void => {
-    if (!quote || !desk.current.value || !requireAccount()) return;
-    setTried(draft);
-    run(async () => {
-      const { stake, version } = await desk.place(quote);
+  const send = async (shown: Quote): Promise<void> => {
+    try {
+      const { stake, version } = await desk.place(shown);
       const market = live.market.peek();
-      const moved = version > quote.version + 1 ? " The market had moved a little." : "";
+      const moved = version > shown.version + 1 ? " The market had moved a little." : "";
       const staked = isForPoints(market) ? "" : ` You staked ${credits(stake)} credits.`;
       toast(`Bet placed.${staked}${moved}`);
-      refreshAccount();
-      await postReasoning(market.id, version, reasoning);
-    });
+      void postReasoning(market.id, version, reasoning);
+    } catch (error) {
+      if (!(error instanceof AlreadyDone)) throw error;
+      desk.set(undefined);
+      toastError(error);
+    }
+    refreshAccount();
   };
-  const refusal = desk.refusal.value ?? (tried === draft ? error : undefined);
+  const place = ({ currentTarget }: { currentTarget: Element }): void => {
+    if (!quote || !desk.current.value) return;
+    if (!reportReadable(currentTarget) || !requireAccount()) return;
+    setTried(draft);
+    placing.run(() => send(quote));
+  };
+  // While a bet is in doubt, a new quote may differ, or be refused, because of that very bet.
+  const inDoubt = placing.busy || placing.error instanceof Unconfirmed;
+  const refusal = inDoubt ? undefined : desk.refusal.value;
   return (
     <>
       <Reasoning value={reasoning} onChange={setReasoning} />
       <div class="stack decision">
-        {desk.overtaken.value && quote && !busy && (
-          <Notice tone="warn">
-            The market moved while you were deciding. These figures are the new ones.
-          </Notice>
+        {accept && !inDoubt && <MovedNotice text="Read the slip again." accept={accept} />}
+        {refusal ? (
+          <Failure error={new Error(`Not placed. ${refusal.message}`)} />
+        ) : (
+          (inDoubt || tried === draft) && <ActionNotice action={placing} failed="Not placed." />
         )}
-        <Failure error={refusal && new Error(`Not placed. ${refusal.message}`)} />
         <button
           type="button"
           class="button primary large"
-          disabled={!quote || short}
+          disabled={!quote || short || accept !== undefined}
           aria-disabled={!desk.current.value}
-          aria-busy={busy}
+          aria-busy={placing.busy}
           onClick={place}
         >
           {account.value ? "Place bet" : "Sign in to bet"}

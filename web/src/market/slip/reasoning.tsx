@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 
 import { answer, api, at } from "../../api/client";
+import { isFailure } from "../../api/errors";
 import { TextField } from "../../ui/fields";
 import { toast } from "../../ui/toasts";
 
@@ -25,6 +26,8 @@ export async function postReasoning(id: string, betVersion: number, text: string
   await answer(
     api.POST("/v1/markets/{id}/comments", { ...at(id), body: { text, betVersion } }),
   ).catch((error: unknown) => {
-    toast(`Bet placed, but your comment was not. ${(error as Error).message}`, "bad");
+    const { message } = error as Error;
+    if (isFailure(error)) toast(`Bet placed, but your comment was not. ${message}`, "bad");
+    else toast("Bet placed. Your comment was not confirmed: look on the Comments tab.", "warn");
   });
 }
