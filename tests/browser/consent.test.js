@@ -82,8 +82,11 @@ for (const key of ["PageUp", "ArrowRight"]) {
       probit,
       {},
       async (page, market, account) => {
-        const { mean } = await nudge(page, probit.handle, key);
-        await justBefore(page, "**/bets", () => bet(market.creator, market, curveAt(2 * mean)));
+        const { mean: step } = await nudge(page, probit.handle, key);
+        await bet(market.creator, market, curveAt(-step));
+        await page.reload();
+        assertNear((await nudge(page, probit.handle, key)).mean, 0);
+        await justBefore(page, "**/bets", () => bet(market.creator, market, curveAt(step)));
         await button(page, "Place bet").click();
         await shown(card(page, "Your bet"), "Someone else bet first");
         assert.equal(await account.balance(), 1000);
