@@ -11,6 +11,7 @@
 #include "engine/analysis/watch.h"
 #include "engine/core/refusal.h"
 #include "engine/model/families.h"
+#include "engine/position/deposit.h"
 #include "engine/position/position.h"
 #include "engine/position/quote.h"
 #include "engine/scoring/comparison.h"

@@ -97,7 +97,7 @@ void addUpMoney(sql::Connection& stored, Audit& found) {
   std::map<Id, Money> paidIn;
   scanTable(stored, {"holdings", {"market", "account", "record"}, 2}, [&](const sql::Row& row) {
     const auto holding = decodeStored<Holding>(row.bytes(2));
-    paidIn[holding.market] += holding.paidIn + holding.subsidy;
+    paidIn[holding.market] += holding.paidIn() + holding.subsidy;
   });
   scanTable(
       stored,

@@ -36,13 +36,14 @@ constexpr auto kFields<QuestionTerms> =
                &QuestionTerms::unit, &QuestionTerms::levels, &QuestionTerms::closesAt,
                &QuestionTerms::externalId, &QuestionTerms::source, &QuestionTerms::sourceUrl);
 template <>
-constexpr auto kFields<Resolution> = std::tuple(&Resolution::kind, &Resolution::value);
+constexpr auto kFields<Resolution> =
+    std::tuple(&Resolution::kind, &Resolution::value, &Resolution::price);
 template <>
-constexpr auto kFields<Question> =
-    std::tuple(&Question::id, &Question::creator, &Question::terms, &Question::createdAt,
-               &Question::status, &Question::closedAt, &Question::resolution, &Question::resolver,
-               &Question::resolvedAt, &Question::finalAt, &Question::markets, &Question::tournament,
-               &Question::circle, &Question::rewordedAt, &Question::resolvedByAdmin);
+constexpr auto kFields<Question> = std::tuple(
+    &Question::id, &Question::creator, &Question::terms, &Question::createdAt, &Question::status,
+    &Question::closedAt, &Question::resolution, &Question::resolver, &Question::resolvedAt,
+    &Question::finalAt, &Question::markets, &Question::tournament, &Question::circle,
+    &Question::rewordedAt, &Question::resolvedByAdmin, &Question::wasCorrected);
 template <>
 constexpr auto kFields<LatentLabels> =
     std::tuple(&LatentLabels::name, &LatentLabels::unit, &LatentLabels::low, &LatentLabels::high);
@@ -75,12 +76,17 @@ constexpr auto kFields<Market> = std::tuple(
     &Market::pot, &Market::deposited, &Market::returned, &Market::volume, &Market::trades,
     &Market::traders, &Market::pendingProposals, &Market::changedAt, &Market::lastEvent,
     &Market::edition, &Market::finalVersion, &Market::paidThrough, &Market::orders,
-    &Market::ordersDue, &Market::comments, &Market::proposers);
+    &Market::ordersDue, &Market::comments, &Market::proposers, &Market::backing,
+    &Market::houseDeposit, &Market::holdingsInProfit, &Market::refunds);
 template <>
-constexpr auto kFields<Holding> =
-    std::tuple(&Holding::market, &Holding::account, &Holding::paidIn, &Holding::staked,
-               &Holding::subsidy, &Holding::trades, &Holding::lastTrade, &Holding::lastNetting,
-               &Holding::soldOutVersion, &Holding::settled);
+constexpr auto kFields<Shares> = std::tuple(&Shares::indicator, &Shares::micros);
+template <>
+constexpr auto kFields<ShareHolding> = std::tuple(&ShareHolding::shares, &ShareHolding::cost);
+template <>
+constexpr auto kFields<Holding> = std::tuple(
+    &Holding::market, &Holding::account, &Holding::legsPaidIn, &Holding::staked, &Holding::subsidy,
+    &Holding::trades, &Holding::lastTrade, &Holding::lastNetting, &Holding::soldOutVersion,
+    &Holding::settled, &Holding::shares, &Holding::sharesPaidIn, &Holding::legGap);
 template <>
 constexpr auto kFields<IndicatorDraft> =
     std::tuple(&IndicatorDraft::question, &IndicatorDraft::terms, &IndicatorDraft::forecast,
@@ -112,9 +118,11 @@ constexpr auto kFields<PastRequest> = std::tuple(
 template <>
 constexpr auto kFields<Traded> = std::tuple(
     &Traded::move, &Traded::indicator, &Traded::step, &Traded::liquidity, &Traded::worstLoss,
-    &Traded::paidInBefore, &Traded::reach, &Traded::shortfall, &Traded::order, &Traded::previous);
+    &Traded::paidInBefore, &Traded::reach, &Traded::shortfall, &Traded::order, &Traded::previous,
+    &Traded::charge, &Traded::shares, &Traded::shareCost, &Traded::completeSets,
+    &Traded::isOnlyShares, &Traded::legGap, &Traded::counterOrder);
 template <>
-constexpr auto kFields<PaidOut> = std::tuple(&PaidOut::reason);
+constexpr auto kFields<PaidOut> = std::tuple(&PaidOut::reason, &PaidOut::questions);
 template <>
 constexpr auto kFields<AccountOpened> = std::tuple(&AccountOpened::account);
 template <>
@@ -133,22 +141,33 @@ constexpr auto kFields<QuestionEdited> =
 template <>
 constexpr auto kFields<QuestionChanged> =
     std::tuple(&QuestionChanged::question, &QuestionChanged::status, &QuestionChanged::resolution,
-               &QuestionChanged::finalAt, &QuestionChanged::withdraws);
+               &QuestionChanged::finalAt, &QuestionChanged::withdraws, &QuestionChanged::corrects);
 template <>
-constexpr auto kFields<MarketOpened> =
-    std::tuple(&MarketOpened::listing, &MarketOpened::liquidity, &MarketOpened::state);
+constexpr auto kFields<MarketOpened> = std::tuple(&MarketOpened::listing, &MarketOpened::liquidity,
+                                                  &MarketOpened::state, &MarketOpened::backing);
 template <>
 constexpr auto kFields<MarketEdited> =
     std::tuple(&MarketEdited::text, &MarketEdited::weights, &MarketEdited::reworded);
 template <>
 constexpr auto kFields<IndicatorAdded> =
-    std::tuple(&IndicatorAdded::indicator, &IndicatorAdded::state);
+    std::tuple(&IndicatorAdded::indicator, &IndicatorAdded::state, &IndicatorAdded::backing);
 template <>
 constexpr auto kFields<IndicatorChanged> =
     std::tuple(&IndicatorChanged::indicator, &IndicatorChanged::status, &IndicatorChanged::value,
-               &IndicatorChanged::question, &IndicatorChanged::withdraws);
+               &IndicatorChanged::question, &IndicatorChanged::withdraws,
+               &IndicatorChanged::isAtPrice, &IndicatorChanged::price, &IndicatorChanged::axis);
 template <>
-constexpr auto kFields<LiquidityRaised> = std::tuple(&LiquidityRaised::liquidity);
+constexpr auto kFields<IndicatorPrice> =
+    std::tuple(&IndicatorPrice::indicator, &IndicatorPrice::price);
+template <>
+constexpr auto kFields<PricesFixed> = std::tuple(&PricesFixed::prices);
+template <>
+constexpr auto kFields<HouseDeposited> = std::tuple(&HouseDeposited::backing);
+template <>
+constexpr auto kFields<MarketCancelled> = std::tuple(&MarketCancelled::refunds);
+template <>
+constexpr auto kFields<LiquidityRaised> =
+    std::tuple(&LiquidityRaised::liquidity, &LiquidityRaised::backing);
 template <>
 constexpr auto kFields<PayoutsAdvanced> = std::tuple(&PayoutsAdvanced::paidThrough);
 template <>

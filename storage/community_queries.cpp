@@ -68,7 +68,7 @@ Money Queries::settledProfit(Id tournament, Id account) {
                           "SELECT holdings.record FROM listings JOIN holdings ON market = id"
                           " WHERE currency > 0 AND currency = $1 AND account = $2",
                           {tournament, account})) {
-    if (held.settled) profit -= held.paidIn;
+    if (held.settled) profit -= held.paidIn();
   }
   return profit;
 }

@@ -23,7 +23,7 @@ std::vector<Event> chain(sql::Connection& connection, std::string_view link, Seq
       connection,
       fmt::format("WITH RECURSIVE chain (previous, payload, place) AS ("
                   "SELECT {0}, payload, 1 FROM events WHERE seq = $1 AND version > $3 UNION ALL "
-                  "SELECT events.{0}, events.payload, place + 1 FROM chain JOIN events"
+                  "SELECT {0}, events.payload, place + 1 FROM chain JOIN events"
                   " ON events.seq = chain.previous WHERE place < $2 AND events.version > $3) "
                   "SELECT payload FROM chain ORDER BY place",
                   link),
@@ -151,9 +151,12 @@ Position Queries::positionToSell(const Market& market, const Holding& holding, d
 
 Position Queries::positionSince(const Market& market, const Holding& holding, Version version) {
   std::vector<Moment> listed =
-      moments(chain(*connection_, "previous_trade", holding.lastTrade, kTradesNettedMax, version));
+      moments(holding.lastLeg() == 0 ? std::vector<Event>()
+                                     : chain(*connection_, "previous_trade - leg_gap",
+                                             holding.lastLeg(), kTradesNettedMax, version));
   // The rule held just before the oldest trade listed, so what was paid in then bounds the rest.
-  Position position{.paidIn = holding.paidIn, .earlierLoss = holding.paidIn};
+  Position position{
+      .paidIn = holding.legsPaidIn, .earlierLoss = holding.legsPaidIn, .shares = holding.shares};
   if (listed.empty()) return position;
   position.earlierLoss = listed.back().event.as<Traded>()->paidInBefore;
   // Consecutive legs cancel where they share a state, so the market's own stands for its version.
@@ -164,7 +167,9 @@ Position Queries::positionSince(const Market& market, const Holding& holding, Ve
                                std::move(trade.step),
                                trade.worstLoss,
                                trade.isSale() ? trade.reach : 0,
-                               trade.paidInBefore});
+                               trade.paidInBefore,
+                               trade.charge,
+                               !trade.charge});
   }
   return position;
 }

@@ -195,9 +195,10 @@ void save(sql::Connection& connection, const Claim& claim) {
 
 void append(sql::Connection& connection, const Event& event) {
   const auto* trade = event.as<Traded>();
-  connection.run("INSERT INTO events VALUES ($1, $2, $3, $4, $5, $6)",
+  connection.run("INSERT INTO events VALUES ($1, $2, $3, $4, $5, $6, $7)",
                  {event.seq, event.market, event.version, event.previousEntry,
-                  trade != nullptr ? trade->previous : 0, Bytes{encode(event)}});
+                  trade != nullptr ? trade->previous : 0, Bytes{encode(event)},
+                  trade != nullptr ? trade->legGap : 0});
   if (event.version == 0 || event.version % kVersionsPerSnapshot != 0) return;
   ensure(event.after != nullptr, "the journal keeps the states that are due for a snapshot");
   connection.run("INSERT INTO snapshots VALUES ($1, $2, $3)",

@@ -44,7 +44,7 @@ std::vector<Standing> standingsBetween(sql::Connection& connection, Id currency,
         if (sheet == sheets.end()) return;
         if (!entries.empty() && entries[0].card.account != row.integer(0)) endAccount();
         entries.push_back({&sheet->second, decodeStored<Scorecard>(row.bytes(2)),
-                           decodeStored<Holding>(row.bytes(3)).paidIn});
+                           decodeStored<Holding>(row.bytes(3)).paidIn()});
       });
   endAccount();
   return found;

@@ -22,7 +22,7 @@ StatePtr fromSnapshot(const Packed& snapshot, const StatePtr& earlier) {
   if (!earlier || state->family() == Family::scenarios || earlier->roster() != state->roster()) {
     return state;
   }
-  return earlier->apply(earlier->stepTo(*state));
+  return earlier->apply(earlier->stepTo(*state))->withOverlay(state->overlay());
 }
 
 }  // namespace

@@ -18,7 +18,10 @@ double readLiquidity(const Value& liquidity) {
 
 // The exchange's own pricing takes it, so both give the same answers.
 Market standIn(const Subject& subject, const Value& body) {
-  return {.state = subject.state, .version = 1, .liquidity = readLiquidity(body["liquidity"])};
+  return {.state = subject.state,
+          .version = 1,
+          .liquidity = readLiquidity(body["liquidity"]),
+          .backing = Money()};
 }
 
 void writeKept(json::Writer& out, Subject subject, const Price& price,
@@ -107,7 +110,7 @@ void calcSale(Call& call) {
   const auto asked =
       call.decode([](const Value& body) { return std::pair(OwnPosition(body), readSale(body)); });
   const OwnPosition& own = asked.first;
-  const Price price = priceSale(own.market, own.kept.position, asked.second);
+  const Price price = priceSale(own.market, {}, own.kept.position, asked.second);
   call.reply([&](json::Writer& out) {
     writePricedSale(out, price, Detail::prices);
     writeKept(out, own.subject, price, own.kept.checksum);

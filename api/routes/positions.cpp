@@ -12,12 +12,12 @@ void writeHolding(RecordWriter& records, json::Writer& out, const Holding& holdi
   records.tournamentOf(records.marketOf(holding.market).listing->currency);
   records.person("account", holding.account);
   out.field("betCount", holding.trades);
-  out.field("paidIn", holding.paidIn);
+  out.field("paidIn", holding.paidIn());
   out.field("staked", holding.staked);
   if (holding.subsidy != Money()) out.field("subsidy", holding.subsidy);
   const bool settled = records.marketOf(holding.market).phase == Phase::settled;
   out.field("settled", settled);
-  if (settled) out.field("profit", -(holding.paidIn + holding.subsidy));
+  if (settled) out.field("profit", -(holding.paidIn() + holding.subsidy));
 }
 
 void writeOwnHolding(RecordWriter& records, Queries& queries, json::Writer& out,
@@ -86,7 +86,7 @@ void getPositionRecords(Call& call) {
       out.field("version", market->version);
       out.field("liquidity", market->liquidity);
       const Listing& listing = *market->listing;
-      out.field("balance", listing.cap ? std::max(*listing.cap - holding.paidIn, Money())
+      out.field("balance", listing.cap ? std::max(*listing.cap - holding.paidIn(), Money())
                                        : queries.balance(call.actor(), listing.currency));
       out.field("state", json::Token{stateToken(namedSubject(*market, market->state))});
       out.key("records").array(records);

@@ -30,7 +30,7 @@ TrackRecord trackRecordOf(Queries& queries, Id account) {
       record.bets += holding.trades;
       record.markets += holding.trades > 0 ? 1 : 0;
       if (market->phase == Phase::settled) {
-        record.settled -= holding.paidIn + holding.subsidy;
+        record.settled -= holding.paidIn() + holding.subsidy;
       } else if (holding.trades > 0 && market->listing->creator != account) {
         // What a creator has locked in comes out of their own deposit, so it is no profit.
         Money least;
@@ -38,7 +38,7 @@ TrackRecord trackRecordOf(Queries& queries, Id account) {
           least = Money::roundedDown(
               prospects(queries.position(*market, holding), *market->state).worst);
         }
-        record.lockedIn += std::max(Money(), std::max(Money(), least) - holding.paidIn);
+        record.lockedIn += std::max(Money(), std::max(Money(), least) - holding.paidIn());
       }
     }
     page.cursor = holdings.next;

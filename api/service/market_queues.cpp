@@ -35,7 +35,6 @@ void MarketQueues::submit(Id market, Submission submission) {
   Lock lock(mutex_);
   Queue& queue = queueOf(market);
   queue.waiting.push_back(std::move(submission));
-  queue.isCrowded = queue.isCrowded || queue.waiting.size() > 1;
   advance(std::move(lock), queue);
 }
 
@@ -69,7 +68,7 @@ bool MarketQueues::canPriceAhead(const Queue& queue) const {
       turn.pending.size() >= kPendingRunsMax) {
     return false;
   }
-  const bool isWriterBehind = turn.pending.size() > 1 && turn.unsent.empty();
+  const bool isWriterBehind = turn.pending.size() > 1;
   if (isWriterBehind && queue.waiting.size() < kEarlyRunLengthMin) return false;
   if (context_.database.isShared() &&
       context_.scheduler->now() - turn.startedAt >= kSharedTurnMsMax) {
@@ -141,13 +140,12 @@ void MarketQueues::takeRun(const TurnPtr& turn) {
   }
   if (!error && !run->isEmpty()) {
     turn->pending.push_back(run);
-    turn->unsent.emplace_back(run, run->needsNetting());
-    send(lock, turn);
+    lock.unlock();
+    commit(turn, run);
+    lock.lock();
   }
   turn->isPricing = false;
-  const bool nets = !error && run->needsNetting();
   advance(std::move(lock), queue);
-  if (nets) context_.scheduler->post(Pool::pricing, [this, turn, run] { net(turn, run); });
 }
 
 bool MarketQueues::priceRun(Turn& turn, Run& run, std::deque<Submission>& waiting) {
@@ -166,7 +164,7 @@ bool MarketQueues::priceRun(Turn& turn, Run& run, std::deque<Submission>& waitin
   lock.unlock();
 
   if (follows) feed_.follow();
-  // It has every run of this turn but those of the `earlier` traders.
+  // The committed market, without this turn's runs that are still in flight.
   const MarketPtr durable = feed_.market(turn.market);
   Market& market = isFirst ? turn.ahead.emplace(*durable) : *turn.ahead;
   if (market.edition != durable->edition) return false;
@@ -174,31 +172,6 @@ bool MarketQueues::priceRun(Turn& turn, Run& run, std::deque<Submission>& waitin
   if (isFirst && (checksOrders || market.ordersDue)) run.priceDueFills(market);
   run.priceFrom(waiting, market, earlier, shortBalances, *context_.scheduler);
   return run.onlyTrades();
-}
-
-void MarketQueues::net(const TurnPtr& turn, const RunPtr& run) {
-  Lock lock(mutex_);
-  const Queue& queue = queues_.at(turn->market);
-  const bool isBusy =
-      queue.isCrowded || !queue.waiting.empty() || turn->isPricing || turn->pending.back() != run;
-  lock.unlock();
-  // In a spoiled turn it would only be priced again.
-  if (!turn->isSpoiled) run->net(isBusy);
-  lock.lock();
-  std::ranges::find(turn->unsent, std::pair(run, true))->second = false;
-  send(lock, turn);
-}
-
-void MarketQueues::send(Lock& lock, const TurnPtr& turn) {
-  if (std::exchange(turn->isSending, true)) return;
-  while (!turn->unsent.empty() && !turn->unsent.front().second) {
-    const RunPtr run = std::move(turn->unsent.front().first);
-    turn->unsent.pop_front();
-    lock.unlock();
-    commit(turn, run);
-    lock.lock();
-  }
-  turn->isSending = false;
 }
 
 void MarketQueues::commit(const TurnPtr& turn, const RunPtr& run) {
@@ -215,7 +188,6 @@ void MarketQueues::endRun(Turn& turn, Run& run, const std::exception_ptr& error)
   if (error) turn.isSpoiled = true;
   // First, so that those who come straight back can join the next run.
   Run::Remains remains = run.answer(error);
-  if (remains.hurriedSeller != 0) netter_.add(turn.market, remains.hurriedSeller);
   context_.repricings += std::ssize(remains.stale);
 
   Lock lock(mutex_);

@@ -11,7 +11,6 @@
 #include <vector>
 
 #include "api/service/feed.h"
-#include "api/service/netter.h"
 #include "api/service/run.h"
 #include "api/service/writer.h"
 
@@ -23,8 +22,8 @@ namespace lavex {
 // queue. Thread-safe.
 class MarketQueues {
  public:
-  MarketQueues(ServiceContext& context, Feed& feed, Writer& writer, Netter& netter)
-      : context_(context), feed_(feed), writer_(writer), netter_(netter) {}
+  MarketQueues(ServiceContext& context, Feed& feed, Writer& writer)
+      : context_(context), feed_(feed), writer_(writer) {}
 
   void submit(Id market, Submission submission);
   // Has the market's next turn start with the fills that are due.
@@ -45,9 +44,6 @@ class MarketQueues {
     bool takesMoreRuns = true;
     // The runs that are priced and not yet answered, oldest first.
     std::deque<RunPtr> pending;
-    // The last of those, which are not yet with the writer, and whether each is still being netted.
-    std::deque<std::pair<RunPtr, bool>> unsent;
-    bool isSending = false;
     std::vector<Submission> stale;
     // Set by the writer once a run has not gone as priced.
     std::atomic<bool> isSpoiled = false;
@@ -59,8 +55,6 @@ class MarketQueues {
     std::deque<Submission> waiting;
     bool checksOrders = false;
     bool wasStale = false;
-    // Whether requests have piled up since the market was last idle. More are then sure to come.
-    bool isCrowded = false;
     ShortBalances shortBalances;
     TurnPtr turn;
   };
@@ -75,16 +69,12 @@ class MarketQueues {
   void takeRun(const TurnPtr& turn);
   // Returns whether the turn can go on after this run.
   bool priceRun(Turn& turn, Run& run, std::deque<Submission>& waiting);
-  void net(const TurnPtr& turn, const RunPtr& run);
-  // Hands the writer the runs that are ready, in order.
-  void send(Lock& lock, const TurnPtr& turn);
   void commit(const TurnPtr& turn, const RunPtr& run);
   void endRun(Turn& turn, Run& run, const std::exception_ptr& error);
 
   ServiceContext& context_;
   Feed& feed_;
   Writer& writer_;
-  Netter& netter_;
   std::mutex mutex_;
   std::unordered_map<Id, Queue> queues_;
   // The markets that wait for a turn, and how many have one.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "api/service/held_position.h"
+#include "storage/price_history.h"
 #include "storage/rows.h"
 
 namespace lavex {
@@ -57,10 +58,17 @@ void Paymaster::work(const RoundPtr& round) {
   MarketPtr market;
   context_.database.read([&](Queries& queries) { market = queries.market(round->market); });
   if (!market->paidThrough) return finish(round);
+  if (std::vector prices = settlementPrices(context_.database, *market); !prices.empty()) {
+    return write(round, [id = market->id, prices = std::move(prices)](const Desk& desk) {
+      fixPrices(desk, id, prices);
+    });
+  }
   if (market->phase == Phase::settling && !advanceTally(*round, *market)) return schedule(round);
-  writer_.submit({[batch = nextBatch(*round, *market)](Store& /*store*/, const Desk& desk) {
-                    carryOut(desk, batch);
-                  },
+  write(round, [batch = nextBatch(*round, *market)](const Desk& desk) { carryOut(desk, batch); });
+}
+
+void Paymaster::write(const RoundPtr& round, std::function<void(const Desk&)> post) {
+  writer_.submit({[post = std::move(post)](Store& /*store*/, const Desk& desk) { post(desk); },
                   [this, round](const std::exception_ptr& error) {
                     try {
                       if (error) std::rethrow_exception(error);
@@ -76,7 +84,7 @@ void Paymaster::work(const RoundPtr& round) {
 }
 
 bool Paymaster::advanceTally(Round& round, const Market& market) const {
-  if (!round.tally) round.tally.emplace(*market.state);
+  if (!round.tally) round.tally.emplace(market);
   const Version from = round.tally->version();
   const Version to = std::min(market.version, from + kTalliedVersionsMax);
   std::vector<Event> events;
@@ -100,7 +108,8 @@ PayoutBatch Paymaster::nextBatch(const Round& round, const Market& market) const
       reportUncoveredLoss(listed, round.tally->uncoveredLoss(listed));
       continue;
     }
-    batch.payouts.push_back(earlyPayout(market.id, listed.account));
+    batch.payouts.push_back(listed.lastLeg() == 0 ? Payout{listed.account}
+                                                  : earlyPayout(market.id, listed.account));
     if (context_.scheduler->now() - start >= kNettingMsMax) break;
   }
   batch.isLast = holdings.next == 0 && batch.payouts.size() == holdings.items.size();

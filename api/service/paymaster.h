@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -32,6 +33,8 @@ class Paymaster {
 
   void schedule(const RoundPtr& round);
   void work(const RoundPtr& round);
+  // Goes on with the round once this is durable.
+  void write(const RoundPtr& round, std::function<void(const Desk&)> post);
   // Whether the tally is complete.
   bool advanceTally(Round& round, const Market& market) const;
   PayoutBatch nextBatch(const Round& round, const Market& market) const;

@@ -50,18 +50,16 @@ void Run::priceFrom(std::deque<Submission>& waiting, Market& market, const Pendi
   priced_.reserve(std::min(waiting.size(), kRunLengthMax));
   while (!waiting.empty() && priced_.size() < kRunLengthMax) {
     const Request& next = waiting.front().request();
-    if (isSale(next) && !priced_.empty()) return;
     if (earlier.holdUp(next, *market.listing) || traders_.holdUp(next, *market.listing)) return;
-    needsNetting_ = isSale(next);
     onlyTrades_ = isTrade(next);
     traders_.add(next.actor);
 
     Priced& priced = priced_.emplace_back(Priced{std::move(waiting.front())});
     waiting.pop_front();
-    needsNetting_ ? priced.submission.planSaleOn(market) : priced.submission.priceOn(&market);
+    priced.submission.priceOn(&market);
     if (!onlyTrades_) return;
     moveOn(market, priced, shortBalances);
-    if (needsNetting_ || clock.now() - start >= kRunPricingMsMax) return;
+    if (clock.now() - start >= kRunPricingMsMax) return;
   }
 }
 
@@ -72,17 +70,9 @@ void Run::moveOn(Market& market, Priced& priced, const ShortBalances& shortBalan
   priced.isExpectedToFail = known != shortBalances.end() && price->cost > known->second;
   if (priced.isExpectedToFail) return;
   priced.movedMarket = true;
-  market.state = price->after;
-  ++market.version;
-  priced.fills = priceFills(market);
+  lavex::moveOn(market, *price);
+  priced.fills = priceFills(market, price->before.get());
   traders_.addOwnersOf(priced.fills);
-}
-
-void Run::net(bool isInHurry) {
-  Submission& sale = priced_.front().submission;
-  // To ask for netting alone is to ask for the most.
-  wasHurried_ = isInHurry && std::get<Sell>(sale.request().command).fraction > 0;
-  wasHurried_ ? sale.netSaleInHurry(currency_) : sale.netSale();
 }
 
 void Run::skip() {
@@ -122,7 +112,6 @@ Run::Remains Run::answer(const std::exception_ptr& error) {
     }
     const Id actor = submission.request().actor;
     if (priced.verdict == Verdict::done) remains.balances.emplace_back(actor, std::nullopt);
-    if (priced.verdict == Verdict::done && wasHurried_) remains.hurriedSeller = actor;
     if (priced.verdict == Verdict::refused && submission.price() != nullptr) {
       remains.balances.emplace_back(actor, priced.balance);
     }

@@ -39,10 +39,6 @@ class Run {
   void priceFrom(std::deque<Submission>& waiting, Market& market, const PendingTraders& earlier,
                  const ShortBalances& shortBalances, const Scheduler& clock);
 
-  // A sale is a run by itself, and is left to be netted while later runs are priced.
-  bool needsNetting() const { return needsNetting_; }
-  void net(bool isInHurry);
-
   bool isEmpty() const { return priced_.empty() && firstFills_.empty(); }
   // Whether `market` shows all that it would do, so that another run can be priced on that.
   bool onlyTrades() const { return onlyTrades_; }
@@ -59,8 +55,6 @@ class Run {
     // An account's balance if it could not pay, and none if it could.
     std::vector<std::pair<Id, std::optional<Money>>> balances;
     bool lostFills = false;
-    // Who sold in a hurry, or 0.
-    Id hurriedSeller = 0;
   };
   // After the transaction, with its error if it failed. Answers all that is not stale.
   Remains answer(const std::exception_ptr& error);
@@ -84,8 +78,6 @@ class Run {
   PendingTraders traders_;
   Id currency_ = kCredits;
   bool onlyTrades_ = true;
-  bool needsNetting_ = false;
-  bool wasHurried_ = false;
   bool lostFills_ = false;
 };
 

@@ -78,7 +78,6 @@ struct Service::Parts {
 
   void tick() {
     feed.follow();
-    netter.resume();
     const Time now = context.scheduler->now();
     Time deadline = 0;
     context.database.read(
@@ -100,7 +99,8 @@ struct Service::Parts {
   void committed(Commit commit) {
     std::set<Id> stirred;
     for (const Event& event : commit.events) {
-      if (isServer && event.is<IndicatorChanged, OrderPlaced>()) stirred.insert(event.market);
+      if (isServer && event.is<IndicatorChanged, OrderPlaced, OrderEnded>())
+        stirred.insert(event.market);
     }
     if (isServer) scorekeeper.notice(commit.events);
     const std::vector<MarketPtr> markets = commit.markets;
@@ -176,8 +176,7 @@ struct Service::Parts {
   Feed feed{context};
   Callers callers{context};
   Writer writer{context, [this](Commit commit) { committed(std::move(commit)); }};
-  Netter netter{context, writer};
-  MarketQueues queues{context, feed, writer, netter};
+  MarketQueues queues{context, feed, writer};
   Paymaster paymaster{context, writer};
   Scorekeeper scorekeeper{context, writer};
   Health health{context, writer};

@@ -23,34 +23,36 @@ struct Pricer {
 
   Price operator()(const PlaceBet& bet) const {
     Price price = priceBet(*market, bet);
-    if (!price.isForPoints) return price;
+    if (!price.isForPoints || price.isOnlyShares) return price;
+    Holding holding;
     std::optional<Position> position;
     database.read([&](Queries& queries) {
-      const Holding holding = queries.holding(market->id, actor).value_or(Holding());
+      holding = queries.holding(market->id, actor).value_or(Holding());
       // A holding that is ahead of `market` makes this price stale anyway.
       if (holding.lastTrade <= market->lastEvent && netsBet(*market, holding, price.worstLoss)) {
         position = queries.positionToSell(*market, holding, 1);
       }
     });
-    return position ? nettedWith(std::move(*position), std::move(price)) : price;
+    return position ? nettedWith(holding, std::move(*position), std::move(price)) : price;
   }
 
-  Price operator()(const Sell& sale) const { return plan(sale).netted(); }
-
-  PlannedSale plan(const Sell& sale) const {
+  Price operator()(const Sell& sale) const {
     requireUnsettled(*market);
+    Holding holding;
     Position position;
     MarketPtr newer;
     database.read([&](Queries& queries) {
-      const std::optional<Holding> holding = queries.holding(market->id, actor);
-      if (!holding || holding->trades == 0) {
+      holding = queries.holding(market->id, actor).value_or(Holding());
+      if (holding.trades == 0) {
         throw Refusal(Fault::conflict, "noPosition", "you have no position in this market");
       }
       // A dry run does not wait its turn, so the seller may have traded since.
-      if (holding->lastTrade > market->lastEvent) newer = queries.market(market->id);
-      position = queries.positionToSell(newer ? *newer : *market, *holding, sale.fraction);
+      if (holding.lastTrade > market->lastEvent) newer = queries.market(market->id);
+      position = sale.indicator
+                     ? Position{.shares = holding.shares}
+                     : queries.positionToSell(newer ? *newer : *market, holding, sale.fraction);
     });
-    return {newer ? *newer : *market, std::move(position), sale};
+    return priceSale(newer ? *newer : *market, holding, position, sale);
   }
 
   Price operator()(const CreateMarket& opening) const {
@@ -99,7 +101,8 @@ std::string storedKey(const Request& request) {
 }
 
 const Event* entryAmong(const std::vector<Event>& events) {
-  const auto found = std::ranges::find_if(events, &Event::isEntry);
+  const auto found = std::ranges::find_if(
+      events, [](const Event& event) { return event.isEntry() && !event.is<HouseDeposited>(); });
   return found == events.end() ? nullptr : &*found;
 }
 
@@ -121,6 +124,9 @@ void restoreMarket(Queries& queries, const PastRequest& past, Receipt& receipt) 
   price.before = queries.stateAt(past.market, --price.version);
   const auto* trade = entry->as<Traded>();
   if (trade == nullptr) return;
+  price.cost += trade->completeSets;
+  price.shares = trade->shares;
+  price.isOnlyShares = trade->isOnlyShares;
   price.liquidity = trade->liquidity;
   price.worstLoss = trade->worstLoss;
   price.reach = trade->reach;
@@ -152,58 +158,17 @@ Submission::Submission(ServiceContext& context, Request request, Done<Receipt> d
   ++context.waiting;
 }
 
-template <typename Work>
-void Submission::keepPrice(Version version, const Work& work) {
+void Submission::priceOn(const Market* market) {
   const double start = threadSeconds();
-  Result<Price> priced = context_->attempt([&] {
-    if (context_->refusesWaiting) throw shuttingDown();
-    return work();
-  });
-  if (priced.error) plannedSale_.reset();
+  const Pricer pricer{context_->database, request_.actor, market};
+  Result<Price> priced = context_->attempt([&] { return std::visit(pricer, request_.command); });
   price_ = std::move(priced.value);
-  price_.version = version;
+  price_.version = market == nullptr ? 0 : market->version;
   refusal_ = priced.error;
   computeSeconds_ += threadSeconds() - start;
 }
 
-void Submission::priceOn(const Market* market) {
-  const Pricer pricer{context_->database, request_.actor, market};
-  keepPrice(market == nullptr ? 0 : market->version,
-            [&] { return std::visit(pricer, request_.command); });
-}
-
-void Submission::planSaleOn(const Market& market) {
-  const Pricer pricer{context_->database, request_.actor, &market};
-  // That of an earlier try, which went stale before it was netted.
-  plannedSale_.reset();
-  keepPrice(market.version, [&] {
-    plannedSale_ =
-        std::make_shared<const PlannedSale>(pricer.plan(std::get<Sell>(request_.command)));
-    return plannedSale_->price();
-  });
-}
-
-void Submission::netSale() {
-  if (refusal_) return;
-  keepPrice(price_.version, [&] { return std::exchange(plannedSale_, nullptr)->netted(); });
-}
-
-void Submission::netSaleInHurry(Id currency) {
-  if (refusal_) return;
-  keepPrice(price_.version, [&] {
-    const auto planned = std::exchange(plannedSale_, nullptr);
-    // Only a seller who allows paying in more can be short of money.
-    Money balance;
-    if (std::get<Sell>(request_.command).minCash < Money()) {
-      context_->database.read(
-          [&](Queries& queries) { balance = queries.balance(request_.actor, currency); });
-    }
-    return planned->nettedInHurry(balance);
-  });
-}
-
 Submission::Verdict Submission::carryOut(Store& store, const Desk& desk) {
-  ensure(!plannedSale_, "a sale is netted before it is carried out");
   const Desk actors{desk.books, desk.rules, desk.now, request_.actor};
   const Seq before = desk.books.lastSeq;
   result_ = {};

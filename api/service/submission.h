@@ -22,10 +22,6 @@ class Submission {
   // `market` is the one that it is priced on, and null for a new one. A refusal is kept until
   // carryOut(), because it may be a repeat of a request that succeeded.
   void priceOn(const Market* market);
-  // The same for a sale, in two steps. After the first, price() has no cost.
-  void planSaleOn(const Market& market);
-  void netSale();
-  void netSaleInHurry(Id currency);
 
   enum class Verdict : std::uint8_t { done, repeated, refused, stale };
   // Within a transaction. If stale, it is to be priced again.
@@ -37,9 +33,6 @@ class Submission {
   void answerWithPrice(MarketPtr market);
 
  private:
-  // Keeps the price that `work` gives, or its refusal, and the time that it took.
-  template <typename Work>
-  void keepPrice(Version version, const Work& work);
   Receipt record(Store& store, const Desk& desk);
   void finish(Result<Receipt> result);
 
@@ -47,7 +40,6 @@ class Submission {
   Request request_;
   Done<Receipt> done_;
   Price price_;
-  std::shared_ptr<const PlannedSale> plannedSale_;
   std::exception_ptr refusal_;
   double computeSeconds_ = 0;
   Result<Receipt> result_;

@@ -115,8 +115,8 @@ void RecordWriter::notification(const Notification& notification) {
   if (event.is<Traded>()) out_.field("amount", tradeAmount(event));
   if (event.is<PaidOut>()) {
     const bool isForPoints = marketOf(event.market).listing->cap.has_value();
-    out_.field("amount",
-               isForPoints ? -queries_.holding(event.market, event.account)->paidIn : event.amount);
+    out_.field("amount", isForPoints ? -queries_.holding(event.market, event.account)->paidIn()
+                                     : event.amount);
   }
   if (event.is<CommentPosted>()) {
     out_.key("comment").object([&] { comment(queries_.comment(event.seq), false); });

@@ -21,6 +21,19 @@ Estimate requiredEstimate(const Value& holder) {
   return *estimate;
 }
 
+// The first and the last category of the answer whose shares are bought.
+std::pair<Category, Category> readAnswer(const Value& answer, const Answers& answers) {
+  if (answers.isYesNo()) {
+    const auto side = answer.choice<Category>(names("NO", "YES"));
+    return {side, side};
+  }
+  const auto categoryAt = [&](std::string_view end, int otherwise) {
+    const std::optional<double> value = answer.optional(end, &Value::number);
+    return value ? answers.categoryOf(*value) : static_cast<Category>(otherwise);
+  };
+  return {categoryAt("from", 0), categoryAt("to", answers.categories() - 1)};
+}
+
 void writeSlip(json::Writer& out, const Slip& slip) {
   out.field("expectedLoss", slip.expectedLoss);
   out.field("likelyLoss", slip.likelyLoss);
@@ -72,6 +85,11 @@ Move readMove(const Value& value, const Subject& subject) {
                         value.list("indicators", revision)};
   }
   const std::size_t indicator = subject.indicatorIn(value);
+  if (kind == "buy") {
+    const auto [first, last] =
+        readAnswer(value["answer"], subject.state->roster()[indicator].answers);
+    return BuyMove{indicator, first, last, value["amount"].credits()};
+  }
   if (kind == "news") return NewsMove{indicator, requiredEstimate(value)};
   if (kind == "price") return PriceMove{indicator, requiredEstimate(value)};
   if (kind == "curve") return CurveMove{indicator, value["low"].number(), value["high"].number()};
@@ -93,6 +111,7 @@ Showing readShowing(const Value& body) { return {readDetail(body), body.flag("sl
 void writePricedBet(json::Writer& out, const Price& price, const Showing& showing) {
   out.field("stake", price.paid());
   if (price.isForPoints) out.field("worstLoss", price.worstLoss);
+  if (!price.shares.empty()) out.field("shares", price.shares.front().most());
   out.field("reach", price.reach);
   writeState(out, *price.after, showing.detail);
   if (!showing.slip) return;

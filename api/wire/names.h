@@ -28,8 +28,8 @@ inline constexpr auto kDetails = names("latent", "prices", "full");
 inline constexpr auto kScopes = names("read", "trade", "service");
 inline constexpr auto kModes = names("stakes", "points");
 inline constexpr auto kSides = names("below", "above");
-inline constexpr auto kShortfalls = names("none", "closedQuestion", "limit");
+inline constexpr auto kShortfalls = names("none", "closedQuestion", "limit", "cash");
 inline constexpr auto kMoveKinds = names("latent", "news", "price", "curve", "conditional", "state",
-                                         "weights", "scenario", "cloud");
+                                         "weights", "scenario", "cloud", "buy");
 
 }  // namespace lavex::api

@@ -8,34 +8,13 @@
 
 #include "engine/analysis/belief.h"
 #include "engine/core/refusal.h"
-#include "engine/model/binned.h"
-#include "engine/numeric/normal.h"
+#include "engine/model/quantiles.h"
 #include "engine/numeric/vector.h"
 
 namespace lavex {
 namespace {
 
 using analysis::Belief;
-
-// Between and beyond the edges it takes the value to be normal, so it is exact if that is so.
-Range rangeOfCategories(const Answers& answers, std::span<const double> probabilities) {
-  constexpr double kTailMin = 1e-12;
-  std::vector<double> below;
-  double sum = 0;
-  for (const double probability : probabilities.first(probabilities.size() - 1)) {
-    sum += (probability - kFloorMass / probabilities.size()) / (1 - kFloorMass);
-    below.push_back(std::clamp(sum, kTailMin, 1 - kTailMin));
-  }
-  const auto quantile = [&](double level) {
-    const auto upper = std::lower_bound(below.begin() + 1, below.end() - 1, level);
-    const double from = normalQuantile(upper[-1]);
-    const double rise = normalQuantile(*upper) - from;
-    const double part =
-        rise > 1 / kSpreadMax ? (normalQuantile(level) - from) / rise : level > *upper;
-    return answers.valueAt(upper - below.begin() - 1 + part);
-  };
-  return {quantile(0.5), quantile(kRangeTail), quantile(1 - kRangeTail)};
-}
 
 // For each indicator, the joint probability of each category and of some part of the latent.
 class Tally {
@@ -73,7 +52,7 @@ class Tally {
       } else if (indicator.answers.isYesNo()) {
         result.emplace_back(joint_[i][kYes]);
       } else {
-        result.emplace_back(rangeOfCategories(indicator.answers, joint_[i]));
+        result.emplace_back(rangeOf(indicator.answers, quantilesOf(joint_[i])));
       }
     }
     return result;

@@ -204,7 +204,7 @@ Slip slipOf(const Leg& bet) {
         each.weight
             ? std::log(*each.weight) - logSumExp(std::array{market.logJoint(), trader.logJoint()})
             : 0;
-    const double payoff = trader.logScore() - market.logScore();
+    const double payoff = trader.logJoint() - market.logJoint();
     payoffs.push_back(
         {payoff, std::exp(market.logJoint() + logFactor), std::exp(trader.logJoint() + logFactor)});
 

@@ -11,7 +11,7 @@ struct ProfitPoint {
   double profit = 0;
 };
 
-// What a bet is likely to pay, in credits, if no more questions end N/A. The figures are exact
+// What a bet is likely to pay, in credits, before any surcharge. The figures are exact
 // while outcomes are few, and otherwise sampled with a fixed seed.
 struct Slip {
   // If the market was right: the mean loss, and the loss that is passed only one time in twenty.

@@ -4,20 +4,24 @@
 #include <vector>
 
 #include "engine/continuous/belief.h"
-#include "engine/continuous/news.h"
 
-// The three things that a move can do to a state. Each gives nothing if that would take the scale
-// out of its range.
+// What a move can do to the parameters.
 namespace lavex::continuous {
 
-// Shifts and scales the displayed latent to `target`, which counts from the opening mean.
+// The drag that gives the posterior of z this mean and this multiple of its sd.
+inline Frame dragOf(const Posterior& z, double mean, double stretch) {
+  return {mean - stretch * z.mean(), stretch};
+}
+
+// Makes the old z equal to `drag.shift + drag.scale * z`, then sets `curves`, which are in the new
+// z and in rising order of indicator if there is a drag. A curve that is past a limit stops there.
+Change composed(const Belief& belief, Change::Kind kind, const Frame& drag,
+                const std::vector<Change::Override>& curves);
+
+// These two give nothing if they would take the scale out of its range. The first is for a belief
+// without tilts, and `target` counts from the opening mean.
 std::optional<Change> dragTo(const Belief& belief, Spread target);
-
-// Sets these curves in z. One that is past a limit stops there.
 std::optional<Change> setCurves(const Belief& belief, const std::vector<Change::Override>& curves);
-
-// Moves one estimate, and drags the latent by what that implies where a drag is allowed.
-std::optional<Change> newsOf(const Belief& belief, std::size_t indicator, const Level& level);
 
 // The natural parameters of a normal distribution, in which budgets and sales move.
 struct Natural {

@@ -10,6 +10,7 @@
 #include "engine/continuous/opposite.h"
 #include "engine/continuous/ratio.h"
 #include "engine/continuous/round_trip.h"
+#include "engine/continuous/scale.h"
 #include "engine/continuous/summed_loss.h"
 #include "engine/core/refusal.h"
 
@@ -27,7 +28,7 @@ ContinuousState::ContinuousState(Parameters parameters)
     : ContinuousState(Belief(std::move(parameters)), std::make_shared<EnvelopeCache>()) {}
 
 ContinuousState::ContinuousState(Belief belief, std::shared_ptr<EnvelopeCache> envelopes)
-    : State(belief.parameters().roster),
+    : State(belief.parameters().roster, belief.overlay()),
       belief_(std::move(belief)),
       envelopes_(std::move(envelopes)) {}
 
@@ -44,19 +45,23 @@ Mixture ContinuousState::posterior(const Condition& given, Fineness fineness) co
   return posteriorMixture(belief_, given, fineness);
 }
 
-Step ContinuousState::plan(const Move& move, double reach) const {
-  requireOpen(move);
-  return parameters().packChange(planMove(belief_, move, reach));
+std::vector<double> ContinuousState::prices(std::size_t indicator, Evidence evidence) const {
+  return pricesUnder(belief_.posterior(evidence), belief_.question(indicator));
+}
+
+Plan ContinuousState::planned(const Move& move, double reach) const {
+  Landing landing = planMove(belief_, move, reach);
+  landing.after.parameters().requirePlausible();
+  return {parameters().packChange(landing.change),
+          std::make_shared<const ContinuousState>(std::move(landing.after), envelopes_),
+          landing.lands};
 }
 
 std::shared_ptr<const ContinuousState> ContinuousState::after(const Change& change) const {
   return std::make_shared<const ContinuousState>(belief_.after(change), envelopes_);
 }
 
-StatePtr ContinuousState::apply(const Step& step) const { return applyAll({&step, 1}); }
-
-StatePtr ContinuousState::applyAll(std::span<const Step> steps) const {
-  if (steps.empty()) return shared_from_this();
+StatePtr ContinuousState::stepped(std::span<const Step> steps) const {
   // A step gives its frame and curves outright, so later ones simply overwrite earlier ones.
   Change all = parameters().unpackChange(steps.front());
   for (const Step& step : steps.subspan(1)) {
@@ -71,14 +76,24 @@ StatePtr ContinuousState::applyAll(std::span<const Step> steps) const {
 
 StatePtr ContinuousState::opposed(const State& before, const Step& step, double share) const {
   const Belief then = from(before).belief_.borrowingFrom(belief_);
-  const auto change = planOpposite(belief_, then, then.parameters().unpackChange(step), share);
+  const Change made = then.parameters().unpackChange(step);
+  if (made.kind != Change::Kind::news) return withOpposite(then, made, share);
+  const Change drag = made.withoutNews();
+  const StatePtr halfway = withOpposite(
+      then.after(drag), {Change::Kind::curves, made.frame, {made.overrides[0]}}, share);
+  return halfway ? from(*halfway).withOpposite(then, drag, share) : nullptr;
+}
+
+StatePtr ContinuousState::withOpposite(const Belief& before, const Change& made,
+                                       double share) const {
+  const auto change = planOpposite(belief_, before, made, share);
   if (!change) return nullptr;
   if (change->overrides.empty() && change->frame == parameters().frame) return shared_from_this();
   return after(*change);
 }
 
 bool ContinuousState::stoppedShort(const State& before) const {
-  return stopsAtLimit(from(before).parameters(), parameters());
+  return stopsAtLimit(from(before).parameters(), parameters(), belief_.limits());
 }
 
 Step ContinuousState::stepTo(const State& target) const {
@@ -99,9 +114,8 @@ double ContinuousState::logProbability(std::span<const Category> outcome) const 
   return integrand.logIntegral();
 }
 
-Mixture ContinuousState::joint(const Roster& known, bool closedOnly) const {
-  const Side side = Side::of(parameters(), {}, known,
-                             [&](std::size_t i) { return !closedOnly || !roster()[i].isOpen(); });
+Mixture ContinuousState::joint(const Roster& known) const {
+  const Side side = Side::of(parameters(), {}, known);
   return side.tabulate(Grid::covering(side.support(), side.step()), side);
 }
 
@@ -126,11 +140,13 @@ double ContinuousState::summedLossBound(std::span<const Leg> legs, const Roster&
   return boundSummedLoss(passages, known, share);
 }
 
-double ContinuousState::surpriseBound(std::size_t firstScored) const {
-  const Side all = Side::of(parameters(), {}, roster());
+double ContinuousState::surpriseBound(std::size_t firstScored, bool closedOnly) const {
+  const auto counts = [&](std::size_t i) { return !closedOnly || !roster()[i].isOpen(); };
+  const Side all = Side::of(parameters(), {}, roster(), counts);
   const Side given = Side::of(parameters(), {}, roster(), [&](std::size_t i) {
-    return i < firstScored || !roster()[i].isOpen();
+    return counts(i) && (i < firstScored || roster()[i].isDetermined());
   });
+  if (all.rows() == given.rows()) return 0;
   if (given.rows() == 0) {
     const Grid grid = Grid::covering(all.support(), all.step());
     if (grid.count * all.rows() <= kTableMax) {
@@ -141,26 +157,30 @@ double ContinuousState::surpriseBound(std::size_t firstScored) const {
   return boundLogRatio(given, all, unshared);
 }
 
-bool ContinuousState::equals(const State& other) const {
+bool ContinuousState::hasModelOf(const State& other) const {
   const Parameters& theirs = from(other).parameters();
   return parameters().frame == theirs.frame && *parameters().curves == *theirs.curves &&
-         State::equals(other);
+         (sharedRoster() == theirs.roster || roster() == *theirs.roster);
 }
 
 StatePtr ContinuousState::extended(RosterPtr roster, const Forecast& forecast) const {
-  return std::make_shared<const ContinuousState>(
-      extendedParameters(belief_, std::move(roster), forecast));
+  const auto longer = std::make_shared<const ContinuousState>(
+      belief_.restated(extendedParameters(belief_, std::move(roster), forecast), overlay()),
+      std::make_shared<EnvelopeCache>());
+  // The new question can take the say of a closed one.
+  std::vector<double> axis = belief_.axisFor(longer->belief_.medianFrame());
+  if (axis.empty()) return longer;
+  return longer->withOverlay(
+      {tilts(), std::make_shared<const std::vector<double>>(std::move(axis))});
 }
 
-StatePtr ContinuousState::restated(RosterPtr roster) const {
-  Parameters next = parameters();
-  auto curves = std::make_shared<std::vector<Curve>>(*next.curves);
-  for (std::size_t i = 0; i < size(); ++i) {
-    if (!(*roster)[i].isOpen()) (*curves)[i] = next.inZ(i);
-  }
-  next.roster = std::move(roster);
-  next.curves = std::move(curves);
-  return std::make_shared<const ContinuousState>(Belief(std::move(next)), envelopes_);
+StatePtr ContinuousState::restated(RosterPtr roster, Overlay overlay) const {
+  return std::make_shared<const ContinuousState>(
+      belief_.restated(parameters().withRoster(std::move(roster)), std::move(overlay)), envelopes_);
+}
+
+std::vector<double> ContinuousState::axisFor(const RosterPtr& roster) const {
+  return belief_.axisFor(displayScale(belief_.effective().withRoster(roster)));
 }
 
 void ContinuousState::packParameters(Packed& packed) const { parameters().pack(packed); }

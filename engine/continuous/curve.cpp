@@ -38,4 +38,6 @@ double loadingOf(Link link, double slope) {
   return slope / std::sqrt(slopeUnit(link) * slopeUnit(link) + slope * slope);
 }
 
+double noiseUnder(Link link, double slope) { return std::hypot(1, slope / slopeUnit(link)); }
+
 }  // namespace lavex::continuous

@@ -22,6 +22,12 @@ struct Curve {
   bool operator==(const Curve&) const = default;
 };
 
+// A mean and a standard deviation.
+struct Spread {
+  double mean = 0;
+  double sd = 1;
+};
+
 // The coordinate u = shift + scale * z. A drag changes this and leaves the curves in u alone,
 // which is why it is two numbers, and why tables in u outlive it.
 struct Frame {
@@ -60,5 +66,7 @@ inline Response responseOf(const Curve& curve, const Answers& answers, Link link
 
 double slopeOf(Link link, double loading);
 double loadingOf(Link link, double slope);
+// By about what factor a standard normal latent with this slope widens a curve's own noise.
+double noiseUnder(Link link, double slope);
 
 }  // namespace lavex::continuous

@@ -1,9 +1,9 @@
 #include "engine/continuous/display.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
+#include "engine/continuous/aiming.h"
 #include "engine/continuous/estimates.h"
 #include "engine/continuous/scale.h"
 #include "engine/continuous/side.h"
@@ -27,31 +27,17 @@ std::vector<DensityPoint> densityOf(const Belief& belief, const LatentView& late
   return points;
 }
 
-void addFullDetail(const Posterior& z, const Response& response, const Answers& answers,
+void addFullDetail(const Posterior& z, const TiltedResponse& question, const Answers& answers,
                    IndicatorView& view) {
-  const Curve& curve = response.curve;
-  std::array handles{z.mean() - 2 * z.sd(), z.mean() + 2 * z.sd()};
-  if (!response.isBinned()) {
-    evaluateCurve(response.link, curve.line(), handles, handles);
-    view.conditional = {handles[0], handles[1]};
-    return;
+  const Curve& curve = question.response.curve;
+  const bool isNormal = question.response.isBinned() && question.tilt == nullptr;
+  for (const double node : {z.mean() - 2 * z.sd(), z.mean() + 2 * z.sd()}) {
+    view.conditional.push_back(
+        isNormal ? rangeOf(answers,
+                           Location{curve.line().at(node) / curve.sharpness, 1 / curve.sharpness})
+                 : estimateOf(certainOf(node), question, answers));
   }
-  for (const double node : handles) {
-    view.conditional.emplace_back(
-        rangeOf(answers, {curve.line().at(node) / curve.sharpness, 1 / curve.sharpness}));
-  }
-  const Posterior::Rule& rule = z.ruleFor(response.link, curve.slope);
-  std::vector<double> rows(response.categories * rule.nodes.size());
-  response.fillRows(rule.nodes, rows);
-  exponentiate(rows, 0, rows);
-  for (std::size_t at = 0; at < rows.size(); at += rule.nodes.size()) {
-    view.categories.push_back(dot(rule.weights, std::span(rows).subspan(at)));
-  }
-}
-
-Estimate resolvedEstimate(const Indicator& indicator) {
-  if (indicator.answers.isYesNo()) return indicator.value == kYes ? 1.0 : 0.0;
-  return rangeOfCategory(indicator.answers, indicator.value);
+  if (question.response.isBinned()) view.categories = pricesUnder(z, question);
 }
 
 // An indicator scores one for each edge that it passes. A fine axis is scaled down to the weight
@@ -83,18 +69,15 @@ void addSignalAndVariance(const Response& response, std::span<const double> node
 
 std::vector<double> drawnOffsets() { return Grid{0.1, -40, 81}.nodes(); }
 
-IndicatorView indicatorView(const Posterior& z, const Response& response,
+IndicatorView indicatorView(const Posterior& z, const TiltedResponse& question,
                             const Indicator& indicator, Detail detail,
                             std::optional<double> price) {
-  IndicatorView shown{.loadings = {loadingOf(response.link, response.curve.slope)}};
-  if (detail == Detail::full) addFullDetail(z, response, indicator.answers, shown);
+  IndicatorView shown;
+  if (detail == Detail::full) addFullDetail(z, question, indicator.answers, shown);
   if (indicator.value == kLeftOut) {
-    shown.estimate = price ? *price : estimateOf(z, response, indicator.answers);
-    return shown;
+    shown.estimate = price ? *price : estimateOf(z, question, indicator.answers);
   }
-  shown.estimate = resolvedEstimate(indicator);
-  for (int c = 0; c < std::ssize(shown.categories); ++c)
-    shown.categories[c] = c == indicator.value ? 1 : 0;
+  showResolution(indicator, shown);
   return shown;
 }
 
@@ -107,7 +90,8 @@ View viewOf(const Belief& belief, Detail detail) {
   if (detail == Detail::full) view.latents[0].density = densityOf(belief, view.latents[0]);
   const Posterior& z = belief.posterior();
   const auto hasPrice = [&](std::size_t i) {
-    return parameters.answers(i).isYesNo() && (*parameters.roster)[i].value == kLeftOut;
+    return parameters.answers(i).isYesNo() && (*parameters.roster)[i].value == kLeftOut &&
+           belief.overlay().tilts.of(i) == nullptr;
   };
   std::vector<Line> lines;
   lines.reserve(parameters.size());
@@ -115,11 +99,15 @@ View viewOf(const Belief& belief, Detail detail) {
     if (hasPrice(i)) lines.push_back(parameters.inZ(i).line());
   }
   const std::vector<double> prices = z.prices(parameters.opening.link, lines);
+  const Parameters effective = belief.effective();
+  const double sd = belief.standard().scale;
   view.indicators.reserve(parameters.size());
   for (std::size_t i = 0, next = 0; i < parameters.size(); ++i) {
-    view.indicators.push_back(
-        indicatorView(z, parameters.responseIn(i), (*parameters.roster)[i], detail,
+    const TiltedResponse question = belief.question(i);
+    IndicatorView& shown = view.indicators.emplace_back(
+        indicatorView(z, question, (*parameters.roster)[i], detail,
                       hasPrice(i) ? std::optional(prices[next++]) : std::nullopt));
+    shown.loadings = {loadingOf(question.response.link, sd * effective.inZ(i).slope)};
   }
   return view;
 }
@@ -140,15 +128,16 @@ std::vector<SignalPoint> signalCurve(std::span<const Response> responses, const 
 }
 
 SignalToNoise signalToNoiseOf(const Belief& belief) {
-  const Parameters& parameters = belief.parameters();
+  const Parameters effective = belief.effective();
+  const Frame standard = belief.standard();
   std::vector<Response> responses;
-  for (std::size_t i = 0; i < parameters.size(); ++i) {
-    const Indicator& indicator = (*parameters.roster)[i];
+  for (std::size_t i = 0; i < effective.size(); ++i) {
+    const Indicator& indicator = (*effective.roster)[i];
     if (!indicator.isFinal() || indicator.value != kLeftOut)
-      responses.push_back(parameters.responseIn(i));
+      responses.push_back(effective.response(i, standard.toZ(effective.inZ(i))));
   }
-  const Frame y = belief.scale();
-  return {.curves = {signalCurve(responses, {parameters.opening.mean + y.shift, y.scale})}};
+  const Frame y = belief.scale().then(standard);
+  return {.curves = {signalCurve(responses, {effective.opening.mean + y.shift, y.scale})}};
 }
 
 Mixture posteriorMixture(const Belief& belief, const Condition& given, Fineness fineness) {
@@ -164,7 +153,10 @@ Mixture posteriorMixture(const Belief& belief, const Condition& given, Fineness 
     rows += categories.emplace_back(response.categories);
     if ((*parameters.roster)[i].value != kLeftOut) continue;
     if (fineness == Fineness::oneIndicator) all = z.evidence().roughness();
-    all.add(response.link, response.curve.slope);
+    // A tilted question is among the evidence's factors already.
+    if (fineness == Fineness::oneIndicator || belief.question(i).tilt == nullptr) {
+      all.add(response.link, response.curve.slope);
+    }
     step = std::min(step, all.step());
   }
   Posterior::Rule rule = z.logRule(belief.spanOf(given), std::min(step, all.step()));
@@ -175,7 +167,7 @@ Mixture posteriorMixture(const Belief& belief, const Condition& given, Fineness 
   Mixture mixture(rule.nodes.size(), categories);
   mixture.logWeights = std::move(rule.weights);
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    parameters.responseIn(i).fillRows(rule.nodes, mixture.rows(i));
+    belief.question(i).fillRows(rule.nodes, mixture.rows(i));
   }
   const Frame y = belief.scale();
   mixture.latents.emplace_back(rule.nodes.size(), parameters.opening.mean + y.shift);

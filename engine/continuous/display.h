@@ -9,10 +9,11 @@ namespace lavex::continuous {
 // Pages draw a latent from -4 to 4 standard deviations.
 std::vector<double> drawnOffsets();
 
-// `price` is that of a yes/no question, where the caller has it already.
-IndicatorView indicatorView(const Posterior& z, const Response& response,
+// All but the loadings. `price` is that of a yes/no question, where the caller has it already.
+IndicatorView indicatorView(const Posterior& z, const TiltedResponse& question,
                             const Indicator& indicator, Detail detail,
                             std::optional<double> price = {});
+
 // Of these responses to z, which is displayed as `y`.
 std::vector<SignalPoint> signalCurve(std::span<const Response> responses, const Frame& y);
 

@@ -7,6 +7,7 @@
 
 #include "engine/core/refusal.h"
 #include "engine/model/limits.h"
+#include "engine/model/quantiles.h"
 #include "engine/numeric/normal.h"
 
 namespace lavex::continuous {
@@ -22,6 +23,40 @@ const double kLogitSlopeMax = slopeOf(Link::logit, kLoadingMax);
 
 double slopeMax(Link link) { return link == Link::logit ? kLogitSlopeMax : kProbitSlopeMax; }
 
+// On the slope, and on the height in standard deviations.
+constexpr double kHardSlopeFactor = 1.7;
+constexpr double kHardThreshold = 40;
+
+double hardNoise(Link link) { return link == Link::logit ? 6 : 1; }
+
+// How far a curve is above its last edge or below its first, where z is 0.
+double overshootOf(const Response& response) {
+  const Curve& curve = response.curve;
+  return std::max(
+      {0.0, -curve.intercept, curve.intercept - curve.sharpness * (response.categories - 2)});
+}
+
+bool isWithinHardLimits(const Response& response, double tolerance) {
+  const auto& [slope, intercept, sharpness] = response.curve;
+  const double overshoot = overshootOf(response) / (kHardThreshold * tolerance);
+  return std::abs(slope) <= kHardSlopeFactor * slopeMax(response.link) * tolerance &&
+         std::isfinite(intercept) &&
+         overshoot * overshoot <= hardNoise(response.link) + slope * slope &&
+         (!response.isBinned() ||
+          (sharpness * tolerance >= kSharpnessMin && sharpness <= kSharpnessMax * tolerance));
+}
+
+Curve stoppedAtHardLimits(const Response& response) {
+  const Curve& curve = response.curve;
+  const double steepest = kHardSlopeFactor * slopeMax(response.link);
+  const double slope = std::clamp(curve.slope, -steepest, steepest);
+  const double sharpness =
+      response.isBinned() ? std::clamp(curve.sharpness, kSharpnessMin, kSharpnessMax) : 0;
+  const double edge = kHardThreshold * std::sqrt(hardNoise(response.link) + slope * slope);
+  return {slope, std::clamp(curve.intercept, -edge, edge + sharpness * (response.categories - 2)),
+          sharpness};
+}
+
 // The position that the value exceeds with probability `above`.
 double positionUnder(const Posterior& posterior, const Curve& curve, double above) {
   return (curve.intercept - posterior.interceptFor(Link::probit, curve.slope, above)) /
@@ -30,7 +65,23 @@ double positionUnder(const Posterior& posterior, const Curve& curve, double abov
 
 }  // namespace
 
-Estimate estimateOf(const Posterior& posterior, const Response& response, const Answers& answers) {
+std::vector<double> pricesUnder(const Posterior& posterior, const TiltedResponse& question) {
+  const auto& [curve, categories, link] = question.response;
+  if (question.tilt == nullptr && !question.response.isBinned()) {
+    return {posterior.price(link, -curve.line()), posterior.price(link, curve.line())};
+  }
+  const Posterior::Rule& rule = posterior.ruleFor(link, curve.slope);
+  return question.averages(rule.nodes, rule.weights);
+}
+
+Estimate estimateOf(const Posterior& posterior, const TiltedResponse& question,
+                    const Answers& answers) {
+  const Response& response = question.response;
+  if (question.tilt != nullptr) {
+    const std::vector<double> prices = pricesUnder(posterior, question);
+    if (response.isBinned()) return rangeOf(answers, quantilesOf(prices));
+    return prices[kYes] / (prices[kNo] + prices[kYes]);
+  }
   if (!response.isBinned()) return posterior.price(response.link, response.curve.line());
   const auto value = [&](double above) {
     return answers.valueAt(positionUnder(posterior, response.curve, above));
@@ -77,7 +128,10 @@ double checkedLoading(const Forecast& forecast) {
   return forecast.loadings[0];
 }
 
-bool isWithinLimits(const Response& response) {
+bool isPlausible(const Response& response) { return isWithinHardLimits(response, 1.001); }
+
+bool isWithinLimits(const Response& response, Limits limits) {
+  if (limits == Limits::hard) return isWithinHardLimits(response, kLimitTolerance);
   const auto& [slope, intercept, sharpness] = response.curve;
   if (!(std::abs(slope) <= slopeMax(response.link) * kLimitTolerance)) return false;
   // Logistic noise has heavier tails than normal noise of variance 8 / pi.
@@ -93,7 +147,8 @@ bool isWithinLimits(const Response& response) {
              kProbabilityMin * (1 - 1e-8);
 }
 
-Curve stoppedAtLimits(const Response& response) {
+Curve stoppedAtLimits(const Response& response, Limits limits) {
+  if (limits == Limits::hard) return stoppedAtHardLimits(response);
   const Curve& curve = response.curve;
   const double slope = std::clamp(curve.slope, -slopeMax(response.link), slopeMax(response.link));
   if (response.link == Link::logit) {
@@ -114,8 +169,8 @@ Curve stoppedAtLimits(const Response& response) {
           sharpness};
 }
 
-void requireWithinLimits(const Response& response, std::string_view field) {
-  if (isWithinLimits(response)) return;
+void requireWithinLimits(const Response& response, std::string_view field, Limits limits) {
+  if (isWithinLimits(response, limits)) return;
   if (std::abs(response.curve.slope) > slopeMax(response.link) * kLimitTolerance) {
     refuseField(field, fmt::format("needs a loading beyond the limit of {}", kLoadingMax));
   }

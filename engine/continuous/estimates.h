@@ -1,12 +1,18 @@
 #pragma once
 
+#include <cstdint>
+#include <vector>
+
 #include "engine/continuous/posterior.h"
 #include "engine/model/binned.h"
 
 // Between curves in z and what people see and type.
 namespace lavex::continuous {
 
-Estimate estimateOf(const Posterior& posterior, const Response& response, const Answers& answers);
+// The probability of each answer.
+std::vector<double> pricesUnder(const Posterior& posterior, const TiltedResponse& question);
+Estimate estimateOf(const Posterior& posterior, const TiltedResponse& question,
+                    const Answers& answers);
 
 // A yes/no indicator's price. Evidence can push it further out than is worth telling apart.
 double priceLogOdds(const Posterior& posterior, const Response& response);
@@ -27,10 +33,16 @@ Curve revisedCurve(const Posterior& before, const Response& response, const Post
 // The one loading of `forecast`, checked against the limit.
 double checkedLoading(const Forecast& forecast);
 
-// The limits speak of the probability and the loading before any evidence.
-bool isWithinLimits(const Response& response);
+// The displayed limits speak of the probability and the loading before any evidence. The hard ones
+// are far wider, and only keep the grids within bounds.
+enum class Limits : std::uint8_t { displayed, hard };
+
+bool isWithinLimits(const Response& response, Limits limits = Limits::displayed);
 // Stops each of the two at its limit, and keeps the other.
-Curve stoppedAtLimits(const Response& response);
-void requireWithinLimits(const Response& response, std::string_view field);
+Curve stoppedAtLimits(const Response& response, Limits limits = Limits::displayed);
+// Within the hard limits, but for rounding on any CPU.
+bool isPlausible(const Response& response);
+void requireWithinLimits(const Response& response, std::string_view field,
+                         Limits limits = Limits::displayed);
 
 }  // namespace lavex::continuous

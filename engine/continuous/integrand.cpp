@@ -37,6 +37,13 @@ void Integrand::observe(const Response& response, Category category) {
   }
 }
 
+void Integrand::tiltBy(const TiltedResponse& question) {
+  if (question.tilt == nullptr) return;
+  roughness_.add(question.response.link, question.response.curve.slope);
+  if (tilted_.empty()) tilted_.reserve(64);
+  tilted_.push_back(question);
+}
+
 std::vector<double> Integrand::logDensity(std::span<const double> nodes) const {
   std::vector<double> logs(nodes.size());
   const double peak = -std::log(prior_.scale) - kLogSqrtTwoPi;
@@ -50,6 +57,7 @@ std::vector<double> Integrand::logDensity(std::span<const double> nodes) const {
     addBinnedRow(response.curve.line(), response.curve.sharpness, response.categories, category,
                  nodes, logs);
   }
+  if (!tilted_.empty()) addLogFactors(tilted_, nodes, 1, logs);
   return logs;
 }
 

@@ -5,6 +5,7 @@
 
 #include "engine/continuous/curve.h"
 #include "engine/continuous/grid.h"
+#include "engine/continuous/tilted_response.h"
 
 namespace lavex::continuous {
 
@@ -15,12 +16,15 @@ double gainOf(const Response& response);
 // question's are flat nowhere.
 Span reachOf(const Response& response, double residuals = kNormalReach);
 
-// The prior's density times the likelihood of some known answers, in the coordinate of `prior`.
+// The prior's density times the likelihood of some known answers, and the factors of some tilted
+// questions, in the coordinate of `prior`.
 class Integrand {
  public:
   explicit Integrand(const Frame& prior) : prior_(prior), roughness_(prior) {}
 
   void observe(const Response& response, Category category);
+  // Does nothing if the question has no tilt. Only logDensity() and roughness() allow for these.
+  void tiltBy(const TiltedResponse& question);
 
   const Frame& prior() const { return prior_; }
   bool isPrior() const { return lines_.empty() && bins_.empty(); }
@@ -58,6 +62,7 @@ class Integrand {
   // Yes/no answers, turned so that each came out YES.
   std::vector<Line> lines_;
   std::vector<Bin> bins_;
+  std::vector<TiltedResponse> tilted_;
 };
 
 }  // namespace lavex::continuous

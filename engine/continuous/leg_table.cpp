@@ -73,7 +73,7 @@ double sizeOf(const Mixture& ratio) {
 LegEnd LegEnd::of(const Parameters& parameters, const Frame& coordinate, const Roster& known) {
   LegEnd end{Side::of(parameters, coordinate, known)};
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    if (known[i].isFinal() && known[i].value != kLeftOut) {
+    if (known[i].isDetermined() && known[i].value != kLeftOut) {
       end.finals.push_back(parameters.responseIn(i, coordinate));
     }
   }

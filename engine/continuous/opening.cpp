@@ -19,18 +19,21 @@ struct Joined {
   Anchor anchor;
 };
 
-Joined join(const Posterior& z, const Frame& scale, Link marketLink, const Answers& answers,
-            const Forecast& forecast) {
+// `standard` and `scale` are those of Belief.
+Joined join(const Posterior& z, const Frame& standard, const Frame& scale, Link marketLink,
+            const Answers& answers, const Forecast& forecast) {
   const char* field = answers.isYesNo() ? "probability" : "median";
   if (!forecast.byScenario.empty()) refuseField("probabilities", "are for scenario markets");
   if (!forecast.overall) refuseField(field, "is needed");
   if (forecast.loadings.empty()) refuseField("loading", "is needed");
   const double loading = checkedLoading(forecast);
   Response response = responseOf({}, answers, marketLink);
-  response.curve =
-      curveFor(z, response.link, answers, slopeOf(response.link, loading), *forecast.overall);
+  const Curve curve = curveFor(z, response.link, answers,
+                               slopeOf(response.link, loading) / standard.scale, *forecast.overall);
+  response.curve = standard.toZ(curve);
   requireWithinLimits(response, field);
-  return {response.curve, anchorOf(response, loading, scale)};
+  requireWithinLimits({curve, response.categories, response.link}, field, Limits::hard);
+  return {curve, anchorOf(response, loading, scale.then(standard))};
 }
 
 }  // namespace
@@ -50,7 +53,7 @@ Parameters openingParameters(const ContinuousTerms& latent, RosterPtr roster,
   for (const auto& [answers, forecast] : indicators) {
     try {
       const Joined joined =
-          join(Posterior::prior(latent.link), {0, latent.sd}, latent.link, answers, forecast);
+          join(Posterior::prior(latent.link), {}, {0, latent.sd}, latent.link, answers, forecast);
       curves.push_back(joined.curve);
       anchors.push_back(joined.anchor);
     } catch (const Refusal& refusal) {
@@ -72,8 +75,11 @@ Parameters openingParameters(const ContinuousTerms& latent, RosterPtr roster,
 
 Parameters extendedParameters(const Belief& belief, RosterPtr roster, const Forecast& forecast) {
   Parameters next = belief.parameters();
+  const Link link = next.opening.link;
+  const Frame standard = belief.standard();
   const Joined joined =
-      join(belief.posterior(), belief.scale(), next.opening.link, roster->back().answers, forecast);
+      join(belief.posterior().refinedFor(link, slopeOf(link, kLoadingMax) / standard.scale),
+           standard, belief.medianFrame(), link, roster->back().answers, forecast);
   auto curves = std::make_shared<std::vector<Curve>>(*next.curves);
   auto anchors = std::make_shared<std::vector<Anchor>>(*next.anchors);
   curves->push_back(next.frame.toU(joined.curve));

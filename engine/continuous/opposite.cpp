@@ -25,16 +25,6 @@ struct Reversal {
     return dragTo(now, *target);
   }
 
-  std::optional<Change> ofNews(std::size_t i) const {
-    if (!now.parameters().isOpen(i)) return nothing();
-    const auto level = [i](const Belief& belief) {
-      return levelOf(belief.posterior(), belief.parameters().responseIn(i));
-    };
-    const std::optional<Level> target =
-        levelUndoing(level(now), level(before), level(after), share);
-    return target ? newsOf(now, i, *target) : std::nullopt;
-  }
-
   // Slopes and intercepts are taken on the displayed axis, where others' drags leave them alone.
   std::optional<Change> ofCurves(const Change& change) const {
     const Frame then = before.scale();
@@ -49,7 +39,7 @@ struct Reversal {
       const Curve target{current.slope - share * moved.slope,
                          current.intercept - share * moved.intercept,
                          current.sharpness - share * moved.sharpness};
-      if (!isWithinLimits(now.parameters().response(i, target))) return std::nullopt;
+      if (!isWithinLimits(now.parameters().response(i, target), now.limits())) return std::nullopt;
       curves.push_back({i, target});
     }
     return setCurves(now, curves);
@@ -61,10 +51,11 @@ struct Reversal {
 std::optional<Change> planOpposite(const Belief& now, const Belief& before, const Change& change,
                                    double share) {
   const Belief after = before.after(change);
-  return change.reversedBy(Reversal{now, before, after, share});
+  const Reversal reversal{now, before, after, share};
+  return change.kind == Change::Kind::drag ? reversal.ofDrag() : reversal.ofCurves(change);
 }
 
-bool stopsAtLimit(const Parameters& before, const Parameters& after) {
+bool stopsAtLimit(const Parameters& before, const Parameters& after, Limits limits) {
   constexpr double kJustBeyond = 1 + 1e-6;
   if (before.frame == after.frame || before.curves == after.curves) return false;
   for (std::size_t i = 0; i < after.size(); ++i) {
@@ -72,7 +63,7 @@ bool stopsAtLimit(const Parameters& before, const Parameters& after) {
     const auto [slope, intercept, sharpness] = after.inZ(i);
     for (const Curve& beyond : {Curve{slope * kJustBeyond, intercept, sharpness},
                                 Curve{slope, intercept * kJustBeyond, sharpness}}) {
-      if (!isWithinLimits(after.response(i, beyond))) return true;
+      if (!isWithinLimits(after.response(i, beyond), limits)) return true;
     }
   }
   return false;

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "engine/continuous/estimates.h"
+
 namespace lavex::continuous {
 namespace {
 
@@ -31,10 +33,10 @@ bool isUsable(const Frame& frame) {
          std::abs(frame.shift) <= kShiftMax * frame.scale;
 }
 
-Integrand Parameters::evidence() const {
+Integrand Parameters::evidence(Evidence counted) const {
   Integrand integrand(Frame{});
   for (std::size_t i = 0; i < size(); ++i) {
-    if (!isOpen(i)) integrand.observe(responseIn(i), (*roster)[i].value);
+    if (!isOpen(i)) integrand.observe(responseIn(i), (*roster)[i].answerIn(counted));
   }
   return integrand;
 }
@@ -49,16 +51,21 @@ Parameters Parameters::after(const Change& change) const {
   return next;
 }
 
-void Parameters::requirePlausible() const {
-  // A little beyond what the limits allow under either link.
-  constexpr double kSlopeMax = 12, kInterceptMax = 65, kSharpnessMin = 1e-6, kSharpnessMax = 1e6;
+Parameters Parameters::withRoster(RosterPtr next) const {
+  Parameters restated = *this;
+  if (next == roster) return restated;
+  auto revised = std::make_shared<std::vector<Curve>>(*curves);
   for (std::size_t i = 0; i < size(); ++i) {
-    const auto [slope, intercept, sharpness] = inZ(i);
-    const bool isSharpEnough = answers(i).isYesNo() || sharpness >= kSharpnessMin;
-    if (std::abs(slope) > kSlopeMax || intercept < -kInterceptMax || !isSharpEnough ||
-        sharpness > kSharpnessMax || intercept > kInterceptMax + sharpness * answers(i).bins) {
-      PackedReader::refuse();
-    }
+    if (!(*next)[i].isOpen()) (*revised)[i] = inZ(i);
+  }
+  restated.roster = std::move(next);
+  restated.curves = std::move(revised);
+  return restated;
+}
+
+void Parameters::requirePlausible() const {
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (!isPlausible(responseIn(i))) PackedReader::refuse();
   }
 }
 

@@ -50,8 +50,10 @@ struct Parameters {
   }
 
   // The prior times the likelihood of the resolved indicators, in z.
-  Integrand evidence() const;
+  Integrand evidence(Evidence counted) const;
   Parameters after(const Change& change) const;
+  // `next` is this roster, or that with other statuses.
+  Parameters withRoster(RosterPtr next) const;
 
   // Refuses curves that no move leads to, which would need grids of any size.
   void requirePlausible() const;

@@ -14,34 +14,6 @@
 namespace lavex::continuous {
 namespace {
 
-// Averages of a curve F and its density f over a rule, with z counted from `centre`.
-struct CurveMoments {
-  double price = 0;
-  double zPrice = 0;
-  double density = 0;
-  double zDensity = 0;
-  double zzDensity = 0;
-};
-
-CurveMoments momentsOf(const Posterior::Rule& rule, Link link, Line line, double centre) {
-  const std::size_t count = rule.nodes.size();
-  std::vector<double> values(2 * count);
-  evaluateCurve(link, line, rule.nodes, std::span(values).first(count),
-                std::span(values).last(count));
-  CurveMoments sums;
-  for (std::size_t k = 0; k < count; ++k) {
-    const double z = rule.nodes[k] - centre;
-    const double price = rule.weights[k] * values[k];
-    const double density = rule.weights[k] * values[count + k];
-    sums = {sums.price + price, sums.zPrice + z * price, sums.density + density,
-            sums.zDensity + z * density, sums.zzDensity + z * z * density};
-  }
-  return sums;
-}
-
-// Leaves a price of one in a million accurate to 4e-12 of itself.
-constexpr double kRuleDrop = 40;
-
 // From log weights, without the nodes that weigh nothing.
 Posterior::Rule normalized(const Posterior::Rule& logs) {
   const double least = maximum(logs.weights) - kRuleDrop;
@@ -59,12 +31,6 @@ Posterior::Rule normalized(const Posterior::Rule& logs) {
 
 // The normal quantile of a probit curve's price, where z is standard normal.
 double standardized(Line line) { return line.intercept / std::sqrt(1 + line.slope * line.slope); }
-
-// The loading that gives this price and gap where z is standard normal.
-double normalLoadingFor(double price, double gap) {
-  const double loading = gap * price * (1 - price) / normalDensity(normalQuantile(price));
-  return std::clamp(loading, -kLoadingMax, kLoadingMax);
-}
 
 }  // namespace
 
@@ -88,7 +54,10 @@ Posterior::Posterior(Integrand evidence, Link link)
     coarser.weights = evidence_.logDensity(coarser.nodes);
     rules_.push_back(normalized(coarser));
   }
-  if (isStandard_) return;
+  if (isStandard_) {
+    logEvidence_ = 0;
+    return;
+  }
   support_ = {rules_.front().nodes.front() - finest, rules_.front().nodes.back() + finest};
   takeMoments();
 }
@@ -96,6 +65,15 @@ Posterior::Posterior(Integrand evidence, Link link)
 Posterior::Posterior(Rule rule) : evidence_(Frame{}), isStandard_(false) {
   const auto [least, most] = std::ranges::minmax(rule.nodes);
   support_ = {least, most};
+  rules_.push_back(std::move(rule));
+  takeMoments();
+}
+
+Posterior::Posterior(Integrand evidence, Rule rule, double logIntegral)
+    : evidence_(std::move(evidence)),
+      isStandard_(false),
+      support_{rule.nodes.front() - rule.step, rule.nodes.back() + rule.step},
+      logEvidence_(logIntegral) {
   rules_.push_back(std::move(rule));
   takeMoments();
 }
@@ -130,6 +108,12 @@ void Posterior::takeMoments() {
     variance += rule.weights[k] * (rule.nodes[k] - mean_) * (rule.nodes[k] - mean_);
   }
   sd_ = std::sqrt(variance);
+}
+
+Posterior Posterior::refinedFor(Link link, double slope) const {
+  const double step = stepFor(link, slope);
+  if (step >= rules_.front().step) return *this;
+  return {evidence_, normalized(logRule(support_, step)), logEvidence_};
 }
 
 Posterior Posterior::inside(const Span& span) const { return restricted({span}); }
@@ -184,6 +168,7 @@ double Posterior::stepFor(Link link, double slope) const {
 }
 
 const Posterior::Rule& Posterior::ruleFor(Link link, double slope) const {
+  if (rules_.size() == 1) return rules_.front();
   const double step = stepFor(link, slope);
   std::size_t index = rules_.size() - 1;
   while (index > 0 && rules_[index].step > step) --index;
@@ -224,54 +209,15 @@ double Posterior::interceptFor(Link link, double slope, double price) const {
 double Posterior::interceptNear(Link link, Line start, double price) const {
   const Rule& rule = ruleFor(link, start.slope);
   const double radius = 50 + std::abs(start.slope) * support_.width();
+  std::vector<double> values(rule.nodes.size());
+  std::vector<double> densities(rule.nodes.size());
   return newtonRoot(
       [&](double intercept) {
-        const CurveMoments at = momentsOf(rule, link, {start.slope, intercept}, mean_);
-        return Tangent{std::log(at.price / price), at.density / at.price};
+        evaluateCurve(link, {start.slope, intercept}, rule.nodes, values, densities);
+        const double found = dot(rule.weights, values);
+        return Tangent{std::log(found / price), dot(rule.weights, densities) / found};
       },
       start.intercept, start.intercept - radius, start.intercept + radius);
-}
-
-double Posterior::gap(Link link, Line line) const {
-  if (line.at(mean_) > 0) return -gap(link, -line);
-  if (isNormalUnder(link)) {
-    const double t = standardized(line);
-    return loadingOf(link, line.slope) * normalDensity(t) / (normalCdf(t) * normalCdf(-t));
-  }
-  const CurveMoments at = momentsOf(ruleFor(link, line.slope), link, line, mean_);
-  if (at.price > kProbabilityMin / 2) return at.zPrice / (at.price * (1 - at.price));
-  // So rare a YES lies outside this rule's nodes.
-  Integrand withYes = evidence_;
-  withYes.observe({{line.slope, line.intercept}, 2, link}, kYes);
-  return (Posterior(std::move(withYes), link).mean() - mean_) / (1 - at.price);
-}
-
-Line Posterior::lineFor(Link link, double price, double gap) const {
-  if (price > 0.5) return -lineFor(link, 1 - price, -gap);
-  const double guess = slopeOf(link, normalLoadingFor(price, gap / sd_)) / sd_;
-  if (isNormalUnder(link)) return {guess, interceptFor(link, guess, price)};
-  const double steepest = slopeOf(link, kLoadingMax);
-  Line line{std::clamp(guess, -steepest, steepest)};
-  line.intercept = interceptFor(link, line.slope, price);
-  // To first order, the price stays the same while the line turns about this z.
-  double hinge = mean_;
-  const auto turnTo = [&](double slope) {
-    constexpr double kSmallTurn = 0.2;
-    const double turn = slope - line.slope;
-    if (turn == 0) return;
-    line = {slope, std::abs(turn) < kSmallTurn
-                       ? interceptNear(link, {slope, line.intercept - turn * hinge}, price)
-                       : interceptFor(link, slope, price)};
-  };
-  const auto excess = [&](double slope) {
-    turnTo(slope);
-    const CurveMoments at = momentsOf(ruleFor(link, slope), link, line, mean_);
-    hinge = mean_ + (at.density > 0 ? at.zDensity / at.density : 0);
-    return Tangent{at.zPrice - gap * price * (1 - price),
-                   at.zzDensity - at.zDensity * at.zDensity / at.density};
-  };
-  turnTo(std::clamp(newtonRoot(excess, line.slope, -steepest, steepest), -steepest, steepest));
-  return line;
 }
 
 }  // namespace lavex::continuous

@@ -7,8 +7,11 @@
 
 namespace lavex::continuous {
 
-// The distribution of z given the evidence. Closed curves never change in z, so bets leave it
-// alone.
+// Nodes this far below the peak, in logs, are left out. That leaves a price of one in a million
+// accurate to 4e-12 of itself.
+inline constexpr double kRuleDrop = 40;
+
+// A distribution of z, such as the one given the evidence.
 class Posterior {
  public:
   // A quadrature rule whose weights sum to 1.
@@ -22,13 +25,18 @@ class Posterior {
   Posterior(Integrand evidence, Link link);
   // The distribution on these nodes, in any order, which must be fine enough for every use.
   explicit Posterior(Rule rule);
+  // For an integrand with tilts, whose rule and integral have been found.
+  Posterior(Integrand evidence, Rule rule, double logIntegral);
   static const Posterior& prior(Link link);
 
+  // The same, with a rule that is fine enough for a curve of this slope.
+  Posterior refinedFor(Link link, double slope) const;
   // This distribution inside `span`, or outside it. Refuses a part too unlikely to integrate.
   Posterior inside(const Span& span) const;
   Posterior outside(const Span& span) const;
 
   const Integrand& evidence() const { return evidence_; }
+  double logIntegral() const { return logEvidence_; }
   double mean() const { return mean_; }
   double sd() const { return sd_; }
   std::vector<double> density(std::span<const double> nodes) const;
@@ -42,10 +50,6 @@ class Posterior {
   double price(Link link, Line line) const;
   std::vector<double> prices(Link link, std::span<const Line> lines) const;
   double interceptFor(Link link, double slope, double price) const;
-  // E[z | YES] - E[z | NO]
-  double gap(Link link, Line line) const;
-  // The line with this price and gap, or the steepest allowed one with this price.
-  Line lineFor(Link link, double price, double gap) const;
 
  private:
   bool isNormalUnder(Link link) const { return isStandard_ && link == Link::probit; }

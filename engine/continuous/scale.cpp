@@ -33,7 +33,8 @@ std::optional<Frame> medians(const Parameters& parameters, const Frame& coordina
   return Frame{weightedMedian(shifts), weightedMedian(scales)};
 }
 
-// How far a ratio to the opening sd lies outside the range, as a number that grows from 0.
+}  // namespace
+
 double excessOf(double ratio) {
   constexpr double kRounding = 1 + 1e-9;
   return std::max(
@@ -52,8 +53,6 @@ double scaleExcess(const Parameters& parameters) {
   const std::optional<Frame> found = medians(parameters, {});
   return found ? excessOf(found->scale / parameters.opening.sd) : 0;
 }
-
-}  // namespace
 
 std::vector<Say> countedIndicators(const Roster& roster, std::span<const double> weights) {
   std::vector<Say> says;

@@ -3,7 +3,7 @@
 #include "engine/continuous/parameters.h"
 
 // The displayed latent is y = mean + sd * z. That scale is derived from the curves and their
-// anchors, so nobody can move it without moving prices.
+// anchors, so it moves only if most of the curves do.
 namespace lavex::continuous {
 
 // How far the scale's sd may stray from the opening one, either way.
@@ -27,6 +27,9 @@ Frame medianScale(const Parameters& parameters);
 
 bool isDraggable(const Parameters& parameters);
 
+// How far a ratio to the opening sd lies outside the range, as a number that grows from 0.
+double excessOf(double ratio);
+double scaleExcess(const Parameters& parameters);
 // False if going to `after` takes the scale out of its range, or further out.
 bool keepsScale(const Parameters& before, const Parameters& after);
 

@@ -16,7 +16,7 @@ Frame closestDrag(const Parameters& before, const Parameters& after, const Roste
   double information = 0;
   Frame sums{0, 0};
   for (std::size_t i = 0; i < before.size(); ++i) {
-    if (roster[i].isFinal()) continue;
+    if (roster[i].isDetermined()) continue;
     const Curve from = before.inZ(i);
     const Curve to = after.inZ(i);
     // A binned indicator is compared in the units of its old residual.
@@ -74,7 +74,7 @@ std::vector<Frame> alignments(const Parameters& before, const Parameters& after,
   int rows = 0;
   bool anyBinned = false;
   for (std::size_t i = 0; i < before.size(); ++i) {
-    if (roster[i].isFinal()) continue;
+    if (roster[i].isDetermined()) continue;
     rows += before.answers(i).categories();
     anyBinned |= !before.answers(i).isYesNo();
   }
@@ -89,7 +89,7 @@ std::vector<Frame> alignments(const Parameters& before, const Parameters& after,
 Frame coordinateLike(const Parameters& reference, const Parameters& other, const Roster& known) {
   int balance = 0;
   for (std::size_t i = 0; i < reference.size(); ++i) {
-    if (known[i].isFinal() || !reference.isOpen(i) || !other.isOpen(i)) continue;
+    if (known[i].isDetermined() || !reference.isOpen(i) || !other.isOpen(i)) continue;
     balance += (*reference.curves)[i] == (*other.curves)[i] ? 1 : -1;
   }
   const bool alike = balance > 0 && areFramesClose(reference.frame, other.frame);

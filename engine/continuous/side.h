@@ -23,7 +23,7 @@ struct Side {
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       if (!keeps(i)) continue;
       const Response response = parameters.responseIn(i, coordinate);
-      if (roster[i].isFinal()) {
+      if (roster[i].isDetermined()) {
         side.known.observe(response, roster[i].value);
       } else {
         side.unknown[i] = response;

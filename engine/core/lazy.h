@@ -16,6 +16,12 @@ class Lazy {
     return *value_;
   }
 
+  // Null if nobody has asked for it yet.
+  const Value* peek() const {
+    const std::scoped_lock lock(mutex_);
+    return value_ ? &*value_ : nullptr;
+  }
+
  private:
   mutable std::mutex mutex_;
   mutable std::optional<Value> value_;

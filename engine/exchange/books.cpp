@@ -29,6 +29,9 @@ void postEntry(Books& books, const Event& event) {
   }
   Market& market = books.markets.edit(event.market);
   market.pot -= event.amount;
+  // A fill's stake comes from its order's reserve.
+  const auto* trade = event.as<Traded>();
+  if (trade != nullptr && trade->order != 0 && !market.listing->cap) market.pot += trade->worstLoss;
   ensure(market.pot >= Money(), "a pot covers its payouts");
 }
 
@@ -94,9 +97,17 @@ StatePtr stateAfter(const StatePtr& before, const Event& event) {
   if (const auto* opening = event.as<MarketOpened>()) return unpackState(opening->state);
   if (const auto* addition = event.as<IndicatorAdded>()) return unpackState(addition->state);
   if (const auto* change = event.as<IndicatorChanged>()) {
-    return before->withStatus(change->indicator, change->status, change->value);
+    return before->apply(StatusChange{
+        change->indicator, change->status, change->value,
+        change->isAtPrice ? std::optional(change->price) : std::nullopt, change->axis});
   }
-  return before;
+  StatePtr state = before;
+  if (const auto* fixing = event.as<PricesFixed>()) {
+    for (const auto& [indicator, price] : fixing->prices) {
+      state = state->apply(StatusChange{indicator, Status::final, kLeftOut, price});
+    }
+  }
+  return state;
 }
 
 }  // namespace lavex

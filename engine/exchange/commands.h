@@ -145,8 +145,8 @@ struct CloseMarket {
   Id market = 0;
 };
 
-// Admins only. Its unresolved questions count as N/A here, as does one whose resolution is later
-// withdrawn. They stay as they are elsewhere.
+// Admins only. It returns everyone's net payments if it still can. Otherwise its questions that are
+// not final count as N/A here. Either way they stay as they are elsewhere.
 struct CancelMarket {
   Id market = 0;
 };
@@ -176,6 +176,9 @@ struct Sell {
   double fraction = 1;
   Money minCash;
   std::optional<Version> expectedVersion;
+  // As in SaleTerms.
+  std::optional<std::size_t> indicator;
+  bool keepsShares = false;
 };
 
 struct PlaceOrder {

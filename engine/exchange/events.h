@@ -54,12 +54,16 @@ struct QuestionChanged {
   Time finalAt = 0;
   // Whether it takes a resolution back. Never set in events from before schema version 5.
   bool withdraws = false;
+  // Whether it takes a resolution back or replaces it. Never set before schema version 6.
+  bool corrects = false;
 };
 
 struct MarketOpened {
   Listing listing;
   double liquidity = 0;
   Packed state;
+  // Market::backing.
+  std::optional<Money> backing;
 };
 
 // Also follows the edit of one of the market's questions, with no text or weights.
@@ -75,6 +79,8 @@ struct IndicatorAdded {
   ListedIndicator indicator;
   // The whole state after it.
   Packed state;
+  // What it adds to Market::backing.
+  Money backing;
 };
 
 struct IndicatorChanged {
@@ -85,11 +91,34 @@ struct IndicatorChanged {
   Id question = 0;
   // As in QuestionChanged.
   bool withdraws = false;
+  // These give the rest of a StatusChange. The price is empty until PricesFixed.
+  bool isAtPrice = false;
+  SettlementPrice price;
+  std::vector<double> axis;
 };
+
+struct IndicatorPrice {
+  std::uint32_t indicator = 0;
+  SettlementPrice price;
+};
+
+// The prices at which some questions that ended N/A are settled in this market.
+struct PricesFixed {
+  std::vector<IndicatorPrice> prices;
+};
+
+// The house covers what the deposits of a market from release 0.1 lack. See upgradeFunding().
+struct HouseDeposited {
+  Money backing;
+};
+
+struct HouseRepaid {};
 
 struct LiquidityRaised {
   // The new total.
   double liquidity = 0;
+  // What it adds to Market::backing.
+  Money backing;
 };
 
 // A bet or a sale.
@@ -100,9 +129,9 @@ struct Traded {
   std::optional<std::uint32_t> indicator;
   Step step;
   double liquidity = 0;
-  // A bet's stake, or the bound on a sale's loss by itself.
+  // A bet's stake, or the bound on the loss of a sale's leg by itself.
   Money worstLoss;
-  // The holding's `paidIn` before this trade, which bounds the loss of all its earlier ones.
+  // The holding's `legsPaidIn` before this trade, which bounds the loss of all its earlier legs.
   Money paidInBefore;
   // The part of a bet's move that was made, or the part of a position that was sold.
   double reach = 1;
@@ -111,14 +140,29 @@ struct Traded {
   Id order = 0;
   // The holding's trade before this one.
   Seq previous = 0;
+  // What its leg was charged. Absent in the trades of release 0.1, whose legs keep their terms.
+  std::optional<Money> charge;
+  // What it bought, or as negative numbers what it sold, and what that cost.
+  std::vector<Shares> shares;
+  Money shareCost;
+  // The complete sets that the purchase made in the holding, which were paid out at once.
+  Money completeSets;
+  // Whether it has no leg. If it has, `legGap` is `previous` less the holding's leg before this
+  // one.
+  bool isOnlyShares = false;
+  Seq legGap = 0;
+  // The order that it was matched with, in place of the market maker.
+  Id counterOrder = 0;
 
   bool isSale() const { return !move; }
 };
 
-enum class PayoutReason : std::uint8_t { netting, resolution, settlement };
+enum class PayoutReason : std::uint8_t { netting, resolution, settlement, shares };
 
 struct PaidOut {
   PayoutReason reason = PayoutReason::netting;
+  // Those whose shares it pays.
+  std::vector<Id> questions;
 };
 
 // Marks how far a round of payouts has come. Absent when the round is over.
@@ -129,7 +173,10 @@ struct PayoutsAdvanced {
 // What is left in the pot goes back to the creator.
 struct MarketSettled {};
 
-struct MarketCancelled {};
+struct MarketCancelled {
+  // As in Market.
+  bool refunds = false;
+};
 
 struct IndicatorProposed {
   IndicatorDraft indicator;
@@ -192,7 +239,8 @@ using Fact =
                  MarketEdited, IndicatorAdded, IndicatorChanged, LiquidityRaised, PayoutsAdvanced,
                  MarketSettled, MarketCancelled, IndicatorProposed, ProposalDecided, OrderPlaced,
                  OrderEnded, TournamentOpened, TournamentEdited, TournamentEnded, MemberJoined,
-                 MemberRemoved, CommentPosted, CommentHidden, NotificationsRead>;
+                 MemberRemoved, CommentPosted, CommentHidden, NotificationsRead, PricesFixed,
+                 HouseDeposited, HouseRepaid>;
 
 struct Event {
   Seq seq = 0;

@@ -136,6 +136,14 @@ void decideProposal(const Desk& desk, const Proposal& proposal, ProposalStatus s
 
 }  // namespace
 
+void upgradeMarket(const Desk& desk, const Market& market, const Price& price) {
+  if (!price.upgrade) return;
+  const Desk house{desk.books, desk.rules, desk.now};
+  house.post(market, {.account = kMint,
+                      .amount = price.isForPoints ? Money() : -price.upgrade->deposit,
+                      .fact = HouseDeposited{price.upgrade->backing}});
+}
+
 Id carryOut(const Desk& desk, const CreateMarket& command, const Price& price) {
   desk.requireAccount();
   checkMarketText(command.text, *price.after);
@@ -156,14 +164,15 @@ Id carryOut(const Desk& desk, const CreateMarket& command, const Price& price) {
   for (const IndicatorDraft& draft : command.indicators) {
     listing.indicators.push_back(enlist(desk, listing, draft));
   }
-  return desk.post({.account = listing.funder(),
-                    .market = desk.books.lastSeq + 1,
-                    .version = 1,
-                    .currency = command.currency,
-                    .amount = -deposit,
-                    .fact = MarketOpened{listing, price.liquidity, price.after->pack()},
-                    .circle = listing.circle,
-                    .after = price.after});
+  return desk.post(
+      {.account = listing.funder(),
+       .market = desk.books.lastSeq + 1,
+       .version = 1,
+       .currency = command.currency,
+       .amount = -deposit,
+       .fact = MarketOpened{listing, price.liquidity, price.after->pack(), price.backing},
+       .circle = listing.circle,
+       .after = price.after});
 }
 
 Id carryOut(const Desk& desk, const EditMarket& command) {
@@ -196,13 +205,14 @@ Id carryOut(const Desk& desk, const AddIndicator& command, const Price& price) {
   const IndicatorDraft& draft = command.indicator ? *command.indicator : proposal->indicator;
   checkAddition(desk, market, draft);
   checkDeposit(desk, market, price.cost, command.maxDeposit);
+  upgradeMarket(desk, market, price);
 
-  desk.post(market,
-            {.account = market.listing->funder(),
-             .version = market.version + 1,
-             .amount = -price.cost,
-             .fact = IndicatorAdded{enlist(desk, *market.listing, draft), price.after->pack()},
-             .after = price.after});
+  desk.post(market, {.account = market.listing->funder(),
+                     .version = market.version + 1,
+                     .amount = -price.cost,
+                     .fact = IndicatorAdded{enlist(desk, *market.listing, draft),
+                                            price.after->pack(), *price.backing - *market.backing},
+                     .after = price.after});
   if (proposal != nullptr) decideProposal(desk, *proposal, ProposalStatus::accepted);
   return market.id;
 }
@@ -210,10 +220,11 @@ Id carryOut(const Desk& desk, const AddIndicator& command, const Price& price) {
 Id carryOut(const Desk& desk, const AddLiquidity& command, const Price& price) {
   const Market& market = marketToFund(desk, command.market, "raise its liquidity");
   checkDeposit(desk, market, price.cost, command.maxDeposit);
+  upgradeMarket(desk, market, price);
   desk.post(market, {.account = market.listing->funder(),
                      .version = market.version + 1,
                      .amount = -price.cost,
-                     .fact = LiquidityRaised{price.liquidity}});
+                     .fact = LiquidityRaised{price.liquidity, *price.backing - *market.backing}});
   return market.id;
 }
 

@@ -36,7 +36,7 @@ std::optional<Addressing> addressingOf(Books& books, const Event& event) {
   }
   if (const auto* paid = event.as<PaidOut>()) {
     // In a market for points nothing is paid early, and a sale's cash is no news to the seller.
-    const bool isEarly = paid->reason == PayoutReason::resolution && event.amount > Money();
+    const bool isEarly = paid->reason != PayoutReason::netting && event.amount > Money();
     if (isEarly || paid->reason == PayoutReason::settlement)
       return Addressing{payout, event.account};
   }

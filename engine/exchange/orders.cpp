@@ -15,43 +15,6 @@
 namespace lavex {
 namespace {
 
-// In sd of the latent, or as a share of the nearer of 0 and 1. A fill lands on its threshold only
-// to rounding, which must not trigger it again.
-constexpr double kTriggerTolerance = 1e-6;
-
-// The move back to the order's threshold, if the market is past it.
-std::optional<Move> triggeredMove(const OrderTerms& terms, const Listing& listing,
-                                  const View& view) {
-  const auto isPast = [&](double value, double scale) {
-    const double excess = terms.whenAbove ? value - terms.threshold : terms.threshold - value;
-    return excess > kTriggerTolerance * scale;
-  };
-  if (terms.question == 0) {
-    const LatentView& latent = view.latents.front();
-    if (!view.draggable || !isPast(latent.mean, latent.sd)) return std::nullopt;
-    return LatentMove{terms.threshold, latent.sd};
-  }
-  const std::size_t index = listing.indexOf(terms.question).value();
-  const double probability = std::get<double>(view.indicators[index].estimate);
-  if (!isPast(probability, std::min(terms.threshold, 1 - terms.threshold))) return std::nullopt;
-  return NewsMove{index, terms.threshold};
-}
-
-std::optional<Fill> priceFill(const Market& market, const Order& order, const View& view) {
-  const std::optional<Move> move = triggeredMove(order.terms, *market.listing, view);
-  if (!move) return std::nullopt;
-  try {
-    return Fill{order.id, *move, priceBet(market, {.move = *move, .budget = order.unspent()})};
-  } catch (const Refusal&) {
-    // The move is not allowed from here, but may be after the next change.
-    return std::nullopt;
-  }
-}
-
-bool exhausts(const Fill& fill, Money unspent) {
-  return fill.price.reach < 1 || fill.price.cost == unspent;
-}
-
 void endOrder(const Desk& desk, const Order& order, OrderStatus status) {
   desk.post(
       desk.books.markets.at(order.market),
@@ -79,36 +42,12 @@ void checkTrigger(const Market& market, const OrderTerms& terms) {
 
 }  // namespace
 
-std::vector<Fill> priceFills(Market& market) {
-  std::vector<Fill> fills;
-  if (market.orders.empty()) return fills;
-  const bool watchesPrices = std::ranges::any_of(
-      market.orders, [](const Order& order) { return order.terms.question != 0; });
-  const Detail detail = watchesPrices ? Detail::prices : Detail::latent;
-  View view = market.state->view(detail);
-  for (auto order = market.orders.begin(); order != market.orders.end();) {
-    const bool hasFilled = std::ranges::find(fills, order->id, &Fill::order) != fills.end();
-    std::optional<Fill> fill = hasFilled ? std::nullopt : priceFill(market, *order, view);
-    if (!fill) {
-      ++order;
-      continue;
-    }
-    if (exhausts(*fill, order->unspent())) {
-      market.orders.erase(order);
-    } else {
-      order->spent += fill->price.cost;
-    }
-    market.state = fill->price.after;
-    ++market.version;
-    fills.push_back(std::move(*fill));
-    view = market.state->view(detail);
-    order = market.orders.begin();
-  }
-  return fills;
-}
-
 bool isCurrent(const Desk& desk, const Fill& fill) {
   const Order& order = desk.books.orders.at(fill.order);
+  // The two halves of a match happen together or not at all.
+  const bool startsMatch = fill.counterOrder != 0 && fill.price.shares.front().micros[kYes] > 0;
+  if (startsMatch && desk.books.orders.at(fill.counterOrder).status != OrderStatus::open)
+    return false;
   return order.status == OrderStatus::open &&
          desk.market(order.market).version == fill.price.version;
 }
@@ -117,13 +56,15 @@ void carryOut(const Desk& desk, const Fill& fill) {
   const Order& order = desk.books.orders.at(fill.order);
   const Market& market = desk.market(order.market);
   const Desk owner{desk.books, desk.rules, desk.now, order.account};
-  const bool isLast = exhausts(fill, order.unspent());
+  upgradeMarket(desk, market, fill.price);
   Event event = tradeEvent(owner, market, &fill.move, fill.price);
   // The stake comes out of the order's reserve.
-  event.amount = Money();
-  std::get<Traded>(event.fact).order = order.id;
+  event.amount += fill.price.cost;
+  auto& trade = std::get<Traded>(event.fact);
+  trade.order = order.id;
+  trade.counterOrder = fill.counterOrder;
   owner.post(market, std::move(event));
-  if (isLast) endOrder(owner, order, OrderStatus::spent);
+  if (fill.exhausts) endOrder(owner, order, OrderStatus::spent);
 }
 
 void expire(const Desk& desk, const Order& order) { endOrder(desk, order, OrderStatus::expired); }

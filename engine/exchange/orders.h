@@ -3,21 +3,10 @@
 #include <vector>
 
 #include "engine/exchange/desk.h"
-#include "engine/exchange/pricing.h"
+#include "engine/exchange/fills.h"
 
-// Standing orders. After each change of a market, the oldest order that is triggered fills, then
-// the oldest of the rest, and so on. Each fills at most once per change, so opposing orders
-// cannot loop.
+// The life of a standing order. fills.h says when it trades.
 namespace lavex {
-
-struct Fill {
-  Id order = 0;
-  Move move;
-  Price price;
-};
-
-// Prices the fills that `market` triggers, in order, and moves it on past them.
-std::vector<Fill> priceFills(Market& market);
 
 // Whether the order is still open and the market where the fill was priced.
 bool isCurrent(const Desk& desk, const Fill& fill);

@@ -1,8 +1,26 @@
 #include "engine/exchange/payouts.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace lavex {
+
+namespace {
+
+void payShares(const Desk& desk, const Market& market, Id account) {
+  PaidOut paid{PayoutReason::shares};
+  Money due;
+  for (const auto& [shares, cost] : desk.books.holdings.at({market.id, account}).shares) {
+    const Indicator& indicator = market.state->roster()[shares.indicator];
+    if (!paysShares(indicator)) continue;
+    paid.questions.push_back(market.listing->indicators[shares.indicator].question);
+    due += sharePayout(shares, indicator);
+  }
+  if (paid.questions.empty()) return;
+  desk.post(market, {.account = account, .amount = due, .fact = std::move(paid)});
+}
+
+}  // namespace
 
 void carryOut(const Desk& desk, const PayoutBatch& batch) {
   const Market& market = desk.market(batch.market);
@@ -11,6 +29,7 @@ void carryOut(const Desk& desk, const PayoutBatch& batch) {
   const PaidOut paid{settles ? PayoutReason::settlement : PayoutReason::resolution};
   for (const Payout& payout : batch.payouts) {
     ensure(payout.amount >= Money(), "no payout is negative");
+    payShares(desk, market, payout.account);
     if (!settles && payout.amount == Money()) continue;
     // A bet since then brought its own stake, but a sale has netted the position itself.
     if (desk.books.holdings.at({market.id, payout.account}).lastNetting != payout.lastNetting) {
@@ -22,6 +41,9 @@ void carryOut(const Desk& desk, const PayoutBatch& batch) {
   if (!batch.isLast) {
     desk.post(market, {.fact = PayoutsAdvanced{batch.payouts.back().account}});
   } else if (settles) {
+    if (const Money repaid = std::min(market.houseDeposit, market.pot); repaid > Money()) {
+      desk.post(market, {.account = kMint, .amount = repaid, .fact = HouseRepaid{}});
+    }
     desk.post(market,
               {.account = market.listing->funder(), .amount = market.pot, .fact = MarketSettled{}});
   } else {
@@ -29,41 +51,53 @@ void carryOut(const Desk& desk, const PayoutBatch& batch) {
   }
 }
 
-bool carryOut(const Desk& desk, const LateNetting& netting) {
-  const Market& market = desk.market(netting.market);
-  const auto& [account, lastNetting, amount] = netting.payout;
-  if (market.finalVersion != netting.round ||
-      desk.books.holdings.at({market.id, account}).lastNetting != lastNetting) {
-    return false;
-  }
-  desk.post(market, {.account = account, .amount = amount, .fact = PaidOut{PayoutReason::netting}});
-  return true;
+void fixPrices(const Desk& desk, Id id, std::vector<IndicatorPrice> prices) {
+  const Market& market = desk.market(id);
+  std::erase_if(prices, [&](const IndicatorPrice& fixed) {
+    return paysShares(market.state->roster()[fixed.indicator]);
+  });
+  if (prices.empty()) return;
+  desk.post(market, {.version = market.version + 1, .fact = PricesFixed{std::move(prices)}});
 }
 
-Tally::Tally(const State& last) {
-  for (const Indicator& indicator : last.roster()) outcome_.push_back(indicator.value);
+Tally::Tally(const Market& market) {
+  if (market.refunds) {
+    version_ = market.version;
+  } else {
+    settlement_.emplace(*market.state);
+  }
 }
 
 void Tally::add(const Event& event) {
   ensure(event.version == version_ + 1, "a tally takes every version in order");
   StatePtr after = stateAfter(state_, event);
-  if (const auto* trade = event.as<Traded>()) {
-    const double before = logScore_ ? *logScore_ : state_->logScore(outcome_);
-    logScore_ = after->logScore(outcome_);
-    payoffs_[event.account] += legPayoff(trade->liquidity, before, *logScore_);
-  } else {
-    logScore_.reset();
+  const auto* trade = event.as<Traded>();
+  if (trade == nullptr) logProbability_.reset();
+  if (trade != nullptr && !trade->isOnlyShares) {
+    const double before = logProbability_ ? *logProbability_ : settlement_->logProbability(*state_);
+    logProbability_ = settlement_->logProbability(*after);
+    double& payoff = payoffs_[event.account];
+    payoff += legPayoff(trade->liquidity, before, *logProbability_);
+    if (trade->charge) {
+      payoff -= trade->charge->credits();
+    } else if (const std::optional<Leg> rest = conditioningOf({state_, after, trade->liquidity})) {
+      payoff += settlement_->payoff(*rest);
+    }
   }
   state_ = std::move(after);
   version_ = event.version;
 }
 
+double Tally::payoffOf(const Holding& holding) const {
+  return holding.lastLeg() == 0 ? 0 : payoffs_.at(holding.account);
+}
+
 Money Tally::due(const Holding& holding) const {
-  return payout(holding.paidIn, payoffs_.at(holding.account));
+  return settlement_ ? payout(holding.legsPaidIn, payoffOf(holding)) : holding.paidIn();
 }
 
 Money Tally::uncoveredLoss(const Holding& holding) const {
-  return lavex::uncoveredLoss(holding.paidIn, payoffs_.at(holding.account));
+  return settlement_ ? lavex::uncoveredLoss(holding.legsPaidIn, payoffOf(holding)) : Money();
 }
 
 }  // namespace lavex

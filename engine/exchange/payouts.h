@@ -15,6 +15,7 @@ struct Payout {
   Id account = 0;
   // Holding::lastNetting when the amount was worked out.
   Seq lastNetting = 0;
+  // For its legs.
   Money amount;
 };
 
@@ -27,25 +28,18 @@ struct PayoutBatch {
   bool isLast = false;
 };
 
-// Does nothing if the market has moved on from where the batch starts.
+// Pays each account its shares that are due, and then its amount. Does nothing if the market has
+// moved on from where the batch starts.
 void carryOut(const Desk& desk, const PayoutBatch& batch);
 
-// What a full netting frees of a position that was sold in a hurry.
-struct LateNetting {
-  Id market = 0;
-  // The market's `finalVersion` when it was worked out.
-  Version round = 0;
-  Payout payout;
-};
+// The prices that a round needs before it can start. Those that the market has by now are skipped.
+void fixPrices(const Desk& desk, Id market, std::vector<IndicatorPrice> prices);
 
-// Does nothing, and returns false, if the position has been netted or a round has begun since.
-bool carryOut(const Desk& desk, const LateNetting& netting);
-
-// Sums each trader's payoff for the real outcome, in one pass over a market's history.
+// Sums the payoff of each trader's legs, in one pass over a market's history.
 class Tally {
  public:
-  // Every indicator of `last` is final.
-  explicit Tally(const State& last);
+  // The market is settling, and has all its prices.
+  explicit Tally(const Market& market);
 
   // Takes the market's next version, starting with its opening.
   void add(const Event& event);
@@ -56,11 +50,14 @@ class Tally {
   Money uncoveredLoss(const Holding& holding) const;
 
  private:
-  Outcome outcome_;
+  double payoffOf(const Holding& holding) const;
+
+  // Absent where the market refunds.
+  std::optional<Settlement> settlement_;
   Version version_ = 0;
   StatePtr state_;
-  // That of `state_`, once a trade has needed it.
-  std::optional<double> logScore_;
+  // The mean log probability under `state_`, once a leg has needed it.
+  std::optional<double> logProbability_;
   std::unordered_map<Id, double> payoffs_;
 };
 

@@ -28,12 +28,12 @@ Funding askedFunding(const State& state, std::optional<double> liquidity,
   }
   if (subsidy) return fundingFor(state, *subsidy, liquidityMax);
   requireBetween("liquidity", *liquidity, kLiquidityMin, liquidityMax);
-  return {*liquidity, liquidityDeposit(state, *liquidity)};
+  return fundingOf(state, *liquidity);
 }
 
-Quote quoteMove(const Market& market, const PlaceBet& bet) {
+Quote quoteMove(const Price& start, const PlaceBet& bet) {
   try {
-    return quoteBet(market.state, market.liquidity, bet.move, bet.budget);
+    return quoteBet(start.before, {start.liquidity, start.backing}, bet.move, bet.budget);
   } catch (const Refusal& refusal) {
     if (refusal.field().empty() || refusal.field() == "budget") throw;
     throw refusal.within("move");
@@ -45,7 +45,31 @@ Price unchanged(const Market& market) {
           .before = market.state,
           .after = market.state,
           .liquidity = market.liquidity,
+          .backing = market.backing,
           .isForPoints = market.listing && market.listing->cap};
+}
+
+// The same, but with the backing that any change of the market needs.
+Price backed(const Market& market) {
+  Price price = unchanged(market);
+  if (price.backing) return price;
+  price.upgrade = upgradeFunding(*market.state, market.liquidity);
+  price.backing = price.upgrade->backing;
+  return price;
+}
+
+Price withQuote(Price price, Quote quote) {
+  price.after = std::move(quote.after);
+  price.cost = price.worstLoss = quote.stake;
+  price.step = std::move(quote.step);
+  price.reach = quote.reach;
+  price.shortfall = quote.shortfall;
+  price.surcharge = quote.surcharge;
+  *price.backing += quote.charge;
+  price.isOnlyShares = quote.shares.has_value();
+  (price.isOnlyShares ? price.shareCost : price.charge) = quote.charge;
+  if (quote.shares) price.shares.push_back(std::move(*quote.shares));
+  return price;
 }
 
 }  // namespace
@@ -68,58 +92,79 @@ void requireUnsettled(const Market& market) {
 Price priceBet(const Market& market, const PlaceBet& bet) {
   requireTrading(market);
   requireVersion(market, bet.expectedVersion);
-  Quote quote = quoteMove(market, bet);
+  Price price = backed(market);
+  Quote quote = quoteMove(price, bet);
   if (bet.maxStake && quote.stake > *bet.maxStake) {
     throw Refusal(Fault::conflict, "stakeTooHigh",
                   fmt::format("the stake is {} credits, above maxStake", quote.stake.text()),
                   "maxStake");
   }
+  return withQuote(std::move(price), std::move(quote));
+}
+
+std::optional<Price> priceFill(const Market& market, const Move& move, Money budget) {
+  Price price = backed(market);
+  std::optional<Quote> quote =
+      quoteWithoutSurcharge(market.state, {market.liquidity, price.backing}, move, budget);
+  return quote ? std::optional(withQuote(std::move(price), std::move(*quote))) : std::nullopt;
+}
+
+Price priceMatch(const Market& market, Shares shares, Money cost) {
   Price price = unchanged(market);
-  price.after = std::move(quote.after);
-  price.cost = price.worstLoss = quote.stake;
-  price.step = std::move(quote.step);
-  price.reach = quote.reach;
+  price.step = stepTrading({}, market.liquidity);
+  price.cost = price.worstLoss = price.shareCost = cost;
+  price.shares.push_back(std::move(shares));
+  price.isOnlyShares = true;
   return price;
 }
 
-Price nettedWith(Position position, Price price) {
-  price.paidIn = position.paidIn;
-  position.paidIn += price.worstLoss;
-  position.trades.push_back(
-      {{price.before, price.after, price.liquidity}, price.step, price.worstLoss});
+Price nettedWith(const Holding& holding, Position position, Price price) {
+  price.holding = {holding.legsPaidIn, holding.lastTrade};
+  position.add(price.before, price.liquidity,
+               Quote{price.step, price.after, price.worstLoss, price.reach, price.charge});
   price.cost -= freeCash(position, *price.after);
   return price;
 }
 
-PlannedSale::PlannedSale(const Market& market, Position position, const Sell& sale)
-    : position_(std::move(position)), minCash_(sale.minCash), price_(unchanged(market)) {
-  requireBetween("fraction", sale.fraction, 0, 1);
+Price priceSale(const Market& market, const Holding& holding, const Position& position,
+                const Sell& command) {
+  requireBetween("fraction", command.fraction, 0, 1);
   requireUnsettled(market);
-  requireVersion(market, sale.expectedVersion);
-  const bool isSoldOut = position_.trades.empty() || position_.trades.back().sold == 1;
-  plan_ = planSale(position_, market.state, market.liquidity, isSoldOut ? 0 : sale.fraction);
-  price_.after = plan_.after;
-  price_.step = plan_.step;
-  price_.reach = plan_.sold;
-  price_.shortfall = plan_.shortfall;
-  price_.paidIn = position_.paidIn;
-}
-
-Price PlannedSale::nettedFor(std::optional<Money> enough) const {
-  const Sale sale = netSale(plan_, position_, price_.before, price_.liquidity, enough);
-  Price price = price_;
-  price.worstLoss = sale.worstLoss;
+  requireVersion(market, command.expectedVersion);
+  if (command.indicator && holdingOf(position.shares, *command.indicator) == nullptr) {
+    throw Refusal(Fault::conflict, "noPosition", "you hold no shares of this question",
+                  "questionId");
+  }
+  Price price = backed(market);
+  SaleTerms terms(command.fraction);
+  terms.indicator = command.indicator;
+  terms.keepsShares = command.keepsShares;
+  // For points nothing is paid in, and the cap limits what a sale may put at risk.
+  if (!price.isForPoints) terms.minCash = command.minCash;
+  Sale sale = quoteSale(position, market.state, {market.liquidity, price.backing}, terms);
+  const bool soldNothing = sale.sold == 0 && sale.shares.empty();
+  if (soldNothing && sale.shortfall == Shortfall::cash) {
+    terms.minCash.reset();
+    sale = quoteSale(position, market.state, {market.liquidity, price.backing}, terms);
+  }
+  price.holding = {holding.legsPaidIn, holding.lastTrade};
+  price.after = std::move(sale.after);
+  price.step = std::move(sale.step);
   price.cost = -sale.cash;
-  if (-price.paid() < minCash_) {
+  price.worstLoss = sale.worstLoss;
+  price.reach = sale.sold > 0 || sale.shares.empty() ? sale.sold : command.fraction;
+  price.shortfall = sale.shortfall;
+  price.charge = sale.charge;
+  price.shares = std::move(sale.shares);
+  price.shareCost = -sale.shareCash;
+  price.isOnlyShares = sale.sold == 0;
+  *price.backing += price.charge + price.shareCost;
+  if (-price.paid() < command.minCash) {
     throw Refusal(Fault::conflict, "cashTooLow",
                   fmt::format("the sale returns {} credits, below minCash", (-price.paid()).text()),
                   "minCash");
   }
   return price;
-}
-
-Price priceSale(const Market& market, Position position, const Sell& sale) {
-  return PlannedSale(market, std::move(position), sale).netted();
 }
 
 Price priceOpening(const CreateMarket& opening, std::span<const Answers> answers) {
@@ -129,14 +174,19 @@ Price priceOpening(const CreateMarket& opening, std::span<const Answers> answers
   }
   const StatePtr state = openState(terms);
   const Funding funding = askedFunding(*state, opening.liquidity, opening.subsidy, kLiquidityMax);
-  return {.after = state, .liquidity = funding.liquidity, .cost = funding.deposit};
+  return {.after = state,
+          .liquidity = funding.liquidity,
+          .cost = funding.deposit,
+          .backing = funding.backing};
 }
 
 Price priceIndicator(const Market& market, const IndicatorTerms& terms) {
   requireUnsettled(market);
-  Price price = unchanged(market);
+  Price price = backed(market);
   price.after = market.state->withIndicator(terms);
-  if (!price.isForPoints) price.cost = indicatorDeposit(*price.after, market.liquidity);
+  const Funding added = indicatorFunding(*price.after, market.liquidity);
+  *price.backing += added.backing;
+  if (!price.isForPoints) price.cost = added.deposit;
   return price;
 }
 
@@ -144,10 +194,17 @@ Price priceLiquidity(const Market& market, const AddLiquidity& raise) {
   requireTrading(market);
   const Funding added =
       askedFunding(*market.state, raise.liquidity, raise.subsidy, kLiquidityMax - market.liquidity);
-  Price price = unchanged(market);
+  Price price = backed(market);
   price.liquidity += added.liquidity;
+  *price.backing += added.backing;
   if (!price.isForPoints) price.cost = added.deposit;
   return price;
+}
+
+void moveOn(Market& market, const Price& trade) {
+  market.state = trade.after;
+  market.backing = trade.backing;
+  ++market.version;
 }
 
 }  // namespace lavex

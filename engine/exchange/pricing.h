@@ -5,6 +5,7 @@
 #include <span>
 
 #include "engine/exchange/commands.h"
+#include "engine/position/deposit.h"
 #include "engine/position/position.h"
 
 // The slow half of a command: a pure function of a market at one version, which runs on any
@@ -26,8 +27,25 @@ struct Price {
   Money worstLoss;
   double reach = 1;
   Shortfall shortfall{};
-  // A price that nets a position holds only while its `paidIn` is this.
-  std::optional<Money> paidIn;
+  Money charge;
+  std::vector<Shares> shares;
+  Money shareCost;
+  bool isOnlyShares = false;
+  // The part of the charges that a provisional answer caused.
+  Money surcharge;
+
+  // Market::backing after the command, and what the house must first deposit for that.
+  std::optional<Money> backing;
+  std::optional<Funding> upgrade;
+
+  // A price that rests on a holding holds only while that is as it was.
+  struct HoldingMark {
+    Money legsPaidIn;
+    Seq lastTrade = 0;
+    bool operator==(const HoldingMark&) const = default;
+  };
+  std::optional<HoldingMark> holding;
+
   // Then `cost` is not paid, and only counts against the cap.
   bool isForPoints = false;
 
@@ -44,33 +62,20 @@ bool isUnsettled(const Market& market);
 void requireUnsettled(const Market& market);
 
 Price priceBet(const Market& market, const PlaceBet& bet);
+// An order's bet, as far as its budget goes without a surcharge. Nothing if that is nowhere.
+std::optional<Price> priceFill(const Market& market, const Move& move, Money budget);
+// Of shares that an order buys from another order.
+Price priceMatch(const Market& market, Shares shares, Money cost);
 // A bet's price in a market for points, whose cap is on the worst case of the whole position.
-Price nettedWith(Position position, Price price);
-Price priceSale(const Market& market, Position position, const Sell& sale);
+Price nettedWith(const Holding& holding, Position position, Price price);
+Price priceSale(const Market& market, const Holding& holding, const Position& position,
+                const Sell& command);
 // `answers` has those of each indicator's question, whether new or existing.
 Price priceOpening(const CreateMarket& opening, std::span<const Answers> answers);
 Price priceIndicator(const Market& market, const IndicatorTerms& terms);
 Price priceLiquidity(const Market& market, const AddLiquidity& raise);
 
-// A sale whose move is known, so that later bets can be priced while it is netted.
-class PlannedSale {
- public:
-  PlannedSale(const Market& market, Position position, const Sell& sale);
-
-  // With no cost yet.
-  const Price& price() const { return price_; }
-  Price netted() const { return nettedFor(std::nullopt); }
-  // A quick bound stands if its cash reaches `minCash`, and needs no more than the seller's
-  // `balance`. A later netting frees the rest.
-  Price nettedInHurry(Money balance) const { return nettedFor(std::max(minCash_, -balance)); }
-
- private:
-  Price nettedFor(std::optional<Money> enough) const;
-
-  Position position_;
-  Money minCash_;
-  Sale plan_;
-  Price price_;
-};
+// Takes a copy of a market to where this trade would leave it, so that the next can be priced.
+void moveOn(Market& market, const Price& trade);
 
 }  // namespace lavex

@@ -37,28 +37,44 @@ void requireResolved(const Question& question) {
   throw Refusal(Fault::conflict, "notResolved", "the question has no resolution");
 }
 
-void changeIndicator(const Desk& desk, const Market& market, std::size_t index, Status status,
-                     Category value, bool withdraws = false) {
-  desk.post(market,
-            {.version = market.version + 1,
-             .fact = IndicatorChanged{static_cast<std::uint32_t>(index), status, value,
-                                      market.listing->indicators[index].question, withdraws}});
+// Each correction can cost a market's funder its room, so the creator gets one.
+void requireMayCorrect(const Desk& desk, const Question& question) {
+  requireNotOverruled(desk, question);
+  if (!question.wasCorrected || !question.resolution) return;
+  desk.requireAdmin("correct or withdraw an answer a second time");
+}
+
+// `change` lacks its indicator, its question and its axis.
+void changeIndicator(const Desk& desk, const Market& market, std::size_t index,
+                     IndicatorChanged change) {
+  change.indicator = static_cast<std::uint32_t>(index);
+  change.question = market.listing->indicators[index].question;
+  if (!market.cancelled) change.axis = market.state->withScaleHeld({index, change.status}).axis;
+  desk.post(market, {.version = market.version + 1, .fact = std::move(change)});
   endOrdersThatCannotFill(desk, market);
 }
 
+// What a cancellation does to a question that is not final.
+IndicatorChanged voidIn(const Market& market) {
+  return {.status = Status::final, .isAtPrice = !market.refunds};
+}
+
 void changeQuestion(const Desk& desk, const Question& question, const QuestionChanged& change) {
-  const Category value =
-      change.resolution ? categoryOf(question.terms.answers, *change.resolution) : kLeftOut;
+  IndicatorChanged changed{.status = change.status, .withdraws = change.withdraws};
+  if (change.resolution) {
+    changed.value = categoryOf(question.terms.answers, *change.resolution);
+    changed.isAtPrice = changed.value == kLeftOut;
+    changed.price = change.resolution->price;
+  }
   desk.post({.account = question.creator, .fact = change, .circle = question.circle});
   for (const Id id : question.markets) {
     const Market& market = desk.books.markets.at(id);
     const std::size_t index = market.listing->indexOf(question.id).value();
     // It is final already in a market that was cancelled.
     if (market.state->roster()[index].isFinal()) continue;
-    // A cancelled market waits for no further answer.
+    // One that release 0.1 cancelled may still await this answer, but no further one.
     const bool isVoid = market.cancelled && !change.resolution;
-    changeIndicator(desk, market, index, isVoid ? Status::final : change.status, value,
-                    change.withdraws);
+    changeIndicator(desk, market, index, isVoid ? voidIn(market) : changed);
   }
 }
 
@@ -75,6 +91,10 @@ void finalizeQuestion(const Desk& desk, const Question& question) {
 Category categoryOf(const Answers& answers, const Resolution& resolution) {
   using Kind = Resolution::Kind;
   if (resolution.kind == Kind::notApplicable) return kLeftOut;
+  if (resolution.kind == Kind::price) {
+    if (isWhole(resolution.price, answers.categories())) return kLeftOut;
+    refuseField("outcome", "must give each of the question's answers a probability");
+  }
   const bool isYesNo = resolution.kind == Kind::yes || resolution.kind == Kind::no;
   if (answers.isYesNo()) {
     if (!isYesNo) refuseField("outcome", "must be YES, NO or NA for a yes/no question");
@@ -119,7 +139,7 @@ bool closeMarketsOf(const Desk& desk, const Tournament& tournament,
       if (question.tournament == tournament.id && std::ranges::all_of(question.markets, isInside)) {
         closeQuestion(desk, question);
       } else {
-        changeIndicator(desk, market, index, Status::closed, kLeftOut);
+        changeIndicator(desk, market, index, {.status = Status::closed});
       }
     }
   }
@@ -176,18 +196,19 @@ Id carryOut(const Desk& desk, const ResolveQuestion& command) {
     }
     return question.id;
   }
-  requireNotOverruled(desk, question);
+  requireMayCorrect(desk, question);
   const Status status = desk.rules.gracePeriodMs > 0 ? Status::provisional : Status::final;
   changeQuestion(desk, question,
-                 {question.id, status, command.resolution, desk.now + desk.rules.gracePeriodMs});
+                 {question.id, status, command.resolution, desk.now + desk.rules.gracePeriodMs,
+                  false, question.resolution.has_value()});
   return question.id;
 }
 
 Id carryOut(const Desk& desk, const WithdrawResolution& command) {
   const Question& question = ownedQuestion(desk, command.question, "withdraw its resolution");
   requireResolved(question);
-  requireNotOverruled(desk, question);
-  changeQuestion(desk, question, {.question = question.id, .withdraws = true});
+  requireMayCorrect(desk, question);
+  changeQuestion(desk, question, {.question = question.id, .withdraws = true, .corrects = true});
   return question.id;
 }
 
@@ -215,12 +236,16 @@ Id carryOut(const Desk& desk, const CancelMarket& command) {
   desk.requireAdmin("cancel a market");
   const Market& market = desk.market(command.market);
   requireUnsettled(market);
-  if (!market.cancelled) desk.post(market, {.fact = MarketCancelled{}});
+  // Release 0.1 let provisional answers stand in a market that it cancelled, and they still do.
+  const bool keepsAnswers = market.cancelled;
+  if (!market.cancelled) {
+    desk.post(market,
+              {.fact = MarketCancelled{market.finalVersion == 0 && market.holdingsInProfit == 0}});
+  }
   for (std::size_t index = 0; index < market.state->size(); ++index) {
     const Status status = market.state->roster()[index].status;
-    if (status == Status::open || status == Status::closed) {
-      changeIndicator(desk, market, index, Status::final, kLeftOut);
-    }
+    if (status == Status::final || (keepsAnswers && status == Status::provisional)) continue;
+    changeIndicator(desk, market, index, voidIn(market));
   }
   return market.id;
 }

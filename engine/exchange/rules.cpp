@@ -22,9 +22,9 @@ bool isCurrent(const Desk& desk, const Command& command, const Price& price) {
   const Id market = pricedMarket(command);
   if (market == 0) return true;
   if (desk.market(market).version != price.version) return false;
-  if (!price.paidIn) return true;
-  const Holding* holding = desk.books.holdings.find({market, desk.actor});
-  return (holding == nullptr ? Money() : holding->paidIn) == *price.paidIn;
+  if (!price.holding) return true;
+  const Holding& holding = desk.books.holdings.at({market, desk.actor});
+  return *price.holding == Price::HoldingMark{holding.legsPaidIn, holding.lastTrade};
 }
 
 Id pricedMarket(const Command& command) {

@@ -52,11 +52,13 @@ Id carryOut(const Desk& desk, const AddIndicator& command, const Price& price);
 Id carryOut(const Desk& desk, const AddLiquidity& command, const Price& price);
 Id carryOut(const Desk& desk, const ProposeIndicator& command);
 Id carryOut(const Desk& desk, const DeclineProposal& command);
+// Posts the house's deposit, if the price rests on one.
+void upgradeMarket(const Desk& desk, const Market& market, const Price& price);
 
 // trading.cpp
 Id carryOut(const Desk& desk, const PlaceBet& command, const Price& price);
 Id carryOut(const Desk& desk, const Sell& command, const Price& price);
-// The event of the actor's bet or, with no `move`, sale.
+// The event of the actor's bet or, with no `move`, sale. Its amount is net of any complete sets.
 Event tradeEvent(const Desk& desk, const Market& market, const Move* move, const Price& price);
 
 // orders.cpp

@@ -55,7 +55,7 @@ void enrol(const Desk& desk, const Tournament& tournament) {
 
 // The proven bound on a holding's loss in a market for points, if all its owner's orders fill.
 Money pointsAtRisk(const Market& market, const Holding& holding) {
-  Money risk = holding.paidIn;
+  Money risk = holding.paidIn();
   for (const Order& order : market.orders) {
     if (order.account == holding.account) risk += order.unspent();
   }
@@ -112,7 +112,7 @@ void requireCover(const Desk& desk, const Market& market, Money cost, std::strin
 
 bool netsBet(const Market& market, const Holding& holding, Money worstLoss) {
   constexpr std::int64_t kTradesKeptTightMax = 32;
-  if (holding.trades == 0) return false;
+  if (holding.lastLeg() == 0) return false;
   return holding.trades < kTradesKeptTightMax ||
          pointsAtRisk(market, holding) + worstLoss > market.listing->cap.value();
 }

@@ -25,18 +25,26 @@ Event tradeEvent(const Desk& desk, const Market& market, const Move* move, const
                .liquidity = market.liquidity,
                .worstLoss = price.worstLoss,
                .reach = price.reach,
-               .shortfall = price.shortfall};
+               .shortfall = price.shortfall,
+               .charge = price.charge,
+               .shares = price.shares,
+               .shareCost = price.shareCost,
+               .isOnlyShares = price.isOnlyShares};
   if (move != nullptr) {
     trade.move = static_cast<std::uint8_t>(move->index());
     trade.indicator = indicatorOf(*move);
   }
   if (const Holding* holding = desk.books.holdings.find({market.id, desk.actor})) {
-    trade.paidInBefore = holding->paidIn;
+    trade.paidInBefore = holding->legsPaidIn;
     trade.previous = holding->lastTrade;
+    if (!trade.isOnlyShares) trade.legGap = holding->legGap;
+    if (move != nullptr && trade.isOnlyShares) {
+      trade.completeSets = completeSets(holding->shares, trade.shares.front());
+    }
   }
   return {.account = desk.actor,
           .version = market.version + 1,
-          .amount = -price.cost,
+          .amount = trade.completeSets - price.cost,
           .fact = std::move(trade),
           .after = price.after};
 }
@@ -44,8 +52,10 @@ Event tradeEvent(const Desk& desk, const Market& market, const Move* move, const
 Id carryOut(const Desk& desk, const PlaceBet& command, const Price& price) {
   desk.requireAccount();
   const Market& market = desk.market(command.market);
-  requireCover(desk, market, price.cost, "the stake");
-  desk.post(market, tradeEvent(desk, market, &command.move, price));
+  Event event = tradeEvent(desk, market, &command.move, price);
+  requireCover(desk, market, -event.amount, "the stake");
+  upgradeMarket(desk, market, price);
+  desk.post(market, std::move(event));
   return market.id;
 }
 
@@ -54,6 +64,7 @@ Id carryOut(const Desk& desk, const Sell& command, const Price& price) {
   const Market& market = desk.market(command.market);
   requireCover(desk, market, price.cost, "the sale's further stake");
   if (price.changesMarket()) {
+    upgradeMarket(desk, market, price);
     desk.post(market, tradeEvent(desk, market, nullptr, price));
   } else if (price.cost < Money()) {
     desk.post(

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <span>
 
 #include "engine/model/limits.h"
 
@@ -30,6 +31,7 @@ inline Vector operator-(const Vector& a, const Vector& b) { return a + -1 * b; }
 inline double inner(const Vector& a, const Vector& b) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
+inline std::span<double> partsOf(Vector& a) { return a; }
 inline double norm(const Vector& a) { return std::sqrt(inner(a, a)); }
 inline Vector cross(const Vector& a, const Vector& b) {
   return {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};

@@ -9,50 +9,25 @@
 #include "engine/core/refusal.h"
 
 namespace lavex::factors {
-namespace {
 
-// Drags, sets `curves`, and stops at its limit whatever would pass one.
-Change composed(const Parameters& parameters, Change::Kind kind, const Frame& drag,
+Change composed(const Belief& belief, Change::Kind kind, const Frame& drag,
                 const std::vector<Change::Override>& curves) {
+  const Parameters& parameters = belief.parameters();
   Change change{kind, drag, curves};
   const Parameters next = parameters.after(change);
   for (std::size_t i = 0; i < next.size(); ++i) {
     const continuous::Response flat = next.response(i).flat();
-    if (!next.isOpen(i) || continuous::isWithinLimits(flat)) continue;
-    const Curve stopped =
-        Curve::along(next.curves[i].direction(), continuous::stoppedAtLimits(flat));
+    if (!next.isOpen(i) || continuous::isWithinLimits(flat, belief.limits())) continue;
+    const Curve stopped = Curve::along(next.curves[i].direction(),
+                                       continuous::stoppedAtLimits(flat, belief.limits()));
     const auto listed = std::ranges::find(change.overrides, i, &Change::Override::indicator);
     (listed == change.overrides.end() ? change.overrides.emplace_back() : *listed) = {i, stopped};
   }
   return change;
 }
 
-}  // namespace
-
-Change newsOf(const Belief& belief, std::size_t indicator, const continuous::Level& level) {
-  const Parameters& parameters = belief.parameters();
-  const Response response = parameters.response(indicator);
-  const Vector direction = response.curve.direction();
-  const Marginal marginal =
-      belief.posterior().along(direction, continuous::slopeOf(Link::probit, kLoadingMax));
-  const continuous::News news = continuous::newsUnder(*marginal, response.flat(), level);
-  if (isDraggable(parameters, (*parameters.anchors)[indicator].home)) {
-    const Vector covariance = belief.posterior().cloud().covariance * direction;
-    const Vector regression = 1 / inner(covariance, direction) * covariance;
-    const Frame drag{news.drag.shift * regression,
-                     Matrix::identity() + (news.drag.scale - 1) * outer(regression, direction)};
-    Change change = composed(parameters, Change::Kind::news, drag,
-                             {{indicator, Curve::along(direction, news.dragged)}});
-    if (obstacleTo(belief, change) == Obstacle::none) return change;
-  }
-  const continuous::Curve alone = continuous::curveAt(*marginal, response.flat(), level);
-  return composed(parameters, Change::Kind::news, {},
-                  {{indicator, Curve::along(direction, alone)}});
-}
-
-Change dragTo(const Belief& belief, const Cloud& target) {
-  const Cloud& now = belief.posterior().cloud();
-  const Cloud wanted = target.in(belief.scale().frame.inverted());
+Frame dragOf(const Belief& belief, const Cloud& wanted) {
+  const Cloud& now = belief.modelPosterior().cloud();
   const Matrix root = squareRoot(now.covariance);
   Matrix stretch = root * squareRoot(carried(inverse(root), wanted.covariance)) * inverse(root);
   // Rounding must not tie together latents that the drag leaves apart.
@@ -64,19 +39,25 @@ Change dragTo(const Belief& belief, const Cloud& target) {
         stretch[j][k] = unmoved;
     }
   }
-  return composed(belief.parameters(), Change::Kind::drag,
-                  {wanted.mean - stretch * now.mean, stretch}, {});
+  return {wanted.mean - stretch * now.mean, stretch};
+}
+
+Change dragTo(const Belief& belief, const Cloud& target) {
+  return composed(belief, Change::Kind::drag, dragOf(belief, target.in(belief.scale().inverted())),
+                  {});
 }
 
 Change setCurves(const Belief& belief, const std::vector<Change::Override>& curves) {
-  return composed(belief.parameters(), Change::Kind::curves, {}, curves);
+  return composed(belief, Change::Kind::curves, {}, curves);
 }
 
-Obstacle obstacleTo(const Belief& belief, const Change& change) {
-  const Parameters next = belief.parameters().after(change);
-  if (!(next.load() <= 1)) return Obstacle::load;
-  const double excess = scaleOf(next).excess;
-  return excess == 0 || excess <= belief.scale().excess + 1e-9 ? Obstacle::none : Obstacle::scale;
+Obstacle obstacleTo(const Belief& before, const Belief& after) {
+  if (!(after.parameters().load() <= 1)) return Obstacle::load;
+  // The scale of a tilted market's bare model is not what anyone sees.
+  if (after.overlay().wasTilted) return Obstacle::none;
+  const double excess = after.medianScale().excess;
+  return excess == 0 || excess <= before.medianScale().excess + 1e-9 ? Obstacle::none
+                                                                     : Obstacle::scale;
 }
 
 void refuseFor(Obstacle obstacle, std::size_t dimensions) {

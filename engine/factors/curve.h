@@ -35,6 +35,8 @@ struct Frame {
   Curve toZ(const Curve& inU) const {
     return {inU.slope * scale, inU.intercept + inner(inU.slope, shift), inU.sharpness};
   }
+  // This frame after the old z becomes `inner.at(z)`.
+  Frame then(const Frame& inner) const { return {at(inner.shift), scale * inner.scale}; }
   Frame inverted() const {
     const Matrix back = inverse(scale);
     return {-1 * (back * shift), back};

@@ -60,8 +60,8 @@ View viewOf(const Belief& belief, Detail detail) {
         indicator.value == kLeftOut ? belief.posterior().along(response.curve) : nullptr;
     IndicatorView& own = view.indicators.emplace_back(
         continuous::indicatorView(marginal ? *marginal : continuous::Posterior::prior(Link::probit),
-                                  response.flat(), indicator, detail));
-    const Vector loadings = loadingsOf(response.curve.slope, belief.scale().frame);
+                                  belief.question(i), indicator, detail));
+    const Vector loadings = loadingsOf(belief.effective().curves[i].slope, belief.standardScale());
     own.loadings.assign(loadings.begin(), loadings.begin() + parameters.dimensions);
     own.conditional.clear();
   }
@@ -71,19 +71,19 @@ View viewOf(const Belief& belief, Detail detail) {
 // Each latent moves by itself, with the others held at their means, and is measured by the
 // questions that follow it.
 SignalToNoise signalToNoiseOf(const Belief& belief) {
-  const Parameters& parameters = belief.parameters();
-  const Frame y = belief.display();
+  const Parameters& parameters = belief.effective();
+  const Frame y = belief.display().then(belief.standard());
+  const Vector mean = belief.standard().inverted().at(belief.posterior().cloud().mean);
   SignalToNoise measured;
   for (std::size_t factor = 0; factor < parameters.dimensions; ++factor) {
     const double sd = norm(y.scale[factor]);
     const Vector stride = sd * (inverse(y.scale) * Vector::unit(factor));
-    const Vector& mean = belief.posterior().cloud().mean;
     const Vector origin = mean - inner(y.scale[factor], mean) / sd * stride;
     std::vector<continuous::Response> responses;
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       const Indicator& indicator = (*parameters.roster)[i];
       const auto [curve, categories] = parameters.response(i);
-      const double loading = loadingsOf(curve.slope, belief.scale().frame)[factor];
+      const double loading = loadingsOf(curve.slope, belief.standardScale())[factor];
       if ((indicator.isFinal() && indicator.value == kLeftOut) ||
           std::abs(loading) < kLoadingCountedMin - 1e-9)
         continue;
@@ -105,7 +105,8 @@ Mixture posteriorMixture(const Belief& belief, const Condition& given, Fineness 
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     const Vector& slope = responses.emplace_back(parameters.response(i)).curve.slope;
     if ((*parameters.roster)[i].value != kLeftOut) continue;
-    all = all + outer(slope, slope);
+    // A tilted question is among the evidence's factors already.
+    if (belief.question(i).tilt == nullptr) all = all + outer(slope, slope);
     steepest = std::max(steepest, inner(slope, slope));
   }
   const Matrix any =
@@ -116,6 +117,9 @@ Mixture posteriorMixture(const Belief& belief, const Condition& given, Fineness 
   const Nodes nodes = affordableNodes(belief, belief.slabOf(given), needed, responses);
 
   Mixture mixture = tabulate(nodes, responses);
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    if (const Tilt* tilt = belief.question(i).tilt) tilt->applyTo(mixture.rows(i));
+  }
   const Frame y = belief.display();
   mixture.latents.resize(parameters.dimensions);
   for (const Vector& point : nodes.points) {

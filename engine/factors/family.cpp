@@ -17,7 +17,7 @@ namespace {
 class FactorState final : public State {
  public:
   FactorState(Belief belief, std::shared_ptr<CatchmentCache> catchments)
-      : State(belief.parameters().roster),
+      : State(belief.parameters().roster, belief.overlay()),
         belief_(std::move(belief)),
         catchments_(std::move(catchments)) {}
 
@@ -33,24 +33,20 @@ class FactorState final : public State {
     return posteriorMixture(belief_, given, fineness);
   }
 
-  Step plan(const Move& move, double reach) const override {
-    requireOpen(move);
-    return parameters().packChange(planMove(belief_, move, reach));
-  }
-
-  StatePtr apply(const Step& step) const override {
-    Belief next = belief_.after(parameters().unpackChange(step));
-    next.parameters().requirePlausible();
-    return std::make_shared<const FactorState>(std::move(next), catchments_);
+  std::vector<double> prices(std::size_t indicator, Evidence evidence) const override {
+    const Marginal marginal = belief_.posterior(evidence).along(parameters().curves[indicator]);
+    return continuous::pricesUnder(*marginal, belief_.question(indicator));
   }
 
   StatePtr opposed(const State& before, const Step& step, double share) const override {
     const Belief& then = beliefOf(before);
-    const std::optional<Change> change =
-        planOpposite(belief_, then, then.parameters().unpackChange(step), share);
-    if (!change) return nullptr;
-    if (change->overrides.empty() && change->frame == Frame{}) return shared_from_this();
-    return std::make_shared<const FactorState>(belief_.after(*change), catchments_);
+    const Change made = then.parameters().unpackChange(step);
+    if (made.kind != Change::Kind::news) return withOpposite(then, made, share);
+    const Change drag = made.withoutNews();
+    const StatePtr halfway =
+        withOpposite(then.after(drag), {.overrides = {made.overrides[0]}}, share);
+    if (!halfway) return nullptr;
+    return static_cast<const FactorState&>(*halfway).withOpposite(then, drag, share);
   }
 
   Step stepTo(const State& target) const override {
@@ -71,10 +67,8 @@ class FactorState final : public State {
     return regionOf(integrand, lattice, kPayoffAccuracy.drop).logIntegral;
   }
 
-  Mixture joint(const Roster& known, bool closedOnly) const override {
-    Side side(parameters(), known);
-    for (std::size_t i = 0; i < size() && closedOnly; ++i) side.counts[i] = !roster()[i].isOpen();
-    std::optional<Mixture> mixture = side.mixture(kPayoffAccuracy);
+  Mixture joint(const Roster& known) const override {
+    std::optional<Mixture> mixture = Side(parameters(), known).mixture(kPayoffAccuracy);
     if (!mixture) refuseFor(Obstacle::load, parameters().dimensions);
     return std::move(*mixture);
   }
@@ -91,8 +85,8 @@ class FactorState final : public State {
            boundRoundTrip({at(bet.before), at(bet.after), at(last.before), at(last.after)}, known);
   }
 
-  double surpriseBound(std::size_t firstScored) const override {
-    const double surprise = boundSurprise(parameters(), firstScored);
+  double surpriseBound(std::size_t firstScored, bool closedOnly) const override {
+    const double surprise = boundSurprise(parameters(), firstScored, closedOnly);
     if (std::isinf(surprise)) refuseFor(Obstacle::load, parameters().dimensions);
     return surprise;
   }
@@ -108,14 +102,59 @@ class FactorState final : public State {
 
   const Parameters& parameters() const { return belief_.parameters(); }
 
-  StatePtr extended(RosterPtr roster, const Forecast& forecast) const override {
-    return of(extendedParameters(belief_, std::move(roster), forecast));
+  StatePtr with(Belief belief) const {
+    return std::make_shared<const FactorState>(std::move(belief), catchments_);
   }
 
-  StatePtr restated(RosterPtr roster) const override {
+  StatePtr withOpposite(const Belief& before, const Change& made, double share) const {
+    const std::optional<Change> change = planOpposite(belief_, before, made, share);
+    if (!change) return nullptr;
+    if (change->overrides.empty() && change->frame == Frame{}) return shared_from_this();
+    return with(belief_.after(*change));
+  }
+
+  Plan planned(const Move& move, double reach) const override {
+    Landing landing = planMove(belief_, move, reach);
+    return {parameters().packChange(landing.change), with(std::move(landing.after)), landing.lands};
+  }
+
+  StatePtr stepped(std::span<const Step> steps) const override {
+    Belief next = belief_;
+    for (const Step& step : steps) next = next.after(parameters().unpackChange(step));
+    next.parameters().requirePlausible();
+    return with(std::move(next));
+  }
+
+  StatePtr extended(RosterPtr roster, const Forecast& forecast) const override {
+    Belief longer =
+        belief_.restated(extendedParameters(belief_, std::move(roster), forecast), overlay());
+    // The new question can take the say of a closed one.
+    if (std::vector<double> axis = belief_.axisFor(longer.medianScale().frame); !axis.empty()) {
+      longer =
+          longer.restated(longer.parameters(),
+                          {tilts(), std::make_shared<const std::vector<double>>(std::move(axis))});
+    }
+    return std::make_shared<const FactorState>(std::move(longer),
+                                               std::make_shared<CatchmentCache>());
+  }
+
+  StatePtr restated(RosterPtr roster, Overlay overlay) const override {
     Parameters next = parameters();
     next.roster = std::move(roster);
-    return of(std::move(next));
+    const bool keepsRoster = next.roster == sharedRoster();
+    return std::make_shared<const FactorState>(
+        belief_.restated(std::move(next), std::move(overlay)),
+        keepsRoster ? catchments_ : std::make_shared<CatchmentCache>());
+  }
+
+  std::vector<double> axisFor(const RosterPtr& roster) const override {
+    Parameters next = belief_.effective();
+    next.roster = roster;
+    return belief_.axisFor(scaleOf(next).frame);
+  }
+
+  double logIntegral(Evidence evidence) const override {
+    return belief_.posterior(evidence).logIntegral();
   }
 
   void packParameters(Packed& packed) const override { parameters().pack(packed); }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/continuous/tilted_response.h"
 #include "engine/model/binned.h"
 #include "engine/numeric/normal.h"
 
@@ -28,6 +29,12 @@ void Integrand::observe(const Response& response, Category category) {
   }
 }
 
+void Integrand::tiltBy(const Response& response, const Tilt* tilt) {
+  if (tilt == nullptr) return;
+  curvature_ = curvature_ + outer(response.curve.slope, response.curve.slope);
+  tilted_.emplace_back(response, tilt);
+}
+
 void Integrand::evaluate(const Vector& origin, const Vector& axis, std::span<const double> offsets,
                          std::span<double> logs, std::span<double> ceiling) const {
   const Vector start = toStandard_.at(origin);
@@ -49,6 +56,15 @@ void Integrand::evaluate(const Vector& origin, const Vector& axis, std::span<con
     addBinnedRow(lineOf(response.curve), response.curve.sharpness, response.categories, category,
                  offsets, logs);
   }
+  if (tilted_.empty()) return;
+  std::vector<continuous::TiltedResponse> questions;
+  questions.reserve(tilted_.size());
+  for (const auto& [response, tilt] : tilted_) {
+    const auto [slope, intercept] = lineOf(response.curve);
+    questions.push_back(
+        {{{slope, intercept, response.curve.sharpness}, response.categories}, tilt});
+  }
+  continuous::addLogFactors(questions, offsets, 1, logs);
 }
 
 }  // namespace lavex::factors

@@ -110,7 +110,8 @@ class Flood {
 
 // Gram and Schmidt's method, with the curvature as the inner product.
 Lattice::Lattice(std::size_t dimensions, const Matrix& curvature, double spacing,
-                 const Vector& normal) {
+                 const Vector& normal)
+    : spacing(spacing) {
   const auto size = [&](const Vector& vector) { return inner(vector, curvature * vector); };
   Vector next = inverse(curvature) * normal;
   Matrix rests = Matrix::identity();

@@ -31,6 +31,7 @@ struct Lattice {
           const Vector& normal = Vector::unit(0));
 
   Matrix axes = Matrix::identity();
+  double spacing;
   double logCell = 0;
 };
 
@@ -56,7 +57,7 @@ struct Region {
   std::size_t nodes() const;
 };
 
-// The nodes at which the integrand may be within `drop` of its peak.
+// The nodes at which an integrand without tilts may be within `drop` of its peak.
 Region regionOf(const Integrand& integrand, const Lattice& lattice, double drop);
 // Those within `radius` of 0. Nothing, and soon, if there are more than `nodesMax`.
 std::optional<Region> regionWithin(const Integrand& integrand, const Lattice& lattice, double drop,

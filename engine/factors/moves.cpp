@@ -3,15 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "engine/continuous/estimates.h"
 #include "engine/continuous/moves.h"
 #include "engine/continuous/scale.h"
 #include "engine/core/refusal.h"
 #include "engine/factors/changes.h"
+#include "engine/factors/parted_belief.h"
 #include "engine/numeric/normal.h"
 #include "engine/numeric/roots.h"
-#include "engine/numeric/vector.h"
 
 namespace lavex::factors {
 namespace {
@@ -29,34 +30,17 @@ class ConditionalBet {
         estimate_(move.estimate),
         curve_(belief.parameters().curves[move.indicator]),
         slab_(belief.slabOf(move.given)),
-        across_(curve_.slope - inner(curve_.slope, slab_.normal) * slab_.normal) {
-    const double steepest = continuous::slopeOf(Link::probit, kLoadingMax);
-    room_ = std::sqrt(std::max(0.0, steepest * steepest - inner(across_, across_)));
-    const Posterior& z = belief.posterior();
-    const Matrix curvature = z.evidence().curvature() + 2 * outer(across_, across_) +
-                             room_ * room_ * outer(slab_.normal, slab_.normal);
-    const auto within = [&](double from, double to) {
-      return z.within({slab_.normal, {from, to}}, curvature, kAnalysisAccuracy);
-    };
-    constexpr double kFar = std::numeric_limits<double>::infinity();
-    given_ = within(slab_.span.from, slab_.span.to);
-    otherwise_ = within(-kFar, slab_.span.from);
-    const Nodes above = within(slab_.span.to, kFar);
-    otherwise_.points.insert(otherwise_.points.end(), above.points.begin(), above.points.end());
-    otherwise_.logWeights.insert(otherwise_.logWeights.end(), above.logWeights.begin(),
-                                 above.logWeights.end());
-    if (std::min(logSumExp(given_.logWeights), logSumExp(otherwise_.logWeights)) <
-        std::log(kProbabilityMin)) {
-      refuseField("given", "must be neither impossible nor certain (within one in a million)");
-    }
-  }
+        across_(curve_.slope - inner(curve_.slope, slab_.normal) * slab_.normal),
+        room_(roomBeside(across_)),
+        parts_(belief.posterior(), slab_,
+               2 * outer(across_, across_) + room_ * room_ * outer(slab_.normal, slab_.normal)) {}
 
   Curve solve() const {
     const double kept = centreOtherwise(curve_);
-    const double side =
-        marginalOf(otherwise_, slab_.normal)->mean() > marginalOf(given_, slab_.normal)->mean()
-            ? 1
-            : -1;
+    const double side = marginalOf(parts_.otherwise, slab_.normal)->mean() >
+                                marginalOf(parts_.given, slab_.normal)->mean()
+                            ? 1
+                            : -1;
     const auto drift = [&](double slope) {
       return side * (centreOtherwise(withSlope(slope)) - kept);
     };
@@ -69,15 +53,20 @@ class ConditionalBet {
   }
 
  private:
+  static double roomBeside(const Vector& across) {
+    const double steepest = continuous::slopeOf(Link::probit, kLoadingMax);
+    return std::sqrt(std::max(0.0, steepest * steepest - inner(across, across)));
+  }
+
   Curve withSlope(double slope) const {
     const Curve trial{across_ + slope * slab_.normal};
-    const Marginal marginal = marginalOf(given_, trial.direction());
+    const Marginal marginal = marginalOf(parts_.given, trial.direction());
     return Curve::along(trial.direction(), continuous::curveFor(*marginal, Link::probit, answers_,
                                                                 norm(trial.slope), estimate_));
   }
 
   double centreOtherwise(const Curve& curve) const {
-    const Marginal marginal = marginalOf(otherwise_, curve.direction());
+    const Marginal marginal = marginalOf(parts_.otherwise, curve.direction());
     return answers_.isYesNo() ? continuous::priceLogOdds(*marginal, {curve.flat(), 2})
                               : continuous::locationUnder(*marginal, curve.flat()).median;
   }
@@ -87,9 +76,8 @@ class ConditionalBet {
   Curve curve_;
   Slab slab_;
   Vector across_;
-  double room_ = 0;
-  Nodes given_;
-  Nodes otherwise_;
+  double room_;
+  PartedBelief parts_;
 };
 
 class MovePlanner {
@@ -97,7 +85,7 @@ class MovePlanner {
   MovePlanner(const Belief& belief, double reach)
       : belief_(belief), parameters_(belief.parameters()), z_(belief.posterior()), reach_(reach) {}
 
-  Change operator()(const LatentMove& move) const {
+  Landing operator()(const LatentMove& move) const {
     requireBetween("factor", move.factor, 0, parameters_.dimensions - 1);
     const std::size_t f = move.factor;
     requireDraggable(f);
@@ -115,7 +103,7 @@ class MovePlanner {
          now.covariance + (sd * sd - now.covariance[f][f]) * outer(regression, regression)});
   }
 
-  Change operator()(const CloudMove& move) const {
+  Landing operator()(const CloudMove& move) const {
     const std::size_t dimensions = parameters_.dimensions;
     for (const auto& [field, values] : {std::pair("means", &move.means), {"sds", &move.sds}}) {
       if (values->empty() || values->size() == dimensions) continue;
@@ -137,38 +125,75 @@ class MovePlanner {
                                     : correlationMatrix(move.correlations, dimensions)));
   }
 
-  Change operator()(const NewsMove& move) const {
-    const Response response = parameters_.response(move.indicator);
-    return newsOf(
-        belief_, move.indicator,
-        continuous::levelTowards(*z_.along(response.curve), response.flat(),
-                                 parameters_.answers(move.indicator), move.estimate, reach_));
+  Landing operator()(const PriceMove& move) const {
+    const std::size_t i = move.indicator;
+    if (belief_.isTilted()) {
+      return partOf(landRevisions(belief_, std::array{Revision{i, {move.estimate}}}), {&i, 1});
+    }
+    return made(setCurves(belief_, {towards(i, revised(i, {move.estimate}))}));
   }
 
-  Change operator()(const PriceMove& move) const {
-    return setCurves(belief_, {towards(move.indicator, revised(move.indicator, {move.estimate}))});
+  Landing operator()(const ConditionalMove& move) const {
+    const std::size_t i = move.indicator;
+    if (!belief_.isTilted()) {
+      return made(setCurves(belief_, {towards(i, ConditionalBet(belief_, move).solve())}));
+    }
+    const FixedPoint<Belief> found = landConditional(belief_, move);
+    if (found.value) {
+      const Vector& slope = found.value->effective().curves[i].slope;
+      if (norm(slope) > norm(belief_.effective().curves[i].slope)) {
+        requireAllowed({slope, 0, 1}, parameters_.answers(i));
+      }
+    }
+    return partOf(found, {&i, 1});
   }
 
-  Change operator()(const ConditionalMove& move) const {
-    return setCurves(belief_, {towards(move.indicator, ConditionalBet(belief_, move).solve())});
-  }
-
-  Change operator()(const StateMove& move) const {
+  Landing operator()(const StateMove& move) const {
+    std::vector<std::size_t> indicators;
     std::vector<Change::Override> curves;
     continuous::forEachRevision(move, [&](std::size_t i, const Forecast& forecast) {
-      curves.push_back(towards(i, revised(i, forecast)));
+      if (belief_.isTilted()) {
+        if (!forecast.loadings.empty()) {
+          slopeOf(forecast.loadings, belief_.standardScale(), parameters_.dimensions);
+        }
+        continuous::requireEstimate(parameters_.answers(i), forecast);
+        indicators.push_back(i);
+      } else {
+        curves.push_back(towards(i, revised(i, forecast)));
+      }
     });
-    return setCurves(belief_, curves);
+    if (!belief_.isTilted()) return made(setCurves(belief_, curves));
+    return partOf(landRevisions(belief_, move.indicators), indicators);
   }
 
   template <typename OtherFamilysMove>
-  Change operator()(const OtherFamilysMove& /*move*/) const {
-    refuseField("kind",
-                "must be latent, cloud, news, price, conditional or state in a market with several "
-                "latents");
+  Landing operator()(const OtherFamilysMove& /*move*/) const {
+    refuseField(
+        "kind",
+        "must be buy, latent, cloud, news, price, conditional or state in a market with several "
+        "latents");
   }
 
  private:
+  Landing made(Change change, bool lands = true) const {
+    Belief after = belief_.after(change);
+    if (const Obstacle obstacle = obstacleTo(belief_, after); obstacle != Obstacle::none) {
+      refuseFor(obstacle, parameters_.dimensions);
+    }
+    return {std::move(change), std::move(after), lands};
+  }
+
+  // The part `reach` of the way to the curves that were found.
+  Landing partOf(const FixedPoint<Belief>& found, std::span<const std::size_t> indicators) const {
+    const Belief& landed = found.value ? *found.value : belief_;
+    std::vector<Change::Override> curves;
+    for (const std::size_t i : indicators) {
+      const Curve& now = parameters_.curves[i];
+      curves.push_back({i, now.plus(reach_, now, landed.parameters().curves[i])});
+    }
+    return made(setCurves(belief_, curves), found.hasConverged);
+  }
+
   void requireDraggable(std::size_t factor) const {
     if (isDraggable(parameters_, factor)) return;
     throw Refusal(Fault::conflict, "notDraggable",
@@ -187,22 +212,22 @@ class MovePlanner {
 
   double checkedSd(std::string_view field, double sd, std::size_t f) const {
     const double unit = parameters_.openingSds[f] * belief_.latents().sds()[f] /
-                        norm(belief_.scale().frame.scale[f]);
+                        norm(belief_.medianScale().frame.scale[f]);
     requireBetween(field, sd, unit / continuous::kScaleRatioMax, unit * continuous::kScaleRatioMax);
     return sd / parameters_.openingSds[f];
   }
 
-  Change dragPartly(const Cloud& target) const {
+  Landing dragPartly(const Cloud& target) const {
     const Cloud now = belief_.latents();
-    return dragTo(belief_,
-                  reach_ < 1 ? naturalSum(now, reach_, now, target).value_or(now) : target);
+    const Cloud aim = reach_ < 1 ? naturalSum(now, reach_, now, target).value_or(now) : target;
+    return belief_.isTilted() ? landDrag(belief_, aim) : made(dragTo(belief_, aim));
   }
 
   Curve revised(std::size_t i, const Forecast& forecast) const {
     const Curve& curve = parameters_.curves[i];
-    const Curve turned{forecast.loadings.empty() ? curve.slope
-                                                 : slopeOf(forecast.loadings, belief_.scale().frame,
-                                                           parameters_.dimensions)};
+    const Curve turned{forecast.loadings.empty()
+                           ? curve.slope
+                           : slopeOf(forecast.loadings, belief_.scale(), parameters_.dimensions)};
     const continuous::Curve flat = continuous::revisedCurve(
         *z_.along(curve), parameters_.response(i).flat(), *z_.along(turned), norm(turned.slope),
         parameters_.answers(i), forecast);
@@ -223,22 +248,8 @@ class MovePlanner {
 
 }  // namespace
 
-Curve curveShowing(const Posterior& posterior, const Answers& answers, const Vector& slope,
-                   const Estimate& estimate) {
-  const Curve bare{slope};
-  const Curve curve = Curve::along(
-      bare.direction(),
-      continuous::curveFor(*posterior.along(bare), Link::probit, answers, norm(slope), estimate));
-  requireAllowed(curve, answers);
-  return curve;
-}
-
-Change planMove(const Belief& belief, const Move& move, double reach) {
-  Change change = std::visit(MovePlanner(belief, reach), move);
-  if (const Obstacle obstacle = obstacleTo(belief, change); obstacle != Obstacle::none) {
-    refuseFor(obstacle, belief.parameters().dimensions);
-  }
-  return change;
+Landing planMove(const Belief& belief, const Move& move, double reach) {
+  return std::visit(MovePlanner(belief, reach), move);
 }
 
 }  // namespace lavex::factors

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "engine/continuous/estimates.h"
 #include "engine/continuous/opening.h"
 #include "engine/continuous/scale.h"
 #include "engine/core/refusal.h"
 #include "engine/factors/changes.h"
-#include "engine/factors/moves.h"
 
 namespace lavex::factors {
 namespace {
@@ -16,18 +16,33 @@ namespace {
 // Below this, the questions' directions are too alike to tell the latents apart.
 constexpr double kDirectionSpreadMin = 0.02;
 
-void admit(const Posterior& z, const Frame& scale, const Answers& answers, const Forecast& forecast,
-           Parameters& parameters, std::vector<Anchor>& anchors) {
+// The frames of Belief that a new indicator is placed by.
+struct Placement {
+  Frame standard;
+  Frame medians;
+  Frame displayed;
+};
+
+void admit(const Posterior& z, const Placement& placement, const Answers& answers,
+           const Forecast& forecast, Parameters& parameters, std::vector<Anchor>& anchors) {
+  const char* field = answers.isYesNo() ? "probability" : "median";
   if (!forecast.byScenario.empty()) refuseField("probabilities", "are for scenario markets");
-  if (!forecast.overall) refuseField(answers.isYesNo() ? "probability" : "median", "is needed");
-  const Curve curve = curveShowing(
-      z, answers, slopeOf(forecast.loadings, scale, parameters.dimensions), *forecast.overall);
+  if (!forecast.overall) refuseField(field, "is needed");
+  const Curve bare{slopeOf(forecast.loadings, placement.displayed, parameters.dimensions) *
+                   inverse(placement.standard.scale)};
+  const Curve inZ =
+      Curve::along(bare.direction(), continuous::curveFor(*z.along(bare), Link::probit, answers,
+                                                          norm(bare.slope), *forecast.overall));
+  const Curve curve = placement.standard.toZ(inZ);
+  continuous::requireWithinLimits({curve.flat(), answers.categories()}, field);
+  continuous::requireWithinLimits({inZ.flat(), answers.categories()}, field,
+                                  continuous::Limits::hard);
   const auto home = std::ranges::max_element(forecast.loadings, {},
                                              [](double loading) { return std::abs(loading); });
   const continuous::Anchor flat =
       continuous::anchorOf({curve.flat(), answers.categories()}, *home, {});
-  const Curve shown = scale.inverted().toZ({curve.slope, flat.height});
-  parameters.curves.push_back(curve);
+  const Curve shown = placement.medians.inverted().toZ({curve.slope, flat.height});
+  parameters.curves.push_back(inZ);
   anchors.push_back({shown.slope, shown.intercept, flat.weight, flat.position,
                      static_cast<std::size_t>(home - forecast.loadings.begin())});
 }
@@ -84,7 +99,7 @@ Parameters openingParameters(const FactorTerms& latent, RosterPtr roster,
   std::vector<Anchor> anchors;
   for (const auto& [answers, forecast] : indicators) {
     try {
-      admit(prior, scale, answers, forecast, parameters, anchors);
+      admit(prior, {{}, scale, scale}, answers, forecast, parameters, anchors);
     } catch (const Refusal& refusal) {
       throw refusal.within(fmt::format("indicators[{}]", anchors.size()));
     }
@@ -98,7 +113,8 @@ Parameters openingParameters(const FactorTerms& latent, RosterPtr roster,
 Parameters extendedParameters(const Belief& belief, RosterPtr roster, const Forecast& forecast) {
   Parameters next = belief.parameters();
   std::vector<Anchor> anchors = *next.anchors;
-  admit(belief.posterior(), belief.scale().frame, roster->back().answers, forecast, next, anchors);
+  admit(belief.posterior(), {belief.standard(), belief.medianScale().frame, belief.standardScale()},
+        roster->back().answers, forecast, next, anchors);
   next.roster = std::move(roster);
   next.anchors = std::make_shared<const std::vector<Anchor>>(std::move(anchors));
   if (next.load() > 1) refuseFor(Obstacle::load, next.dimensions);

@@ -23,26 +23,17 @@ struct Undoing {
     return target ? std::optional(dragTo(now, *target)) : std::nullopt;
   }
 
-  std::optional<Change> ofNews(std::size_t i) const {
-    if (!now.parameters().isOpen(i)) return Change{};
-    const auto level = [i](const Belief& belief) {
-      const Response response = belief.parameters().response(i);
-      return continuous::levelOf(*belief.posterior().along(response.curve), response.flat());
-    };
-    const auto target = continuous::levelUndoing(level(now), level(before), level(after), share);
-    return target ? std::optional(newsOf(now, i, *target)) : std::nullopt;
-  }
-
   // Slopes and intercepts are taken on the displayed axes, where others' drags leave them alone.
   std::optional<Change> ofCurves(const Change& change) const {
-    const Frame toShown = before.scale().frame.inverted();
+    const Frame toShown = before.scale().inverted();
     std::vector<Change::Override> curves;
     for (const auto& [i, made] : change.overrides) {
       if (!now.parameters().isOpen(i)) continue;
       const Curve moved =
-          now.scale().frame.toZ(toShown.toZ(Curve{}.plus(1, before.parameters().curves[i], made)));
+          now.scale().toZ(toShown.toZ(Curve{}.plus(1, before.parameters().curves[i], made)));
       const Curve target = now.parameters().curves[i].plus(-share, {}, moved);
-      if (!continuous::isWithinLimits({target.flat(), now.parameters().answers(i).categories()}))
+      if (!continuous::isWithinLimits({target.flat(), now.parameters().answers(i).categories()},
+                                      now.limits()))
         return std::nullopt;
       curves.push_back({i, target});
     }
@@ -55,8 +46,11 @@ struct Undoing {
 std::optional<Change> planOpposite(const Belief& now, const Belief& before, const Change& change,
                                    double share) {
   const Belief after = before.after(change);
-  const std::optional<Change> opposite = change.reversedBy(Undoing{now, before, after, share});
-  return opposite && obstacleTo(now, *opposite) == Obstacle::none ? opposite : std::nullopt;
+  const Undoing undoing{now, before, after, share};
+  const std::optional<Change> opposite =
+      change.kind == Change::Kind::drag ? undoing.ofDrag() : undoing.ofCurves(change);
+  return opposite && obstacleTo(now, now.after(*opposite)) == Obstacle::none ? opposite
+                                                                             : std::nullopt;
 }
 
 }  // namespace lavex::factors

@@ -44,9 +44,10 @@ class Codec {
 
 }  // namespace
 
-Integrand Parameters::evidence() const {
+Integrand Parameters::evidence(Evidence counted) const {
   Integrand integrand(dimensions);
-  for (std::size_t i = 0; i < size(); ++i) integrand.observe(response(i), (*roster)[i].value);
+  for (std::size_t i = 0; i < size(); ++i)
+    integrand.observe(response(i), (*roster)[i].answerIn(counted));
   return integrand;
 }
 
@@ -77,15 +78,7 @@ void Parameters::requirePlausible() const {
   // A little slack, so that rounding on another CPU cannot refuse a stored state.
   constexpr double kSlack = 1.001;
   for (std::size_t i = 0; i < size(); ++i) {
-    const continuous::Curve flat = curves[i].flat();
-    const continuous::Curve allowed = continuous::stoppedAtLimits({flat, answers(i).categories()});
-    const auto isNear = [](double value, double limit) {
-      return std::abs(value - limit) <= (kSlack - 1) * std::abs(limit);
-    };
-    if (!isNear(flat.slope, allowed.slope) || !isNear(flat.intercept, allowed.intercept) ||
-        !isNear(flat.sharpness, allowed.sharpness)) {
-      PackedReader::refuse();
-    }
+    if (!continuous::isPlausible(response(i).flat())) PackedReader::refuse();
   }
   if (load() > kSlack) PackedReader::refuse();
 }

@@ -43,7 +43,7 @@ struct Parameters {
   bool isOpen(std::size_t i) const { return (*roster)[i].isOpen(); }
   Response response(std::size_t i) const { return {curves[i], answers(i).categories()}; }
 
-  Integrand evidence() const;
+  Integrand evidence(Evidence counted) const;
   Parameters after(const Change& change) const;
 
   // The size of the lattice that one outcome needs, as a share of the most that is allowed.

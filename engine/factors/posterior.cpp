@@ -2,12 +2,11 @@
 
 #include <algorithm>
 
+#include "engine/factors/tilted_region.h"
 #include "engine/numeric/vector.h"
 
 namespace lavex::factors {
 namespace {
-
-constexpr double kGentleSlopeMax = 2;
 
 // Latents that no evidence links stay exactly unrelated, whatever the integration's error.
 constexpr double kCovarianceNoise = 1e-10;
@@ -39,31 +38,43 @@ Marginal marginalOf(const Nodes& nodes, const Vector& direction) {
   return std::make_shared<const continuous::Posterior>(std::move(rule));
 }
 
-Posterior::Posterior(Integrand evidence) : evidence_(std::move(evidence)) {
-  if (evidence_.isPrior()) return;
-  const Region region = regionFor(evidence_.curvature(), kPayoffAccuracy, Vector::unit(0));
+Posterior::Posterior(Integrand evidence, std::shared_ptr<NodeCache> cache, double usualSlope)
+    : evidence_(std::make_shared<const Integrand>(std::move(evidence))),
+      cache_(std::move(cache)),
+      usualSlope_(usualSlope) {
+  if (evidence_->isPrior()) return;
+  if (evidence_->isTilted()) {
+    const std::shared_ptr<const Nodes> nodes = usualNodes();
+    logEvidence_ = logSumExp(nodes->logWeights);
+    cloud_ = momentsOf(*nodes, evidence_->dimensions());
+    return;
+  }
+  const Region region = regionFor(evidence_->curvature(), kPayoffAccuracy, Vector::unit(0));
   logEvidence_ = region.logIntegral;
-  cloud_ = momentsOf(Nodes(evidence_, region), evidence_.dimensions());
+  cloud_ = momentsOf(Nodes(*evidence_, region), evidence_->dimensions());
 }
 
 Region Posterior::regionFor(const Matrix& curvature, Accuracy accuracy,
                             const Vector& normal) const {
-  return regionOf(evidence_, Lattice(evidence_.dimensions(), curvature, accuracy.spacing, normal),
-                  accuracy.drop);
+  const Lattice lattice(evidence_->dimensions(), curvature, accuracy.spacing, normal);
+  return (evidence_->isTilted() ? tiltedRegionOf : regionOf)(*evidence_, lattice, accuracy.drop);
+}
+
+// Under tilts these give log Z too, which money depends on.
+std::shared_ptr<const Nodes> Posterior::usualNodes() const {
+  return cache_->get(evidence_, [this] {
+    const Matrix curvature =
+        evidence_->curvature() + usualSlope_ * usualSlope_ * Matrix::identity();
+    const Accuracy accuracy = evidence_->isTilted() ? kPayoffAccuracy : kPriceAccuracy;
+    return Nodes(*evidence_, regionFor(curvature, accuracy, Vector::unit(0)));
+  });
 }
 
 Marginal Posterior::along(const Vector& direction, double slope) const {
-  if (evidence_.isPrior()) return {Marginal(), &continuous::Posterior::prior(Link::probit)};
-  const auto nodesFor = [this](const Matrix& bend) {
-    return within({}, evidence_.curvature() + bend, kPriceAccuracy);
-  };
-  if (slope > kGentleSlopeMax) {
-    return marginalOf(nodesFor(slope * slope * outer(direction, direction)), direction);
-  }
-  const auto gentle = [&] {
-    return nodesFor(kGentleSlopeMax * kGentleSlopeMax * Matrix::identity());
-  };
-  return marginalOf(shared_.get(gentle), direction);
+  if (evidence_->isPrior()) return {Marginal(), &continuous::Posterior::prior(Link::probit)};
+  if (slope <= usualSlope_) return marginalOf(*usualNodes(), direction);
+  const Matrix bend = slope * slope * outer(direction, direction);
+  return marginalOf(within({}, evidence_->curvature() + bend, kPriceAccuracy), direction);
 }
 
 Nodes Posterior::within(const Slab& slab, const Matrix& curvature, Accuracy accuracy) const {
@@ -74,11 +85,11 @@ Nodes Posterior::within(const Slab& slab, const Matrix& curvature, Accuracy accu
     const continuous::Span part{std::max(slab.span.from / stride, row.first - 1.0),
                                 std::min(slab.span.to / stride, row.last + 1.0)};
     if (part.from < row.first && part.to > row.last) {
-      nodes.add(evidence_, region.lattice, row, row.offsets());
+      nodes.add(*evidence_, region.lattice, row, row.offsets());
       continue;
     }
     continuous::Posterior::Rule panels = continuous::gaussPanels(part, 1.5);
-    nodes.add(evidence_, region.lattice, row, panels.nodes);
+    nodes.add(*evidence_, region.lattice, row, panels.nodes);
     takeLogs(panels.weights);
     addScaled(std::span(nodes.logWeights).last(panels.weights.size()), 1, panels.weights);
   }
@@ -87,14 +98,14 @@ Nodes Posterior::within(const Slab& slab, const Matrix& curvature, Accuracy accu
 }
 
 std::vector<double> Posterior::density(const Vector& normal, std::span<const double> values) const {
-  const Region region = regionFor(evidence_.curvature(), kBoundAccuracy, normal);
+  const Region region = regionFor(evidence_->curvature(), kBoundAccuracy, normal);
   const double stride = inner(normal, region.lattice.axes[0]);
   std::vector<double> offsets(values.size());
   addScaled(offsets, 1 / stride, values);
   std::vector<double> sums(values.size());
   std::vector<double> part(values.size());
   for (const Row& row : region.rows) {
-    evidence_.evaluate(row.origin(region.lattice), region.lattice.axes[0], offsets, part);
+    evidence_->evaluate(row.origin(region.lattice), region.lattice.axes[0], offsets, part);
     exponentiate(part, region.lattice.logCell - logEvidence_, part);
     addScaled(sums, 1 / stride, part);
   }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/continuous/posterior.h"
-#include "engine/core/lazy.h"
+#include "engine/core/recent.h"
 #include "engine/factors/lattice.h"
 
 namespace lavex::factors {
@@ -23,13 +23,19 @@ using Marginal = std::shared_ptr<const continuous::Posterior>;
 
 Marginal marginalOf(const Nodes& nodes, const Vector& direction);
 
-// The distribution of z given the evidence. Closed curves never change in z, so bets leave it
-// alone.
+// The nodes of the last few posteriors of a market. They are too large to keep with every state.
+using NodeCache = Recent<std::shared_ptr<const Integrand>, Nodes, 3>;
+
+// A distribution of z, such as the one given the evidence.
 class Posterior {
  public:
-  explicit Posterior(Integrand evidence);
+  // Curves up to `usualSlope` share one set of nodes.
+  explicit Posterior(Integrand evidence,
+                     std::shared_ptr<NodeCache> cache = std::make_shared<NodeCache>(),
+                     double usualSlope = 2);
 
-  const Integrand& evidence() const { return evidence_; }
+  const Integrand& evidence() const { return *evidence_; }
+  double logIntegral() const { return logEvidence_; }
   const Cloud& cloud() const { return cloud_; }
 
   // Fine enough for a curve of this slope along that unit vector.
@@ -45,11 +51,13 @@ class Posterior {
  private:
   Region regionFor(const Matrix& curvature, Accuracy accuracy, const Vector& normal) const;
 
-  Integrand evidence_;
+  std::shared_ptr<const Nodes> usualNodes() const;
+
+  std::shared_ptr<const Integrand> evidence_;
+  std::shared_ptr<NodeCache> cache_;
+  double usualSlope_;
   double logEvidence_ = 0;
   Cloud cloud_;
-  // Fine enough for any gentle curve.
-  Lazy<Nodes> shared_;
 };
 
 }  // namespace lavex::factors

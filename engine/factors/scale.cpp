@@ -81,7 +81,8 @@ Vector loadingsOf(const Vector& slope, const Frame& scale) {
   return loadings;
 }
 
-Vector slopeOf(std::span<const double> loadings, const Frame& scale, std::size_t dimensions) {
+Vector slopeOf(std::span<const double> loadings, const Frame& scale, std::size_t dimensions,
+               bool stopsAtLimit) {
   if (loadings.size() != dimensions) {
     refuseField("loadings", fmt::format("must have one number for each of the {} latents, not {}",
                                         dimensions, loadings.size()));
@@ -91,6 +92,7 @@ Vector slopeOf(std::span<const double> loadings, const Frame& scale, std::size_t
   const Vector inZ = standard * inverse(Matrix::diagonal(Cloud{}.in(scale).sds())) * scale.scale;
   const double joint = norm(inZ);
   if (!(joint <= kLoadingMax * (1 + 1e-12))) {
+    if (stopsAtLimit) return continuous::slopeOf(Link::probit, kLoadingMax) / joint * inZ;
     refuseField("loadings", fmt::format("must together, with the latents' correlation, come to a "
                                         "loading of at most {}, not {:.4g}",
                                         kLoadingMax, joint));

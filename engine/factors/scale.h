@@ -24,7 +24,9 @@ bool isDraggable(const Parameters& parameters, std::size_t factor);
 // Of a curve in z, on the standardized latents of `scale`, and back. Refuses loadings that do not
 // fit this many latents, or that together pass the limit.
 Vector loadingsOf(const Vector& slope, const Frame& scale);
-Vector slopeOf(std::span<const double> loadings, const Frame& scale, std::size_t dimensions);
+// With `stopsAtLimit` they are scaled down to it instead.
+Vector slopeOf(std::span<const double> loadings, const Frame& scale, std::size_t dimensions,
+               bool stopsAtLimit = false);
 
 // From one correlation per pair, in the order (0, 1), (0, 2), (1, 2), and back. Refuses ones that
 // pass the limit or contradict each other, naming "correlations".

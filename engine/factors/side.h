@@ -21,7 +21,7 @@ struct Side {
       : parameters(&state), known(&roster), counts(state.size(), true) {}
 
   bool isUnknown(std::size_t i) const {
-    return i < counts.size() && counts[i] && !(*known)[i].isFinal();
+    return i < counts.size() && counts[i] && !(*known)[i].isDetermined();
   }
   // The prior and the final indicators, and the rest by indicator, in the coordinate u of `frame`.
   Integrand finals(const Frame& frame = {}) const;

@@ -8,6 +8,7 @@
 
 #include "engine/core/refusal.h"
 #include "engine/model/limits.h"
+#include "engine/model/quantiles.h"
 #include "engine/numeric/vector.h"
 
 namespace lavex {
@@ -30,6 +31,17 @@ void subtractWithFloor(std::span<double> row, std::span<const double> above, int
     row[k] = floor + (1 - kFloorMass) * (row[k] - above[k]);
   }
   takeLogs(row);
+}
+
+// The ends and the middle of a category.
+Range rangeOfCategory(const Answers& answers, Category category) {
+  if (answers.kind == AnswerKind::ordered) {
+    const double level = category;
+    return {level, level, level};
+  }
+  const int low = std::max(category - 1, 0);
+  const int high = std::min<int>(category, answers.bins);
+  return {answers.valueAt((low + high) / 2.0), answers.edge(low), answers.edge(high)};
 }
 
 }  // namespace
@@ -73,14 +85,21 @@ Range rangeOf(const Answers& answers, Location location) {
           answers.valueAt(location.median + halfWidth)};
 }
 
-Range rangeOfCategory(const Answers& answers, Category category) {
-  if (answers.kind == AnswerKind::ordered) {
-    const double level = category;
-    return {level, level, level};
+void showResolution(const Indicator& indicator, IndicatorView& view) {
+  const Answers& answers = indicator.answers;
+  const bool hasPrice = indicator.price && !indicator.price->empty();
+  if (indicator.value == kLeftOut && !hasPrice) return;
+  std::vector<double> prices(answers.categories());
+  for (int c = 0; c < answers.categories(); ++c) {
+    prices[c] = hasPrice ? (*indicator.price)[c] / double{kPriceUnits} : c == indicator.value;
   }
-  const int low = std::max(category - 1, 0);
-  const int high = std::min<int>(category, answers.bins);
-  return {answers.valueAt((low + high) / 2.0), answers.edge(low), answers.edge(high)};
+  if (answers.isYesNo()) {
+    view.estimate = prices[kYes];
+  } else {
+    view.estimate = hasPrice ? rangeOf(answers, quantilesOf(prices))
+                             : rangeOfCategory(answers, indicator.value);
+  }
+  if (!view.categories.empty()) view.categories = std::move(prices);
 }
 
 void fillBinnedRows(Line line, double sharpness, int categories, std::span<const double> nodes,

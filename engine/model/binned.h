@@ -4,7 +4,9 @@
 #include <span>
 #include <string_view>
 
+#include "engine/model/roster.h"
 #include "engine/model/terms.h"
+#include "engine/model/view.h"
 #include "engine/numeric/link.h"
 
 // Numeric, date and ordered indicators: a normal value, scored by the category it falls in.
@@ -35,8 +37,9 @@ Location locationOf(const Answers& answers, const Estimate& estimate);
 double checkedPosition(const Answers& answers, double value, std::string_view field);
 
 Range rangeOf(const Answers& answers, Location location);
-// What a resolved indicator shows: the ends and the middle of its category.
-Range rangeOfCategory(const Answers& answers, Category category);
+
+// Replaces the estimate and the categories of a resolved indicator by its answer or its price.
+void showResolution(const Indicator& indicator, IndicatorView& view);
 
 // Writes log P(category | node), category after category, for a value that lies above edge j
 // with probability normalCdf(line.at(node) - sharpness * j), before the floor.

@@ -14,20 +14,17 @@ struct LatentChange {
     std::size_t indicator = 0;
     Curve curve;
   };
-  // The move's kind, which decides what its opposite is. Stored.
+  // The move's kind, which decides what its opposite is. Stored. Only release 0.1 made `news`: a
+  // drag, and then the curve of the first override.
   enum class Kind : std::uint8_t { drag, news, curves };
 
   Kind kind = Kind::curves;
   Frame frame;
-  // For news, the first is the indicator that it is about.
   std::vector<Override> overrides;
 
-  // Its opposite, by the rule that `reversal` has for its kind.
-  template <class Reversal>
-  auto reversedBy(const Reversal& reversal) const {
-    if (kind == Kind::drag) return reversal.ofDrag();
-    if (kind == Kind::news) return reversal.ofNews(overrides[0].indicator);
-    return reversal.ofCurves(*this);
+  // The drag within `news`.
+  LatentChange withoutNews() const {
+    return {Kind::drag, frame, {overrides.begin() + 1, overrides.end()}};
   }
 };
 

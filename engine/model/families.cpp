@@ -7,6 +7,7 @@
 #include "engine/core/refusal.h"
 #include "engine/factors/family.h"
 #include "engine/model/roster_codec.h"
+#include "engine/model/tilt_codec.h"
 #include "engine/scenario/family.h"
 
 namespace lavex {
@@ -49,8 +50,10 @@ StatePtr openState(const ModelTerms& terms) {
 
 StatePtr unpackState(const Packed& packed) {
   PackedReader reader(packed);
-  const auto family = static_cast<Family>(reader.integer(0, static_cast<int>(Family::factors)));
-  StatePtr state = unpackFamily(family, unpackRoster(reader), reader);
+  const std::int32_t layout = reader.integer(0, 2 * kFamilies - 1);
+  StatePtr state =
+      unpackFamily(static_cast<Family>(layout % kFamilies), unpackRoster(reader), reader);
+  if (layout >= kFamilies) state = state->withOverlay(unpackOverlay(state->roster(), reader));
   reader.finish();
   return state;
 }

@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "engine/core/money.h"
 #include "engine/model/terms.h"
 
 namespace lavex {
@@ -37,7 +38,7 @@ struct CloudMove {
   std::vector<double> correlations;
 };
 
-// Moves one estimate; the latent and the other prices follow.
+// Buys the shares that take one question to this estimate. The latent and the other prices follow.
 struct NewsMove {
   std::size_t indicator = 0;
   Estimate estimate;
@@ -88,7 +89,21 @@ struct ProposalMove {
   std::vector<Revision> indicators;
 };
 
+// Spends `amount` on shares that each pay 1 credit if the answer is from `first` to `last`.
+struct BuyMove {
+  std::size_t indicator = 0;
+  Category first = kYes;
+  Category last = kYes;
+  Money amount;
+};
+
+// The order of these is stored data: add new ones at the end.
 using Move = std::variant<LatentMove, NewsMove, PriceMove, CurveMove, ConditionalMove, StateMove,
-                          WeightsMove, ProposalMove, CloudMove>;
+                          WeightsMove, ProposalMove, CloudMove, BuyMove>;
+
+// The other moves change the model's parameters.
+inline bool buysShares(const Move& move) {
+  return std::holds_alternative<BuyMove>(move) || std::holds_alternative<NewsMove>(move);
+}
 
 }  // namespace lavex

@@ -23,6 +23,14 @@ const std::string& PackedReader::name() {
   return packed_->names[namesRead_++];
 }
 
+Packed PackedReader::rest() const {
+  const auto from = [](const auto& values, std::size_t read) {
+    return std::vector(values.begin() + read, values.end());
+  };
+  return {from(packed_->integers, integersRead_), from(packed_->reals, realsRead_),
+          from(packed_->names, namesRead_)};
+}
+
 void PackedReader::finish() const {
   if (integersRead_ != packed_->integers.size() || realsRead_ != packed_->reals.size() ||
       namesRead_ != packed_->names.size()) {

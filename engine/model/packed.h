@@ -28,6 +28,8 @@ class PackedReader {
   std::int32_t integer(std::int64_t low, std::int64_t high);
   double real(double low, double high);
   const std::string& name();
+  // What is left unread.
+  Packed rest() const;
   // Refuses if anything is left unread.
   void finish() const;
 

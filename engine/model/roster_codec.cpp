@@ -2,12 +2,40 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "engine/core/refusal.h"
 #include "engine/model/limits.h"
 
 namespace lavex {
+namespace {
+
+// In place of an indicator's value: it is settled at a price that is still to come, or that
+// follows.
+constexpr std::int32_t kAwaitsPrice = -2;
+constexpr std::int32_t kHasPrice = -3;
+
+void packResolution(const Indicator& indicator, Packed& packed) {
+  const std::optional<SettlementPrice>& price = indicator.price;
+  const std::int32_t marker = price && price->empty() ? kAwaitsPrice : kHasPrice;
+  packed.integers.insert(packed.integers.end(),
+                         {price ? marker : indicator.value, indicator.closedRank});
+  if (price) packed.integers.insert(packed.integers.end(), price->begin(), price->end());
+}
+
+void unpackResolution(Indicator& indicator, PackedReader& reader) {
+  const int categories = indicator.answers.categories();
+  const std::int32_t value = reader.integer(kHasPrice, categories - 1);
+  indicator.value = static_cast<Category>(std::max<std::int32_t>(value, kLeftOut));
+  indicator.closedRank = static_cast<std::uint16_t>(reader.integer(0, kIndicatorsMax));
+  if (value >= kLeftOut) return;
+  SettlementPrice& price = indicator.price.emplace(value == kHasPrice ? categories : 0);
+  for (std::int32_t& units : price) units = reader.integer(0, kPriceUnits);
+  if (value == kHasPrice && !isWhole(price, categories)) PackedReader::refuse();
+}
+
+}  // namespace
 
 void packRoster(const Roster& roster, Packed& packed) {
   packed.integers.push_back(static_cast<std::int32_t>(roster.size()));
@@ -19,9 +47,7 @@ void packRoster(const Roster& roster, Packed& packed) {
       packed.reals.insert(packed.reals.end(), {answers.min, answers.max});
     }
     packed.integers.push_back(static_cast<std::int32_t>(indicator.status));
-    if (!indicator.isOpen()) {
-      packed.integers.insert(packed.integers.end(), {indicator.value, indicator.closedRank});
-    }
+    if (!indicator.isOpen()) packResolution(indicator, packed);
   }
 }
 
@@ -40,10 +66,7 @@ RosterPtr unpackRoster(PackedReader& reader) {
       answers.validate();
     }
     indicator.status = static_cast<Status>(reader.integer(0, static_cast<int>(Status::final)));
-    if (!indicator.isOpen()) {
-      indicator.value = static_cast<Category>(reader.integer(kLeftOut, answers.categories() - 1));
-      indicator.closedRank = static_cast<std::uint16_t>(reader.integer(0, kIndicatorsMax));
-    }
+    if (!indicator.isOpen()) unpackResolution(indicator, reader);
   }
   requireRoom(roster);
   return std::make_shared<const Roster>(std::move(roster));

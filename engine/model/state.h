@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "engine/model/move.h"
 #include "engine/model/packed.h"
 #include "engine/model/roster.h"
+#include "engine/model/tilts.h"
 #include "engine/model/view.h"
 
 namespace lavex {
@@ -19,11 +21,12 @@ namespace lavex {
 class State;
 using StatePtr = std::shared_ptr<const State>;
 
-// Stored as the first integer of a packed state.
+// The first integer of a packed state, plus kFamilies if an Overlay follows the parameters.
 enum class Family : std::uint8_t { continuous, scenarios, factors };
+inline constexpr int kFamilies = 3;
 
-// A stretch of trading at one liquidity, between two states with the same roster. It pays
-// liquidity * (after->logScore(x) - before->logScore(x)).
+// A change of the model's parameters at one liquidity, between two states with the same roster. It
+// pays liquidity * (after->logProbability(x) - before->logProbability(x)).
 struct Leg {
   StatePtr before;
   StatePtr after;
@@ -41,8 +44,27 @@ struct BoundEffort {
 // What a posterior's nodes must be fine enough for.
 enum class Fineness : std::uint8_t { oneIndicator, allIndicators };
 
-// A market's joint distribution at one moment: an immutable value, safe to share among threads.
-// Each model family implements this, and nothing outside a family looks further in.
+// A parameter move, worked out.
+struct Plan {
+  Step step;
+  StatePtr after;
+  // False if the display could not be brought to where it was asked, and went as far as it could.
+  bool lands = true;
+};
+
+// A question closes, or is resolved, corrected, withdrawn (back to `closed`) or made final.
+struct StatusChange {
+  std::size_t indicator = 0;
+  Status status = Status::closed;
+  // As in Indicator.
+  Category value = kLeftOut;
+  std::optional<SettlementPrice> price;
+  // The new Overlay::axis. Empty if it stays.
+  std::vector<double> axis;
+};
+
+// A market's belief at one moment: an immutable value, safe to share among threads. It is a model
+// P, which each family implements, and the tilts that shares have put on it (see tilts.h).
 class State : public std::enable_shared_from_this<State> {
  public:
   State(const State&) = delete;
@@ -53,53 +75,73 @@ class State : public std::enable_shared_from_this<State> {
   const Roster& roster() const { return *roster_; }
   const RosterPtr& sharedRoster() const { return roster_; }
   std::size_t size() const { return roster_->size(); }
+  const Overlay& overlay() const { return overlay_; }
+  const Tilts& tilts() const { return overlay_.tilts; }
 
-  // Display and analysis.
+  // Display and analysis, all of Q / Z.
 
   virtual View view(Detail detail) const = 0;
   virtual SignalToNoise signalToNoise() const = 0;
   // The mixture given the evidence, cut down to `given`: its weights sum to that condition's
   // probability. Every indicator has rows, but resolved ones are already in the weights.
   virtual Mixture posterior(const Condition& given, Fineness fineness) const = 0;
+  // The probability of each answer to a question that has none in the evidence.
+  virtual std::vector<double> prices(std::size_t indicator,
+                                     Evidence evidence = Evidence::all) const = 0;
+  double logZ(Evidence evidence = Evidence::all) const;
 
   // Changes.
 
-  // The step that makes `move`, or the part `reach` of it along a straight line in natural
-  // parameters. Refuses a move that is not allowed, naming the field within the move.
-  virtual Step plan(const Move& move, double reach) const = 0;
+  // Makes a parameter move, or the part `reach` of it along a straight line in natural parameters.
+  // Refuses a move that is not allowed, naming the field within the move.
+  Plan plan(const Move& move, double reach) const;
   // Cheap enough to replay history with: it does no integration.
-  virtual StatePtr apply(const Step& step) const = 0;
-  // The same as applying each in turn. A family may skip the states between them.
-  virtual StatePtr applyAll(std::span<const Step> steps) const;
-  // `share` times the opposite of the earlier `step` from `before`, made from here, in natural
-  // parameters. It skips closed indicators, and is this state itself if that leaves nothing to
-  // do. Null if it would pass a limit.
-  virtual StatePtr opposed(const State& before, const Step& step, double share) const = 0;
-  // Whether the one move that led here from `before` left an indicator stopped at a limit.
-  virtual bool stoppedShort(const State& /*before*/) const { return false; }
-  // The step that leads exactly to `target`, a state of this market with the same roster.
-  virtual Step stepTo(const State& target) const = 0;
+  StatePtr apply(const Step& step) const { return applyAll({&step, 1}); }
+  StatePtr applyAll(std::span<const Step> steps) const;
   // This state with one more open indicator. It integrates, so store the result: a replay on
   // another CPU could differ in the last bit.
   StatePtr withIndicator(const IndicatorTerms& terms) const;
-  // Closes, resolves, corrects, withdraws (back to `closed`) or finalizes. Replays exactly.
+  // Fills in the axis that keeps the displayed scale still. It may integrate, so store the result.
+  StatusChange withScaleHeld(StatusChange change) const;
+  // Replays exactly. A final indicator can only gain its price.
+  StatePtr apply(const StatusChange& change) const;
+  // Both of those. Without a real answer, give the price at which the question is settled.
   StatePtr withStatus(std::size_t indicator, Status status, Category value = kLeftOut) const;
+  StatePtr withStatus(std::size_t indicator, Status status, SettlementPrice price) const;
+  StatePtr withOverlay(Overlay overlay) const { return restated(roster_, std::move(overlay)); }
 
-  // Probabilities. Indicators added after this state are ignored.
+  // The model P alone. Nothing below depends on the overlay, but for logScore() and pack().
 
+  StatePtr model() const;
+  // `share` times the opposite of the earlier `step` from `before`, made from here, in natural
+  // parameters. Both states are models. It skips closed indicators, and is this state itself if
+  // that leaves nothing to do. Null if it would pass a limit.
+  virtual StatePtr opposed(const State& before, const Step& step, double share) const = 0;
+  // Whether the one move that led here from `before` left an indicator stopped at a limit.
+  virtual bool stoppedShort(const State& /*before*/) const { return false; }
+  // The step that leads exactly to the parameters of `target`, a state of this market with the same
+  // roster.
+  virtual Step stepTo(const State& target) const = 0;
+  // Whether `other`, a state of this market, has the same roster and parameters.
+  virtual bool hasModelOf(const State& other) const;
+  // A model of the closed questions alone, in which the open ones tell nothing. Null where no move
+  // can change the closed questions' probability.
+  virtual StatePtr closedPart() const { return nullptr; }
+
+  // log P(x). Indicators added after this state are ignored.
   virtual double logProbability(std::span<const Category> outcome) const = 0;
-  // log P(x_open | x_closed), which a bet is paid on.
+  // log Q(x) - log Z. A trade's whole payoff is the liquidity times the change in this, less any
+  // surcharge.
   double logScore(std::span<const Category> outcome) const;
-  // A mixture that holds for every outcome that agrees with the final indicators of `known`,
-  // a roster of this market from now or later. Those are in the weights and have no rows
-  // (zero categories), as have indicators that this state does not hold yet. With `closedOnly`,
-  // indicators that are open in this state are left out too.
-  virtual Mixture joint(const Roster& known, bool closedOnly) const = 0;
+  // A mixture that gives P for every outcome that agrees with the determined indicators of `known`,
+  // a roster of this market from now or later. Those are in the weights and have no rows (zero
+  // categories), as have indicators that this state does not hold yet.
+  virtual Mixture joint(const Roster& known) const = 0;
 
-  // Proven upper bounds over every outcome still possible, N/A included. Callers add the margin
-  // for integration error.
+  // Proven upper bounds over every outcome still possible. Callers add the margin for integration
+  // error.
 
-  // On the summed loss of one leg, or of a leg and its later opposite, given the final
+  // On the summed loss of one leg, or of a leg and its later opposite, given the determined
   // indicators of `known`. Infinity where the family has no bound for a pair.
   virtual double lossBound(std::span<const Leg> legs, const Roster& known) const = 0;
   // The same for a pair, but looser where that saves a family work.
@@ -113,29 +155,40 @@ class State : public std::enable_shared_from_this<State> {
                                  double /*share*/) const {
     return std::numeric_limits<double>::infinity();
   }
-  // On -log P(x_scored | all the others), for the open indicators from `firstScored` on.
-  virtual double surpriseBound(std::size_t firstScored) const = 0;
+  // On -log P(x_scored | all the others), where the indicators from `firstScored` on are scored
+  // unless they are determined. With `closedOnly`, the open ones are left out.
+  virtual double surpriseBound(std::size_t firstScored, bool closedOnly = false) const = 0;
 
   // The whole state, roster included. unpackState() restores it exactly.
   Packed pack() const;
-  // Whether it would pack the same as `other`, a state of this market.
-  virtual bool equals(const State& other) const { return pack() == other.pack(); }
 
  protected:
-  explicit State(RosterPtr roster) : roster_(std::move(roster)) {}
+  State(RosterPtr roster, Overlay overlay)
+      : roster_(std::move(roster)), overlay_(std::move(overlay)) {}
 
+  // The open indicators that `move` names are known to be open.
+  virtual Plan planned(const Move& move, double reach) const = 0;
+  // After some of the family's own steps. It may skip the states between them.
+  virtual StatePtr stepped(std::span<const Step> steps) const = 0;
   // `roster` is this one's, with one indicator more at the end.
   virtual StatePtr extended(RosterPtr roster, const Forecast& forecast) const = 0;
-  // `roster` is this one's, with other statuses.
-  virtual StatePtr restated(RosterPtr roster) const = 0;
+  // The same parameters. `roster` is this one's, or that with other statuses.
+  virtual StatePtr restated(RosterPtr roster, Overlay overlay) const = 0;
+  // The axis under which the scale would stay as it is once the roster is `roster`. Empty if that
+  // is the present one.
+  virtual std::vector<double> axisFor(const RosterPtr& /*roster*/) const { return {}; }
+  // log Z, less Tilts::logConstant().
+  virtual double logIntegral(Evidence evidence) const = 0;
   virtual void packParameters(Packed& packed) const = 0;
 
-  // Refuses a move on an indicator that does not exist or is closed.
-  void requireOpen(std::size_t indicator) const;
-  void requireOpen(const Move& move) const;
-
  private:
+  RosterPtr rosterAfter(const StatusChange& change) const;
+
   RosterPtr roster_;
+  Overlay overlay_;
 };
+
+// Refuses a move on an indicator that does not exist or is closed.
+void requireOpen(const Roster& roster, std::size_t indicator);
 
 }  // namespace lavex

@@ -28,7 +28,7 @@ struct DensityPoint {
 struct LatentView {
   double mean = 0;
   double sd = 1;
-  // Full detail. A drag shifts and scales this shape, so a page can follow the pointer by itself.
+  // Full detail. Evidence and shares can give it any shape, which a drag roughly keeps.
   std::vector<DensityPoint> density;
 };
 
@@ -40,7 +40,8 @@ struct ScenarioView {
 };
 
 struct IndicatorView {
-  // A resolved yes/no question shows 0 or 1, and a resolved number the bin that it fell in.
+  // A resolved yes/no question shows 0 or 1, and a resolved number the bin that it fell in. One
+  // that is settled at a price shows that.
   Estimate estimate;
   std::vector<double> loadings;
   // Full detail: when the latent is 2 sd below and above its mean, or in each scenario. Empty

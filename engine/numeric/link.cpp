@@ -119,6 +119,73 @@ void averageCurvesKernel(Link link, std::span<const Line> lines, std::span<const
                                                                        averages);
 }
 
+// A blended line's two terms, each accurate however small it is.
+struct BlendTerms {
+  Vec no;
+  Vec yes;
+};
+
+template <Link kLink>
+HWY_INLINE BlendTerms blendAt(const BlendedLine& blend, Vec node, const double* polynomial) {
+  const Vec t = hn::MulAdd(splat(blend.line.slope), node, splat(blend.line.intercept));
+  const Tail tail = tailAt<kLink>(t, polynomial);
+  return {splat(blend.no) * probabilityFrom(hn::Neg(t), tail),
+          splat(blend.yes) * probabilityFrom(t, tail)};
+}
+
+// Factors are multiplied for as long as their product cannot underflow.
+template <Link kLink>
+void addBlends(std::span<const BlendedLine> lines, std::span<const double> nodes, double sign,
+               double* sums) {
+  const double* polynomial = normalTailPolynomial().data();
+  while (!lines.empty()) {
+    std::size_t count = 0;
+    for (double least = 1; count < lines.size() && least > 1e-150; ++count) {
+      least *= lines[count].no * lines[count].yes;
+    }
+    for (std::size_t k = 0; k < nodes.size(); k += kLanes) {
+      const std::size_t left = nodes.size() - k;
+      const Vec node = load(nodes.data() + k, left);
+      Vec product = splat(1);
+      for (const BlendedLine& blend : lines.first(count)) {
+        const BlendTerms terms = blendAt<kLink>(blend, node, polynomial);
+        product = product * (terms.no + terms.yes);
+      }
+      store(hn::MulAdd(splat(sign), logOf(product), load(sums + k, left)), sums + k, left);
+    }
+    lines = lines.subspan(count);
+  }
+}
+
+void addLogBlendsKernel(Link link, std::span<const BlendedLine> lines,
+                        std::span<const double> nodes, double sign, double* sums) {
+  (link == Link::logit ? addBlends<Link::logit> : addBlends<Link::probit>)(lines, nodes, sign,
+                                                                           sums);
+}
+
+template <Link kLink>
+void averageParts(const BlendedLine& blend, std::span<const double> nodes, const double* weights,
+                  double* parts) {
+  const double* polynomial = normalTailPolynomial().data();
+  Vec no = splat(0);
+  Vec yes = splat(0);
+  for (std::size_t k = 0; k < nodes.size(); k += kLanes) {
+    const std::size_t left = nodes.size() - k;
+    const BlendTerms terms = blendAt<kLink>(blend, load(nodes.data() + k, left), polynomial);
+    const Vec share = load(weights + k, left) / (terms.no + terms.yes);
+    no = hn::MulAdd(share, terms.no, no);
+    yes = hn::MulAdd(share, terms.yes, yes);
+  }
+  parts[0] = sumOf(no);
+  parts[1] = sumOf(yes);
+}
+
+void averageBlendKernel(Link link, const BlendedLine& blend, std::span<const double> nodes,
+                        const double* weights, double* parts) {
+  (link == Link::logit ? averageParts<Link::logit> : averageParts<Link::probit>)(blend, nodes,
+                                                                                 weights, parts);
+}
+
 void takeNormalLogOddsKernel(double* values, std::size_t count) {
   const double* polynomial = normalTailPolynomial().data();
   for (std::size_t k = 0; k < count; k += kLanes) {
@@ -235,6 +302,8 @@ namespace lavex {
 HWY_EXPORT(addLogCurvesKernel);
 HWY_EXPORT(evaluateCurveKernel);
 HWY_EXPORT(averageCurvesKernel);
+HWY_EXPORT(addLogBlendsKernel);
+HWY_EXPORT(averageBlendKernel);
 HWY_EXPORT(takeNormalLogOddsKernel);
 HWY_EXPORT(fillLogBinsKernel);
 
@@ -253,6 +322,18 @@ void evaluateCurve(Link link, Line line, std::span<const double> nodes,
 void averageCurves(Link link, std::span<const Line> lines, std::span<const double> nodes,
                    std::span<const double> weights, std::span<double> averages) {
   HWY_DYNAMIC_DISPATCH(averageCurvesKernel)(link, lines, nodes, weights.data(), averages.data());
+}
+
+void addLogBlends(Link link, std::span<const BlendedLine> lines, std::span<const double> nodes,
+                  double sign, std::span<double> sums) {
+  HWY_DYNAMIC_DISPATCH(addLogBlendsKernel)(link, lines, nodes, sign, sums.data());
+}
+
+std::array<double, 2> averageBlend(Link link, const BlendedLine& line,
+                                   std::span<const double> nodes, std::span<const double> weights) {
+  std::array<double, 2> parts{};
+  HWY_DYNAMIC_DISPATCH(averageBlendKernel)(link, line, nodes, weights.data(), parts.data());
+  return parts;
 }
 
 void takeLogOdds(Link link, std::span<double> values) {

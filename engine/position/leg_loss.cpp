@@ -7,8 +7,7 @@
 namespace lavex {
 
 Money worstLossOf(const Leg& leg, const Roster& known) {
-  const double loss = withMargin(leg.before->lossBound({&leg, 1}, known), {&leg, 1}, known);
-  return std::max(Money::roundedUp(loss), Money());
+  return Money::roundedUp(withMargin(leg.before->lossBound({&leg, 1}, known), {&leg, 1}, known));
 }
 
 double summedLossOf(std::span<const Leg> legs, const Roster& known, double share) {
@@ -22,15 +21,15 @@ double withMargin(double loss, std::span<const Leg> legs, const Roster& known) {
 }
 
 bool hasNewFinals(const Leg& leg, const Roster& known) {
-  return std::ranges::count_if(leg.before->roster(), &Indicator::isFinal) !=
-         std::ranges::count_if(known, &Indicator::isFinal);
+  return std::ranges::count_if(leg.before->roster(), &Indicator::isDetermined) !=
+         std::ranges::count_if(known, &Indicator::isDetermined);
 }
 
 bool needsSearch(const Leg& leg, const Roster& known) {
   constexpr std::size_t kSmallStep = 12;
   const Roster& then = leg.before->roster();
   for (std::size_t i = 0; i < then.size(); ++i) {
-    if (!then[i].isOpen() && !known[i].isFinal()) return true;
+    if (!then[i].isOpen() && !known[i].isDetermined()) return true;
   }
   return leg.before->stepTo(*leg.after).reals.size() > kSmallStep;
 }

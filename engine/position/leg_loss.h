@@ -5,7 +5,8 @@
 #include "engine/core/money.h"
 #include "engine/model/state.h"
 
-// Proven bounds on what legs can lose, margin included, given the final indicators of `known`.
+// Proven bounds on what legs can lose, margin included, given the determined indicators of
+// `known`. They leave the charges out, so they can be negative.
 namespace lavex {
 
 Money worstLossOf(const Leg& leg, const Roster& known);

@@ -21,18 +21,30 @@ double bytesOf(const Mixture& mixture) {
 
 LossTerms::LossTerms(std::span<const Leg> legs, const Roster& known) {
   double bytes = 0;
-  const auto tableOf = [&](const StatePtr& state, bool closedOnly) {
+  const auto tableOf = [&](const StatePtr& state) {
     if (state->family() == Family::factors && bytes > kHeldBytesMax)
       throw Refusal(Fault::invalid, "tooSharp", "these bets are too many to tabulate at once");
-    Mixture table = state->joint(known, closedOnly);
+    Mixture table = state->joint(known);
     bytes += bytesOf(table);
     return table;
   };
-  for (const auto& [before, after, liquidity] : legs) {
-    add(tableOf(before, false), tableOf(after, false), liquidity);
-    if (std::ranges::all_of(before->roster(), &Indicator::isOpen)) continue;
-    add(tableOf(before, true), tableOf(after, true), -liquidity);
+  for (const auto& [before, after, liquidity] : legs)
+    add(tableOf(before), tableOf(after), liquidity);
+}
+
+void LossTerms::add(const ShareHoldings& holdings, const Roster& known) {
+  if (holdings.empty()) return;
+  std::vector<int> categories;
+  for (const Indicator& indicator : known) {
+    categories.push_back(indicator.isDetermined() ? 0 : indicator.answers.categories());
   }
+  // On a single node, a log probability is the sum of the rows.
+  Mixture& paid = mixtures_.emplace_back(1, categories);
+  for (const auto& [shares, cost] : holdings) {
+    const std::span<double> rows = paid.rows(shares.indicator);
+    for (std::size_t c = 0; c < rows.size(); ++c) rows[c] = shares.count(c);
+  }
+  terms_.push_back({&paid, -1});
 }
 
 void LossTerms::add(Mixture before, Mixture after, double liquidity) {
@@ -41,19 +53,19 @@ void LossTerms::add(Mixture before, Mixture after, double liquidity) {
   terms_.push_back({&mixtures_.emplace_back(std::move(after)), -liquidity});
 }
 
-double outcomesLeft(const Roster& known, bool withNa) {
+double outcomesLeft(const Roster& known) {
   double outcomes = 1;
   for (const Indicator& indicator : known) {
-    if (!indicator.isFinal()) outcomes *= indicator.answers.categories() + (withNa ? 1 : 0);
+    if (!indicator.isDetermined()) outcomes *= indicator.answers.categories();
   }
   return outcomes;
 }
 
 TableSize::TableSize(const State& state, const Roster& known) {
   for (const Indicator& indicator : known) {
-    rows += indicator.isFinal() ? 1 : indicator.answers.categories();
+    rows += indicator.isDetermined() ? 1 : indicator.answers.categories();
   }
-  const View view = state.view(Detail::latent);
+  const View view = state.model()->view(Detail::latent);
   const double perLatent = 20 + 14 * std::sqrt(static_cast<double>(known.size()));
   nodes = view.latents.empty() ? static_cast<double>(view.scenarios.size())
                                : std::pow(perLatent, static_cast<double>(view.latents.size()));

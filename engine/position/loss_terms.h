@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/bounds/enumeration.h"
-#include "engine/model/state.h"
+#include "engine/position/shares.h"
 
 namespace lavex {
 
@@ -16,6 +16,8 @@ class LossTerms {
   LossTerms(const LossTerms&) = delete;
   LossTerms& operator=(const LossTerms&) = delete;
 
+  // Takes off what these shares pay, but for those of determined questions.
+  void add(const ShareHoldings& holdings, const Roster& known);
   std::span<const LogTerm> terms() const { return terms_; }
 
  private:
@@ -26,7 +28,7 @@ class LossTerms {
 };
 
 // How many outcomes `known` still allows.
-double outcomesLeft(const Roster& known, bool withNa);
+double outcomesLeft(const Roster& known);
 
 // Roughly how large a market's tables are, which is what the work limits go by.
 struct TableSize {

@@ -21,12 +21,16 @@ std::span<const Trade> firstRun(std::span<const Trade> trades) {
 }
 
 Part partOf(std::span<const Trade> run) {
-  Money recorded;
-  for (const Trade& trade : run) recorded += trade.worstLoss;
+  Money stakes;
+  for (const Trade& trade : run) stakes += trade.worstLoss;
   const Leg& first = run.front().leg;
-  return {{{first.before, run.back().leg.after, first.liquidity}},
-          recorded.credits(),
-          run.size() == 1 && !run[0].isSale()};
+  Part part{{{first.before, run.back().leg.after, first.liquidity}}};
+  part.stakes = stakes.credits();
+  // A stake for other terms says nothing of the leg alone.
+  if (!conditioningsOf(run).empty()) return part;
+  part.recordedLoss = (stakes - chargesOf(run)).credits();
+  part.isOneBet = run.size() == 1 && !run[0].isSale();
+  return part;
 }
 
 class Pairing {

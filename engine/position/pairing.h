@@ -16,6 +16,8 @@ struct Part {
   std::vector<Leg> legs;
   // The bound on record for the first leg, where that is made of whole trades.
   double recordedLoss = std::numeric_limits<double>::infinity();
+  // What those trades put at stake, charges included.
+  double stakes = std::numeric_limits<double>::infinity();
   bool isOneBet = false;
 
   bool isPair() const { return legs.size() == 2; }

@@ -32,7 +32,7 @@ PartBounds::PartBounds(const State& now, const TableSize& size)
 double PartBounds::lossOf(std::span<const Trade> trades, double searches) {
   std::vector<Part> parts = pairsOf(trades, static_cast<std::size_t>(std::max(boundsLeft_, 0.0)));
   // The largest come first, in case the work runs out.
-  std::ranges::stable_sort(parts, std::greater(), &Part::recordedLoss);
+  std::ranges::stable_sort(parts, std::greater(), &Part::stakes);
   const auto pairs = static_cast<double>(std::ranges::count_if(parts, &Part::isPair));
   boundsLeft_ -= pairs;
   double loss = 0;
@@ -47,8 +47,7 @@ double PartBounds::ofPair(const Part& part, double share) {
   // The part of a stake that is not worth more work to free.
   constexpr double kHeldBack = 0.02;
   const std::vector<Leg>& legs = part.legs;
-  const BoundEffort effort{share,
-                           std::isfinite(part.recordedLoss) ? kHeldBack * part.recordedLoss : 0};
+  const BoundEffort effort{share, std::isfinite(part.stakes) ? kHeldBack * part.stakes : 0};
   const double loss = legs[0].before->pairLossBound(legs, known_, effort);
   return std::isfinite(loss) ? withMargin(loss, legs, known_) : ofLeg(part) + ofLeg({{legs[1]}});
 }

@@ -2,13 +2,44 @@
 
 #include <algorithm>
 
-#include "engine/core/refusal.h"
 #include "engine/position/netting.h"
+#include "engine/position/unwinding.h"
 
 namespace lavex {
 
+Money Position::add(const StatePtr& before, double liquidity, const Quote& bet) {
+  if (bet.shares) {
+    const Money sets = completeSets(shares, *bet.shares);
+    addShares(shares, {&*bet.shares, 1}, bet.stake - sets);
+    return sets;
+  }
+  trades.push_back({{before, bet.after, liquidity}, bet.step, bet.stake, 0, paidIn, bet.charge});
+  paidIn += bet.stake;
+  return {};
+}
+
+void Position::add(const StatePtr& before, double liquidity, const Sale& sale) {
+  addShares(shares, sale.shares, -sale.shareCash);
+  if (sale.sold > 0) {
+    trades.push_back({{before, sale.after, liquidity},
+                      sale.step,
+                      sale.worstLoss,
+                      sale.sold,
+                      paidIn,
+                      sale.charge});
+  }
+  paidIn -= sale.cash - sale.shareCash;
+}
+
+Money valueOf(const Shares& shares, const State& now, double liquidity) {
+  const Indicator& indicator = now.roster().at(shares.indicator);
+  if (!indicator.isOpen()) return Money::roundedDown(meanPayout(shares, now));
+  return quoteSale({.shares = {{shares}}}, now.shared_from_this(), liquidity, 1).cash;
+}
+
 Money freeCash(const Position& position, const State& now) {
-  return std::max(position.paidIn - provenLoss(position, now, kRoutineEffort), Money());
+  return std::max(position.paidIn - provenLoss(onModels(position), now, Occasion::resolution),
+                  Money());
 }
 
 double legPayoff(double liquidity, double logScoreBefore, double logScoreAfter) {
@@ -26,13 +57,27 @@ Money uncoveredLoss(Money paidIn, double payoff) {
   return lacking > kRoundingMax ? lacking : Money();
 }
 
-double payoff(std::span<const Trade> trades, std::span<const Category> outcome) {
+double payoff(std::span<const Trade> trades, const Settlement& settlement) {
   double total = 0;
   for (const Trade& trade : trades) {
     const Leg& leg = trade.leg;
-    total += legPayoff(leg.liquidity, leg.before->logScore(outcome), leg.after->logScore(outcome));
+    if (trade.charge || trade.isConditional) {
+      total += settlement.payoff(leg) - trade.charge.value_or(Money()).credits();
+      const std::optional<Leg> rest = trade.isConditional ? conditioningOf(leg) : std::nullopt;
+      if (rest) total += settlement.payoff(*rest);
+      continue;
+    }
+    for (std::size_t at = 0; at < settlement.outcomes().size(); ++at) {
+      const Outcome& outcome = settlement.outcomes()[at];
+      total += settlement.weights()[at] * legPayoff(leg.liquidity, leg.before->logScore(outcome),
+                                                    leg.after->logScore(outcome));
+    }
   }
   return total;
+}
+
+double payoff(std::span<const Trade> trades, std::span<const Category> outcome) {
+  return payoff(trades, Settlement(Outcome(outcome.begin(), outcome.end())));
 }
 
 }  // namespace lavex

@@ -5,33 +5,40 @@
 #include <span>
 #include <vector>
 
-#include "engine/core/money.h"
-#include "engine/model/state.h"
+#include "engine/position/quote.h"
+#include "engine/position/settlement.h"
 
-// One account's holding in one market. One rule covers it all:
+// What one account holds in one market: shares, which are paid for outright, and the legs of its
+// parameter moves. One rule covers the legs:
 //
-//   paidIn + payoff(x) >= 0 for every outcome x still possible, N/A included.
+//   paidIn + payoff(x) - charges >= 0 for every outcome x still possible.
 namespace lavex {
 
 // The most trades that one sale or netting looks at.
 inline constexpr std::size_t kTradesNettedMax = 2048;
 
-// A bet or a sale.
+// A parameter move, or a sale of such moves.
 struct Trade {
   Leg leg;
   Step step;
-  // A proven bound on its loss by itself: a bet's stake, or Sale::worstLoss.
+  // A proven bound on its loss by itself, charge included: a bet's stake, or Sale::worstLoss.
   Money worstLoss;
   // For a sale, Sale::sold. 0 for a bet.
   double sold = 0;
   // The position's `paidIn` just before it, if known. That bounds the loss of all earlier trades.
   std::optional<Money> paidInBefore;
+  // Quote::charge or Sale::charge. If absent it is worked out from the leg, with no surcharge.
+  std::optional<Money> charge;
+  // Made by release 0.1: see conditioningOf().
+  bool isConditional = false;
 
   bool isSale() const { return sold > 0; }
 };
 
+struct Sale;
+
 struct Position {
-  // Stakes paid, less cash taken out. Negative once profit has been paid.
+  // For the legs: stakes paid, less cash taken out. Negative once profit has been paid.
   Money paidIn;
   // Oldest first. Older trades may be left out, which only loses tightness, but a sale can only
   // undo what is listed.
@@ -39,59 +46,90 @@ struct Position {
   // A proven bound on the loss of the trades left out: the sum of their `worstLoss`, or what
   // netting proved of them earlier.
   Money earlierLoss;
+  ShareHoldings shares;
+
+  // Books a trade that was quoted from `before`. The first returns the complete sets that it makes,
+  // which are paid out at once.
+  Money add(const StatePtr& before, double liquidity, const Quote& bet);
+  void add(const StatePtr& before, double liquidity, const Sale& sale);
 };
 
-// Why a sale sold less than was asked. Where both apply, it is the limit.
-enum class Shortfall : std::uint8_t { none, closedQuestion, limit };
+struct SaleTerms {
+  SaleTerms(double fraction = 1) : fraction(fraction) {}
+
+  // 0 only nets.
+  double fraction;
+  // Sells only the shares of this question.
+  std::optional<std::size_t> indicator;
+  // Sells only the legs.
+  bool keepsShares = false;
+  // If set, the legs are sold only as far as they need no further cash. If it is negative, they may
+  // take the whole sale's cash down to it.
+  std::optional<Money> minCash;
+};
 
 struct Sale {
-  // The one further bet. `after` is the state itself if nothing was sold.
+  // The one further trade. `after` is the state itself if nothing was sold.
   Step step;
   StatePtr after;
+  // These three are of its leg. `sold` is the fraction of the unsold moves that it undid, but for
+  // their parts on closed questions.
   Money worstLoss;
-  // The fraction of the unsold moves that it undid, but for their parts on closed questions.
-  // 0 if there was nothing that it could undo.
   double sold = 0;
+  Money charge;
+  // Where several apply, it is the last in Shortfall.
   Shortfall shortfall = Shortfall::none;
-  // What the position can release. Negative if the sale would need more collateral.
+  // All that it pays out. Negative if the legs need more collateral.
   Money cash;
+  // What it sells, as negative numbers, and the part of `cash` that they bring.
+  std::vector<Shares> shares;
+  Money shareCash;
 };
 
-// Undoes `fraction` of the unsold moves at the state `now`, then nets. 0 only nets. With
-// `enough`, a quick bound stands if it frees that much. The rest is freed by a later netting.
-Sale quoteSale(const Position& position, const StatePtr& now, double liquidity, double fraction,
-               std::optional<Money> enough = std::nullopt);
+// Sells a fraction of the shares of open questions, undoes that fraction of the unsold moves, and
+// nets what is left.
+Sale quoteSale(const Position& position, const StatePtr& now, const MarketMaker& maker,
+               const SaleTerms& terms);
 
-// The same in two steps: all but `worstLoss` and `cash`, and then those, which take most of the
-// time.
-Sale planSale(const Position& position, const StatePtr& now, double liquidity, double fraction);
-Sale netSale(const Sale& plan, const Position& position, const StatePtr& now, double liquidity,
-             std::optional<Money> enough);
+// What selling these shares would bring. Those of a closed question count at their prices.
+Money valueOf(const Shares& shares, const State& now, double liquidity);
 
-// What is proven to be above the line, given the final indicators of `now`. Never negative.
+// What is proven to be above the legs' line, given the final indicators of `now`. Never negative.
 Money freeCash(const Position& position, const State& now);
 
-// A leg's payoff in credits, from the log scores of its two states.
+// A trade's payoff in credits, from the log scores of its two states.
 double legPayoff(double liquidity, double logScoreBefore, double logScoreAfter);
-
 // What is due at settlement, from the summed payoff of all the position's legs. Never negative.
 Money payout(Money paidIn, double payoff);
-
 // By how much that payoff breaks the rule, beyond rounding. 0 unless a bound was wrong.
 Money uncoveredLoss(Money paidIn, double payoff);
-
-// The summed payoff of these trades.
+// The summed payoff of these trades, less their charges.
+double payoff(std::span<const Trade> trades, const Settlement& settlement);
 double payoff(std::span<const Trade> trades, std::span<const Category> outcome);
 
-// What a position may yet pay out: paidIn + payoff.
+// What a position may yet pay out, shares included.
 struct Prospects {
   // Under the market's present belief. Sampled, with a fixed seed, where outcomes are many.
   double expected = 0;
-  // Over the outcomes in which no more questions end N/A: the worst and best found.
+  // The worst and best found.
   double worst = 0;
   double best = 0;
 };
 
 Prospects prospects(const Position& position, const State& now);
+
+// A parameter move that has not been sold in full.
+struct UnsoldMove {
+  // Its place in Position::trades.
+  std::size_t trade = 0;
+  // What sales have left of it, and that part of its stake.
+  double share = 1;
+  Money cost;
+  // That part of its stake plus its payoff, on average under the market's present belief.
+  Money value;
+};
+
+// The newest of them, oldest first, as many as one netting's work allows.
+std::vector<UnsoldMove> unsoldMoves(const Position& position, const State& now);
 
 }  // namespace lavex

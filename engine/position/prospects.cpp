@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "engine/analysis/scorer.h"
 #include "engine/bounds/climber.h"
@@ -8,6 +9,7 @@
 #include "engine/position/loss_terms.h"
 #include "engine/position/pairing.h"
 #include "engine/position/position.h"
+#include "engine/position/unwinding.h"
 
 namespace lavex {
 namespace {
@@ -58,7 +60,7 @@ Trials listTrials(const analysis::Belief& belief, std::vector<Outcome> outcomes)
 }
 
 // Draws miss the far tails, where the worst and best cases usually lie.
-void addExtremes(const Mixture& mixture, Trials& trials) {
+void addExtremes(const Mixture& mixture, const Roster& known, Trials& trials) {
   for (const double sign : {-1, 1}) {
     Outcome& outcome = trials.outcomes.emplace_back(mixture.indicators());
     trials.weights.push_back(0);
@@ -69,7 +71,33 @@ void addExtremes(const Mixture& mixture, Trials& trials) {
       for (int c = 1; c < mixture.categories(i); ++c) {
         if (rise(c) > rise(outcome[i])) outcome[i] = static_cast<Category>(c);
       }
+      if (known[i].isDetermined()) outcome[i] = known[i].value;
     }
+  }
+}
+
+// Gives each question that is settled at a price its answers in those proportions. One that awaits
+// its price takes the market's.
+void addPricedAnswers(const State& now, Trials& trials) {
+  constexpr std::size_t kTrialsMax = 8192;
+  analysis::Dice dice(1);
+  for (std::size_t i = 0; i < now.size(); ++i) {
+    const Indicator& indicator = now.roster()[i];
+    if (!indicator.price) continue;
+    const SettlementPrice price =
+        indicator.price->empty() ? settlementPriceOf(now.prices(i)) : *indicator.price;
+    const bool listsAll = trials.outcomes.size() * price.size() <= kTrialsMax;
+    Trials next;
+    for (std::size_t t = 0; t < trials.outcomes.size(); ++t) {
+      double left = kPriceUnits * dice.roll();
+      for (std::size_t c = 0; c < price.size(); ++c) {
+        const bool isDrawn = left >= 0 && (left -= price[c]) < 0;
+        if (listsAll ? price[c] == 0 : !isDrawn) continue;
+        next.outcomes.emplace_back(trials.outcomes[t])[i] = static_cast<Category>(c);
+        next.weights.push_back(trials.weights[t] * (listsAll ? price[c] / double{kPriceUnits} : 1));
+      }
+    }
+    trials = std::move(next);
   }
 }
 
@@ -86,7 +114,8 @@ Trials trialsFor(const State& now, double work, Fineness fineness) {
       if (!analysis::isUnresolved(now.roster()[i])) outcome[i] = now.roster()[i].value;
     }
   }
-  addExtremes(belief.mixture(), trials);
+  addPricedAnswers(now, trials);
+  addExtremes(belief.mixture(), now.roster(), trials);
   return trials;
 }
 
@@ -128,8 +157,8 @@ std::vector<double> lossesOneByOne(std::span<const Outcome> outcomes, std::span<
   std::vector<double> losses(outcomes.size());
   for (const auto& [before, after, liquidity] : legs) {
     for (std::size_t t = 0; t < outcomes.size(); ++t) {
-      losses[t] -=
-          legPayoff(liquidity, before->logScore(outcomes[t]), after->logScore(outcomes[t]));
+      losses[t] -= legPayoff(liquidity, before->logProbability(outcomes[t]),
+                             after->logProbability(outcomes[t]));
     }
   }
   return losses;
@@ -146,38 +175,112 @@ double climbedMaximum(std::span<const LogTerm> terms, const Trials& trials, std:
   return maximum(found);
 }
 
-// As many legs as the work limit allows, the largest first.
-std::vector<Leg> scoredLegs(std::span<const Trade> trades, const TableSize& size) {
-  std::vector<Part> runs = runsOf(trades);
-  std::ranges::stable_sort(runs, std::greater(), &Part::recordedLoss);
-  std::vector<Leg> legs(
-      std::min(runs.size(), static_cast<std::size_t>(4 + kScoredWorkMax / size.work())));
-  for (std::size_t at = 0; at < legs.size(); ++at) legs[at] = runs[at].legs[0];
-  return legs;
+std::size_t scoredLegsMax(const TableSize& size) {
+  return static_cast<std::size_t>(4 + kScoredWorkMax / size.work());
 }
+
+// Trials for this many legs, and how to score them.
+struct Scoring {
+  Scoring(const State& now, const TableSize& size, std::size_t legs, bool mayTabulate)
+      // Tables that proved too large take at least this much work, whatever the estimate.
+      : work(static_cast<double>(std::max<std::size_t>(legs, 1)) *
+             std::max(size.work(), mayTabulate ? 0 : kScoredWorkMax)),
+        tabulates(mayTabulate && size.work() <= kTabulatedWorkMax),
+        trials(trialsFor(now, work, tabulates ? Fineness::allIndicators : Fineness::oneIndicator)) {
+  }
+
+  std::vector<double> lossesOf(std::span<const Leg> legs, const Roster& known) const {
+    return tabulates ? lossesIn(trials.outcomes, legs, known)
+                     : lossesOneByOne(trials.outcomes, legs);
+  }
+
+  double work;
+  bool tabulates;
+  Trials trials;
+};
+
+// Calls `work` with whether tables may be used: first yes, and no if they prove too large.
+template <typename Work>
+auto withTablesIfTheyFit(const Work& work) {
+  try {
+    return work(true);
+  } catch (const Refusal& refusal) {
+    if (refusal.code() != "tooSharp") throw;
+    return work(false);
+  }
+}
+
+struct ScoredLegs {
+  std::vector<Leg> legs;
+  // Of the charges, and of the legs that count at their stakes.
+  double certainLoss = 0;
+};
+
+// As many legs as the work limit allows, the largest first. The others count as paying nothing.
+ScoredLegs scoredLegs(std::span<const Trade> trades, const TableSize& size) {
+  std::vector<Part> runs = runsOf(trades);
+  std::ranges::stable_sort(runs, std::greater(), &Part::stakes);
+  ScoredLegs scored{conditioningsOf(trades), chargesOf(trades).credits()};
+  for (std::size_t at = 0; at < runs.size(); ++at) {
+    if (at < scoredLegsMax(size)) {
+      scored.legs.push_back(runs[at].legs[0]);
+    } else if (std::isfinite(runs[at].recordedLoss)) {
+      scored.certainLoss -= runs[at].stakes - runs[at].recordedLoss;
+    }
+  }
+  return scored;
+}
+
+// The shares whose questions are still unknown, and what they and the others are worth.
+struct HeldShares {
+  HeldShares(const ShareHoldings& holdings, const State& now) {
+    for (const ShareHolding& holding : holdings) {
+      const Indicator& indicator = now.roster()[holding.shares.indicator];
+      if (paysShares(indicator)) {
+        due += sharePayout(holding.shares, indicator).credits();
+      } else if (!indicator.isDetermined()) {
+        open.push_back(holding);
+        mean += meanPayout(holding.shares, now);
+      }
+    }
+  }
+
+  ShareHoldings open;
+  double due = 0;
+  double mean = 0;
+};
 
 Prospects prospectsOf(const Position& position, const State& now, bool mayTabulate) {
   const Roster& known = now.roster();
-  const double paidIn = (position.paidIn - position.earlierLoss).credits();
   const TableSize size(now, known);
-  const std::vector<Leg> legs = scoredLegs(position.trades, size);
-  if (legs.empty()) return {paidIn, paidIn, paidIn};
-  // Tables that proved too large take at least this much work, whatever the estimate.
-  const double work =
-      static_cast<double>(legs.size()) * std::max(size.work(), mayTabulate ? 0 : kScoredWorkMax);
-  const bool tabulates = mayTabulate && size.work() <= kTabulatedWorkMax;
-  const Trials trials =
-      trialsFor(now, work, tabulates ? Fineness::allIndicators : Fineness::oneIndicator);
-  const std::vector<double> losses =
-      tabulates ? lossesIn(trials.outcomes, legs, known) : lossesOneByOne(trials.outcomes, legs);
+  const auto [legs, certainLoss] = scoredLegs(position.trades, size);
+  const HeldShares shares(position.shares, now);
+  const double certain =
+      (position.paidIn - position.earlierLoss).credits() - certainLoss + shares.due;
+  // No payout is negative, though one that leaves out legs, or rounds, could seem so.
+  const auto paidOut = [&](double payoff) { return std::max(certain + payoff, 0.0); };
+  if (legs.empty()) {
+    double most = 0;
+    for (const ShareHolding& holding : shares.open) most += holding.shares.most().credits();
+    return {paidOut(shares.mean), paidOut(0), paidOut(most)};
+  }
+  const Scoring scoring(now, size, legs.size(), mayTabulate);
+  const Trials& trials = scoring.trials;
+  std::vector<double> losses = scoring.lossesOf(legs, known);
+  const double expected = shares.mean - dot(trials.weights, losses);
+  for (std::size_t t = 0; t < losses.size(); ++t) {
+    for (const auto& [held, cost] : shares.open)
+      losses[t] -= held.count(trials.outcomes[t][held.indicator]);
+  }
   const auto [least, most] = std::ranges::minmax_element(losses);
   double worstLoss = *most;
   double bestGain = -*least;
-  const double outcomes = outcomesLeft(known, false);
+  const double outcomes = outcomesLeft(known);
   const bool isExact =
       outcomes <= kEnumeratedOutcomesMax && size.allowsEnumerating(outcomes, legs.size());
-  if (mayTabulate && (isExact || work <= kClimbedWorkMax)) {
-    const LossTerms loss(legs, known);
+  if (mayTabulate && (isExact || scoring.work <= kClimbedWorkMax)) {
+    LossTerms loss(legs, known);
+    loss.add(shares.open, known);
     const auto greatest = [&](std::span<const LogTerm> terms, std::size_t bestTrial) {
       return isExact ? enumerateMaximum(terms, false) : climbedMaximum(terms, trials, bestTrial);
     };
@@ -186,20 +289,41 @@ Prospects prospectsOf(const Position& position, const State& now, bool mayTabula
     worstLoss = greatest(loss.terms(), most - losses.begin());
     bestGain = greatest(gains, least - losses.begin());
   }
-  // No payout is negative, though one that leaves out legs, or rounds, could seem so.
-  const auto paidOut = [&](double payoff) { return std::max(paidIn + payoff, 0.0); };
-  return {paidOut(-dot(trials.weights, losses)), paidOut(-worstLoss), paidOut(bestGain)};
+  return {paidOut(expected), paidOut(-worstLoss), paidOut(bestGain)};
+}
+
+std::vector<UnsoldMove> unsoldMovesOf(const Position& position, const State& now,
+                                      bool mayTabulate) {
+  const std::vector<UnsoldBet> bets = unsoldBets(position.trades);
+  if (bets.empty()) return {};
+  const TableSize size(now, now.roster());
+  const std::span<const UnsoldBet> newest =
+      std::span(bets).last(std::min(bets.size(), scoredLegsMax(size)));
+  const Scoring scoring(now, size, newest.size(), mayTabulate);
+  std::vector<UnsoldMove> moves;
+  for (const auto& [trade, share] : newest) {
+    std::vector<Leg> legs = conditioningsOf({trade, 1});
+    legs.push_back(trade->leg);
+    const double loss = dot(scoring.trials.weights, scoring.lossesOf(legs, now.roster()));
+    const double value = (trade->worstLoss - *trade->charge).credits() - loss;
+    moves.push_back({static_cast<std::size_t>(trade - position.trades.data()), share,
+                     Money::roundedUp(share * trade->worstLoss.credits() - 1e-9),
+                     Money::roundedDown(share * std::max(value, 0.0))});
+  }
+  return moves;
 }
 
 }  // namespace
 
 Prospects prospects(const Position& position, const State& now) {
-  try {
-    return prospectsOf(position, now, true);
-  } catch (const Refusal& refusal) {
-    if (refusal.code() != "tooSharp") throw;
-    return prospectsOf(position, now, false);
-  }
+  const Position bare = onModels(position);
+  return withTablesIfTheyFit([&](bool mayTabulate) { return prospectsOf(bare, now, mayTabulate); });
+}
+
+std::vector<UnsoldMove> unsoldMoves(const Position& position, const State& now) {
+  const Position bare = onModels(position);
+  return withTablesIfTheyFit(
+      [&](bool mayTabulate) { return unsoldMovesOf(bare, now, mayTabulate); });
 }
 
 }  // namespace lavex

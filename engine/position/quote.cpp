@@ -1,83 +1,130 @@
 #include "engine/position/quote.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <cmath>
+#include <functional>
 
 #include "engine/core/refusal.h"
 #include "engine/position/leg_loss.h"
-#include "engine/position/margin.h"
+#include "engine/position/purchase.h"
 
 namespace lavex {
 namespace {
 
-Quote quoteAt(const StatePtr& state, double liquidity, const Move& move, double reach) {
-  Quote quote{.step = state->plan(move, reach), .reach = reach};
-  quote.after = state->apply(quote.step);
-  quote.stake = worstLossOf({state, quote.after, liquidity}, state->roster());
-  return quote;
-}
+struct Trial {
+  Quote quote;
+  // As in Charge.
+  double excess = 0;
+  // Along the whole that the search is over. For `buy` that is not the quote's reach.
+  double part = 1;
+};
 
-// The furthest quote found within the budget, by false position with the Illinois rule. Bounds
-// are not quite smooth in the reach, so this keeps the best quote and never trusts a root.
-Quote quoteWithin(const StatePtr& state, double liquidity, const Move& move, Money budget,
-                  Money fullStake) {
-  constexpr int kRoundsMax = 24;
-  const Money closeEnough = Money::fromMicros(budget.micros() / 10'000'000);
-  const double aim = budget.credits() - (closeEnough.credits() + 1e-6) / 2;
-  std::optional<Quote> best;
-  double low = 0, high = 1;
-  double atLow = -aim, atHigh = fullStake.credits() - aim;
-  int lastSide = 0;
-  for (int round = 0; round < kRoundsMax && (!best || high - low > 1e-9 * high); ++round) {
-    Quote quote = quoteAt(state, liquidity, move, low + (high - low) * atLow / (atLow - atHigh));
-    const int side = quote.stake <= budget ? -1 : 1;
-    (side < 0 ? low : high) = quote.reach;
-    (side < 0 ? atLow : atHigh) = quote.stake.credits() - 5e-7 - aim;
-    if (side == lastSide) (side < 0 ? atHigh : atLow) /= 2;
-    lastSide = side;
-    if (side > 0) continue;
-    best = std::move(quote);
-    if (budget - best->stake <= closeEnough) break;
+// Quotes any part of one move.
+class Quoter {
+ public:
+  Quoter(const StatePtr& state, const MarketMaker& maker, const Move& move)
+      : state_(state), maker_(maker), move_(move) {
+    if (buysShares(move)) purchase_.emplace(*state, maker, move);
   }
-  if (!best) refuseField("budget", "is too small to move this market");
-  return std::move(*best);
-}
 
-double depositPerLiquidity(const State& state, std::size_t firstScored) {
-  const double surprise = state.surpriseBound(firstScored);
-  return std::max(surprise, 0.0) + errorMargin(1, state.size(), surprise);
-}
+  Trial within(std::optional<Money> budget) const {
+    if (budget && *budget <= Money()) refuseField("budget", "must be above 0");
+    const auto* buy = std::get_if<BuyMove>(&move_);
+    const bool spendsAmount = buy != nullptr && (!budget || buy->amount <= *budget);
+    const std::optional<Money> cap = spendsAmount ? buy->amount : budget;
+    Trial trial = at(purchase_ && cap ? purchase_->partFor(*cap) : 1);
+    const bool isOver = cap && trial.quote.stake > *cap;
+    std::optional<Trial> best = isOver ? withinStake(trial, *cap) : std::move(trial);
+    const bool buysNothing =
+        best && best->part < 1 && purchase_ && best->quote.shares->most() == Money();
+    if (!best || buysNothing) {
+      refuseField(spendsAmount ? "amount" : "budget", "is too small to move this market");
+    }
+    if (buy != nullptr) {
+      best->quote.reach = cap->credits() / buy->amount.credits();
+      if (best->part == 1) best->quote.shortfall = Shortfall::limit;
+    }
+    return std::move(*best);
+  }
+
+  // The furthest trial found, short of `over`, whose measure is at most 0. By false position with
+  // the Illinois rule. Bounds are not quite smooth, so this keeps the best and never trusts a root.
+  std::optional<Trial> furthest(const Trial& over, double atStart, double tolerance,
+                                const std::function<double(const Trial&)>& measure) const {
+    constexpr int kRoundsMax = 24;
+    std::optional<Trial> best;
+    double low = 0, high = over.part;
+    double atLow = atStart + tolerance / 2, atHigh = measure(over) + tolerance / 2;
+    int lastSide = 0;
+    for (int round = 0; round < kRoundsMax && (!best || high - low > 1e-9 * high); ++round) {
+      Trial trial = at(low + (high - low) * atLow / (atLow - atHigh));
+      const double value = measure(trial);
+      const int side = value <= 0 ? -1 : 1;
+      (side < 0 ? low : high) = trial.part;
+      (side < 0 ? atLow : atHigh) = value + tolerance / 2;
+      if (side == lastSide) (side < 0 ? atHigh : atLow) /= 2;
+      lastSide = side;
+      if (side > 0) continue;
+      best = std::move(trial);
+      if (value >= -tolerance) break;
+    }
+    return best;
+  }
+
+ private:
+  Trial at(double part) const {
+    Quote quote{.reach = part};
+    if (purchase_) {
+      quote.shares = purchase_->shares(part);
+      quote.step = stepTrading({&*quote.shares, 1}, maker_.liquidity);
+      quote.after = state_->apply(quote.step);
+    } else {
+      Plan plan = state_->plan(move_, part);
+      quote.step = std::move(plan.step);
+      quote.after = std::move(plan.after);
+      quote.shortfall = plan.lands ? Shortfall::none : Shortfall::limit;
+      quote.stake = worstLossOf({state_, quote.after, maker_.liquidity}, state_->roster());
+    }
+    const Charge charge = chargeFor(maker_, *state_, *quote.after);
+    // A purchase only raises Q, so a charge below 0 could only be rounding.
+    quote.charge = purchase_ ? std::max(charge.amount, Money()) : charge.amount;
+    quote.surcharge = Money::roundedDown(std::max(charge.excess, 0.0));
+    quote.stake = std::max(quote.stake + quote.charge, Money());
+    return {std::move(quote), charge.excess, part};
+  }
+
+  std::optional<Trial> withinStake(const Trial& over, Money cap) const {
+    const Money closeEnough = Money::fromMicros(cap.micros() / 10'000'000);
+    return furthest(over, -cap.credits(), closeEnough.credits(),
+                    [cap](const Trial& trial) { return (trial.quote.stake - cap).credits(); });
+  }
+
+  const StatePtr& state_;
+  const MarketMaker& maker_;
+  const Move& move_;
+  std::optional<Purchase> purchase_;
+};
 
 }  // namespace
 
-Quote quoteBet(const StatePtr& state, double liquidity, const Move& move,
+Quote quoteBet(const StatePtr& state, const MarketMaker& maker, const Move& move,
                std::optional<Money> budget) {
-  if (budget && *budget <= Money()) refuseField("budget", "must be above 0");
-  Quote quote = quoteAt(state, liquidity, move, 1);
-  if (!budget || quote.stake <= *budget) return quote;
-  return quoteWithin(state, liquidity, move, *budget, quote.stake);
+  return Quoter(state, maker, move).within(budget).quote;
 }
 
-Money liquidityDeposit(const State& state, double liquidity) {
-  return Money::roundedUp(liquidity * depositPerLiquidity(state, 0));
-}
-
-Funding fundingFor(const State& state, Money subsidy, double liquidityMax) {
-  const double unit = depositPerLiquidity(state, 0);
-  // Whole millionths, like every other amount that people see.
-  double liquidity = Money::roundedDown(subsidy.credits() / unit).credits();
-  if (Money::roundedUp(liquidity * unit) > subsidy) liquidity -= 1e-6;
-  if (liquidity >= kLiquidityMin && liquidity <= liquidityMax) {
-    return {liquidity, Money::roundedUp(liquidity * unit)};
-  }
-  refuseField("subsidy", fmt::format("must be between {:.6f} and {:.0f} for this market, not {}",
-                                     kLiquidityMin * unit, liquidityMax * unit, subsidy.text()));
-}
-
-Money indicatorDeposit(const State& extended, double liquidity) {
-  return Money::roundedUp(liquidity * depositPerLiquidity(extended, extended.size() - 1));
+std::optional<Quote> quoteWithoutSurcharge(const StatePtr& state, const MarketMaker& maker,
+                                           const Move& move, Money budget) {
+  const Quoter quoter(state, maker, move);
+  Trial trial = quoter.within(budget);
+  if (trial.excess <= 0) return std::move(trial.quote);
+  // With less room than this, a fill is not worth its line in the ledger.
+  const double tolerance = 1e-4 * maker.liquidity;
+  const double room = maker.room(*state);
+  if (room <= 2 * tolerance) return std::nullopt;
+  std::optional<Trial> best =
+      quoter.furthest(trial, -room, tolerance, [](const Trial& any) { return any.excess; });
+  if (!best || best->quote.stake > budget) return std::nullopt;
+  best->quote.shortfall = Shortfall::limit;
+  return std::move(best->quote);
 }
 
 }  // namespace lavex

@@ -1,42 +1,38 @@
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 #include <optional>
 
-#include "engine/core/money.h"
-#include "engine/model/state.h"
+#include "engine/position/market_maker.h"
+#include "engine/position/shares.h"
 
 // What bets and deposits cost. Pure functions of a state, so they can run on any thread.
 namespace lavex {
 
-inline constexpr double kLiquidityMin = 0.001;
-inline constexpr double kLiquidityMax = 1e7;
+// Why a trade did less than was asked. The order is stored data.
+enum class Shortfall : std::uint8_t { none, closedQuestion, limit, cash };
 
 struct Quote {
   Step step;
   StatePtr after;
-  // A proven bound on the bet's loss.
+  // All that the bet costs, which is the most that it can lose. For a parameter move, that is the
+  // charge plus a proven bound on its leg's loss.
   Money stake;
   // The part of the move that was made: below 1 where the budget ran out.
   double reach = 1;
+  // The part of the stake that is spent for good, and the part of that which is a surcharge.
+  Money charge;
+  Money surcharge;
+  // For `buy` and `news`.
+  std::optional<Shares> shares;
+  // `limit` if the market could not go as far as was asked.
+  Shortfall shortfall = Shortfall::none;
 };
 
-Quote quoteBet(const StatePtr& state, double liquidity, const Move& move,
+Quote quoteBet(const StatePtr& state, const MarketMaker& maker, const Move& move,
                std::optional<Money> budget = std::nullopt);
-
-// The market maker's worst case for opening `state` with this liquidity, or for raising a running
-// market's liquidity by this much.
-Money liquidityDeposit(const State& state, double liquidity);
-
-struct Funding {
-  double liquidity = 0;
-  Money deposit;
-};
-
-// The largest liquidity whose deposit is within `subsidy`. Refuses one outside the limits.
-Funding fundingFor(const State& state, Money subsidy, double liquidityMax = kLiquidityMax);
-
-// The market maker's worst case for the indicator that `extended` has just gained.
-Money indicatorDeposit(const State& extended, double liquidity);
+// The same, but it also stops where a surcharge would start. Nothing if that is at once.
+std::optional<Quote> quoteWithoutSurcharge(const StatePtr& state, const MarketMaker& maker,
+                                           const Move& move, Money budget);
 
 }  // namespace lavex

@@ -85,56 +85,106 @@ bool movedClosedQuestion(std::span<const UnsoldBet> bets, const Roster& now) {
   return false;
 }
 
-Sale withCash(Sale sale, Position position, const Leg& leg, const Effort& effort) {
-  if (sale.sold > 0) {
-    sale.worstLoss = roughLossOf(leg, leg.before->roster(), effort);
-    position.trades.push_back({leg, sale.step, sale.worstLoss, sale.sold, position.paidIn});
+// Undoes a fraction of the unsold moves of a position that onModels() gave, then nets.
+Sale legSale(const Position& position, const StatePtr& now, const MarketMaker& maker,
+             double fraction) {
+  const std::span<const Trade> trades = position.trades;
+  const std::vector<UnsoldBet> bets = unsoldBets(trades);
+  const double liquidity = maker.liquidity;
+  const StatePtr model = now->model();
+  Sale sale{.after = now};
+  Position sold = position;
+  if (fraction > 0 && !bets.empty()) {
+    Unwinding undone = fraction == 1 ? unwindAll(trades, model, liquidity)
+                                     : unwind(bets, model, liquidity, fraction);
+    if (!undone.state) undone = unwindWithinLimits(bets, model, liquidity, fraction);
+    if (undone.stoppedShort) {
+      sale.shortfall = Shortfall::limit;
+    } else if (movedClosedQuestion(bets, now->roster())) {
+      sale.shortfall = Shortfall::closedQuestion;
+    }
+    // Bets that never moved anything are sold too, or they would stay for good.
+    if (fraction > 0 && (undone.moved || sale.shortfall == Shortfall::none)) {
+      sale.sold = fraction;
+      sale.step = now->stepTo(*undone.state);
+      sale.after = now->apply(sale.step);
+      const Leg leg{model, sale.after->model(), liquidity};
+      sale.charge = chargeFor(maker, *now, *sale.after).amount;
+      sale.worstLoss = std::max(roughLossOf(leg, now->roster()) + sale.charge, Money());
+      sold.trades.push_back(
+          {leg, sale.step, sale.worstLoss, sale.sold, position.paidIn, sale.charge});
+    }
   }
+  const Money loss = provenLoss(sold, *now, sale.sold > 0 ? Occasion::sale : Occasion::request);
   // What the position proved before still holds, so a sale never needs more than its own bound.
-  sale.cash =
-      std::max(position.paidIn - provenLoss(position, *leg.before, effort), -sale.worstLoss);
+  sale.cash = std::max(position.paidIn - loss, -sale.worstLoss);
+  return sale;
+}
+
+// The loss is about convex in the fraction, so a part may need no cash where the whole does.
+Sale legSaleAbove(const Position& position, const StatePtr& now, const MarketMaker& maker,
+                  double fraction, Money cashMin) {
+  constexpr int kHalvings = 3;
+  Sale sale = legSale(position, now, maker, fraction);
+  if (sale.cash >= cashMin) return sale;
+  const double asked = sale.sold;
+  Sale best{.after = now};
+  for (int halvings = 1; halvings <= kHalvings; ++halvings) {
+    sale = legSale(position, now, maker, best.sold + std::ldexp(asked, -halvings));
+    if (sale.cash >= cashMin && sale.sold > best.sold) best = std::move(sale);
+  }
+  best.shortfall = Shortfall::cash;
+  return best;
+}
+
+Sale shareSale(const ShareHoldings& holdings, const StatePtr& now, const MarketMaker& maker,
+               const SaleTerms& terms) {
+  Sale sale{.after = now};
+  if (terms.indicator) requireOpen(now->roster(), *terms.indicator);
+  for (const auto& [held, cost] : holdings) {
+    if (terms.keepsShares || terms.fraction == 0) break;
+    if (terms.indicator.value_or(held.indicator) != held.indicator) continue;
+    const Indicator& indicator = now->roster().at(held.indicator);
+    if (!indicator.isOpen()) {
+      if (!indicator.isFinal()) sale.shortfall = Shortfall::closedQuestion;
+      continue;
+    }
+    Shares part = held;
+    for (std::int64_t& micros : part.micros) {
+      const auto scaled = static_cast<std::int64_t>(terms.fraction * static_cast<double>(micros));
+      micros = terms.fraction == 1 ? -micros : -std::min(micros, scaled);
+    }
+    if (std::ranges::min(part.micros) < 0) sale.shares.push_back(std::move(part));
+  }
+  if (sale.shares.empty()) return sale;
+  sale.after = now->apply(stepTrading(sale.shares, maker.liquidity));
+  // Selling only lowers Q, so a charge above 0 could only be the margin.
+  sale.shareCash = std::max(-chargeFor(maker, *now, *sale.after).amount, Money());
   return sale;
 }
 
 }  // namespace
 
-Sale planSale(const Position& position, const StatePtr& now, double liquidity, double fraction) {
-  requireBetween("fraction", fraction, 0, 1);
-  const std::span<const Trade> trades = position.trades;
-  const std::vector<UnsoldBet> bets = unsoldBets(trades);
-  if (fraction == 0 || bets.empty()) return {.step = now->stepTo(*now), .after = now};
-  Unwinding undone =
-      fraction == 1 ? unwindAll(trades, now, liquidity) : unwind(bets, now, liquidity, fraction);
-  if (!undone.state) undone = unwindWithinLimits(bets, now, liquidity, fraction);
-  Sale sale{.step = now->stepTo(*undone.state), .after = now};
-  if (undone.stoppedShort) {
-    sale.shortfall = Shortfall::limit;
-  } else if (movedClosedQuestion(bets, now->roster())) {
-    sale.shortfall = Shortfall::closedQuestion;
+Sale quoteSale(const Position& position, const StatePtr& now, const MarketMaker& maker,
+               const SaleTerms& terms) {
+  requireBetween("fraction", terms.fraction, 0, 1);
+  Sale shares = shareSale(position.shares, now, maker, terms);
+  Sale sale{.after = shares.after};
+  if (!terms.indicator && (!position.trades.empty() || position.paidIn != position.earlierLoss)) {
+    const Position legs = onModels(position);
+    const MarketMaker next = maker.charged(-shares.shareCash);
+    const Money cashMin =
+        terms.minCash.value_or(Money()) < Money() ? *terms.minCash - shares.shareCash : Money();
+    sale = terms.minCash ? legSaleAbove(legs, shares.after, next, terms.fraction, cashMin)
+                         : legSale(legs, shares.after, next, terms.fraction);
   }
-  // Bets that never moved anything are sold too, or they would stay for good.
-  if (undone.moved || sale.shortfall == Shortfall::none) {
-    sale.sold = fraction;
-    sale.after = now->apply(sale.step);
-  }
+  sale.step = stepTrading(shares.shares, maker.liquidity,
+                          sale.sold > 0 ? std::optional(std::move(sale.step)) : std::nullopt);
+  sale.shortfall = std::max(sale.shortfall, shares.shortfall);
+  sale.shares = std::move(shares.shares);
+  sale.shareCash = shares.shareCash;
+  sale.cash += shares.shareCash;
   return sale;
-}
-
-Sale netSale(const Sale& plan, const Position& position, const StatePtr& now, double liquidity,
-             std::optional<Money> enough) {
-  const Leg leg{now, plan.after, liquidity};
-  if (enough) {
-    for (const Effort& effort : {kQuickEffort, kBriskEffort}) {
-      Sale sale = withCash(plan, position, leg, effort);
-      if (sale.cash >= *enough) return sale;
-    }
-  }
-  return withCash(plan, position, leg, plan.sold == 0 ? kExhaustiveEffort : kFullEffort);
-}
-
-Sale quoteSale(const Position& position, const StatePtr& now, double liquidity, double fraction,
-               std::optional<Money> enough) {
-  return netSale(planSale(position, now, liquidity, fraction), position, now, liquidity, enough);
 }
 
 }  // namespace lavex

@@ -1,11 +1,54 @@
 #include "engine/position/unwinding.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "engine/model/tilt_codec.h"
 
 namespace lavex {
 
+Position onModels(Position position) {
+  StatePtr last;
+  StatePtr lastModel;
+  for (Trade& trade : position.trades) {
+    Leg& leg = trade.leg;
+    if (!trade.charge) {
+      trade.charge =
+          trade.isConditional ? Money() : chargeFor(leg.liquidity, *leg.before, *leg.after).amount;
+    }
+    leg.before = leg.before == last ? lastModel : leg.before->model();
+    last = std::exchange(leg.after, leg.after->model());
+    lastModel = leg.after;
+  }
+  return position;
+}
+
+std::vector<Leg> conditioningsOf(std::span<const Trade> trades) {
+  std::vector<Leg> runs;
+  for (const Trade& trade : trades) {
+    if (!trade.isConditional || trade.leg.before->family() != Family::scenarios) continue;
+    if (!runs.empty() && follows(runs.back(), trade.leg)) {
+      runs.back().after = trade.leg.after;
+    } else {
+      runs.push_back(trade.leg);
+    }
+  }
+  std::vector<Leg> legs;
+  for (const Leg& run : runs) {
+    std::optional<Leg> leg = conditioningOf(run);
+    if (leg && !isSameState(*leg->before, *leg->after)) legs.push_back(std::move(*leg));
+  }
+  return legs;
+}
+
+Money chargesOf(std::span<const Trade> trades) {
+  Money charges;
+  for (const Trade& trade : trades) charges += trade.charge.value();
+  return charges;
+}
+
 bool isSameState(const State& first, const State& second) {
-  return &first == &second || first.equals(second);
+  return &first == &second || first.hasModelOf(second);
 }
 
 bool follows(const Leg& previous, const Leg& next) {
@@ -28,6 +71,7 @@ Unwinding unwind(std::span<const UnsoldBet> bets, StatePtr from, double liquidit
   Unwinding result{std::move(from)};
   for (auto bet = bets.rbegin(); bet != bets.rend(); ++bet) {
     const Leg& leg = bet->trade->leg;
+    if (isTilting(bet->trade->step)) continue;
     StatePtr next = result.state->opposed(*leg.before, bet->trade->step,
                                           fraction * bet->share * leg.liquidity / liquidity);
     if (!next) return {};

@@ -8,6 +8,14 @@
 // Which of a position's moves are unsold, and their opposites.
 namespace lavex {
 
+// The position with each leg between its states' bare models, and with every charge filled in. The
+// rest of this folder works on that.
+Position onModels(Position position);
+
+// What these trades lose beside their legs: the legs of conditioningOf(), and a constant.
+std::vector<Leg> conditioningsOf(std::span<const Trade> trades);
+Money chargesOf(std::span<const Trade> trades);
+
 bool isSameState(const State& first, const State& second);
 
 // Whether `next` starts where `previous` ended, so that the state between them cancels.

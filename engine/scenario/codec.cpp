@@ -8,7 +8,7 @@
 namespace lavex::scenarios {
 namespace {
 
-// A step's first integer.
+// A step's first integer. Only release 0.1 made `news`: an edit, and one more real that is ignored.
 enum class StepKind : std::uint8_t { edit, news, wholeState };
 
 constexpr std::int32_t kNoParent = -1;
@@ -79,14 +79,13 @@ Parameters unpackParameters(const Roster& roster, PackedReader& reader) {
 
 Step packEdit(const Roster& roster, const Edit& edit) {
   Step step;
-  step.integers = {static_cast<std::int32_t>(edit.newsShift ? StepKind::news : StepKind::edit),
-                   edit.logWeights.empty() ? 0 : 1, static_cast<std::int32_t>(edit.entries.size())};
+  step.integers = {static_cast<std::int32_t>(StepKind::edit), edit.logWeights.empty() ? 0 : 1,
+                   static_cast<std::int32_t>(edit.entries.size())};
   step.reals = edit.logWeights;
   for (const auto& [i, curves] : edit.entries) {
     step.integers.push_back(static_cast<std::int32_t>(i));
     packCurves(roster[i].answers, curves, step);
   }
-  if (edit.newsShift) step.reals.push_back(*edit.newsShift);
   return step;
 }
 
@@ -102,22 +101,24 @@ std::optional<Edit> unpackEdit(const ScenarioState& state, const Step& step) {
     i = reader.integer(0, state.size() - 1);
     curves = unpackCurves(state.roster()[i].answers, state.count(), reader);
   }
-  if (kind == StepKind::news) {
-    if (edit.entries.size() != 1 || !state.roster()[edit.entries[0].indicator].answers.isYesNo())
-      PackedReader::refuse();
-    edit.newsShift = reader.real(-kNewsShiftMax, kNewsShiftMax);
-  }
+  if (kind == StepKind::news) reader.real(-kNewsShiftMax, kNewsShiftMax);
   reader.finish();
   return edit;
 }
 
-StatePtr ScenarioState::apply(const Step& step) const {
-  if (const std::optional<Edit> edit = unpackEdit(*this, step)) return edited(*edit);
-  PackedReader reader(step);
-  reader.integer(0, static_cast<int>(StepKind::wholeState));
-  Parameters parameters = unpackParameters(roster(), reader);
-  reader.finish();
-  return std::make_shared<const ScenarioState>(sharedRoster(), std::move(parameters));
+StatePtr ScenarioState::stepped(std::span<const Step> steps) const {
+  auto state = std::static_pointer_cast<const ScenarioState>(shared_from_this());
+  for (const Step& step : steps) {
+    if (const std::optional<Edit> edit = unpackEdit(*state, step)) {
+      state = state->edited(*edit);
+      continue;
+    }
+    PackedReader reader(step);
+    reader.integer(0, static_cast<int>(StepKind::wholeState));
+    state = next(sharedRoster(), unpackParameters(roster(), reader), overlay());
+    reader.finish();
+  }
+  return state;
 }
 
 Step ScenarioState::stepTo(const State& target) const {

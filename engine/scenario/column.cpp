@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <optional>
 
 #include "engine/model/binned.h"
 #include "engine/model/limits.h"
+#include "engine/model/quantiles.h"
+#include "engine/numeric/broyden.h"
 #include "engine/numeric/normal.h"
 #include "engine/numeric/roots.h"
 #include "engine/numeric/vector.h"
@@ -16,9 +19,27 @@ namespace {
 // The logs of the limits, written out and rounded outwards, since stored curves are checked
 // against them on any CPU.
 constexpr double kLogOddsMax = 13.815509558;
+// Short of where a probability underflows.
+constexpr double kHardLogOddsMax = 600;
 constexpr double kLogSpreadMin = -6.907755279;
 constexpr double kLogSpreadMax = 9.210340372;
 constexpr double kLocationMax = 10 * kSpreadMax;
+
+double within(double logOdds) { return std::clamp(logOdds, -kHardLogOddsMax, kHardLogOddsMax); }
+
+// Of scenario `k`, in a table with `count` of them.
+Trait traitAt(std::span<const double> chances, std::size_t count, std::size_t k) {
+  if (chances.size() == 2 * count) {
+    return {chances[count + k], std::sqrt(chances[k] * chances[count + k])};
+  }
+  double mean = 0;
+  double square = 0;
+  for (std::size_t category = 0; category * count < chances.size(); ++category) {
+    mean += chances[category * count + k] * category;
+    square += chances[category * count + k] * category * category;
+  }
+  return {mean, std::sqrt(std::max(square - mean * mean, 0.0))};
+}
 
 }  // namespace
 
@@ -28,8 +49,9 @@ Curve curveOf(const Answers& answers, const Estimate& estimate) {
   return {location.median, std::log(location.spread)};
 }
 
-Curve limited(const Answers& answers, Curve curve) {
-  if (answers.isYesNo()) return {std::clamp(curve.location, -kLogOddsMax, kLogOddsMax)};
+Curve limited(const Answers& answers, Curve curve, bool isHard) {
+  const double most = isHard ? kHardLogOddsMax : kLogOddsMax;
+  if (answers.isYesNo()) return {std::clamp(curve.location, -most, most)};
   return {std::clamp(curve.location, -kLocationMax, kLocationMax),
           std::clamp(curve.logSpread, kLogSpreadMin, kLogSpreadMax)};
 }
@@ -47,7 +69,7 @@ void packCurves(const Answers& answers, const Curves& curves, Packed& packed) {
 }
 
 Curves unpackCurves(const Answers& answers, std::size_t count, PackedReader& reader) {
-  const double locationMax = answers.isYesNo() ? kLogOddsMax : kLocationMax;
+  const double locationMax = answers.isYesNo() ? kHardLogOddsMax : kLocationMax;
   Curves curves(count);
   for (Curve& curve : curves) {
     curve.location = reader.real(-locationMax, locationMax);
@@ -72,27 +94,31 @@ void Column::tabulate() const {
   atLeast[0] = 1;
   for (std::size_t k = 0; k < count; ++k) {
     if (answers_.isYesNo()) {
-      chances[k] = logistic(-curves_[k].location);
-      chances[count + k] = logistic(curves_[k].location);
-      tables_.traits.push_back({chances[count + k], std::sqrt(chances[k] * chances[count + k])});
+      chances[k] = logistic(-within(curves_[k].location));
+      chances[count + k] = logistic(within(curves_[k].location));
       continue;
     }
     const double sharpness = std::exp(-curves_[k].logSpread);
     evaluateCurve(Link::probit, {-sharpness, sharpness * curves_[k].location}, edges,
                   std::span(atLeast).subspan(1, edges.size()));
-    double mean = 0;
-    double square = 0;
     for (int category = 0; category < categories; ++category) {
-      const double chance =
+      chances[category * count + k] =
           kFloorMass / categories + (1 - kFloorMass) * (atLeast[category] - atLeast[category + 1]);
-      chances[category * count + k] = chance;
-      mean += chance * category;
-      square += chance * category * category;
     }
-    tables_.traits.push_back({mean, std::sqrt(square - mean * mean)});
   }
   tables_.logs = chances;
   takeLogs(tables_.logs);
+  if (tilt_) {
+    tilt_->applyTo(tables_.logs);
+    exponentiate(tables_.logs, 0, chances);
+  }
+  for (std::size_t k = 0; k < count; ++k) {
+    tables_.traits.push_back(traitAt(chances, count, k));
+    if (!answers_.isYesNo()) continue;
+    // A tilt can take the log-odds past where the rarer answer's probability underflows.
+    const double beyond = curves_[k].location - within(curves_[k].location);
+    tables_.logs[beyond > 0 ? k : count + k] -= std::abs(beyond);
+  }
 }
 
 // In positions, before the floor.
@@ -122,8 +148,12 @@ double Column::quantile(std::span<const double> shares, double level) const {
   return newtonRoot(excess, guess, low, high);
 }
 
-double Column::widthOf(std::span<const double> shares) const {
-  return quantile(shares, 1 - kRangeTail) - quantile(shares, kRangeTail);
+Curve Column::summary(std::span<const double> shares) const {
+  const auto [median, low, high] =
+      tilt_ ? quantilesOf(categories(shares))
+            : Quantiles{quantile(shares, 0.5), quantile(shares, kRangeTail),
+                        quantile(shares, 1 - kRangeTail)};
+  return {median, std::log(std::max((high - low) / (2 * kRangeHalfWidth), kSpreadMin / 2))};
 }
 
 Estimate Column::estimate(std::span<const double> shares) const {
@@ -131,6 +161,7 @@ Estimate Column::estimate(std::span<const double> shares) const {
     return std::inner_product(shares.begin(), shares.end(), chances().begin() + curves_.size(),
                               0.0);
   }
+  if (tilt_) return rangeOf(answers_, quantilesOf(categories(shares)));
   const auto value = [&](double level) { return answers_.valueAt(quantile(shares, level)); };
   return Range{value(0.5), value(kRangeTail), value(1 - kRangeTail)};
 }
@@ -157,14 +188,27 @@ double Column::oddsShift(std::span<const double> shares, double probability) con
     }
     return Tangent{std::log(yes / no) - logOdds(probability), slope / (yes * no)};
   };
-  return newtonRoot(excess, 0, -2 * kLogOddsMax, 2 * kLogOddsMax);
+  double furthest = kLogOddsMax;
+  for (const Curve& curve : curves_) furthest = std::max(furthest, std::abs(curve.location));
+  return newtonRoot(excess, 0, -kLogOddsMax - furthest, kLogOddsMax + furthest);
+}
+
+Curves Column::mapped(std::span<const std::size_t> members, Curve from, Curve to) const {
+  const double logStretch = to.logSpread - from.logSpread;
+  Curves moved = curves_;
+  for (const std::size_t k : members) {
+    moved[k] =
+        limited(answers_, {to.location + std::exp(logStretch) * (moved[k].location - from.location),
+                           moved[k].logSpread + logStretch});
+  }
+  return moved;
 }
 
 Curves Column::steered(std::span<const std::size_t> members, std::span<const double> shares,
-                       const Estimate& target) const {
+                       const Estimate& target, bool& lands) const {
   const Curve wanted = curveOf(answers_, target);
   Curves moved = curves_;
-  if (members.size() == 1) {
+  if (members.size() == 1 && !tilt_) {
     moved[members[0]] = limited(answers_, wanted);
     return moved;
   }
@@ -173,14 +217,24 @@ Curves Column::steered(std::span<const std::size_t> members, std::span<const dou
     for (const std::size_t k : members) moved[k] = limited(answers_, {moved[k].location + shift});
     return moved;
   }
-  const double median = quantile(shares, 0.5);
-  const double logStretch = wanted.logSpread - std::log(widthOf(shares) / (2 * kRangeHalfWidth));
-  for (const std::size_t k : members) {
-    moved[k] =
-        limited(answers_, {wanted.location + std::exp(logStretch) * (moved[k].location - median),
-                           moved[k].logSpread + logStretch});
-  }
-  return moved;
+  const Curve now = summary(shares);
+  if (!tilt_) return mapped(members, now, wanted);
+
+  // Under a tilt the mix does not follow its curves exactly, so this searches for what to ask.
+  const double unit = std::exp(wanted.logSpread);
+  const auto aimOf = [&](Curve asked) {
+    const Curve shown = with(mapped(members, now, asked))->summary(shares);
+    const Curve aim = displaced(asked, shown, wanted, 1);
+    return std::vector{aim.location / unit, aim.logSpread};
+  };
+  const auto askedAt = [&](std::span<const double> x) {
+    return std::abs(x[1]) < 2 * kLogSpreadMax ? std::optional(Curve{x[0] * unit, x[1]})
+                                              : std::nullopt;
+  };
+  const FixedPoint<Curve> found =
+      findFixedPoint<Curve>({now.location / unit, now.logSpread}, aimOf(now), askedAt, aimOf);
+  lands = lands && found.hasConverged;
+  return found.value ? mapped(members, now, *found.value) : moved;
 }
 
 }  // namespace lavex::scenarios

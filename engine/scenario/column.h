@@ -8,6 +8,7 @@
 
 #include "engine/model/packed.h"
 #include "engine/model/terms.h"
+#include "engine/model/tilts.h"
 
 namespace lavex::scenarios {
 
@@ -24,8 +25,8 @@ using Curves = std::vector<Curve>;
 
 // Refuses an estimate of the wrong kind, or past a limit.
 Curve curveOf(const Answers& answers, const Estimate& estimate);
-// The nearest curve within the limits.
-Curve limited(const Answers& answers, Curve curve);
+// The nearest curve within the limits, or within the far wider hard ones.
+Curve limited(const Answers& answers, Curve curve, bool isHard = false);
 // from + share * (to - base)
 Curve displaced(Curve from, Curve base, Curve to, double share);
 
@@ -43,7 +44,13 @@ struct Trait {
 // when they are first needed.
 class Column {
  public:
-  Column(const Answers& answers, Curves curves) : answers_(answers), curves_(std::move(curves)) {}
+  // Only a binned question takes a tilt. Everything but curves() is then of the tilted one.
+  Column(const Answers& answers, Curves curves, std::shared_ptr<const Tilt> tilt = nullptr)
+      : answers_(answers), curves_(std::move(curves)), tilt_(std::move(tilt)) {}
+  std::shared_ptr<const Column> with(Curves curves) const {
+    return std::make_shared<const Column>(answers_, std::move(curves), tilt_);
+  }
+  bool isTilted() const { return tilt_ != nullptr; }
 
   const Answers& answers() const { return answers_; }
   const Curves& curves() const { return curves_; }
@@ -59,11 +66,11 @@ class Column {
   // Of the scenarios mixed in these shares, which sum to 1.
   Estimate estimate(std::span<const double> shares) const;
   std::vector<double> categories(std::span<const double> shares) const;
-  // From a value's 10th to its 90th percentile, in positions.
-  double widthOf(std::span<const double> shares) const;
-  // The curves, with those of the `members` moved alike until their mix gives `target`.
+
+  // The curves, with those of the `members` moved alike until their mix gives `target`. Clears
+  // `lands` if a tilt keeps it from getting there.
   Curves steered(std::span<const std::size_t> members, std::span<const double> shares,
-                 const Estimate& target) const;
+                 const Estimate& target, bool& lands) const;
 
  private:
   struct Tables {
@@ -75,10 +82,15 @@ class Column {
   const Tables& tables() const;
   void tabulate() const;
   double quantile(std::span<const double> shares, double level) const;
+  // A value's median, and the log sd of a normal with the width of its 80% interval.
+  Curve summary(std::span<const double> shares) const;
+  // With the members' curves shifted and stretched alike, so that `from` would become `to`.
+  Curves mapped(std::span<const std::size_t> members, Curve from, Curve to) const;
   double oddsShift(std::span<const double> shares, double probability) const;
 
   Answers answers_;
   Curves curves_;
+  std::shared_ptr<const Tilt> tilt_;
   mutable std::once_flag tabulated_;
   mutable Tables tables_;
 };

@@ -10,15 +10,11 @@
 #include "engine/model/limits.h"
 #include "engine/model/revisions.h"
 #include "engine/numeric/normal.h"
-#include "engine/numeric/roots.h"
 #include "engine/numeric/vector.h"
 #include "engine/scenario/folding.h"
 
 namespace lavex::scenarios {
 namespace {
-
-// The strongest news about a value, in log-likelihood per sd of it.
-constexpr double kTiltMax = 6;
 
 // An estimate that was read from the market and sent back must change nothing.
 bool isEcho(const Answers& answers, const Estimate& shown, const Estimate& given) {
@@ -30,24 +26,32 @@ bool isEcho(const Answers& answers, const Estimate& shown, const Estimate& given
   return range.median == median && range.low == low && range.high == high;
 }
 
-Curves steer(const Column& column, const Group& group, const Estimate& estimate) {
-  return column.steered(group.members, group.shares, estimate);
+Curves steer(const Column& column, const Group& group, const Estimate& estimate, bool& lands) {
+  return column.steered(group.members, group.shares, estimate, lands);
+}
+
+Edit steering(const ScenarioState& state, std::size_t indicator, const Group& group,
+              const Estimate& estimate) {
+  Edit edit;
+  edit.entries.push_back({indicator, steer(state.column(indicator), group, estimate, edit.lands)});
+  return edit;
 }
 
 // Folded scenarios are set first, so that each host's estimate is that of its whole group.
-Curves steerEach(const Column& column, const Folding& folding, const Forecast& forecast) {
+Curves steerEach(const Column& column, const Folding& folding, const Forecast& forecast,
+                 bool& lands) {
   const Answers& answers = column.answers();
   const std::vector<std::size_t> names = folding.namesFor(forecast.byScenario.size());
   Curves given = curvesOf(answers, forecast, names.size());
-  if (folding.shown().size() == column.curves().size()) return given;
+  if (folding.shown().size() == column.curves().size() && !column.isTilted()) return given;
   Curves curves = column.curves();
   for (const bool shown : {false, true}) {
     for (std::size_t index = 0; index < names.size(); ++index) {
       if (folding.isShown(names[index]) != shown) continue;
-      const Column now(answers, curves);
+      const ColumnPtr now = column.with(curves);
       const Group group = folding.groupOf(names[index]);
-      if (isEcho(answers, now.estimate(group.shares), forecast.byScenario[index])) continue;
-      curves = steer(now, group, forecast.byScenario[index]);
+      if (isEcho(answers, now->estimate(group.shares), forecast.byScenario[index])) continue;
+      curves = steer(*now, group, forecast.byScenario[index], lands);
     }
   }
   return curves;
@@ -99,39 +103,6 @@ std::vector<double> reweighted(const ScenarioState& state, std::span<const doubl
   return state.logWeightsFor(std::move(logs));
 }
 
-// News about a value multiplies its density by exp(tilt * position). That keeps each scenario's
-// normal, and moves the weights. What is left of the new range is then reached as by a price bet.
-Edit valueNews(const ScenarioState& state, const NewsMove& move) {
-  const Column& column = state.column(move.indicator);
-  const double median = curveOf(column.answers(), move.estimate).location;
-  const std::vector<double> logPosterior = state.logPosterior();
-  Group group = Folding(state).everyone();
-  const double sd = column.widthOf(group.shares) / (2 * kRangeHalfWidth);
-  Curves curves = column.curves();
-  std::vector<double> logs(curves.size());
-  const auto massAbove = [&](double tilt) {
-    double above = 0;
-    for (std::size_t k = 0; k < curves.size(); ++k) {
-      const Curve own = column.curves()[k];
-      const double shift = tilt * std::exp(2 * own.logSpread);
-      curves[k].location = own.location + shift;
-      logs[k] = logPosterior[k] + tilt * (own.location - median + shift / 2);
-    }
-    group.shares = logs;
-    normalizeLogs(group.shares);
-    for (std::size_t k = 0; k < curves.size(); ++k) {
-      above += group.shares[k] *
-               normalCdf((curves[k].location - median) * std::exp(-curves[k].logSpread));
-    }
-    return above - 0.5;
-  };
-  massAbove(bracketedRoot([&](double strength) { return massAbove(strength / sd); }, -kTiltMax,
-                          kTiltMax) /
-            sd);
-  return {state.logWeightsFor(logs),
-          {{move.indicator, steer(Column(column.answers(), curves), group, move.estimate)}}};
-}
-
 }  // namespace
 
 void requireAnyOpen(const ScenarioState& state) {
@@ -140,38 +111,14 @@ void requireAnyOpen(const ScenarioState& state) {
   }
 }
 
-Edit newsEdit(const ScenarioState& state, std::size_t indicator, double shift) {
-  const Column& column = state.column(indicator);
-  std::vector<double> logs = state.logPosterior();
-  Curves curves = column.curves();
-  for (std::size_t k = 0; k < curves.size(); ++k) {
-    logs[k] +=
-        std::log(column.chances()[k] + column.chances()[curves.size() + k] * std::exp(shift));
-    curves[k] = limited(column.answers(), {curves[k].location + shift});
-  }
-  return {state.logWeightsFor(std::move(logs)), {{indicator, std::move(curves)}}, shift};
-}
-
-Edit editOf(const ScenarioState& state, const NewsMove& move) {
-  const Column& column = state.column(move.indicator);
-  if (!column.answers().isYesNo()) return valueNews(state, move);
-  const std::vector<double> price = column.categories(Folding(state).everyone().shares);
-  const double shift = logOdds(probabilityOf(move.estimate)) - std::log(price[kYes] / price[kNo]);
-  return newsEdit(state, move.indicator, shift);
-}
-
 Edit editOf(const ScenarioState& state, const PriceMove& move) {
-  return {{},
-          {{move.indicator,
-            steer(state.column(move.indicator), Folding(state).everyone(), move.estimate)}}};
+  return steering(state, move.indicator, Folding(state).everyone(), move.estimate);
 }
 
 Edit editOf(const ScenarioState& state, const ConditionalMove& move) {
   const std::optional<std::size_t> scenario = scenarioOf(move.given, state.count());
   if (!scenario) refuseField("given.scenario", "is needed in a scenario market");
-  return {{},
-          {{move.indicator, steer(state.column(move.indicator), Folding(state).groupOf(*scenario),
-                                  move.estimate)}}};
+  return steering(state, move.indicator, Folding(state).groupOf(*scenario), move.estimate);
 }
 
 Edit editOf(const ScenarioState& state, const WeightsMove& move) {
@@ -187,8 +134,9 @@ Edit editOf(const ScenarioState& state, const StateMove& move) {
   const Group everyone = Folding(*state.edited(edit)).everyone();
   const auto revise = [&](const Column& column, const Forecast& forecast) {
     if (!forecast.byScenario.empty() || !forecast.loadings.empty())
-      return steerEach(column, folding, forecast);
-    return forecast.overall ? steer(column, everyone, *forecast.overall) : column.curves();
+      return steerEach(column, folding, forecast, edit.lands);
+    return forecast.overall ? steer(column, everyone, *forecast.overall, edit.lands)
+                            : column.curves();
   };
   visitRevisions(move.indicators, [&](std::size_t i, const Forecast& forecast) {
     edit.entries.push_back({i, revise(state.column(i), forecast)});
@@ -198,15 +146,14 @@ Edit editOf(const ScenarioState& state, const StateMove& move) {
 
 Edit partOf(const ScenarioState& state, Edit edit, double reach) {
   if (reach >= 1) return edit;
-  if (edit.newsShift) return newsEdit(state, edit.entries[0].indicator, reach * *edit.newsShift);
   for (std::size_t k = 0; k < edit.logWeights.size(); ++k) {
     edit.logWeights[k] = std::lerp(state.parameters().logWeights[k], edit.logWeights[k], reach);
   }
   for (auto& [i, curves] : edit.entries) {
     const Column& from = state.column(i);
     for (std::size_t k = 0; k < curves.size(); ++k) {
-      curves[k] =
-          limited(from.answers(), displaced(from.curves()[k], from.curves()[k], curves[k], reach));
+      curves[k] = limited(from.answers(),
+                          displaced(from.curves()[k], from.curves()[k], curves[k], reach), true);
     }
   }
   return edit;

@@ -6,14 +6,10 @@
 // be open.
 namespace lavex::scenarios {
 
-Edit editOf(const ScenarioState& state, const NewsMove& move);
 Edit editOf(const ScenarioState& state, const PriceMove& move);
 Edit editOf(const ScenarioState& state, const ConditionalMove& move);
 Edit editOf(const ScenarioState& state, const WeightsMove& move);
 Edit editOf(const ScenarioState& state, const StateMove& move);
-
-// Multiplies the probability of every outcome in which this question is YES by exp(shift).
-Edit newsEdit(const ScenarioState& state, std::size_t indicator, double shift);
 
 // The part `reach` of an edit, along a straight line in natural parameters.
 Edit partOf(const ScenarioState& state, Edit edit, double reach);

@@ -3,34 +3,31 @@
 
 #include "engine/core/refusal.h"
 #include "engine/model/limits.h"
-#include "engine/numeric/normal.h"
 #include "engine/numeric/vector.h"
-#include "engine/scenario/codec.h"
 #include "engine/scenario/edits.h"
 #include "engine/scenario/folding.h"
 #include "engine/scenario/names.h"
 #include "engine/scenario/proposal.h"
 #include "engine/scenario/state.h"
+#include "engine/scenario/tilted.h"
 
 namespace lavex::scenarios {
 namespace {
 
 template <typename Kind>
-Step stepOf(const ScenarioState& state, const Kind& move, double reach) {
+Moved movedBy(const ScenarioState& state, const Kind& move, double reach) {
   if constexpr (std::is_same_v<Kind, ProposalMove>) {
-    const ScenarioStatePtr after = proposed(state, move, reach);
-    return state.stepTo(reach > 0 ? *after : state);
+    Moved moved = proposed(state, move, reach);
+    return reach > 0 ? moved : Moved{state.edited({})};
   } else if constexpr (requires { editOf(state, move); }) {
-    Edit edit = editOf(state, move);
-    // These two move all scenarios alike, so nobody can set the names up to block them.
-    if constexpr (!std::is_same_v<Kind, NewsMove> && !std::is_same_v<Kind, PriceMove>) {
-      requireNamesKept(state, *state.edited(edit));
-    }
-    return packEdit(state.roster(), reach > 0 ? partOf(state, std::move(edit), reach) : Edit{});
+    const Edit edit = editOf(state, move);
+    // This one moves all scenarios alike, so nobody can set the names up to block it.
+    if constexpr (!std::is_same_v<Kind, PriceMove>) requireNamesKept(state, *state.edited(edit));
+    return {state.edited(reach > 0 ? partOf(state, edit, reach) : Edit{}), edit.lands};
   } else {
     refuseField(
         "kind",
-        "must be weights, news, price, conditional, state or scenario in a scenario market");
+        "must be buy, weights, news, price, conditional, state or scenario in a scenario market");
   }
 }
 
@@ -89,7 +86,7 @@ std::optional<Edit> oppositeEdit(const ScenarioState& now, const ScenarioState& 
     for (std::size_t k = 0; k < paths.size(); ++k) {
       const Curve moved = displaced(curves[k], before.column(i).curves()[paths[k].from],
                                     after.column(i).curves()[paths[k].to], -share);
-      curves[k] = limited(now.roster()[i].answers, moved);
+      curves[k] = limited(now.roster()[i].answers, moved, now.overlay().hasHardLimitsOnly());
       if (std::hypot(curves[k].location - moved.location, curves[k].logSpread - moved.logSpread) >
           1e-9)
         return std::nullopt;
@@ -101,29 +98,26 @@ std::optional<Edit> oppositeEdit(const ScenarioState& now, const ScenarioState& 
 
 }  // namespace
 
-Step ScenarioState::plan(const Move& move, double reach) const {
-  requireOpen(move);
-  return std::visit([&](const auto& kind) { return stepOf(*this, kind, reach); }, move);
+Plan ScenarioState::planned(const Move& move, double reach) const {
+  Moved moved = std::visit([&](const auto& kind) { return movedBy(shown(), kind, reach); }, move);
+  if (tilts().any()) {
+    Tilted::Untilted model = tilted().modelFor(*moved.state);
+    moved = {next(sharedRoster(), std::move(model.parameters), overlay()),
+             moved.lands && model.isExact};
+  } else if (!tilts().isEmpty()) {
+    moved.state = next(sharedRoster(), moved.state->parameters(), overlay());
+  }
+  return {stepTo(*moved.state), moved.state, moved.lands};
 }
 
 StatePtr ScenarioState::opposed(const State& before, const Step& step, double share) const {
-  const std::optional<Edit> made = unpackEdit(of(before), step);
-  if (made && made->newsShift) {
-    const std::size_t indicator = made->entries[0].indicator;
-    if (!roster().at(indicator).isOpen()) return shared_from_this();
-    const double shift = -share * *made->newsShift;
-    const std::vector<double> price =
-        column(indicator).categories(Folding(*this).everyone().shares);
-    if (std::abs(std::log(price[kYes] / price[kNo]) + shift) > logOdds(kProbabilityMax) + 1e-6)
-      return nullptr;
-    return edited(newsEdit(*this, indicator, shift));
-  }
   if (!anyOpen()) return shared_from_this();
   const std::optional<Edit> edit = oppositeEdit(*this, of(before), of(*before.apply(step)), share);
   if (!edit) return nullptr;
   if (edit->logWeights.empty() && edit->entries.empty()) return shared_from_this();
   ScenarioStatePtr after = edited(*edit);
-  return swapsNames(*this, *after) ? nullptr : after;
+  // The scenarios of a tilted market's bare model are not what anyone sees.
+  return !overlay().wasTilted && swapsNames(*this, *after) ? nullptr : after;
 }
 
 }  // namespace lavex::scenarios

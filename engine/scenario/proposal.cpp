@@ -69,7 +69,7 @@ Columns withCopy(const Columns& columns, std::size_t slot, const Columns& source
     Curves curves = columns[i]->curves();
     curves.resize(std::max(curves.size(), slot + 1));
     curves[slot] = source[i]->curves()[parent];
-    copies.push_back(std::make_shared<const Column>(columns[i]->answers(), std::move(curves)));
+    copies.push_back(columns[i]->with(std::move(curves)));
   }
   return copies;
 }
@@ -123,6 +123,11 @@ Edit backing(const ScenarioState& state, std::size_t slot, const ProposalMove& m
     }
     Curves curves = column.curves();
     curves[slot] = curvesOf(column.answers(), forecast, 1)[0];
+    if (column.isTilted()) {
+      std::vector<double> alone(curves.size());
+      alone[slot] = 1;
+      curves = column.steered({&slot, 1}, alone, *forecast.overall, edit.lands);
+    }
     edit.entries.push_back({i, std::move(curves)});
   });
   return edit;
@@ -130,7 +135,7 @@ Edit backing(const ScenarioState& state, std::size_t slot, const ProposalMove& m
 
 }  // namespace
 
-ScenarioStatePtr proposed(const ScenarioState& state, const ProposalMove& move, double reach) {
+Moved proposed(const ScenarioState& state, const ProposalMove& move, double reach) {
   requireAnyOpen(state);
   requireBetween("parent", move.parent, 0, state.count() - 1);
   requireBetween("weight", move.weight, kProbabilityMin, kProbabilityMax);
@@ -146,7 +151,7 @@ ScenarioStatePtr proposed(const ScenarioState& state, const ProposalMove& move, 
   const auto whole =
       std::make_shared<const ScenarioState>(state.sharedRoster(), std::move(parameters));
   requireNamesKept(state, *whole);
-  return reach >= 1 ? whole : whole->edited(partOf(*halves, edit, reach));
+  return {reach >= 1 ? whole : whole->edited(partOf(*halves, edit, reach)), edit.lands};
 }
 
 }  // namespace lavex::scenarios

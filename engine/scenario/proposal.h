@@ -4,8 +4,14 @@
 
 namespace lavex::scenarios {
 
+struct Moved {
+  ScenarioStatePtr state;
+  // As in Edit.
+  bool lands = true;
+};
+
 // The state after the part `reach` of a proposal. The split itself, and the recycling that a full
 // market needs for it, happen whole. Refuses what is not allowed.
-ScenarioStatePtr proposed(const ScenarioState& state, const ProposalMove& move, double reach);
+Moved proposed(const ScenarioState& state, const ProposalMove& move, double reach);
 
 }  // namespace lavex::scenarios

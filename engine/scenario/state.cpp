@@ -11,6 +11,7 @@
 #include "engine/core/unicode.h"
 #include "engine/numeric/vector.h"
 #include "engine/scenario/folding.h"
+#include "engine/scenario/tilted.h"
 
 namespace lavex::scenarios {
 namespace {
@@ -85,20 +86,53 @@ const ScenarioState& ScenarioState::of(const State& state) {
 
 bool ScenarioState::anyOpen() const { return std::ranges::any_of(roster(), &Indicator::isOpen); }
 
-std::vector<double> ScenarioState::logEvidence() const {
+const Tilted& ScenarioState::tilted() const {
+  return *tilted_.get([this] { return std::make_shared<const Tilted>(*this, earlier_.get()); });
+}
+
+const ScenarioState& ScenarioState::shown() const {
+  return tilts().any() ? tilted().shown() : *this;
+}
+
+ScenarioStatePtr ScenarioState::next(RosterPtr roster, Parameters parameters,
+                                     Overlay overlay) const {
+  const std::shared_ptr<const Tilted>* own = tilted_.peek();
+  return std::make_shared<const ScenarioState>(std::move(roster), std::move(parameters),
+                                               std::move(overlay),
+                                               own != nullptr ? *own : earlier_);
+}
+
+std::vector<double> ScenarioState::logEvidence(Evidence evidence) const {
   std::vector<double> logs(count());
-  for (std::size_t i = 0; i < size(); ++i) addRow(logs, column(i), roster()[i].value);
+  for (std::size_t i = 0; i < size(); ++i) addRow(logs, column(i), roster()[i].answerIn(evidence));
   return logs;
 }
 
-std::vector<double> ScenarioState::logPosterior() const {
-  std::vector<double> logs = logEvidence();
+double ScenarioState::logIntegral(Evidence evidence) const {
+  std::vector<double> logs = logEvidence(evidence);
+  const Tilted* factors = tilts().any() ? &tilted() : nullptr;
+  for (std::size_t i = 0; factors != nullptr && i < size(); ++i) {
+    if (tilts().of(i) == nullptr || roster()[i].answerIn(evidence) != kLeftOut) continue;
+    addScaled(logs, 1, factors->logFactors(i));
+  }
+  addScaled(logs, 1, parameters_.logWeights);
+  return logSumExp(logs) - logSumExp(parameters_.logWeights);
+}
+
+std::vector<double> ScenarioState::prices(std::size_t indicator, Evidence evidence) const {
+  std::vector<double> shares = shown().logPosterior(evidence);
+  exponentiate(shares, 0, shares);
+  return shown().column(indicator).categories(shares);
+}
+
+std::vector<double> ScenarioState::logPosterior(Evidence evidence) const {
+  std::vector<double> logs = logEvidence(evidence);
   addScaled(logs, 1, parameters_.logWeights);
   return normalized(std::move(logs));
 }
 
 std::vector<double> ScenarioState::logWeightsFor(std::vector<double> logPosterior) const {
-  addScaled(logPosterior, -1, logEvidence());
+  addScaled(logPosterior, -1, logEvidence(Evidence::all));
   const double peak = maximum(logPosterior);
   for (double& log : logPosterior) log = std::max(log - peak, kLogWeightMin);
   return logPosterior;
@@ -121,12 +155,11 @@ Mixture ScenarioState::mixtureOf(std::span<const int> categories,
   return mixture;
 }
 
-Mixture ScenarioState::joint(const Roster& known, bool closedOnly) const {
+Mixture ScenarioState::joint(const Roster& known) const {
   std::vector<int> categories(size());
   std::vector<double> logs = normalized(parameters_.logWeights);
   for (std::size_t i = 0; i < size(); ++i) {
-    if (closedOnly && roster()[i].isOpen()) continue;
-    if (known[i].isFinal()) {
+    if (known[i].isDetermined()) {
       addRow(logs, column(i), known[i].value);
     } else {
       categories[i] = roster()[i].answers.categories();
@@ -135,7 +168,8 @@ Mixture ScenarioState::joint(const Roster& known, bool closedOnly) const {
   return mixtureOf(categories, std::move(logs));
 }
 
-Mixture ScenarioState::posterior(const Condition& given, Fineness /*fineness*/) const {
+Mixture ScenarioState::posterior(const Condition& given, Fineness fineness) const {
+  if (tilts().any()) return shown().posterior(given, fineness);
   std::vector<double> logs = logPosterior();
   if (const std::optional<std::size_t> scenario = scenarioOf(given, count())) {
     const Folding folding(*this);
@@ -154,27 +188,37 @@ ScenarioStatePtr ScenarioState::edited(const Edit& edit) const {
   if (!edit.entries.empty()) {
     auto columns = std::make_shared<Columns>(*parameters_.columns);
     for (const auto& [i, curves] : edit.entries) {
-      (*columns)[i] = std::make_shared<const Column>(roster()[i].answers, curves);
+      (*columns)[i] = column(i).with(curves);
     }
     parameters.columns = std::move(columns);
   }
-  return std::make_shared<const ScenarioState>(sharedRoster(), std::move(parameters));
+  return next(sharedRoster(), std::move(parameters), overlay());
+}
+
+StatePtr ScenarioState::closedPart() const {
+  if (std::ranges::all_of(roster(), &Indicator::isOpen)) return nullptr;
+  Edit edit;
+  for (std::size_t i = 0; i < size(); ++i) {
+    if (roster()[i].isOpen()) edit.entries.push_back({i, Curves(count())});
+  }
+  return edited(edit);
 }
 
 StatePtr ScenarioState::extended(RosterPtr roster, const Forecast& forecast) const {
   const Answers& answers = roster->back().answers;
   const ColumnPtr added =
-      std::make_shared<const Column>(answers, Folding(*this).curvesOf(answers, forecast));
+      std::make_shared<const Column>(answers, Folding(shown()).curvesOf(answers, forecast));
   auto cast = std::make_shared<Cast>(*parameters_.cast);
   auto columns = std::make_shared<Columns>(*parameters_.columns);
   cast->openings.push_back(added);
   columns->push_back(added);
-  return std::make_shared<const ScenarioState>(
-      std::move(roster), Parameters{std::move(cast), parameters_.logWeights, std::move(columns)});
+  return next(std::move(roster), {std::move(cast), parameters_.logWeights, std::move(columns)},
+              overlay());
 }
 
-StatePtr ScenarioState::restated(RosterPtr roster) const {
-  return std::make_shared<const ScenarioState>(std::move(roster), parameters_);
+StatePtr ScenarioState::restated(RosterPtr roster, Overlay overlay) const {
+  if (overlay.axis) PackedReader::refuse();
+  return next(std::move(roster), parameters_, std::move(overlay));
 }
 
 }  // namespace lavex::scenarios

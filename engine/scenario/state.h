@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/core/lazy.h"
 #include "engine/model/state.h"
 #include "engine/scenario/column.h"
 
@@ -52,31 +53,36 @@ struct Edit {
   // Empty if they stay.
   std::vector<double> logWeights;
   std::vector<Entry> entries;
-  // Set if the edit is news on the yes/no question of its one entry: the change in its log-odds.
-  std::optional<double> newsShift;
+  // False if a tilt kept an estimate from going where it was asked.
+  bool lands = true;
 };
 
 class ScenarioState;
+class Tilted;
 using ScenarioStatePtr = std::shared_ptr<const ScenarioState>;
 
 // A latent-class model: P(x) = sum_k weight_k * prod_i P(x_i | scenario k).
 class ScenarioState final : public State {
  public:
-  ScenarioState(RosterPtr roster, Parameters parameters)
-      : State(std::move(roster)), parameters_(std::move(parameters)) {}
+  // `earlier` only saves time.
+  ScenarioState(RosterPtr roster, Parameters parameters, Overlay overlay = {},
+                std::shared_ptr<const Tilted> earlier = nullptr)
+      : State(std::move(roster), std::move(overlay)),
+        parameters_(std::move(parameters)),
+        earlier_(std::move(earlier)) {}
 
   Family family() const override { return Family::scenarios; }
   View view(Detail detail) const override;
   SignalToNoise signalToNoise() const override;
   Mixture posterior(const Condition& given, Fineness fineness) const override;
-  Step plan(const Move& move, double reach) const override;
-  StatePtr apply(const Step& step) const override;
+  std::vector<double> prices(std::size_t indicator, Evidence evidence) const override;
   StatePtr opposed(const State& before, const Step& step, double share) const override;
   Step stepTo(const State& target) const override;
+  StatePtr closedPart() const override;
   double logProbability(std::span<const Category> outcome) const override;
-  Mixture joint(const Roster& known, bool closedOnly) const override;
+  Mixture joint(const Roster& known) const override;
   double lossBound(std::span<const Leg> legs, const Roster& known) const override;
-  double surpriseBound(std::size_t firstScored) const override;
+  double surpriseBound(std::size_t firstScored, bool closedOnly) const override;
 
   // Refuses a state of another family, as only a damaged record can hold one.
   static const ScenarioState& of(const State& state);
@@ -87,22 +93,31 @@ class ScenarioState final : public State {
   const Column& column(std::size_t indicator) const { return *(*parameters_.columns)[indicator]; }
   bool anyOpen() const;
 
+  // The state without tilts that has this one's belief. The rest of these ignore the tilts.
+  const ScenarioState& shown() const;
   // The log weights given the evidence. Their weights sum to 1.
-  std::vector<double> logPosterior() const;
+  std::vector<double> logPosterior(Evidence evidence = Evidence::all) const;
   // The stored log weights that give these, whose scale does not matter.
   std::vector<double> logWeightsFor(std::vector<double> logPosterior) const;
 
   ScenarioStatePtr edited(const Edit& edit) const;
 
  private:
+  Plan planned(const Move& move, double reach) const override;
+  StatePtr stepped(std::span<const Step> steps) const override;
   StatePtr extended(RosterPtr roster, const Forecast& forecast) const override;
-  StatePtr restated(RosterPtr roster) const override;
+  StatePtr restated(RosterPtr roster, Overlay overlay) const override;
+  double logIntegral(Evidence evidence) const override;
   void packParameters(Packed& packed) const override;
 
-  std::vector<double> logEvidence() const;
+  const Tilted& tilted() const;
+  ScenarioStatePtr next(RosterPtr roster, Parameters parameters, Overlay overlay) const;
+  std::vector<double> logEvidence(Evidence evidence) const;
   Mixture mixtureOf(std::span<const int> categories, std::vector<double> logWeights) const;
 
   Parameters parameters_;
+  std::shared_ptr<const Tilted> earlier_;
+  Lazy<std::shared_ptr<const Tilted>> tilted_;
 };
 
 // One curve per scenario, from `overall` or from one estimate per scenario.

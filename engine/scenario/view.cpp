@@ -9,25 +9,13 @@ namespace {
 
 IndicatorView viewOf(const Indicator& indicator, const Column& column, const Group& everyone,
                      std::span<const Group> groups, Detail detail) {
-  const Answers& answers = indicator.answers;
   IndicatorView view;
-  if (indicator.value == kLeftOut) {
-    view.estimate = column.estimate(everyone.shares);
-  } else if (answers.isYesNo()) {
-    view.estimate = static_cast<double>(indicator.value);
-  } else {
-    view.estimate = rangeOfCategory(answers, indicator.value);
+  if (indicator.value == kLeftOut) view.estimate = column.estimate(everyone.shares);
+  if (detail == Detail::full) {
+    for (const Group& group : groups) view.conditional.push_back(column.estimate(group.shares));
+    if (!indicator.answers.isYesNo()) view.categories = column.categories(everyone.shares);
   }
-  if (detail != Detail::full) return view;
-
-  for (const Group& group : groups) view.conditional.push_back(column.estimate(group.shares));
-  if (answers.isYesNo()) return view;
-  if (indicator.value == kLeftOut) {
-    view.categories = column.categories(everyone.shares);
-  } else {
-    view.categories.resize(answers.categories());
-    view.categories[indicator.value] = 1;
-  }
+  showResolution(indicator, view);
   return view;
 }
 
@@ -39,7 +27,7 @@ Trait traitOf(const Column& column, const Group& group) {
     mean += group.shares[k] * own.mean;
     square += group.shares[k] * (own.mean * own.mean + own.sd * own.sd);
   }
-  return {mean, std::sqrt(square - mean * mean)};
+  return {mean, std::sqrt(std::max(square - mean * mean, 0.0))};
 }
 
 // For the count of the questions that come out on the second scenario's side: the gap between its
@@ -69,6 +57,7 @@ ScenarioContrast contrastOf(const ScenarioState& state, const Folding& folding, 
 }  // namespace
 
 View ScenarioState::view(Detail detail) const {
+  if (tilts().any()) return shown().view(detail);
   const Folding folding(*this);
   View view{.draggable = anyOpen()};
   std::vector<Group> groups;
@@ -88,6 +77,7 @@ View ScenarioState::view(Detail detail) const {
 }
 
 SignalToNoise ScenarioState::signalToNoise() const {
+  if (tilts().any()) return shown().signalToNoise();
   const Folding folding(*this);
   SignalToNoise measured;
   for (const std::size_t first : folding.shown()) {

@@ -17,7 +17,6 @@ Move moveIn(const json& step) {
   const std::string kind = step["kind"];
   if (kind == "latent") return LatentMove{step["mean"], step["sd"]};
   if (kind == "curve") return CurveMove{step["index"], step["low"], step["high"]};
-  if (kind == "news") return NewsMove{step["index"], step["probability"].get<double>()};
   return PriceMove{step["index"], step["probability"].get<double>()};
 }
 

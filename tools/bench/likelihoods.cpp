@@ -126,7 +126,7 @@ void measureOneLatent(Report& report) {
   }
   const Figure figure{.name = fmt::format("log probabilities of {} outcomes × 51", count),
                       .value = report.secondsPerCall([&] {
-                        keep(logProbabilities(state->joint(state->roster(), false), outcomes));
+                        keep(logProbabilities(state->joint(state->roster()), outcomes));
                       })};
   addBesideMirt(report, figure, outcomes, kIndicators, 1);
 }

@@ -33,7 +33,7 @@ std::vector<Move> acceptedMoves(const StatePtr& state, BetKind kind, std::size_t
   for (int tries = 0; moves.size() < count && tries < 500; ++tries) {
     try {
       Move move = workload::randomMove(random, *state, kind);
-      keep(state->plan(move, 1));
+      keep(quoteBet(state, 1, move));
       moves.push_back(std::move(move));
     } catch (const Refusal&) {
       continue;

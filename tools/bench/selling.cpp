@@ -91,16 +91,11 @@ void measureSaleTimes(Report& report) {
       report.add({.name = fmt::format("{} questions, {} bets: {}", indicators, bets, what),
                   .value = std::min(secondsOf(work), secondsOf(work))});
     };
-    const auto sell = [&](std::string_view what, std::optional<Money> enough) {
-      Money cash;
-      time(what, [&] { cash = quoteSale(position, holder.now, holder.liquidity, 1, enough).cash; });
-      report.add(
-          {.name = fmt::format("{} questions, {} bets: {}, cash ÷ stakes", indicators, bets, what),
-           .value = cash.credits() / position.paidIn.credits(),
-           .unit = "×"});
-    };
-    sell("sale", std::nullopt);
-    sell("quick sale", -position.paidIn);
+    Money cash;
+    time("sale", [&] { cash = quoteSale(position, holder.now, holder.liquidity, 1).cash; });
+    report.add({.name = fmt::format("{} questions, {} bets: sale, cash ÷ stakes", indicators, bets),
+                .value = cash.credits() / position.paidIn.credits(),
+                .unit = "×"});
     time("netting after a resolution", [&] { keep(freeCash(position, *resolved)); });
     time("prospects", [&] { keep(prospects(position, *holder.now)); });
   }

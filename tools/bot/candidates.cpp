@@ -31,7 +31,7 @@ LatentMove nearestDrag(const State& market, const LatentView& now, const Worlds&
     return LatentMove{now.mean + shift * now.sd, now.sd * std::exp(logStretch)};
   };
   const auto scoreOf = [&](const LatentMove& drag) {
-    return dot(worlds.weights(), worlds.logScores(*market.apply(market.plan(drag, 1))));
+    return dot(worlds.weights(), worlds.logScores(*market.plan(drag, 1).after));
   };
   const double shift =
       peakOf([&](double x) { return scoreOf(dragOf(x, 0)); }, -kShiftMax, kShiftMax, kBits);

@@ -54,7 +54,7 @@ class Judge {
 
  private:
   StatePtr stateAt(const Move& move, double reach) const {
-    return situation_.market->apply(situation_.market->plan(move, reach));
+    return situation_.market->plan(move, reach).after;
   }
 
   Money stakeAt(const Move& move, double reach) const {
@@ -146,7 +146,7 @@ std::optional<Decision> decide(const Situation& situation, const Opinion& opinio
                                const Appetite& appetite) {
   const State& market = *situation.market;
   const StateMove whole = opinion.moveIn(situation.market);
-  const StatePtr believed = market.apply(market.plan(whole, 1));
+  const StatePtr believed = market.plan(whole, 1).after;
   const Money allowance = allowanceOf(situation, appetite);
   if (allowance == Money()) return std::nullopt;
 

@@ -11,7 +11,7 @@ namespace {
 void spreadOverScenarios(StateMove& move, StatePtr market) {
   for (const auto& [indicator, forecast] : move.indicators) {
     if (!forecast.overall) continue;
-    market = market->apply(market->plan(PriceMove{indicator, *forecast.overall}, 1));
+    market = market->plan(PriceMove{indicator, *forecast.overall}, 1).after;
   }
   const View view = market->view(Detail::full);
   for (auto& [indicator, forecast] : move.indicators) {

@@ -28,15 +28,13 @@ Worlds::Worlds(const State& belief) : roster_(belief.sharedRoster()) {
     }
   }
   weights_ = isSampled ? std::vector<double>(outcomes.size())
-                       : logProbabilities(belief.joint(*roster_, false), outcomes_);
+                       : logProbabilities(belief.joint(*roster_), outcomes_);
   normalizeLogs(weights_);
 }
 
 std::vector<double> Worlds::logScores(const State& state) const {
-  std::vector<double> scores = logProbabilities(state.joint(*roster_, false), outcomes_);
-  if (!std::ranges::all_of(state.roster(), &Indicator::isOpen)) {
-    addScaled(scores, -1, logProbabilities(state.joint(*roster_, true), outcomes_));
-  }
+  std::vector<double> scores = logProbabilities(state.joint(*roster_), outcomes_);
+  for (double& score : scores) score -= state.logZ();
   return scores;
 }
 

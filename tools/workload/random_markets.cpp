@@ -65,7 +65,7 @@ Move firstTaken(const State& state, const std::function<Move()>& trial) {
   for (int tries = 1;; ++tries) {
     try {
       Move move = trial();
-      state.plan(move, 1);
+      if (!buysShares(move)) state.plan(move, 1);
       return move;
     } catch (const Refusal&) {
       if (tries == 50) throw;

@@ -7,19 +7,13 @@
 namespace lavex::workload {
 
 void Holder::bet(const Quote& quote) {
-  position.trades.push_back(
-      {{now, quote.after, liquidity}, quote.step, quote.stake, 0, position.paidIn});
-  position.paidIn += quote.stake;
+  position.add(now, liquidity, quote);
   now = quote.after;
 }
 
-Sale Holder::sell(double fraction, std::optional<Money> enough) {
-  Sale sale = quoteSale(position, now, liquidity, fraction, enough);
-  if (sale.sold > 0) {
-    position.trades.push_back(
-        {{now, sale.after, liquidity}, sale.step, sale.worstLoss, sale.sold, position.paidIn});
-  }
-  position.paidIn -= sale.cash;
+Sale Holder::sell(double fraction) {
+  Sale sale = quoteSale(position, now, liquidity, fraction);
+  position.add(now, liquidity, sale);
   now = sale.after;
   return sale;
 }

@@ -17,7 +17,7 @@ struct Holder {
   void bet(const Quote& quote);
   void bet(const Move& move) { bet(quoteBet(now, liquidity, move)); }
   // Books the sale whatever its cash, as the exchange does when `minCash` allows it.
-  Sale sell(double fraction, std::optional<Money> enough = std::nullopt);
+  Sale sell(double fraction);
   std::vector<Leg> legs() const;
 };
 

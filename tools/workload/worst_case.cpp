@@ -38,7 +38,7 @@ double worstLossFound(Random& random, std::span<const Leg> legs, const Roster& k
   if (countOutcomes(loss.terms(), withNa) <= kEnumeratedMax) {
     return enumerateMaximum(loss.terms(), withNa);
   }
-  const Mixture shape = legs.back().after->joint(known, false);
+  const Mixture shape = legs.back().after->joint(known);
   Climber climber(loss.terms(), withNa);
   double best = -std::numeric_limits<double>::infinity();
   Outcome leader;

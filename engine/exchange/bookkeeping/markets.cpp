@@ -27,11 +27,21 @@ void bookDeposit(Books& books, const Event& event) {
   holdingOf(books, event).subsidy -= event.amount;
 }
 
+void bookHouseDeposit(Books& books, const Event& event) {
+  marketOf(books, event).houseDeposit -= event.amount;
+  holdingOf(books, event).subsidy -= event.amount;
+}
+
+void addBacking(Books& books, const Event& event, Money added) {
+  if (std::optional<Money>& backing = marketOf(books, event).backing) *backing += added;
+}
+
 }  // namespace
 
 void keep(Books& books, const Event& event, const MarketOpened& fact) {
   marketOf(books, event).listing = std::make_shared<const Listing>(fact.listing);
   marketOf(books, event).liquidity = fact.liquidity;
+  marketOf(books, event).backing = fact.backing;
   for (const ListedIndicator& indicator : fact.listing.indicators) attach(books, event, indicator);
   claimExternalId(books, event, Named::market, fact.listing.creator, fact.listing.externalId);
   if (event.currency != kCredits) {
@@ -52,6 +62,7 @@ void keep(Books& books, const Event& event, const IndicatorAdded& fact) {
   relist(marketOf(books, event)).indicators.push_back(fact.indicator);
   marketOf(books, event).phase = Phase::open;
   attach(books, event, fact.indicator);
+  addBacking(books, event, fact.backing);
   bookDeposit(books, event);
 }
 
@@ -66,7 +77,20 @@ void keep(Books& books, const Event& event, const IndicatorChanged& fact) {
 
 void keep(Books& books, const Event& event, const LiquidityRaised& fact) {
   marketOf(books, event).liquidity = fact.liquidity;
+  addBacking(books, event, fact.backing);
   bookDeposit(books, event);
+}
+
+void keep(Books& /*books*/, const Event& /*event*/, const PricesFixed& /*fact*/) {}
+
+void keep(Books& books, const Event& event, const HouseDeposited& fact) {
+  ensure(!marketOf(books, event).backing, "a market is upgraded once");
+  marketOf(books, event).backing = fact.backing;
+  bookHouseDeposit(books, event);
+}
+
+void keep(Books& books, const Event& event, const HouseRepaid& /*fact*/) {
+  bookHouseDeposit(books, event);
 }
 
 void keep(Books& books, const Event& event, const MarketSettled& /*fact*/) {
@@ -77,7 +101,8 @@ void keep(Books& books, const Event& event, const MarketSettled& /*fact*/) {
   holdingOf(books, event).settled = true;
 }
 
-void keep(Books& books, const Event& event, const MarketCancelled& /*fact*/) {
+void keep(Books& books, const Event& event, const MarketCancelled& fact) {
+  marketOf(books, event).refunds = fact.refunds;
   marketOf(books, event).cancelled = true;
 }
 

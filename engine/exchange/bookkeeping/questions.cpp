@@ -25,6 +25,7 @@ void keep(Books& books, const Event& event, const QuestionChanged& fact) {
     question.resolvedAt = fact.resolution ? event.at : 0;
     question.resolvedByAdmin = fact.resolution && event.byAdmin;
   }
+  question.wasCorrected = question.wasCorrected || fact.corrects;
   question.status = fact.status;
   question.resolution = fact.resolution;
   question.finalAt = fact.finalAt;

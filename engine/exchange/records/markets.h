@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/exchange/records/listings.h"
+#include "engine/position/shares.h"
 
 // The records that trading changes.
 namespace lavex {
@@ -79,6 +80,14 @@ struct Market {
   std::int64_t comments = 0;
   // The account of each pending proposal, in rising order.
   std::vector<Id> proposers;
+  // See MarketMaker. Absent in a market from release 0.1 until it next changes by a priced command.
+  std::optional<Money> backing;
+  // What the house then put in, which it gets back first at settlement.
+  Money houseDeposit;
+  // While no answer is final: the holdings that have taken out more than they put in.
+  std::int64_t holdingsInProfit = 0;
+  // Whether it was cancelled in a way that returns everyone's net payments.
+  bool refunds = false;
 };
 
 using MarketPtr = std::shared_ptr<const Market>;
@@ -87,8 +96,8 @@ using MarketPtr = std::shared_ptr<const Market>;
 struct Holding {
   Id market = 0;
   Id account = 0;
-  // Stakes paid, less cash taken out. After settlement, minus the profit.
-  Money paidIn;
+  // For its legs: stakes paid, less cash taken out.
+  Money legsPaidIn;
   // The sum of its stakes.
   Money staked;
   // The creator's deposits, less what came back.
@@ -96,12 +105,21 @@ struct Holding {
   std::int64_t trades = 0;
   // The newest trade. Each names the one before it.
   Seq lastTrade = 0;
-  // The newest sale or payout.
+  // The newest sale of legs, or payout on them.
   Seq lastNetting = 0;
-  // The version of the newest sale that left nothing to sell, unless a payout followed it, other
-  // than the exchange's own netting of that sale.
+  // The version of the newest sale that left no legs to sell, unless a payout on them followed it.
   Version soldOutVersion = 0;
   bool settled = false;
+  ShareHoldings shares;
+  // What it has paid for shares, less what they have brought.
+  Money sharesPaidIn;
+  // lastTrade less lastLeg().
+  Seq legGap = 0;
+
+  // All that it has paid, less all that it has taken out. After settlement, minus the profit.
+  Money paidIn() const { return legsPaidIn + sharesPaidIn; }
+  // The newest trade that changed the model, or 0.
+  Seq lastLeg() const { return lastTrade - legGap; }
 };
 
 }  // namespace lavex

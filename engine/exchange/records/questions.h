@@ -32,10 +32,12 @@ struct QuestionTerms {
 
 struct Resolution {
   // `below` and `above` are the tails of a number or date, whose value may never be known.
-  enum class Kind : std::uint8_t { notApplicable, no, yes, value, below, above };
+  enum class Kind : std::uint8_t { notApplicable, no, yes, value, below, above, price };
   Kind kind = Kind::notApplicable;
   // A number, a date in epoch milliseconds, or a level counted from 0.
   double value = 0;
+  // For `price`. N/A is settled at a price too, which each of the question's markets works out.
+  SettlementPrice price;
 
   bool operator==(const Resolution&) const = default;
 };
@@ -61,6 +63,8 @@ struct Question {
   Time rewordedAt = 0;
   // Whether an admin gave the resolution in its creator's place. Only admins can then change it.
   bool resolvedByAdmin = false;
+  // Whether a resolution has been corrected or withdrawn. Only admins can do that again.
+  bool wasCorrected = false;
 
   // When it closes or becomes final by itself.
   Time dueAt() const {

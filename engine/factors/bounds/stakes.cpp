@@ -137,26 +137,29 @@ double boundRoundTrip(const std::array<const Parameters*, 4>& states, const Rost
          boundLoss(*states[2], *states[1], known, unshared);
 }
 
-double boundSurprise(const Parameters& parameters, std::size_t firstScored) {
+double boundSurprise(const Parameters& parameters, std::size_t firstScored, bool closedOnly) {
   if (const auto blocks = blocksOf(parameters, parameters)) {
     double surprise = kRoundingMargin;
     for (const auto& [members, state, same] : *blocks) {
       const auto first = std::ranges::lower_bound(members, firstScored);
-      if (first != members.end()) surprise += state->surpriseBound(first - members.begin());
+      if (first != members.end())
+        surprise += state->surpriseBound(first - members.begin(), closedOnly);
     }
     return surprise;
   }
-  const Side all(parameters, *parameters.roster);
+  Side all(parameters, *parameters.roster);
+  for (std::size_t i = 0; i < parameters.size() && closedOnly; ++i)
+    all.counts[i] = !parameters.isOpen(i);
   Side given = all;
   for (std::size_t i = firstScored; i < parameters.size(); ++i)
-    given.counts[i] = !parameters.isOpen(i);
+    given.counts[i] = (*parameters.roster)[i].isDetermined();
+  if (given.counts == all.counts) return 0;
   if (const auto worst = listedWorst(given, all)) return *worst;
   CatchmentCache unshared;
   const double drained = drainageBound(given, all, {}, unshared);
   if (firstScored > 0) return drained;
   const std::optional<Mixture> mixture = all.mixture(kBoundAccuracy);
   if (!mixture) return drained;
-  // The closed questions are at most as likely as the final ones alone.
   const Integrand finals = all.finals();
   const Lattice lattice(parameters.dimensions, finals.curvature(), kPayoffAccuracy.spacing);
   return std::min(drained, regionOf(finals, lattice, kPayoffAccuracy.drop).logIntegral -

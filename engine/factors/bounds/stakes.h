@@ -17,6 +17,6 @@ double boundLoss(const Parameters& before, const Parameters& after, const Roster
 double boundRoundTrip(const std::array<const Parameters*, 4>& states, const Roster& known);
 
 // State::surpriseBound(). Infinity if every method takes too much memory.
-double boundSurprise(const Parameters& parameters, std::size_t firstScored);
+double boundSurprise(const Parameters& parameters, std::size_t firstScored, bool closedOnly);
 
 }  // namespace lavex::factors

@@ -1,0 +1,103 @@
+#include "engine/model/quantiles.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "engine/model/binned.h"
+#include "engine/numeric/normal.h"
+
+namespace lavex {
+namespace {
+
+// A distribution function at the edges, as normal scores. Those of a normal lie on a line.
+class EdgeScores {
+ public:
+  explicit EdgeScores(std::span<const double> masses) : masses_(masses) {}
+
+  double positionOf(double level) const {
+    const int edges = static_cast<int>(masses_.size()) - 1;
+    int above = 0;
+    double below = masses_[0];
+    while (above < edges && below < level) below += masses_[++above];
+    const double score = normalQuantile(level);
+    // A tail has no width of its own, so the nearest bin's slope goes on into it.
+    const double slopeMin = 1.0 / static_cast<double>(masses_.size());
+    if (above == 0) return (score - at(0)) / std::max(slopeAfter(0), slopeMin);
+    const int edge = above - 1;
+    if (above == edges) return edge + (score - at(edge)) / std::max(slopeAfter(edge - 1), slopeMin);
+    return edge + std::clamp(withinBin(edge, score - at(edge)), 0.0, 1.0);
+  }
+
+ private:
+  double at(int edge) const {
+    // Below this, rounding the shares leaves only noise.
+    constexpr double kMassMin = 1e-10;
+    const double below = std::reduce(masses_.begin(), masses_.begin() + edge + 1);
+    const double above = std::reduce(masses_.begin() + edge + 1, masses_.end());
+    const double tail = normalQuantile(std::max(std::min(below, above), kMassMin));
+    return below < above ? tail : -tail;
+  }
+  double slopeAfter(int edge) const { return at(edge + 1) - at(edge); }
+
+  // Where the score has risen by `rise`. If the bins on either side show a bend, their two lines
+  // meet inside this one, as those of a two-piece normal do at its median.
+  double withinBin(int edge, double rise) const {
+    const double chord = slopeAfter(edge);
+    if (!(chord > 0)) return 0.5;
+    if (edge == 0 || edge + 3 >= std::ssize(masses_)) return rise / chord;
+    const double left = slopeAfter(edge - 1);
+    const double right = slopeAfter(edge + 1);
+    if (!((chord - left) * (right - chord) > 0 && left > 0 && right > 0)) return rise / chord;
+    const double bend = (right - chord) / (right - left);
+    return rise <= left * bend ? rise / left : 1 - (chord - rise) / right;
+  }
+
+  std::span<const double> masses_;
+};
+
+}  // namespace
+
+std::vector<double> pricesFor(const Answers& answers, const Estimate& estimate) {
+  const double median = locationOf(answers, estimate).median;
+  const Range& range = std::get<Range>(estimate);
+  const auto spreadTo = [&](double end) {
+    return std::max(std::abs(answers.positionOf(end) - median) / kRangeHalfWidth, kSpreadMin);
+  };
+  const double lowSpread = spreadTo(range.low);
+  const double highSpread = spreadTo(range.high);
+  std::vector<double> prices(answers.categories());
+  const double floor = kFloorMass / answers.categories();
+  double below = 0;
+  for (int c = 0; c < answers.categories(); ++c) {
+    const bool isLast = c + 1 == answers.categories();
+    const double next =
+        isLast ? 1 : normalCdf((c - median) / (c < median ? lowSpread : highSpread));
+    prices[c] = floor + (1 - kFloorMass) * (next - below);
+    below = next;
+  }
+  return prices;
+}
+
+std::vector<double> withoutFloor(std::span<const double> prices) {
+  const double floor = kFloorMass / static_cast<double>(prices.size());
+  std::vector<double> masses;
+  masses.reserve(prices.size());
+  for (const double price : prices) masses.push_back(std::max(price - floor, 0.0));
+  const double total = std::reduce(masses.begin(), masses.end());
+  for (double& mass : masses) mass /= total;
+  return masses;
+}
+
+Quantiles quantilesOf(std::span<const double> prices) {
+  const std::vector<double> masses = withoutFloor(prices);
+  const EdgeScores scores(masses);
+  return {scores.positionOf(0.5), scores.positionOf(kRangeTail), scores.positionOf(1 - kRangeTail)};
+}
+
+Range rangeOf(const Answers& answers, const Quantiles& quantiles) {
+  return {answers.valueAt(quantiles.median), answers.valueAt(quantiles.low),
+          answers.valueAt(quantiles.high)};
+}
+
+}  // namespace lavex
