@@ -242,6 +242,10 @@ components:
         scope: { $ref: "#/components/schemas/Scope" }
         createdAt: { $ref: "#/components/schemas/Time" }
     LedgerEntry:
+      allOf:
+        - $ref: "#/components/schemas/TradeFacts"
+        - $ref: "#/components/schemas/LedgerLine"
+    LedgerLine:
       type: object
       required: [at, reason, amount]
       properties:
@@ -251,3 +255,16 @@ components:
         amount: { type: number, description: Negative when credits left the account. }
         marketId: { type: string }
         marketTitle: { type: string }
+        questionTitle: { type: string, description: That of `questionId` at the time. }
+        reworded: { type: boolean }
+        cost:
+          type: number
+          description: For a fill, its stake. That comes out of the order's budget, so it is not in `amount`.
+        questions: { $ref: "#/components/schemas/PaidQuestions" }
+    PaidQuestions:
+      type: array
+      description: For a payout, the questions whose shares it pays.
+      items:
+        type: object
+        required: [id, title]
+        properties: { id: { type: string }, title: { type: string } }

@@ -13,12 +13,13 @@ paths:
               allOf:
                 - $ref: "#/components/schemas/OwnMarket"
                 - type: object
-                  required: [liquidity, move]
+                  required: [move]
                   properties:
-                    liquidity: { type: number }
+                    liquidity: { $ref: "#/components/schemas/OwnLiquidity" }
                     move: { $ref: "#/components/schemas/Move" }
                     budget: { $ref: "#/components/schemas/Credits" }
                     maxStake: { $ref: "#/components/schemas/Credits" }
+                    minShares: { type: number }
                     detail: { $ref: "#/components/schemas/Detail" }
                     slip: { type: boolean }
       responses:
@@ -29,12 +30,7 @@ paths:
               schema:
                 allOf:
                   - $ref: "#/components/schemas/Kept"
-                  - type: object
-                    required: [stake, reach]
-                    properties:
-                      stake: { $ref: "#/components/schemas/Credits" }
-                      reach: { type: number }
-                      slip: { $ref: "#/components/schemas/Slip" }
+                  - $ref: "#/components/schemas/PricedBet"
   /v1/calc/payout:
     post:
       operationId: calcPayout
@@ -48,13 +44,17 @@ paths:
             schema:
               type: object
               additionalProperties: false
-              required: [outcomes]
               properties:
+                state:
+                  type: string
+                  description: >-
+                    The market once every question is final, which then gives the outcomes. It is needed
+                    for `NA`, and where more than one question is settled at a price.
                 record: { type: string, description: Of one bet. }
                 records: { $ref: "#/components/schemas/Records" }
                 outcomes:
                   type: [array, object]
-                  description: One per indicator, in order or by `questionId`. Those added later are ignored.
+                  description: One per indicator, in order or by `questionId`. Those added later are ignored. With `state` they may be left out.
                   items: { $ref: "#/components/schemas/Outcome" }
                   additionalProperties: { $ref: "#/components/schemas/Outcome" }
       responses:
@@ -83,7 +83,7 @@ paths:
                 - $ref: "#/components/schemas/OwnMarket"
                 - type: object
                   properties:
-                    liquidity: { type: number, description: Give it to learn the deposit. }
+                    liquidity: { $ref: "#/components/schemas/OwnLiquidity" }
                     detail: { $ref: "#/components/schemas/Detail" }
                     add:
                       type: array
@@ -98,7 +98,9 @@ paths:
                           questionId: { type: string }
                           index: { $ref: "#/components/schemas/Index" }
                           status: { enum: [closed, provisional, final] }
-                          outcome: { $ref: "#/components/schemas/Outcome" }
+                          outcome:
+                            $ref: "#/components/schemas/Outcome"
+                            description: "`NA` is settled at the question's present price."
       responses:
         "200":
           description: The market afterwards.
@@ -113,12 +115,13 @@ paths:
                       state: { type: string }
                       deposit:
                         type: number
-                        description: The market maker's worst case for the opening and the additions.
+                        description: What the opening, added liquidity and added questions add to the market maker's worst case.
   /v1/calc/sell:
     post:
       operationId: calcSale
       tags: [Calc]
       summary: Sell or net a position
+      description: Any sale, even of `fraction` 0, also pays out complete sets and the shares of final questions.
       security: []
       requestBody:
         required: true
@@ -127,10 +130,7 @@ paths:
             schema:
               allOf:
                 - $ref: "#/components/schemas/OwnPosition"
-                - type: object
-                  properties:
-                    fraction: { type: number, minimum: 0, maximum: 1, description: Default 1. 0 only nets. }
-                    minCash: { type: number }
+                - $ref: "#/components/schemas/SaleRequest"
       responses:
         "200":
           description: The cash to pay out. Add the record to the position's others.
@@ -140,6 +140,11 @@ paths:
                 allOf:
                   - $ref: "#/components/schemas/Kept"
                   - $ref: "#/components/schemas/Sale"
+                  - type: object
+                    properties:
+                      paidOut:
+                        type: number
+                        description: The part of `cash` that is for complete sets and the shares of final questions.
   /v1/calc/position:
     post:
       operationId: calcPosition
@@ -158,8 +163,21 @@ paths:
                 allOf:
                   - $ref: "#/components/schemas/Prospects"
                   - type: object
-                    required: [paidIn]
-                    properties: { paidIn: { $ref: "#/components/schemas/Credits" } }
+                    required: [paidIn, due, holdings, moves]
+                    properties:
+                      paidIn: { $ref: "#/components/schemas/Credits" }
+                      due:
+                        type: number
+                        description: What the next sale pays for complete sets and the shares of final questions. The other figures include it.
+                      holdings: { type: array, items: { $ref: "#/components/schemas/Holding" } }
+                      moves:
+                        type: array
+                        items:
+                          allOf:
+                            - $ref: "#/components/schemas/UnsoldMove"
+                            - type: object
+                              required: [record]
+                              properties: { record: { type: integer, description: Its place in `records`. } }
   /v1/calc/signal-to-noise:
     post:
       operationId: calcSignalToNoise
@@ -269,6 +287,11 @@ components:
             questionId: { type: string, description: Your own id. By default its index. }
             title: { type: string, description: Ignored. }
             answers: { $ref: "#/components/schemas/Answers" }
+    OwnLiquidity:
+      type: number
+      description: >-
+        A `state` keeps the liquidity that it was last given, which is then the default. A lower one is
+        refused. A higher one adds liquidity, and the answer has the `deposit` for that.
     OwnMarket:
       type: object
       description: Give `state`, or else `indicators`, all of them open.
@@ -283,10 +306,10 @@ components:
       items: { type: string }
     OwnPosition:
       type: object
-      required: [state, liquidity, records]
+      required: [state, records]
       properties:
         state: { type: string }
-        liquidity: { type: number, description: The market's liquidity now. }
+        liquidity: { $ref: "#/components/schemas/OwnLiquidity" }
         records: { $ref: "#/components/schemas/Records" }
     Kept:
       allOf:
@@ -296,3 +319,6 @@ components:
           properties:
             record: { type: string, description: Opaque. Keep it with the account's position. }
             state: { type: string, description: Opaque. Keep it with the market. }
+            deposit:
+              type: number
+              description: If the state had less `liquidity` or none, what that adds to the market maker's worst case.

@@ -29,6 +29,8 @@ components:
         methodNotAllowed: "405. The route takes other methods, listed in `Allow`."
         insufficientFunds: "409. The balance does not cover it."
         stakeTooHigh: "409. The stake is above `maxStake`."
+        sharesTooFew: "409. The bet buys fewer shares than `minShares`."
+        priceAtLimit: "409. The answer is already priced as high as it can be."
         capExceeded: "409. Your worst case in a market for points would pass the cap."
         tournamentNotRunning: "409. The tournament has not started, or has ended."
         depositTooHigh: "409. The deposit is above `maxDeposit`."

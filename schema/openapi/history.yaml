@@ -73,4 +73,7 @@ components:
         - $ref: "#/components/schemas/View"
         - type: object
           required: [version, at]
-          properties: { version: { type: integer }, at: { $ref: "#/components/schemas/Time" } }
+          properties:
+            version: { type: integer }
+            at: { $ref: "#/components/schemas/Time" }
+            trade: { $ref: "#/components/schemas/Trade", description: If a bet or a sale made this version. }

@@ -52,8 +52,21 @@ components:
       description: >-
         `YES`, `NO`, `NA`, a number, a date in epoch milliseconds, or a level's index. `BELOW` and
         `ABOVE` stand for any number or date beyond `min` or `max`, "never" included. Resolving also
-        takes a level's name.
-      type: [string, number]
+        takes a level's name. With `NA` each market settles the question at its mean price over the
+        last seven days of trading, and an object gives that price instead.
+      oneOf:
+        - { type: string }
+        - { type: number }
+        - $ref: "#/components/schemas/PricedOutcome"
+    PricedOutcome:
+      type: object
+      description: >-
+        Resolves to a percentage: `probability` for a yes/no question, and for the other kinds
+        `distribution`, which has one for each answer and sums to 1. They are rounded to thousandths.
+      additionalProperties: false
+      properties:
+        probability: { $ref: "#/components/schemas/Probability" }
+        distribution: { type: array, items: { $ref: "#/components/schemas/Probability" } }
     Condition:
       type: object
       description: A stretch of the latent, open where an end is absent, or one scenario's index.
@@ -114,6 +127,10 @@ components:
           properties:
             loading: { $ref: "#/components/schemas/Loading" }
             loadings: { $ref: "#/components/schemas/Loadings" }
+            settlementPrice:
+              type: array
+              description: What a share of each answer pays, if the question is resolved without a real answer. For `NA` it is set once that is final.
+              items: { $ref: "#/components/schemas/Probability" }
             low:
               $ref: "#/components/schemas/Estimate"
               description: Full detail. When the latent is 2 sd below its mean.

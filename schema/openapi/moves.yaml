@@ -2,6 +2,7 @@ components:
   schemas:
     Move:
       oneOf:
+        - $ref: "#/components/schemas/BuyMove"
         - $ref: "#/components/schemas/LatentMove"
         - $ref: "#/components/schemas/EstimateMove"
         - $ref: "#/components/schemas/CurveMove"
@@ -10,6 +11,30 @@ components:
         - $ref: "#/components/schemas/WeightsMove"
         - $ref: "#/components/schemas/ScenarioMove"
         - $ref: "#/components/schemas/CloudMove"
+    BuyMove:
+      type: object
+      description: Buys shares of one answer, each of which pays 1 credit if it comes true. The latent and the other prices follow.
+      additionalProperties: false
+      required: [kind, answer, amount]
+      properties:
+        kind: { const: buy }
+        questionId: { type: string }
+        index: { $ref: "#/components/schemas/Index" }
+        answer: { $ref: "#/components/schemas/Answer" }
+        amount: { type: number, description: The credits to spend. }
+    Answer:
+      description: "`YES`, `NO`, a level's name or index, or a range."
+      oneOf:
+        - { type: string }
+        - { type: integer }
+        - $ref: "#/components/schemas/AnswerRange"
+    AnswerRange:
+      type: object
+      description: >-
+        Of a number or date, it is widened to whole bins, and stops just below a `to` that is a bin's
+        edge. Of levels, it is their indices, and includes both. An absent end is open.
+      additionalProperties: false
+      properties: { from: { type: number }, to: { type: number } }
     LatentMove:
       type: object
       description: The drag. Shifts and scales the latent, and every open price follows.
@@ -23,7 +48,9 @@ components:
         holdOthers: { type: boolean, description: Otherwise the other latents follow by their correlation. }
     EstimateMove:
       type: object
-      description: Moves one question. With `news` the latent and the other prices follow; with `price` they stay.
+      description: >-
+        Moves one question. `news` buys the shares that take it there, so the latent and the other
+        prices follow. `price` changes the model instead, and they stay.
       additionalProperties: false
       required: [kind]
       properties:

@@ -66,4 +66,6 @@ components:
                 has closed, and `ruling` one whose answer an admin gave, upheld or withdrew.
             read: { type: boolean }
             amount: { type: number, description: "A payout, a market's points, or a fill's stake." }
+            trade: { $ref: "#/components/schemas/Trade", description: For a fill. }
+            questions: { $ref: "#/components/schemas/PaidQuestions" }
             proposal: { $ref: "#/components/schemas/Proposal" }

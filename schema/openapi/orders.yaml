@@ -11,7 +11,9 @@ paths:
       operationId: placeOrder
       tags: [Standing orders]
       summary: Whenever the latent's mean or a price is past a threshold, move it back there
-      description: The budget is reserved until the order ends.
+      description: >-
+        The budget is reserved until the order ends. An order on a price is a limit order: it buys YES
+        while the price is `below` the threshold, or NO while it is `above`.
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/OrderTerms" } } }

@@ -85,7 +85,8 @@ paths:
       summary: Resolve a question, or correct it in the grace period (its creator or an admin)
       description: >-
         Once an admin has given an answer, or upheld one by giving it again, only an admin can
-        correct it, withdraw it or edit the question.
+        correct it, withdraw it or edit the question. A second correction or withdrawal takes an
+        admin too.
       parameters: [{ $ref: "#/components/parameters/id" }]
       requestBody:
         required: true
@@ -149,6 +150,7 @@ components:
         resolvedAt: { $ref: "#/components/schemas/Time" }
         finalAt: { type: integer, description: When the grace period ends. }
         resolvedByAdmin: { type: boolean, description: "An admin gave `outcome`, so only an admin can change it." }
+        corrected: { type: boolean, description: "An answer has been corrected or withdrawn, so only an admin can do that again." }
         rewordedAt: { type: integer, description: When its title or criteria last changed. }
     QuestionVersion:
       type: object

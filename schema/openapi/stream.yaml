@@ -68,24 +68,26 @@ components:
               type: string
               description: Changes when anything but prices does. Read the market again then.
     EventMessage:
-      type: object
-      required: [type, sequence, event, at, marketId]
-      properties:
-        type: { const: event }
-        sequence: { type: integer, description: Rises over the whole exchange. }
-        event:
-          enum:
-            [opened, bet, sale, indicator, liquidity, question, edited, proposal, order, cancelled,
-             settled, comment]
-        at: { $ref: "#/components/schemas/Time" }
-        marketId: { type: string }
-        version: { type: integer, description: If it made a new version of the market. }
-        accountId: { type: string }
-        questionId: { type: string }
-        amount: { type: number, description: "A bet's stake, or a sale's cash." }
-        latent:
-          $ref: "#/components/schemas/LatentView"
-          description: Afterwards. It may be absent from an event that is sent late, or that closes one of many questions at once.
+      allOf:
+        - $ref: "#/components/schemas/TradeFacts"
+        - type: object
+          required: [type, sequence, event, at, marketId]
+          properties:
+            type: { const: event }
+            sequence: { type: integer, description: Rises over the whole exchange. }
+            event:
+              enum:
+                [opened, bet, sale, indicator, liquidity, question, edited, proposal, order, cancelled,
+                 settled, comment]
+            at: { $ref: "#/components/schemas/Time" }
+            marketId: { type: string }
+            version: { type: integer, description: If it made a new version of the market. }
+            accountId: { type: string }
+            questionId: { type: string }
+            amount: { type: number, description: "A bet's stake, or a sale's cash." }
+            latent:
+              $ref: "#/components/schemas/LatentView"
+              description: Afterwards. It may be absent from an event that is sent late, or that closes one of many questions at once.
     AccountMessage:
       type: object
       required: [type, sequence, at, amount, balance]

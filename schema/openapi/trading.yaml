@@ -28,22 +28,16 @@ paths:
       operationId: sell
       tags: [Trading]
       summary: Sell some or all of your position
+      description: It sells your shares of open questions, and undoes as much of your other moves as needs no further cash.
       parameters: [{ $ref: "#/components/parameters/id" }]
       requestBody:
         content:
           application/json:
             schema:
-              type: object
-              additionalProperties: false
-              properties:
-                fraction: { type: number, minimum: 0, maximum: 1, description: Default 1. 0 only nets. }
-                minCash:
-                  type: number
-                  description: >-
-                    Default 0. Below 0 it allows paying in more. In a busy market a sale may return
-                    less than its dry run, but never less than this, and the rest is paid later.
-                expectedVersion: { type: integer }
-                dryRun: { type: boolean }
+              allOf:
+                - $ref: "#/components/schemas/SaleRequest"
+                - type: object
+                  properties: { expectedVersion: { type: integer }, dryRun: { type: boolean } }
       responses:
         "200":
           description: The sale.
@@ -74,13 +68,13 @@ paths:
                 allOf:
                   - $ref: "#/components/schemas/OwnPosition"
                   - type: object
-                    required: [version, balance, complete]
+                    required: [version, liquidity, balance, complete]
                     properties:
                       version: { type: integer }
                       balance: { type: number, description: What you can stake in this market. }
                       complete:
                         type: boolean
-                        description: False if the oldest trades are left out, past 2,047 or 16 MiB.
+                        description: False if the oldest moves are left out, past 2,047 or 16 MiB.
   /v1/markets/{id}/positions:
     get:
       operationId: listMarketPositions
@@ -143,6 +137,7 @@ components:
         move: { $ref: "#/components/schemas/Move" }
         budget: { type: number, description: Go only as far as this stake pays for. }
         maxStake: { type: number, description: Refuse if the stake is higher. }
+        minShares: { type: number, description: "For `buy` and `news`. Refuse if `shares` is lower." }
         expectedVersion: { type: integer, description: Refuse if the market has changed since. }
         dryRun: { type: boolean }
         detail:
@@ -152,14 +147,37 @@ components:
     BetAnswer:
       allOf:
         - $ref: "#/components/schemas/View"
+        - $ref: "#/components/schemas/PricedBet"
         - type: object
-          required: [stake, version, reach]
+          required: [version]
           properties:
-            stake: { type: number, description: A proven bound on the loss. It is paid at once. }
             worstLoss: { type: number, description: "That bound in a market for points, where `stake` is 0." }
             version: { type: integer, description: "After the bet. For a dry run, the one quoted." }
-            reach: { type: number, description: The part of the move made. Below 1 where the budget ran out. }
-            slip: { $ref: "#/components/schemas/Slip" }
+            completeSets:
+              type: number
+              description: >-
+                Credits paid back at once, because you now held a share of every answer. Absent if 0,
+                and in a dry run.
+    PricedBet:
+      type: object
+      required: [stake, reach]
+      properties:
+        stake: { type: number, description: What the bet costs and the most that it can lose. It is paid at once. }
+        reach: { type: number, description: The part of the move made. Below 1 where the budget ran out. }
+        shares: { type: number, description: "For `buy` and `news`, what it pays if it is right." }
+        sharesByAnswer: { $ref: "#/components/schemas/ShareCounts" }
+        answer:
+          $ref: "#/components/schemas/Answer"
+          description: What the shares are of, if that is one answer or range. A range is in whole bins.
+        surcharge:
+          type: number
+          description: The part of the stake that is due to trading against a provisional answer. Absent if 0.
+        shortfall: { enum: [limit], description: The market could not go as far as was asked. }
+        slip: { $ref: "#/components/schemas/Slip" }
+    ShareCounts:
+      type: array
+      description: "The shares of each answer: NO and YES; the lower tail, each bin and the upper tail; or each level."
+      items: { type: number }
     Slip:
       type: object
       required: [expectedLoss, likelyLoss, expectedProfit, lossChance]
@@ -178,41 +196,97 @@ components:
         type: object
         required: [y, profit]
         properties: { y: { type: number }, profit: { type: number } }
+    SaleRequest:
+      type: object
+      properties:
+        fraction: { type: number, minimum: 0, maximum: 1, description: Default 1. 0 only nets. }
+        questionId: { type: string, description: Sell only this question's shares. }
+        only: { enum: [moves], description: "Keep the shares, and sell only the other moves." }
+        minCash: { type: number, description: Default 0. Below 0 it allows paying in more. }
     Sale:
       type: object
-      required: [cash, sold]
+      required: [cash, sold, shareCash, left]
       properties:
         cash: { $ref: "#/components/schemas/Credits" }
-        sold: { type: number, description: The fraction that was sold. }
-        shortfall: { enum: [closedQuestion, limit], description: Why less was sold than was asked. }
+        shareCash: { type: number, description: The part of `cash` that shares brought. }
+        sold: { type: number, description: "The fraction of the moves that was sold, or of the shares if no move was." }
+        shortfall:
+          enum: [closedQuestion, limit, cash]
+          description: Why less was sold than was asked. `cash` means that selling more moves would need more credits.
+        left:
+          type: object
+          description: What is still held afterwards.
+          required: [holdings, moves]
+          properties:
+            holdings: { type: array, items: { type: string }, description: The ids of the questions with shares. }
+            moves: { type: number, description: The fraction of the unsold moves. 0 if there are none. }
     SaleAnswer:
       allOf:
         - $ref: "#/components/schemas/View"
         - $ref: "#/components/schemas/Sale"
         - { type: object, required: [version], properties: { version: { type: integer } } }
-    Bet:
+    TradeKind:
+      enum: [buy, latent, news, price, curve, conditional, state, weights, scenario, cloud, sale]
+    TradedShares:
+      type: array
+      description: What it bought, or as negative numbers what it sold. Absent if it traded no shares.
+      items:
+        type: object
+        required: [questionId, shares]
+        properties:
+          questionId: { type: string }
+          shares: { $ref: "#/components/schemas/ShareCounts" }
+    TradeFacts:
       type: object
-      required: [marketId, version, account, at, kind, amount]
+      description: What a trade was.
       properties:
-        marketId: { type: string }
-        marketTitle: { type: string }
-        version: { type: integer, description: The market's version after it. }
-        account: { $ref: "#/components/schemas/Person" }
-        at: { $ref: "#/components/schemas/Time" }
-        kind: { enum: [latent, news, price, curve, conditional, state, weights, scenario, cloud, sale] }
-        amount: { type: number, description: "A bet's stake, or a sale's cash." }
-        questionId: { type: string, description: For a bet on one question. }
-        questionTitle: { type: string, description: That question's title when the bet was made. }
-        reworded: { type: boolean, description: Its title or criteria are no longer what they were then. }
-        sold: { type: number }
+        kind: { $ref: "#/components/schemas/TradeKind" }
+        questionId: { type: string, description: "For a bet on one question, or a sale of its shares alone." }
+        shares: { $ref: "#/components/schemas/TradedShares" }
+        answer:
+          $ref: "#/components/schemas/Answer"
+          description: What its shares are of, if that is one answer or range.
+        completeSets: { type: number, description: The credits that a purchase paid back at once. }
+        sold: { type: number, description: "For a sale, the fraction sold." }
+        soldMoves: { type: boolean, description: "Set in a sale that undid moves, with or without shares." }
         orderId: { type: string, description: The standing order that it filled. }
-        before: { $ref: "#/components/schemas/BetSubject" }
-        after: { $ref: "#/components/schemas/BetSubject" }
+        counterOrderId:
+          type: string
+          description: The order that it was matched with. The market maker took no part, so no price moved.
+    Trade:
+      allOf:
+        - $ref: "#/components/schemas/TradeFacts"
+        - type: object
+          required: [kind, account, amount]
+          properties:
+            account: { $ref: "#/components/schemas/Person" }
+            amount: { type: number, description: "A bet's stake, or a sale's cash." }
+            questionTitle: { type: string, description: The question's title when the trade was made. }
+            reworded: { type: boolean, description: Its title or criteria are no longer what they were then. }
+    Bet:
+      allOf:
+        - $ref: "#/components/schemas/Trade"
+        - type: object
+          required: [marketId, version, at]
+          properties:
+            marketId: { type: string }
+            marketTitle: { type: string }
+            version: { type: integer, description: The market's version after it. }
+            at: { $ref: "#/components/schemas/Time" }
+            before: { $ref: "#/components/schemas/BetSubject" }
+            after: { $ref: "#/components/schemas/BetSubject" }
+            byLoadings:
+              type: boolean
+              description: Set where it moved the latent by changing loadings, which needs no price to move.
     BetSubject:
-      description: The latent, and the estimate of the question bet on.
+      description: The latent, and the estimate and loading of the question bet on.
       allOf:
         - $ref: "#/components/schemas/LatentView"
         - $ref: "#/components/schemas/Estimate"
+        - type: object
+          properties:
+            loading: { $ref: "#/components/schemas/Loading" }
+            loadings: { $ref: "#/components/schemas/Loadings" }
     Position:
       type: object
       required: [marketId, marketTitle, account, betCount, paidIn, settled]
@@ -225,7 +299,7 @@ components:
         paidIn:
           type: number
           description: >-
-            Stakes less cash taken out. In a market for points nothing is paid, and it is the bound on
+            All that was paid for shares and moves, less cash taken out. In a market for points nothing is paid, and it is the bound on
             the loss that counts against the cap. Once settled, minus the profit.
         settled: { type: boolean }
         profit:
@@ -236,9 +310,54 @@ components:
         prospects:
           $ref: "#/components/schemas/Prospects"
           description: For your own unsettled positions.
+        holdings:
+          type: array
+          description: For your own positions. Your shares, question by question, until they are paid.
+          items:
+            allOf:
+              - $ref: "#/components/schemas/Holding"
+              - { type: object, required: [questionTitle], properties: { questionTitle: { type: string } } }
+        moves:
+          type: array
+          description: For your own positions. Your newest other bets that are not sold in full, oldest first.
+          items:
+            allOf:
+              - $ref: "#/components/schemas/UnsoldMove"
+              - type: object
+                required: [version, at, kind]
+                properties:
+                  version: { type: integer }
+                  at: { $ref: "#/components/schemas/Time" }
+                  kind: { $ref: "#/components/schemas/TradeKind" }
+                  questionId: { type: string }
+                  questionTitle: { type: string }
+                  reworded: { type: boolean }
+    Holding:
+      type: object
+      required: [questionId, shares, cost, value, profit, sellable]
+      properties:
+        questionId: { type: string }
+        shares: { $ref: "#/components/schemas/ShareCounts" }
+        answer:
+          $ref: "#/components/schemas/Answer"
+          description: What they are of, if that is one answer or range.
+        cost: { type: number, description: What was paid for those that are still held. }
+        value:
+          type: number
+          description: What selling them would return. Once the question is closed, what they can be expected to pay.
+        profit: { type: number, description: "`value` less `cost`." }
+        sellable: { type: boolean, description: Whether the question is open. }
+    UnsoldMove:
+      type: object
+      required: [share, cost, value, profit]
+      properties:
+        share: { type: number, description: The fraction of it that is still held. }
+        cost: { type: number, description: That fraction of its stake. }
+        value: { type: number, description: What that can be expected to pay at the market's prices. }
+        profit: { type: number, description: "`value` less `cost`." }
     Prospects:
       type: object
-      description: The first three are what a position may yet pay out, if no more questions end N/A.
+      description: The first three are what a position may yet pay out, shares included.
       required: [expectedValue, worstCase, bestCase, saleCash, lockedInProfit, sellable]
       properties:
         expectedValue: { type: number }
