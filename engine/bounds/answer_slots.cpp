@@ -13,7 +13,7 @@ AnswerSlots::AnswerSlots(CoupledLegs legs)
     : legs_(std::move(legs)), zeros_(legs_.secondBefore.nodes()) {
   const std::size_t indicators = legs_.secondBefore.indicators();
   std::size_t count = 1;
-  for (std::size_t i = 0; i < indicators; ++i) count += legs_.secondBefore.categories(i) + 1;
+  for (std::size_t i = 0; i < indicators; ++i) count += legs_.secondBefore.categories(i);
   // The slots point into it.
   answers_.reserve(count);
   addAnswer(legs_.firstBefore.logWeights, legs_.firstAfter.logWeights,
@@ -33,8 +33,7 @@ AnswerSlots::AnswerSlots(CoupledLegs legs)
       addAnswer(row(legs_.firstBefore), row(legs_.firstAfter), row(legs_.secondBefore),
                 row(legs_.secondAfter));
     }
-    answers_.emplace_back().fill(zeros_.data());
-    slots_.push_back({std::span(answers_).last(categories + 1), changed, differs});
+    slots_.push_back({std::span(answers_).last(categories), changed, differs});
   }
 }
 

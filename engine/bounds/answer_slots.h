@@ -37,7 +37,7 @@ struct SlopeCut {
 class AnswerSlots {
  public:
   struct Slot {
-    // The last is N/A, but in the slot for the weights.
+    // The first slot is for the weights, and has one.
     std::span<const AnswerRows> answers;
     // Whether either leg changes it.
     bool changed = false;

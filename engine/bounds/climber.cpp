@@ -17,8 +17,7 @@ bool hasRow(const Mixture& mixture, std::size_t indicator, Category category) {
 
 }  // namespace
 
-Climber::Climber(std::span<const LogTerm> terms, bool withNa)
-    : terms_(terms), first_(withNa ? kLeftOut : 0) {
+Climber::Climber(std::span<const LogTerm> terms) : terms_(terms) {
   for (const LogTerm& term : terms) {
     categories_.resize(std::max(categories_.size(), term.mixture->indicators()));
     for (std::size_t i = 0; i < term.mixture->indicators(); ++i) {
@@ -39,7 +38,7 @@ double Climber::climb(Outcome& outcome) {
     for (std::size_t turn = 0; turn < categories_.size(); ++turn) {
       const std::size_t i = (start + turn) % categories_.size();
       add(i, outcome[i], -1);
-      for (Category c = first_; c < categories_[i]; ++c) {
+      for (Category c = 0; c < categories_[i]; ++c) {
         const double value = c == outcome[i] ? best : valueWith(i, c);
         if (value > best + 1e-9) best = value, outcome[i] = c, improved = true;
       }
@@ -77,7 +76,7 @@ std::size_t Climber::mostTelling(const Outcome& outcome) {
   std::pair best(-std::numeric_limits<double>::infinity(), std::size_t{0});
   for (std::size_t i = 0; i < categories_.size(); ++i) {
     add(i, outcome[i], -1);
-    for (Category c = first_; c < categories_[i]; ++c) best = std::max(best, {valueWith(i, c), i});
+    for (Category c = 0; c < categories_[i]; ++c) best = std::max(best, {valueWith(i, c), i});
     add(i, outcome[i], 1);
   }
   return best.second;

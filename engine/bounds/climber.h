@@ -11,7 +11,7 @@ namespace lavex {
 // Hill climbing on a sum of log probabilities, one indicator at a time. It proves nothing.
 class Climber {
  public:
-  Climber(std::span<const LogTerm> terms, bool withNa);
+  explicit Climber(std::span<const LogTerm> terms);
 
   // Changes `outcome` until no single change raises the sum, and returns that sum.
   double climb(Outcome& outcome);
@@ -24,7 +24,6 @@ class Climber {
   std::span<const LogTerm> terms_;
   // How many each indicator has.
   std::vector<Category> categories_;
-  Category first_;
   std::vector<std::vector<double>> sums_;
   std::vector<double> scratch_;
 };

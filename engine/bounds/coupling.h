@@ -16,7 +16,7 @@ struct CoupledLegs {
 };
 
 // A proven bound on weight * log(firstBefore / firstAfter) + log(secondBefore / secondAfter) over
-// all outcomes, N/A included. An `effort` of 1 allows some 30 ms for splitting the outcomes into
+// all outcomes. An `effort` of 1 allows some 30 ms for splitting the outcomes into
 // cells, which stops once the bound is down to `enough`. docs/netting.md has the proof.
 double boundCoupledLegs(CoupledLegs legs, double effort, double enough);
 

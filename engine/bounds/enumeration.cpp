@@ -9,14 +9,14 @@
 namespace lavex {
 namespace {
 
-// Each indicator's number of cases, where N/A comes after the categories.
-std::vector<int> casesPerIndicator(std::span<const LogTerm> terms, bool withNa) {
+// Each indicator's number of answers, or 1 if no term has rows for it.
+std::vector<int> casesPerIndicator(std::span<const LogTerm> terms) {
   std::vector<int> cases;
   for (const LogTerm& term : terms) {
     cases.resize(std::max(cases.size(), term.mixture->indicators()), 1);
     for (std::size_t i = 0; i < term.mixture->indicators(); ++i) {
       const int categories = term.mixture->categories(i);
-      if (categories > 0) cases[i] = categories + (withNa ? 1 : 0);
+      if (categories > 0) cases[i] = categories;
     }
   }
   return cases;
@@ -123,14 +123,14 @@ void addTerm(const LogTerm& term, const std::array<std::vector<std::size_t>, 2>&
 
 }  // namespace
 
-double countOutcomes(std::span<const LogTerm> terms, bool withNa) {
+double countOutcomes(std::span<const LogTerm> terms) {
   double count = 1;
-  for (const int cases : casesPerIndicator(terms, withNa)) count *= cases;
+  for (const int cases : casesPerIndicator(terms)) count *= cases;
   return count;
 }
 
-double enumerateMaximum(std::span<const LogTerm> terms, bool withNa) {
-  const std::vector<int> cases = casesPerIndicator(terms, withNa);
+double enumerateMaximum(std::span<const LogTerm> terms) {
+  const std::vector<int> cases = casesPerIndicator(terms);
   std::vector<std::size_t> order;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     if (cases[i] > 1) order.push_back(i);

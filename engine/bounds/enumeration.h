@@ -14,10 +14,10 @@ struct LogTerm {
 };
 
 // How many outcomes there are, over the indicators that have rows in any of the terms.
-double countOutcomes(std::span<const LogTerm> terms, bool withNa);
+double countOutcomes(std::span<const LogTerm> terms);
 
 // The exact maximum of the terms' sum over those outcomes. An indicator without rows in a mixture
 // is left out of it. It takes a matrix product per term: outcomes * nodes multiplications.
-double enumerateMaximum(std::span<const LogTerm> terms, bool withNa);
+double enumerateMaximum(std::span<const LogTerm> terms);
 
 }  // namespace lavex

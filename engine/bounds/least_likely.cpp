@@ -52,7 +52,7 @@ double leastLogProbability(const Mixture& mixture) {
   constexpr double kEnumeratedMax = 1 << 16;
   constexpr int kRounds = 24;
   const std::array terms{LogTerm{&mixture, -1}};
-  if (countOutcomes(terms, false) <= kEnumeratedMax) return -enumerateMaximum(terms, false);
+  if (countOutcomes(terms) <= kEnumeratedMax) return -enumerateMaximum(terms);
 
   std::vector<double> logQ = leastAtEachNode(mixture);
   double bound = logSumExp(logQ);

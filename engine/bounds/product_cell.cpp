@@ -9,8 +9,7 @@
 namespace lavex {
 namespace {
 
-// With N/A.
-constexpr std::size_t kYesNoAnswers = 3;
+constexpr std::size_t kYesNoAnswers = 2;
 
 bool awaitsPin(const AnswerSlots::Slot& slot) { return slot.differs && slot.answers.size() > 1; }
 
@@ -64,7 +63,7 @@ ProductCell::ProductCell(const AnswerSlots& answers)
     : slots(answers.slots()), slopes_(Slopes::any(answers.nodes())) {}
 
 bool ProductCell::suits(const AnswerSlots& answers) {
-  constexpr double kPinnedOutcomesMax = 81;
+  constexpr double kPinnedOutcomesMax = 64;
   double outcomes = 1;
   for (const AnswerSlots::Slot& slot : answers.slots()) {
     if (slot.differs) outcomes *= static_cast<double>(slot.answers.size());

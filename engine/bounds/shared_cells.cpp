@@ -117,7 +117,13 @@ void SharedCells::add(LegTable leg) {
   std::size_t changed = 0;
   for (std::size_t i = 0; i < indicators(); ++i) changed += leg.ratio.categories(i) > 0 ? 1 : 0;
   const std::vector<Extremes> cells = extremesOf(leg);
-  changed > 1 ? addAllAtOnce(leg, cells) : addAnswerByAnswer(leg, cells);
+  if (changed > 1) return addAllAtOnce(leg, cells);
+  if (changed == 1) return addAnswerByAnswer(leg, cells);
+  const MonotoneParts parts(leg.ratio.logWeights);
+  Logs storage;
+  for (std::size_t c = 0; c < cells.size(); ++c) {
+    ledgers_[c].common += leg.liquidity * cells[c].bound(leg.mean, parts, storage);
+  }
 }
 
 // A cut limits the steps from above in the cell below it, and from below in the cell above it.
@@ -156,23 +162,14 @@ std::vector<SharedCells::Extremes> SharedCells::extremesOf(LegTable& leg) const 
 
 void SharedCells::addAnswerByAnswer(const LegTable& leg, std::span<const Extremes> cells) {
   Logs storage;
-  const auto lossesOf = [&](const Logs& ratio) {
-    const MonotoneParts parts(ratio);
-    std::vector<double> losses(cells.size());
-    for (std::size_t c = 0; c < cells.size(); ++c) {
-      losses[c] = leg.liquidity * cells[c].bound(leg.mean, parts, storage);
-    }
-    return losses;
-  };
-  const std::vector<double> leftOut = lossesOf(leg.ratio.logWeights);
-  for (std::size_t c = 0; c < cells.size(); ++c) ledgers_[c].common += leftOut[c];
   for (std::size_t i = 0; i < indicators(); ++i) {
     for (int answer = 0; answer < leg.ratio.categories(i); ++answer) {
       Logs ratio = leg.ratio.logWeights;
       addScaled(ratio, 1, leg.ratio.row(i, answer));
-      const std::vector<double> losses = lossesOf(ratio);
+      const MonotoneParts parts(ratio);
       for (std::size_t c = 0; c < cells.size(); ++c) {
-        ledgers_[c].byAnswer[firstAnswer_[i] + answer] += losses[c] - leftOut[c];
+        ledgers_[c].byAnswer[firstAnswer_[i] + answer] +=
+            leg.liquidity * cells[c].bound(leg.mean, parts, storage);
       }
     }
   }
@@ -212,7 +209,7 @@ void SharedCells::boundInCell(std::size_t cell, std::span<const double> worths,
     std::vector<KnapsackChoice> choices;
     std::vector<std::uint32_t> ends;
     for (std::size_t i = 0; i < indicators(); ++i) {
-      choices.push_back({zeros.data(), zeros.data(), 0});
+      if (firstAnswer_[i] == firstAnswer_[i + 1]) continue;
       for (std::size_t place = firstAnswer_[i]; place < firstAnswer_[i + 1]; ++place) {
         choices.push_back(
             {&worths[place * most.size()], zeros.data(), side * cuts_[c].sizes[place]});

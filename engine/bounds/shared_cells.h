@@ -42,7 +42,7 @@ class SharedCells {
   SharedCells(const Mixture& reference, std::size_t cuts, std::span<const double> multipliers);
 
   void add(LegTable leg);
-  // Over all outcomes, N/A included.
+  // Over all outcomes.
   double bound() const;
 
  private:
@@ -65,7 +65,7 @@ class SharedCells {
   std::vector<Extremes> extremesOf(LegTable& leg) const;
   void addAnswerByAnswer(const LegTable& leg, std::span<const Extremes> cells);
   void addAllAtOnce(const LegTable& leg, std::span<const Extremes> cells);
-  // At each node, the most that one worth for each answer adds up to in a cell. N/A is worth 0.
+  // At each node, the most that one worth for each answer adds up to in a cell.
   void boundInCell(std::size_t cell, std::span<const double> worths, std::span<double> most) const;
 
   std::size_t indicators() const { return firstAnswer_.size() - 1; }

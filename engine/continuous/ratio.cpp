@@ -107,7 +107,7 @@ class RatioBound {
     const auto& [above, below] = tables;
     const double affordable = kEnumerationWorkMax * (comparison_.anyBinned ? 8 : 1);
     if (mustBeExact() || comparison_.outcomes * above.nodes() <= affordable) {
-      return enumerateMaximum(std::array{LogTerm{&above, 1}, LogTerm{&below, -1}}, false);
+      return enumerateMaximum(std::array{LogTerm{&above, 1}, LogTerm{&below, -1}});
     }
     constexpr double kSlackAccepted = 0.1;
     // Many changed bins give likelihoods of several peaks, on which cells gain little.
@@ -146,8 +146,6 @@ double boundLogRatio(const Side& numerator, const Side& denominator, EnvelopeCac
                                               withoutUnknownBins(denominator), unshared));
 }
 
-// Closed curves are the same on both sides, so the loss is a ratio of joint probabilities. N/A
-// sums both over an indicator's answers, so it is never the worst case.
 double boundLoss(const Parameters& before, const Parameters& after, const Roster& known,
                  EnvelopeCache& cache) {
   const Side numerator = Side::of(before, before.frame, known);

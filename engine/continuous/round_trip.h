@@ -5,8 +5,8 @@
 
 namespace lavex::continuous {
 
-// A proven bound on the summed loss of two legs, over every outcome that `known` allows, N/A
-// included. It is tight where one leg opposes the other. Infinity where its tables would not fit.
+// A proven bound on the summed loss of two legs, over every outcome that `known` allows.
+// It is tight where one leg opposes the other. Infinity where its tables would not fit.
 double boundRoundTrip(const Passage& first, const Passage& second, const Roster& known,
                       BoundEffort effort);
 

@@ -6,8 +6,8 @@
 
 namespace lavex::continuous {
 
-// A proven bound on the summed loss of any legs, over every outcome that `known` allows, N/A
-// included. A `share` of 1 allows some 30 ms. However small it is, a leg takes about 15 µs at 50
+// A proven bound on the summed loss of any legs, over every outcome that `known` allows.
+// A `share` of 1 allows some 30 ms. However small it is, a leg takes about 15 µs at 50
 // questions. Infinity where even that would be too much work.
 double boundSummedLoss(std::span<const Passage> legs, const Roster& known, double share);
 

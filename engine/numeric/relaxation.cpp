@@ -1,5 +1,7 @@
 #include "engine/numeric/relaxation.h"
 
+#include <limits>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/numeric/relaxation.cpp"
 #include <hwy/foreach_target.h>
@@ -14,12 +16,14 @@ void relaxPicksKernel(std::span<const RelaxedSlot> slots, const double* sizes, d
   constexpr std::size_t kUnroll = 4;
   static_assert(kRelaxedNodes % (kUnroll * kLanes) == 0);
   const Vec zero = splat(0);
+  const Vec highest = splat(std::numeric_limits<double>::max());
+  const Vec lowest = zero - highest;
   for (std::size_t k = 0; k < nodes; k += kUnroll * kLanes) {
     Vec greatestSum[kUnroll] = {zero, zero, zero, zero};
     Vec leastSum[kUnroll] = {zero, zero, zero, zero};
     for (const RelaxedSlot& slot : slots) {
-      Vec top[kUnroll] = {zero, zero, zero, zero};
-      Vec bottom[kUnroll] = {zero, zero, zero, zero};
+      Vec top[kUnroll] = {lowest, lowest, lowest, lowest};
+      Vec bottom[kUnroll] = {highest, highest, highest, highest};
       const double* size = sizes + slot.firstChoice;
       for (std::size_t at = k; at < slot.worths.size(); at += nodes, ++size) {
         const Vec price = splat(multiplier * *size);

@@ -8,7 +8,7 @@ namespace lavex {
 // Tables for relaxPicks() have a multiple of this many nodes.
 inline constexpr std::size_t kRelaxedNodes = 32;
 
-// A slot of a knapsack, which is filled with one of its choices or left empty.
+// A slot of a knapsack, which is filled with one of its choices. It has at least one.
 struct RelaxedSlot {
   // Each choice's worth at each node, choice after choice.
   std::span<const double> worths;

@@ -39,7 +39,7 @@ std::vector<Leg> legsOf(std::span<const Part> runs) {
 // Nothing where the real tables prove too large.
 std::optional<double> exactLoss(std::span<const Leg> legs, const Roster& known) {
   try {
-    return withMargin(enumerateMaximum(LossTerms(legs, known).terms(), false), legs, known);
+    return withMargin(enumerateMaximum(LossTerms(legs, known).terms()), legs, known);
   } catch (const Refusal& refusal) {
     if (refusal.code() != "tooSharp") throw;
     return std::nullopt;

@@ -166,7 +166,7 @@ std::vector<double> lossesOneByOne(std::span<const Outcome> outcomes, std::span<
 
 // The greatest sum of the terms that can be climbed to from the best trial and the two extremes.
 double climbedMaximum(std::span<const LogTerm> terms, const Trials& trials, std::size_t bestTrial) {
-  Climber climber(terms, false);
+  Climber climber(terms);
   std::vector<double> found;
   for (const std::size_t t : {bestTrial, trials.outcomes.size() - 2, trials.outcomes.size() - 1}) {
     Outcome outcome = trials.outcomes[t];
@@ -282,7 +282,7 @@ Prospects prospectsOf(const Position& position, const State& now, bool mayTabula
     LossTerms loss(legs, known);
     loss.add(shares.open, known);
     const auto greatest = [&](std::span<const LogTerm> terms, std::size_t bestTrial) {
-      return isExact ? enumerateMaximum(terms, false) : climbedMaximum(terms, trials, bestTrial);
+      return isExact ? enumerateMaximum(terms) : climbedMaximum(terms, trials, bestTrial);
     };
     std::vector<LogTerm> gains(loss.terms().begin(), loss.terms().end());
     for (LogTerm& term : gains) term.coefficient = -term.coefficient;

@@ -57,8 +57,7 @@ double enumerated(const Ratio& ratio) {
   };
   const Mixture top = asMixture(ratio.top);
   const Mixture bottom = asMixture(ratio.bottom);
-  return enumerateMaximum(std::array{LogTerm{&top, ratio.scale}, LogTerm{&bottom, -ratio.scale}},
-                          false);
+  return enumerateMaximum(std::array{LogTerm{&top, ratio.scale}, LogTerm{&bottom, -ratio.scale}});
 }
 
 double worstCase(const Ratio& ratio) {

@@ -40,7 +40,7 @@ double dragSeconds(const Report& report, const StatePtr& state, bool cold) {
 void measureFactors(Report& report) {
   using enum FactorBet;
   constexpr std::array kDrags{shift, held, narrow, widen, tilt, cloud};
-  for (const FactorBet kind : {shift, held, narrow, widen, tilt, cloud, news, price, loadings}) {
+  for (const FactorBet kind : {shift, held, narrow, widen, tilt, cloud, price, loadings}) {
     measureFactorSlack(report, fmt::format("2 latents × 50, {}", nameOf(kind)), 2, {50},
                        std::array{kind}, 12, kind <= cloud ? std::optional(1.25) : std::nullopt);
   }

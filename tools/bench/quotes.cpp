@@ -150,13 +150,12 @@ void measureAgainstEnumeration(Report& report) {
     const double round = report.secondsPerCall([&] {
       for (const Leg& leg : legs) keep(worstLossOf(leg, state->roster()));
     });
-    report.add(
-        {.name = fmt::format("16: a {}'s stake", nameOf(kind)),
-         .value = round / static_cast<double>(legs.size()),
-         .baselineName = "enumeration",
-         .baseline = report.secondsPerCall([&] { keep(enumerateMaximum(terms.terms(), false)); }),
-         .speedup = true,
-         .atLeast = 100});
+    report.add({.name = fmt::format("16: a {}'s stake", nameOf(kind)),
+                .value = round / static_cast<double>(legs.size()),
+                .baselineName = "enumeration",
+                .baseline = report.secondsPerCall([&] { keep(enumerateMaximum(terms.terms())); }),
+                .speedup = true,
+                .atLeast = 100});
   }
 }
 

@@ -84,7 +84,7 @@ void measureScenarioTime(Report& report, std::size_t size, ScenarioBet kind,
 
 void measureScenarios(Report& report) {
   using enum ScenarioBet;
-  constexpr std::array kBets{weights, news, price, conditional, state, proposal};
+  constexpr std::array kBets{weights, price, conditional, state, proposal};
   measureScenarioSlack(report, {"2 scenarios", 2, 2}, std::array{weights}, 1.01, 1.01);
   measureScenarioSlack(report, {"2, a third closed", 2, 2, 0, 0.34}, std::array{weights}, 1.01,
                        1.01);
@@ -97,8 +97,8 @@ void measureScenarios(Report& report) {
     measureScenarioSlack(report, set, kBets, 1.1, 1.5);
   }
   using workload::BetKind;
-  constexpr std::array kPeers{BetKind::drag,  BetKind::news,  BetKind::price,
-                              BetKind::curve, BetKind::state, BetKind::state};
+  constexpr std::array kPeers{BetKind::drag, BetKind::price, BetKind::curve, BetKind::state,
+                              BetKind::state};
   for (const std::size_t size :
        report.quick() ? std::vector<std::size_t>{4} : std::vector<std::size_t>{8, 51, 200}) {
     for (std::size_t kind = 0; kind < kBets.size(); ++kind)

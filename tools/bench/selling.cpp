@@ -50,9 +50,11 @@ std::optional<double> shareFreed(const SaleRow& row, std::size_t unresolved, int
                           random, openState(workload::evenTerms(unresolved + resolved)), resolved)};
   tradeInTurns(random, holder, row.bets, row.own, row.othersEach, row.others);
   const double staked = holder.position.paidIn.credits();
-  const double cash = holder.sell(1).cash.credits();
-  const double best =
-      staked - workload::worstLossFound(random, holder.legs(), holder.now->roster(), true);
+  const Sale sale = holder.sell(1);
+  const double cash = (sale.cash - sale.shareCash).credits();
+  const double best = staked -
+                      workload::worstLossFound(random, holder.legs(), holder.now->roster()) -
+                      holder.charges().credits();
   ensure(cash <= best + 1e-9, "no sale frees cash that could be lost");
   return best > 0.01 ? std::optional(cash / best) : std::nullopt;
 }

@@ -11,16 +11,12 @@ namespace lavex::bench {
 void Slack::add(workload::Random& random, const StatePtr& state, const Move& move) {
   constexpr double kLiquidity = 1e5;
   const Quote quote = quoteBet(state, kLiquidity, move);
-  // N/A can be the worst case only with scenarios, and a closed question.
-  const bool withNa = state->family() == Family::scenarios &&
-                      std::ranges::any_of(state->roster(), [](const Indicator& indicator) {
-                        return !indicator.isOpen() && !indicator.isFinal();
-                      });
+  const double stake = (quote.stake - quote.charge).credits();
   const double worst = workload::worstLossFound(
-      random, std::array{Leg{state, quote.after, kLiquidity}}, state->roster(), withNa);
-  ensure(quote.stake.credits() >= worst, "no stake is below a loss that can happen");
+      random, std::array{Leg{state, quote.after, kLiquidity}}, state->roster());
+  ensure(stake >= worst, "no stake is below a loss that can happen");
   // Below this, the ratio would measure rounding.
-  if (worst > 1) ratios_.push_back(quote.stake.credits() / worst);
+  if (worst > 1) ratios_.push_back(stake / worst);
 }
 
 void Slack::report(Report& report, const std::string& name, std::optional<double> medianMax,

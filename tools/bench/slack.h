@@ -10,7 +10,7 @@
 
 namespace lavex::bench {
 
-// The stakes of many bets, each over the worst case found for it.
+// The stakes of many parameter moves, each less its charge and over the worst case found for it.
 class Slack {
  public:
   void add(workload::Random& random, const StatePtr& state, const Move& move);

@@ -31,7 +31,6 @@ constexpr std::array kStakeRows{
     StakeRow{"narrow", BetKind::narrow, Obstacle::none, 1.001, 1.001},
     StakeRow{"price", BetKind::price, Obstacle::none, 1.001, 1.001},
     StakeRow{"widen", BetKind::widen, Obstacle::none, 1.02, 1.15},
-    StakeRow{"news", BetKind::news, Obstacle::none, 1.02, 1.15},
     StakeRow{"curve", BetKind::curve, Obstacle::none, 1.02, 1.15},
     StakeRow{"state", BetKind::state, Obstacle::none, 1.1, 1.5},
     StakeRow{"drag with a third pending", BetKind::drag, Obstacle::pending, 1.1, 1.5},
@@ -55,7 +54,7 @@ std::optional<double> stakeRatio(const StakeRow& row, workload::MarketShape shap
       row.kind == BetKind::shift || row.kind == BetKind::narrow || row.kind == BetKind::widen;
   if (stopped ? isPureDrag : row.obstacle == Obstacle::limit) return std::nullopt;
   const double worst = workload::worstLossFound(
-      random, std::array{Leg{state, quote.after, kLiquidity}}, state->roster(), false);
+      random, std::array{Leg{state, quote.after, kLiquidity}}, state->roster());
   ensure(quote.stake.credits() >= worst, "no stake is below a loss that can happen");
   // Below this, the ratio would measure rounding.
   return worst > 1 ? std::optional(quote.stake.credits() / worst) : std::nullopt;

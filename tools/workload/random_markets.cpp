@@ -186,12 +186,12 @@ Quote randomBet(Random& random, const StatePtr& state, BetKind kind, double liqu
   }
 }
 
-Outcome randomOutcome(Random& random, const State& state, double naShare) {
+Outcome randomOutcome(Random& random, const State& state, double leftOutShare) {
   Outcome outcome;
   for (const Indicator& indicator : state.roster()) {
     const auto any = static_cast<Category>(random.below(indicator.answers.categories()));
-    outcome.push_back(indicator.isFinal() ? indicator.value
-                                          : (random.chance(naShare) ? kLeftOut : any));
+    outcome.push_back(indicator.isDetermined() ? indicator.value
+                                               : (random.chance(leftOutShare) ? kLeftOut : any));
   }
   return outcome;
 }

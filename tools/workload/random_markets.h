@@ -45,7 +45,8 @@ StatePtr randomMarket(Random& random, const MarketShape& shape);
 // With `bins`, they are numeric questions instead.
 ModelTerms evenTerms(std::size_t indicators, Link link = Link::probit, int bins = 0);
 
-// Finalizes the last `count` indicators as drawn from the market's own belief, some as N/A.
+// Finalizes the last `count` indicators as drawn from the market's own belief, but for a few
+// that are settled at their price.
 StatePtr resolveLast(Random& random, StatePtr state, std::size_t count);
 
 std::size_t anyOpen(Random& random, const State& state);
@@ -57,6 +58,7 @@ Move firstTaken(const State& state, const std::function<Move()>& trial);
 Estimate nudged(Random& random, const Estimate& estimate, double size);
 
 // A `drag` shifts and scales, and a `leap` does so far enough to push prices to their limits.
+// `news` buys shares, and the others are parameter moves.
 enum class BetKind : std::uint8_t { shift, narrow, price, widen, news, curve, drag, state, leap };
 std::string_view nameOf(BetKind kind);
 
@@ -66,6 +68,7 @@ Move randomMove(Random& random, const State& state, BetKind kind);
 // Tries moves of this kind until the market takes one.
 Quote randomBet(Random& random, const StatePtr& state, BetKind kind, double liquidity);
 
-Outcome randomOutcome(Random& random, const State& state, double naShare = 0);
+// It agrees with the determined indicators, and leaves this share of the others out.
+Outcome randomOutcome(Random& random, const State& state, double leftOutShare = 0);
 
 }  // namespace lavex::workload

@@ -24,6 +24,12 @@ std::vector<Leg> Holder::legs() const {
   return all;
 }
 
+Money Holder::charges() const {
+  Money sum;
+  for (const Trade& trade : position.trades) sum += trade.charge.value();
+  return sum;
+}
+
 void tradeInTurns(Random& random, Holder& holder, int count, std::span<const BetKind> own,
                   int othersEach, std::span<const BetKind> others) {
   const auto anyOf = [&](std::span<const BetKind> kinds) {
@@ -44,7 +50,7 @@ Holder busyHolder(Random& random, std::size_t indicators, std::size_t resolved, 
     const Move move = random.chance(0.5)
                           ? Move(LatentMove{latent.mean + latent.sd * random.uniform(-0.3, 0.3),
                                             latent.sd * random.uniform(0.9, 1.1)})
-                          : NewsMove{i, nudged(random, opening.indicators[i].estimate, 0.3)};
+                          : PriceMove{i, nudged(random, opening.indicators[i].estimate, 0.3)};
     const Quote quote = quoteBet(holder.now, holder.liquidity, move);
     if (turn % 2 == 0) holder.bet(quote);
     holder.now = quote.after;

@@ -18,14 +18,16 @@ struct Holder {
   void bet(const Move& move) { bet(quoteBet(now, liquidity, move)); }
   // Books the sale whatever its cash, as the exchange does when `minCash` allows it.
   Sale sell(double fraction);
+  // Of its parameter moves and their sales.
   std::vector<Leg> legs() const;
+  Money charges() const;
 };
 
 // Makes `count` bets of the holder's kinds. After each, other people make `othersEach` of theirs.
 void tradeInTurns(Random& random, Holder& holder, int count, std::span<const BetKind> own,
                   int othersEach, std::span<const BetKind> others);
 
-// Small drags and news bets by turns with another account, which keep the market near its opening.
+// Small drags and price bets by turns with another account, which keep the market near its opening.
 Holder busyHolder(Random& random, std::size_t indicators, std::size_t resolved, int bets);
 
 }  // namespace lavex::workload

@@ -95,7 +95,7 @@ StatePtr randomScenarioMarket(Random& random, std::size_t scenarios, const Marke
                               std::size_t pending) {
   StatePtr state =
       resolveLast(random, openState(randomScenarioTerms(random, scenarios, shape)), shape.resolved);
-  const Outcome answers = randomOutcome(random, *state, 0.1);
+  const Outcome answers = randomOutcome(random, *state);
   for (std::size_t i = 0; i < pending; ++i) {
     state =
         state->withStatus(i, random.chance(0.5) ? Status::closed : Status::provisional, answers[i]);

@@ -31,15 +31,15 @@ Outcome startAt(Random& random, const Mixture& mixture, std::size_t node, std::s
 
 }  // namespace
 
-double worstLossFound(Random& random, std::span<const Leg> legs, const Roster& known, bool withNa) {
+double worstLossFound(Random& random, std::span<const Leg> legs, const Roster& known) {
   constexpr double kEnumeratedMax = 1 << 18;
   constexpr std::size_t kStarts = 24;
   const LossTerms loss(legs, known);
-  if (countOutcomes(loss.terms(), withNa) <= kEnumeratedMax) {
-    return enumerateMaximum(loss.terms(), withNa);
+  if (countOutcomes(loss.terms()) <= kEnumeratedMax) {
+    return enumerateMaximum(loss.terms());
   }
   const Mixture shape = legs.back().after->joint(known);
-  Climber climber(loss.terms(), withNa);
+  Climber climber(loss.terms());
   double best = -std::numeric_limits<double>::infinity();
   Outcome leader;
   for (std::size_t start = 0; start < 2 * kStarts; ++start) {
@@ -49,15 +49,13 @@ double worstLossFound(Random& random, std::span<const Leg> legs, const Roster& k
     Outcome outcome = isExtreme ? startAt(random, shape, node, shape.nodes() - 1 - node, 0)
                                 : startAt(random, shape, node, node, random.uniform(0, 1));
     const double shaken = random.uniform(0.02, 0.3);
-    const double naShare = withNa && !isExtreme && start % 2 == 1 ? random.uniform(0.3, 1) : 0;
     for (std::size_t i = 0; i < outcome.size(); ++i) {
-      if (random.chance(naShare)) outcome[i] = kLeftOut;
       if (start >= kStarts && !random.chance(shaken)) outcome[i] = leader[i];
     }
     const double value = climber.climb(outcome);
     if (value > best) best = value, leader = outcome;
   }
-  return withNa && std::ranges::none_of(known, &Indicator::isFinal) ? std::max(best, 0.0) : best;
+  return best;
 }
 
 }  // namespace lavex::workload

@@ -30,7 +30,7 @@ std::optional<double> listedWorst(const Side& top, const Side& bottom) {
   if (!below) return std::nullopt;
   const std::optional<Mixture> above = top.mixture(kPriceAccuracy);
   if (!above) return std::nullopt;
-  return enumerateMaximum(std::array{LogTerm{&*above, 1}, LogTerm{&*below, -1}}, false) +
+  return enumerateMaximum(std::array{LogTerm{&*above, 1}, LogTerm{&*below, -1}}) +
          kEnumerationMargin;
 }
 

@@ -8,8 +8,7 @@
 // Proven bounds per unit of liquidity. docs/factors.md has the proofs.
 namespace lavex::factors {
 
-// On log P_before(x) - log P_after(x), given the final indicators of `known`. Closed curves are the
-// same in both, so that is a leg's loss, and N/A is never its worst case.
+// On log P_before(x) - log P_after(x), given the determined indicators of `known`.
 double boundLoss(const Parameters& before, const Parameters& after, const Roster& known,
                  CatchmentCache& cache);
 

@@ -51,7 +51,7 @@ int rivalOf(std::span<const Summand> summands, std::size_t question, int present
     categories = std::max(categories, summand.blend->categories(question));
   int rival = present;
   double best = -std::numeric_limits<double>::infinity();
-  for (int category = summands.size() > 2 ? kLeftOut : 0; category < categories; ++category) {
+  for (int category = 0; category < categories; ++category) {
     if (category == present) continue;
     double pull = 0;
     for (const Summand& summand : summands) pull += summand.pull(question, category);

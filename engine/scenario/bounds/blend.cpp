@@ -16,27 +16,6 @@ bool identical(const Blend& blend, std::size_t first, std::size_t second) {
   });
 }
 
-Blend multiplied(const Blend& first, const Blend& second, std::span<const int> categories,
-                 std::deque<std::vector<double>>& storage) {
-  const auto addPairs = [&](const double* left, const double* right, std::vector<double>& sums) {
-    for (std::size_t j = 0; j < first.size(); ++j) {
-      for (std::size_t k = 0; k < second.size(); ++k) sums.push_back(left[j] + right[k]);
-    }
-  };
-  Blend product;
-  addPairs(first.logWeights.data(), second.logWeights.data(), product.logWeights);
-  for (std::size_t i = 0; i < categories.size(); ++i) {
-    std::vector<double>& table = storage.emplace_back();
-    for (int category = 0; category < std::max(first.categories(i), second.categories(i));
-         ++category) {
-      addPairs(first.row(i, category), second.row(i, category), table);
-    }
-    table.resize(categories[i] * product.size());
-    product.tables.emplace_back(table);
-  }
-  return product;
-}
-
 }  // namespace
 
 bool Blend::isConstant() const {
@@ -103,21 +82,6 @@ void Ratio::fix(std::size_t question, int category) {
 
 double Ratio::value(std::span<const Category> outcome) const {
   return scale * (top.logValue(outcome) - bottom.logValue(outcome));
-}
-
-std::optional<Ratio> productOf(const Ratio& first, const Ratio& second,
-                               std::deque<std::vector<double>>& storage) {
-  if (first.scale != second.scale || first.top.size() * second.top.size() > kBlendMax ||
-      first.bottom.size() * second.bottom.size() > kBlendMax) {
-    return std::nullopt;
-  }
-  std::vector<int> categories;
-  for (std::size_t i = 0; i < first.questions(); ++i) {
-    const auto [fewer, more] = std::minmax({first.categories(i), second.categories(i)});
-    categories.push_back(more + (fewer > 0 ? 1 : 0));
-  }
-  return Ratio{multiplied(first.top, second.top, categories, storage),
-               multiplied(first.bottom, second.bottom, categories, storage), first.scale};
 }
 
 }  // namespace lavex::scenarios

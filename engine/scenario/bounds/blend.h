@@ -2,8 +2,6 @@
 
 #include <array>
 #include <cstddef>
-#include <deque>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -12,12 +10,8 @@
 
 namespace lavex::scenarios {
 
-// The most terms in a blend: a market's scenarios, or the pairs of up to six or seven.
-inline constexpr std::size_t kBlendMax = 48;
-static_assert(kBlendMax >= kScenariosMax);
-
-// One number per term. Entries past the blend's size are unused.
-using PerScenario = std::array<double, kBlendMax>;
+// One number per scenario. Entries past the blend's size are unused.
+using PerScenario = std::array<double, kScenariosMax>;
 
 // A sum over scenarios k, as a function of the outcome x:
 //
@@ -33,7 +27,7 @@ struct Blend {
   int categories(std::size_t question) const {
     return static_cast<int>(tables[question].size() / size());
   }
-  // Zeros for N/A, and for a question that is left out.
+  // Zeros for kLeftOut, and for a question that it does not hold.
   const double* row(std::size_t question, int category) const {
     static constexpr PerScenario kZeros{};
     const std::span<const double> table = tables[question];
@@ -64,10 +58,5 @@ struct Ratio {
   void fix(std::size_t question, int category);
   double value(std::span<const Category> outcome) const;
 };
-
-// The sum of two ratios of one scale as a single ratio, over pairs of scenarios. A question that
-// both hold gains N/A as one more category. Its tables live in `storage`. Empty if it is too large.
-std::optional<Ratio> productOf(const Ratio& first, const Ratio& second,
-                               std::deque<std::vector<double>>& storage);
 
 }  // namespace lavex::scenarios

@@ -54,7 +54,7 @@ double stepAlong(PerScenario& exponents, const PerScenario& change, std::size_t 
 
 Cover::Cover(const Blend& top, const Blend& bottom, double guess)
     : top_(&top), bottom_(&bottom), claims_(top.size()) {
-  // A question that only the top holds is worst when it is N/A.
+  // A question that only the top holds can only lower it.
   for (std::size_t i = 0; i < bottom.tables.size(); ++i) {
     if (!bottom.tables[i].empty()) live_.push_back(i);
   }

@@ -13,8 +13,7 @@ namespace lavex::scenarios {
 // better ones. docs/scenarios.md has the proof.
 class Cover {
  public:
-  // Both blends must outlive it. N/A is not considered: it is never a lone ratio's worst case.
-  // `guess` is about the size of the bound.
+  // Both blends must outlive it. `guess` is about the size of the bound.
   Cover(const Blend& top, const Blend& bottom, double guess);
 
   // One round of search. Returns a proven bound on log(top / bottom).

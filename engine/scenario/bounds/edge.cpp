@@ -67,7 +67,7 @@ std::vector<Interval> oddsRanges(const Blend& blend, const Blend* base) {
     for (std::size_t cell = 0; cell < less.size(); ++cell) logs[cell] -= less[cell];
     for (std::size_t j = 0; j < count; ++j) {
       for (std::size_t k = j + 1; k < count; ++k) {
-        Interval own;
+        Interval own{kEndless, -kEndless};
         for (std::size_t row = 0; row < logs.size(); row += count) {
           own.low = std::min(own.low, logs[row + k] - logs[row + j]);
           own.high = std::max(own.high, logs[row + k] - logs[row + j]);

@@ -213,10 +213,8 @@ class Search {
   std::vector<Node> childrenOf(const Node& node, std::size_t pivot) {
     const int categories =
         std::max(node.ratios.front().categories(pivot), node.ratios.back().categories(pivot));
-    // N/A is never the worst answer for a lone ratio whose bottom holds the question.
-    const bool withNa = node.ratios.size() == 2 || node.ratios[0].bottom.tables[pivot].empty();
     std::vector<Node> children;
-    for (int category = withNa ? kLeftOut : 0; category < categories; ++category) {
+    for (int category = 0; category < categories; ++category) {
       if (work_ <= 0) return {};
       std::vector<Ratio> ratios = node.ratios;
       for (Ratio& ratio : ratios) ratio.fix(pivot, category);

@@ -24,7 +24,7 @@ struct Effort {
   double gap = 0;
 };
 
-// Brackets the largest sum of one or two ratios over every outcome, N/A included.
+// Brackets the largest sum of one or two ratios over every outcome.
 Bracket bracketWorstCase(std::vector<Ratio> ratios, Effort effort);
 
 }  // namespace lavex::scenarios
