@@ -114,7 +114,8 @@ constexpr auto kFields<Comment> = std::tuple(&Comment::id, &Comment::market, &Co
 template <>
 constexpr auto kFields<PastRequest> = std::tuple(
     &PastRequest::fingerprint, &PastRequest::memo, &PastRequest::subject, &PastRequest::after,
-    &PastRequest::last, &PastRequest::market, &PastRequest::version);
+    &PastRequest::last, &PastRequest::market, &PastRequest::version, &PastRequest::surcharge,
+    &PastRequest::shortfall, &PastRequest::holdingsLeft, &PastRequest::movesLeft);
 template <>
 constexpr auto kFields<Traded> = std::tuple(
     &Traded::move, &Traded::indicator, &Traded::step, &Traded::liquidity, &Traded::worstLoss,

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/exchange/events.h"
 
@@ -20,6 +22,11 @@ struct PastRequest {
   // For a command on a market, that market and its version afterwards.
   Id market = 0;
   Version version = 0;
+  // The parts of a trade's Price that its events do not hold.
+  Money surcharge;
+  Shortfall shortfall = Shortfall::none;
+  std::vector<std::int64_t> holdingsLeft;
+  double movesLeft = 0;
 };
 
 // For Packed, Event, PastRequest, Listing and the records that Books holds.

@@ -149,11 +149,14 @@ Position Queries::positionToSell(const Market& market, const Holding& holding, d
   return positionSince(market, holding, skipsSold ? holding.soldOutVersion : 0);
 }
 
+std::vector<Event> Queries::newestLegs(const Holding& holding, std::size_t count, Version after) {
+  if (holding.lastLeg() == 0) return {};
+  return chain(*connection_, "previous_trade - leg_gap", holding.lastLeg(),
+               static_cast<std::int64_t>(count), after);
+}
+
 Position Queries::positionSince(const Market& market, const Holding& holding, Version version) {
-  std::vector<Moment> listed =
-      moments(holding.lastLeg() == 0 ? std::vector<Event>()
-                                     : chain(*connection_, "previous_trade - leg_gap",
-                                             holding.lastLeg(), kTradesNettedMax, version));
+  std::vector<Moment> listed = moments(newestLegs(holding, kTradesNettedMax, version));
   // The rule held just before the oldest trade listed, so what was paid in then bounds the rest.
   Position position{
       .paidIn = holding.legsPaidIn, .earlierLoss = holding.legsPaidIn, .shares = holding.shares};

@@ -139,6 +139,8 @@ class Queries {
   Position position(const Market& market, const Holding& holding);
   // The same for priceSale(), less any trades that a sale of `fraction` has no need of.
   Position positionToSell(const Market& market, const Holding& holding, double fraction);
+  // The events of the last `count` trades of position(), newest first.
+  std::vector<Event> newestLegs(const Holding& holding, std::size_t count, Version after = 0);
 
   // Bets and sales in a market, of an account, or both. 0 stands for any, in one of the two.
   // Any market means any in `currency`.

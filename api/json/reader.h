@@ -67,6 +67,7 @@ class Value {
   bool isText() const { return node().type == Document::Type::text; }
   bool isBoolean() const { return node().type == Document::Type::boolean; }
   bool isArray() const { return node().type == Document::Type::array; }
+  bool isObject() const { return node().type == Document::Type::object; }
   bool boolean() const;
   double number() const;
   std::int64_t integer(std::int64_t low = -kIntegerMax, std::int64_t high = kIntegerMax) const;

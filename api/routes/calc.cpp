@@ -2,6 +2,7 @@
 #include "api/calc/tokens.h"
 #include "api/routes/quoting.h"
 #include "api/wire/analysis.h"
+#include "api/wire/positions.h"
 #include "api/wire/views.h"
 #include "engine/position/quote.h"
 
@@ -107,12 +108,14 @@ struct OwnPosition {
 };
 
 void calcSale(Call& call) {
-  const auto asked =
-      call.decode([](const Value& body) { return std::pair(OwnPosition(body), readSale(body)); });
+  const auto asked = call.decode([](const Value& body) {
+    const OwnPosition own(body);
+    return std::pair(own, readSale(body, own.subject));
+  });
   const OwnPosition& own = asked.first;
   const Price price = priceSale(own.market, {}, own.kept.position, asked.second);
   call.reply([&](json::Writer& out) {
-    writePricedSale(out, price, Detail::prices);
+    writePricedSale(out, price, own.subject, Detail::prices);
     writeKept(out, own.subject, price, own.kept.checksum);
   });
 }
@@ -121,7 +124,7 @@ void calcPosition(Call& call) {
   const auto own = call.decode([](const Value& body) { return OwnPosition(body); });
   call.reply([&](json::Writer& out) {
     out.field("paidIn", own.kept.position.paidIn);
-    writeProspects(out, own.kept.position, own.market.state, own.market.liquidity);
+    writeProspects(out, own.kept.position, own.market, own.kept.position.paidIn);
   });
 }
 

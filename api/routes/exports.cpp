@@ -20,7 +20,7 @@ struct Export {
   std::function<Page<Moment>(Queries&, std::int64_t cursor)> fetch;
   std::vector<std::string> columns;
   std::function<void(SheetWriter&, Queries&, const Moment&)> writeRow;
-  std::function<void(json::Writer&, Queries&, const Moment&)> writeItem;
+  std::function<void(RecordWriter&, const Moment&)> writeItem;
 };
 
 void sendExport(Call& call, Export table) {
@@ -38,31 +38,64 @@ void sendExport(Call& call, Export table) {
   }
   const auto cursor = std::make_shared<std::int64_t>(0);
   const auto shared = std::make_shared<const Export>(std::move(table));
-  call.respondInParts(std::move(head), [isJson, cursor, shared](Queries& queries,
-                                                                std::string& part) {
-    const Page<Moment> page = shared->fetch(queries, *cursor);
-    SheetWriter sheet(part);
-    for (const Moment& moment : page.items) {
-      if (isJson) {
-        if (*cursor != 0 || !part.empty()) part += ',';
-        part += json::objectOf([&](json::Writer& out) { shared->writeItem(out, queries, moment); });
-      } else {
-        shared->writeRow(sheet, queries, moment);
-        sheet.endRow();
-      }
-    }
-    *cursor = page.next;
-    if (isJson && page.next == 0) part += "]}";
-    return page.next != 0;
-  });
+  call.respondInParts(std::move(head),
+                      [isJson, cursor, shared](Queries& queries, std::string& part) {
+                        const Page<Moment> page = shared->fetch(queries, *cursor);
+                        SheetWriter sheet(part);
+                        json::Writer out;
+                        RecordWriter records(queries, out);
+                        for (const Moment& moment : page.items) {
+                          if (isJson) {
+                            out.object([&] { shared->writeItem(records, moment); });
+                          } else {
+                            shared->writeRow(sheet, queries, moment);
+                            sheet.endRow();
+                          }
+                        }
+                        if (isJson && !page.items.empty())
+                          part += (*cursor != 0 ? "," : "") + out.take();
+                        *cursor = page.next;
+                        if (isJson && page.next == 0) part += "]}";
+                        return page.next != 0;
+                      });
+}
+
+void writeValueCell(SheetWriter& sheet, std::optional<double> value, const Answers& answers) {
+  if (!value) return sheet.blank();
+  answers.kind == AnswerKind::date ? sheet.time(std::llround(*value)) : sheet.number(*value);
+}
+
+// `answer`, `from`, `to`, `shares` and `orderId`. Levels are named if `levels` has them.
+void writeShareCells(SheetWriter& sheet, const TradeFacts& facts,
+                     std::span<const std::string> levels) {
+  std::pair<std::optional<double>, std::optional<double>> ends;
+  std::string_view name;
+  if (facts.answer && facts.answers.isYesNo()) {
+    name = facts.answer->first == kYes ? "YES" : "NO";
+  } else if (facts.answer) {
+    ends = endsOf(*facts.answer, facts.answers);
+    if (!levels.empty() && facts.answer->first == facts.answer->last)
+      name = levels[facts.answer->first];
+  }
+  sheet.text(name);
+  writeValueCell(sheet, ends.first, facts.answers);
+  writeValueCell(sheet, ends.second, facts.answers);
+  Money count;
+  for (const auto& [question, shares] : facts.shares) {
+    count += facts.sold ? Money::fromMicros(std::ranges::min(shares.micros)) : shares.most();
+  }
+  facts.shares.empty() ? sheet.blank() : sheet.amount(count);
+  sheet.text(facts.order == 0 ? "" : idText(facts.order));
 }
 
 // A probability, or the median of a number or date.
 void writeEstimateCell(SheetWriter& sheet, const Estimate& estimate, const Answers& answers) {
   if (answers.isYesNo()) return sheet.number(std::get<double>(estimate));
-  const double median = std::get<Range>(estimate).median;
-  answers.kind == AnswerKind::date ? sheet.time(std::llround(median)) : sheet.number(median);
+  writeValueCell(sheet, std::get<Range>(estimate).median, answers);
 }
+
+constexpr auto kHistoryTradeColumns =
+    names("kind", "accountId", "questionId", "amount", "answer", "from", "to", "shares", "orderId");
 
 std::vector<std::string> historyColumns(const View& view, const std::vector<Question>& questions) {
   std::vector<std::string> columns{"version", "time"};
@@ -72,6 +105,7 @@ std::vector<std::string> historyColumns(const View& view, const std::vector<Ques
   }
   for (const ScenarioView& scenario : view.scenarios) columns.push_back(scenario.name);
   for (const Question& question : questions) columns.push_back(question.terms.title);
+  columns.insert(columns.end(), kHistoryTradeColumns.begin(), kHistoryTradeColumns.end());
   return columns;
 }
 
@@ -92,12 +126,28 @@ void writeHistoryRow(SheetWriter& sheet, const Moment& moment, const View& last)
     if (i >= view.indicators.size()) {
       sheet.blank();
     } else if (const Indicator& held = moment.after->roster()[i];
-               held.status >= Status::provisional && held.value == kLeftOut) {
+               held.status >= Status::provisional && held.value == kLeftOut &&
+               (!held.price || held.price->empty())) {
       sheet.text("NA");
     } else {
       writeEstimateCell(sheet, view.indicators[i].estimate, held.answers);
     }
   }
+}
+
+void writeHistoryTrade(SheetWriter& sheet, const Event& event, const Market& market,
+                       const std::vector<Question>& questions) {
+  const auto* trade = event.as<Traded>();
+  if (trade == nullptr) {
+    for (std::size_t i = 0; i < kHistoryTradeColumns.size(); ++i) sheet.blank();
+    return;
+  }
+  const TradeFacts facts(*trade, *market.listing, market.state->roster());
+  sheet.text(facts.kind);
+  sheet.text(idText(event.account));
+  sheet.text(facts.question == 0 ? "" : idText(facts.question));
+  sheet.amount(tradeAmount(event));
+  writeShareCells(sheet, facts, questions[facts.indicator.value_or(0)].terms.levels);
 }
 
 void exportHistory(Call& call) {
@@ -116,14 +166,16 @@ void exportHistory(Call& call) {
       }
       return page;
     };
-    sendExport(call, {fmt::format("market-{}-history", market->id), fetch,
-                      historyColumns(last, queries.questionsOf(*market)),
-                      [last](SheetWriter& sheet, Queries&, const Moment& moment) {
-                        writeHistoryRow(sheet, moment, last);
-                      },
-                      [](json::Writer& out, Queries&, const Moment& moment) {
-                        writeHistoryPoint(out, moment, Detail::prices);
-                      }});
+    const std::vector<Question> questions = queries.questionsOf(*market);
+    sendExport(
+        call, {fmt::format("market-{}-history", market->id), fetch, historyColumns(last, questions),
+               [last, market, questions](SheetWriter& sheet, Queries&, const Moment& moment) {
+                 writeHistoryRow(sheet, moment, last);
+                 writeHistoryTrade(sheet, moment.event, *market, questions);
+               },
+               [](RecordWriter& records, const Moment& moment) {
+                 records.historyPoint(moment, Detail::prices);
+               }});
   });
 }
 
@@ -131,16 +183,18 @@ void writeTradeRow(SheetWriter& sheet, Queries& queries, const Moment& moment) {
   const Event& event = moment.event;
   const Traded& trade = *event.as<Traded>();
   const auto listing = queries.market(event.market)->listing;
+  const TradeFacts facts(trade, *listing, moment.after->roster());
+  const QuestionTerms question =
+      facts.question == 0 ? QuestionTerms() : queries.termsAt(facts.question, event.seq);
   sheet.time(event.at);
   sheet.text(idText(event.market));
   sheet.text(listing->text.title);
   sheet.number(event.version);
-  sheet.text(tradeKind(trade));
-  sheet.text(trade.indicator
-                 ? queries.termsAt(listing->indicators[*trade.indicator].question, event.seq).title
-                 : "");
+  sheet.text(facts.kind);
+  sheet.text(question.title);
   trade.isSale() ? sheet.blank() : sheet.amount(tradeAmount(event));
   trade.isSale() ? sheet.amount(tradeAmount(event)) : sheet.blank();
+  writeShareCells(sheet, facts, question.levels);
 }
 
 void exportBets(Call& call) {
@@ -151,14 +205,12 @@ void exportBets(Call& call) {
   // A refusal must come before the file's first part.
   call.read([&call, fetch](Queries& queries) {
     queries.balance(call.actor(), currencyAsked(call));
-    sendExport(call,
-               {"bets",
-                fetch,
-                {"time", "marketId", "market", "version", "kind", "question", "stake", "cash"},
-                writeTradeRow,
-                [](json::Writer& out, Queries& queries, const Moment& moment) {
-                  RecordWriter(queries, out).trade(moment);
-                }});
+    sendExport(call, {"bets",
+                      fetch,
+                      {"time", "marketId", "market", "version", "kind", "question", "stake", "cash",
+                       "answer", "from", "to", "shares", "orderId"},
+                      writeTradeRow,
+                      &RecordWriter::trade});
   });
 }
 

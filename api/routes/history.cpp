@@ -24,7 +24,8 @@ void listHistory(Call& call) {
                                   ? Page<Moment>{queries.sampledHistory(*market, request.limit)}
                                   : queries.history(market->id, request);
     call.reply([&](json::Writer& out) {
-      writePage(out, page, [&](const Moment& moment) { writeHistoryPoint(out, moment, detail); });
+      RecordWriter records(queries, out);
+      writePage(out, page, [&](const Moment& moment) { records.historyPoint(moment, detail); });
     });
   });
 }

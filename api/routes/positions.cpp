@@ -2,7 +2,8 @@
 
 #include "api/calc/tokens.h"
 #include "api/routes/answers.h"
-#include "api/wire/moves.h"
+#include "api/wire/ids.h"
+#include "api/wire/positions.h"
 
 namespace lavex::api {
 namespace {
@@ -20,14 +21,34 @@ void writeHolding(RecordWriter& records, json::Writer& out, const Holding& holdi
   if (settled) out.field("profit", -(holding.paidIn() + holding.subsidy));
 }
 
+void writeShareHoldings(Queries& queries, json::Writer& out, const ShareHoldings& holdings,
+                        const Market& market) {
+  const MarketMaker maker = holdings.empty() ? market.liquidity : makerOf(market);
+  out.key("holdings").objects(holdings, [&](const ShareHolding& held) {
+    const Id question = market.listing->indicators.at(held.shares.indicator).question;
+    out.field("questionId", idText(question));
+    out.field("questionTitle", queries.question(question).terms.title);
+    writeShareHolding(out, held, *market.state, maker);
+  });
+}
+
 void writeOwnHolding(RecordWriter& records, Queries& queries, json::Writer& out,
                      const Holding& holding) {
   writeHolding(records, out, holding);
   const Market& market = records.marketOf(holding.market);
-  if (holding.trades == 0 || market.phase >= Phase::settling) return;
-  out.key("prospects").object([&] {
-    writeProspects(out, queries.position(market, holding), market.state, market.liquidity);
+  const bool isLive = holding.trades > 0 && isUnsettled(market);
+  const Position position = isLive ? queries.position(market, holding) : Position();
+  writeShareHoldings(queries, out, position.shares, market);
+  const std::vector<UnsoldMove> moves = unsoldMoves(position, *market.state);
+  const std::size_t legs = position.trades.size();
+  const std::vector<Event> newest =
+      moves.empty() ? std::vector<Event>() : queries.newestLegs(holding, legs - moves[0].trade);
+  out.key("moves").objects(moves, [&](const UnsoldMove& move) {
+    records.moveName(newest.at(legs - 1 - move.trade));
+    writeUnsoldMove(out, move);
   });
+  if (!isLive) return;
+  out.key("prospects").object([&] { writeProspects(out, position, market, holding.paidIn()); });
 }
 
 void getPosition(Call& call) {

@@ -31,11 +31,13 @@ inline bool costsByItsSize(const State& state) {
 // Runs `work`, which prices `bet` and shows it.
 inline void computeQuote(Call& call, const State& state, const PlaceBet& bet,
                          const Showing& showing, Call::Work work) {
-  const bool everyday =
-      std::holds_alternative<LatentMove>(bet.move) || std::holds_alternative<NewsMove>(bet.move) ||
-      std::holds_alternative<PriceMove>(bet.move) || std::holds_alternative<WeightsMove>(bet.move);
+  const bool everyday = std::holds_alternative<LatentMove>(bet.move) || buysShares(bet.move) ||
+                        std::holds_alternative<PriceMove>(bet.move) ||
+                        std::holds_alternative<WeightsMove>(bet.move);
   const bool hasPace = bet.market != 0 || costsByItsSize(state);
-  if (!everyday || bet.budget || !isQuickToShow(state, showing) || !hasPace) {
+  // A budget takes a search, except for shares, whose cost has a formula.
+  const bool searches = bet.budget && !buysShares(bet.move);
+  if (!everyday || searches || !isQuickToShow(state, showing) || !hasPace) {
     return call.compute(std::move(work));
   }
   const std::size_t market = bet.market != 0 ? bet.market : state.size();

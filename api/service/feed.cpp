@@ -1,7 +1,7 @@
 #include "api/service/feed.h"
 
+#include <map>
 #include <memory>
-#include <set>
 #include <utility>
 
 namespace lavex {
@@ -45,14 +45,20 @@ void Feed::follow() {
     const Seq delivered = lastSeq_;
     context_.database.read([&](Queries& queries) {
       events = queries.eventsAfter(delivered, kFollowedEventsMax);
-      std::set<Id> changed;
+      std::map<Id, MarketPtr> changed;
       for (Event& event : events) {
-        if (event.market != 0) changed.insert(event.market);
+        if (event.market != 0) changed.try_emplace(event.market);
         if (event.version == 0) continue;
         event.after = stateAfter(queries.stateAt(event.market, event.version - 1), event);
         context_.database.states().add(event);
       }
-      for (const Id market : changed) markets_.keep(queries.market(market), generation);
+      for (auto& [id, market] : changed) {
+        market = queries.market(id);
+        markets_.keep(market, generation);
+      }
+      for (Event& event : events) {
+        if (event.is<Traded>()) event.listing = changed.at(event.market)->listing;
+      }
     });
     if (events.empty()) return;
     isBehind = events.size() == kFollowedEventsMax;

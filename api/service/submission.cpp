@@ -41,6 +41,7 @@ struct Pricer {
     Holding holding;
     Position position;
     MarketPtr newer;
+    bool keepsMoves = false;
     database.read([&](Queries& queries) {
       holding = queries.holding(market->id, actor).value_or(Holding());
       if (holding.trades == 0) {
@@ -51,8 +52,14 @@ struct Pricer {
       position = sale.indicator
                      ? Position{.shares = holding.shares}
                      : queries.positionToSell(newer ? *newer : *market, holding, sale.fraction);
+      if (!sale.indicator) return;
+      for (const Event& event : queries.newestLegs(holding, 1)) {
+        keepsMoves = !event.as<Traded>()->isSale() || event.as<Traded>()->reach < 1;
+      }
     });
-    return priceSale(newer ? *newer : *market, holding, position, sale);
+    Price price = priceSale(newer ? *newer : *market, holding, position, sale);
+    if (keepsMoves) price.movesLeft = 1;
+    return price;
   }
 
   Price operator()(const CreateMarket& opening) const {
@@ -116,6 +123,10 @@ void restoreMarket(Queries& queries, const PastRequest& past, Receipt& receipt) 
            .after = state,
            .liquidity = receipt.market->liquidity,
            .reach = 0,
+           .shortfall = past.shortfall,
+           .surcharge = past.surcharge,
+           .holdingsLeft = past.holdingsLeft,
+           .movesLeft = past.movesLeft,
            .isForPoints = receipt.market->listing->cap.has_value()};
   const Event* entry = entryAmong(receipt.events);
   if (entry == nullptr) return;
@@ -126,6 +137,7 @@ void restoreMarket(Queries& queries, const PastRequest& past, Receipt& receipt) 
   if (trade == nullptr) return;
   price.cost += trade->completeSets;
   price.shares = trade->shares;
+  price.shareCost = trade->shareCost;
   price.isOnlyShares = trade->isOnlyShares;
   price.liquidity = trade->liquidity;
   price.worstLoss = trade->worstLoss;
@@ -205,7 +217,8 @@ Receipt Submission::record(Store& store, const Desk& desk) {
   if (!idempotency.key.empty()) {
     store.remember(request_.actor, storedKey(request_),
                    {idempotency.fingerprint, idempotency.memo, receipt.subject, before,
-                    books.lastSeq, market, market == 0 ? 0 : receipt.market->version},
+                    books.lastSeq, market, market == 0 ? 0 : receipt.market->version,
+                    price_.surcharge, price_.shortfall, price_.holdingsLeft, price_.movesLeft},
                    desk.now);
   }
   return receipt;

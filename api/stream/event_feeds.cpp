@@ -3,18 +3,20 @@
 #include <algorithm>
 
 #include "api/wire/ids.h"
-#include "api/wire/records.h"
 #include "api/wire/views.h"
 
 namespace lavex::api {
 namespace {
+
+// So that a sale across a large market makes no large message, and none is kept.
+constexpr std::size_t kShareCountsSentMax = 1000;
 
 std::string_view kindOf(const Event& event) {
   if (const auto* trade = event.as<Traded>()) return trade->isSale() ? "sale" : "bet";
   if (event.is<MarketOpened>()) return "opened";
   if (event.is<IndicatorAdded>()) return "indicator";
   if (event.is<LiquidityRaised>()) return "liquidity";
-  if (event.is<IndicatorChanged>()) return "question";
+  if (event.is<IndicatorChanged, PricesFixed>()) return "question";
   if (event.is<MarketEdited>()) return "edited";
   if (event.is<IndicatorProposed, ProposalDecided>()) return "proposal";
   if (event.is<OrderPlaced, OrderEnded>()) return "order";
@@ -47,6 +49,7 @@ std::string EventFeeds::Notice::message(Topic topic) const {
     if (account != 0) out.field("accountId", idText(account));
     if (question != 0) out.field("questionId", idText(question));
     out.field("amount", traded);
+    if (trade) trade->write(out);
     if (!latent.empty()) out.key("latent").raw(latent);
   });
 }
@@ -57,7 +60,13 @@ EventFeeds::Notice EventFeeds::noticeOf(const Event& event) {
   if (const auto* added = event.as<IndicatorAdded>()) notice.question = added->indicator.question;
   notice.circle = event.circle;
   notice.amount = event.amount;
-  if (event.is<Traded>()) notice.traded = tradeAmount(event);
+  if (const auto* trade = event.as<Traded>()) {
+    notice.traded = tradeAmount(event);
+    notice.trade.emplace(*trade, *event.listing, event.after->roster());
+    std::size_t counts = 0;
+    for (const Shares& shares : trade->shares) counts += shares.micros.size();
+    if (counts > kShareCountsSentMax) notice.trade->shares = decltype(TradeFacts::shares)();
+  }
   if (event.isEntry() && event.currency == kCredits) notice.balance = event.balance;
   if (event.after &&
       (audiences_.contains({false, 0}) || audiences_.contains({false, event.market}))) {

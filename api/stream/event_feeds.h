@@ -11,6 +11,7 @@
 
 #include "api/service/service.h"
 #include "api/stream/audience.h"
+#include "api/wire/shares.h"
 
 namespace lavex::api {
 
@@ -63,6 +64,7 @@ class EventFeeds {
     std::optional<Money> balance;
     // The latent's JSON. It is only computed while someone listens.
     std::string latent;
+    std::optional<TradeFacts> trade;
 
     std::vector<Topic> topics() const;
     std::string message(Topic topic) const;

@@ -112,8 +112,12 @@ void RecordWriter::notification(const Notification& notification) {
                                   "withdrawal", "rewording", "ruling"),
                             notification.kind));
   eventSubjects(event);
-  if (event.is<Traded>()) out_.field("amount", tradeAmount(event));
-  if (event.is<PaidOut>()) {
+  if (event.is<Traded>()) {
+    out_.field("amount", tradeAmount(event));
+    out_.key("trade").object([&] { tradeSummary(factsOf(event), event); });
+  }
+  if (const auto* payout = event.as<PaidOut>()) {
+    paidQuestions(*payout);
     const bool isForPoints = marketOf(event.market).listing->cap.has_value();
     out_.field("amount", isForPoints ? -queries_.holding(event.market, event.account)->paidIn()
                                      : event.amount);

@@ -3,10 +3,10 @@
 #include <cmath>
 
 #include "api/wire/names.h"
+#include "api/wire/shares.h"
 #include "api/wire/terms.h"
 #include "api/wire/views.h"
 #include "engine/analysis/slip.h"
-#include "engine/position/position.h"
 
 namespace lavex::api {
 namespace {
@@ -21,17 +21,9 @@ Estimate requiredEstimate(const Value& holder) {
   return *estimate;
 }
 
-// The first and the last category of the answer whose shares are bought.
-std::pair<Category, Category> readAnswer(const Value& answer, const Answers& answers) {
-  if (answers.isYesNo()) {
-    const auto side = answer.choice<Category>(names("NO", "YES"));
-    return {side, side};
-  }
-  const auto categoryAt = [&](std::string_view end, int otherwise) {
-    const std::optional<double> value = answer.optional(end, &Value::number);
-    return value ? answers.categoryOf(*value) : static_cast<Category>(otherwise);
-  };
-  return {categoryAt("from", 0), categoryAt("to", answers.categories() - 1)};
+void writeShortfall(json::Writer& out, const Price& price) {
+  if (price.shortfall == Shortfall::none) return;
+  out.field("shortfall", nameOf(kShortfalls, price.shortfall));
 }
 
 void writeSlip(json::Writer& out, const Slip& slip) {
@@ -87,7 +79,7 @@ Move readMove(const Value& value, const Subject& subject) {
   const std::size_t indicator = subject.indicatorIn(value);
   if (kind == "buy") {
     const auto [first, last] =
-        readAnswer(value["answer"], subject.state->roster()[indicator].answers);
+        readAnswer(value["answer"], subject.state->roster()[indicator].answers, subject.levels);
     return BuyMove{indicator, first, last, value["amount"].credits()};
   }
   if (kind == "news") return NewsMove{indicator, requiredEstimate(value)};
@@ -98,8 +90,12 @@ Move readMove(const Value& value, const Subject& subject) {
 }
 
 PlaceBet readBet(const Value& body, const Subject& subject) {
-  return {0, readMove(body["move"], subject), body.optional("maxStake", &Value::credits),
-          body.optional("budget", &Value::credits)};
+  return {0,
+          readMove(body["move"], subject),
+          body.optional("maxStake", &Value::credits),
+          body.optional("budget", &Value::credits),
+          std::nullopt,
+          body.optional("minShares", &Value::credits)};
 }
 
 std::optional<Detail> readDetail(const Value& holder) {
@@ -111,7 +107,13 @@ Showing readShowing(const Value& body) { return {readDetail(body), body.flag("sl
 void writePricedBet(json::Writer& out, const Price& price, const Showing& showing) {
   out.field("stake", price.paid());
   if (price.isForPoints) out.field("worstLoss", price.worstLoss);
-  if (!price.shares.empty()) out.field("shares", price.shares.front().most());
+  for (const Shares& shares : price.shares) {
+    out.field("shares", shares.most());
+    writeShareCounts(out.key("sharesByAnswer"), shares);
+    writeAnswer(out, spanOf(shares), price.after->roster()[shares.indicator].answers);
+  }
+  if (price.surcharge > Money()) out.field("surcharge", price.surcharge);
+  writeShortfall(out, price);
   out.field("reach", price.reach);
   writeState(out, *price.after, showing.detail);
   if (!showing.slip) return;
@@ -119,30 +121,28 @@ void writePricedBet(json::Writer& out, const Price& price, const Showing& showin
   out.key("slip").object([&] { writeSlip(out, slip); });
 }
 
-void writePricedSale(json::Writer& out, const Price& price, std::optional<Detail> detail) {
+void writePricedSale(json::Writer& out, const Price& price, const Subject& subject,
+                     std::optional<Detail> detail) {
   out.field("cash", -price.paid());
+  out.field("shareCash", price.isForPoints ? Money() : -price.shareCost);
   out.field("sold", price.reach);
-  if (price.shortfall != Shortfall::none) {
-    out.field("shortfall", nameOf(kShortfalls, price.shortfall));
-  }
+  writeShortfall(out, price);
+  out.key("left").object([&] {
+    out.key("holdings").array(price.holdingsLeft, [&](std::int64_t indicator) {
+      out.value(subject.questionId(indicator));
+    });
+    out.field("moves", price.movesLeft);
+  });
   writeState(out, *price.after, detail);
 }
 
-void writeProspects(json::Writer& out, const Position& position, const StatePtr& now,
-                    double liquidity) {
-  const Prospects outlook = prospects(position, *now);
-  const Sale sale = quoteSale(position, now, liquidity, 1);
-  out.field("expectedValue", outlook.expected);
-  out.field("worstCase", outlook.worst);
-  out.field("bestCase", outlook.best);
-  out.field("saleCash", sale.cash);
-  out.field("lockedInProfit",
-            std::max(Money(), Money::roundedDown(outlook.worst) - position.paidIn));
-  out.field("sellable", sale.after->pack() != now->pack());
-}
-
-Sell readSale(const Value& body) {
+Sell readSale(const Value& body, const Subject& subject) {
   Sell sale{.fraction = body.optional("fraction", &Value::number).value_or(1)};
+  if (body.find("questionId") || body.find("index")) sale.indicator = subject.indicatorIn(body);
+  if (const auto only = body.find("only")) {
+    if (sale.indicator) only->refuse("cannot be given with questionId");
+    sale.keepsShares = only->choice(names("moves")) == 0;
+  }
   if (const auto minCash = body.optional("minCash", &Value::number)) {
     const Money size = Money::fromCredits(std::abs(*minCash), "minCash");
     sale.minCash = *minCash < 0 ? -size : size;

@@ -11,7 +11,7 @@ namespace lavex::api {
 
 Condition readCondition(const json::Value& value, const Subject& subject);
 Move readMove(const json::Value& value, const Subject& subject);
-// `move`, `maxStake` and `budget`.
+// `move`, `maxStake`, `minShares` and `budget`.
 PlaceBet readBet(const json::Value& body, const Subject& subject);
 std::optional<Detail> readDetail(const json::Value& holder);
 
@@ -24,10 +24,9 @@ struct Showing {
 
 Showing readShowing(const json::Value& body);
 void writePricedBet(json::Writer& out, const Price& price, const Showing& showing);
-void writePricedSale(json::Writer& out, const Price& price, std::optional<Detail> detail);
-void writeProspects(json::Writer& out, const Position& position, const StatePtr& now,
-                    double liquidity);
-// `fraction` and `minCash`.
-Sell readSale(const json::Value& body);
+void writePricedSale(json::Writer& out, const Price& price, const Subject& subject,
+                     std::optional<Detail> detail);
+// `fraction`, `questionId`, `only` and `minCash`.
+Sell readSale(const json::Value& body, const Subject& subject);
 
 }  // namespace lavex::api

@@ -1,5 +1,8 @@
 #include "api/wire/records.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "api/wire/ids.h"
 #include "api/wire/names.h"
 #include "api/wire/terms.h"
@@ -40,26 +43,29 @@ void writeLatentTerms(json::Writer& out, const Market& market) {
 // A cancelled market counts a question as N/A, whatever becomes of it elsewhere.
 Question asHeld(Question question, const Indicator& held) {
   question.status = held.status;
-  if (held.isFinal() && held.value == kLeftOut) question.resolution = Resolution();
+  const bool isAtOwnPrice = question.resolution && held.price == question.resolution->price;
+  if (held.isFinal() && held.value == kLeftOut && !isAtOwnPrice) question.resolution = Resolution();
   return question;
 }
 
+// Whether a trade changed some loading, and the latent as it is displayed, by enough to be seen.
+bool movedByLoadings(const TradeFacts& facts, const Moment& moment) {
+  constexpr double kVisible = 1e-3;
+  if (facts.kind != "curve" && facts.kind != "conditional" && facts.kind != "state") return false;
+  const View before = moment.before->view(Detail::prices);
+  const View after = moment.after->view(Detail::prices);
+  const auto isNear = [](double one, double other) { return std::abs(one - other) < kVisible; };
+  const auto isSameLatent = [&](const LatentView& one, const LatentView& other) {
+    return isNear((other.mean - one.mean) / one.sd, 0) && isNear(other.sd / one.sd, 1);
+  };
+  const auto loadsAlike = [&](const IndicatorView& one, const IndicatorView& other) {
+    return std::ranges::equal(one.loadings, other.loadings, isNear);
+  };
+  return !std::ranges::equal(before.latents, after.latents, isSameLatent) &&
+         !std::ranges::equal(before.indicators, after.indicators, loadsAlike);
+}
+
 }  // namespace
-
-std::string_view tradeKind(const Traded& trade) {
-  return trade.isSale() ? "sale" : kMoveKinds.at(*trade.move);
-}
-
-Money tradeAmount(const Event& event) {
-  const Traded& trade = *event.as<Traded>();
-  return trade.isSale() ? event.amount : trade.worstLoss;
-}
-
-void writeHistoryPoint(json::Writer& out, const Moment& moment, Detail detail) {
-  out.field("version", moment.event.version);
-  out.field("at", moment.event.at);
-  writeState(out, *moment.after, detail);
-}
 
 void RecordWriter::account(const Account& account) {
   out_.field("id", idText(account.id));
@@ -108,6 +114,7 @@ void RecordWriter::questionFacts(const Question& question) {
   if (question.resolvedAt != 0) out_.field("resolvedAt", question.resolvedAt);
   if (question.finalAt != 0) out_.field("finalAt", question.finalAt);
   if (question.resolvedByAdmin) out_.field("resolvedByAdmin", true);
+  if (question.wasCorrected) out_.field("corrected", true);
   if (question.rewordedAt != 0) out_.field("rewordedAt", question.rewordedAt);
 }
 
@@ -172,7 +179,7 @@ void RecordWriter::market(const Market& market) {
     out_.field("questionId", idText(questions[i].id));
     questionFacts(asHeld(questions[i], market.state->roster()[i]));
     out_.field("weight", market.listing->indicators[i].weight);
-    writeIndicatorView(out_, view, i);
+    writeIndicatorView(out_, view, market.state->roster(), i);
   });
 }
 
@@ -187,39 +194,76 @@ void RecordWriter::proposal(const Proposal& proposal) {
   out_.key("indicator").object([&] { writeIndicatorDraft(out_, draft); });
 }
 
-void RecordWriter::tradedQuestion(Id id, const Event& trade) {
+const Question& RecordWriter::questionOf(Id id) {
   const auto [known, isNew] = questions_.try_emplace(id);
   if (isNew) known->second = queries_.question(id);
-  const Question& now = known->second;
+  return known->second;
+}
+
+void RecordWriter::questionTitleAt(Id id, const Event& trade) {
+  const Question& now = questionOf(id);
   const QuestionTerms then = now.rewordedAt == 0 ? now.terms : queries_.termsAt(id, trade.seq);
-  out_.field("questionId", idText(id));
   out_.field("questionTitle", then.title);
   if (!then.isWordedAs(now.terms)) out_.field("reworded", true);
 }
 
+TradeFacts RecordWriter::factsOf(const Event& trade) {
+  const Market& market = marketOf(trade.market);
+  return {*trade.as<Traded>(), *market.listing, market.state->roster()};
+}
+
+void RecordWriter::tradeFacts(const TradeFacts& facts, const Event& trade) {
+  facts.write(out_);
+  if (facts.question != 0) questionTitleAt(facts.question, trade);
+}
+
+void RecordWriter::tradeSummary(const TradeFacts& facts, const Event& trade) {
+  person("account", trade.account);
+  out_.field("amount", tradeAmount(trade));
+  tradeFacts(facts, trade);
+}
+
+void RecordWriter::moveName(const Event& bet) {
+  out_.field("version", bet.version);
+  out_.field("at", bet.at);
+  tradeFacts(factsOf(bet), bet);
+}
+
 void RecordWriter::trade(const Moment& moment) {
   const Event& event = moment.event;
-  const Traded& trade = *event.as<Traded>();
+  const TradeFacts facts = factsOf(event);
   marketName(event.market);
   out_.field("version", event.version);
-  person("account", event.account);
   out_.field("at", event.at);
-  out_.field("kind", tradeKind(trade));
-  out_.field("amount", tradeAmount(event));
-  if (trade.isSale()) out_.field("sold", trade.reach);
-  if (trade.order != 0) out_.field("orderId", idText(trade.order));
-  if (trade.indicator) {
-    tradedQuestion(marketOf(event.market).listing->indicators[*trade.indicator].question, event);
-  }
+  tradeSummary(facts, event);
+  if (movedByLoadings(facts, moment)) out_.field("byLoadings", true);
   const auto writeSide = [&](std::string_view name, const StatePtr& state) {
-    const View view = state->view(trade.indicator ? Detail::prices : Detail::latent);
+    const View view = state->view(facts.indicator ? Detail::prices : Detail::latent);
     out_.key(name).object([&] {
       writeLatentView(out_, view, Detail::latent);
-      if (trade.indicator) writeEstimate(out_, view.indicators[*trade.indicator].estimate);
+      if (!facts.indicator) return;
+      writeEstimate(out_, view.indicators[*facts.indicator].estimate);
+      writeLoadings(out_, view.indicators[*facts.indicator].loadings);
     });
   };
   writeSide("before", moment.before);
   writeSide("after", moment.after);
+}
+
+void RecordWriter::historyPoint(const Moment& moment, Detail detail) {
+  const Event& event = moment.event;
+  out_.field("version", event.version);
+  out_.field("at", event.at);
+  if (event.is<Traded>()) out_.key("trade").object([&] { tradeSummary(factsOf(event), event); });
+  writeState(out_, *moment.after, detail);
+}
+
+void RecordWriter::paidQuestions(const PaidOut& payout) {
+  if (payout.questions.empty()) return;
+  out_.key("questions").objects(payout.questions, [&](Id id) {
+    out_.field("id", idText(id));
+    out_.field("title", questionOf(id).terms.title);
+  });
 }
 
 void RecordWriter::order(const Order& order) {
@@ -243,6 +287,13 @@ void RecordWriter::ledgerEntry(const Event& event) {
   out_.field("amount", event.amount);
   out_.field("balance", event.balance);
   if (event.market != 0) marketName(event.market);
+  if (const auto* trade = event.as<Traded>()) {
+    tradeFacts(factsOf(event), event);
+    if (trade->order != 0) out_.field("cost", tradeAmount(event));
+  }
+  if (const auto* payout = event.as<PaidOut>()) paidQuestions(*payout);
+  if (event.is<OrderPlaced>()) out_.field("orderId", idText(event.seq));
+  if (const auto* ended = event.as<OrderEnded>()) out_.field("orderId", idText(ended->order));
 }
 
 }  // namespace lavex::api

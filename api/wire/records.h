@@ -3,14 +3,10 @@
 #include <map>
 
 #include "api/json/writer.h"
+#include "api/wire/shares.h"
 #include "storage/queries.h"
 
 namespace lavex::api {
-
-std::string_view tradeKind(const Traded& trade);
-// A bet's stake, or a sale's cash.
-Money tradeAmount(const Event& event);
-void writeHistoryPoint(json::Writer& out, const Moment& moment, Detail detail);
 
 // Writes the JSON of the exchange's records, as fields of an open object. It looks up the names
 // that they refer to, each once.
@@ -30,6 +26,9 @@ class RecordWriter {
   void market(const Market& market);
   void proposal(const Proposal& proposal);
   void trade(const Moment& moment);
+  void historyPoint(const Moment& moment, Detail detail);
+  // `version`, `at`, `kind` and the question of a bet.
+  void moveName(const Event& bet);
   void order(const Order& order);
   void ledgerEntry(const Event& event);
 
@@ -45,7 +44,12 @@ class RecordWriter {
   const Market& marketOf(Id id);
 
  private:
-  void tradedQuestion(Id id, const Event& trade);
+  const Question& questionOf(Id id);
+  TradeFacts factsOf(const Event& trade);
+  void tradeFacts(const TradeFacts& facts, const Event& trade);
+  void tradeSummary(const TradeFacts& facts, const Event& trade);
+  void questionTitleAt(Id id, const Event& trade);
+  void paidQuestions(const PaidOut& payout);
   void tournamentTerms(const Tournament& tournament);
   void eventSubjects(const Event& event);
   void questionThen(Id question, const Event& event);

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
 
 #include "api/manifold/names.h"
 #include "api/wire/ids.h"
@@ -86,16 +88,25 @@ double middleOf(Category category, const Answers& answers) {
   return answers.kind == AnswerKind::numeric ? middle : std::round(middle);
 }
 
-double readOutcomeValue(const Value& value, const Answers& answers) {
-  const double given = value.number();
-  if (answers.kind != AnswerKind::date) return given;
-  // The second is a drawn outcome that is handed back.
-  if ((isNearEpoch(answers.min) && isNearEpoch(answers.max) && isNearEpoch(given)) ||
-      given == middleOf(answers.categoryOf(given), answers)) {
-    return given;
+SettlementPrice readSettlementPrice(const Value& holder, const Answers& answers) {
+  const auto readChance = [](const Value& value) {
+    if (value.number() < 0 || value.number() > 1) value.refuse("must be between 0 and 1");
+    return value.number();
+  };
+  if (answers.isYesNo()) {
+    const double yes = readChance(holder["probability"]);
+    return settlementPriceOf(std::array{1 - yes, yes});
   }
-  requireMilliseconds(value, isMidnight(given) && answers.min <= given && given <= answers.max);
-  return given;
+  const Value given = holder["distribution"];
+  const std::vector<double> chances = given.list(readChance);
+  if (std::ssize(chances) != answers.categories()) {
+    given.refuse(fmt::format("must have one entry for each of the {} answers, not {}",
+                             answers.categories(), chances.size()));
+  }
+  constexpr double kRoundingMax = 0.011;
+  const double sum = std::reduce(chances.begin(), chances.end());
+  if (std::abs(sum - 1) > kRoundingMax) given.refuse(fmt::format("must sum to 1, not {:g}", sum));
+  return settlementPriceOf(chances);
 }
 
 }  // namespace
@@ -217,16 +228,30 @@ void writeIndicatorDraft(json::Writer& out, const IndicatorDraft& draft) {
   out.field("weight", draft.weight);
 }
 
+double readAnswerValue(const Value& value, const Answers& answers) {
+  const double given = value.number();
+  if (std::abs(given) > 1e100) value.refuse("must be between -1e+100 and 1e+100");
+  if (answers.kind != AnswerKind::date) return given;
+  // The second is a drawn outcome that is handed back.
+  if ((isNearEpoch(answers.min) && isNearEpoch(answers.max) && isNearEpoch(given)) ||
+      given == middleOf(answers.categoryOf(given), answers)) {
+    return given;
+  }
+  requireMilliseconds(value, isMidnight(given) && answers.min <= given && given <= answers.max);
+  return given;
+}
+
 Resolution readResolution(const Value& value, const Answers& answers,
                           std::span<const std::string> levels) {
   using Kind = Resolution::Kind;
   if (value.isText() && value.text() == "NA") return {};
+  if (value.isObject()) return {Kind::price, 0, readSettlementPrice(value, answers)};
   if (answers.isYesNo()) {
     if (value.isBoolean()) return {value.boolean() ? Kind::yes : Kind::no};
-    if (!value.isText()) value.refuse("must be YES, NO or NA");
+    if (!value.isText()) value.refuse("must be YES, NO, NA or an object with a probability");
     return {value.choice<Kind>(kOutcomes)};
   }
-  if (!value.isText()) return {Kind::value, readOutcomeValue(value, answers)};
+  if (!value.isText()) return {Kind::value, readAnswerValue(value, answers)};
   const auto level = std::ranges::find(levels, value.text());
   if (level != levels.end()) return {Kind::value, static_cast<double>(level - levels.begin())};
   if (answers.kind == AnswerKind::ordered) value.refuse("must be one of the levels, or NA");
@@ -245,7 +270,15 @@ void writeResolution(json::Writer& out, const Resolution& resolution) {
   if (resolution.kind == Resolution::Kind::value) return out.value(resolution.value);
   if (resolution.kind == Resolution::Kind::below) return out.value("BELOW");
   if (resolution.kind == Resolution::Kind::above) return out.value("ABOVE");
-  out.value(nameOf(kOutcomes, resolution.kind));
+  if (resolution.kind != Resolution::Kind::price) {
+    return out.value(nameOf(kOutcomes, resolution.kind));
+  }
+  const SettlementPrice& price = resolution.price;
+  out.object([&] {
+    // Every other kind of question has at least three answers.
+    if (price.size() == 2) return out.field("probability", price[kYes] / double{kPriceUnits});
+    writeSettlementPrice(out.key("distribution"), price);
+  });
 }
 
 void writeCategory(json::Writer& out, Category category, const Answers& answers) {

@@ -26,6 +26,8 @@ void writeQuestionTerms(json::Writer& out, const QuestionTerms& terms);
 IndicatorDraft readIndicatorDraft(const json::Value& holder);
 void writeIndicatorDraft(json::Writer& out, const IndicatorDraft& draft);
 
+// A number or date. It refuses a date that looks like a year or seconds.
+double readAnswerValue(const json::Value& value, const Answers& answers);
 // `levels` lets an ordered question's answer be given by name.
 Resolution readResolution(const json::Value& value, const Answers& answers,
                           std::span<const std::string> levels = {});

@@ -65,10 +65,18 @@ void writeLatentView(json::Writer& out, const View& view, Detail detail,
   });
 }
 
-void writeIndicatorView(json::Writer& out, const View& view, std::size_t indicator) {
+void writeSettlementPrice(json::Writer& out, const SettlementPrice& price) {
+  out.array(price, [&](std::int32_t units) { out.value(units / double{kPriceUnits}); });
+}
+
+void writeIndicatorView(json::Writer& out, const View& view, const Roster& roster,
+                        std::size_t indicator) {
   const IndicatorView& shown = view.indicators[indicator];
   writeEstimate(out, shown.estimate);
   writeLoadings(out, shown.loadings);
+  if (const auto& price = roster[indicator].price; price && !price->empty()) {
+    writeSettlementPrice(out.key("settlementPrice"), *price);
+  }
   if (view.latents.empty()) {
     writeByScenario(out, shown.conditional);
   } else if (shown.conditional.size() == 2) {
@@ -82,7 +90,8 @@ void writeState(json::Writer& out, const State& state, std::optional<Detail> det
   const View view = state.view(detail.value_or(Detail::prices));
   out.key("latent").object([&] { writeLatentView(out, view, detail.value_or(Detail::prices)); });
   out.key("indicators").objects(json::indices(view.indicators.size()), [&](std::size_t i) {
-    detail ? writeIndicatorView(out, view, i) : writeEstimate(out, view.indicators[i].estimate);
+    detail ? writeIndicatorView(out, view, state.roster(), i)
+           : writeEstimate(out, view.indicators[i].estimate);
   });
 }
 

@@ -41,6 +41,7 @@ void advanceMarket(Market& market, Event& event) {
   if (event.version == 0) return;
   ensure(event.version == market.version + 1, "a market's versions are consecutive");
   if (!event.after) event.after = stateAfter(market.state, event);
+  if (event.is<Traded>()) event.listing = market.listing;
   market.state = event.after;
   market.version = event.version;
   market.changedAt = event.at;

@@ -169,6 +169,8 @@ struct PlaceBet {
   std::optional<Money> maxStake;
   std::optional<Money> budget;
   std::optional<Version> expectedVersion;
+  // Of Shares::most().
+  std::optional<Money> minShares;
 };
 
 struct Sell {

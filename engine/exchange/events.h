@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -272,6 +273,8 @@ struct Event {
 
   // Not stored: the state that it leads to. The live feed has it, but amid a large closing.
   StatePtr after;
+  // Not stored: for a trade in the live feed, the listing that names its indicators.
+  std::shared_ptr<const Listing> listing;
 
   template <typename... Kinds>
   bool is() const {

@@ -8,6 +8,7 @@
 #include "engine/core/refusal.h"
 #include "engine/model/families.h"
 #include "engine/position/quote.h"
+#include "engine/position/unwinding.h"
 
 namespace lavex {
 namespace {
@@ -89,6 +90,22 @@ void requireUnsettled(const Market& market) {
                 "all of the market's questions are resolved for good");
 }
 
+MarketMaker makerOf(const Market& market) { return {market.liquidity, backed(market).backing}; }
+
+Sale saleOf(const Market& market, const Position& position, const Sell& command) {
+  const MarketMaker maker = makerOf(market);
+  SaleTerms terms(command.fraction);
+  terms.indicator = command.indicator;
+  terms.keepsShares = command.keepsShares;
+  // For points nothing is paid in, and the cap limits what a sale may put at risk.
+  if (!unchanged(market).isForPoints) terms.minCash = command.minCash;
+  Sale sale = quoteSale(position, market.state, maker, terms);
+  if (sale.sold > 0 || !sale.shares.empty() || sale.shortfall != Shortfall::cash) return sale;
+  // Nothing can be sold within minCash, so the seller is told what the whole would take.
+  terms.minCash.reset();
+  return quoteSale(position, market.state, maker, terms);
+}
+
 Price priceBet(const Market& market, const PlaceBet& bet) {
   requireTrading(market);
   requireVersion(market, bet.expectedVersion);
@@ -98,6 +115,13 @@ Price priceBet(const Market& market, const PlaceBet& bet) {
     throw Refusal(Fault::conflict, "stakeTooHigh",
                   fmt::format("the stake is {} credits, above maxStake", quote.stake.text()),
                   "maxStake");
+  }
+  if (bet.minShares && !quote.shares) refuseField("minShares", "is only for buy and news");
+  if (bet.minShares && quote.shares->most() < *bet.minShares) {
+    throw Refusal(
+        Fault::conflict, "sharesTooFew",
+        fmt::format("the bet buys {} shares, fewer than minShares", quote.shares->most().text()),
+        "minShares");
   }
   return withQuote(std::move(price), std::move(quote));
 }
@@ -136,17 +160,11 @@ Price priceSale(const Market& market, const Holding& holding, const Position& po
                   "questionId");
   }
   Price price = backed(market);
-  SaleTerms terms(command.fraction);
-  terms.indicator = command.indicator;
-  terms.keepsShares = command.keepsShares;
-  // For points nothing is paid in, and the cap limits what a sale may put at risk.
-  if (!price.isForPoints) terms.minCash = command.minCash;
-  Sale sale = quoteSale(position, market.state, {market.liquidity, price.backing}, terms);
-  const bool soldNothing = sale.sold == 0 && sale.shares.empty();
-  if (soldNothing && sale.shortfall == Shortfall::cash) {
-    terms.minCash.reset();
-    sale = quoteSale(position, market.state, {market.liquidity, price.backing}, terms);
-  }
+  Sale sale = saleOf(market, position, command);
+  ShareHoldings left = position.shares;
+  addShares(left, sale.shares, -sale.shareCash);
+  for (const ShareHolding& held : left) price.holdingsLeft.push_back(held.shares.indicator);
+  if (!unsoldBets(position.trades).empty()) price.movesLeft = 1 - sale.sold;
   price.holding = {holding.legsPaidIn, holding.lastTrade};
   price.after = std::move(sale.after);
   price.step = std::move(sale.step);

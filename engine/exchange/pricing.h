@@ -33,6 +33,10 @@ struct Price {
   bool isOnlyShares = false;
   // The part of the charges that a provisional answer caused.
   Money surcharge;
+  // What a sale leaves: the indicators of which shares are held, and the fraction of the unsold
+  // moves, which is 0 if there were none.
+  std::vector<std::int64_t> holdingsLeft;
+  double movesLeft = 0;
 
   // Market::backing after the command, and what the house must first deposit for that.
   std::optional<Money> backing;
@@ -60,6 +64,11 @@ void requireTrading(const Market& market);
 bool isUnsettled(const Market& market);
 // Refuses unless so.
 void requireUnsettled(const Market& market);
+
+// With the backing that the market's next trade will find.
+MarketMaker makerOf(const Market& market);
+// What priceSale() prices, before any of its checks.
+Sale saleOf(const Market& market, const Position& position, const Sell& command);
 
 Price priceBet(const Market& market, const PlaceBet& bet);
 // An order's bet, as far as its budget goes without a surcharge. Nothing if that is nowhere.

@@ -31,10 +31,10 @@ void Position::add(const StatePtr& before, double liquidity, const Sale& sale) {
   paidIn -= sale.cash - sale.shareCash;
 }
 
-Money valueOf(const Shares& shares, const State& now, double liquidity) {
+Money valueOf(const Shares& shares, const State& now, const MarketMaker& maker) {
   const Indicator& indicator = now.roster().at(shares.indicator);
   if (!indicator.isOpen()) return Money::roundedDown(meanPayout(shares, now));
-  return quoteSale({.shares = {{shares}}}, now.shared_from_this(), liquidity, 1).cash;
+  return quoteSale({.shares = {{shares}}}, now.shared_from_this(), maker, 1).cash;
 }
 
 Money freeCash(const Position& position, const State& now) {

@@ -92,7 +92,7 @@ Sale quoteSale(const Position& position, const StatePtr& now, const MarketMaker&
                const SaleTerms& terms);
 
 // What selling these shares would bring. Those of a closed question count at their prices.
-Money valueOf(const Shares& shares, const State& now, double liquidity);
+Money valueOf(const Shares& shares, const State& now, const MarketMaker& maker);
 
 // What is proven to be above the legs' line, given the final indicators of `now`. Never negative.
 Money freeCash(const Position& position, const State& now);

@@ -23,7 +23,7 @@ components:
         answer: { $ref: "#/components/schemas/Answer" }
         amount: { type: number, description: The credits to spend. }
     Answer:
-      description: "`YES`, `NO`, a level's name or index, or a range."
+      description: "`YES`, `NO`, a level's name or index, or a range. In answers a level is its index."
       oneOf:
         - { type: string }
         - { type: integer }

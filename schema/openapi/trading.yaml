@@ -201,6 +201,7 @@ components:
       properties:
         fraction: { type: number, minimum: 0, maximum: 1, description: Default 1. 0 only nets. }
         questionId: { type: string, description: Sell only this question's shares. }
+        index: { $ref: "#/components/schemas/Index" }
         only: { enum: [moves], description: "Keep the shares, and sell only the other moves." }
         minCash: { type: number, description: Default 0. Below 0 it allows paying in more. }
     Sale:
@@ -229,7 +230,7 @@ components:
       enum: [buy, latent, news, price, curve, conditional, state, weights, scenario, cloud, sale]
     TradedShares:
       type: array
-      description: What it bought, or as negative numbers what it sold. Absent if it traded no shares.
+      description: What it bought, or as negative numbers what it sold. Absent if it traded no shares, and in the stream if it has over 1,000 numbers.
       items:
         type: object
         required: [questionId, shares]

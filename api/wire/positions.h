@@ -1,0 +1,16 @@
+#pragma once
+
+#include "api/json/writer.h"
+#include "engine/exchange/pricing.h"
+
+// The JSON of what a position is worth. Each function writes fields into an open object.
+namespace lavex::api {
+
+// `due` is cash that is owed beside the position, and `paidIn` is all that it has cost so far.
+void writeProspects(json::Writer& out, const Position& position, const Market& market, Money paidIn,
+                    Money due = {});
+void writeShareHolding(json::Writer& out, const ShareHolding& holding, const State& now,
+                       const MarketMaker& maker);
+void writeUnsoldMove(json::Writer& out, const UnsoldMove& move);
+
+}  // namespace lavex::api
