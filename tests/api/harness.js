@@ -190,3 +190,19 @@ export async function listen(server, headers = {}) {
   const subscribe = (request) => (send({ type: "subscribe", ...request }), next());
   return { socket, messages, next, send, subscribe };
 }
+
+export const buy = (market, index, answer, amount) => ({
+  kind: "buy",
+  questionId: market.questions[index],
+  answer,
+  amount,
+});
+export const sell = (trader, market, body, headers) =>
+  trader.post(`${market.path}/sell`, body, headers);
+
+/** By the logarithmic market scoring rule: the shares that `amount` buys at a price. */
+export const sharesFor = (amount, price, liquidity = 10) =>
+  liquidity * Math.log1p(Math.expm1(amount / liquidity) / price);
+/** And what selling them brings. */
+export const cashFor = (shares, price, liquidity = 10) =>
+  -liquidity * Math.log1p(price * Math.expm1(-shares / liquidity));
