@@ -158,6 +158,7 @@ void Call::execute(Command command, Receiving then) {
 
 void Call::execute(Request write, Receiving then) {
   if (!decoded_) requireNoFields();
+  if (caller_ && write.actor == actor_) write.credential = caller_->credential.id;
   context.service.execute(std::move(write),
                           resumed<Receipt>([this, then = std::move(then)](const Receipt& receipt) {
                             // A repeat changes nothing, so its answer may be refused.

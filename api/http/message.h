@@ -15,8 +15,6 @@ struct Client {
   // An IPv4 address or an IPv6 /64, since one person commands a whole one.
   std::string network;
   bool overTls = false;
-  // On this machine, and not relayed by any proxy.
-  bool local = false;
 };
 
 using Messages = std::shared_ptr<const std::vector<std::string>>;

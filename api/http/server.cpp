@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/ip/network_v4.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
@@ -41,6 +42,22 @@ address unmapped(const address& peer) {
   return asio::ip::make_address_v4(asio::ip::v4_mapped, peer.to_v6());
 }
 
+asio::ip::address_v6 mapped(const address& peer) {
+  return peer.is_v6() ? peer.to_v6() : asio::ip::make_address_v6(asio::ip::v4_mapped, peer.to_v4());
+}
+
+asio::ip::network_v6 parseRange(const std::string& text) {
+  if (text.find('/') == std::string::npos) return {mapped(parseAddress(text)), 128};
+  error_code error;
+  const auto v4 = asio::ip::make_network_v4(text, error);
+  if (!error) return {mapped(v4.address()), static_cast<unsigned short>(96 + v4.prefix_length())};
+  error.clear();
+  const auto v6 = asio::ip::make_network_v6(text, error);
+  if (!error) return v6;
+  throw std::runtime_error(
+      fmt::format("'{}' is not a range of addresses such as 10.0.0.0/8", text));
+}
+
 std::string networkOf(const address& peer) {
   if (peer.is_v4()) return peer.to_string();
   auto bytes = peer.to_v6().to_bytes();
@@ -59,18 +76,19 @@ void allowManySockets() {
 
 Site::Site(const ServerOptions& options) : census(options.limits) {
   for (const std::string& proxy : options.trustedProxies) {
-    trustedProxies.push_back(unmapped(parseAddress(proxy)));
+    trustedProxies.push_back(parseRange(proxy));
   }
 }
 
 bool Site::trusts(const address& peer) const {
-  return std::ranges::find(trustedProxies, unmapped(peer)) != trustedProxies.end();
+  return std::ranges::any_of(trustedProxies, [&](const asio::ip::network_v6& range) {
+    return asio::ip::network_v6(mapped(peer), range.prefix_length()).network() == range.network();
+  });
 }
 
 Client Site::identify(const address& peer, std::string_view forwardedFor,
                       std::string_view forwardedProto) const {
   address source = unmapped(peer);
-  const bool local = source.is_loopback() && forwardedFor.empty();
   // Each proxy appends its own peer, so all that lies left of a stranger may be forged.
   while (trusts(source) && !forwardedFor.empty()) {
     const std::size_t start = forwardedFor.find_last_of(", ") + 1;
@@ -81,7 +99,7 @@ Client Site::identify(const address& peer, std::string_view forwardedFor,
     forwardedFor = forwardedFor.substr(0, start);
     forwardedFor = forwardedFor.substr(0, forwardedFor.find_last_not_of(", ") + 1);
   }
-  return {networkOf(source), trusts(peer) && forwardedProto == "https", local};
+  return {networkOf(source), trusts(peer) && forwardedProto == "https"};
 }
 
 class Server::Loops {

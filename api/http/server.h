@@ -17,7 +17,8 @@ struct ServerOptions {
   std::string host = "127.0.0.1";
   // 0 takes any free port.
   std::uint16_t port = 8080;
-  // Addresses whose X-Forwarded-For and X-Forwarded-Proto are believed.
+  // Addresses, or ranges such as 10.0.0.0/8, whose X-Forwarded-For and X-Forwarded-Proto are
+  // believed.
   std::vector<std::string> trustedProxies;
   Limits limits;
 };

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/network_v6.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <string_view>
 #include <vector>
@@ -26,7 +27,8 @@ struct Site {
                   std::string_view forwardedProto) const;
 
   Census census;
-  std::vector<asio::ip::address> trustedProxies;
+  // IPv4 ranges are held as IPv4-mapped ones.
+  std::vector<asio::ip::network_v6> trustedProxies;
   Handler handler;
   RefusalWriter refusalWriter;
   std::atomic<std::size_t> requestsUnderWay = 0;

@@ -33,7 +33,10 @@ void setPassword(Call& call, const Account& account, const std::string& current,
                          .passwordHash = hashPassword(password),
                          .signOut = true,
                          .keepCredential = call.caller()->credential.id};
-  call.execute({account.id, edit, idempotencyOf(call, password, call.secret())},
+  call.execute({.actor = account.id,
+                .command = edit,
+                .idempotency = idempotencyOf(call, password, call.secret()),
+                .passwordHash = account.passwordHash},
                [&call](const Receipt&) { call.replyDone(); });
 }
 

@@ -29,7 +29,10 @@ void getHealth(Call& call) {
 }
 
 void getMetrics(Call& call) {
-  if (!call.request().client().local) call.require(Access::admin);
+  // No address proves that a caller is local: a proxy on this machine may add no header.
+  call.require(Access::reader);
+  const Account& account = call.caller()->account;
+  if (!account.admin || account.suspended) refuseForbidden("only an admin may read the metrics");
   const Context& context = call.context;
   call.respond({.body = context.metrics->render(context.service.stats(), context.hub->clients()),
                 .contentType = "text/plain; version=0.0.4"});
@@ -39,8 +42,9 @@ void openStream(Call& call) {
   if (!call.request().wantsWebSocket()) {
     throw Refusal(Fault::invalid, "badHttp", "this route is a WebSocket");
   }
-  const Hub::Client client{call.actor(), call.caller() ? call.caller()->credential.id : 0,
-                           call.payer(), call.viewer()};
+  const Hub::Client client{
+      call.actor(), call.caller() ? call.caller()->credential.id : 0, call.payer(), call.viewer(),
+      call.caller() && call.caller()->account.id != call.actor() ? call.caller()->account.id : 0};
   const auto connect = [hub = call.context.hub, client](const ChannelPtr& channel) {
     return hub->connect(channel, client);
   };

@@ -21,7 +21,11 @@ void checkPassword(Call& call, const Account& account, const std::string& passwo
   throttles.signIns.charge(call.request().client().network, -1);
   throttles.signInsByName.charge(idText(account.id), -1);
   const Secret session = makeSession(call, randomSeed());
-  startSession(call, account.id, IssueCredential{account.id, session.terms}, session.text);
+  startSession(call,
+               {.actor = account.id,
+                .command = IssueCredential{account.id, session.terms},
+                .passwordHash = account.passwordHash},
+               session.text);
 }
 
 void signIn(Call& call) {
@@ -70,13 +74,12 @@ void setSessionCookie(Call& call, std::string_view token) {
                              call.request().client().overTls ? "; Secure" : ""));
 }
 
-void startSession(Call& call, Id actor, Command command, const std::string& token,
-                  Idempotency idempotency) {
-  call.execute({actor, std::move(command), std::move(idempotency)},
-               [&call, actor, token](const Receipt& receipt) {
-                 setSessionCookie(call, token);
-                 answerAccount(call, actor != 0 ? actor : receipt.subject);
-               });
+void startSession(Call& call, Request write, const std::string& token) {
+  const Id actor = write.actor;
+  call.execute(std::move(write), [&call, actor, token](const Receipt& receipt) {
+    setSessionCookie(call, token);
+    answerAccount(call, actor != 0 ? actor : receipt.subject);
+  });
 }
 
 Routes sessionRoutes() {

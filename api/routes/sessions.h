@@ -12,7 +12,6 @@ Secret makeSession(const Call& call, std::string_view seed);
 // An empty token clears it.
 void setSessionCookie(Call& call, std::string_view token);
 // Executes the command that issues the session `token`, and answers with its account.
-void startSession(Call& call, Id actor, Command command, const std::string& token,
-                  Idempotency idempotency = {});
+void startSession(Call& call, Request write, const std::string& token);
 
 }  // namespace lavex::api

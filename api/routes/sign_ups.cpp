@@ -125,8 +125,10 @@ void createGuest(Call& call) {
   const Secret session = makeSession(call, isRepeatable ? digestOf({"guest", key}) : randomSeed());
   const std::string name =
       fmt::format("Guest {:06x}", std::hash<std::string>()(randomSeed()) >> 32);
-  startSession(call, 0, OpenAccount{.name = name, .credentials = {session.terms}, .guest = true},
-               session.text, isRepeatable ? call.idempotency({}) : Idempotency());
+  startSession(call,
+               {0, OpenAccount{.name = name, .credentials = {session.terms}, .guest = true},
+                isRepeatable ? call.idempotency({}) : Idempotency()},
+               session.text);
 }
 
 }  // namespace

@@ -27,6 +27,10 @@ struct Request {
   Id actor = 0;
   Command command;
   Idempotency idempotency;
+  // What proved who the actor is: a key or session, and the hash that a typed password matched.
+  // The write is refused if either has been revoked or replaced by the time it is made.
+  Id credential = 0;
+  std::optional<std::string> passwordHash;
 };
 
 // What a command did.

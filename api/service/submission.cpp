@@ -145,6 +145,16 @@ Receipt pastReceipt(Database& database, const PastRequest& past) {
   return receipt;
 }
 
+void requireStillSignedIn(Books& books, const Request& request) {
+  if (request.credential != 0 && books.credentials.at(request.credential).revoked) {
+    throw Refusal(Fault::unauthenticated, "unauthenticated", "the key or session was just revoked");
+  }
+  if (request.passwordHash &&
+      *request.passwordHash != books.accounts.at(request.actor).passwordHash) {
+    throw Refusal(Fault::unauthenticated, "wrongPassword", "the password was just changed");
+  }
+}
+
 }  // namespace
 
 Submission::Submission(ServiceContext& context, Request request, Done<Receipt> done)
@@ -217,6 +227,7 @@ Submission::Verdict Submission::carryOut(Store& store, const Desk& desk) {
                     "this Idempotency-Key was used for another request in the last 24 hours");
     }
     if (context_->refusesWaiting) throw shuttingDown();
+    requireStillSignedIn(desk.books, request_);
     if (!isCurrent(actors, request_.command, price_)) return Verdict::stale;
     result_.error = refusal_;
     if (!refusal_) result_.value = record(store, actors);

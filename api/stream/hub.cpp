@@ -56,6 +56,8 @@ class Hub::Session : public std::enable_shared_from_this<Session> {
   Session(std::shared_ptr<Hub> hub, ChannelPtr channel, Client client)
       : hub_(std::move(hub)), channel_(std::move(channel)), client_(std::move(client)) {}
 
+  Id account() const { return client_.account; }
+
   void open() { hub_->events_.subscribe(channel_, {}, hub_->events_.latest()); }
 
   void close() {
@@ -184,17 +186,20 @@ http::Receiver Hub::connect(const ChannelPtr& channel, const Client& client) {
   ++clients_;
   const std::pair signedIn(client.credential, channel);
   const std::pair actingAs(client.account, channel);
-  post([this, session, signedIn, actingAs, viewer = client.viewer] {
+  const std::pair actedFor(client.platform, channel);
+  post([this, session, signedIn, actingAs, actedFor, viewer = client.viewer] {
     byCredential_.insert(signedIn);
     byAccount_.emplace(actingAs, session);
+    if (actedFor.first != 0) byAccount_.emplace(actedFor, session);
     events_.viewerOf(signedIn.second) = viewer;
     session->open();
   });
   const std::shared_ptr<Session> untilClosed(
-      session.get(), [self = shared_from_this(), session, signedIn, actingAs](Session*) {
+      session.get(), [self = shared_from_this(), session, signedIn, actingAs, actedFor](Session*) {
         --self->clients_;
-        self->post([self, session, signedIn, actingAs] {
+        self->post([self, session, signedIn, actingAs, actedFor] {
           self->byAccount_.erase(actingAs);
+          self->byAccount_.erase(actedFor);
           self->byCredential_.erase(signedIn);
           session->close();
         });
@@ -231,6 +236,8 @@ void Hub::followAccount(const Event& event) {
   if (!changesRole && !event.is<MemberJoined, MemberRemoved>()) return;
   for (auto entry = byAccount_.lower_bound({event.account, nullptr});
        entry != byAccount_.end() && entry->first.first == event.account; ++entry) {
+    // A platform's own tournaments are nothing to the users that it acts for.
+    if (!changesRole && entry->second->account() != event.account) continue;
     const ChannelPtr& channel = entry->first.second;
     if (event.is<MemberJoined>()) {
       events_.viewerOf(channel).join(event.currency);

@@ -30,6 +30,8 @@ class Hub : public std::enable_shared_from_this<Hub> {
     std::string payer;
     // A change that may leave the account seeing less ends the stream too.
     Viewer viewer;
+    // The platform that acts for the account, or 0. Suspending it ends the stream as well.
+    Id platform = 0;
   };
 
   static std::shared_ptr<Hub> start(Service& service, Throttle& computing);

@@ -63,8 +63,7 @@ paths:
       operationId: getMetrics
       tags: [Server]
       summary: Prometheus metrics
-      description: From another machine, or through a proxy, it takes an admin's key.
-      security: []
+      description: It takes an admin's key, for which the scope `read` is enough.
       responses:
         "200": { description: The metrics., content: { text/plain: { schema: { type: string } } } }
   /v1/server:

@@ -45,7 +45,8 @@ const onTournament = (more) => async () => ({ id: (await tournament()).id, ...mo
 const withInvitation = async () => ({ body: { invitation: (await tournament()).invitation } });
 const plain = (more) => () => more;
 
-const eventCount = async () => /^lavex_events_total (.*)/m.exec(await owner.get("/metrics"))[1];
+const eventCount = async () =>
+  /^lavex_events_total (.*)/m.exec(await server.admin.get("/metrics"))[1];
 
 async function ownPosition() {
   const { state, record } = await stranger.post("/v1/calc/quote", {
@@ -60,7 +61,7 @@ async function ownPosition() {
 // marks a read of the caller's own records, of which a stranger must see none.
 const requests = {
   getHealth: plain(),
-  getMetrics: plain(),
+  getMetrics: plain({ by: server.admin }),
   getReference: plain(),
   getServer: plain(),
   getSpecification: plain(),
@@ -198,7 +199,7 @@ for (const [exchange, calc, body] of [
 const elsewhere = ["signOut", "openStream"];
 
 test("the server, the document and these tests have the same routes", async () => {
-  const metrics = await owner.get("/metrics");
+  const metrics = await server.admin.get("/metrics");
   const served = [...metrics.matchAll(/^lavex_request_seconds_count{route="(.*)"}/gm)].map(
     (match) => match[1],
   );

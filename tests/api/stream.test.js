@@ -15,7 +15,7 @@ import {
   sharedApi,
 } from "./harness.js";
 
-const server = await sharedApi({ grace: 3600, grant: 1e6 });
+const server = await sharedApi({ admin: true, grace: 3600, grant: 1e6 });
 const trader = await server.signUp("trader");
 
 async function client(t, headers) {
@@ -24,7 +24,7 @@ async function client(t, headers) {
   return stream;
 }
 const streamClients = async () =>
-  Number(/^lavex_stream_clients (\d+)/m.exec(await trader.get("/metrics"))[1]);
+  Number(/^lavex_stream_clients (\d+)/m.exec(await server.admin.get("/metrics"))[1]);
 
 test("with no subscription, it pushes each change of every market", async (t) => {
   const stream = await client(t);

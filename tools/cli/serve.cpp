@@ -36,7 +36,7 @@ class Serve {
         {"--compute-limit", &settings_.computeSecondsPerMinute,
          "Processor time a minute for one account or address", false, "", "SECONDS"},
         {"--trusted-proxy", &server_.trustedProxies,
-         "Believe this proxy's X-Forwarded-For and -Proto", false, "", "ADDRESS"},
+         "Believe this proxy's X-Forwarded-For and -Proto", false, "", "ADDRESS[/BITS]"},
         {"--max-connections", &connections_, "The most connections at once"},
         {"--timeout", &timeoutSeconds_, "How long a client may take over a request", false, "",
          "SECONDS"},
