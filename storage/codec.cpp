@@ -31,10 +31,10 @@ constexpr auto kFields<Credential> =
     std::tuple(&Credential::id, &Credential::account, &Credential::terms, &Credential::createdAt,
                &Credential::revoked);
 template <>
-constexpr auto kFields<QuestionTerms> =
-    std::tuple(&QuestionTerms::title, &QuestionTerms::criteria, &QuestionTerms::answers,
-               &QuestionTerms::unit, &QuestionTerms::levels, &QuestionTerms::closesAt,
-               &QuestionTerms::externalId, &QuestionTerms::source, &QuestionTerms::sourceUrl);
+constexpr auto kFields<QuestionTerms> = std::tuple(
+    &QuestionTerms::title, &QuestionTerms::criteria, &QuestionTerms::answers, &QuestionTerms::unit,
+    &QuestionTerms::levels, &QuestionTerms::closesAt, &QuestionTerms::externalId,
+    &QuestionTerms::source, &QuestionTerms::sourceUrl, &QuestionTerms::sourceAnswers);
 template <>
 constexpr auto kFields<Resolution> = std::tuple(&Resolution::kind, &Resolution::value);
 template <>

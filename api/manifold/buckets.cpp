@@ -1,10 +1,35 @@
 #include "api/manifold/buckets.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
+#include <regex>
+
+#include "api/manifold/names.h"
+#include "engine/core/unicode.h"
+#include "engine/exchange/limits.h"
 
 namespace lavex::manifold {
+namespace {
+
+// The distance between neighbouring midpoints, or 0 unless the buckets are bounded and even.
+double evenWidth(std::span<const Answer> buckets) {
+  // In buckets. It lets months and years pass for even.
+  constexpr double kUnevennessMax = 0.1;
+  if (buckets.size() < 3 || std::ranges::any_of(buckets, isOpenEnded)) return 0;
+  const double first = buckets.front().midpoint.value_or(0);
+  const double width =
+      (buckets.back().midpoint.value_or(0) - first) / static_cast<double>(buckets.size() - 1);
+  double expected = first;
+  for (const Answer& bucket : buckets) {
+    if (std::abs(bucket.midpoint.value_or(0) - expected) > kUnevennessMax * width) return 0;
+    expected += width;
+  }
+  return width;
+}
+
+}  // namespace
 
 double midpointOf(const std::string& text) {
   const char* const end = text.data() + text.size();
@@ -18,35 +43,48 @@ double midpointOf(const std::string& text) {
   return std::numeric_limits<double>::quiet_NaN();
 }
 
-void setAnswers(QuestionTerms& terms, std::span<const Bucket> buckets, bool isDate) {
-  // In buckets. It lets months and years pass for even.
-  constexpr double kUnevennessMax = 0.1;
-  const int count = static_cast<int>(buckets.size());
-  const double first = buckets.front().midpoint;
-  const double width = (buckets.back().midpoint - first) / (count - 1);
-  bool even = width > 0;
-  for (int i = 0; i < count; ++i) {
-    even = even && std::abs(buckets[i].midpoint - (first + i * width)) <= kUnevennessMax * width;
-  }
-  if (even) {
-    terms.answers = {isDate ? AnswerKind::date : AnswerKind::numeric, first - width / 2,
-                     buckets.back().midpoint + width / 2, count};
-    return;
-  }
-  terms.answers = {.kind = AnswerKind::ordered, .bins = count};
-  for (const Bucket& bucket : buckets) terms.levels.push_back(bucket.text);
+bool haveMidpoints(std::span<const Answer> answers) {
+  return std::ranges::all_of(answers, [](const Answer& one) { return one.midpoint.has_value(); });
 }
 
-Range rangeOf(std::span<const Bucket> buckets, const Answers& answers) {
+bool isOpenEnded(const Answer& bucket) {
+  // A bounded bucket that matches still pays rightly: it becomes a tail or a level of its own.
+  static const std::regex kOpenEnd(
+      R"([<>+]|≤|≥|∞|\b(or|more|less|fewer|greater|higher|lower|above|below|over|under|up|plus|)"
+      R"(least|most|before|after|earlier|later|prior|by|until|beyond|onwards?|never|not|no)\b)");
+  return std::regex_search(folded(shortened(bucket.text, kLabelLengthMax)), kOpenEnd);
+}
+
+void setAnswers(QuestionTerms& terms, const Market& market) {
+  const std::span<const Answer> buckets = market.answers;
+  const std::size_t below = isOpenEnded(buckets.front()) ? 1 : 0;
+  const std::size_t above = isOpenEnded(buckets.back()) ? 1 : 0;
+  const auto bins = buckets.subspan(below, buckets.size() - below - above);
+  const double width = evenWidth(bins);
+  for (const Answer& bucket : buckets) terms.sourceAnswers.push_back(bucket.id);
+  if (width <= 0) {
+    terms.answers = {.kind = AnswerKind::ordered, .bins = static_cast<int>(buckets.size())};
+    for (const Answer& bucket : buckets) {
+      terms.levels.push_back(shortened(bucket.text, kLabelLengthMax));
+    }
+    return;
+  }
+  terms.answers = {market.type == Market::Type::date ? AnswerKind::date : AnswerKind::numeric,
+                   bins.front().midpoint.value_or(0) - width / 2,
+                   bins.back().midpoint.value_or(0) + width / 2, static_cast<int>(bins.size())};
+  if (below == 0) terms.sourceAnswers.insert(terms.sourceAnswers.begin(), "");
+  if (above == 0) terms.sourceAnswers.emplace_back();
+}
+
+Range rangeOf(std::span<const double> probabilities, const Answers& answers) {
   double total = 0;
-  for (const Bucket& bucket : buckets) total += bucket.probability;
+  for (const double probability : probabilities) total += probability;
   const auto quantile = [&](double share) {
     double left = share * total;
     std::size_t i = 0;
-    for (; i + 1 < buckets.size() && left > buckets[i].probability; ++i)
-      left -= buckets[i].probability;
-    const double inBuckets = static_cast<double>(i) + left / buckets[i].probability;
-    return answers.kind == AnswerKind::ordered ? inBuckets - 0.5 : answers.valueAt(inBuckets);
+    for (; i + 1 < probabilities.size() && left > probabilities[i]; ++i) left -= probabilities[i];
+    // Category 0 ends at position 0. A tail counts as one bin wide.
+    return answers.valueAt(static_cast<double>(i) - 1 + left / probabilities[i]);
   };
   return {quantile(0.5), quantile(0.1), quantile(0.9)};
 }

@@ -3,24 +3,23 @@
 #include <span>
 #include <string>
 
-#include "engine/exchange/records.h"
+#include "api/manifold/markets.h"
 
 // Manifold's numeric and date markets, whose answers are buckets that sum to one.
 namespace lavex::manifold {
 
-struct Bucket {
-  std::string id;
-  std::string text;
-  double midpoint = 0;
-  double probability = 0;
-};
-
 // Of a text such as "10-20" or "-5--2.5". NaN for any other.
 double midpointOf(const std::string& text);
+bool haveMidpoints(std::span<const Answer> answers);
 
-// A resolution names only a bucket, so each must be one bin: evenly spaced buckets make a numeric
-// or date question, and any others an ordered one. They come lowest first.
-void setAnswers(QuestionTerms& terms, std::span<const Bucket> buckets, bool isDate);
-Range rangeOf(std::span<const Bucket> buckets, const Answers& answers);
+// Whether it reads like "30 or more" or "Before 2030". Manifold has no field for that, and makes up
+// a midpoint for such a bucket.
+bool isOpenEnded(const Answer& bucket);
+
+// A resolution names only a bucket, so each must be one category. Evenly spaced buckets make a
+// numeric or date question, whose tails are the open-ended ones. Any others make an ordered one.
+void setAnswers(QuestionTerms& terms, const Market& market);
+// From a probability for each category.
+Range rangeOf(std::span<const double> probabilities, const Answers& answers);
 
 }  // namespace lavex::manifold

@@ -4,27 +4,21 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <nlohmann/json.hpp>
 
 #include "api/manifold/buckets.h"
 #include "api/manifold/names.h"
 #include "engine/core/refusal.h"
+#include "engine/core/unicode.h"
 #include "engine/exchange/limits.h"
-#include "engine/model/limits.h"
 
 namespace lavex::manifold {
 namespace {
 
 using Json = nlohmann::json;
-using Kind = Resolution::Kind;
 
 constexpr int kJsonDepthMax = 200;
-constexpr int kPseudoNumericBins = 40;
-
-[[noreturn]] void refuseMarket(std::string_view problem) {
-  throw Refusal(Fault::invalid, "unusableManifoldMarket",
-                fmt::format("the Manifold market {}", problem));
-}
 
 // Manifold leaves a field out or makes it null, to the same effect.
 template <class Value>
@@ -37,155 +31,85 @@ std::string textOf(const Json& object, const char* name) {
   return fieldOr(object, name, std::string());
 }
 
+Time timeIn(const Json& object, const char* name) {
+  return static_cast<Time>(std::clamp<double>(fieldOr(object, name, 0.0), 0, kTimeMax));
+}
+
 std::string nameIn(const Json& object, const char* field) {
   std::string name = object.at(field);
   if (!isName(name)) refuseMarket(fmt::format("has an odd {}", field));
   return name;
 }
 
-// At most `size` bytes, cut between characters.
-std::string shortened(std::string text, std::size_t size) {
-  while (size < text.size() && (text[size] & 0xC0) == 0x80) --size;
-  text.resize(std::min(size, text.size()));
+std::string proseIn(const Json& object, const char* name) {
+  std::string text = textOf(object, name);
+  std::erase_if(text, [](unsigned char c) {
+    return (c < ' ' || c == 0x7F) && c != '\t' && c != '\r' && c != '\n';
+  });
   return text;
 }
 
-double priceIn(const Json& object) {
-  return std::clamp(object.at("probability").get<double>(), kProbabilityMin, kProbabilityMax);
+double probabilityIn(const Json& object, const char* name) {
+  return std::clamp(object.at(name).get<double>(), 0.0, 1.0);
 }
 
-std::optional<Resolution> yesNoResolution(const std::string& resolution) {
-  if (resolution.empty()) return std::nullopt;
-  if (resolution == "YES") return Resolution{Kind::yes};
-  return resolution == "NO" ? Resolution{Kind::no} : Resolution{};
+Market::Type typeOf(const std::string& name) {
+  using enum Market::Type;
+  if (name == "BINARY") return binary;
+  if (name == "PSEUDO_NUMERIC") return pseudoNumeric;
+  if (name == "MULTIPLE_CHOICE") return choice;
+  if (name == "NUMBER" || name == "MULTI_NUMERIC") return number;
+  if (name == "DATE") return date;
+  refuseMarket(fmt::format("is of the type {:.40}, which cannot be an indicator", name));
 }
 
-Offer blankOffer(const Json& market, const std::string& answerId = {},
-                 const std::string& answer = {}) {
-  const std::string question = market.at("question");
-  const std::string user = textOf(market, "creatorUsername");
-  Offer offer{.answer = answer};
-  const std::string suffix = answer.empty() ? "" : ": " + shortened(answer, kTitleLengthMax / 2);
-  offer.terms.title = shortened(question, kTitleLengthMax - suffix.size()) + suffix;
-  offer.terms.criteria = shortened(textOf(market, "textDescription"), kProseLengthMax);
-  offer.terms.closesAt =
-      static_cast<Time>(std::clamp<double>(fieldOr(market, "closeTime", 0.0), 0, kTimeMax));
-  offer.terms.source = sourceKey(nameIn(market, "id"), answerId);
-  offer.terms.sourceUrl =
-      fmt::format("{}{}/{}", kSite, isName(user) ? user : "market", nameIn(market, "slug"));
-  return offer;
+Answer answerOf(const Json& json) {
+  const std::string text = oneLine(json.at("text").get<std::string>());
+  const double midpoint = fieldOr(json, "midpoint", midpointOf(text));
+  return {.id = nameIn(json, "id"),
+          .text = text,
+          .probability = probabilityIn(json, "probability"),
+          .midpoint = std::isfinite(midpoint) ? std::optional(midpoint) : std::nullopt,
+          .createdAt = timeIn(json, "createdTime"),
+          .isOther = fieldOr(json, "isOther", false),
+          .resolution = textOf(json, "resolution")};
 }
 
-Offer binaryOffer(const Json& market) {
-  Offer offer = blankOffer(market);
-  offer.estimate = priceIn(market);
-  offer.resolution = yesNoResolution(textOf(market, "resolution"));
-  return offer;
-}
-
-Offer pseudoNumericOffer(const Json& market) {
-  Offer offer = blankOffer(market);
-  const double min = market.at("min");
-  const double max = market.at("max");
-  const bool logScale = fieldOr(market, "isLogScale", false);
-  const auto valueAt = [&](double q) {
-    return std::clamp(logScale ? std::pow(max - min + 1, q) + min - 1 : min + q * (max - min), min,
-                      max);
-  };
-  const Answers& answers = offer.terms.answers = {AnswerKind::numeric, min, max, kPseudoNumericBins,
-                                                  logScale && min > 0};
-  answers.validate();
-  // It trades one number and no spread, so the interval opens at two fifths of the axis.
-  const double median = valueAt(priceIn(market));
-  const double position = answers.positionOf(median);
-  offer.estimate = Range{median, answers.valueAt(position - 0.2 * answers.bins),
-                         answers.valueAt(position + 0.2 * answers.bins)};
-  const std::string resolution = textOf(market, "resolution");
-  if (resolution == "MKT") {
-    offer.resolution = {Kind::value, valueAt(market.at("resolutionProbability"))};
-  } else if (!resolution.empty()) {
-    offer.resolution = Resolution{};
+Market marketOf(const Json& json) {
+  const std::string typeName = json.at("outcomeType");
+  const Market::Type type = typeOf(typeName);
+  const std::string user = textOf(json, "creatorUsername");
+  Market market{
+      .id = nameIn(json, "id"),
+      .url = fmt::format("{}{}/{}", kSite, isName(user) ? user : "market", nameIn(json, "slug")),
+      .question = oneLine(json.at("question").get<std::string>()),
+      .description = proseIn(json, "textDescription"),
+      .type = type,
+      .closesAt = timeIn(json, "closeTime"),
+      .resolution = textOf(json, "resolution")};
+  if (type == Market::Type::pseudoNumeric) {
+    market.min = json.at("min");
+    market.max = json.at("max");
+    market.logScale = fieldOr(json, "isLogScale", false);
+    if (market.max <= market.min) refuseMarket("has a max that is not above its min");
   }
-  return offer;
+  if (type == Market::Type::binary || type == Market::Type::pseudoNumeric) {
+    market.probability =
+        probabilityIn(json, market.resolution == "MKT" ? "resolutionProbability" : "probability");
+    return market;
+  }
+  market.sumsToOne = typeName == "NUMBER" || json.at("shouldAnswersSumToOne").get<bool>();
+  for (const Json& answer : json.at("answers")) market.answers.push_back(answerOf(answer));
+  if (type != Market::Type::choice && haveMidpoints(market.answers)) {
+    std::ranges::stable_sort(market.answers, {}, &Answer::midpoint);
+  }
+  return market;
 }
 
-// Where the answers sum to one, the market's resolution is the winner's id.
-void resolveByWinner(Offer& offer, const Json& market,
-                     const std::function<Resolution(const std::string&)>& ifWon) {
-  const std::string resolution = textOf(market, "resolution");
-  const auto won = [&](const Json& answer) { return answer.at("id") == resolution; };
-  if (resolution == "CANCEL" || resolution == "MKT") {
-    offer.resolution = Resolution{};
-  } else if (std::ranges::any_of(market.at("answers"), won)) {
-    offer.resolution = ifWon(resolution);
-  } else {
-    offer.needsResolver = !resolution.empty();
-  }
-}
-
-Offer answerOffer(const Json& market, const Json& answer, bool sumsToOne) {
-  const std::string id = nameIn(answer, "id");
-  Offer offer = blankOffer(market, id, answer.at("text"));
-  offer.estimate = priceIn(answer);
-  if (sumsToOne) {
-    resolveByWinner(offer, market, [&](const std::string& winner) {
-      return Resolution{winner == id ? Kind::yes : Kind::no};
-    });
-  } else {
-    offer.resolution = yesNoResolution(textOf(answer, "resolution"));
-    if (!offer.resolution && textOf(market, "resolution") == "CANCEL")
-      offer.resolution = Resolution{};
-  }
-  return offer;
-}
-
-std::optional<Offer> bucketsOffer(const Json& market, bool isDate) {
-  std::vector<Bucket> buckets;
-  for (const Json& answer : market.at("answers")) {
-    const std::string text = answer.at("text");
-    const double midpoint = fieldOr(answer, "midpoint", midpointOf(text));
-    if (!std::isfinite(midpoint)) return std::nullopt;
-    buckets.push_back(
-        {answer.at("id"), shortened(text, kLabelLengthMax), midpoint, priceIn(answer)});
-  }
-  if (buckets.size() < 3 || buckets.size() > kBinsMax) return std::nullopt;
-  std::ranges::sort(buckets, {}, &Bucket::midpoint);
-  Offer offer = blankOffer(market);
-  setAnswers(offer.terms, buckets, isDate);
-  offer.estimate = rangeOf(buckets, offer.terms.answers);
-  resolveByWinner(offer, market, [&](const std::string& winner) {
-    const auto won = std::ranges::find(buckets, winner, &Bucket::id);
-    const bool isLevel = offer.terms.answers.kind == AnswerKind::ordered;
-    return Resolution{Kind::value,
-                      isLevel ? static_cast<double>(won - buckets.begin()) : won->midpoint};
-  });
-  return offer;
-}
-
-std::vector<Offer> offersOf(const Json& market) {
-  const std::string type = market.at("outcomeType");
-  if (type == "BINARY") return {binaryOffer(market)};
-  if (type == "PSEUDO_NUMERIC") return {pseudoNumericOffer(market)};
-  const bool hasBuckets = type == "NUMBER" || type == "MULTI_NUMERIC" || type == "DATE";
-  if (!hasBuckets && type != "MULTIPLE_CHOICE") {
-    refuseMarket(
-        fmt::format("is of the type {}, which cannot be an indicator", shortened(type, 40)));
-  }
-  const bool sumsToOne = type == "NUMBER" || market.at("shouldAnswersSumToOne").get<bool>();
-  std::vector<Offer> offers;
-  if (hasBuckets && sumsToOne) {
-    if (auto whole = bucketsOffer(market, type == "DATE")) offers.push_back(std::move(*whole));
-  }
-  for (const Json& answer : market.at("answers"))
-    offers.push_back(answerOffer(market, answer, sumsToOne));
-  return offers;
-}
-
-}  // namespace
-
-std::vector<Offer> offersIn(std::string_view marketJson) {
+template <class Read>
+auto readJson(std::string_view text, const Read& read) {
   try {
-    return offersOf(Json::parse(marketJson, [](int depth, Json::parse_event_t, const Json&) {
+    return read(Json::parse(text, [](int depth, Json::parse_event_t, const Json&) {
       if (depth > kJsonDepthMax) refuseMarket("nests too deep");
       return true;
     }));
@@ -194,6 +118,33 @@ std::vector<Offer> offersIn(std::string_view marketJson) {
     refuseMarket(
         fmt::format("is not one full market's JSON: {}", what.substr(what.find("] ") + 2, 120)));
   }
+}
+
+}  // namespace
+
+double Market::value() const {
+  const double exact =
+      logScale ? std::pow(max - min + 1, probability) + min - 1 : min + probability * (max - min);
+  return std::clamp(exact, min, max);
+}
+
+Market readMarket(std::string_view json) { return readJson(json, marketOf); }
+
+void readWeights(Market& market, std::string_view json) {
+  auto weights = readJson(json, [](const Json& body) {
+    return body.at("answerProbs").get<std::map<std::string, double>>();
+  });
+  // Manifold lets the percentages miss 100 by a tenth, and scales them.
+  double total = 0;
+  for (const Answer& answer : market.answers) total += weights[answer.id];
+  if (std::abs(total - 1) > 0.01) refuseMarket("has winners whose weights do not sum to one");
+  for (Answer& answer : market.answers) answer.probability = weights[answer.id] / total;
+  market.hasWeights = true;
+}
+
+void refuseMarket(std::string_view problem) {
+  throw Refusal(Fault::invalid, "unusableManifoldMarket",
+                fmt::format("the Manifold market {}", problem));
 }
 
 }  // namespace lavex::manifold

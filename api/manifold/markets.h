@@ -7,22 +7,57 @@
 
 #include "engine/exchange/records.h"
 
+// A Manifold market, as its API shows it.
 namespace lavex::manifold {
 
-// One question that a Manifold market offers, as it stands there.
-struct Offer {
-  // `closesAt` may be past.
-  QuestionTerms terms;
-  // For one answer of a market: that answer's text.
-  std::string answer;
-  Estimate estimate;
-  std::optional<Resolution> resolution;
-  // Resolved there in a way that its API does not spell out.
-  bool needsResolver = false;
+struct Answer {
+  std::string id;
+  std::string text;
+  // The last price. Once several winners' weights are known, this answer's weight.
+  double probability = 0;
+  std::optional<double> midpoint;
+  Time createdAt = 0;
+  // It stands for every answer that is not listed yet.
+  bool isOther = false;
+  // Only where the answers are independent.
+  std::string resolution;
 };
 
-// From a market's JSON: its own question if it has one, then each of its answers. Refuses other
-// text, and the kinds of market that hold no question.
-std::vector<Offer> offersIn(std::string_view marketJson);
+struct Market {
+  enum class Type : std::uint8_t { binary, pseudoNumeric, choice, number, date };
+
+  std::string id;
+  std::string url;
+  std::string question;
+  std::string description;
+  Type type = Type::binary;
+  Time closesAt = 0;
+  // YES, NO, MKT, CANCEL, CHOOSE_MULTIPLE, the winning answer's id, or empty.
+  std::string resolution;
+
+  // Of a binary or pseudo-numeric market. After MKT, the one that it resolved to.
+  double probability = 0;
+  double min = 0;
+  double max = 0;
+  bool logScale = false;
+
+  // Lowest first if all have midpoints.
+  std::vector<Answer> answers;
+  bool sumsToOne = false;
+  bool hasWeights = false;
+
+  bool isClosedAt(Time now) const { return closesAt != 0 && closesAt <= now; }
+  bool awaitsWeights() const { return resolution == "CHOOSE_MULTIPLE" && !hasWeights; }
+  // Of a pseudo-numeric market.
+  double value() const;
+};
+
+// From the answer of GET /v0/market/{id}. Refuses other text, and the kinds of market that hold no
+// question.
+Market readMarket(std::string_view json);
+// From the answer of GET /v0/market/{id}/prob, which holds the weights of several winners.
+void readWeights(Market& market, std::string_view json);
+
+[[noreturn]] void refuseMarket(std::string_view problem);
 
 }  // namespace lavex::manifold

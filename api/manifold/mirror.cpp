@@ -23,7 +23,7 @@ Mirror::Mirror(Service& service, const Settings& settings) : service_(service) {
       });
 }
 
-std::vector<manifold::Offer> Mirror::lookUp(std::string_view reference) {
+manifold::Market Mirror::lookUp(std::string_view reference) {
   const std::string name = manifold::marketNameIn(reference);
   if (!client_) {
     throw Refusal(Fault::conflict, "manifoldOff",
@@ -34,15 +34,17 @@ std::vector<manifold::Offer> Mirror::lookUp(std::string_view reference) {
   if (!market) market = client_->get("/v0/market/" + name);
   if (!market)
     throw Refusal(Fault::notFound, "notFound", "Manifold has no market " + name, "market");
-  std::vector<manifold::Offer> offers = manifold::offersIn(*market);
-  remember(offers);
-  return offers;
+  manifold::Market found = manifold::readMarket(*market);
+  remember(found);
+  return found;
 }
 
-std::optional<Mirror::Sighting> Mirror::sighting(const std::string& source) const {
+std::optional<Mirror::Sighting> Mirror::sighting(const Question& question) const {
   const std::lock_guard lock(mutex_);
-  const auto found = sightings_.find(source);
-  return found == sightings_.end() ? std::nullopt : std::optional(found->second);
+  const auto found = sightings_.find(manifold::marketOfSource(question.terms.source));
+  if (found == sightings_.end()) return std::nullopt;
+  const auto& [market, at] = found->second;
+  return Sighting{manifold::stateOf(market, question.terms, question.createdAt), at};
 }
 
 void Mirror::stop() {
@@ -97,52 +99,57 @@ std::map<std::string, std::vector<Id>> Mirror::unfinishedByMarket() {
 void Mirror::poll(const std::string& market, const std::vector<Id>& questions) {
   const std::optional<std::string> answer = client_->get("/v0/market/" + market);
   if (!answer) throw std::runtime_error("Manifold has no such market");
-  const std::vector<manifold::Offer> offers = manifold::offersIn(*answer);
-  remember(offers);
+  manifold::Market found = manifold::readMarket(*answer);
+  if (found.awaitsWeights()) fetchWeights(found);
+  remember(found);
   for (const Id id : questions) {
     Question question;
     readAndWait(service_, [&](Queries& queries) { question = queries.question(id); });
-    const auto offer = std::ranges::find_if(offers, [&](const manifold::Offer& one) {
-      return one.terms.source == question.terms.source;
-    });
     try {
-      if (offer != offers.end()) follow(question, *offer);
+      follow(question, found);
     } catch (const Refusal& refusal) {
       logError("mirrorFailed", {{"question", std::to_string(id)}, {"error", refusal.what()}});
     }
   }
 }
 
-void Mirror::follow(const Question& question, const manifold::Offer& offer) {
+// A failure is only logged, since the market's questions must close all the same.
+void Mirror::fetchWeights(manifold::Market& market) {
+  try {
+    const auto weights = client_->get("/v0/market/" + market.id + "/prob");
+    if (!weights) manifold::refuseMarket("has no weights for its winners");
+    manifold::readWeights(market, *weights);
+  } catch (const Refusal& refusal) {
+    logError("mirrorFailed", {{"market", market.id}, {"error", refusal.what()}});
+  }
+}
+
+void Mirror::follow(const Question& question, const manifold::Market& market) {
   const auto order = [&](Command command) { service_.call({kOperator, std::move(command)}); };
   const bool isProvisional = question.status == Status::provisional;
   // A person's resolution stands.
   if (question.status == Status::final || (isProvisional && question.resolver != kOperator)) return;
-  // A level's index means something else once buckets have been added.
-  const bool sameAnswers = question.terms.answers.kind == offer.terms.answers.kind &&
-                           question.terms.levels == offer.terms.levels;
-  if (offer.resolution && sameAnswers) {
-    if (question.resolution != offer.resolution)
-      order(ResolveQuestion{question.id, *offer.resolution});
+  const manifold::SourceState state = manifold::stateOf(market, question.terms, question.createdAt);
+  if (state.resolution) {
+    if (question.resolution != state.resolution)
+      order(ResolveQuestion{question.id, *state.resolution});
   } else if (isProvisional) {
-    order(WithdrawResolution{question.id});
+    if (!market.awaitsWeights()) order(WithdrawResolution{question.id});
   } else if (question.status == Status::open) {
-    const Time closesAt = offer.terms.closesAt;
-    const bool moved = question.terms.closesAt != 0 && closesAt != question.terms.closesAt;
-    if (offer.needsResolver || offer.resolution ||
-        (moved && closesAt != 0 && closesAt <= service_.now())) {
+    if (state.needsResolver || market.isClosedAt(service_.now())) {
       order(CloseQuestion{question.id});
-    } else if (moved) {
-      order(EditQuestion{.question = question.id, .closesAt = closesAt});
+    } else if (market.closesAt != question.terms.closesAt) {
+      order(EditQuestion{.question = question.id, .closesAt = market.closesAt});
     }
   }
 }
 
-void Mirror::remember(const std::vector<manifold::Offer>& offers) {
+void Mirror::remember(manifold::Market market) {
+  // The longest part, and a sighting never shows it.
+  std::string().swap(market.description);
+  const std::string id = market.id;
   const std::lock_guard lock(mutex_);
-  for (const manifold::Offer& offer : offers) {
-    sightings_[offer.terms.source] = {offer.estimate, offer.needsResolver, service_.now()};
-  }
+  sightings_[id] = {std::move(market), service_.now()};
 }
 
 }  // namespace lavex::api

@@ -11,7 +11,7 @@
 #include "api/app/settings.h"
 #include "api/guard/workers.h"
 #include "api/manifold/client.h"
-#include "api/manifold/markets.h"
+#include "api/manifold/source_state.h"
 
 namespace lavex {
 class Service;
@@ -23,32 +23,37 @@ namespace lavex::api {
 class Mirror {
  public:
   struct Sighting {
-    Estimate estimate;
-    bool needsResolver = false;
+    manifold::SourceState state;
     Time at = 0;
   };
 
   Mirror(Service& service, const Settings& settings);
 
   // By URL, slug or id. It blocks, so run it on `workers`.
-  std::vector<manifold::Offer> lookUp(std::string_view reference);
+  manifold::Market lookUp(std::string_view reference);
   // The latest that was seen of a question's source.
-  std::optional<Sighting> sighting(const std::string& source) const;
+  std::optional<Sighting> sighting(const Question& question) const;
   void stop();
 
   Workers workers{1, 16};
 
  private:
+  struct SeenMarket {
+    manifold::Market market;
+    Time at = 0;
+  };
+
   void run(const std::stop_token& stop, std::chrono::duration<double> interval);
   std::map<std::string, std::vector<Id>> unfinishedByMarket();
   void poll(const std::string& market, const std::vector<Id>& questions);
-  void follow(const Question& question, const manifold::Offer& offer);
-  void remember(const std::vector<manifold::Offer>& offers);
+  void fetchWeights(manifold::Market& market);
+  void follow(const Question& question, const manifold::Market& market);
+  void remember(manifold::Market market);
 
   Service& service_;
   std::optional<manifold::Client> client_;
   mutable std::mutex mutex_;
-  std::map<std::string, Sighting> sightings_;
+  std::map<std::string, SeenMarket> sightings_;
   std::jthread thread_;
 };
 

@@ -44,6 +44,17 @@ std::string marketOfSource(std::string_view key) {
   return std::string(key.substr(0, key.find(':')));
 }
 
+std::string answerOfSource(std::string_view key) {
+  const std::size_t colon = key.find(':', kSourcePrefix.size());
+  return colon == std::string_view::npos ? "" : std::string(key.substr(colon + 1));
+}
+
+std::string shortened(std::string text, std::size_t size) {
+  while (size < text.size() && (text[size] & 0xC0) == 0x80) --size;
+  text.resize(std::min(size, text.size()));
+  return text;
+}
+
 void requireSource(std::string_view key, std::string_view url) {
   const std::string market = marketOfSource(key);
   const std::string_view answer = key.substr(key.rfind(':') + 1);

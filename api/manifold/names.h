@@ -16,7 +16,12 @@ std::string marketNameIn(std::string_view reference);
 // "manifold:MARKET", or "manifold:MARKET:ANSWER".
 std::string sourceKey(std::string_view market, std::string_view answer = {});
 std::string marketOfSource(std::string_view key);
+// Empty for a market's own question.
+std::string answerOfSource(std::string_view key);
 // Refuses a key or a link that is not Manifold's.
 void requireSource(std::string_view key, std::string_view url);
+
+// At most `size` bytes, cut between characters.
+std::string shortened(std::string text, std::size_t size);
 
 }  // namespace lavex::manifold

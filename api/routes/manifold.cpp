@@ -2,9 +2,11 @@
 
 #include "api/app/call.h"
 #include "api/manifold/mirror.h"
+#include "api/manifold/offers.h"
 #include "api/wire/ids.h"
 #include "api/wire/terms.h"
 #include "api/wire/views.h"
+#include "engine/core/unicode.h"
 
 namespace lavex::api {
 namespace {
@@ -15,28 +17,31 @@ struct ManifoldRequest {
   std::optional<std::string> answer;
 };
 
-void replyOffers(Call& call, std::vector<manifold::Offer> offers,
+void replyOffers(Call& call, const manifold::Market& market,
                  const std::optional<std::string>& answer) {
+  std::vector<manifold::Offer> offers = manifold::offersOf(market);
   if (answer) {
     std::erase_if(offers, [&](const manifold::Offer& offer) {
       return offer.answer.empty() ||
-             (offer.answer != *answer && !offer.terms.source.ends_with(':' + *answer));
+             (offer.answer != oneLine(*answer) && !offer.terms.source.ends_with(':' + *answer));
     });
     if (offers.empty())
       refuseField("answer", "is neither the text nor the id of one of the market's answers");
   }
-  std::erase_if(
-      offers, [](const manifold::Offer& offer) { return offer.resolution || offer.needsResolver; });
-  if (offers.empty()) {
-    throw Refusal(Fault::invalid, "unusableManifoldMarket",
-                  "the Manifold market has nothing left to resolve");
+  const Time now = call.context.service.now();
+  std::vector<IndicatorDraft> drafts;
+  for (const manifold::Offer& offer : offers) {
+    const manifold::SourceState state = manifold::stateOf(market, offer.terms, now);
+    if (state.resolution || state.needsResolver) continue;
+    drafts.push_back({.terms = offer.terms, .forecast = {state.estimate}});
+  }
+  if (drafts.empty()) manifold::refuseMarket("has nothing left to resolve");
+  if (market.isClosedAt(now)) {
+    manifold::refuseMarket("has closed, so its answer may be known and it cannot take bets here");
   }
   call.reply([&](json::Writer& out) {
-    out.key("items").objects(offers, [&](const manifold::Offer& offer) {
-      IndicatorDraft draft{.terms = offer.terms, .forecast = {offer.estimate}};
-      if (draft.terms.closesAt <= call.context.service.now()) draft.terms.closesAt = 0;
-      writeIndicatorDraft(out, draft);
-    });
+    out.key("items").objects(drafts,
+                             [&](const IndicatorDraft& draft) { writeIndicatorDraft(out, draft); });
   });
 }
 
@@ -51,9 +56,9 @@ void readManifoldMarket(Call& call) {
   });
   Mirror& mirror = *call.context.mirror;
   call.computeOn(request.saved ? call.context.workers : mirror.workers, [&call, &mirror, request] {
-    replyOffers(call,
-                request.saved ? manifold::offersIn(*request.saved) : mirror.lookUp(*request.market),
-                request.answer);
+    replyOffers(
+        call, request.saved ? manifold::readMarket(*request.saved) : mirror.lookUp(*request.market),
+        request.answer);
   });
 }
 
@@ -65,11 +70,11 @@ void listSources(Call& call) {
     out.key("items").objects(questions, [&](const Question& question) {
       out.field("questionId", idText(question.id));
       out.field("url", question.terms.sourceUrl);
-      const auto seen = call.context.mirror->sighting(question.terms.source);
+      const auto seen = call.context.mirror->sighting(question);
       if (!seen) return;
-      writeEstimate(out, seen->estimate);
+      if (seen->state.estimate) writeEstimate(out, *seen->state.estimate);
       out.field("seenAt", seen->at);
-      out.field("needsResolver", seen->needsResolver && !question.resolution);
+      out.field("needsResolver", seen->state.needsResolver && !question.resolution);
     });
   });
 }

@@ -175,6 +175,7 @@ QuestionTerms readQuestionTerms(const Value& holder) {
   if (const auto source = holder.find("source")) {
     terms.source = (*source)["key"].text();
     terms.sourceUrl = (*source)["url"].text();
+    terms.sourceAnswers = source->list("answerIds", &Value::text);
     source->blame([&] { manifold::requireSource(terms.source, terms.sourceUrl); });
   }
   return terms;
@@ -204,6 +205,7 @@ void writeQuestionTerms(json::Writer& out, const QuestionTerms& terms) {
   out.key("source").object([&] {
     out.field("key", terms.source);
     out.field("url", terms.sourceUrl);
+    if (!terms.sourceAnswers.empty()) out.key("answerIds").array(terms.sourceAnswers);
   });
 }
 

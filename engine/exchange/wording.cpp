@@ -71,6 +71,12 @@ void checkQuestionText(const QuestionTerms& terms) {
   checkLine("externalId", terms.externalId, kExternalIdLengthMax);
   checkLine("source", terms.source, kExternalIdLengthMax);
   checkLine("sourceUrl", terms.sourceUrl, kUrlLengthMax);
+  if (terms.sourceAnswers.size() > kBinsMax + 2) {
+    refuseField("source.answerIds", fmt::format("must number at most {}", kBinsMax + 2));
+  }
+  for (const std::string& id : terms.sourceAnswers) {
+    checkLine("source.answerIds", id, kExternalIdLengthMax);
+  }
   // Pages link to it.
   if (!terms.sourceUrl.empty() && !terms.sourceUrl.starts_with("https://") &&
       !terms.sourceUrl.starts_with("http://")) {

@@ -4,7 +4,7 @@ paths:
       operationId: readManifoldMarket
       tags: [Manifold]
       summary: Turn a Manifold market into indicators that mirror it
-      description: It stores nothing. Give an item a loading and add it to a market.
+      description: It stores nothing, and refuses a market that has closed. Give an item a loading and add it to a market.
       requestBody:
         required: true
         content:
@@ -54,6 +54,10 @@ components:
       properties:
         key: { type: string, description: "`manifold:MARKET` or `manifold:MARKET:ANSWER`." }
         url: { type: string, description: Its page. }
+        answerIds:
+          type: array
+          description: For "Other" and for buckets, the answers that the market had. Pass it on unchanged.
+          items: { type: string }
     SourcePrice:
       allOf:
         - $ref: "#/components/schemas/Estimate"
@@ -65,4 +69,4 @@ components:
             seenAt: { $ref: "#/components/schemas/Time" }
             needsResolver:
               type: boolean
-              description: Manifold chose several answers, so a person has to resolve it here.
+              description: Manifold's resolution gives it no single answer, so a person has to resolve it here.

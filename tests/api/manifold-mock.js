@@ -41,6 +41,8 @@ export function choiceMarket(outcomeType, shouldAnswersSumToOne, answers) {
     answers: answers.map(([text, probability, midpoint], index) => ({
       id: `answer${index}`,
       index,
+      createdTime: Date.UTC(2024, 0, 1),
+      isOther: shouldAnswersSumToOne && text === "Other",
       text,
       probability,
       midpoint,
@@ -54,6 +56,9 @@ export async function startManifold() {
   const server = createServer(({ url }, response) => {
     mock.calls.push({ url, at: Date.now() });
     if (mock.failure) return response.writeHead(...mock.failure).end("Slow down");
+    // Only this route has the weights of several winners, which a test sets as `weights`.
+    const { weights } = mock.markets.find(({ id }) => url === `/v0/market/${id}/prob`) ?? {};
+    if (weights) return response.end(JSON.stringify({ answerProbs: weights }));
     const found = mock.markets.find(
       ({ id, slug }) => url === `/v0/market/${id}` || url === `/v0/slug/${slug}`,
     );

@@ -27,8 +27,8 @@ const offers = async (body) => (await creator.post("/v1/manifold/indicators", bo
 const offersOf = (market, more) => offers({ saved: JSON.stringify(market), ...more });
 
 // Mirrors one offer as an ordinary market. It is made final afterwards, which ends its polling.
-async function mirror(t, source, answer) {
-  const [indicator] = await offersOf(manifold.add(source), { answer });
+async function mirror(t, source, answer, change = (offer) => offer) {
+  const indicator = change((await offersOf(manifold.add(source), { answer }))[0]);
   const market = await openMarket(creator, { indicators: [indicator], liquidity: 1 });
   const path = `/v1/questions/${market.questions[0]}`;
   t.after(() =>
@@ -158,6 +158,127 @@ test("numeric and date markets keep their buckets as bins", async (t) => {
     thresholds.map((offer) => offer.answers.kind),
     Array(4).fill("yesNo"),
   );
+});
+
+// Release 0.1 recorded no answers' ids.
+const withoutIds = ({ source: { key, url }, ...offer }) => ({ ...offer, source: { key, url } });
+const evenly = (type, buckets) =>
+  choiceMarket(
+    type,
+    true,
+    buckets.map(([text, midpoint]) => [text, 1 / buckets.length, midpoint]),
+  );
+const colours = () => evenly("MULTIPLE_CHOICE", [["Red"], ["Green"], ["Blue"], ["Other"]]);
+const tens = [
+  ["0-10", 5],
+  ["10-20", 15],
+  ["20-30", 25],
+];
+
+test("Other includes the answers that are added after its import", async (t) => {
+  const race = colours();
+  const earlier = [await mirror(t, race, "Other"), await mirror(t, race, "Other", withoutIds)];
+  race.answers[3].probability = 0.125;
+  race.answers.push({ id: "late", text: "Pink", probability: 0.125, createdTime: Date.now() + 1 });
+  const later = await mirror(t, race, "Other");
+  await eventually(async () => (await later.seen()).probability === 0.125);
+  for (const other of earlier) assert.equal((await other.seen()).probability, 0.25);
+  race.resolution = "late";
+  for (const other of earlier) await other.becomes("outcome", "YES");
+  await later.becomes("outcome", "NO");
+});
+
+test("open-ended buckets are the tails", async (t) => {
+  const count = evenly("MULTI_NUMERIC", [["Below 0", -5], ...tens, ["30 or more", 35]]);
+  const number = await mirror(t, count);
+  const axis = { kind: "numeric", min: 0, max: 30, bins: 3, scale: "linear" };
+  assert.deepEqual(number.indicators[0].answers, axis);
+  assertNear(number.indicators[0].range.median, 15);
+  for (const [winner, outcome] of [
+    [4, "ABOVE"],
+    [0, "BELOW"],
+    [3, 25],
+  ]) {
+    count.resolution = `answer${winner}`;
+    await number.becomes("outcome", outcome);
+  }
+  const years = ["2027", "2028", "2029", "2030 or later / never"];
+  const when = evenly(
+    "DATE",
+    years.map((text, i) => [text, Date.UTC(2027 + i, 6, 2)]),
+  );
+  const date = await mirror(t, when);
+  when.resolution = "answer3";
+  await date.becomes("outcome", "ABOVE");
+});
+
+test("an open-ended bucket that release 0.1 made a bin is left to a person", async (t) => {
+  const count = evenly("MULTI_NUMERIC", [...tens, ["30 or more", 35]]);
+  const answers = { kind: "numeric", min: 0, max: 40, bins: 4 };
+  const old = await mirror(t, count, undefined, (offer) => ({ ...withoutIds(offer), answers }));
+  count.resolution = "answer1";
+  await old.becomes("outcome", 15);
+  count.resolution = "answer3";
+  await old.becomes("status", "closed");
+  assert.equal((await old.seen()).needsResolver, true);
+});
+
+test("a renamed bucket still resolves", async (t) => {
+  const uneven = evenly("MULTI_NUMERIC", [
+    ["few", 1],
+    ["some", 10],
+    ["many", 100],
+  ]);
+  const number = evenly(
+    "NUMBER",
+    tens.map(([text]) => [text]),
+  );
+  for (const [source, outcome] of [
+    [uneven, 1],
+    [number, 15],
+  ]) {
+    const mirrors = [await mirror(t, source), await mirror(t, source, undefined, withoutIds)];
+    source.answers[1].text = "a dozen";
+    source.resolution = "answer1";
+    for (const one of mirrors) await one.becomes("outcome", outcome);
+  }
+});
+
+test("a closed market is refused, and a question with no close time follows Manifold's", async (t) => {
+  await assert.rejects(offersOf(binaryMarket({ closeTime: Date.now() - 1 })), /has closed/);
+  const [closing, extended] = [binaryMarket(), binaryMarket()];
+  const mirrors = [await mirror(t, closing), await mirror(t, extended)];
+  closing.closeTime = Date.now() - 1;
+  extended.closeTime = Date.now() + 1e9;
+  await mirrors[0].becomes("status", "closed");
+  await mirrors[1].becomes("closesAt", extended.closeTime);
+});
+
+test("of several winners, an answer with no weight loses and the others show theirs", async (t) => {
+  const race = colours();
+  const [red, blue] = [await mirror(t, race, "Red"), await mirror(t, race, "Blue")];
+  race.weights = { answer0: 0.75, answer1: 0.25, answer2: 0, answer3: 0 };
+  race.resolution = "CHOOSE_MULTIPLE";
+  await blue.becomes("outcome", "NO");
+  await red.becomes("status", "closed");
+  const { probability, needsResolver } = await red.seen();
+  assert.deepEqual([probability, needsResolver], [0.75, true]);
+  race.weights = { answer0: 1, answer1: 0, answer2: 0, answer3: 0 };
+  await red.becomes("outcome", "YES");
+});
+
+test("tabs, line breaks and control characters in Manifold's text do not stop an import", async (t) => {
+  const source = evenly("MULTI_NUMERIC", [
+    ["a\tfew", 1],
+    ["some\n", 10],
+    ["many", 100],
+  ]);
+  Object.assign(source, { question: "How\tmany\r\nferries?", textDescription: "By\u0007\nnotice" });
+  const [{ title, criteria, answers }] = (await mirror(t, source)).indicators;
+  assert.deepEqual([title, criteria], ["How many ferries?", "By\nnotice"]);
+  assert.deepEqual(answers.levels, ["a few", "some", "many"]);
+  const [answer] = (await mirror(t, source, "a\tfew")).indicators;
+  assert.equal(answer.title, "How many ferries?: a few");
 });
 
 test("it backs off for as long as it is told to", async (t) => {

@@ -33,12 +33,12 @@ Money micros(std::int64_t amount) { return Money::fromMicros(amount); }
 
 const Packed kPacked{{-1, 2}, {0.5}, {"n"}};
 const std::string kPackedText = "{ integers: [-1, 2] reals: 0.5 names: 'n' }";
-const QuestionTerms kTerms{"t", "c", {AnswerKind::date, 1, 2, 3, true}, "u", {"l"}, 4, "e",
-                           "s", "r"};
+const QuestionTerms kTerms{"t", "c",  {AnswerKind::date, 1, 2, 3, true}, "u", {"l"}, 4, "e", "s",
+                           "r", {"a"}};
 const std::string kTermsText =
     "{ title: 't' criteria: 'c' answers { kind: DATE min: 1 max: 2 bins: 3 logarithmic: true } "
     "unit: 'u'"
-    " levels: 'l' closes_at: 4 external_id: 'e' source: 's' source_url: 'r' }";
+    " levels: 'l' closes_at: 4 external_id: 'e' source: 's' source_url: 'r' source_answers: 'a' }";
 const MarketText kText{"t", "d", {{"n", "u", "l", "h"}}, {{"r", 0, 2, 1}}, "o", 270};
 const std::string kTextText =
     "{ title: 't' description: 'd' latents { name: 'n' unit: 'u' low: 'l' high: 'h' }"

@@ -24,6 +24,9 @@ struct QuestionTerms {
   // For a mirror of a question elsewhere: its key there ("manifold:abc123"), and its page.
   std::string source;
   std::string sourceUrl;
+  // The ids of the answers there when it was made. For a number, date or level: one per category,
+  // empty for a tail that has none.
+  std::vector<std::string> sourceAnswers;
 
   bool isWordedAs(const QuestionTerms& other) const {
     return title == other.title && criteria == other.criteria;
