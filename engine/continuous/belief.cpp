@@ -58,21 +58,16 @@ Belief::Belief(Parameters parameters, Overlay overlay)
 
 void Belief::renewTilted() {
   const std::shared_ptr<Tilted> earlier = std::exchange(tilted_, nullptr);
-  matched_ = nullptr;
   if (!isTilted()) return;
   tilted_ = std::make_shared<Tilted>();
   if (earlier) tilted_->keep(earlier->table());
-  for (std::size_t i = 0; i < parameters_.size() && !matched_; ++i) {
-    if (parameters_.answers(i).isYesNo() || overlay_.tilts.of(i) == nullptr) continue;
-    matched_ = std::make_shared<Lazy<std::vector<Curve>>>();
-  }
 }
 
 Belief Belief::after(const Change& change) const {
   Belief next = *this;
   next.parameters_ = parameters_.after(change);
   next.renewTilted();
-  if (!change.overrides.empty() || matched_) next.medians_ = std::make_shared<Lazy<Frame>>();
+  if (!change.overrides.empty()) next.medians_ = std::make_shared<Lazy<Frame>>();
   return next;
 }
 
@@ -87,8 +82,6 @@ Belief Belief::restated(Parameters parameters, Overlay overlay) const {
   if (!keepsRoster) next.untilted_ = std::make_shared<Untilted>();
   next.medians_ = std::make_shared<Lazy<Frame>>();
   next.renewTilted();
-  // Effective curves do not depend on the evidence.
-  if (keepsTilts) next.matched_ = matched_;
   return next;
 }
 
@@ -147,17 +140,7 @@ Touch Belief::touch(std::size_t i) const {
 }
 
 Curve Belief::effectiveCurve(std::size_t i) const {
-  if (overlay_.tilts.of(i) == nullptr) return parameters_.inZ(i);
-  if (parameters_.answers(i).isYesNo()) return touch(i).toEffective(parameters_.inZ(i));
-  return matched_->get([this] {
-    std::vector<Curve> curves(parameters_.size());
-    for (std::size_t j = 0; j < curves.size(); ++j) {
-      const TiltedResponse own = question(j);
-      if (own.tilt == nullptr || !own.response.isBinned()) continue;
-      curves[j] = matchedCurve(posterior(Evidence::none), own);
-    }
-    return curves;
-  })[i];
+  return touch(i).toEffective(parameters_.inZ(i));
 }
 
 Parameters Belief::effective() const {
@@ -165,14 +148,8 @@ Parameters Belief::effective() const {
   if (!isTilted()) return shown;
   const std::vector<Touch>& touches = weights(Evidence::all).table->touches;
   auto curves = std::make_shared<std::vector<Curve>>(*parameters_.curves);
-  for (std::size_t i = 0; i < curves->size(); ++i) {
-    Curve& curve = (*curves)[i];
-    if (parameters_.answers(i).isYesNo()) {
-      curve = touches[i].toEffective(curve);
-    } else if (overlay_.tilts.of(i) != nullptr) {
-      curve = parameters_.isOpen(i) ? parameters_.frame.toU(effectiveCurve(i)) : effectiveCurve(i);
-    }
-  }
+  for (std::size_t i = 0; i < curves->size(); ++i)
+    (*curves)[i] = touches[i].toEffective((*curves)[i]);
   shown.curves = std::move(curves);
   return shown;
 }

@@ -35,6 +35,8 @@ class Belief {
   const Posterior& posterior(Evidence evidence = Evidence::all) const;
   Spread moments(Evidence evidence = Evidence::all) const;
   double logIntegral(Evidence evidence) const;
+  // Needs tilts.
+  const TiltedWeights& weights(Evidence evidence) const;
   // The same as if there were no tilts.
   const Posterior& modelPosterior(Evidence evidence = Evidence::all) const;
   // z as a frame over the coordinate that has mean 0 and sd 1 under the tilts alone. Loadings and
@@ -69,7 +71,6 @@ class Belief {
 
   // Drops what depends on the tilts or on the open curves.
   void renewTilted();
-  const TiltedWeights& weights(Evidence evidence) const;
   const Frame* medians() const;
 
   Parameters parameters_;
@@ -77,8 +78,6 @@ class Belief {
   std::shared_ptr<Untilted> untilted_;
   // Null without tilts.
   std::shared_ptr<Tilted> tilted_;
-  // The effective curves of the binned questions. Null unless one of them has a tilt.
-  std::shared_ptr<Lazy<std::vector<Curve>>> matched_;
   std::shared_ptr<Lazy<Frame>> medians_;
 };
 

@@ -1,11 +1,11 @@
 #include "engine/continuous/effective_curve.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
-#include "engine/model/binned.h"
-#include "engine/model/quantiles.h"
 #include "engine/numeric/normal.h"
+#include "engine/numeric/roots.h"
 
 namespace lavex::continuous {
 namespace {
@@ -25,19 +25,29 @@ double probitLogOddsSlope(double t) {
   return normalDensity(size) / (normalCdf(size) * normalCdf(-size)) + std::abs(t) - size;
 }
 
-// The mean of a standard normal within each of the consecutive stretches that have these masses.
-std::vector<double> normalScores(std::span<const double> masses) {
-  constexpr double kMassMin = 1e-9;
-  std::vector<double> scores;
-  double below = 0;
-  double densityBelow = 0;
-  for (const double mass : masses) {
-    below += mass;
-    const double edge = normalQuantile(std::clamp(below, kMassMin, 1 - kMassMin));
-    scores.push_back(mass > kMassMin ? (densityBelow - normalDensity(edge)) / mass : edge);
-    densityBelow = normalDensity(edge);
+// The tilted log-odds that a value lies above `position`, where untilted its mean lies t residuals
+// above that.
+Tangent logOddsAbove(const TiltedResponse& question, double position, double t) {
+  constexpr double kFar = 1e3;
+  const auto& [curve, categories, link] = question.response;
+  std::array<Tangent, 2> sides{};
+  const auto add = [&](Tangent& side, int category, double from, double to) {
+    if (to <= from || from - t > kTailHeightMax || t - to > kTailHeightMax) return;
+    const double weight =
+        std::exp(std::max(question.tilt->logWeight(category), -kTailLogOddsMax / 2));
+    side.value += weight * (from > t ? normalCdf(t - from) - normalCdf(t - to)
+                                     : normalCdf(to - t) - normalCdf(from - t));
+    side.derivative += weight * (normalDensity(from - t) - normalDensity(to - t));
+  };
+  for (int c = 0; c < categories; ++c) {
+    const double from = c == 0 ? -kFar : curve.sharpness * (c - 1 - position);
+    const double to = c + 1 == categories ? kFar : curve.sharpness * (c - position);
+    add(sides[0], c, from, std::min(to, 0.0));
+    add(sides[1], c, std::max(from, 0.0), to);
   }
-  return scores;
+  const auto& [below, above] = sides;
+  return {std::log(above.value) - std::log(below.value),
+          above.derivative / above.value - below.derivative / below.value};
 }
 
 }  // namespace
@@ -49,42 +59,30 @@ double heightAt(Link link, double logOdds) {
   return std::copysign(std::sqrt(within * within + 2 * (std::abs(logOdds) - size)), logOdds);
 }
 
-Touch Touch::of(const TiltedResponse& question, double anchorHeight) {
-  if (question.tilt == nullptr || question.response.isBinned()) return {};
+Touch Touch::of(const TiltedResponse& question, double anchorHeight, double anchorPosition) {
+  if (question.tilt == nullptr) return {};
   if (question.response.link == Link::logit) return {question.oddsShift(), 1};
-  const double t = heightAt(Link::probit, probitLogOdds(anchorHeight) - question.oddsShift());
-  const double ratio = probitLogOddsSlope(t) / probitLogOddsSlope(anchorHeight);
-  return {anchorHeight - ratio * t, ratio};
-}
-
-// The correlation is the polyserial one, so that neither the bins nor the floor weaken it.
-Curve matchedCurve(const Posterior& z, const TiltedResponse& question) {
-  // Where nearly all lies in one bin the answers tell nothing, and the question's own curve counts.
-  constexpr double kOwnWeight = 1e-4;
-  constexpr double kCorrelationMax = 0.997;
-  const Curve& own = question.response.curve;
-  const Posterior::Rule& rule = z.ruleFor(Link::probit, own.slope);
-  std::vector<double> offsets(rule.nodes.size());
-  for (std::size_t k = 0; k < offsets.size(); ++k) {
-    offsets[k] = rule.weights[k] * (rule.nodes[k] - z.mean()) / z.sd();
+  const double wanted = probitLogOdds(anchorHeight);
+  double t = 0;
+  double slope = 0;
+  if (question.response.isBinned()) {
+    const auto excess = [&](double height) {
+      const auto [logOdds, derivative] = logOddsAbove(question, anchorPosition, height);
+      return Tangent{logOdds - wanted, derivative};
+    };
+    constexpr double kHeightMax = 26;
+    t = std::clamp(newtonRoot(excess, anchorHeight, -kHeightMax, kHeightMax), -kHeightMax,
+                   kHeightMax);
+    slope = excess(t).derivative;
+  } else {
+    t = heightAt(Link::probit, wanted - question.oddsShift());
+    slope = probitLogOddsSlope(t);
   }
-  const std::vector<double> prices = question.averages(rule.nodes, rule.weights);
-  const std::vector<double> moments = question.averages(rule.nodes, offsets);
-  const std::vector<double> masses = withoutFloor(prices);
-  const std::vector<double> scores = normalScores(masses);
-  double covariance = kOwnWeight * loadingOf(Link::probit, own.slope * z.sd());
-  double variance = kOwnWeight;
-  for (std::size_t c = 0; c < masses.size(); ++c) {
-    covariance += scores[c] * moments[c] / (1 - kFloorMass);
-    variance += scores[c] * scores[c] * masses[c];
-  }
-  const double standardSlope =
-      slopeOf(Link::probit, std::clamp(covariance / variance, -kCorrelationMax, kCorrelationMax));
-  const Quantiles shown = quantilesOf(prices);
-  const double spread = std::max((shown.high - shown.low) / (2 * kRangeHalfWidth), kSpreadMin);
-  const double slope = standardSlope / z.sd();
-  const double sharpness = std::hypot(1, standardSlope) / spread;
-  return {slope, sharpness * shown.median - slope * z.mean(), sharpness};
+  // Shares in one narrow bin can all but flatten a curve.
+  constexpr double kRatioMin = 1e-3;
+  const double ratio = slope / probitLogOddsSlope(anchorHeight);
+  const double usable = ratio > kRatioMin && std::isfinite(ratio) ? ratio : kRatioMin;
+  return {anchorHeight - usable * t, usable, anchorPosition};
 }
 
 }  // namespace lavex::continuous

@@ -38,10 +38,12 @@ double overshootOf(const Response& response) {
 
 bool isWithinHardLimits(const Response& response, double tolerance) {
   const auto& [slope, intercept, sharpness] = response.curve;
-  const double overshoot = overshootOf(response) / (kHardThreshold * tolerance);
+  const double overshoot = overshootOf(response);
+  const double threshold = kHardThreshold * tolerance;
   return std::abs(slope) <= kHardSlopeFactor * slopeMax(response.link) * tolerance &&
          std::isfinite(intercept) &&
-         overshoot * overshoot <= hardNoise(response.link) + slope * slope &&
+         overshoot * overshoot <=
+             threshold * threshold * (hardNoise(response.link) + slope * slope) &&
          (!response.isBinned() ||
           (sharpness * tolerance >= kSharpnessMin && sharpness <= kSharpnessMax * tolerance));
 }

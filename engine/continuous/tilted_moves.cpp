@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "engine/continuous/changes.h"
+#include "engine/continuous/tilted_weights.h"
 
 namespace lavex::continuous {
 namespace {
@@ -17,6 +18,7 @@ class DragSearch {
   DragSearch(const Belief& belief, Spread target)
       : belief_(belief),
         model_{belief.modelPosterior().mean(), belief.modelPosterior().sd()},
+        hasEvidence_(!belief.modelPosterior().evidence().isPrior()),
         target_(target),
         centre_(inZ(belief)) {}
 
@@ -30,7 +32,7 @@ class DragSearch {
     return {std::move(found.value->change), std::move(found.value->after), found.hasConverged};
   }
 
-  // The yes/no curves that the drag to `after` took past a displayed limit, stopped there.
+  // The curves that the drag to `after` took past a displayed limit, stopped there.
   std::vector<Change::Override> stops(const Belief& after) const {
     std::vector<Change::Override> curves;
     const Parameters shown = after.effective();
@@ -38,12 +40,11 @@ class DragSearch {
     for (std::size_t i = 0; i < shown.size(); ++i) {
       const Response response = shown.response(i, standard.toZ(shown.inZ(i)));
       if (!shown.isOpen(i) || isWithinLimits(response)) continue;
-      if (response.isBinned() && after.question(i).tilt != nullptr) continue;
       // One that shares had taken there is not the drag's to bring back.
       const Curve before = belief_.standard().toZ(belief_.effectiveCurve(i));
       if (after.question(i).tilt != nullptr && !isWithinLimits(shown.response(i, before))) continue;
       const Curve stopped = standard.toU(stoppedAtLimits(response));
-      curves.push_back({i, response.isBinned() ? stopped : after.touch(i).toOwn(stopped)});
+      curves.push_back({i, after.touch(i).toOwn(stopped)});
     }
     return curves;
   }
@@ -85,21 +86,33 @@ class DragSearch {
   // As in expectation propagation, the tilts are taken for a normal factor that stays as it is.
   std::vector<double> aimOf(const Dragged& dragged) const {
     const Spread wanted = inZ(dragged.after);
-    const Natural model(model_);
-    const Natural shown(dragged.after.moments());
-    const double tiltPrecision = shown.precision - model.precision;
-    const double tiltMean = shown.weightedMean - model.weightedMean;
-    const double wantedPrecision = Natural(wanted).precision;
-    // Past where that factor allows any answer, the model is stretched as the display should be.
-    const double least = model.precision * std::min(1.0, wantedPrecision / shown.precision) / 4;
-    const double precision = std::max(wantedPrecision - tiltPrecision, least);
-    const double mean = wanted.mean + (tiltPrecision * wanted.mean - tiltMean) / precision;
+    const TiltedWeights& shown = dragged.after.weights(Evidence::all);
+    const auto [centre, sd] = shown.moments;
+    // What must be added to the log density, as linear * t + square * t^2 in its own sds t.
+    const double narrowing = sd * sd / (wanted.sd * wanted.sd);
+    double linear = narrowing * (wanted.mean - centre) / sd;
+    double square = (1 - narrowing) / 2;
+    // With no evidence, that is all that a drag does, and the true shape gives Newton's step.
+    const double determinant = shown.kurtosis - 1 - shown.skewness * shown.skewness;
+    if (!hasEvidence_ && determinant > 0.2) {
+      square = (2 * square - shown.skewness * linear) / determinant;
+      linear -= shown.skewness * square;
+    }
+    // Past where that allows any answer, the model is stretched as the display should be.
+    const double modelPrecision = 1 / (model_.sd * model_.sd);
+    const double exact = modelPrecision - 2 * square / (sd * sd);
+    const double precision = std::max(exact, modelPrecision * std::min(1.0, narrowing) / 4);
+    // The log density keeps the slope that was found at the wanted mean.
+    const double slope =
+        linear / sd + modelPrecision * (model_.mean - centre) - exact * (wanted.mean - centre);
+    const double mean = wanted.mean + slope / precision;
     const Frame& drag = dragged.drag;
     return pointOf({drag.shift + drag.scale * mean, drag.scale / std::sqrt(precision)});
   }
 
   const Belief& belief_;
   Spread model_;
+  bool hasEvidence_;
   Spread target_;
   Spread centre_;
 };

@@ -1,7 +1,9 @@
 #include "engine/continuous/tilted_response.h"
 
 #include <algorithm>
+#include <functional>
 
+#include "engine/model/binned.h"
 #include "engine/numeric/vector.h"
 
 namespace lavex::continuous {
@@ -21,16 +23,63 @@ BlendedLine blendOf(const TiltedResponse& question) {
   return {line, question.tilt->weight(kNo), question.tilt->weight(kYes)};
 }
 
-// Calls `visit` with the first node, the number of nodes and the untilted rows of each stretch.
-template <typename Visit>
-void forEachTable(const Response& response, std::span<const double> nodes, const Visit& visit) {
-  std::vector<double> rows;
-  for (std::size_t first = 0; first < nodes.size(); first += kNodesPerTable) {
-    const std::size_t count = std::min(kNodesPerTable, nodes.size() - first);
-    rows.resize(count * response.categories);
-    response.fillRows(nodes.subspan(first, count), rows);
-    visit(first, count, std::span(rows));
+// A stretch of a question's nodes, with each answer's probability there up to a factor per node.
+class Stretch {
+ public:
+  explicit Stretch(const TiltedResponse& question) : question_(question) {}
+
+  void fill(std::span<const double> nodes) {
+    const auto& [curve, categories, link] = question_.response;
+    rows_.resize(nodes.size() * categories);
+    totals_.assign(nodes.size(), 0);
+    if (question_.response.isBinned()) {
+      // The floor keeps a total far from underflow.
+      fillBins({curve.line(), curve.sharpness, categories, kFloorMass}, nodes, rows_);
+    } else {
+      question_.fillRows(nodes, rows_);
+      exponentiate(rows_, 0, rows_);
+    }
+    for (int c = 0; c < categories; ++c) addScaled(totals_, weight(c), row(c));
   }
+
+  // The probability of answer c at node k is weight(c) * row(c)[k] / totals()[k].
+  double weight(int c) const {
+    return question_.tilt != nullptr && question_.response.isBinned() ? question_.tilt->weight(c)
+                                                                      : 1;
+  }
+  std::span<const double> row(int c) const {
+    return std::span(rows_).subspan(c * totals_.size(), totals_.size());
+  }
+  std::span<double> totals() { return totals_; }
+
+ private:
+  const TiltedResponse& question_;
+  std::vector<double> rows_;
+  std::vector<double> totals_;
+};
+
+// Calls `visit` with the first node and the number of nodes of each stretch.
+template <typename Visit>
+void forEachStretch(std::size_t nodes, const Visit& visit) {
+  for (std::size_t first = 0; first < nodes; first += kNodesPerTable) {
+    visit(first, std::min(kNodesPerTable, nodes - first));
+  }
+}
+
+void addLogFactor(const TiltedResponse& question, std::span<const double> nodes, double sign,
+                  std::span<double> sums) {
+  if (!question.response.isBinned()) {
+    std::vector<double> rows(2 * nodes.size());
+    question.response.fillRows(nodes, rows);
+    question.tilt->applyTo(rows, sums, sign);
+    return;
+  }
+  Stretch stretch(question);
+  forEachStretch(nodes.size(), [&](std::size_t first, std::size_t count) {
+    stretch.fill(nodes.subspan(first, count));
+    takeLogs(stretch.totals());
+    addScaled(sums.subspan(first, count), sign, stretch.totals());
+  });
 }
 
 }  // namespace
@@ -47,12 +96,13 @@ std::vector<double> TiltedResponse::averages(std::span<const double> nodes,
     return {no, yes};
   }
   std::vector<double> sums(response.categories);
-  forEachTable(response, nodes, [&](std::size_t first, std::size_t count, std::span<double> rows) {
-    if (tilt != nullptr) tilt->applyTo(rows);
-    exponentiate(rows, 0, rows);
-    for (std::size_t c = 0; c < sums.size(); ++c) {
-      sums[c] += dot(weights.subspan(first, count), rows.subspan(c * count, count));
-    }
+  Stretch stretch(*this);
+  forEachStretch(nodes.size(), [&](std::size_t first, std::size_t count) {
+    stretch.fill(nodes.subspan(first, count));
+    const std::span<double> shares = stretch.totals();
+    std::ranges::transform(weights.subspan(first, count), shares, shares.begin(), std::divides());
+    for (int c = 0; c < response.categories; ++c)
+      sums[c] += stretch.weight(c) * dot(shares, stretch.row(c));
   });
   return sums;
 }
@@ -66,12 +116,9 @@ void addLogFactors(std::span<const TiltedResponse> questions, std::span<const do
     if (isBlend(question)) {
       blends.push_back(blendOf(question));
       link = question.response.link;
-      continue;
+    } else {
+      addLogFactor(question, nodes, sign, sums);
     }
-    forEachTable(question.response, nodes,
-                 [&](std::size_t first, std::size_t count, std::span<double> rows) {
-                   question.tilt->applyTo(rows, sums.subspan(first, count), sign);
-                 });
   }
   if (!blends.empty()) addLogBlends(link, blends, nodes, sign, sums);
 }

@@ -17,14 +17,18 @@ TiltedResponse termOf(const Parameters& parameters, const Tilts& tilts, std::siz
 }
 
 Touch touchOf(const Parameters& parameters, const Tilts& tilts, std::size_t i) {
-  return Touch::of({parameters.response(i, {}), tilts.of(i)}, (*parameters.anchors)[i].height);
+  const Anchor& anchor = (*parameters.anchors)[i];
+  return Touch::of({parameters.responseIn(i), tilts.of(i)}, anchor.height, anchor.position);
 }
 
 TablePtr freshTable(const Parameters& parameters, const Tilts& tilts, const Grid& grid) {
   FactorTable::Nodes nodes{grid, grid.nodes()};
   for (const double node : nodes.values) {
-    nodes.offsets.push_back(node - nodes.values[grid.count / 2]);
-    nodes.squares.push_back(nodes.offsets.back() * nodes.offsets.back());
+    double power = 1;
+    for (std::vector<double>& powers : nodes.powers) {
+      powers.push_back(power);
+      power *= node - nodes.values[grid.count / 2];
+    }
   }
   FactorTable table{std::make_shared<const FactorTable::Nodes>(std::move(nodes)),
                     std::vector<double>(grid.count), parameters, tilts};
@@ -53,7 +57,10 @@ TablePtr revisedTable(const Parameters& parameters, const Tilts& tilts, TablePtr
   std::vector<TiltedResponse> added;
   std::vector<TiltedResponse> removed;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    if (tilts.of(i) != earlier->tilts.of(i)) table.touches[i] = touchOf(parameters, tilts, i);
+    if (tilts.of(i) != earlier->tilts.of(i) ||
+        (i < then.size() && (*parameters.curves)[i].sharpness != (*then.curves)[i].sharpness)) {
+      table.touches[i] = touchOf(parameters, tilts, i);
+    }
     const TiltedResponse term = termOf(parameters, tilts, i);
     const TiltedResponse old = termOf(then, earlier->tilts, i);
     if (term == old) continue;
@@ -84,20 +91,20 @@ struct Outline {
     Roughness roughness(parameters.frame);
     double steepest = 0;
     for (std::size_t i = 0; i < parameters.size(); ++i) {
-      const Response response = parameters.isOpen(i)
-                                    ? parameters.response(i, (*parameters.curves)[i])
-                                    : parameters.responseIn(i, parameters.frame);
-      const Category answer = (*parameters.roster)[i].answerIn(evidence);
-      if (answer != kLeftOut || tilts.of(i) != nullptr) {
-        roughness.add(response.link, response.curve.slope);
-        rows += response.categories;
+      const Indicator& indicator = (*parameters.roster)[i];
+      const Tilt* tilt = tilts.of(i);
+      const Category answer = indicator.answerIn(evidence);
+      double slope = (*parameters.curves)[i].slope;
+      if (!indicator.isOpen()) {
+        const Response response = parameters.responseIn(i, parameters.frame);
+        slope = response.curve.slope;
+        answer != kLeftOut ? closed.observe(response, answer) : closed.tiltBy({response, tilt});
       }
-      if (answer != kLeftOut) {
-        closed.observe(response, answer);
-        continue;
-      }
-      steepest = std::max(steepest, std::abs(response.curve.slope));
-      if (!parameters.isOpen(i)) closed.tiltBy({response, tilts.of(i)});
+      if (answer == kLeftOut) steepest = std::max(steepest, std::abs(slope));
+      if (answer == kLeftOut && tilt == nullptr) continue;
+      const bool isYesNo = indicator.answers.isYesNo();
+      roughness.add(isYesNo ? parameters.opening.link : Link::probit, slope);
+      rows += 2 + indicator.answers.bins;
     }
     roughness.add(Link::probit, steepest);
     roughness.add(parameters.opening.link, parameters.opening.link == Link::logit ? steepest : 0);
@@ -175,9 +182,19 @@ void TiltedWeights::weigh(const Integrand& closed) {
   const FactorTable::Nodes& nodes = *table->nodes;
   weights = closed.logDensity(nodes.values);
   addScaled(weights, 1, table->logs);
-  logIntegral = normalizeLogs(weights) + std::log(nodes.grid.step);
-  const double offset = dot(weights, nodes.offsets);
-  const double sd = std::sqrt(dot(weights, nodes.squares) - offset * offset);
+  const double peak = maximum(weights);
+  exponentiate(weights, -peak, weights);
+  const double total = dot(weights, nodes.powers[0]);
+  logIntegral = peak + std::log(total * nodes.grid.step);
+  const auto moment = [&](std::size_t power) { return dot(weights, nodes.powers[power]) / total; };
+  const double offset = moment(1);
+  const double square = offset * offset;
+  const double variance = moment(2) - square;
+  const double sd = std::sqrt(variance);
+  const double third = moment(3) - offset * (3 * variance + square);
+  skewness = third / (variance * sd);
+  kurtosis =
+      (moment(4) - offset * (4 * third + offset * (6 * variance + square))) / (variance * variance);
   const Frame& prior = closed.prior();
   moments = {(nodes.values[nodes.grid.count / 2] + offset - prior.shift) / prior.scale,
              sd / prior.scale};
@@ -191,14 +208,15 @@ Posterior TiltedWeights::posterior(const Parameters& parameters, const Tilts& ti
     integrand.tiltBy({parameters.responseIn(i), tilts.of(i)});
   }
   const Frame& prior = parameters.frame;
-  const double least = maximum(weights) * std::exp(-kRuleDrop);
+  const double least = std::exp(-kRuleDrop);
+  const double share = 1 / dot(weights, table->nodes->powers[0]);
   Posterior::Rule rule{table->nodes->grid.step / prior.scale};
   rule.nodes.reserve(weights.size());
   rule.weights.reserve(weights.size());
   for (std::size_t k = 0; k < weights.size(); ++k) {
     if (weights[k] < least) continue;
     rule.nodes.push_back((table->nodes->values[k] - prior.shift) / prior.scale);
-    rule.weights.push_back(weights[k]);
+    rule.weights.push_back(share * weights[k]);
   }
   return {std::move(integrand), std::move(rule), logIntegral};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <vector>
 
@@ -16,9 +17,8 @@ struct FactorTable {
   struct Nodes {
     Grid grid;
     std::vector<double> values;
-    // From the middle of the grid, and their squares.
-    std::vector<double> offsets;
-    std::vector<double> squares;
+    // The powers from 0 to 4 of their distances from the middle one.
+    std::array<std::vector<double>, 5> powers;
   };
 
   std::shared_ptr<const Nodes> nodes;
@@ -34,10 +34,13 @@ struct FactorTable {
 
 struct TiltedWeights {
   std::shared_ptr<const FactorTable> table;
-  // On its nodes, summing to 1.
+  // On its nodes. The greatest is 1.
   std::vector<double> weights;
   double logIntegral = 0;
   Spread moments;
+  // The third and the fourth standardized moment.
+  double skewness = 0;
+  double kurtosis = 3;
 
   // `earlier` is the table of another state of the market, or null.
   TiltedWeights(const Parameters& parameters, const Tilts& tilts, Evidence evidence,

@@ -81,7 +81,8 @@ Frame Belief::standard() const {
 }
 
 continuous::Touch Belief::touch(std::size_t i) const {
-  return continuous::Touch::of(question(i), (*parameters_.anchors)[i].height);
+  const Anchor& anchor = (*parameters_.anchors)[i];
+  return continuous::Touch::of(question(i), anchor.height, anchor.position);
 }
 
 const Parameters& Belief::effective() const {
@@ -89,16 +90,8 @@ const Parameters& Belief::effective() const {
   const auto compute = [this] {
     const Frame frame = standard();
     std::vector<Curve> curves = parameters_.curves;
-    for (std::size_t i = 0; i < curves.size(); ++i) {
-      Curve& curve = curves[i];
-      if (parameters_.answers(i).isYesNo()) {
-        curve = touch(i).toEffective(curve);
-      } else if (overlay_.tilts.of(i) != nullptr) {
-        const Marginal marginal = posterior(Evidence::none).along(curve);
-        curve = Curve::along(curve.direction(), continuous::matchedCurve(*marginal, question(i)));
-      }
-      curve = frame.toZ(curve);
-    }
+    for (std::size_t i = 0; i < curves.size(); ++i)
+      curves[i] = frame.toZ(touch(i).toEffective(curves[i]));
     return curves;
   };
   return derived_->effective.get([&] {

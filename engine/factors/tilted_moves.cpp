@@ -41,13 +41,12 @@ class CloudSearch {
       if (!shown.isOpen(i) || continuous::isWithinLimits(flat)) continue;
       // One that shares had taken there is not the drag's to bring back.
       if (after.question(i).tilt != nullptr &&
-          (flat.isBinned() ||
-           !continuous::isWithinLimits(belief_.effective().response(i).flat()))) {
+          !continuous::isWithinLimits(belief_.effective().response(i).flat())) {
         continue;
       }
       const Curve stopped = after.standard().inverted().toZ(
           Curve::along(shown.curves[i].direction(), continuous::stoppedAtLimits(flat)));
-      curves.push_back({i, flat.isBinned() ? stopped : after.touch(i).toOwn(stopped)});
+      curves.push_back({i, after.touch(i).toOwn(stopped)});
     }
     return curves;
   }

@@ -56,6 +56,16 @@ class EdgeScores {
   std::span<const double> masses_;
 };
 
+std::vector<double> withoutFloor(std::span<const double> prices) {
+  const double floor = kFloorMass / static_cast<double>(prices.size());
+  std::vector<double> masses;
+  masses.reserve(prices.size());
+  for (const double price : prices) masses.push_back(std::max(price - floor, 0.0));
+  const double total = std::reduce(masses.begin(), masses.end());
+  for (double& mass : masses) mass /= total;
+  return masses;
+}
+
 }  // namespace
 
 std::vector<double> pricesFor(const Answers& answers, const Estimate& estimate) {
@@ -77,16 +87,6 @@ std::vector<double> pricesFor(const Answers& answers, const Estimate& estimate) 
     below = next;
   }
   return prices;
-}
-
-std::vector<double> withoutFloor(std::span<const double> prices) {
-  const double floor = kFloorMass / static_cast<double>(prices.size());
-  std::vector<double> masses;
-  masses.reserve(prices.size());
-  for (const double price : prices) masses.push_back(std::max(price - floor, 0.0));
-  const double total = std::reduce(masses.begin(), masses.end());
-  for (double& mass : masses) mass /= total;
-  return masses;
 }
 
 Quantiles quantilesOf(std::span<const double> prices) {

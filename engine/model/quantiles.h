@@ -22,7 +22,6 @@ std::vector<double> pricesFor(const Answers& answers, const Estimate& estimate);
 
 // The forecast that gives these prices once the floor is added to it. So whatever a tilt has made
 // of the floor is part of it.
-std::vector<double> withoutFloor(std::span<const double> prices);
 Quantiles quantilesOf(std::span<const double> prices);
 
 Range rangeOf(const Answers& answers, const Quantiles& quantiles);

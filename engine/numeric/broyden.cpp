@@ -62,7 +62,9 @@ bool BroydenSearch::record(std::span<const double> aim) {
   // The secant condition: the inverse Jacobian must take this fall of the residual to this step.
   const std::vector<double> predicted = timesInverse(differenceOf(residual_, residual), false);
   const double overlap = innerProduct(step, predicted);
-  if (std::abs(overlap) > 1e-3 * stepLength * lengthOf(predicted)) {
+  // A step that all but solved it has left little to learn, and the rest is not linear.
+  const bool wasAccurate = updates_.empty() && lengthOf(residual) < 0.02 * lengthOf(residual_);
+  if (!wasAccurate && std::abs(overlap) > 1e-3 * stepLength * lengthOf(predicted)) {
     std::vector<double> column = differenceOf(step, predicted);
     for (double& entry : column) entry /= overlap;
     updates_.emplace_back(std::move(column), timesInverse(step, true));

@@ -260,10 +260,13 @@ class BinMasses {
 };
 
 // At each vector of nodes, only the bins within the value's reach differ from the floor.
-void fillLogBinsKernel(const FlooredBins& bins, std::span<const double> nodes, double* rows) {
+template <bool kInLogs>
+void fillBinRows(const FlooredBins& bins, std::span<const double> nodes, double* rows) {
+  const auto written = [](Vec probability)
+                           HWY_ATTR { return kInLogs ? logOf(probability) : probability; };
   const BinMasses binMasses(bins);
   const Vec floor = splat(bins.floorMass / bins.categories);
-  const Vec logFloor = logOf(floor);
+  const Vec least = written(floor);
   double masses[(kBinsMax + 2) * kLanes];
   for (std::size_t k = 0; k < nodes.size(); k += kLanes) {
     const std::size_t left = nodes.size() - k;
@@ -273,13 +276,18 @@ void fillLogBinsKernel(const FlooredBins& bins, std::span<const double> nodes, d
     const int last = binMasses.categoryAt(maxOf(height) + kNormalReach);
     binMasses.fill(height, first, last, masses);
     const auto at = [&](int c) { return rows + c * nodes.size() + k; };
-    for (int c = 0; c < first; ++c) store(logFloor, at(c), left);
+    for (int c = 0; c < first; ++c) store(least, at(c), left);
     for (int c = first; c <= last; ++c) {
       const Vec mass = load(masses + c * kLanes, kLanes);
-      store(logOf(hn::MulAdd(splat(1 - bins.floorMass), mass, floor)), at(c), left);
+      store(written(hn::MulAdd(splat(1 - bins.floorMass), mass, floor)), at(c), left);
     }
-    for (int c = last + 1; c < bins.categories; ++c) store(logFloor, at(c), left);
+    for (int c = last + 1; c < bins.categories; ++c) store(least, at(c), left);
   }
+}
+
+void fillBinsKernel(const FlooredBins& bins, std::span<const double> nodes, bool inLogs,
+                    double* rows) {
+  (inLogs ? fillBinRows<true> : fillBinRows<false>)(bins, nodes, rows);
 }
 
 void addLogCurvesKernel(Link link, std::span<const Line> lines, std::span<const double> nodes,
@@ -305,7 +313,7 @@ HWY_EXPORT(averageCurvesKernel);
 HWY_EXPORT(addLogBlendsKernel);
 HWY_EXPORT(averageBlendKernel);
 HWY_EXPORT(takeNormalLogOddsKernel);
-HWY_EXPORT(fillLogBinsKernel);
+HWY_EXPORT(fillBinsKernel);
 
 void addLogCurves(Link link, std::span<const Line> lines, std::span<const double> nodes,
                   std::span<double> yes, std::span<double> no) {
@@ -342,7 +350,11 @@ void takeLogOdds(Link link, std::span<double> values) {
 }
 
 void fillLogBins(const FlooredBins& bins, std::span<const double> nodes, std::span<double> rows) {
-  HWY_DYNAMIC_DISPATCH(fillLogBinsKernel)(bins, nodes, rows.data());
+  HWY_DYNAMIC_DISPATCH(fillBinsKernel)(bins, nodes, true, rows.data());
+}
+
+void fillBins(const FlooredBins& bins, std::span<const double> nodes, std::span<double> rows) {
+  HWY_DYNAMIC_DISPATCH(fillBinsKernel)(bins, nodes, false, rows.data());
 }
 
 }  // namespace lavex

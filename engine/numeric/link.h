@@ -67,7 +67,8 @@ struct FlooredBins {
   double floorMass = 0;
 };
 
-// Writes log P(category | node), category after category.
+// These write P(category | node) or its log, category after category.
+void fillBins(const FlooredBins& bins, std::span<const double> nodes, std::span<double> rows);
 void fillLogBins(const FlooredBins& bins, std::span<const double> nodes, std::span<double> rows);
 
 }  // namespace lavex
