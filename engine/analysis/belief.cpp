@@ -11,11 +11,8 @@ namespace lavex::analysis {
 
 Belief::Belief(const State& state, const Condition& given, Fineness fineness)
     : mixture_(state.posterior(given, fineness)), weights_(nodes()), cumulative_(nodes()) {
-  for (const Status status : {Status::closed, Status::open}) {
-    closedCount_ = unresolved_.size();
-    for (std::size_t i = 0; i < state.size(); ++i) {
-      if (state.roster()[i].status == status) unresolved_.push_back(i);
-    }
+  for (std::size_t i = 0; i < state.size(); ++i) {
+    if (isUnresolved(state.roster()[i])) unresolved_.push_back(i);
   }
   if (!std::isfinite(maximum(mixture_.logWeights))) return;
   const double logTotal = logSumExp(mixture_.logWeights);

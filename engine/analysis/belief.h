@@ -36,9 +36,8 @@ class Belief {
   // Each latent's mean and sd. Empty if the condition is impossible.
   std::vector<LatentView> latents() const;
 
-  // The questions without an answer. The first `closedCount()` of them are closed.
+  // The questions without an answer.
   std::span<const std::size_t> unresolved() const { return unresolved_; }
-  std::size_t closedCount() const { return closedCount_; }
 
   // P(category | node) at each node.
   std::vector<double> chances(std::size_t indicator, int category) const;
@@ -54,7 +53,6 @@ class Belief {
   std::vector<double> weights_;
   std::vector<double> cumulative_;
   std::vector<std::size_t> unresolved_;
-  std::size_t closedCount_ = 0;
 };
 
 // Closed or open, but without even a provisional answer.

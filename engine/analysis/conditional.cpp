@@ -41,13 +41,13 @@ class Tally {
     add(belief, masses);
   }
 
-  // A question with an answer shows it, as in `prices`.
+  // A question with an answer or a settlement price shows that, as in `prices`.
   std::vector<Estimate> estimates(const State& state, const View& prices) {
     std::vector<Estimate> result;
     for (std::size_t i = 0; i < joint_.size() && total_ > 0; ++i) {
       const Indicator& indicator = state.roster()[i];
       for (double& probability : joint_[i]) probability = std::min(1.0, probability / total_);
-      if (indicator.value != kLeftOut) {
+      if (indicator.value != kLeftOut || (indicator.price && !indicator.price->empty())) {
         result.push_back(prices.indicators[i].estimate);
       } else if (indicator.answers.isYesNo()) {
         result.emplace_back(joint_[i][kYes]);

@@ -19,12 +19,11 @@ constexpr std::uint64_t kEntropySeed = 1;
 constexpr double kTrialDragSds = 4;
 constexpr double kTrialProbability = 0.999;
 
-// The open questions' entropy given the node is exact, so only what they tell of it is sampled.
+// The questions' entropy given the node is exact, so only what they tell of it is sampled.
 double sampledEntropy(const Belief& belief) {
   const Mixture& mixture = belief.mixture();
-  const std::span<const std::size_t> open = belief.unresolved().subspan(belief.closedCount());
   double entropy = 0;
-  for (const std::size_t i : open) {
+  for (const std::size_t i : belief.unresolved()) {
     for (int category = 0; category < mixture.categories(i); ++category) {
       const std::vector<double> chances = belief.chances(i, category);
       const std::span<const double> logs = mixture.row(i, category);
@@ -40,8 +39,8 @@ double sampledEntropy(const Belief& belief) {
     const std::size_t node = belief.nodeAt((draw + 0.5) / draws);
     belief.draw(node, dice, outcome);
     scorer.score(outcome);
-    double information = -scorer.logScore();
-    for (const std::size_t i : open) information += mixture.row(i, outcome[i])[node];
+    double information = -scorer.logJoint();
+    for (const std::size_t i : belief.unresolved()) information += mixture.row(i, outcome[i])[node];
     entropy += information / draws;
   }
   return entropy;
@@ -90,7 +89,7 @@ double expectedCost(const State& state, double liquidity) {
   double entropy = 0;
   for (const Outcome& outcome : *outcomes) {
     scorer.score(outcome);
-    entropy -= std::exp(scorer.logJoint()) * scorer.logScore();
+    entropy -= std::exp(scorer.logJoint()) * scorer.logJoint();
   }
   return liquidity * std::max(0.0, entropy);
 }

@@ -11,7 +11,7 @@
 namespace lavex {
 
 // In credits, what the market maker loses on average if `state` is right and traders come to
-// learn the outcome: the liquidity times the entropy of the open questions.
+// learn the outcome: the liquidity times the entropy of the unresolved questions.
 double expectedCost(const State& state, double liquidity);
 
 // How far one stake would move a market. Moves that the market does not allow are left empty.

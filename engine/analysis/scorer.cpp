@@ -55,13 +55,7 @@ void Scorer::score(std::span<const Category> outcome) {
   logs_ = belief_->mixture().logWeights;
   first_ = 0;
   end_ = logs_.size();
-  add(belief_->unresolved().first(belief_->closedCount()), outcome);
-  logClosed_ = belief_->closedCount() == 0 ? 0 : logSumExp(nodeLogs());
-  add(belief_->unresolved().subspan(belief_->closedCount()), outcome);
-  logJoint_ = logSumExp(nodeLogs());
-}
-
-void Scorer::add(std::span<const std::size_t> questions, std::span<const Category> outcome) {
+  const std::span<const std::size_t> questions = belief_->unresolved();
   std::size_t nextNarrowing = kQuestionsBeforeNarrowing;
   for (std::size_t done = 0; done < questions.size(); ++done) {
     if (done == nextNarrowing) {
@@ -72,6 +66,7 @@ void Scorer::add(std::span<const std::size_t> questions, std::span<const Categor
     addScaled(std::span(logs_).subspan(first_, end_ - first_), 1,
               belief_->mixture().row(i, outcome[i]).subspan(first_, end_ - first_));
   }
+  logJoint_ = logSumExp(nodeLogs());
 }
 
 // Further answers move the posterior towards the likelihood's peak, so both are kept.

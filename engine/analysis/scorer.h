@@ -23,9 +23,8 @@ class Scorer {
 
   void score(std::span<const Category> outcome);
 
-  // Of the last outcome: log P(x), and log P(x_open | x_closed).
+  // Of the last outcome: log P(x).
   double logJoint() const { return logJoint_; }
-  double logScore() const { return logJoint_ - logClosed_; }
   // Its log P(x, node), for the nodes from firstNode() on that still matter.
   std::span<const double> nodeLogs() const {
     return std::span(logs_).subspan(first_, end_ - first_);
@@ -33,14 +32,12 @@ class Scorer {
   std::size_t firstNode() const { return first_; }
 
  private:
-  void add(std::span<const std::size_t> questions, std::span<const Category> outcome);
   void narrow();
 
   const Belief* belief_;
   std::vector<double> logs_;
   std::size_t first_ = 0;
   std::size_t end_ = 0;
-  double logClosed_ = 0;
   double logJoint_ = 0;
 };
 

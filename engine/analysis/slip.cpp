@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 #include "engine/analysis/belief.h"
 #include "engine/analysis/scorer.h"
@@ -32,11 +31,11 @@ double marginalYes(const Belief& belief, std::size_t indicator) {
   return dot(belief.chances(indicator, kYes), belief.weights());
 }
 
-// The open yes/no question whose odds the bet moves most.
+// The yes/no question whose odds the bet moves most.
 std::optional<std::size_t> focusOf(const Belief& before, const Belief& after) {
   std::optional<std::size_t> focus;
   double most = 0;
-  for (const std::size_t i : before.unresolved().subspan(before.closedCount())) {
+  for (const std::size_t i : before.unresolved()) {
     if (before.mixture().categories(i) != 2) continue;
     const double from = marginalYes(before, i);
     const double to = marginalYes(after, i);

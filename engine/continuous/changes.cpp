@@ -1,6 +1,5 @@
 #include "engine/continuous/changes.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "engine/continuous/estimates.h"

@@ -1,7 +1,6 @@
 #include "engine/continuous/continuous_state.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "engine/bounds/least_likely.h"
 #include "engine/continuous/display.h"

@@ -149,6 +149,13 @@ bool isWithinLimits(const Response& response, Limits limits) {
              kProbabilityMin * (1 - 1e-8);
 }
 
+bool isWellPastLimits(Response response) {
+  constexpr double kSlack = 1.001;
+  response.curve.slope /= kSlack;
+  response.curve.intercept /= kSlack * kSlack;
+  return !isWithinLimits(response);
+}
+
 Curve stoppedAtLimits(const Response& response, Limits limits) {
   if (limits == Limits::hard) return stoppedAtHardLimits(response);
   const Curve& curve = response.curve;

@@ -38,6 +38,8 @@ double checkedLoading(const Forecast& forecast);
 enum class Limits : std::uint8_t { displayed, hard };
 
 bool isWithinLimits(const Response& response, Limits limits = Limits::displayed);
+// Further past the displayed limits than a curve that was stopped at them can be.
+bool isWellPastLimits(Response response);
 // Stops each of the two at its limit, and keeps the other.
 Curve stoppedAtLimits(const Response& response, Limits limits = Limits::displayed);
 // Within the hard limits, but for rounding on any CPU.

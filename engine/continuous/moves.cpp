@@ -10,6 +10,7 @@
 #include "engine/continuous/scale.h"
 #include "engine/core/refusal.h"
 #include "engine/model/limits.h"
+#include "engine/model/revisions.h"
 #include "engine/numeric/normal.h"
 #include "engine/numeric/roots.h"
 
@@ -37,7 +38,13 @@ class Planner {
     requireBetween("mean", move.mean, centre - kShiftMax * y.scale, centre + kShiftMax * y.scale);
     requireBetween("sd", move.sd, unit / kScaleRatioMax, unit * kScaleRatioMax);
     const Spread target = partWay(now, {move.mean - parameters_.opening.mean, move.sd});
-    return belief_.isTilted() ? landDrag(belief_, target) : made(dragTo(belief_, target));
+    if (belief_.isTilted()) return landDrag(belief_, target);
+    Landing landing = made(dragTo(belief_, target));
+    if (landing.change.overrides.empty()) return landing;
+    // Indicators that stopped at their limits can hold the scale back.
+    const Spread shown = landing.after.latent();
+    landing.lands = std::hypot(shown.mean - target.mean, shown.sd - target.sd) <= 1e-5 * target.sd;
+    return landing;
   }
 
   Landing operator()(const PriceMove& move) const {

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <functional>
+
 #include "engine/continuous/tilted_moves.h"
-#include "engine/model/revisions.h"
 
 namespace lavex::continuous {
 

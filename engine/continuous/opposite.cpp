@@ -1,7 +1,5 @@
 #include "engine/continuous/opposite.h"
 
-#include <cmath>
-
 #include "engine/continuous/changes.h"
 #include "engine/continuous/estimates.h"
 #include "engine/continuous/scale.h"

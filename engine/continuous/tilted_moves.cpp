@@ -42,7 +42,7 @@ class DragSearch {
       if (!shown.isOpen(i) || isWithinLimits(response)) continue;
       // One that shares had taken there is not the drag's to bring back.
       const Curve before = belief_.standard().toZ(belief_.effectiveCurve(i));
-      if (after.question(i).tilt != nullptr && !isWithinLimits(shown.response(i, before))) continue;
+      if (isWellPastLimits(shown.response(i, before))) continue;
       const Curve stopped = standard.toU(stoppedAtLimits(response));
       curves.push_back({i, after.touch(i).toOwn(stopped)});
     }

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <optional>
 #include <span>
-#include <vector>
 
 #include "engine/continuous/aiming.h"
 #include "engine/continuous/belief.h"

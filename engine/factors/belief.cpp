@@ -67,11 +67,20 @@ const Posterior& Belief::posterior(Evidence evidence) const {
     double steepest = 0;
     for (std::size_t i = 0; i < parameters_.size(); ++i) {
       if ((*parameters_.roster)[i].answerIn(counted) != kLeftOut) continue;
-      integrand.tiltBy(parameters_.response(i), overlay_.tilts.of(i));
-      steepest = std::max(steepest, norm(parameters_.curves[i].slope));
+      const Tilt* tilt = overlay_.tilts.of(i);
+      integrand.tiltBy(parameters_.response(i), tilt);
+      if (tilt == nullptr) steepest = std::max(steepest, norm(parameters_.curves[i].slope));
     }
-    return std::make_unique<Posterior>(std::move(integrand), nodes_, steepest);
+    return std::make_unique<Posterior>(std::move(integrand), nodes_,
+                                       std::min(steepest, kUsualSlopeMax));
   });
+}
+
+Marginal Belief::marginal(std::size_t i, Evidence evidence) const {
+  const Curve& curve = parameters_.curves[i];
+  // A tilted question is among the posterior's factors, so its nodes are fine enough already.
+  return posterior(evidence).along(curve.direction(),
+                                   overlay_.tilts.of(i) != nullptr ? 0 : norm(curve.slope));
 }
 
 Frame Belief::standard() const {

@@ -43,6 +43,8 @@ class Belief {
   continuous::TiltedResponse question(std::size_t i) const {
     return {parameters_.response(i).flat(), overlay_.tilts.of(i)};
   }
+  // The distribution that prices it.
+  Marginal marginal(std::size_t i, Evidence evidence = Evidence::all) const;
   continuous::Touch touch(std::size_t i) const;
   // The parameters with the effective curves in place of their own, in the standard coordinate.
   const Parameters& effective() const;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "engine/continuous/curve.h"
 #include "engine/factors/algebra.h"

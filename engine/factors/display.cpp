@@ -53,11 +53,9 @@ View viewOf(const Belief& belief, Detail detail) {
     view.draggable = view.draggable || isDraggable(parameters, factor);
   }
   for (std::size_t i = 0; i < parameters.size() && detail != Detail::latent; ++i) {
-    const Response response = parameters.response(i);
     const Indicator& indicator = (*parameters.roster)[i];
     // An answered question shows its answer, so any marginal will do for it.
-    const Marginal marginal =
-        indicator.value == kLeftOut ? belief.posterior().along(response.curve) : nullptr;
+    const Marginal marginal = indicator.value == kLeftOut ? belief.marginal(i) : nullptr;
     IndicatorView& own = view.indicators.emplace_back(
         continuous::indicatorView(marginal ? *marginal : continuous::Posterior::prior(Link::probit),
                                   belief.question(i), indicator, detail));

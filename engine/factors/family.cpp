@@ -34,8 +34,8 @@ class FactorState final : public State {
   }
 
   std::vector<double> prices(std::size_t indicator, Evidence evidence) const override {
-    const Marginal marginal = belief_.posterior(evidence).along(parameters().curves[indicator]);
-    return continuous::pricesUnder(*marginal, belief_.question(indicator));
+    return continuous::pricesUnder(*belief_.marginal(indicator, evidence),
+                                   belief_.question(indicator));
   }
 
   StatePtr opposed(const State& before, const Step& step, double share) const override {

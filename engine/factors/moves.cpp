@@ -11,7 +11,6 @@
 #include "engine/core/refusal.h"
 #include "engine/factors/changes.h"
 #include "engine/factors/parted_belief.h"
-#include "engine/numeric/normal.h"
 #include "engine/numeric/roots.h"
 
 namespace lavex::factors {
@@ -220,7 +219,13 @@ class MovePlanner {
   Landing dragPartly(const Cloud& target) const {
     const Cloud now = belief_.latents();
     const Cloud aim = reach_ < 1 ? naturalSum(now, reach_, now, target).value_or(now) : target;
-    return belief_.isTilted() ? landDrag(belief_, aim) : made(dragTo(belief_, aim));
+    if (belief_.isTilted()) return landDrag(belief_, aim);
+    Landing landing = made(dragTo(belief_, aim));
+    // Indicators that stopped at their limits can hold the scale back.
+    const Cloud miss =
+        landing.after.latents().in(Frame{aim.mean, squareRoot(aim.covariance)}.inverted());
+    landing.lands = norm(miss.mean) + norm(miss.covariance - Matrix::identity()) <= 1e-5;
+    return landing;
   }
 
   Curve revised(std::size_t i, const Forecast& forecast) const {

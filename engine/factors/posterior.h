@@ -26,13 +26,16 @@ Marginal marginalOf(const Nodes& nodes, const Vector& direction);
 // The nodes of the last few posteriors of a market. They are too large to keep with every state.
 using NodeCache = Recent<std::shared_ptr<const Integrand>, Nodes, 3>;
 
+// Nodes that serve a steeper curve in every direction would be too many.
+inline constexpr double kUsualSlopeMax = 2;
+
 // A distribution of z, such as the one given the evidence.
 class Posterior {
  public:
   // Curves up to `usualSlope` share one set of nodes.
   explicit Posterior(Integrand evidence,
                      std::shared_ptr<NodeCache> cache = std::make_shared<NodeCache>(),
-                     double usualSlope = 2);
+                     double usualSlope = kUsualSlopeMax);
 
   const Integrand& evidence() const { return *evidence_; }
   double logIntegral() const { return logEvidence_; }

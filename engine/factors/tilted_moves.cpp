@@ -40,10 +40,7 @@ class CloudSearch {
       const continuous::Response flat = shown.response(i).flat();
       if (!shown.isOpen(i) || continuous::isWithinLimits(flat)) continue;
       // One that shares had taken there is not the drag's to bring back.
-      if (after.question(i).tilt != nullptr &&
-          !continuous::isWithinLimits(belief_.effective().response(i).flat())) {
-        continue;
-      }
+      if (continuous::isWellPastLimits(belief_.effective().response(i).flat())) continue;
       const Curve stopped = after.standard().inverted().toZ(
           Curve::along(shown.curves[i].direction(), continuous::stoppedAtLimits(flat)));
       curves.push_back({i, after.touch(i).toOwn(stopped)});
@@ -151,11 +148,9 @@ FixedPoint<Belief> landRevisions(const Belief& belief, std::span<const Revision>
   std::vector<continuous::Level> levels;
   for (const auto& [i, forecast] : revisions) {
     indicators.push_back(i);
-    levels.push_back(
-        forecast.overall
-            ? continuous::levelOf(belief.parameters().answers(i), *forecast.overall)
-            : continuous::levelOf(*belief.posterior().along(belief.parameters().curves[i]),
-                                  belief.question(i)));
+    levels.push_back(forecast.overall
+                         ? continuous::levelOf(belief.parameters().answers(i), *forecast.overall)
+                         : continuous::levelOf(*belief.marginal(i), belief.question(i)));
   }
   return landOn(belief, indicators, [&](const Belief& now, std::size_t place) {
     const auto& [i, forecast] = revisions[place];
@@ -172,8 +167,7 @@ FixedPoint<Belief> landRevisions(const Belief& belief, std::span<const Revision>
       return std::sqrt(1 + inner(any, z.covariance * any));
     };
     return continuous::corrected(
-        curve, z.mean,
-        continuous::missOf(*now.posterior().along(curve), now.question(i), levels[place]), slope,
+        curve, z.mean, continuous::missOf(*now.marginal(i), now.question(i), levels[place]), slope,
         noise(slope) / noise(curve.slope));
   });
 }

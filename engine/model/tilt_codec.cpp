@@ -1,7 +1,5 @@
 #include "engine/model/tilt_codec.h"
 
-#include <algorithm>
-
 namespace lavex {
 namespace {
 

@@ -71,6 +71,7 @@ Purchase::Purchase(const State& state, const MarketMaker& maker, const Move& mov
   logs_ = buy != nullptr
               ? logsToBuy(*buy, prices_)
               : logsToReach(std::get<NewsMove>(move), state.roster()[i].answers, prices_);
+  lands_ = buy != nullptr || std::ranges::min(prices_) >= kPriceMin;
   if (!hasProvisionalAnswer(state.roster())) return;
   pricesGivenFinals_ = state.prices(i, Evidence::finals);
   room_ = std::max(maker.room(state), 0.0);

@@ -20,6 +20,8 @@ class Purchase {
   Shares shares(double part) const;
   // The greatest part that this pays for, if the prices are exact.
   double partFor(Money budget) const;
+  // False for news on a price so small that one purchase cannot raise it as far as is asked.
+  bool lands() const { return lands_; }
 
  private:
   double costOf(double part) const;
@@ -33,6 +35,7 @@ class Purchase {
   // Empty unless an answer is provisional.
   std::vector<double> pricesGivenFinals_;
   double room_ = 0;
+  bool lands_ = true;
 };
 
 }  // namespace lavex

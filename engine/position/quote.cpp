@@ -77,6 +77,7 @@ class Quoter {
       quote.shares = purchase_->shares(part);
       quote.step = stepTrading({&*quote.shares, 1}, maker_.liquidity);
       quote.after = state_->apply(quote.step);
+      if (part == 1 && !purchase_->lands()) quote.shortfall = Shortfall::limit;
     } else {
       Plan plan = state_->plan(move_, part);
       quote.step = std::move(plan.step);

@@ -44,6 +44,36 @@ bool sameCurves(const ColumnPtr& first, const ColumnPtr& second) {
   return first == second || first->curves() == second->curves();
 }
 
+Step packEdit(const Roster& roster, const Edit& edit) {
+  Step step;
+  step.integers = {static_cast<std::int32_t>(StepKind::edit), edit.logWeights.empty() ? 0 : 1,
+                   static_cast<std::int32_t>(edit.entries.size())};
+  step.reals = edit.logWeights;
+  for (const auto& [i, curves] : edit.entries) {
+    step.integers.push_back(static_cast<std::int32_t>(i));
+    packCurves(roster[i].answers, curves, step);
+  }
+  return step;
+}
+
+// Empty if the step changes the list of scenarios.
+std::optional<Edit> unpackEdit(const ScenarioState& state, const Step& step) {
+  PackedReader reader(step);
+  const auto kind =
+      static_cast<StepKind>(reader.integer(0, static_cast<int>(StepKind::wholeState)));
+  if (kind == StepKind::wholeState) return std::nullopt;
+  Edit edit;
+  if (reader.integer(0, 1) == 1) edit.logWeights = unpackLogWeights(state.count(), reader);
+  edit.entries.resize(reader.integer(0, state.size()));
+  for (auto& [i, curves] : edit.entries) {
+    i = reader.integer(0, state.size() - 1);
+    curves = unpackCurves(state.roster()[i].answers, state.count(), reader);
+  }
+  if (kind == StepKind::news) reader.real(-kNewsShiftMax, kNewsShiftMax);
+  reader.finish();
+  return edit;
+}
+
 }  // namespace
 
 void ScenarioState::packParameters(Packed& packed) const {
@@ -75,35 +105,6 @@ Parameters unpackParameters(const Roster& roster, PackedReader& reader) {
     if (sameCurves(columns->back(), cast->openings.back())) cast->openings.back() = columns->back();
   }
   return {std::move(cast), std::move(logWeights), std::move(columns)};
-}
-
-Step packEdit(const Roster& roster, const Edit& edit) {
-  Step step;
-  step.integers = {static_cast<std::int32_t>(StepKind::edit), edit.logWeights.empty() ? 0 : 1,
-                   static_cast<std::int32_t>(edit.entries.size())};
-  step.reals = edit.logWeights;
-  for (const auto& [i, curves] : edit.entries) {
-    step.integers.push_back(static_cast<std::int32_t>(i));
-    packCurves(roster[i].answers, curves, step);
-  }
-  return step;
-}
-
-std::optional<Edit> unpackEdit(const ScenarioState& state, const Step& step) {
-  PackedReader reader(step);
-  const auto kind =
-      static_cast<StepKind>(reader.integer(0, static_cast<int>(StepKind::wholeState)));
-  if (kind == StepKind::wholeState) return std::nullopt;
-  Edit edit;
-  if (reader.integer(0, 1) == 1) edit.logWeights = unpackLogWeights(state.count(), reader);
-  edit.entries.resize(reader.integer(0, state.size()));
-  for (auto& [i, curves] : edit.entries) {
-    i = reader.integer(0, state.size() - 1);
-    curves = unpackCurves(state.roster()[i].answers, state.count(), reader);
-  }
-  if (kind == StepKind::news) reader.real(-kNewsShiftMax, kNewsShiftMax);
-  reader.finish();
-  return edit;
 }
 
 StatePtr ScenarioState::stepped(std::span<const Step> steps) const {

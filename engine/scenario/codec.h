@@ -8,9 +8,4 @@ namespace lavex::scenarios {
 
 Parameters unpackParameters(const Roster& roster, PackedReader& reader);
 
-Step packEdit(const Roster& roster, const Edit& edit);
-
-// The edit that `step` makes to `state`. Empty if the step changes the list of scenarios.
-std::optional<Edit> unpackEdit(const ScenarioState& state, const Step& step);
-
 }  // namespace lavex::scenarios

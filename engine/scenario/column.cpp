@@ -6,7 +6,6 @@
 #include <optional>
 
 #include "engine/model/binned.h"
-#include "engine/model/limits.h"
 #include "engine/model/quantiles.h"
 #include "engine/numeric/broyden.h"
 #include "engine/numeric/normal.h"

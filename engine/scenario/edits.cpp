@@ -6,11 +6,9 @@
 #include <cmath>
 
 #include "engine/core/refusal.h"
-#include "engine/model/binned.h"
 #include "engine/model/limits.h"
 #include "engine/model/revisions.h"
 #include "engine/numeric/normal.h"
-#include "engine/numeric/vector.h"
 #include "engine/scenario/folding.h"
 
 namespace lavex::scenarios {

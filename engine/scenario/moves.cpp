@@ -2,7 +2,6 @@
 #include <cmath>
 
 #include "engine/core/refusal.h"
-#include "engine/model/limits.h"
 #include "engine/numeric/vector.h"
 #include "engine/scenario/edits.h"
 #include "engine/scenario/folding.h"

@@ -145,9 +145,14 @@ Moved proposed(const ScenarioState& state, const ProposalMove& move, double reac
   // The new scenario's opening profile is what its proposer says that it means.
   const ScenarioStatePtr backed = halves->edited(edit);
   Parameters parameters = backed->parameters();
-  parameters.cast = std::make_shared<const Cast>(
-      Cast{halves->scenarios(),
-           withCopy(state.parameters().cast->openings, slot, *parameters.columns, slot)});
+  Columns openings = withCopy(state.parameters().cast->openings, slot, *parameters.columns, slot);
+  // It is stored, and a tilt can take what is shown past the limits of that.
+  for (ColumnPtr& opening : openings) {
+    Curves curves = opening->curves();
+    curves[slot] = limited(opening->answers(), curves[slot], true);
+    opening = opening->with(std::move(curves));
+  }
+  parameters.cast = std::make_shared<const Cast>(Cast{halves->scenarios(), std::move(openings)});
   const auto whole =
       std::make_shared<const ScenarioState>(state.sharedRoster(), std::move(parameters));
   requireNamesKept(state, *whole);
