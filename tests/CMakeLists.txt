@@ -21,7 +21,7 @@ lavex_test(factors lavex_workload)
 lavex_test(analysis lavex_workload)
 lavex_test(position lavex_workload)
 lavex_test(shares lavex_workload nlohmann_json::nlohmann_json)
-foreach(name scenario factors analysis position)
+foreach(name scenario factors analysis position shares)
   target_sources(${name}_test PRIVATE engine/oracle.cpp)
 endforeach()
 

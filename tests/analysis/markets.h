@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <functional>
+#include <map>
 #include <vector>
 
 #include "engine/model/families.h"
@@ -12,7 +13,7 @@
 namespace lavex::testing {
 
 // One market of each family, with the first question closed and the fifth resolved. Only the
-// market with two latents has a sixth, which is N/A.
+// market with two latents has a sixth, which is settled at a price.
 inline std::vector<StatePtr> smallMarkets(double binnedShare = 0.25) {
   workload::Random random(11);
   const workload::MarketShape shape{
@@ -32,12 +33,16 @@ inline std::vector<StatePtr> smallMarkets(double binnedShare = 0.25) {
 // Calls `visit` with each outcome that agrees with the evidence, and its probability given that.
 inline void forEachFuture(const State& state,
                           const std::function<void(const Outcome&, double)>& visit) {
-  Outcome evidence;
-  for (const Indicator& indicator : state.roster()) evidence.push_back(indicator.value);
-  const double logEvidence = state.logProbability(evidence);
-  forEachOutcome(state.roster(), false, [&](const Outcome& outcome) {
-    visit(outcome, std::exp(state.logProbability(outcome) - logEvidence));
+  // A question that is settled at a price is no evidence, and is left out.
+  std::map<Outcome, double> futures;
+  forEachOutcome(state.roster(), [&](Outcome outcome) {
+    const double probability = std::exp(state.logScore(outcome));
+    for (std::size_t i = 0; i < outcome.size(); ++i) {
+      if (state.roster()[i].price) outcome[i] = kLeftOut;
+    }
+    futures[outcome] += probability;
   });
+  for (const auto& [outcome, probability] : futures) visit(outcome, probability);
 }
 
 inline double chanceOf(const State& state, std::size_t indicator, Category category) {

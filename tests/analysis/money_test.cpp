@@ -48,13 +48,14 @@ TEST_CASE("a small market's slip matches enumeration") {
         workload::nudged(random, state->view(Detail::prices).indicators[1].estimate, 2);
     const Leg bet{state, moved(state, NewsMove{1, estimate}), 100};
     std::vector<Chance> chances;
-    forEachFuture(*state, [&](const Outcome& outcome, double probability) {
-      chances.push_back(
-          {100 * (bet.after->logScore(outcome) - state->logScore(outcome)), probability, 0});
+    forEachFuture(*state, [&](const Outcome&, double probability) {
+      chances.push_back({0, probability, 0});
     });
     auto next = chances.begin();
-    forEachFuture(*bet.after,
-                  [&](const Outcome&, double probability) { (next++)->trader = probability; });
+    forEachFuture(*bet.after, [&](const Outcome&, double probability) {
+      *next = {100 * std::log(probability / next->market), next->market, probability};
+      ++next;
+    });
     const Slip expected = literalSlip(chances);
     const Slip slip = slipOf(bet);
     CHECK_NEAR(slip.expectedLoss, expected.expectedLoss, 1e-3);
@@ -110,7 +111,7 @@ TEST_CASE("profit by scenario is the mean payoff over that scenario's outcomes")
   const Mixture mixture = state->posterior({}, Fineness::allIndicators);
   for (std::size_t k = 0; k < 3; ++k) {
     double expected = 0;
-    forEachOutcome(state->roster(), false, [&](const Outcome& outcome) {
+    forEachOutcome(state->roster(), [&](const Outcome& outcome) {
       double log = 0;
       for (std::size_t i = 0; i < outcome.size(); ++i) log += mixture.row(i, outcome[i])[k];
       expected += std::exp(log) * 100 * (bet.after->logScore(outcome) - state->logScore(outcome));
@@ -119,11 +120,11 @@ TEST_CASE("profit by scenario is the mean payoff over that scenario's outcomes")
   }
 }
 
-TEST_CASE("the expected cost is the liquidity times the entropy of the open questions") {
+TEST_CASE("the expected cost is the liquidity times the entropy of the unresolved questions") {
   for (const StatePtr& state : smallMarkets()) {
     double entropy = 0;
-    forEachFuture(*state, [&](const Outcome& outcome, double probability) {
-      entropy -= probability * state->logScore(outcome);
+    forEachFuture(*state, [&](const Outcome&, double probability) {
+      entropy -= probability * std::log(probability);
     });
     CHECK_NEAR(expectedCost(*state, 100), 100 * entropy, 1e-3);
   }

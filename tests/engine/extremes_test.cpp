@@ -60,7 +60,7 @@ TEST_CASE("one weak number widens the nodes little, and they still hold every ou
   std::vector loadings(40, 0.9);
   const auto tableOf = [](const ModelTerms& terms) {
     const StatePtr state = openState(terms);
-    return state->joint(state->roster(), false);
+    return state->joint(state->roster());
   };
   const std::size_t usual = tableOf(numbersWith(loadings, 10)).nodes();
   loadings.back() = 0.01;

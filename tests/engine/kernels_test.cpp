@@ -161,6 +161,40 @@ TEST_CASE("array kernels match the C library") {
   });
 }
 
+TEST_CASE("the kernels for tilted questions match the C library") {
+  atEveryLength([](Random& random, std::size_t count) {
+    const Link link = count % 2 == 0 ? Link::probit : Link::logit;
+    const std::vector<double> nodes = valuesWithin(random, count, 8);
+    std::vector<double> weights(count);
+    for (double& weight : weights) weight = random.uniform(0, 1);
+    // Together their factors would underflow.
+    std::vector<BlendedLine> blends;
+    for (const double range :
+         {1e-9, 1.0, 40.0, kBlendRangeMax, kBlendRangeMax, 250.0, 3.0, 290.0}) {
+      const Line line{random.uniform(-3, 3), random.uniform(-9, 9)};
+      blends.push_back(random.chance(0.5) ? BlendedLine{line, std::exp(-range), 1}
+                                          : BlendedLine{line, 1, std::exp(-range)});
+    }
+    std::vector sums(count, 1.0);
+    addLogBlends(link, blends, nodes, -1, sums);
+    std::vector expected(count, 1.0L);
+    for (const BlendedLine& blend : blends) {
+      long double noPart = 0, yesPart = 0;
+      for (std::size_t k = 0; k < count; ++k) {
+        const long double no = blend.no * exactCdf(link, -blend.line.at(nodes[k]));
+        const long double yes = blend.yes * exactCdf(link, blend.line.at(nodes[k]));
+        expected[k] -= std::log(no + yes);
+        noPart += weights[k] * no / (no + yes);
+        yesPart += weights[k] * yes / (no + yes);
+      }
+      const std::array<double, 2> parts = averageBlend(link, blend, nodes, weights);
+      CHECK_NEAR(parts[kNo], noPart, 1e-170 + 1e-12 * noPart);
+      CHECK_NEAR(parts[kYes], yesPart, 1e-170 + 1e-12 * yesPart);
+    }
+    for (std::size_t k = 0; k < count; ++k) checkLog(sums[k], expected[k]);
+  });
+}
+
 TEST_CASE("the matrix product matches a plain one") {
   atEveryLength([](Random& random, std::size_t columns) {
     const std::size_t rows = 1 + random.below(18);
@@ -305,10 +339,9 @@ TEST_CASE("probabilities and stakes are the same on every instruction set") {
   const StatePtr small = workload::randomMarket(random, {.unresolved = 7, .resolved = 2});
   const Quote quote = workload::randomBet(random, small, workload::BetKind::state, 1);
   const std::array legs{Leg{small, quote.after}};
-  const double worst = bruteForceLoss(legs, small->roster(), false);
+  const double worst = bruteForceLoss(legs, small->roster());
   onEveryTarget([&] {
-    const std::vector<double> logs =
-        logProbabilities(state->joint(state->roster(), false), outcomes);
+    const std::vector<double> logs = logProbabilities(state->joint(state->roster()), outcomes);
     for (std::size_t j = 0; j < logs.size(); ++j) CHECK_NEAR(logs[j], expected[j], 1e-9);
     CHECK_NEAR(small->lossBound(legs, small->roster()), worst, 1e-9);
     CHECK(small->apply(quote.step)->pack() == quote.after->pack());

@@ -112,13 +112,12 @@ double oracleLogProbability(const ModelTerms& terms, std::span<const Category> o
   return static_cast<double>(top + std::log(sum * kStretch / parts));
 }
 
-void forEachOutcome(const Roster& known, bool withNa,
-                    const std::function<void(const Outcome&)>& visit) {
+void forEachOutcome(const Roster& known, const std::function<void(const Outcome&)>& visit) {
   Outcome outcome(known.size());
   const std::function<void(std::size_t)> fill = [&](std::size_t i) {
     if (i == known.size()) return visit(outcome);
     for (int c = kLeftOut; c < known[i].answers.categories(); ++c) {
-      if (known[i].isFinal() ? c != known[i].value : (c == kLeftOut && !withNa)) continue;
+      if (known[i].isDetermined() ? c != known[i].value : c == kLeftOut) continue;
       outcome[i] = static_cast<Category>(c);
       fill(i + 1);
     }
@@ -126,12 +125,13 @@ void forEachOutcome(const Roster& known, bool withNa,
   fill(0);
 }
 
-double bruteForceLoss(std::span<const Leg> legs, const Roster& known, bool withNa) {
+double bruteForceLoss(std::span<const Leg> legs, const Roster& known) {
   double worst = -1e300;
-  forEachOutcome(known, withNa, [&](const Outcome& outcome) {
+  forEachOutcome(known, [&](const Outcome& outcome) {
     double loss = 0;
     for (const Leg& leg : legs) {
-      loss += leg.liquidity * (leg.before->logScore(outcome) - leg.after->logScore(outcome));
+      loss += leg.liquidity *
+              (leg.before->logProbability(outcome) - leg.after->logProbability(outcome));
     }
     worst = std::max(worst, loss);
   });

@@ -12,10 +12,10 @@ namespace lavex::testing {
 double oracleLogProbability(const ModelTerms& terms, std::span<const Category> outcome);
 
 // Calls `visit` with every outcome that `known` still allows.
-void forEachOutcome(const Roster& known, bool withNa,
-                    const std::function<void(const Outcome&)>& visit);
+void forEachOutcome(const Roster& known, const std::function<void(const Outcome&)>& visit);
 
-// The greatest summed loss of `legs`, by scoring those outcomes one at a time.
-double bruteForceLoss(std::span<const Leg> legs, const Roster& known, bool withNa);
+// The greatest summed loss of `legs` without their charges, by scoring those outcomes one at a
+// time.
+double bruteForceLoss(std::span<const Leg> legs, const Roster& known);
 
 }  // namespace lavex::testing

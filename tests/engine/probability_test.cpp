@@ -55,7 +55,7 @@ TEST_CASE("log and ordered axes match a fine integration") {
        {{AnswerKind::date, 1.8e12, 2.2e12, 7}, {Range{2.1e12, 1.9e12, 2.3e12}, {0.4}}}}};
   const StatePtr state = openState(terms);
   double total = 0;
-  forEachOutcome(state->roster(), false,
+  forEachOutcome(state->roster(),
                  [&](const Outcome& x) { total += std::exp(state->logProbability(x)); });
   CHECK_NEAR(total, 1, 1e-11);
   Random random(2);
@@ -72,7 +72,7 @@ TEST_CASE("many outcomes at once score as they do one by one") {
       const Outcome outcome = randomOutcome(random, *state, naShare);
       all.insert(all.end(), outcome.begin(), outcome.end());
     }
-    const std::vector<double> logs = logProbabilities(state->joint(state->roster(), false), all);
+    const std::vector<double> logs = logProbabilities(state->joint(state->roster()), all);
     REQUIRE(logs.size() == 600);
     for (std::size_t row = 0; row < logs.size(); ++row) {
       CHECK_NEAR(logs[row], state->logProbability(std::span(all).subspan(row * 33, 33)), 1e-10);

@@ -2,6 +2,7 @@
 
 #include "engine/bounds/enumeration.h"
 #include "engine/model/families.h"
+#include "engine/position/deposit.h"
 #include "engine/position/quote.h"
 #include "tests/engine/near.h"
 #include "tests/engine/oracle.h"
@@ -33,6 +34,7 @@ struct PlacedBet {
 
 PlacedBet anyBet(Random& random, const StatePtr& state) {
   const auto kind = static_cast<BetKind>(random.below(9));
+  if (kind == BetKind::news) return anyBet(random, state);
   try {
     const Quote quote = randomBet(random, state, kind, kStakeLiquidity);
     return {{Leg{state, quote.after, 1}}, quote.stake.credits() / kStakeLiquidity};
@@ -43,10 +45,10 @@ PlacedBet anyBet(Random& random, const StatePtr& state) {
 
 double bruteForceSurprise(const State& state, std::size_t firstScored) {
   double worst = 0;
-  forEachOutcome(state.roster(), true, [&](const Outcome& outcome) {
+  forEachOutcome(state.roster(), [&](const Outcome& outcome) {
     Outcome given = outcome;
     for (std::size_t i = firstScored; i < given.size(); ++i) {
-      if (state.roster()[i].isOpen()) given[i] = kLeftOut;
+      if (!state.roster()[i].isDetermined()) given[i] = kLeftOut;
     }
     worst = std::max(worst, state.logProbability(given) - state.logProbability(outcome));
   });
@@ -55,7 +57,7 @@ double bruteForceSurprise(const State& state, std::size_t firstScored) {
 
 }  // namespace
 
-TEST_CASE("a stake is the exact worst case, N/A included, while outcomes are few") {
+TEST_CASE("a stake is the exact worst case while outcomes are few") {
   for (int seed = 0; seed < casesOr(500); ++seed) {
     CAPTURE(seed);
     Random random(seed);
@@ -64,7 +66,7 @@ TEST_CASE("a stake is the exact worst case, N/A included, while outcomes are few
                                                  .binnedShare = binned ? 0.5 : 0,
                                                  .bins = 4});
     const PlacedBet bet = anyBet(random, state);
-    const double worst = bruteForceLoss(bet.legs, state->roster(), true);
+    const double worst = bruteForceLoss(bet.legs, state->roster());
     CHECK(bet.stake >= worst);
     CHECK_NEAR(bet.stake, worst, 1e-8);
   }
@@ -79,7 +81,7 @@ TEST_CASE("a stake is never below the enumerated worst case") {
     // The second bet meets the tables that the first one left.
     anyBet(random, state);
     const PlacedBet bet = anyBet(random, state);
-    const double worst = worstLossFound(random, bet.legs, state->roster(), false);
+    const double worst = worstLossFound(random, bet.legs, state->roster());
     CHECK(bet.stake >= worst);
     if (unresolved <= 12) CHECK_NEAR(bet.stake, worst, 1e-8);
   }
@@ -94,7 +96,7 @@ TEST_CASE("a stake is never below the worst case found in large markets") {
         tradedMarket(random, {.unresolved = (binned ? 5 : 19) + random.below(binned ? 15 : 50),
                               .binnedShare = binned ? 0.7 : 0});
     const PlacedBet bet = anyBet(random, state);
-    CHECK(bet.stake >= worstLossFound(random, bet.legs, state->roster(), false));
+    CHECK(bet.stake >= worstLossFound(random, bet.legs, state->roster()));
   }
 }
 
@@ -104,7 +106,7 @@ TEST_CASE("a stake does not depend on what was quoted before") {
     Random random(seed);
     const StatePtr warm = tradedMarket(random, {.unresolved = 13 + random.below(50)});
     for (int round = 0; round < 3; ++round) anyBet(random, warm);
-    const Move move = randomMove(random, *warm, seed % 2 == 0 ? BetKind::drag : BetKind::news);
+    const Move move = randomMove(random, *warm, seed % 2 == 0 ? BetKind::drag : BetKind::price);
     CHECK_NEAR(quoteBet(warm, 100, move).stake.credits(),
                quoteBet(unpackState(warm->pack()), 100, move).stake.credits(), 1.5e-6);
   }
@@ -117,8 +119,8 @@ TEST_CASE("deposits cover the market maker's worst case") {
     const StatePtr state = tradedMarket(
         random, {.unresolved = 3 + random.below(2), .binnedShare = seed % 2 * 0.4, .bins = 3});
     const double raise = liquidityDeposit(*state, kStakeLiquidity).credits() / kStakeLiquidity;
-    CHECK(raise >= bruteForceSurprise(*state, 0));
-    CHECK_NEAR(raise, bruteForceSurprise(*state, 0), 1e-8);
+    CHECK(raise >= bruteForceSurprise(*state, 0) + 2);
+    CHECK_NEAR(raise, bruteForceSurprise(*state, 0) + 2, 1e-8);
     const StatePtr longer = state->withIndicator({{}, {0.4, {random.uniform(-0.9, 0.9)}}});
     CHECK_NEAR(indicatorDeposit(*longer, kStakeLiquidity).credits() / kStakeLiquidity,
                bruteForceSurprise(*longer, state->size()), 1e-8);
@@ -130,11 +132,11 @@ TEST_CASE("a large market's deposit covers its least likely outcome") {
     CAPTURE(seed);
     Random random(seed);
     const StatePtr state = randomMarket(random, {.unresolved = 17 + random.below(2)});
-    const Mixture mixture = state->joint(state->roster(), false);
-    const double worst = enumerateMaximum(std::array{LogTerm{&mixture, -1}}, false);
+    const Mixture mixture = state->joint(state->roster());
+    const double worst = enumerateMaximum(std::array{LogTerm{&mixture, -1}});
     const double deposit = liquidityDeposit(*state, 1).credits();
-    CHECK(deposit >= worst);
-    CHECK(deposit <= 1.05 * worst);
+    CHECK(deposit >= worst + 2);
+    CHECK(deposit <= 1.05 * worst + 2);
     const Funding funding = fundingFor(*state, Money::fromMicros(777'000'001));
     CHECK(funding.deposit == liquidityDeposit(*state, funding.liquidity));
     CHECK(funding.deposit <= Money::fromMicros(777'000'001));

@@ -8,6 +8,7 @@
 #include "engine/factors/opening.h"
 #include "engine/position/leg_loss.h"
 #include "engine/position/netting.h"
+#include "engine/position/unwinding.h"
 #include "tests/engine/near.h"
 #include "tests/engine/oracle.h"
 #include "tests/factors/conflict.h"
@@ -60,7 +61,7 @@ TEST_CASE("extreme prices get a looser stake in place of a huge table") {
       CHECK(std::isfinite(stake));
       CHECK(stake >= worstUnanimous(leg));
     }
-    CHECK(isTooSharp([&] { dragged->joint(state->roster(), false); }));
+    CHECK(isTooSharp([&] { dragged->joint(state->roster()); }));
   }
 }
 
@@ -87,8 +88,7 @@ TEST_CASE("the ball's bound is never below enumeration") {
     const Parameters after = before.after(change);
     const Side bottom(after, *roster);
     const Mixture below = bottom.mixture(kPriceAccuracy).value();
-    const double worst =
-        enumerateMaximum(std::array{LogTerm{&above, 1}, LogTerm{&below, -1}}, true);
+    const double worst = enumerateMaximum(std::array{LogTerm{&above, 1}, LogTerm{&below, -1}});
     CHECK(ballBound(top, bottom, change.frame) >= worst);
     CHECK(ballBound(top, bottom, {}) >= worst);
   }
@@ -96,15 +96,15 @@ TEST_CASE("the ball's bound is never below enumeration") {
 
 TEST_CASE("a position too large to tabulate is still netted and valued") {
   const StatePtr state = steepMarket(1e-6, 9);
-  const Step step = state->plan(LatentMove{-1, 1}, 1);
+  const Step step = state->plan(LatentMove{-1, 1}, 1).step;
   const Leg leg{state, state->apply(step)};
   Position position;
   position.paidIn = worstLossOf(leg, state->roster());
   position.trades.push_back({leg, step, position.paidIn});
   StatePtr now = leg.after;
   for (std::size_t i = 0; i < 6; ++i) now = now->withStatus(i, Status::final, kNo);
-  REQUIRE(isTooSharp([&] { leg.after->joint(now->roster(), false); }));
-  CHECK(provenLoss(position, *now, kFullEffort) <= position.paidIn);
+  REQUIRE(isTooSharp([&] { leg.after->joint(now->roster()); }));
+  CHECK(provenLoss(onModels(position), *now, Occasion::request) <= position.paidIn);
   CHECK_NOTHROW(prospects(position, *now));
 }
 

@@ -14,17 +14,22 @@ namespace {
 
 using workload::FactorBet;
 
+// News makes no leg, so a price move stands in for it.
+Move parameterMove(workload::Random& random, const State& state, int number) {
+  const auto kind = static_cast<FactorBet>(number % workload::kFactorBets);
+  return workload::randomFactorMove(random, state,
+                                    kind == FactorBet::news ? FactorBet::price : kind);
+}
+
 Leg randomLeg(workload::Random& random, const StatePtr& state, int kind) {
-  return {state,
-          moved(state, workload::randomFactorMove(
-                           random, *state, static_cast<FactorBet>(kind % workload::kFactorBets)))};
+  return {state, moved(state, parameterMove(random, *state, kind))};
 }
 
 double mostSurprising(const Mixture& given, const Mixture& all) {
-  return enumerateMaximum(std::array{LogTerm{&given, 1}, LogTerm{&all, -1}}, false);
+  return enumerateMaximum(std::array{LogTerm{&given, 1}, LogTerm{&all, -1}});
 }
 
-TEST_CASE("a small market's stake is the worst case over every outcome, N/A included") {
+TEST_CASE("a small market's stake is the worst case over every outcome") {
   workload::Random random(31);
   for (int trial = 0; trial < casesOr(workload::kFactorBets); ++trial) {
     INFO("trial ", trial);
@@ -35,7 +40,7 @@ TEST_CASE("a small market's stake is the worst case over every outcome, N/A incl
     const std::array legs{randomLeg(random, state, trial)};
     const Roster known =
         state->withStatus(0, Status::final, kNo)->withStatus(1, Status::final)->roster();
-    const double slack = state->lossBound(legs, known) - bruteForceLoss(legs, known, true);
+    const double slack = state->lossBound(legs, known) - bruteForceLoss(legs, known);
     CHECK(slack >= 0);
     CHECK(slack < 1e-7);
   }
@@ -57,7 +62,7 @@ TEST_CASE("a larger market's stake is never below enumeration") {
     if (random.chance(0.3))
       legs[0].after = randomLeg(random, legs[0].after, static_cast<int>(random.below(99))).after;
     CHECK(state->lossBound(legs, state->roster()) >=
-          workload::worstLossFound(random, legs, state->roster(), false));
+          workload::worstLossFound(random, legs, state->roster()));
   }
 }
 
@@ -67,7 +72,7 @@ TEST_CASE("at 50 questions a drag's stake is within a quarter of the worst case 
     const StatePtr state = workload::randomFactorMarket(random, 2, {.unresolved = 50});
     const std::array legs{randomLeg(random, state, kind)};
     const double ratio = state->lossBound(legs, state->roster()) /
-                         workload::worstLossFound(random, legs, state->roster(), false);
+                         workload::worstLossFound(random, legs, state->roster());
     CHECK(ratio >= 1);
     CHECK(ratio <= 1.25);
   }
@@ -93,17 +98,14 @@ TEST_CASE("a bet and its later opposite are never bounded below their worst case
     const bool shifts = trial % 2 == 0;
     const StatePtr state =
         workload::randomFactorMarket(random, 2, {.unresolved = 7, .resolved = random.below(3)});
-    const Step step = state->plan(
-        workload::randomFactorMove(
-            random, *state, static_cast<FactorBet>(shifts ? 0 : trial / 2 % workload::kFactorBets)),
-        1);
+    const Step step = state->plan(parameterMove(random, *state, shifts ? 0 : trial / 2), 1).step;
     const Leg bet{state, state->apply(step)};
     const StatePtr now = randomLeg(random, bet.after, shifts ? 1 : trial).after;
     const StatePtr sold = now->opposed(*state, step, 1);
     if (!sold) continue;
     const std::array legs{bet, Leg{now, sold}};
     const double bound = now->lossBound(legs, now->roster());
-    CHECK(bound >= workload::worstLossFound(random, legs, now->roster(), true));
+    CHECK(bound >= workload::worstLossFound(random, legs, now->roster()));
     if (shifts) CHECK(bound < state->lossBound(std::array{bet}, state->roster()) * 0.6);
   }
 }
@@ -115,10 +117,10 @@ TEST_CASE("deposits cover the most surprising outcome") {
       StatePtr state = workload::randomFactorMarket(random, 2, {.unresolved = size, .resolved = 1});
       if (pending) state = state->withStatus(2, Status::closed);
       const StatePtr longer = state->withIndicator(loaded(0.2, {0.4, 0.3}));
-      const double opening =
-          mostSurprising(state->joint(state->roster(), true), state->joint(state->roster(), false));
-      const double adding = mostSurprising(state->joint(longer->roster(), false),
-                                           longer->joint(longer->roster(), false));
+      const Mixture all = state->joint(state->roster());
+      const double opening = enumerateMaximum(std::array{LogTerm{&all, -1}}) + state->logZ();
+      const double adding =
+          mostSurprising(state->joint(longer->roster()), longer->joint(longer->roster()));
       CHECK(state->surpriseBound(0) >= opening);
       CHECK(state->surpriseBound(0) < 1.25 * opening);
       CHECK(longer->surpriseBound(size + 1) >= adding);

@@ -13,7 +13,7 @@ namespace {
 
 void checkSameBelief(const StatePtr& first, const StatePtr& second, double tolerance) {
   double gap = 0;
-  forEachOutcome(first->roster(), false, [&](const Outcome& outcome) {
+  forEachOutcome(first->roster(), [&](const Outcome& outcome) {
     gap = std::max(gap, std::abs(first->logScore(outcome) - second->logScore(outcome)));
   });
   CHECK_NEAR(gap, 0, tolerance);
@@ -49,15 +49,16 @@ TEST_CASE("news pays exactly what an ordinary market would") {
   const StatePtr state = openState(warTerms())->withStatus(3, Status::final, kYes);
   const double from = priceOf(state, 0);
   const StatePtr after = moved(state, NewsMove{0, 0.9});
-  forEachOutcome(state->roster(), false, [&](const Outcome& outcome) {
+  forEachOutcome(state->roster(), [&](const Outcome& outcome) {
     CHECK_NEAR(after->logScore(outcome) - state->logScore(outcome),
                std::log(outcome[0] == kYes ? 0.9 / from : 0.1 / (1 - from)), 1e-12);
   });
   CHECK_NEAR(quoteBet(state, 100, NewsMove{0, 0.9}).stake.credits(),
              100 * std::log((1 - from) / 0.1), 2e-6);
   checkSameBelief(moved(after, NewsMove{0, from}), state, 1e-12);
-  CHECK_NEAR(logOdds(priceOf(moved(state, NewsMove{0, 0.9}, 0.25), 0)),
-             std::lerp(logOdds(from), logOdds(0.9), 0.25), 1e-12);
+  const Quote part = quoteBet(state, 100, NewsMove{0, 0.9}, Money::fromMicros(10'000'000));
+  CHECK_NEAR(logOdds(priceOf(part.after, 0)), std::lerp(logOdds(from), logOdds(0.9), part.reach),
+             1.1e-8);
 }
 
 TEST_CASE("price and conditional bets move nothing else") {
@@ -110,12 +111,13 @@ TEST_CASE("every bet is undone by its opposite, stays within a budget, and repla
     const Move move = workload::randomScenarioMove(random, *state, kind);
     const Quote quote = quoteBet(state, 100, move);
     CHECK(unpackState(state->pack())->apply(quote.step)->pack() == quote.after->pack());
-    CHECK(quote.after->apply(quote.after->stepTo(*state))->pack() == state->pack());
-    // A curve that news has stopped at its limit does not come back exactly.
-    if (const StatePtr undone = quote.after->opposed(*state, quote.step, 1)) {
-      checkSameBelief(undone, state, kind == workload::ScenarioBet::news ? 1e-4 : 1e-10);
+    if (quote.shares) {
+      CHECK(quote.after->hasModelOf(*state));
     } else {
-      CHECK(kind == workload::ScenarioBet::proposal);
+      CHECK(quote.after->apply(quote.after->stepTo(*state))->pack() == state->pack());
+      const StatePtr undone = quote.after->opposed(*state, quote.step, 1);
+      CHECK((undone || kind == workload::ScenarioBet::proposal));
+      if (undone) checkSameBelief(undone, state, 1e-10);
     }
     const Money budget = Money::roundedUp(quote.stake.credits() / 3);
     const Quote part = quoteBet(state, 100, move, budget);
@@ -126,7 +128,7 @@ TEST_CASE("every bet is undone by its opposite, stays within a budget, and repla
 
 TEST_CASE("an opposite skips closed questions and stops at limits") {
   const StatePtr state = openState(warTerms());
-  const Step step = state->plan(PriceMove{0, 0.9}, 1);
+  const Step step = state->plan(PriceMove{0, 0.9}, 1).step;
   const StatePtr closed = state->apply(step)->withStatus(0, Status::closed);
   CHECK(closed->opposed(*state, step, 1) == closed);
   CHECK(moved(state, PriceMove{0, 2e-6})->opposed(*state, step, 1) == nullptr);

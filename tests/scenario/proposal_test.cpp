@@ -52,7 +52,8 @@ TEST_CASE("a proposal takes its weight from its parent, and is shown under its o
 TEST_CASE("a split that costs nothing shows nothing") {
   const StatePtr state = openState(warTerms())->withStatus(1, Status::final, kNo);
   const Quote free = quoteBet(state, 100, ProposalMove{"copy", 1, 0.2});
-  CHECK(free.stake <= Money::fromMicros(1));
+  // The bound and the charge each round up.
+  CHECK(free.stake <= Money::fromMicros(2));
   const Quote tiny = quoteBet(state, 100, ProposalMove{"long shot", 1, 0.019, {{0, {0.01}}}});
   for (const Quote& quote : {free, tiny}) {
     CHECK(scenarioAt(quote.after, 3).foldedInto == 1);

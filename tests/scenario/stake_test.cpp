@@ -13,12 +13,14 @@ namespace {
 
 using workload::ScenarioBet;
 
+// Any that makes a leg.
 ScenarioBet anyBet(workload::Random& random) {
-  return static_cast<ScenarioBet>(random.below(workload::kScenarioBets));
+  const auto kind = static_cast<ScenarioBet>(random.below(workload::kScenarioBets));
+  return kind == ScenarioBet::news ? anyBet(random) : kind;
 }
 
 Leg legOf(workload::Random& random, const StatePtr& state, ScenarioBet kind) {
-  return {state, state->apply(state->plan(workload::randomScenarioMove(random, *state, kind), 1))};
+  return {state, state->plan(workload::randomScenarioMove(random, *state, kind), 1).after};
 }
 
 // The roster some time later: a few more questions have ended, some as N/A.
@@ -31,9 +33,8 @@ Roster later(workload::Random& random, StatePtr state, double share) {
   return state->roster();
 }
 
-TEST_CASE("a small market's stake is the worst case, which can have a closed question end N/A") {
+TEST_CASE("a small market's stake is the worst case, closed questions included") {
   workload::Random random(3);
-  int naWasWorst = 0;
   for (int trial = 0; trial < casesOr(300); ++trial) {
     INFO("trial ", trial);
     const StatePtr state = workload::randomScenarioMarket(
@@ -42,11 +43,9 @@ TEST_CASE("a small market's stake is the worst case, which can have a closed que
         random.below(4));
     const std::array legs{legOf(random, state, anyBet(random))};
     const Roster known = later(random, legs[0].after, trial % 2 * 0.3);
-    const double worst = bruteForceLoss(legs, known, true);
+    const double worst = bruteForceLoss(legs, known);
     CHECK_NEAR(state->lossBound(legs, known), worst, 1e-10);
-    naWasWorst += worst > bruteForceLoss(legs, known, false) + 1e-6 ? 1 : 0;
   }
-  CHECK(naWasWorst > 0);
 }
 
 TEST_CASE("a larger market's stake is never below the worst case, and stays near it") {
@@ -67,7 +66,7 @@ TEST_CASE("a larger market's stake is never below the worst case, and stays near
                                                           pending);
     const std::array legs{legOf(random, state, kind)};
     const double bound = state->lossBound(legs, state->roster());
-    const double worst = workload::worstLossFound(random, legs, state->roster(), pending > 0);
+    const double worst = workload::worstLossFound(random, legs, state->roster());
     CHECK(bound >= worst - 1e-11);
     if (scenarios == 2 && kind == ScenarioBet::weights) CHECK(bound <= 1.01 * worst);
     ratios.push_back(bound / worst);
@@ -84,7 +83,8 @@ TEST_CASE("a bet and its later opposite are never bounded below their worst case
     INFO("trial ", trial);
     const StatePtr state = workload::randomScenarioMarket(
         random, 2 + random.below(3), {.unresolved = 8, .resolved = 1}, random.below(3));
-    const Step step = state->plan(workload::randomScenarioMove(random, *state, anyBet(random)), 1);
+    const Step step =
+        state->plan(workload::randomScenarioMove(random, *state, anyBet(random)), 1).step;
     const Leg bet{state, state->apply(step)};
     StatePtr now = legOf(random, bet.after, anyBet(random)).after;
     if (random.chance(0.3)) now = now->withStatus(4, Status::closed);
@@ -95,7 +95,7 @@ TEST_CASE("a bet and its later opposite are never bounded below their worst case
     const std::array legs{bet, Leg{now, sold, liquidity}};
     const Roster known = later(random, sold, trial % 2 * 0.2);
     const double bound = now->lossBound(legs, known);
-    const double worst = workload::worstLossFound(random, legs, known, true);
+    const double worst = workload::worstLossFound(random, legs, known);
     CHECK(bound >= worst - 1e-11);
     const double stake = state->lossBound(std::array{bet}, state->roster());
     if (worst < 0.9 * stake) freed.push_back((stake - bound) / (stake - worst));
@@ -113,10 +113,10 @@ TEST_CASE("deposits cover the most surprising outcome") {
         random, 2 + random.below(5), {.unresolved = small ? 5U : 13U}, random.below(3));
     for (const std::size_t firstScored : {std::size_t{0}, state->size() - 1}) {
       double worst = 0;
-      forEachOutcome(state->roster(), small, [&](const Outcome& outcome) {
+      forEachOutcome(state->roster(), [&](const Outcome& outcome) {
         Outcome given = outcome;
         for (std::size_t i = firstScored; i < given.size(); ++i) {
-          if (state->roster()[i].isOpen()) given[i] = kLeftOut;
+          if (!state->roster()[i].isDetermined()) given[i] = kLeftOut;
         }
         worst = std::max(worst, state->logProbability(given) - state->logProbability(outcome));
       });

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "engine/model/families.h"
+#include "engine/position/quote.h"
 
 namespace lavex::testing {
 
@@ -21,8 +22,10 @@ inline ModelTerms warTerms() {
             {.byScenario = {Range{20, 5, 35}, Range{50, 30, 70}, Range{75, 65, 85}}}}}};
 }
 
-inline StatePtr moved(const StatePtr& state, const Move& move, double reach = 1) {
-  return state->apply(state->plan(move, reach));
+// At the greatest liquidity, the rounding of shares does not show.
+inline StatePtr moved(const StatePtr& state, const Move& move) {
+  if (buysShares(move)) return quoteBet(state, kLiquidityMax, move).after;
+  return state->apply(state->plan(move, 1).step);
 }
 
 inline double priceOf(const StatePtr& state, std::size_t indicator) {
