@@ -8,9 +8,10 @@
 #include "api/wire/names.h"
 #include "api/wire/terms.h"
 #include "engine/exchange/limits.h"
+#include "engine/exchange/rules.h"
 #include "engine/model/families.h"
 #include "engine/model/limits.h"
-#include "engine/position/quote.h"
+#include "engine/position/deposit.h"
 
 namespace lavex::api {
 namespace {
@@ -50,9 +51,27 @@ void changeStatus(const Value& change, Subject& subject) {
   const auto status = change["status"].choice<Status>(kStatuses);
   if (status == Status::open) change.refuse("status", "must be closed, provisional or final");
   if (held.isFinal()) change.refuse("status", "cannot change once it is final");
-  const Category value =
-      status == Status::closed ? kLeftOut : readCategory(change["outcome"], held.answers);
-  subject.state = subject.state->withStatus(index, status, value);
+  const Resolution given =
+      status == Status::closed ? Resolution() : readResolution(change["outcome"], held.answers);
+  subject.state = given.kind == Resolution::Kind::price
+                      ? subject.state->withStatus(index, status, given.price)
+                      : subject.state->withStatus(index, status, categoryOf(held.answers, given));
+}
+
+void makeFinal(Indicator& held, const Value& outcome) {
+  const Resolution given = readResolution(outcome, held.answers);
+  const Category value = categoryOf(held.answers, given);
+  const bool hasPrice = given.kind == Resolution::Kind::price;
+  if (held.isFinal()) {
+    if (held.value == value && (!hasPrice || held.price == given.price)) return;
+    outcome.refuse("is already final, and otherwise");
+  }
+  if (value == kLeftOut && !hasPrice) {
+    outcome.refuse("is settled at a price, so give that in place of NA, or send the final state");
+  }
+  held.status = Status::final;
+  held.value = value;
+  held.price = hasPrice ? std::optional(given.price) : std::nullopt;
 }
 
 }  // namespace
@@ -82,10 +101,53 @@ Subject readOwnMarket(const Value& body) {
   subject.state = openState(terms);
   subject.origin = originOf(subject);
   subject.version = 1;
+  subject.backing = Money();
   return subject;
 }
 
-Money changeOwnMarket(const Value& body, Subject& subject, std::optional<double> liquidity) {
+double readLiquidity(const Value& body, const Subject& subject) {
+  const std::optional<double> asked = body.optional("liquidity", &Value::number);
+  if (!asked) return subject.liquidity;
+  requireBetween("liquidity", *asked, kLiquidityMin, kLiquidityMax);
+  if (*asked < subject.liquidity) {
+    refuseField("liquidity",
+                fmt::format("cannot go down, and the state's is {}", subject.liquidity));
+  }
+  return *asked;
+}
+
+double readTradingLiquidity(const Value& body, Subject& subject) {
+  const double liquidity = readLiquidity(body, subject);
+  if (liquidity == 0) refuseField("liquidity", "is required");
+  if (!body.find("state")) {
+    subject.liquidity = liquidity;
+    subject.backing = backingOf(*subject.state, liquidity);
+  }
+  return liquidity;
+}
+
+bool isFunded(const Subject& subject, double liquidity) {
+  return liquidity == subject.liquidity && (subject.backing || liquidity == 0);
+}
+
+std::optional<Money> fund(Subject& subject, double liquidity) {
+  if (isFunded(subject, liquidity)) return std::nullopt;
+  Money deposit;
+  const auto add = [&](const Funding& funding) {
+    deposit += funding.deposit;
+    subject.backing = subject.backing.value_or(Money()) + funding.backing;
+  };
+  if (!subject.backing) {
+    // A state of release 0.1 does not hold the liquidity that it has been funded for.
+    if (subject.liquidity == 0) subject.liquidity = liquidity;
+    add(upgradeFunding(*subject.state, subject.liquidity));
+  }
+  if (liquidity > subject.liquidity) add(fundingOf(*subject.state, liquidity - subject.liquidity));
+  subject.liquidity = liquidity;
+  return deposit;
+}
+
+Money changeOwnMarket(const Value& body, Subject& subject) {
   const std::vector<Value> additions = body.list("add", std::identity());
   if (additions.size() > kAdditionsMax) {
     body.refuse("add", fmt::format("must number at most {}", kAdditionsMax));
@@ -95,7 +157,10 @@ Money changeOwnMarket(const Value& body, Subject& subject, std::optional<double>
     addOwnId(addition, subject.state->size(), subject.ids);
     const IndicatorTerms terms = readOwnIndicator(addition, subject.state->family(), false);
     subject.state = addition.blame([&] { return subject.state->withIndicator(terms); });
-    if (liquidity) deposit += indicatorDeposit(*subject.state, *liquidity);
+    if (subject.liquidity == 0) continue;
+    const Funding added = indicatorFunding(*subject.state, subject.liquidity);
+    deposit += added.deposit;
+    subject.backing = subject.backing.value_or(Money()) + added.backing;
   }
   const std::vector<Value> changes = body.list("changes", std::identity());
   if (changes.size() > subject.state->size())
@@ -104,7 +169,7 @@ Money changeOwnMarket(const Value& body, Subject& subject, std::optional<double>
   return deposit;
 }
 
-Outcome readOutcomes(const Value& outcomes, const Subject& subject) {
+Roster readFinalRoster(const Value& outcomes, const Subject& subject) {
   const State& state = *subject.state;
   std::vector<Value> given;
   if (outcomes.isArray()) {
@@ -117,14 +182,9 @@ Outcome readOutcomes(const Value& outcomes, const Subject& subject) {
     outcomes.refuse(fmt::format("must have one entry for each of the {} indicators, not {}",
                                 state.size(), given.size()));
   }
-  Outcome outcome;
-  for (const Indicator& held : state.roster()) {
-    const Value& value = given[outcome.size()];
-    outcome.push_back(readCategory(value, held.answers));
-    if (held.isFinal() && held.value != outcome.back())
-      value.refuse("was final, and otherwise, when the bet was made");
-  }
-  return outcome;
+  Roster roster = state.roster();
+  for (std::size_t i = 0; i < roster.size(); ++i) makeFinal(roster[i], given[i]);
+  return roster;
 }
 
 }  // namespace lavex::api

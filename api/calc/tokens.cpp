@@ -4,6 +4,8 @@
 #include <zlib.h>
 
 #include <algorithm>
+#include <ranges>
+#include <utility>
 
 #include "api/guard/secrets.h"
 #include "engine/model/families.h"
@@ -16,16 +18,26 @@ namespace {
 
 // Each Packed is held encoded, which on the wire is the same as a nested message.
 struct CalcState {
-  static constexpr std::string_view kPrefix = "state1.";
+  static constexpr std::string_view kPrefix = "state2.";
+  static constexpr std::string_view kOldPrefix = "state1.";
   std::string state;
   std::vector<std::string> questionIds;
   std::vector<std::string> factorNames;
   std::int64_t origin = 0;
   Version version = 0;
+  double liquidity = 0;
+  std::optional<Money> backing;
+};
+
+struct CalcShares {
+  std::uint32_t indicator = 0;
+  std::vector<std::int64_t> micros;
+  Money cost;
 };
 
 struct CalcRecord {
-  static constexpr std::string_view kPrefix = "record1.";
+  static constexpr std::string_view kPrefix = "record2.";
+  static constexpr std::string_view kOldPrefix = "record1.";
   std::string before;
   std::optional<std::string> step;
   double liquidity = 0;
@@ -36,6 +48,10 @@ struct CalcRecord {
   std::int64_t origin = 0;
   Version version = 0;
   std::optional<std::int64_t> netted;
+  std::optional<Money> charge;
+  std::vector<CalcShares> shares;
+  Money shareCost;
+  std::vector<std::int64_t> paid;
 };
 
 }  // namespace
@@ -46,13 +62,18 @@ namespace lavex::wire {
 template <>
 constexpr auto kFields<api::CalcState> =
     std::tuple(&api::CalcState::state, &api::CalcState::questionIds, &api::CalcState::factorNames,
-               &api::CalcState::origin, &api::CalcState::version);
+               &api::CalcState::origin, &api::CalcState::version, &api::CalcState::liquidity,
+               &api::CalcState::backing);
+template <>
+constexpr auto kFields<api::CalcShares> =
+    std::tuple(&api::CalcShares::indicator, &api::CalcShares::micros, &api::CalcShares::cost);
 template <>
 constexpr auto kFields<api::CalcRecord> =
     std::tuple(&api::CalcRecord::before, &api::CalcRecord::step, &api::CalcRecord::liquidity,
                &api::CalcRecord::cost, &api::CalcRecord::worstLoss, &api::CalcRecord::sold,
                &api::CalcRecord::questionIds, &api::CalcRecord::origin, &api::CalcRecord::version,
-               &api::CalcRecord::netted);
+               &api::CalcRecord::netted, &api::CalcRecord::charge, &api::CalcRecord::shares,
+               &api::CalcRecord::shareCost, &api::CalcRecord::paid);
 
 }  // namespace lavex::wire
 
@@ -84,7 +105,7 @@ std::string sealed(const Message& message) {
 
 template <class Message>
 Message unsealed(std::string_view text) {
-  if (!text.starts_with(Message::kPrefix)) {
+  if (!text.starts_with(Message::kPrefix) && !text.starts_with(Message::kOldPrefix)) {
     throw Refusal(
         Fault::invalid, "damagedRecord",
         fmt::format("it must begin with '{}', as this version writes it", Message::kPrefix));
@@ -104,8 +125,10 @@ Message unsealed(std::string_view text) {
 
 void requireSameMarket(const State& earlier, const State& later) {
   const auto follows = [](const Indicator& before, const Indicator& after) {
+    const bool awaitsPrice =
+        before.price && before.price->empty() && after.isFinal() && after.price;
     return before.answers == after.answers && (before.isOpen() || !after.isOpen()) &&
-           (!before.isFinal() || before == after);
+           (!before.isFinal() || awaitsPrice || before == after);
   };
   const auto latents = [](const State& state) { return state.view(Detail::latent).latents.size(); };
   if (earlier.family() == later.family() &&
@@ -122,31 +145,93 @@ void requireIdForEach(const Subject& subject) {
   if (!subject.ids.empty() && subject.ids.size() != subject.state->size()) PackedReader::refuse();
 }
 
-bool isSound(const CalcRecord& record) {
+bool isSound(Money amount) {
   const Money most = Money::roundedUp(1000 * Money::kCreditsMax);
-  return record.version >= 0 && record.liquidity >= kLiquidityMin &&
-         record.liquidity <= kLiquidityMax && record.sold >= 0 && record.sold <= 1 &&
-         record.cost >= -most && record.cost <= most && record.worstLoss >= Money() &&
-         record.worstLoss <= most;
+  return amount >= -most && amount <= most;
 }
 
-void addRecord(KeptPosition& kept, const CalcRecord& record) {
+bool isSoundLiquidity(double liquidity) {
+  return liquidity >= kLiquidityMin && liquidity <= kLiquidityMax;
+}
+
+bool isSound(const CalcRecord& record) {
+  return record.version >= 0 && isSoundLiquidity(record.liquidity) && record.sold >= 0 &&
+         record.sold <= 1 && record.worstLoss >= Money() && isSound(record.worstLoss) &&
+         isSound(record.cost) && isSound(record.shareCost) &&
+         isSound(record.charge.value_or(Money()));
+}
+
+// Whether they are of one of the market's questions, and a sale's are held.
+bool isSound(const CalcShares& traded, bool isSale, const Roster& roster,
+             const ShareHoldings& holdings) {
+  const ShareHolding* held = holdingOf(holdings, traded.indicator);
+  if (traded.indicator >= roster.size() || !isSound(traded.cost) || (isSale && held == nullptr) ||
+      std::ssize(traded.micros) != roster[traded.indicator].answers.categories()) {
+    return false;
+  }
+  for (std::size_t c = 0; c < traded.micros.size(); ++c) {
+    const std::int64_t count = traded.micros[c];
+    const bool fits = isSale ? count <= 0 && count >= -held->shares.micros[c] : count >= 0;
+    if (!fits || !isSound(Money::fromMicros(count))) return false;
+  }
+  return true;
+}
+
+// Netting knows consecutive trades by their shared state.
+StatePtr stateBefore(const CalcRecord& record, const StatePtr& previous) {
+  if (previous && encode(previous->pack()) == record.before) return previous;
+  StatePtr before = unpackState(decode<Packed>(record.before));
+  if (previous) requireSameMarket(*previous, *before);
+  return before;
+}
+
+void addShareTrades(KeptPosition& kept, const CalcRecord& record, const Roster& roster) {
+  ShareHoldings& holdings = kept.position.shares;
+  for (const CalcShares& traded : record.shares) {
+    if (!isSound(traded, record.netted.has_value(), roster, holdings)) PackedReader::refuse();
+    const Shares shares{traded.indicator, traded.micros};
+    const Money sets = completeSets(holdings, shares);
+    addShares(holdings, {&shares, 1}, traded.cost - sets);
+    kept.due += sets;
+  }
+}
+
+void addRecord(KeptPosition& kept, const CalcRecord& record, std::size_t place) {
   Position& position = kept.position;
   if (!isSound(record)) PackedReader::refuse();
-  position.paidIn += record.cost;
-  if (!record.step) return;
-  // Netting knows consecutive trades by their shared state.
-  StatePtr before = position.trades.empty() ? nullptr : position.trades.back().leg.after;
-  if (!before || encode(before->pack()) != record.before) {
-    const StatePtr previous = std::exchange(before, unpackState(decode<Packed>(record.before)));
-    if (previous) requireSameMarket(*previous, *before);
+  kept.paidIn += record.cost;
+  position.paidIn += record.cost - record.shareCost;
+  if (record.netted) kept.due = Money();
+  std::erase_if(position.shares, [&](const ShareHolding& held) {
+    return std::ranges::binary_search(record.paid, std::int64_t{held.shares.indicator});
+  });
+  if (!record.step && record.shares.empty()) return;
+  const StatePtr before = kept.last.state = stateBefore(record, kept.last.state);
+  addShareTrades(kept, record, before->roster());
+  if (record.step) {
+    const auto step = decode<Step>(*record.step);
+    kept.last.state = before->apply(step);
+    position.trades.push_back({{before, kept.last.state, record.liquidity},
+                               step,
+                               record.worstLoss,
+                               record.sold,
+                               std::nullopt,
+                               record.charge,
+                               !record.charge});
+    kept.places.push_back(place);
   }
-  const auto step = decode<Step>(*record.step);
-  position.trades.push_back(
-      {{before, before->apply(step), record.liquidity}, step, record.worstLoss, record.sold});
-  kept.last.state = position.trades.back().leg.after;
   kept.last.ids = record.questionIds;
   requireIdForEach(kept.last);
+}
+
+CalcRecord recordAt(const Subject& subject, const State& before, double liquidity) {
+  const auto idsEnd =
+      subject.ids.begin() + std::min(std::ssize(subject.ids), std::ssize(before.roster()));
+  return {.before = encode(before.pack()),
+          .liquidity = liquidity,
+          .questionIds = {subject.ids.begin(), idsEnd},
+          .origin = subject.origin,
+          .version = subject.version};
 }
 
 // Netting proves nothing of records that are out of order, repeated or missing.
@@ -160,7 +245,7 @@ void requireNext(const KeptPosition& kept, const CalcRecord& record, std::size_t
   if (place == 0) return;
   if (record.origin != kept.last.origin)
     refuse("is of another market, or was not quoted from the market's state");
-  const bool mayTie = !record.step || record.version == 0;
+  const bool mayTie = (!record.step && record.shares.empty()) || record.version == 0;
   if (record.version < kept.last.version || (record.version == kept.last.version && !mayTie)) {
     refuse("is no newer than the one before it");
   }
@@ -176,7 +261,7 @@ std::int64_t originOf(const Subject& subject) {
 
 std::string stateToken(const Subject& subject) {
   return sealed(CalcState{encode(subject.state->pack()), subject.ids, subject.factorNames,
-                          subject.origin, subject.version});
+                          subject.origin, subject.version, subject.liquidity, subject.backing});
 }
 
 Subject readStateToken(const json::Value& token) {
@@ -188,18 +273,68 @@ Subject readStateToken(const json::Value& token) {
     subject.factorNames = std::move(kept.factorNames);
     subject.origin = kept.origin;
     subject.version = kept.version;
-    if (kept.version < 0 || kept.version >= json::kIntegerMax) PackedReader::refuse();
+    subject.liquidity = kept.liquidity;
+    subject.backing = kept.backing;
+    if (kept.version < 0 || kept.version >= json::kIntegerMax ||
+        (kept.liquidity != 0 && !isSoundLiquidity(kept.liquidity)) ||
+        !isSound(kept.backing.value_or(Money()))) {
+      PackedReader::refuse();
+    }
     requireIdForEach(subject);
     return subject;
   });
 }
 
-std::string recordToken(const Subject& subject, const Price& price, double sold,
-                        std::optional<std::int64_t> netted) {
-  return sealed(CalcRecord{encode(price.before->pack()),
-                           price.changesMarket() ? std::optional(encode(price.step)) : std::nullopt,
-                           price.liquidity, price.cost, price.worstLoss, sold, subject.ids,
-                           subject.origin, subject.version, netted});
+void KeptPosition::collect(const Roster& roster) {
+  for (const ShareHolding& held : position.shares) {
+    if (paysShares(roster.at(held.shares.indicator))) collected.push_back(held.shares.indicator);
+  }
+  due += collectShares(position.shares, roster);
+}
+
+std::string recordToken(const Subject& subject, const Price& price, const KeptPosition* from) {
+  CalcRecord record = recordAt(subject, *price.before, price.liquidity);
+  record.cost = price.cost;
+  record.shareCost = price.shareCost;
+  if (!price.isOnlyShares) {
+    record.step = encode(price.step);
+    record.worstLoss = price.worstLoss;
+    record.sold = from != nullptr ? price.reach : 0;
+    record.charge = price.charge;
+  }
+  for (const auto& [indicator, micros] : price.shares) {
+    record.shares.push_back({indicator, micros, from != nullptr ? Money() : price.shareCost});
+  }
+  if (from != nullptr) {
+    record.netted = from->checksum;
+    record.paid = from->collected;
+  }
+  return sealed(record);
+}
+
+std::vector<std::string> recordTokens(const Subject& now, const Position& position, Money paidIn) {
+  constexpr std::size_t kRecordBytesMax = std::size_t{16} << 20;
+  CalcRecord totals = recordAt(now, *now.state, now.liquidity);
+  totals.cost = paidIn;
+  totals.shareCost = paidIn - position.paidIn;
+  for (const auto& [held, cost] : position.shares) {
+    totals.shares.push_back({held.indicator, held.micros, cost});
+  }
+  std::vector<std::string> tokens{sealed(totals)};
+  std::size_t bytes = 0;
+  for (const Trade& trade : std::views::reverse(position.trades)) {
+    if (bytes > kRecordBytesMax || tokens.size() == kTradesNettedMax) break;
+    CalcRecord record = recordAt(now, *trade.leg.before, trade.leg.liquidity);
+    // Only their order matters, and each trade made a version, so these stay above 0.
+    record.version -= std::ssize(tokens);
+    record.step = encode(trade.step);
+    record.worstLoss = trade.worstLoss;
+    record.sold = trade.sold;
+    record.charge = trade.charge;
+    bytes += tokens.emplace_back(sealed(record)).size();
+  }
+  std::ranges::reverse(tokens);
+  return tokens;
 }
 
 KeptPosition readRecordTokens(const std::vector<json::Value>& tokens, const Subject* now) {
@@ -212,17 +347,18 @@ KeptPosition readRecordTokens(const std::vector<json::Value>& tokens, const Subj
     const CalcRecord record =
         token.blame([&text = token.text()] { return unsealed<CalcRecord>(text); });
     requireNext(kept, record, place);
-    token.blame([&] { addRecord(kept, record); });
+    token.blame([&] { addRecord(kept, record, place); });
     kept.last.origin = record.origin;
     kept.last.version = record.version;
     kept.checksum = crcOf(token.text(), kept.checksum);
   }
-  if (now == nullptr || kept.position.trades.empty()) return kept;
-  StatePtr& last = kept.position.trades.back().leg.after;
-  requireSameMarket(*last, *now->state);
+  if (now == nullptr || !kept.last.state) return kept;
+  requireSameMarket(*kept.last.state, *now->state);
   if (now->origin != kept.last.origin || now->version < kept.last.version) {
     refuseField("state", "must be the newest of the market that the records were quoted on");
   }
+  if (kept.position.trades.empty()) return kept;
+  StatePtr& last = kept.position.trades.back().leg.after;
   if (last->pack() == now->state->pack()) last = now->state;
   return kept;
 }

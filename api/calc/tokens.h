@@ -18,18 +18,32 @@ std::int64_t originOf(const Subject& subject);
 std::string stateToken(const Subject& subject);
 Subject readStateToken(const json::Value& token);
 
-// `subject` has the version after the trade. `sold` is 0 for a bet, and a sale gives the checksum
-// of the position that it `netted`.
-std::string recordToken(const Subject& subject, const Price& price, double sold,
-                        std::optional<std::int64_t> netted = {});
-
 struct KeptPosition {
+  // Takes out the shares of the final questions of `roster`, and adds what they pay to `due`.
+  void collect(const Roster& roster);
+
   Position position;
-  // The market as its last trade left it. It has no state if there was none.
+  // For each of its trades, the place of its record.
+  std::vector<std::size_t> places;
+  // All that it has paid, less all that it has taken out.
+  Money paidIn;
+  // What it is owed for complete sets, and for the indicators that collect() has taken out.
+  Money due;
+  std::vector<std::int64_t> collected;
+  // The market at its last trade. It has no state if there was none.
   Subject last;
   // Of all its records, in their order.
   std::int64_t checksum = 0;
 };
+
+// `subject` has the version after the trade. A sale gives the position that it was `from`, and pays
+// what that is due.
+std::string recordToken(const Subject& subject, const Price& price,
+                        const KeptPosition* from = nullptr);
+
+// A position on the exchange, oldest first: as many of its newest legs as fit, then one record of
+// its shares and of all that it has paid in.
+std::vector<std::string> recordTokens(const Subject& now, const Position& position, Money paidIn);
 
 // One account's records in one market, oldest first. They must lead up to `now`, if it is given.
 KeptPosition readRecordTokens(const std::vector<json::Value>& tokens, const Subject* now = nullptr);

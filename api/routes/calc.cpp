@@ -1,10 +1,12 @@
+#include <algorithm>
+
 #include "api/calc/markets.h"
+#include "api/calc/payouts.h"
 #include "api/calc/tokens.h"
 #include "api/routes/quoting.h"
 #include "api/wire/analysis.h"
 #include "api/wire/positions.h"
 #include "api/wire/views.h"
-#include "engine/position/quote.h"
 
 // The mathematics alone, for a platform with accounts and money of its own. Nothing is stored.
 namespace lavex::api {
@@ -12,119 +14,126 @@ namespace {
 
 using json::Value;
 
-double readLiquidity(const Value& liquidity) {
-  requireBetween("liquidity", liquidity.number(), kLiquidityMin, kLiquidityMax);
-  return liquidity.number();
-}
-
 // The exchange's own pricing takes it, so both give the same answers.
-Market standIn(const Subject& subject, const Value& body) {
+Market standIn(const Subject& subject) {
   return {.state = subject.state,
           .version = 1,
-          .liquidity = readLiquidity(body["liquidity"]),
-          .backing = Money()};
+          .liquidity = subject.liquidity,
+          .backing = subject.backing};
 }
 
-void writeKept(json::Writer& out, Subject subject, const Price& price,
-               std::optional<std::int64_t> netted = {}) {
+void writeKept(json::Writer& out, Subject subject, const Price& price, std::optional<Money> deposit,
+               const KeptPosition* soldFrom = nullptr) {
   subject.state = price.after;
+  subject.backing = price.backing;
   if (price.changesMarket()) ++subject.version;
-  out.field("record", json::Token{recordToken(subject, price, netted ? price.reach : 0, netted)});
+  out.field("deposit", deposit);
+  out.field("record", json::Token{recordToken(subject, price, soldFrom)});
   out.field("state", json::Token{stateToken(subject)});
 }
 
 void calcQuote(Call& call) {
   Subject subject;
-  Market market;
   Showing showing;
+  double liquidity = 0;
   const PlaceBet bet = call.decode([&](const Value& body) {
     subject = readOwnMarket(body);
-    market = standIn(subject, body);
+    liquidity = readTradingLiquidity(body, subject);
     showing = readShowing(body);
     showing.detail = showing.detail.value_or(Detail::prices);
     return readBet(body, subject);
   });
-  computeQuote(call, *market.state, bet, showing, [&call, subject, market, bet, showing] {
-    const Price price = priceBet(market, bet);
+  Call::Work quote = [&call, subject, liquidity, bet, showing]() mutable {
+    const std::optional<Money> deposit = fund(subject, liquidity);
+    const Price price = priceBet(standIn(subject), bet);
     call.reply([&](json::Writer& out) {
       writePricedBet(out, price, showing);
-      writeKept(out, subject, price);
+      writeKept(out, subject, price, deposit);
     });
-  });
+  };
+  if (!isFunded(subject, liquidity)) return call.compute(std::move(quote));
+  computeQuote(call, *subject.state, bet, showing, std::move(quote));
 }
 
 void calcState(Call& call) {
   Subject subject;
-  std::optional<Money> deposit;
+  Money deposit;
   const Detail detail = call.decode([&](const Value& body) {
     subject = readOwnMarket(body);
-    const std::optional<double> liquidity = body.optional("liquidity", readLiquidity);
-    if (liquidity)
-      deposit = body.find("state") ? Money() : liquidityDeposit(*subject.state, *liquidity);
-    const Money added = changeOwnMarket(body, subject, liquidity);
-    if (deposit) *deposit += added;
+    deposit = fund(subject, readLiquidity(body, subject)).value_or(Money());
+    deposit += changeOwnMarket(body, subject);
     return readDetail(body).value_or(Detail::prices);
   });
   call.reply([&](json::Writer& out) {
     writeState(out, *subject.state, detail);
-    out.field("deposit", deposit);
+    if (subject.liquidity > 0) out.field("deposit", deposit);
     out.field("state", json::Token{stateToken(subject)});
   });
 }
 
-// A whole position starts with a bet, and covers its loss but for rounding.
-void requireWholePosition(const Position& position, double gain) {
-  if (position.trades.front().sold == 0 && uncoveredLoss(position.paidIn, gain) == Money()) return;
-  refuseField("records", "must be all of a position's, oldest first, once any of it has been sold");
-}
-
 void calcPayout(Call& call) {
-  const auto [paidIn, profit] = call.decode([](const Value& body) {
-    const auto records = body.find("records");
-    const KeptPosition kept =
-        readRecordTokens(records ? records->elements() : std::vector{body["record"]});
-    const Position& position = kept.position;
-    if (position.trades.empty()) body.refuse("records", "must hold a bet");
-    const Outcome outcome = readOutcomes(body["outcomes"], kept.last);
-    const double gain = payoff(position.trades, outcome);
-    requireWholePosition(position, gain);
-    return std::pair(position.paidIn, gain);
-  });
-  call.reply([due = payout(paidIn, profit), paid = paidIn](json::Writer& out) {
-    out.field("payout", due);
-    out.field("paidIn", paid);
+  call.reply([paid = call.decode(payOwnPosition)](json::Writer& out) {
+    out.field("payout", paid.payout);
+    out.field("paidIn", paid.paidIn);
   });
 }
 
 struct OwnPosition {
   explicit OwnPosition(const Value& body)
       : subject(readStateToken(body["state"])),
-        market(standIn(subject, body)),
-        kept(readRecordTokens(body["records"].elements(), &subject)) {}
+        deposit(fund(subject, readTradingLiquidity(body, subject))),
+        kept(readRecordTokens(body["records"].elements(), &subject)) {
+    kept.collect(subject.state->roster());
+  }
 
   Subject subject;
-  Market market;
+  std::optional<Money> deposit;
   KeptPosition kept;
 };
 
+// The sale as far as it goes beyond paying out what is due.
+Sell beyondDue(Sell sale, const KeptPosition& kept) {
+  if (sale.minCash > Money()) sale.minCash = std::max(sale.minCash - kept.due, Money());
+  const bool isPaid =
+      sale.indicator &&
+      std::ranges::binary_search(kept.collected, static_cast<std::int64_t>(*sale.indicator));
+  return isPaid ? Sell{.fraction = 0, .minCash = sale.minCash} : sale;
+}
+
 void calcSale(Call& call) {
-  const auto asked = call.decode([](const Value& body) {
-    const OwnPosition own(body);
-    return std::pair(own, readSale(body, own.subject));
+  Sell sale;
+  const OwnPosition own = call.decode([&](const Value& body) {
+    OwnPosition given(body);
+    sale = beyondDue(readSale(body, given.subject), given.kept);
+    return given;
   });
-  const OwnPosition& own = asked.first;
-  const Price price = priceSale(own.market, {}, own.kept.position, asked.second);
+  Price price = priceSale(standIn(own.subject), {}, own.kept.position, sale);
+  price.cost -= own.kept.due;
+  price.shareCost -= own.kept.due;
   call.reply([&](json::Writer& out) {
     writePricedSale(out, price, own.subject, Detail::prices);
-    writeKept(out, own.subject, price, own.kept.checksum);
+    if (own.kept.due > Money()) out.field("paidOut", own.kept.due);
+    writeKept(out, own.subject, price, own.deposit, &own.kept);
   });
 }
 
 void calcPosition(Call& call) {
   const auto own = call.decode([](const Value& body) { return OwnPosition(body); });
+  const KeptPosition& kept = own.kept;
+  const Market market = standIn(own.subject);
   call.reply([&](json::Writer& out) {
-    out.field("paidIn", own.kept.position.paidIn);
-    writeProspects(out, own.kept.position, own.market, own.kept.position.paidIn);
+    out.field("paidIn", kept.paidIn);
+    out.field("due", kept.due);
+    writeProspects(out, kept.position, market, kept.paidIn, kept.due);
+    out.key("holdings").objects(kept.position.shares, [&](const ShareHolding& held) {
+      out.field("questionId", own.subject.questionId(held.shares.indicator));
+      writeShareHolding(out, held, *market.state, makerOf(market));
+    });
+    out.key("moves").objects(unsoldMoves(kept.position, *market.state),
+                             [&](const UnsoldMove& move) {
+                               out.field("record", kept.places[move.trade]);
+                               writeUnsoldMove(out, move);
+                             });
   });
 }
 

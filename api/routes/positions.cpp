@@ -62,39 +62,12 @@ void getPosition(Call& call) {
   });
 }
 
-// The market as it was at `state`, with its question ids spelled out as a client's are.
-Subject namedSubject(const Market& market, const StatePtr& state) {
+// With its question ids spelled out, as a client's are.
+Subject namedSubject(const Market& market) {
   Subject subject(market);
-  subject.state = state;
-  for (std::size_t i = 0; i < state->size(); ++i) subject.ids.push_back(subject.questionId(i));
+  for (std::size_t i = 0; i < market.state->size(); ++i)
+    subject.ids.push_back(subject.questionId(i));
   return subject;
-}
-
-// Oldest first. One more record than the trades carries all that was paid in.
-std::vector<std::string> recordsOf(const Position& position, const Market& market) {
-  constexpr std::size_t kRecordBytesMax = std::size_t{16} << 20;
-  const auto recordOf = [&](const Leg& leg, Price price, double sold, Version place) {
-    price.before = leg.before;
-    price.after = leg.after;
-    price.liquidity = leg.liquidity;
-    Subject subject = namedSubject(market, leg.before);
-    subject.version = place;
-    return recordToken(subject, price, sold);
-  };
-  std::vector<std::string> records{recordOf({market.state, market.state, market.liquidity},
-                                            {.cost = position.paidIn, .reach = 0}, 0,
-                                            market.version)};
-  std::size_t bytes = 0;
-  for (const Trade& trade : std::views::reverse(position.trades)) {
-    if (bytes > kRecordBytesMax || records.size() == kTradesNettedMax) break;
-    // Only their order matters, and each trade made a version, so these stay above 0.
-    const Version place = market.version + 1 - std::ssize(records);
-    records.push_back(
-        recordOf(trade.leg, {.step = trade.step, .worstLoss = trade.worstLoss}, trade.sold, place));
-    bytes += records.back().size();
-  }
-  std::ranges::reverse(records);
-  return records;
 }
 
 void getPositionRecords(Call& call) {
@@ -102,16 +75,18 @@ void getPositionRecords(Call& call) {
     const MarketPtr market = queries.market(call.id());
     const Holding holding =
         queries.holding(call.id(), call.actor()).value_or(Holding{call.id(), call.actor()});
-    const std::vector<std::string> records = recordsOf(queries.position(*market, holding), *market);
+    const Position position = queries.position(*market, holding);
+    const Subject subject = namedSubject(*market);
+    const std::vector<std::string> records = recordTokens(subject, position, holding.paidIn());
     call.reply([&](json::Writer& out) {
       out.field("version", market->version);
       out.field("liquidity", market->liquidity);
       const Listing& listing = *market->listing;
       out.field("balance", listing.cap ? std::max(*listing.cap - holding.paidIn(), Money())
                                        : queries.balance(call.actor(), listing.currency));
-      out.field("state", json::Token{stateToken(namedSubject(*market, market->state))});
+      out.field("state", json::Token{stateToken(subject)});
       out.key("records").array(records);
-      out.field("complete", std::ssize(records) > holding.trades);
+      out.field("complete", records.size() > position.trades.size());
     });
   });
 }

@@ -8,7 +8,7 @@
 namespace lavex::api {
 
 std::string Subject::questionId(std::size_t indicator) const {
-  if (listing) return idText(listing->indicators[indicator].question);
+  if (listing) return idText(listing->indicators.at(indicator).question);
   return ids.empty() ? std::to_string(indicator) : ids[indicator];
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,12 @@ namespace lavex::api {
 struct Subject {
   Subject() = default;
   explicit Subject(const Market& market)
-      : state(market.state), listing(market.listing), origin(market.id), version(market.version) {}
+      : state(market.state),
+        listing(market.listing),
+        origin(market.id),
+        version(market.version),
+        liquidity(market.liquidity),
+        backing(market.backing) {}
 
   std::string questionId(std::size_t indicator) const;
   // The indicator that `holder` names by its field `questionId` or `index`.
@@ -35,6 +41,9 @@ struct Subject {
   // count that each trade raises. Both are 0 where a kept state has neither.
   std::int64_t origin = 0;
   Version version = 0;
+  // As in Market. The liquidity is 0 until a client gives one.
+  double liquidity = 0;
+  std::optional<Money> backing;
 };
 
 }  // namespace lavex::api

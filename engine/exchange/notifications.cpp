@@ -20,6 +20,13 @@ bool isRuling(Books& books, const Event& event, const QuestionChanged& change) {
   return question.resolvedByAdmin && question.resolvedAt == event.at;
 }
 
+// Whether a settlement pays nothing only because the position was shares, which have paid already.
+bool wasPaidEarlier(Books& books, const Event& settlement) {
+  const Holding& held = books.holdings.at({settlement.market, settlement.account});
+  return settlement.amount == Money() && !books.markets.at(settlement.market).listing->cap &&
+         held.lastLeg() == 0 && held.paidIn() < held.staked;
+}
+
 std::string_view accountAction(const AccountEdited& edit) {
   if (edit.suspended) return *edit.suspended ? "suspend" : "reinstate";
   if (edit.admin) return *edit.admin ? "promote" : "demote";
@@ -37,7 +44,7 @@ std::optional<Addressing> addressingOf(Books& books, const Event& event) {
   if (const auto* paid = event.as<PaidOut>()) {
     // In a market for points nothing is paid early, and a sale's cash is no news to the seller.
     const bool isEarly = paid->reason != PayoutReason::netting && event.amount > Money();
-    if (isEarly || paid->reason == PayoutReason::settlement)
+    if (isEarly || (paid->reason == PayoutReason::settlement && !wasPaidEarlier(books, event)))
       return Addressing{payout, event.account};
   }
   if (const auto* posted = event.as<CommentPosted>(); posted != nullptr && posted->parent != 0) {

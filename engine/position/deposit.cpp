@@ -56,7 +56,7 @@ double roomOf(const State& state) { return state.size() > 1 ? kRoomPerLiquidity 
 
 Funding fundingAt(const State& state, double liquidity, double depositPerLiquidity) {
   return {liquidity, Money::roundedUp(liquidity * depositPerLiquidity),
-          Money::roundedDown(liquidity * (roomOf(state) + state.logZ(Evidence::finals)))};
+          backingOf(state, liquidity)};
 }
 
 double depositPerLiquidity(const State& state) {
@@ -64,6 +64,10 @@ double depositPerLiquidity(const State& state) {
 }
 
 }  // namespace
+
+Money backingOf(const State& state, double liquidity) {
+  return Money::roundedDown(liquidity * (roomOf(state) + state.logZ(Evidence::finals)));
+}
 
 Funding fundingOf(const State& state, double liquidity) {
   return fundingAt(state, liquidity, depositPerLiquidity(state));

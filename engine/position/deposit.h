@@ -16,6 +16,8 @@ struct Funding {
 // For opening `state` with this liquidity, or for raising a running market's by this much:
 // L * (max -log(Q(x) / Z_F) + 2). A market of one question needs no room, so it has no 2.
 Funding fundingOf(const State& state, double liquidity);
+// Its `backing` alone, which takes no search for the worst case.
+Money backingOf(const State& state, double liquidity);
 inline Money liquidityDeposit(const State& state, double liquidity) {
   return fundingOf(state, liquidity).deposit;
 }

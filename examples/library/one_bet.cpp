@@ -1,41 +1,55 @@
-// One bet from opening to payout, with no server and no database.
+// One trader's drag and purchase from opening to payout, with no server and no database.
 #include <engine/lavex.h>
 
 #include <iostream>
 
 namespace {
 
-void playOneBet() {
+void playOneMarket() {
   constexpr double kLiquidity = 100;
   lavex::ModelTerms terms{.latent = lavex::ContinuousTerms{}};
   for (int question = 0; question < 3; ++question) {
     terms.indicators.push_back({.forecast = {.overall = 0.5, .loadings = {0.8}}});
   }
-  const lavex::StatePtr opening = lavex::openState(terms);
-  std::cout << "deposit " << lavex::liquidityDeposit(*opening, kLiquidity).text() << '\n';
+  lavex::StatePtr state = lavex::openState(terms);
+  const lavex::Funding funding = lavex::fundingOf(*state, kLiquidity);
+  lavex::MarketMaker maker(kLiquidity, funding.backing);
+  std::cout << "deposit " << funding.deposit.text() << '\n';
 
-  // Someone drags the latent up, and every price follows.
-  const lavex::Quote bet =
-      lavex::quoteBet(opening, kLiquidity, lavex::LatentMove{.mean = 0.5, .sd = 1});
-  const lavex::View view = bet.after->view(lavex::Detail::prices);
-  std::cout << "stake " << bet.stake.text() << '\n';
-  std::cout << "price " << std::get<double>(view.indicators[0].estimate) << '\n';
+  lavex::Position position;
+  const auto place = [&](const lavex::Move& move) {
+    lavex::Quote bet = lavex::quoteBet(state, maker, move);
+    position.add(state, kLiquidity, bet);
+    maker = maker.charged(bet.charge);
+    state = bet.after;
+    return bet;
+  };
 
-  // A platform stores the states before and after the bet as plain numbers.
-  const lavex::Packed before = opening->pack();
-  const lavex::Packed after = bet.after->pack();
+  // The trader drags the latent up, and every price follows.
+  std::cout << "stake " << place(lavex::LatentMove{.mean = 0.5, .sd = 1}).stake.text() << '\n';
+  std::cout << "price " << state->prices(0)[lavex::kYes] << '\n';
 
-  const lavex::Outcome outcome{lavex::kYes, lavex::kLeftOut, lavex::kLeftOut};
-  const double payoff = lavex::legPayoff(kLiquidity, lavex::unpackState(before)->logScore(outcome),
-                                         lavex::unpackState(after)->logScore(outcome));
-  std::cout << "payout " << lavex::payout(bet.stake, payoff).text() << '\n';
+  // Then they spend 20 credits on YES for the first question.
+  const lavex::Quote purchase =
+      place(lavex::BuyMove{0, lavex::kYes, lavex::kYes, lavex::Money::fromCredits(20, "amount")});
+  std::cout << "shares " << purchase.shares->most().text() << '\n';
+
+  // A platform stores a state as plain numbers.
+  state = lavex::unpackState(state->pack());
+
+  for (std::size_t question = 0; question < state->size(); ++question) {
+    state = state->withStatus(question, lavex::Status::final, lavex::kYes);
+  }
+  const double payoff = lavex::payoff(position.trades, lavex::Settlement(*state));
+  std::cout << "payout " << lavex::payout(position.paidIn, payoff).text() << '\n';
+  std::cout << "winnings " << lavex::collectShares(position.shares, state->roster()).text() << '\n';
 }
 
 }  // namespace
 
 int main() {
   try {
-    playOneBet();
+    playOneMarket();
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -144,7 +144,7 @@ paths:
                     properties:
                       paidOut:
                         type: number
-                        description: The part of `cash` that is for complete sets and the shares of final questions.
+                        description: The part of `shareCash` that is for complete sets and the shares of final questions.
   /v1/calc/position:
     post:
       operationId: calcPosition

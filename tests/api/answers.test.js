@@ -150,7 +150,7 @@ for (const [database, server] of Object.entries(servers)) {
       const { creator, trader, id, path } = await tradedMarket();
       await resolve(creator, id, "NO");
       await resolve(creator, id, "YES");
-      await creator.post(`${path}/withdraw`);
+      await server.admin.post(`${path}/withdraw`);
       await resolve(creator, id, "NA");
       assert.deepEqual(await answersTold(trader), [
         ["resolution", undefined, "NO"],

@@ -34,7 +34,7 @@ const families = {
     terms: { indicators: fourQuestions },
     moves: [drag(0.5, 0.9), news],
     given: { from: 0.5 },
-    outcomes: ["YES", "NO", "NA", "NO"],
+    outcomes: ["YES", "NO", { probability: 0.25 }, "NO"],
   },
   "logit with a number": {
     terms: {
@@ -66,7 +66,7 @@ const families = {
       { kind: "cloud", correlations: [0.5] },
     ],
     given: { factor: 1, from: 0 },
-    outcomes: ["YES", "NO", "NA", "NO", "YES", "YES"],
+    outcomes: ["YES", "NO", { probability: 0.25 }, "NO", "YES", "YES"],
   },
   scenarios: {
     terms: {
@@ -136,11 +136,12 @@ for (const [name, { terms, moves, given, outcomes }] of Object.entries(families)
         await trader.call(body ? "POST" : "GET", `${market.path}/${route}`, body),
       );
     }
-    const { paidIn, prospects } = await trader.get(`${market.path}/position`);
-    assert.deepEqual(await calc("position", { ...kept, liquidity, records }), {
-      paidIn,
-      ...prospects,
-    });
+    const { paidIn, prospects, ...held } = await trader.get(`${market.path}/position`);
+    const { holdings, moves: unsold, ...totals } = await calc("position", { ...kept, liquidity, records });
+    assert.deepEqual(totals, { paidIn, due: 0, ...prospects });
+    const worth = (items) => items.map(({ shares, cost, value }) => [shares, cost, value]);
+    assert.deepEqual(worth([...holdings, ...unsold]), worth([...held.holdings, ...held.moves]));
+    assert.deepEqual([holdings.length, unsold.map(({ record }) => record)], [1, [0]]);
     for (const fraction of [0, 0.5, 1]) {
       const sale = { fraction, minCash: -1000 };
       const sold = await calc("sell", { ...kept, liquidity, records, ...sale });
@@ -165,10 +166,10 @@ test("a platform's own ids name its questions", async () => {
     calc("quote", { state, liquidity, move: { kind: "price", questionId, probability: 0.4 } });
   assertNear((await price("own-2")).indicators[2].probability, 0.4);
   const { record } = await price("own-2");
-  const byId = { "own-3": "NO", "own-2": "YES", "own-1": "NO", "own-0": "NA" };
+  const byId = { "own-3": "NO", "own-2": "YES", "own-1": "NO", "own-0": "YES" };
   assert.deepEqual(
     await calc("payout", { record, outcomes: { ...byId, later: "NO" } }),
-    await calc("payout", { record, outcomes: ["NA", "NO", "YES", "NO"] }),
+    await calc("payout", { record, outcomes: ["YES", "NO", "YES", "NO"] }),
   );
   await assert.rejects(calc("payout", { record, outcomes: { ...byId, "own-1": undefined } }), {
     field: "outcomes.own-1",
@@ -187,12 +188,12 @@ test("a record that is changed, cut short, or of another market is refused", asy
     liquidity,
     move: drag(1),
   });
-  const outcomes = ["YES", "NO", "NA", "NO"];
+  const outcomes = ["YES", "NO", "YES", "NO"];
   const changed = record.slice(0, 60) + (record[60] === "A" ? "B" : "A") + record.slice(61);
   for (const damaged of [
     changed,
     record.slice(0, -8),
-    record.replace("record1", "record2"),
+    record.replace("record2", "record3"),
     state,
     "",
   ]) {
@@ -247,7 +248,7 @@ test("records that are out of order, repeated, missing or of a like market are r
     liquidity,
     move: drag(1),
   });
-  const outcomes = ["YES", "NO", "NA", "NO"];
+  const outcomes = ["YES", "NO", "YES", "NO"];
   const routes = {
     sell: { state, liquidity, minCash: -100 },
     position: { state, liquidity },

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
 
 import { startPostgres } from "../support/postgres.js";
-import { assertVerified, bet, Client, crowd, drag, eventually, openMarket, password, resolve, startApi } from "./harness.js";
+import { assertNear, assertVerified, bet, Client, crowd, drag, eventually, openMarket, password, resolve, startApi } from "./harness.js";
 import { organise } from "./tournament-support.js";
 
 const postgres = await startPostgres();
@@ -94,6 +94,7 @@ for (const [database, server] of Object.entries(servers)) {
       const indicators = market.questions.map((questionId) => ({ questionId, probability: 0.5, loading: 0.5 }));
       const other = await openMarket(creator, { indicators });
       await bet(trader, market, drag(0.5));
+      const { records } = await trader.get(`${market.path}/position/records`);
       const account = `/v1/accounts/${trader.id}`;
       await admin.post(`${account}/grants`, { amount: 5 });
       await admin.patch(account, { suspended: true });
@@ -113,7 +114,10 @@ for (const [database, server] of Object.entries(servers)) {
       assert.ok(log.every((entry) => entry.admin.id === admin.id));
       assert.deepEqual([log[0].account.id, log[0].amount, log[3].outcome, log[5].marketId], [trader.id, 5, "NA", market.id]);
       await eventually(async () => (await trader.get(market.path)).status === "settled");
-      assert.equal(await trader.balance(), 1005);
+      // An answer was final, so nothing is refunded, and the drag is paid at the N/A prices.
+      const { state } = await trader.get(`${market.path}/position/records`);
+      const { payout, paidIn } = await anonymous.post("/v1/calc/payout", { state, records });
+      assertNear(await trader.balance(), 1005 + payout - paidIn, 1e-9);
       assert.deepEqual(pluck((await trader.get(other.path)).indicators, "status"), ["final", "open", "open", "open"]);
       assert.deepEqual(pluck((await admin.get("/v1/accounts?name=SUBJECT")).items, "name"), ["subject", "subject0", "subject1"]);
     });

@@ -179,7 +179,7 @@ const requests = {
   calcQuote: plain({ body: { ...own, liquidity: 10, move: drag(1), slip: true } }),
   calcState: plain({ body: { ...own, liquidity: 10, add: [question] } }),
   calcPayout: async () => ({
-    body: { records: (await ownPosition()).body.records, outcomes: ["YES", "NO", "NA", "NO"] },
+    body: { records: (await ownPosition()).body.records, outcomes: ["YES", "NO", "NO", "NO"] },
   }),
   calcSale: ownPosition,
   calcPosition: ownPosition,

@@ -9,6 +9,7 @@ import {
   drag,
   micros,
   openMarket,
+  sell,
   settle,
   sharedApi,
   sized,
@@ -23,7 +24,6 @@ const price = (market, probability, index = 0) => ({
   questionId: market.questions[index],
   probability,
 });
-const sell = (trader, market, body) => trader.post(`${market.path}/sell`, body);
 const prices = ({ indicators }) => indicators.map(({ probability }) => probability);
 
 test("a preview, a dry run and the fill agree", async () => {
@@ -82,9 +82,8 @@ test("bets sent at once equal their replay one by one", async () => {
     );
   }
   fills.sort((a, b) => a.answer.version - b.answer.version);
-  const replayer = traders.pop();
-  for (const { move, answer } of fills) {
-    assert.deepEqual(await bet(answer.version % 2 ? replayer : creator, replayed, move), answer);
+  for (const { trader, move, answer } of fills) {
+    assert.deepEqual(await bet(trader, replayed, move), answer);
   }
 });
 
@@ -117,16 +116,18 @@ test("no round trip gains, small or large", async () => {
   assertNear(await maker.balance(), balance, 1e-7);
 });
 
-test("when every question ends N/A, each trader ends where they started", async () => {
+test("when every question ends N/A, a profit that was sold stays and the pot covers the rest", async () => {
   const [first, second] = traders.splice(0, 2);
   const market = await openMarket(creator);
-  await bet(first, market, drag(0.5));
-  await bet(second, market, drag(1.5));
-  await sell(first, market);
+  const { stake } = await bet(first, market, drag(0.5));
+  const later = await bet(second, market, drag(1.5));
+  const { cash } = await sell(first, market);
   const { prospects } = await first.get(`${market.path}/position`);
   assert.equal(prospects.sellable, false);
   await settle(creator, market, ["NA", "NA", "NA", "NA"]);
-  assert.deepEqual([await first.balance(), await second.balance()], [1000, 1000]);
+  assert.ok(micros(await first.balance()) >= micros(1000 - stake + cash + prospects.worstCase) - 1);
+  assert.ok((await second.balance()) >= 1000 - later.stake);
+  assert.equal((await creator.get(market.path)).pot, 0);
 });
 
 test("offsetting gains and losses mint nothing when one question ends N/A", async () => {

@@ -1,8 +1,9 @@
 // No request may crash the server, or be answered with a 500 or with broken JSON.
 //
 // An input is "METHOD TARGET BODY". In it $M, $N and $O stand for a market of each kind, $Q for a
-// question, and $S and $R for a stateless state and record. What follows a line feed is triples of
-// bytes that overwrite parts of those two, whose checksum would otherwise stop every change.
+// question, and $S and $R for a stateless state and record after a purchase, and $T and $L after a
+// further move. What follows a line feed is triples of bytes that overwrite parts of those two,
+// whose checksum would otherwise stop every change.
 #include <zlib.h>
 
 #include <cstdint>
@@ -90,6 +91,9 @@ class FuzzedExchange {
       kept_.push_back(ask(
           R"(POST /v1/calc/quote {"liquidity":1,"move":{"kind":"news","index":0,"probability":0.6},)" +
           terms + "}"));
+      keptLegs_.push_back(ask(
+          R"(POST /v1/calc/quote {"move":{"kind":"price","index":1,"probability":0.5},"state":)" +
+          kept_.back().at("state").dump() + "}"));
     }
   }
 
@@ -105,6 +109,9 @@ class FuzzedExchange {
     const nlohmann::json& kept = kept_[patches.size() % 3];
     names_['S'] = patched(kept.at("state"), patches);
     names_['R'] = patched(kept.at("record"), patches);
+    const nlohmann::json& leg = keptLegs_[patches.size() % 3];
+    names_['T'] = patched(leg.at("state"), patches);
+    names_['L'] = patched(leg.at("record"), patches);
     std::string line;
     for (std::size_t i = 0; i < text.size(); ++i) {
       const bool named = text[i] == '$' && i + 1 < text.size() && names_.contains(text[i + 1]);
@@ -134,6 +141,8 @@ class FuzzedExchange {
   Secret key_ = makeSecret(CredentialKind::apiKey, randomSeed());
   std::map<char, std::string> names_;
   std::vector<nlohmann::json> kept_;
+  // A parameter move made after each purchase in `kept_`.
+  std::vector<nlohmann::json> keptLegs_;
 };
 
 }  // namespace

@@ -37,15 +37,18 @@ test("cmake --install gives the exchange and find_package(Lavex)", { skip }, asy
   run("cmake", "-S", project, "-B", project, "-G", "Ninja", `-DCMAKE_PREFIX_PATH=${prefix}`);
   assert.ok(!run("ninja", "-C", project, "-v").includes(checkout), "the build reads the checkout");
   const lines = run(join(project, "one_bet")).trim().split("\n");
-  const { deposit, stake, price, payout } = Object.fromEntries(
+  const { deposit, stake, price, shares, payout, winnings } = Object.fromEntries(
     lines.map((line) => line.split(" ")),
   );
 
   // The price is Φ(0.8 · 0.5). By Sheppard's formula, each of the six split outcomes opens at:
   const leastLikely = (1 - 2 * (1 / 8 + (3 * Math.asin(0.64)) / (4 * Math.PI))) / 6;
   assert.equal(price, "0.655422");
-  assert.ok(Math.abs(deposit - -100 * Math.log(leastLikely)) < 1e-5);
-  assert.ok(Math.abs(payout - stake - 100 * Math.log(0.6554217416 / 0.5)) < 1e-5);
+  assert.ok(Math.abs(deposit - 100 * (2 - Math.log(leastLikely))) < 1e-5);
+  assert.ok(Math.abs(shares - 100 * Math.log1p(Math.expm1(0.2) / 0.6554217416)) < 1e-4);
+  assert.equal(winnings, shares);
+  // P(all YES) is 0.290799 by Sheppard, and after the drag the integral of Φ((4z + 2) / 3)³ φ(z).
+  assert.ok(Math.abs(payout - stake - 100 * Math.log(0.4548248439 / (1 / 2 - 3 * leastLikely))) < 1e-5);
 });
 
 test("the Debian package names its dependencies, and serves", { skip }, async (t) => {
