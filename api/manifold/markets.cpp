@@ -53,6 +53,12 @@ double probabilityIn(const Json& object, const char* name) {
   return std::clamp(object.at(name).get<double>(), 0.0, 1.0);
 }
 
+// Of a market or an answer. `resolutionProbability` is only the last price unless it ended MKT.
+double priceIn(const Json& object) {
+  const bool isResolved = textOf(object, "resolution") == "MKT";
+  return probabilityIn(object, isResolved ? "resolutionProbability" : "probability");
+}
+
 Market::Type typeOf(const std::string& name) {
   using enum Market::Type;
   if (name == "BINARY") return binary;
@@ -68,7 +74,7 @@ Answer answerOf(const Json& json) {
   const double midpoint = fieldOr(json, "midpoint", midpointOf(text));
   return {.id = nameIn(json, "id"),
           .text = text,
-          .probability = probabilityIn(json, "probability"),
+          .probability = priceIn(json),
           .midpoint = std::isfinite(midpoint) ? std::optional(midpoint) : std::nullopt,
           .createdAt = timeIn(json, "createdTime"),
           .isOther = fieldOr(json, "isOther", false),
@@ -94,8 +100,7 @@ Market marketOf(const Json& json) {
     if (market.max <= market.min) refuseMarket("has a max that is not above its min");
   }
   if (type == Market::Type::binary || type == Market::Type::pseudoNumeric) {
-    market.probability =
-        probabilityIn(json, market.resolution == "MKT" ? "resolutionProbability" : "probability");
+    market.probability = priceIn(json);
     return market;
   }
   market.sumsToOne = typeName == "NUMBER" || json.at("shouldAnswersSumToOne").get<bool>();

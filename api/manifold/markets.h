@@ -13,7 +13,7 @@ namespace lavex::manifold {
 struct Answer {
   std::string id;
   std::string text;
-  // The last price. Once several winners' weights are known, this answer's weight.
+  // The last price, or what it pays: after MKT, or once several winners' weights are known.
   double probability = 0;
   std::optional<double> midpoint;
   Time createdAt = 0;

@@ -1,6 +1,7 @@
 #include "api/manifold/source_state.h"
 
 #include <algorithm>
+#include <array>
 
 #include "api/manifold/buckets.h"
 #include "api/manifold/names.h"
@@ -20,6 +21,9 @@ SourceState yesNoState(double probability, const std::string& resolution) {
   SourceState state{asPrice(probability)};
   if (resolution == "YES" || resolution == "NO") {
     state.resolution = {resolution == "YES" ? Kind::yes : Kind::no};
+  } else if (resolution == "MKT") {
+    state.resolution = {Kind::price, 0,
+                        settlementPriceOf(std::array{1 - probability, probability})};
   } else if (!resolution.empty()) {
     state.resolution = Resolution{};
   }

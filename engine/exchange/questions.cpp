@@ -40,7 +40,8 @@ void requireResolved(const Question& question) {
 // Each correction can cost a market's funder its room, so the creator gets one.
 void requireMayCorrect(const Desk& desk, const Question& question) {
   requireNotOverruled(desk, question);
-  if (!question.wasCorrected || !question.resolution) return;
+  // A mirror follows its source each time, and its answer must not count as an admin's.
+  if (!question.wasCorrected || !question.resolution || desk.actor == kOperator) return;
   desk.requireAdmin("correct or withdraw an answer a second time");
 }
 

@@ -4,7 +4,19 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import {
-  assertNear, bet, cashFor, drag, eventually, fourQuestions, micros, openMarket, resolve, sell, settle, sharedApi, sharesFor,
+  assertNear,
+  bet,
+  cashFor,
+  drag,
+  eventually,
+  fourQuestions,
+  micros,
+  openMarket,
+  resolve,
+  sell,
+  settle,
+  sharedApi,
+  sharesFor,
 } from "./harness.js";
 
 const server = await sharedApi();
@@ -34,23 +46,40 @@ test("a state keeps its liquidity, refuses a lower one, and says what a higher o
   const market = await keepMarket(lone);
   assertNear(market.deposit, 10 * Math.log(2), 2e-6);
   const records = [];
-  const { shares, deposit } = await market.bet(records, { kind: "news", index: 0, probability: 0.8 });
+  const { shares, deposit } = await market.bet(records, {
+    kind: "news",
+    index: 0,
+    probability: 0.8,
+  });
   assertNear(shares, 10 * Math.log(4), 2e-6);
   assert.equal(deposit, undefined);
   const { state } = market;
   const move = buy(0, "YES", 1);
-  for (const [route, body] of [["quote", { move }], ["sell", { records }], ["position", { records }], ["state", {}]]) {
+  for (const [route, body] of [
+    ["quote", { move }],
+    ["sell", { records }],
+    ["position", { records }],
+    ["state", {}],
+  ]) {
     await assert.rejects(calc(route, { state, liquidity: 9, ...body }), { field: "liquidity" });
     const raised = await calc(route, { state, liquidity: 30, ...body });
     if (route === "position") continue;
     assertNear(raised.deposit, 20 * Math.log(5), rounding);
-    await assert.rejects(calc("quote", { state: raised.state, liquidity, move }), { field: "liquidity" });
+    await assert.rejects(calc("quote", { state: raised.state, liquidity, move }), {
+      field: "liquidity",
+    });
   }
-  assertNear((await market.sell(records, { liquidity: 30 })).cash, cashFor(shares, 0.8, 30), rounding);
+  assertNear(
+    (await market.sell(records, { liquidity: 30 })).cash,
+    cashFor(shares, 0.8, 30),
+    rounding,
+  );
   // A second question brings the room of 2 for each unit of liquidity.
   const added = await market.ask("state", { add: [{ probability: 0.25, loading: 0 }] });
   assertNear(added.deposit, 30 * (Math.log(4) + 2), rounding);
-  await assert.rejects(calc("quote", { state: (await calc("state", lone)).state, move }), { field: "liquidity" });
+  await assert.rejects(calc("quote", { state: (await calc("state", lone)).state, move }), {
+    field: "liquidity",
+  });
 });
 
 test("complete sets and final shares are paid by the next sale, and never twice", async () => {
@@ -67,14 +96,27 @@ test("complete sets and final shares are paid by the next sale, and never twice"
 
   const { due, holdings, worstCase } = await market.position(records);
   assert.deepEqual([micros(due), worstCase], [micros(yes.shares + capital.shares), due]);
-  assert.deepEqual(holdings.map(({ questionId, shares }) => [questionId, shares.map(micros)]), [["1", [micros(no.shares - yes.shares), 0]]]);
+  assert.deepEqual(
+    holdings.map(({ questionId, shares }) => [questionId, shares.map(micros)]),
+    [["1", [micros(no.shares - yes.shares), 0]]],
+  );
   const early = await market.sell(records, { fraction: 0, minCash: due });
-  assert.deepEqual([early.cash, early.paidOut, early.left], [due, due, { holdings: ["1"], moves: 0 }]);
+  assert.deepEqual(
+    [early.cash, early.paidOut, early.left],
+    [due, due, { holdings: ["1"], moves: 0 }],
+  );
   assert.equal((await market.sell(records, { fraction: 0 })).cash, 0);
   assert.equal((await market.position(records)).due, 0);
   const rest = await calc("payout", { records, outcomes });
-  assert.deepEqual([micros(rest.payout), micros(rest.paidIn)], [micros(whole.payout - due), micros(whole.paidIn - due)]);
-  for (const wrong of [[records[0], records[0]], [...records.slice(0, 4), records[3]], records.slice(1)]) {
+  assert.deepEqual(
+    [micros(rest.payout), micros(rest.paidIn)],
+    [micros(whole.payout - due), micros(whole.paidIn - due)],
+  );
+  for (const wrong of [
+    [records[0], records[0]],
+    [...records.slice(0, 4), records[3]],
+    records.slice(1),
+  ]) {
     await assert.rejects(calc("payout", { records: wrong, outcomes }), { field: "records" });
   }
 });
@@ -90,17 +132,24 @@ test("N/A needs a price, and several prices need the state, whose payouts are th
   const pay = (body) => calc("payout", { records, ...body });
   await assert.rejects(pay({ outcomes: ["NA", "YES", "NO", "NO"] }), { field: "outcomes[0]" });
   const [ifYes, ifNo, priced] = await Promise.all(
-    ["YES", "NO", { probability: 0.3 }].map((first) => pay({ outcomes: [first, "YES", "NO", "NO"] })),
+    ["YES", "NO", { probability: 0.3 }].map((first) =>
+      pay({ outcomes: [first, "YES", "NO", "NO"] }),
+    ),
   );
   assertNear(priced.payout, 0.3 * ifYes.payout + 0.7 * ifNo.payout, 3e-6);
 
   const outcomes = [{ probability: 0.3 }, { probability: 0.9 }, "NO", "NO"];
   await assert.rejects(pay({ outcomes }), { field: "state" });
   await assert.rejects(pay({ state: market.state }), { field: "state" });
-  const { state } = await calc("state", { state: market.state, changes: outcomes.map((outcome, i) => final(i, outcome)) });
+  const { state } = await calc("state", {
+    state: market.state,
+    changes: outcomes.map((outcome, i) => final(i, outcome)),
+  });
   const paid = await pay({ state });
   assert.deepEqual(await pay({ state, outcomes: ["NA", ...outcomes.slice(1)] }), paid);
-  await assert.rejects(pay({ state, outcomes: ["YES", ...outcomes.slice(1)] }), { field: "outcomes[0]" });
+  await assert.rejects(pay({ state, outcomes: ["YES", ...outcomes.slice(1)] }), {
+    field: "outcomes[0]",
+  });
   await settle(creator, listed, outcomes);
   assert.equal(micros(await trader.balance()), micros(1000 + paid.payout - paid.paidIn));
 
@@ -112,7 +161,13 @@ test("N/A needs a price, and several prices need the state, whose payouts are th
 test("a position's records from the exchange hold its shares and its moves", async () => {
   const [creator, trader] = [await server.signUp(), await server.signUp()];
   const market = await openMarket(creator);
-  for (const move of [buy(0, "YES", 3), drag(0.6), buy(2, "NO", 4), buy(2, "YES", 1), buy(3, "YES", 1)]) {
+  for (const move of [
+    buy(0, "YES", 3),
+    drag(0.6),
+    buy(2, "NO", 4),
+    buy(2, "YES", 1),
+    buy(3, "YES", 1),
+  ]) {
     await bet(trader, market, move);
   }
   await sell(trader, market, { fraction: 0.25 });
@@ -125,8 +180,14 @@ test("a position's records from the exchange hold its shares and its moves", asy
   const [kept, held] = [await calc("position", { state, records }), await position()];
   assert.ok(complete);
   assert.equal(kept.paidIn, held.paidIn);
-  assert.deepEqual(kept.holdings, held.holdings.map(({ questionTitle, ...holding }) => (assert.ok(questionTitle), holding)));
-  assert.deepEqual(kept.moves.map(({ share, value }) => [share, value]), [[0.75, held.moves[0].value]]);
+  assert.deepEqual(
+    kept.holdings,
+    held.holdings.map(({ questionTitle, ...holding }) => (assert.ok(questionTitle), holding)),
+  );
+  assert.deepEqual(
+    kept.moves.map(({ share, value }) => [share, value]),
+    [[0.75, held.moves[0].value]],
+  );
   assert.equal(kept.saleCash, held.prospects.saleCash);
   const outcomes = ["YES", "NO", "NO"];
   const { payout } = await calc("payout", { records, outcomes: [...outcomes, "NA"] });
@@ -146,7 +207,10 @@ for (const [family, { state, records: kept, payouts, leftOut }] of Object.entrie
     if (leftOut) {
       const changes = leftOut.outcomes.map((outcome, i) => final(i, outcome)).slice(1);
       const last = await calc("state", { state: leftOut.state, changes });
-      assert.equal((await calc("payout", { records: kept, state: last.state })).payout, leftOut.payout);
+      assert.equal(
+        (await calc("payout", { records: kept, state: last.state })).payout,
+        leftOut.payout,
+      );
     }
 
     const market = await keepMarket({ state });

@@ -110,7 +110,7 @@ for (const [name, { terms, moves, given, outcomes }] of Object.entries(families)
     for (const [who, move] of [
       [trader, moves[0]],
       [other, moves[1]],
-      [trader, news],
+      [trader, { ...news, probability: 0.9 }],
     ]) {
       const { version, ...placed } = await bet(who, market, move, { detail: "prices", slip: true });
       const { record, state, ...quoted } = await calc("quote", {
@@ -137,7 +137,11 @@ for (const [name, { terms, moves, given, outcomes }] of Object.entries(families)
       );
     }
     const { paidIn, prospects, ...held } = await trader.get(`${market.path}/position`);
-    const { holdings, moves: unsold, ...totals } = await calc("position", { ...kept, liquidity, records });
+    const {
+      holdings,
+      moves: unsold,
+      ...totals
+    } = await calc("position", { ...kept, liquidity, records });
     assert.deepEqual(totals, { paidIn, due: 0, ...prospects });
     const worth = (items) => items.map(({ shares, cost, value }) => [shares, cost, value]);
     assert.deepEqual(worth([...holdings, ...unsold]), worth([...held.holdings, ...held.moves]));

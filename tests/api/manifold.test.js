@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
 
 import {
   assertNear,
@@ -32,10 +33,12 @@ async function mirror(t, source, answer, change = (offer) => offer) {
   const market = await openMarket(creator, { indicators: [indicator], liquidity: 1 });
   const path = `/v1/questions/${market.questions[0]}`;
   t.after(() =>
-    resolve(creator, market.questions[0], "NA").then(() => server.admin.post(`${path}/finalize`)),
+    resolve(server.admin, market.questions[0], "NA").then(() =>
+      server.admin.post(`${path}/finalize`),
+    ),
   );
   const becomes = (field, value) =>
-    eventually(async () => (await creator.get(path))[field] === value);
+    eventually(async () => isDeepStrictEqual((await creator.get(path))[field], value));
   const seen = async () => (await creator.get(`${market.path}/sources`)).items[0];
   return { ...market, becomes, seen };
 }
@@ -87,11 +90,11 @@ test("a yes/no market opens at its price, shows the current one, and follows its
   for (const [resolution, outcome] of [
     ["NO", "NO"],
     [undefined, undefined],
-    ["MKT", "NA"],
+    ["MKT", { probability: 0.62 }],
     ["YES", "YES"],
     ["CANCEL", "NA"],
   ]) {
-    Object.assign(source, { resolution, resolutionProbability: 0.35 });
+    Object.assign(source, { resolution, resolutionProbability: 0.6204 });
     await market.becomes("outcome", outcome);
   }
 });
@@ -114,6 +117,8 @@ test("an answer resolves by the winner's id, or by itself", async (t) => {
   race.resolution = "CHOOSE_MULTIPLE";
   Object.assign(list, { resolution: "MKT" }).answers[0].resolution = "YES";
   await red.becomes("outcome", "YES");
+  Object.assign(list.answers[0], { resolution: "MKT", resolutionProbability: 0.8 });
+  await red.becomes("outcome", { probability: 0.8 });
   await green.becomes("status", "closed");
   assert.equal((await green.seen()).needsResolver, true);
   race.resolution = "answer2";

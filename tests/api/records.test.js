@@ -53,7 +53,11 @@ test("the ledger and the list of bets account for the balance", async () => {
 
 test("an exported sheet runs no formula", async () => {
   const history = (await trader.get(`${market.path}/history/export`)).split("\r\n");
-  assert.equal(history[0], `"version","time","mean","sd","'=1+1","'@a, ""b""","' -2","Zoë next",` + `"kind","accountId","questionId","amount","answer","from","to","shares","orderId"`);
+  assert.equal(
+    history[0],
+    `"version","time","mean","sd","'=1+1","'@a, ""b""","' -2","Zoë next",` +
+      `"kind","accountId","questionId","amount","answer","from","to","shares","orderId"`,
+  );
   assert.equal(history.length, 1104);
   assert.deepEqual(history.at(-2).split(",").slice(2, 8).map(Number), [
     last.latent.mean,
@@ -62,7 +66,11 @@ test("an exported sheet runs no formula", async () => {
   ]);
   const [, newest] = (await trader.get("/v1/me/bets/export")).split("\r\n");
   assert.match(newest, /^\d{4}-\d\d-\d\dT[\d:.]+Z,/);
-  assert.ok(newest.endsWith(`,"${market.id}","'+SUM(A1)",1102,"news","'=1+1",${last.stake},,"YES",,,${last.shares},""`));
+  assert.ok(
+    newest.endsWith(
+      `,"${market.id}","'+SUM(A1)",1102,"news","'=1+1",${last.stake},,"YES",,,${last.shares},""`,
+    ),
+  );
 });
 
 test("a standing order reserves its budget, moves the market back, and returns the rest", async () => {

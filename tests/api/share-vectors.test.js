@@ -3,7 +3,16 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { assertNear, bet, micros, openMarket, resolve, sell, settle, sharedApi } from "./harness.js";
+import {
+  assertNear,
+  bet,
+  micros,
+  openMarket,
+  resolve,
+  sell,
+  settle,
+  sharedApi,
+} from "./harness.js";
 
 const stories = JSON.parse(readFileSync(new URL("../share-vectors.json", import.meta.url)));
 const server = await sharedApi({ admin: true, grace: 3600, grant: 10_000 });
@@ -12,8 +21,10 @@ const calc = (route, body) => server.anonymous.post(`/v1/calc/${route}`, body);
 const liquidity = 100;
 // Per unit of liquidity. Shares are whole millionths, and charges have a margin.
 const tolerance = 3e-7;
-const assertAmount = (actual, perUnit, what) => assertNear(actual / liquidity, perUnit, tolerance, what);
-const outcomeOf = (given) => (typeof given === "number" ? { probability: given } : given ? "YES" : "NO");
+const assertAmount = (actual, perUnit, what) =>
+  assertNear(actual / liquidity, perUnit, tolerance, what);
+const outcomeOf = (given) =>
+  typeof given === "number" ? { probability: given } : given ? "YES" : "NO";
 
 function assertShows({ latent, indicators }, expected) {
   assertNear(latent.mean, expected.latent[0], tolerance);
@@ -26,7 +37,11 @@ function assertShows({ latent, indicators }, expected) {
 
 for (const story of stories) {
   test(`a market of ${story.indicators.length}`, async () => {
-    const indicators = story.indicators.map(([probability, loading], i) => ({ title: `Q${i}`, probability, loading }));
+    const indicators = story.indicators.map(([probability, loading], i) => ({
+      title: `Q${i}`,
+      probability,
+      loading,
+    }));
     const market = await openMarket(creator, { liquidity, indicators });
     const opened = await calc("state", { indicators, liquidity });
     let { state } = opened;
@@ -40,10 +55,14 @@ for (const story of stories) {
       const { kind, index } = move;
       if (kind === "answer" || kind === "finalize") {
         const question = market.questions[index];
-        if (kind === "answer") await resolve(creator, question, (outcomes[index] = outcomeOf(outcome)));
+        if (kind === "answer")
+          await resolve(creator, question, (outcomes[index] = outcomeOf(outcome)));
         else await server.admin.post(`/v1/questions/${question}/finalize`);
         const status = kind === "answer" ? "provisional" : "final";
-        ({ state } = await calc("state", { state, changes: [{ index, status, outcome: outcomes[index] }] }));
+        ({ state } = await calc("state", {
+          state,
+          changes: [{ index, status, outcome: outcomes[index] }],
+        }));
       } else if (kind === "sell") {
         const account = accounts.get(of);
         const sold = await sell(account.trader, market);
@@ -54,13 +73,18 @@ for (const story of stories) {
         account.records.push(kept.record);
         account.payoff += payoff;
       } else {
-        if (kind === "buy") Object.assign(move, { answer: outcomeOf(yes), amount: move.amount * liquidity });
+        if (kind === "buy")
+          Object.assign(move, { answer: outcomeOf(yes), amount: move.amount * liquidity });
         const trader = await server.signUp();
         const placed = await bet(trader, market, move);
         const kept = await calc("quote", { state, move });
         assertAmount(placed.stake, stake, `the stake of step ${number}`);
-        if (shares) assertAmount((placed.answer === "YES" ? 1 : -1) * placed.shares, shares, "the shares");
-        assert.deepEqual([kept.stake, kept.shares, kept.surcharge], [placed.stake, placed.shares, placed.surcharge]);
+        if (shares)
+          assertAmount((placed.answer === "YES" ? 1 : -1) * placed.shares, shares, "the shares");
+        assert.deepEqual(
+          [kept.stake, kept.shares, kept.surcharge],
+          [placed.stake, placed.shares, placed.surcharge],
+        );
         state = kept.state;
         accounts.set(number, { trader, records: [kept.record], payoff });
       }

@@ -201,7 +201,11 @@ test("orders that pull against each other through the latent spend little on a s
 test("a bet against a provisional answer shows its surcharge, and a second correction takes an admin", async () => {
   const trader = traders.pop();
   const market = await openMarket(creator, {
-    indicators: [0.3, 0.7, 0.5].map((probability, i) => ({ title: `Q${i}`, probability, loading: 0.95 })),
+    indicators: [0.3, 0.7, 0.5].map((probability, i) => ({
+      title: `Q${i}`,
+      probability,
+      loading: 0.95,
+    })),
   });
   const [question] = market.questions;
   assert.equal((await resolve(creator, question, "YES")).corrected, undefined);

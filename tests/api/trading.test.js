@@ -167,7 +167,7 @@ test("selling half and then all leaves no dust and no opposite position", async 
   assert.deepEqual([again.cash, again.sold, again.version], [0, 0, sold.version]);
 });
 
-test("a sale after the liquidity was raised returns the stake", async () => {
+test("a sale after the liquidity was raised returns the stake and its profit", async () => {
   const trader = traders.pop();
   const market = await openMarket(creator, { indicators: lone });
   const { stake } = await bet(trader, market, price(market, 0.8));
@@ -178,7 +178,9 @@ test("a sale after the liquidity was raised returns the stake", async () => {
   assertNear(depositDue, 90 * Math.log(5), 2e-6);
   assert.equal((await creator.post(`${market.path}/liquidity`, { liquidity: 90 })).liquidity, 100);
   const sold = await sell(trader, market);
-  assertNear(sold.cash, stake, 2e-6);
+  // The two legs then pay least on YES, and that profit comes at once.
+  const profit = 10 * Math.log(0.8 / 0.5) + 100 * Math.log(prices(sold)[0] / 0.8);
+  assertNear(sold.cash, stake + profit, 3e-6);
   // A tenth of the move is undone, which leaves Φ(0.9 · 0.841621).
   assertNear(prices(sold)[0], 0.775613, 1e-6);
   assert.equal((await trader.get(`${market.path}/position`)).prospects.sellable, false);

@@ -42,8 +42,7 @@ for (const vector of vectors) {
     const market = await openMarket(creator, { liquidity, indicators });
     const opened = await calc("state", { indicators, liquidity });
     let { state } = opened;
-    const room = indicators.length > 1 ? 2 : 0;
-    assertNear(market.deposit, liquidity * (vector.subsidy + room), rounding);
+    assertNear(market.deposit, liquidity * vector.subsidy, rounding);
     assert.equal(opened.deposit, market.deposit);
     const { points } = await creator.get(`${market.path}/signal-to-noise`);
     for (const [z, ratio] of Object.entries(vector.signalToNoiseAtZ)) {

@@ -48,7 +48,9 @@ test("cmake --install gives the exchange and find_package(Lavex)", { skip }, asy
   assert.ok(Math.abs(shares - 100 * Math.log1p(Math.expm1(0.2) / 0.6554217416)) < 1e-4);
   assert.equal(winnings, shares);
   // P(all YES) is 0.290799 by Sheppard, and after the drag the integral of Φ((4z + 2) / 3)³ φ(z).
-  assert.ok(Math.abs(payout - stake - 100 * Math.log(0.4548248439 / (1 / 2 - 3 * leastLikely))) < 1e-5);
+  assert.ok(
+    Math.abs(payout - stake - 100 * Math.log(0.4548248439 / (1 / 2 - 3 * leastLikely))) < 1e-5,
+  );
 });
 
 test("the Debian package names its dependencies, and serves", { skip }, async (t) => {
