@@ -6,12 +6,19 @@
 namespace lavex::api {
 namespace {
 
+// Moves the subject on by the body's bet, if it has one.
+void supposeBet(const json::Value& body, const Market& market, Subject& subject) {
+  if (body.find("move")) subject.state = priceBet(market, readBet(body, subject)).after;
+}
+
 void analyse(Call& call, const Analysis& analysis) {
   call.withMarket([&call, &analysis](const MarketPtr& market) {
     call.compute([&call, &analysis, market] {
-      const Subject subject(*market);
-      call.reply(
-          call.decode([&](const json::Value& body) { return analysis.read(body, subject); }));
+      Subject subject(*market);
+      call.reply(call.decode([&](const json::Value& body) {
+        if (analysis.takesInput) supposeBet(body, *market, subject);
+        return analysis.read(body, subject);
+      }));
     });
   });
 }
@@ -20,11 +27,10 @@ void getHeadlines(Call& call) {
   call.withMarket([&call](const MarketPtr& market) {
     call.compute([&call, market] {
       Subject subject(*market);
-      const std::optional<PlaceBet> bet = call.decode([&](const json::Value& body) {
-        return body.find("move") ? std::optional(readBet(body, subject)) : std::nullopt;
-      });
-      if (bet) subject.state = priceBet(*market, *bet).after;
-      call.reply([&](json::Writer& out) { writeHeadlines(out, subject); });
+      call.reply(call.decode([&](const json::Value& body) {
+        supposeBet(body, *market, subject);
+        return Report([&](json::Writer& out) { writeHeadlines(out, subject); });
+      }));
     });
   });
 }

@@ -29,7 +29,12 @@ paths:
       security: []
       parameters: [{ $ref: "#/components/parameters/id" }]
       requestBody:
-        content: { application/json: { schema: { $ref: "#/components/schemas/FuturesRequest" } } }
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/FuturesRequest"
+                - $ref: "#/components/schemas/SupposedBet"
       responses:
         "200":
           description: The same seed gives the same futures.
@@ -43,7 +48,12 @@ paths:
       parameters: [{ $ref: "#/components/parameters/id" }]
       requestBody:
         required: true
-        content: { application/json: { schema: { $ref: "#/components/schemas/WhatIfRequest" } } }
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/WhatIfRequest"
+                - $ref: "#/components/schemas/SupposedBet"
       responses:
         "200":
           description: The market as it would be.
@@ -58,7 +68,11 @@ paths:
       requestBody:
         required: true
         content:
-          application/json: { schema: { $ref: "#/components/schemas/ConditionalRequest" } }
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/ConditionalRequest"
+                - $ref: "#/components/schemas/SupposedBet"
       responses:
         "200":
           description: The condition's probability, and each price given it and given its opposite.
@@ -71,7 +85,12 @@ paths:
       security: []
       parameters: [{ $ref: "#/components/parameters/id" }]
       requestBody:
-        content: { application/json: { schema: { $ref: "#/components/schemas/TotalRequest" } } }
+        content:
+          application/json:
+            schema:
+              allOf:
+                - $ref: "#/components/schemas/TotalRequest"
+                - $ref: "#/components/schemas/SupposedBet"
       responses:
         "200":
           description: The distribution.
@@ -84,15 +103,7 @@ paths:
       security: []
       parameters: [{ $ref: "#/components/parameters/id" }]
       requestBody:
-        content:
-          application/json:
-            schema:
-              type: object
-              description: A bet to suppose, if any. It is not placed.
-              properties:
-                move: { $ref: "#/components/schemas/Move" }
-                budget: { $ref: "#/components/schemas/Credits" }
-                maxStake: { $ref: "#/components/schemas/Credits" }
+        content: { application/json: { schema: { $ref: "#/components/schemas/SupposedBet" } } }
       responses:
         "200":
           description: What a market's page shows under its latent.
@@ -100,6 +111,13 @@ paths:
 
 components:
   schemas:
+    SupposedBet:
+      type: object
+      description: With a `move`, the answer is for the market as that bet would leave it. It is not placed.
+      properties:
+        move: { $ref: "#/components/schemas/Move" }
+        budget: { $ref: "#/components/schemas/Credits" }
+        maxStake: { $ref: "#/components/schemas/Credits" }
     Headlines:
       type: object
       required: [regions]

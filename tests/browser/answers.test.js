@@ -27,7 +27,7 @@ test("a trader sees what was said at the time, and the creator that an admin's a
     await page.goto("/notifications");
     await shown(page, "“NOT A?” was resolved: NO.");
     await shown(page, "The answer to “NOT A?” was corrected from NO to YES. If that is wrong");
-    await shown(page, "The answer Cancelled to “NOT A?” was withdrawn.");
+    await shown(page, "The answer N/A to “NOT A?” was withdrawn.");
     assert.equal(await page.getByText("If that is wrong").count(), 1);
     await page.getByRole("link", { name: "“A?” was reworded to “NOT A?”" }).click();
     await shown(card(page, "Recent bets"), "moved “A?” (since reworded) from 50% to 80%");
@@ -63,4 +63,36 @@ test("a date is resolved as not by the end of its range", async () => {
     await shown(page.locator(".badge"), /Not by .*11.* 2031/);
   });
   assert.equal((await creator.get(`/v1/questions/${questionId}`)).outcome, "ABOVE");
+});
+
+test("a creator corrects an answer once, and is told that a second time takes an admin", async () => {
+  const [{ questionId }] = (await open({ title: "B?", probability: 0.5 })).indicators;
+  await creator.post(`/v1/questions/${questionId}/resolve`, { outcome: "YES" });
+  await visit({ account: creator }, async (page) => {
+    await page.goto(`/questions/${questionId}`);
+    await button(page, "Correct").click();
+    await field(page, "Cancel it (N/A)").check();
+    await shown(page.getByRole("dialog"), "Only an admin can change it again.");
+    await button(page, "Confirm the answer").click();
+    await shown(page, "It has been corrected once");
+    await shown(page, "Shares will be paid at last week’s average price");
+    assert.equal(await page.getByRole("button", { name: /Correct|Withdraw/ }).count(), 0);
+  });
+});
+
+test("a bet far against an answer that is not final shows its surcharge", async () => {
+  const { id, indicators } = await creator.post("/v1/markets", {
+    title: "Twins",
+    liquidity: 20,
+    indicators: ["C?", "D?"].map((title) => ({ title, probability: 0.5, loading: 0.98 })),
+  });
+  await creator.post(`/v1/questions/${indicators[0].questionId}/resolve`, { outcome: "YES" });
+  const move = { kind: "buy", index: 1, answer: "NO", amount: 100 };
+  const { surcharge } = await trader.post(`/v1/markets/${id}/bets`, { move, dryRun: true });
+  await visit({ account: trader }, async (page) => {
+    await page.goto(`/markets/${id}`);
+    await button(page, "No: D?").click();
+    await button(page, "100").click();
+    await shown(card(page, "Your bet"), `${surcharge.toFixed(2)} of the cost is a surcharge`);
+  });
 });

@@ -39,7 +39,7 @@ test("an open sale keeps its figure, and paying in is a step of its own", () =>
     await bet(account, market, curveAt(0.3));
     const quote = () => account.post(`${market.api}/sell`, { dryRun: true, minCash: -1e6 });
     const seen = await quote();
-    await page.getByRole("button", { name: /^Sell/ }).click();
+    await button(page, "Sell drags").click();
     const dialog = page.getByRole("dialog");
     await shown(dialog, "You get now");
 
@@ -144,15 +144,51 @@ test("a page that has not heard of a move does not bet against it", () =>
     assert.equal(await account.balance(), 1000);
   }));
 
+test("a purchase takes a better price unasked, and then holds on to that one", () =>
+  onMarket(probit, {}, async (page, market) => {
+    const slip = card(page, "Your bet");
+    await button(page, "Yes: Rain?").click();
+    await shown(slip, "from 40%");
+    await bet(market.creator, market, { kind: "price", index: 0, probability: 0.2 });
+    await shown(slip, "from 20%");
+    assert.ok(await button(page, "Place bet").isEnabled());
+    await bet(market.creator, market, { kind: "price", index: 0, probability: 0.3 });
+    await shown(slip, "The market moved");
+    assert.ok(await button(page, "Place bet").isDisabled());
+  }));
+
+test("shares are not bought of a question that is reworded as the button is pressed", () =>
+  onMarket(probit, {}, async (page, market, account) => {
+    const path = `/v1/questions/${market.indicators[0].questionId}`;
+    await button(page, "Yes: Rain?").click();
+    await justBefore(page, "**/bets", () => market.creator.patch(path, { title: "No rain?" }));
+    await button(page, "Place bet").click();
+    await shown(card(page, "Your bet"), "The question has changed");
+    assert.equal(await account.balance(), 1000);
+  }));
+
+test("shares are not sold for less than was shown", () =>
+  onMarket(probit, {}, async (page, market, account) => {
+    await bet(account, market, { kind: "buy", index: 0, answer: "YES", amount: 20 });
+    const before = await account.balance();
+    await button(page, "Sell: Rain?").click();
+    await justBefore(page, "**/sell", () =>
+      bet(market.creator, market, { kind: "buy", index: 0, answer: "NO", amount: 10 }),
+    );
+    await button(page, "Confirm sale").click();
+    await shown(page.getByRole("dialog"), "You would now get");
+    assert.equal(await account.balance(), before);
+  }));
+
 test("an order whose mark is passed says so, before and after it is placed", () =>
   onMarket(probit, {}, async (page, market) => {
     await button(page, "New order").click();
     const dialog = page.getByRole("dialog");
-    await field(dialog, "Whenever").selectOption("Rain?");
-    await dialog.getByLabel("This mark").fill("35");
+    await field(dialog, "An order on").selectOption("Rain?");
+    await dialog.getByLabel("Highest price").fill("35");
     assert.ok(await button(dialog, "Place the order").isEnabled());
     await bet(market.creator, market, { kind: "price", index: 0, probability: 0.3 });
-    await shown(dialog, "already below your mark, at 30%");
+    await shown(dialog, "YES is already below your price, at 30%");
     assert.ok(await button(dialog, "Place the order").isDisabled());
 
     await field(dialog, "Bet at once").check();

@@ -184,7 +184,7 @@ for (const [order, family] of FAMILIES.entries()) {
       const rain = card(page, "Your questions").getByRole("listitem").first();
       for (const [verb, answer, badge] of [
         ["Resolve", "Yes", "YES"],
-        ["Correct", "Cancel it (N/A)", "Cancelled"],
+        ["Correct", "Cancel it (N/A)", "N/A"],
       ]) {
         await hand.press(button(rain, verb));
         await hand.press(field(dialog, answer));

@@ -74,7 +74,7 @@ for (const family of FAMILIES) {
         await betThreeWays(page, hand, family, market);
 
         const before = await account.balance();
-        await hand.press(page.getByRole("button", { name: /^Sell/ }));
+        await hand.press(button(page, "Sell all"));
         await hand.press(field(page, "Half"));
         await hand.press(button(page, "Confirm sale"));
         await shown(page, "Sold.");
@@ -109,7 +109,7 @@ test("“only this question” leaves the others, and a typed chance is the fill
   onMarket(probit, {}, async (page, market) => {
     await page.getByRole("button", { name: /^Wind\?/ }).click();
     await field(page, "Or type it").fill("95");
-    await shown(card(page, "Your bet"), "a right call can still lose");
+    await shown(card(page, "Your bet"), /credits wins .* if YES/);
     await page.getByLabel("Only this question").check();
     await placeBet(page);
     const prices = (await market.read()).indicators.map(({ probability }) =>
@@ -199,7 +199,7 @@ test("selling half and then all of an odd amount leaves nothing", () =>
     await field(page, "Amount").fill("1.012345");
     await placeBet(page);
     for (const part of ["Half", "All"]) {
-      await page.getByRole("button", { name: /^Sell/ }).click();
+      await button(page, "Sell all").click();
       await field(page, part).check();
       await button(page, "Confirm sale").click();
       await page.getByRole("dialog").waitFor({ state: "detached" });
@@ -214,10 +214,10 @@ test("the slip says when the market has moved, and when it has closed", () =>
     await button(page, "Yes: Rain?").click();
     await shown(card(page, "Your bet"), "from 40%");
     await market.creator.post(`${market.api}/bets`, {
-      move: { kind: "price", index: 0, probability: 0.3 },
+      move: { kind: "price", index: 0, probability: 0.5 },
     });
     await shown(card(page, "Your bet"), "The market moved");
-    await shown(card(page, "Your bet"), "from 30%");
+    await shown(card(page, "Your bet"), "from 50%");
     await button(page, "Use the new figures").click();
 
     // The close arrives after the press, as it would for a page that had not heard of it yet.
@@ -231,9 +231,9 @@ test("the slip says when the market has moved, and when it has closed", () =>
     assert.equal(await account.balance(), 1000);
   }));
 
-test("a bet that someone beats to it goes through only if next to nothing changed", () =>
+test("a purchase that someone beats to it goes through only if it wins about as much", () =>
   onMarket(probit, {}, async (page, market, account) => {
-    const rivals = [0.2, 0.2001, 0.2002];
+    const rivals = [0.6, 0.6001, 0.6002, 0.6003];
     await page.route("**/bets", async (route) => {
       if (!route.request().postDataJSON().dryRun && rivals.length > 0) {
         await market.creator.post(`${market.api}/bets`, {
@@ -246,8 +246,8 @@ test("a bet that someone beats to it goes through only if next to nothing change
     await button(page, "Place bet").click();
     await shown(card(page, "Your bet"), "Someone else bet first");
     assert.equal(await account.balance(), 1000);
-    await shown(card(page, "Your bet"), "from 20%");
+    await shown(card(page, "Your bet"), "from 60%");
     await button(page, "Use the new figures").click();
     await placeBet(page);
-    await shown(page, "You staked 25 credits. The market had moved a little.");
+    await shown(page, /20 credits wins .* if YES. The market had moved a little./);
   }));

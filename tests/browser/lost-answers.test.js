@@ -53,8 +53,8 @@ for (const [name, loss] of Object.entries(LOSSES)) {
       await pressYes(page);
       await shown(page, "No answer yet");
       assert.equal(await page.getByText(/Not placed|The market moved/).count(), 0);
-      await shown(page, "Bet placed. You staked 25 credits.");
-      assertSpent(await spent(), 25);
+      await shown(page, "Bet placed. 20 credits wins");
+      assertSpent(await spent(), 20);
       assertOneKey(link, 4);
     }));
 }
@@ -68,12 +68,29 @@ test("half is sold once", () =>
       dryRun: true,
     });
     link.lose(`POST ${market.api}/sell`, cutShort);
-    await page.getByRole("button", { name: /^Sell/ }).click();
+    await button(page, "Sell: Rain?").click();
     await field(page, "Half").check();
     await button(page, "Confirm sale").click();
     await shown(page, "Sold.");
-    assertSpent(await spent(), 25 - cash);
+    assertSpent(await spent(), 20 - cash);
     assertOneKey(link, 2);
+  }));
+
+test("a holding that is sold while every answer is lost is not said to be unsold", () =>
+  overLink(async ({ page, market, link, spent }) => {
+    await button(page, "Yes: Rain?").click();
+    await placeBet(page);
+    link.lose(`POST ${market.api}/sell`, ...everyTry);
+    await button(page, "Sell: Rain?").click();
+    await button(page, "Confirm sale").click();
+    const dialog = page.getByRole("dialog");
+    await shown(dialog, "may have gone through");
+    assert.equal(await dialog.getByText("The market moved").count(), 0);
+    assert.equal(await dialog.getByRole("alert").count(), 0);
+    await button(dialog, "Try again").click();
+    await shown(page, "Sold. You got 20 credits.");
+    assertSpent(await spent(), 0);
+    assertOneKey(link, 8);
   }));
 
 test("an order is placed once and cancelled, and the same order can then be placed anew", () =>
@@ -151,11 +168,11 @@ test("after a reload, a bet with new figures is not added to an unconfirmed one"
     await page.reload();
     await pressYes(page);
     await shown(page, "Your earlier try did go through");
-    assertSpent(await spent(), 25);
+    assertSpent(await spent(), 20);
 
     await pressYes(page);
     await shown(page, "Bet placed.");
-    assertSpent(await spent(), 50);
+    assertSpent(await spent(), 40);
   }));
 
 test("when every try is lost, the page says that it does not know, and finds out later", () =>
@@ -165,8 +182,8 @@ test("when every try is lost, the page says that it does not know, and finds out
     await shown(card(page, "Your bet"), "may have gone through");
     assert.equal(await page.getByText("Not placed").count(), 0);
     await button(page, "Try again").click();
-    await shown(page, "Bet placed. You staked 25 credits.");
-    assertSpent(await spent(), 25);
+    await shown(page, "Bet placed. 20 credits wins");
+    assertSpent(await spent(), 20);
     assertOneKey(link, 8);
   }));
 

@@ -59,7 +59,7 @@ test("a standing order shows, fills, is exported and is cancelled", async () => 
     await button(page, "New order").click();
     await page.getByLabel("This mark").fill("-0.1");
     await button(page, "Place the order").click();
-    await shown(card(page, "Standing orders"), "holds the curve at −0.10 or more");
+    await shown(card(page, "Orders"), "holds the curve at −0.10 or more");
     await market.creator.post(`${market.api}/bets`, {
       move: { kind: "latent", mean: -0.4, sd: 1 },
     });
@@ -91,6 +91,6 @@ test("a Manifold question opens at its price, shows beside ours and resolves wit
     const link = page.getByRole("link", { name: "On Manifold: 20%" });
     assert.equal(await link.getAttribute("href"), ferry.url);
     Object.assign(ferry, { isResolved: true, resolution: "CANCEL", resolutionTime: Date.now() });
-    await shown(page.locator(".verdict"), "Cancelled");
+    await shown(page.locator(".verdict"), "N/A");
   });
 });

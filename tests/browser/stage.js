@@ -31,10 +31,21 @@ export async function openStage({ flags = [], ...options } = {}) {
 export async function placeBet(page, hand = mouse) {
   const slip = card(page, "Your bet");
   const place = button(slip, "Place bet");
-  await slip.locator(".lines:not(:has(.lagging))").waitFor();
+  await slip.locator(":is(.lines, .winnings):not(:has(.lagging)) [data-stake]").waitFor();
   await place.and(page.locator("[aria-disabled=false]")).waitFor();
   const stake = Number(await slip.locator("[data-stake]").textContent());
   await hand.press(place);
   await slip.waitFor({ state: "detached" });
   return stake;
+}
+
+/** Confirms the sale in the open dialog, and returns the cash that it showed. */
+export async function confirmSale(page, hand = mouse) {
+  const dialog = page.getByRole("dialog");
+  const confirm = button(dialog, "Confirm sale");
+  await confirm.and(page.locator(":enabled")).waitFor();
+  const cash = Number(await dialog.locator("[data-cash]").textContent());
+  await hand.press(confirm);
+  await dialog.waitFor({ state: "detached" });
+  return cash;
 }

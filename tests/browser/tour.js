@@ -25,6 +25,18 @@ async function trade(server, trader, { conflict, scenarios, defence, dates }) {
     await bet(who, scenarios, { kind: "weights", weights: [0.2, 0.5 - mean / 4, 0.3 + mean / 4] });
   }
   await bet(others[0], defence, { kind: "news", index: 1, probability: 0.9 }, 20);
+  const buy = (who, market, index, answer, amount) =>
+    bet(who, market, { kind: "buy", index, answer, amount });
+  await buy(trader, defence, 0, "YES", 20);
+  await buy(trader, defence, 2, "NO", 35);
+  await buy(others[1], defence, 0, "YES", 30);
+  await buy(trader, dates, 0, { to: dates.indicators[0].range.median }, 15);
+  await trader.post(`/v1/markets/${defence.id}/orders`, {
+    questionId: defence.indicators[1].questionId,
+    when: "above",
+    threshold: 0.95,
+    budget: 30,
+  });
   await trader.post(`/v1/markets/${defence.id}/orders`, {
     when: "below",
     threshold: -0.2,
@@ -63,7 +75,7 @@ async function openElection(creator, [first, second], title, answered) {
   });
   for (const [index, { questionId }] of market.indicators.slice(0, answered).entries()) {
     await creator.post(`/v1/questions/${questionId}/resolve`, {
-      outcome: ["YES", "NO", "NA"][index] ?? "YES",
+      outcome: ["YES", { probability: 0.35 }, "NA"][index] ?? "YES",
     });
   }
   return market;
@@ -102,9 +114,11 @@ async function holdTournament(organiser, members, { title, latent, indicators })
   return [cup, market];
 }
 
+const first = (page, name) => page.getByRole("button", { name }).first();
+
 const quoted = (page) =>
   card(page, "Your bet")
-    .getByText(/luck makes|a right call/)
+    .getByText(/luck makes|if you are wrong|at worst|lose the/i)
     .waitFor({ state: "attached" });
 
 /** The server needs `--examples` and no grace period. Returns the account to sign in with, and the stops. */
@@ -140,17 +154,19 @@ export async function prepareTour(server) {
   const stops = [
     ["markets", "/"],
     ["drag", at(defence), then((page) => dragByMouse(slider(page, "Where it will end up"), 50))],
+    ["yes", opened(conflict, 0), then((page) => first(page, /^Yes: /).click())],
+    ["position", at(defence), (page) => button(page, "Sell all").waitFor()],
+    ["dates", opened(dates, 0), then((page) => slider(page, "High end").press("PageUp"))],
+    ["range", at(dates), then((page) => first(page, /^(Sooner|Lower): /).click())],
     [
-      "yes",
-      opened(conflict, 0),
-      then((page) =>
-        page
-          .getByRole("button", { name: /^Yes: / })
-          .first()
-          .click(),
-      ),
+      "limit",
+      at(defence),
+      async (page) => {
+        await button(page, "New order").click();
+        await page.getByLabel("An order on").selectOption({ index: 1 });
+        await page.getByLabel("Highest price").fill("35");
+      },
     ],
-    ["dates", opened(dates, 0)],
     ["scenarios", opened(scenarios, 1), then((page) => dragByMouse(slider(page, "Victory"), 50))],
     [
       "proposal",
@@ -171,12 +187,13 @@ export async function prepareTour(server) {
     ["what-if-map", at(linked, "/if?given=War")],
     ["answered", at(own)],
     ["settled", at(past)],
-    ["sell", at(dates), (page) => page.getByRole("button", { name: /^Sell/ }).click()],
+    ["sell", at(dates), (page) => button(page, "Sell all").click()],
     ["what-if", at(conflict, `/if?given=War&suppose=${conflict.indicators[0].questionId}:YES`)],
     ["what-if-scenarios", at(scenarios, "/if")],
     ["insights", at(own, "/insights")],
     ["insights-scenarios", at(scenarios, "/insights")],
     ["history", at(own, "/history")],
+    ["history-trades", at(defence, "/history")],
     ["history-scenarios", at(scenarios, "/history")],
     ["manage", at(own, "/manage")],
     ["question", `/questions/${own.indicators[4].questionId}`],

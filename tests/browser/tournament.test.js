@@ -61,6 +61,7 @@ async function joinAndBet(page, mode, { invitation, market }, name, side) {
   await link(page, "The launch").click();
   await shown(page.locator("[data-standing]"), mode.before);
   await button(page, `${side}: Step 1?`).click();
+  await field(page, "Amount").fill("25");
   assert.equal(await placeBet(page), 25);
   await shown(page.locator("[data-standing]"), mode.after);
 

@@ -2,9 +2,10 @@ import type { JSX } from "preact";
 
 import { answer, api } from "../api/client";
 import type { Schema } from "../api/types";
-import { credits, moment, percent } from "../lib/format";
-import { CancelOrder } from "../market/orders";
-import { rangeText } from "../market/position";
+import { capitalised, count, credits, moment } from "../lib/format";
+import { CancelOrder, limitText } from "../market/orders";
+import { rangeText } from "../market/position/position-card";
+import { countText, fillText, tradeText } from "../market/trade-text";
 import { isForPoints, unitOf } from "../tournament/points";
 import { Profit } from "../ui/figures";
 import { Paged } from "../ui/paged";
@@ -23,6 +24,27 @@ function MarketLink({
 
 const dash = (amount: number | undefined): string => (amount === undefined ? "–" : credits(amount));
 
+const HOLDINGS_LISTED = 4;
+
+function Held({ holdings = [], moves = [] }: Schema<"Position">): JSX.Element {
+  const more = [
+    holdings.length > HOLDINGS_LISTED &&
+      `Shares of ${count(holdings.length - HOLDINGS_LISTED, "more question")}`,
+    moves.length > 0 && count(moves.length, "drag"),
+  ].filter(Boolean);
+  return (
+    <>
+      {holdings.slice(0, HOLDINGS_LISTED).map(({ questionId, questionTitle, ...holding }) => (
+        <small key={questionId}>
+          {capitalised(countText(holding.shares, holding.answer))} on “{questionTitle}” · cost{" "}
+          {credits(holding.cost)}, value {credits(holding.value)}
+        </small>
+      ))}
+      {more.length > 0 && <small>{more.join(" · ")}</small>}
+    </>
+  );
+}
+
 const POSITION_COLUMNS: Column<Schema<"Position">>[] = [
   {
     title: "Market",
@@ -34,6 +56,7 @@ const POSITION_COLUMNS: Column<Schema<"Position">>[] = [
             {position.tournament.title}, in its own {unitOf(position)}
           </small>
         )}
+        <Held {...position} />
         {!position.settled && Boolean(position.subsidy) && (
           <small>You put up {credits(position.subsidy ?? 0)} for it</small>
         )}
@@ -75,17 +98,34 @@ const REASONS: Partial<Record<Schema<"LedgerEntry">["reason"], string>> = {
   stake: "Stake",
   sale: "Sale",
   payout: "Payout",
-  order: "Standing order",
   refund: "Deposit returned",
 };
+
+function entryText(entry: Schema<"LedgerEntry">): string {
+  const { reason, amount, kind, cost, completeSets, questions = [] } = entry;
+  if (kind) {
+    const budget = cost === undefined ? "" : `, for ${credits(cost)} of its budget`;
+    const sets = completeSets
+      ? `. ${credits(completeSets)} came back at once, for shares of every answer`
+      : "";
+    return capitalised(tradeText(entry)) + fillText(entry) + budget + sets;
+  }
+  const [first] = questions;
+  if (first) {
+    const paid = questions.length > 1 ? count(questions.length, "question") : `“${first.title}”`;
+    return `Payout for shares of ${paid}`;
+  }
+  if (reason === "order") return amount < 0 ? "Set aside for an order" : "Back from an order";
+  return REASONS[reason] ?? reason;
+}
 
 const LEDGER_COLUMNS: Column<Schema<"LedgerEntry">>[] = [
   {
     title: "What",
-    cell: ({ reason, at }) => (
+    cell: (entry) => (
       <>
-        {REASONS[reason] ?? reason}
-        <small>{moment(at)}</small>
+        {entryText(entry)}
+        <small>{moment(entry.at)}</small>
       </>
     ),
   },
@@ -131,14 +171,20 @@ const ORDER_COLUMNS: Column<Schema<"Order">>[] = [
       <>
         <MarketLink {...order} />
         <small>
-          When {order.questionId ? "a price" : "the curve"} is {order.when}{" "}
-          {order.questionId ? percent(order.threshold) : order.threshold}
+          {order.questionId ? (
+            <>
+              Buys {limitText(order)} on{" "}
+              <a href={`/markets/${order.marketId}?question=${order.questionId}`}>one question</a>
+            </>
+          ) : (
+            `When the curve is ${order.when} ${order.threshold}`
+          )}
         </small>
       </>
     ),
   },
   {
-    title: "Staked",
+    title: "Spent",
     class: "number",
     cell: ({ spent, budget }) => `${credits(spent)} of ${credits(budget)}`,
   },

@@ -59,8 +59,9 @@ export function CancelCard(): JSX.Element | null {
       lead="Only admins can do this, and it is logged."
       tools={
         <ConfirmButton text="Cancel it" action="Cancel this market for good" act={cancel}>
-          Its unresolved questions will count as N/A here, and stay as they are in other markets.
-          Bets are paid on the questions already resolved.
+          If no answer is final and nobody has taken out more than they put in, everyone gets their
+          credits back. Otherwise final answers stand, and every other question is N/A here, which
+          pays it at last week’s average price. The questions stay as they are in other markets.
         </ConfirmButton>
       }
     />

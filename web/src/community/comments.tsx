@@ -6,7 +6,7 @@ import { answer, api, at } from "../api/client";
 import type { Schema } from "../api/types";
 import { fromNow } from "../lib/format";
 import { useFloor, useMarket } from "../market/context";
-import { deed } from "../market/history/recent-bets";
+import { deed } from "../market/trade-text";
 import { Card } from "../ui/card";
 import { ConfirmButton } from "../ui/confirm-button";
 import { TextField } from "../ui/fields";

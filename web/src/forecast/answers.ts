@@ -2,7 +2,7 @@ import { format } from "d3-format";
 import { scaleLinear, scaleLog, scaleUtc } from "d3-scale";
 
 import type { Answers, Estimate, Outcome, Range } from "../api/types";
-import { day, measure, month, percent } from "../lib/format";
+import { day, exactPercent, measure, month, percent } from "../lib/format";
 import { clamp, fineStep } from "../lib/numbers";
 
 /** A question's answers laid along a line, on which a share runs from 0 to 1. */
@@ -104,7 +104,9 @@ function tailText(answers: Answers, tail: "BELOW" | "ABOVE"): string {
 }
 
 export function outcomeText(answers: Answers, outcome: Outcome): string {
-  if (outcome === "NA") return "Cancelled";
+  if (typeof outcome === "object")
+    return outcome.probability === undefined ? "Split" : `${exactPercent(outcome.probability)} YES`;
+  if (outcome === "NA") return "N/A";
   if (outcome === "BELOW" || outcome === "ABOVE") return tailText(answers, outcome);
   if (typeof outcome === "string") return outcome;
   if (answers.kind === "numeric") return [format(",~g")(outcome), answers.unit].join(" ").trim();

@@ -52,14 +52,22 @@ export function EstimateBar(props: Props): JSX.Element {
   );
 }
 
-/** "62%", or "62% → 70%". */
-export function Change({ was, now }: { was: string; now?: string }): JSX.Element {
-  if (now === undefined || now === was) return <b class="reading">{was}</b>;
+interface ChangeProps {
+  was: string;
+  now?: string;
+  /** What was aimed at, by a bet that stops short. */
+  asked?: string;
+}
+
+/** "62%", "62% → 70%", or "62% → 70% (asked 80%)". */
+export function Change({ was, now = was, asked = now }: ChangeProps): JSX.Element {
+  if (now === was && asked === was) return <b class="reading">{was}</b>;
   return (
     <span class="change">
       <span class="was">{was}</span>
       <span class="unseen"> becomes </span>
       <b class="reading">{now}</b>
+      {asked !== now && <span class="asked"> (asked {asked})</span>}
     </span>
   );
 }
@@ -75,6 +83,8 @@ interface SliderProps extends Props {
   /** What is shown above it, if not the label. */
   caption?: ComponentChildren;
   tone?: string;
+  /** How far towards `changed` a bet gets, if it stops short. */
+  reached?: Estimate;
   /** Absent where it cannot be moved. */
   onChange?: (estimate: Estimate) => void;
 }
@@ -84,12 +94,18 @@ export function EstimateSlider(props: SliderProps): JSX.Element {
   const { answers, label, onChange } = props;
   const shown = props.changed ?? props.estimate;
   const share = axisOf(answers).shareOf(centreOf(shown));
+  const reached = props.changed && (props.reached ?? props.changed);
+  const text = (estimate?: Estimate) => estimate && estimateText(answers, estimate);
   return (
     <div class="slider">
       <span class="caption">{props.caption ?? label}</span>
-      <EstimateChange {...props} />
+      <Change
+        was={estimateText(answers, props.estimate)}
+        now={text(reached)}
+        asked={text(props.changed)}
+      />
       <Track live>
-        <Marks {...props} />
+        <Marks {...props} changed={reached} />
         {onChange && (
           <Thumb
             label={label}
@@ -110,9 +126,8 @@ export function EstimateSlider(props: SliderProps): JSX.Element {
 
 export function OutcomeBadge(props: { answers: Answers; outcome: Schema<"Outcome"> }): JSX.Element {
   const tones: Record<string, string> = { YES: "yes", NO: "no", NA: "" };
+  const tone = typeof props.outcome === "string" ? tones[props.outcome] : undefined;
   return (
-    <span class={`badge ${tones[props.outcome] ?? "market"}`}>
-      {outcomeText(props.answers, props.outcome)}
-    </span>
+    <span class={`badge ${tone ?? "market"}`}>{outcomeText(props.answers, props.outcome)}</span>
   );
 }

@@ -1,4 +1,5 @@
 import { max, range } from "d3-array";
+import { scaleLinear } from "d3-scale";
 import type { ComponentChildren, JSX } from "preact";
 
 import type { Latent, LatentView } from "../api/types";
@@ -19,7 +20,12 @@ export function curveOf(view: LatentView, to: Spread = spreadOf(view)): Point[] 
   return (standard ?? BELL).map(([z, height]) => [to.mean + z * to.sd, height / to.sd]);
 }
 
-export function peakOf(curve: Point[] = []): number {
+export function heightAt(curve: Point[], value: number): number {
+  const [values, heights] = [curve.map(([y]) => y), curve.map(([, height]) => height)];
+  return scaleLinear(values, heights).clamp(true)(value);
+}
+
+function peakOf(curve: Point[] = []): number {
   return max(curve, (point) => point[1]) ?? 0;
 }
 

@@ -14,6 +14,9 @@ export function percent(probability: number): string {
   return format(extreme ? ".1%" : ".0%")(probability);
 }
 
+/** To the thousandth, in which a question is settled at a price. */
+export const exactPercent = format(".1~%");
+
 export function credits(amount: number): string {
   const text = Math.abs(amount) >= 10_000 ? whole(amount) : cents(amount);
   return text.replace(/\.00$/, "");
@@ -45,6 +48,7 @@ const dates = (options: Intl.DateTimeFormatOptions): ((time: number) => string) 
 export const moment = dates({ dateStyle: "medium", timeStyle: "short" });
 // Date questions are kept in UTC, so that everyone reads the same day.
 export const day = dates({ dateStyle: "medium", timeZone: "UTC" });
+export const minute = dates({ dateStyle: "medium", timeStyle: "short", timeZone: "UTC" });
 export const month = dates({ month: "short", year: "numeric", timeZone: "UTC" });
 
 const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
@@ -61,4 +65,8 @@ export function fromNow(time: number): string {
   const unit = UNITS_MS.find(([, lengthMs]) => Math.abs(gapMs) >= lengthMs);
   if (!unit) return gapMs > 0 ? "in under a minute" : "just now";
   return relative.format(Math.round(gapMs / unit[1]), unit[0]);
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }

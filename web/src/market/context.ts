@@ -3,7 +3,7 @@ import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 
 import { account } from "../account/session";
-import type { Market } from "../api/types";
+import type { Market, Schema } from "../api/types";
 import type { Desk } from "./desk";
 import type { LiveMarket } from "./live";
 
@@ -12,6 +12,8 @@ export interface Floor {
   desk: Desk;
   /** What a member has left to stake in the market’s tournament. */
   bankroll: Signal<number | undefined>;
+  /** What the trader holds here, once that is loaded. */
+  position: Signal<Schema<"Position"> | undefined>;
 }
 
 export const FloorContext = createContext<Floor | undefined>(undefined);

@@ -3,25 +3,30 @@ import { batch, computed, effect, signal, type ReadonlySignal } from "@preact/si
 import { answer, api, at } from "../api/client";
 import { isRefusal } from "../api/errors";
 import { recoveries } from "../api/stream";
-import type { Market, Move, Schema } from "../api/types";
+import type { Estimate, Indicator, Market, Move, Schema } from "../api/types";
+import { answerOf, type Span } from "../forecast/shares";
 import { dragging } from "../lib/drag";
 import { latestOnly } from "../lib/latest";
-import { isSameBet } from "./drift";
+import { isSameBet, isSameQuestion } from "./drift";
 import type { LiveMarket } from "./live";
 
 /** A bet that is being thought about. */
 export interface Draft {
   move: Move;
   budget?: number;
-  /** Set by a question's two buttons. The bet then goes that way as far as its budget pays. */
-  side?: "up" | "down";
+  /** The answers that a `buy` is of. */
+  span?: Span;
 }
 
 export interface Quote extends Schema<"BetAnswer"> {
   draft: Draft;
   /** The market as the page showed it when the quote was asked for. */
   from: Market;
+  /** What a `conditional` move that stops short reaches, given its condition. */
+  given?: Estimate;
 }
+
+export const AMOUNT_DEFAULT = 20;
 
 /** How long a drag must rest before the slip's costlier figures are asked for. */
 const REST_MS = 150;
@@ -30,12 +35,33 @@ const SLIPPAGE = 0.01;
 /** How often a bet is sent while others keep getting in first. */
 const SENDS_MAX = 8;
 
+/** Of a purchase's profit if it is right. */
+const PROFIT_SLIPPAGE = 0.02;
+
+export function buysShares({ kind }: Move): boolean {
+  return kind === "buy" || kind === "news";
+}
+
+function maxStakeOf({ stake }: Quote): number {
+  return Number((stake * (1 + SLIPPAGE)).toFixed(6));
+}
+
+function minSharesOf({ shares = 0, stake }: Quote): number {
+  return Math.floor((shares - PROFIT_SLIPPAGE * Math.max(0, shares - stake)) * 1e6) / 1e6;
+}
+
 /** Whether someone who agreed to one quote has agreed to a later one of the same draft. */
 export function covers(agreed: Quote, latest: Quote): boolean {
+  const { move } = agreed.draft;
+  if (latest.stake > maxStakeOf(agreed)) return false;
+  if (move.kind !== "buy") return isSameBet(agreed.from, agreed, latest.from);
   return (
-    latest.stake <= agreed.stake * (1 + SLIPPAGE) && isSameBet(agreed.from, agreed, latest.from)
+    (latest.shares ?? 0) >= minSharesOf(agreed) &&
+    isSameQuestion(agreed.from, latest.from, move.questionId)
   );
 }
+
+const BEATEN = "Someone else bet first. Check the new figures, and try again.";
 
 /** The bet slip's state: a draft, and the server's quote for it, kept current. */
 export class Desk {
@@ -47,6 +73,8 @@ export class Desk {
   readonly refusal = signal<Error>();
   /** Whether the quote is for this very draft. */
   readonly current: ReadonlySignal<boolean>;
+  /** The quote, if a cap or a limit stops it short of the draft's aim. */
+  readonly stopped: ReadonlySignal<Quote | undefined>;
 
   private readonly version: ReadonlySignal<number>;
   private readonly quoting = latestOnly();
@@ -57,13 +85,23 @@ export class Desk {
       const quote = this.quote.value;
       return quote !== undefined && quote.draft === this.draft.value;
     });
+    this.stopped = computed(() => {
+      const quote = this.quote.value;
+      return quote && stopsShort(quote) ? quote : undefined;
+    });
   }
 
-  /** Starts or changes the draft. A cap carries over, but a button's amount does not. */
+  /** Starts or changes the draft. A cap carries over. */
   readonly propose = (move: Move): void => {
-    const before = this.draft.peek();
-    this.set({ move, budget: before?.side ? undefined : before?.budget });
+    this.set({ move, budget: this.draft.peek()?.budget });
   };
+
+  /** Starts or changes a purchase. Its amount carries over. */
+  buy({ questionId, answers }: Indicator, span: Span): void {
+    const before = this.draft.peek()?.move;
+    const amount = before?.kind === "buy" ? before.amount : AMOUNT_DEFAULT;
+    this.set({ move: { kind: "buy", questionId, answer: answerOf(answers, span), amount }, span });
+  }
 
   set(draft: Draft | undefined): void {
     batch(() => {
@@ -95,13 +133,34 @@ export class Desk {
   /** Places the bet that was quoted, or nothing. */
   async place(quote: Quote): Promise<Schema<"BetAnswer">> {
     try {
-      const placed = await this.sendWhileSame(quote);
+      const placed = await (quote.draft.move.kind === "buy"
+        ? this.sendPurchase(quote)
+        : this.sendWhileSame(quote));
       this.set(undefined);
       this.live.merge(placed);
       return placed;
     } catch (error) {
       this.live.reload();
       throw error;
+    }
+  }
+
+  /** Other bets cannot turn a purchase around, so it needs only its price and its question to hold. */
+  private async sendPurchase(quote: Quote): Promise<Schema<"BetAnswer">> {
+    const { draft, from } = quote;
+    const guards = { minShares: minSharesOf(quote), maxStake: maxStakeOf(quote) };
+    const send = (expectedVersion?: number) =>
+      this.send(draft, { ...guards, expectedVersion, detail: "full" });
+    try {
+      return await send(from.version).catch(async (error: unknown) => {
+        if (!isRefusal(error, "versionConflict")) throw error;
+        const now = await answer(api.GET("/v1/markets/{id}", at(from.id)));
+        if (isSameQuestion(from, now, questionOf(draft.move))) return send();
+        throw new Error("The question has changed or closed. Read it again.");
+      });
+    } catch (error) {
+      const beaten = isRefusal(error, "sharesTooFew") || isRefusal(error, "stakeTooHigh");
+      throw beaten ? new Error(BEATEN) : error;
     }
   }
 
@@ -117,9 +176,9 @@ export class Desk {
         if (!isRefusal(error, "versionConflict")) throw error;
       }
       market = await answer(api.GET("/v1/markets/{id}", at(market.id)));
-      maxStake = Number((quote.stake * (1 + SLIPPAGE)).toFixed(6));
+      maxStake = maxStakeOf(quote);
     }
-    throw new Error("Someone else bet first. Check the new figures, and try again.");
+    throw new Error(BEATEN);
   }
 
   private async send(
@@ -134,31 +193,52 @@ export class Desk {
     return { ...bet, stake: bet.worstLoss ?? bet.stake };
   }
 
-  private async ask(draft: Draft, slip: boolean): Promise<void> {
+  /** Undefined while a purchase has no amount. */
+  private async quoteFor(draft: Draft, inFull: boolean): Promise<Quote | undefined> {
+    const { move, budget } = draft;
+    if (move.kind === "buy" && move.amount === 0) return undefined;
     const from = this.live.market.peek();
-    const detail = slip ? "full" : undefined;
-    const result = await this.send(draft, { dryRun: true, slip, detail }).catch(
-      (error: unknown) => error as Error,
-    );
+    // Under a cap the sliders show what is reached, which takes the full detail.
+    const detail = inFull || budget !== undefined ? "full" : undefined;
+    const slip = inFull && !buysShares(move);
+    const quote = { ...(await this.send(draft, { dryRun: true, slip, detail })), draft, from };
+    if (move.kind !== "conditional" || !stopsShort(quote)) return quote;
+    const body = { given: move.given, move, budget };
+    const view = await answer(api.POST("/v1/markets/{id}/conditional", { ...at(from.id), body }));
+    const index = from.indicators.findIndex(({ questionId }) => questionId === move.questionId);
+    return { ...quote, given: view.given[index] };
+  }
+
+  private async ask(draft: Draft, inFull: boolean): Promise<void> {
+    const result = await this.quoteFor(draft, inFull).catch((error: unknown) => error as Error);
     if (subjectOf(draft) !== subjectOf(this.draft.peek())) return;
     batch(() => {
-      const refused = result instanceof Error;
-      this.refusal.value = refused ? result : undefined;
-      this.quote.value = refused ? undefined : { ...result, draft, from };
-      if (refused || slip) this.slip.value = refused ? undefined : result.slip;
+      const quote = result instanceof Error ? undefined : result;
+      this.refusal.value = result instanceof Error ? result : undefined;
+      this.quote.value = quote;
+      if (!quote || inFull) this.slip.value = quote?.slip;
     });
   }
+}
+
+function stopsShort({ reach, shortfall, draft }: Quote): boolean {
+  return draft.move.kind !== "buy" && (reach < 1 || shortfall !== undefined);
 }
 
 /** Quotes of drafts with the same subject can stand in for each other until the next arrives. */
 function subjectOf(draft: Draft | undefined): string {
   if (!draft) return "";
-  const { move, side } = draft;
-  return [move.kind, questionOf(move), side, move.kind === "latent" && move.factor].join();
+  const { move, span } = draft;
+  return [move.kind, questionOf(move), span, move.kind === "latent" && move.factor].join();
 }
 
 /** The one question that a move is about, if it is. */
 export function questionOf(move: Move | undefined): string | undefined {
   if (move?.kind === "state") return move.indicators[0]?.questionId;
   return move && "questionId" in move ? move.questionId : undefined;
+}
+
+/** One question as a quote leaves it. */
+export function viewIn(quote: Quote | undefined, id: string): Schema<"IndicatorView"> | undefined {
+  return quote?.indicators[quote.from.indicators.findIndex(({ questionId }) => questionId === id)];
 }

@@ -82,3 +82,12 @@ export function isSameBet(from: Market, to: Schema<"View">, now: Market): boolea
   const count = from.indicators.length;
   return subjectOf(now, count) === subjectOf(from, count) && distance(from, now) <= driftMax;
 }
+
+/** Whether a question still asks the same, and is still open if it was. */
+export function isSameQuestion(from: Market, now: Market, id: string | undefined): boolean {
+  const termsIn = ({ indicators }: Market): string => {
+    const question = indicators.find(({ questionId }) => questionId === id);
+    return JSON.stringify([question?.title, question?.criteria, question?.status]);
+  };
+  return termsIn(from) === termsIn(now);
+}

@@ -6,13 +6,14 @@ import { answer, api, at } from "../api/client";
 import type { Market, Schema } from "../api/types";
 import { spreadOf, valueText } from "../forecast/latent";
 import { bind } from "../lib/editing";
-import { credits, fromNow, percent } from "../lib/format";
+import { credits, exactPercent, fromNow, percent } from "../lib/format";
 import { useEditing } from "../lib/use-editing";
 import { useLoad } from "../lib/use-load";
 import { isForPoints, unitOf } from "../tournament/points";
 import { ActionButton } from "../ui/action-button";
 import { Card } from "../ui/card";
 import { DialogButton } from "../ui/dialog-button";
+import { Choice } from "../ui/choice";
 import { Check, NumberField, PercentField, SelectField } from "../ui/fields";
 import { Form } from "../ui/form";
 import { MomentField } from "../ui/moment-field";
@@ -20,12 +21,29 @@ import { Notice } from "../ui/notice";
 import { PersonLink } from "../ui/person-link";
 import { Shortlist } from "../ui/shortlist";
 import { toast } from "../ui/toasts";
-import { useMarket, usePulse } from "./context";
+import { useFloor, useMarket, usePulse } from "./context";
 
 const DIRECTIONS = [
   ["below", "falls below"],
   ["above", "rises above"],
 ] as const;
+
+const SIDES = [
+  ["below", "Buy Yes"],
+  ["above", "Buy No"],
+] as const;
+
+type Terms = Partial<Schema<"OrderTerms">>;
+
+/** An order on a price as a limit order: "YES at 35% or less". */
+export function limitText({ when, threshold }: Schema<"OrderTerms">): string {
+  return `${when === "below" ? "YES" : "NO"} at ${exactPercent(onSide(when, threshold))} or less`;
+}
+
+/** The API's threshold is the chance of YES. This turns it into the price of the side bought, and back. */
+function onSide(when: Terms["when"], probability: number): number {
+  return when === "above" ? Number((1 - probability).toPrecision(12)) : probability;
+}
 
 /** What an order can watch: the curve's centre, or an open yes/no question's price. */
 function subjectsOf({
@@ -40,19 +58,23 @@ function subjectsOf({
     : prices;
 }
 
-function OrderForm({ market, onDone }: { market: Market; onDone: () => void }): JSX.Element {
+interface FormProps {
+  market: Market;
+  initial?: Terms;
+  onDone: () => void;
+}
+
+function OrderForm({ market, initial, onDone }: FormProps): JSX.Element {
   const subjects = subjectsOf(market);
-  const order = useEditing<Partial<Schema<"OrderTerms">>>({
-    questionId: subjects[0]?.[0],
-    budget: 50,
-  });
+  const order = useEditing<Terms>({ questionId: subjects[0]?.[0], budget: 50, ...initial });
   const { questionId, when = "below", threshold, budget = 0, expiresAt } = order.value;
   const price = market.indicators.find(
     (indicator) => indicator.questionId === questionId,
   )?.probability;
-  const Threshold = price === undefined ? NumberField : PercentField;
+  const side = when === "below" ? "YES" : "NO";
+  const limit = threshold === undefined ? undefined : onSide(when, threshold);
   const level = price ?? spreadOf(market.latent).mean;
-  const now = price === undefined ? valueText(market.latent, level) : percent(level);
+  const now = price === undefined ? valueText(market.latent, level) : percent(onSide(when, price));
   const passed =
     threshold !== undefined && (when === "below" ? level < threshold : level > threshold);
   const terms = JSON.stringify([questionId, when, threshold]);
@@ -76,33 +98,60 @@ function OrderForm({ market, onDone }: { market: Market; onDone: () => void }): 
       disabled={threshold === undefined || (passed && betsNowOn !== terms)}
     >
       <SelectField
-        label="Whenever"
+        label="An order on"
         options={subjects}
         value={questionId}
         onChange={(id) => order.onChange({ questionId: id, threshold: undefined })}
       />
-      <div class="fields">
-        <SelectField
-          label="Moves this way"
-          options={DIRECTIONS}
-          {...bind(order, "when")}
-          value={when}
-        />
-        <Threshold label={`This mark (now ${now})`} {...bind(order, "threshold")} />
-      </div>
+      {price === undefined ? (
+        <div class="fields">
+          <SelectField
+            label="Whenever it"
+            options={DIRECTIONS}
+            {...bind(order, "when")}
+            value={when}
+          />
+          <NumberField label={`This mark (now ${now})`} {...bind(order, "threshold")} />
+        </div>
+      ) : (
+        <>
+          <Choice
+            label="What to buy"
+            options={SIDES}
+            value={when}
+            onChange={(other) => order.onChange({ when: other, threshold: undefined })}
+          />
+          <PercentField
+            label={`Highest price (${side} is now at ${now})`}
+            value={limit}
+            onChange={(to) =>
+              order.onChange({ threshold: to === undefined ? to : onSide(when, to) })
+            }
+          />
+        </>
+      )}
       <div class="fields">
         <NumberField
-          label="Bet it back, with up to"
+          label={price === undefined ? "Bet it back, with up to" : "Spend up to"}
           unit={unitOf(market)}
           {...bind(order, "budget")}
         />
         <MomentField label="Until (optional)" {...bind(order, "expiresAt")} />
       </div>
+      {price !== undefined && limit !== undefined && limit > 0 && limit < 1 && budget > 0 && (
+        <p>
+          If it all fills, {credits(budget)} {unitOf(market)} wins at least{" "}
+          <b>{credits(budget / limit)}</b> if {side}.
+        </p>
+      )}
       {passed && (
         <>
           <Notice tone="warn">
-            The market is already {when} your mark, at {now}. This order will not wait: it bets at
-            once, with up to {credits(budget)} {unitOf(market)}.
+            {price === undefined
+              ? `The market is already ${when} your mark`
+              : `${side} is already below your price`}
+            , at {now}. This order will not wait: it bets at once, with up to {credits(budget)}{" "}
+            {unitOf(market)}.
           </Notice>
           <Check
             label="Bet at once"
@@ -114,9 +163,27 @@ function OrderForm({ market, onDone }: { market: Market; onDone: () => void }): 
       <p class="aside">
         {isForPoints(market)
           ? "The budget counts against your cap until the order ends."
-          : "The budget is set aside now. What is not staked comes back when the order ends."}
+          : "The budget is set aside now. What is not spent comes back when the order ends."}
       </p>
     </Form>
+  );
+}
+
+/** On the slip: the same purchase, but only at a better price. */
+export function LimitOrderLink({ move }: { move: Schema<"BuyMove"> }): JSX.Element {
+  const { live, desk } = useFloor();
+  const { questionId, answer: side, amount: budget } = move;
+  const initial: Terms = { questionId, budget, when: side === "YES" ? "below" : "above" };
+  return (
+    <DialogButton class="link folds start" text="Wait for a better price" title="A limit order">
+      {() => (
+        <OrderForm
+          market={live.market.value}
+          initial={initial}
+          onDone={() => desk.set(undefined)}
+        />
+      )}
+    </DialogButton>
   );
 }
 
@@ -142,9 +209,10 @@ function OrderLine({
   return (
     <li>
       <span>
-        <PersonLink {...order.account} /> holds {question ? `“${question.title}”` : "the curve"} at{" "}
-        {question ? percent(order.threshold) : valueText(market.latent, order.threshold)} or{" "}
-        {order.when === "below" ? "more" : "less"}
+        <PersonLink {...order.account} />{" "}
+        {question
+          ? `buys ${limitText(order)} on “${question.title}”`
+          : `holds the curve at ${valueText(market.latent, order.threshold)} or ${order.when === "below" ? "more" : "less"}`}
         <small>
           {credits(order.budget - order.spent)} of {credits(order.budget)} {unitOf(market)} left
           {order.expiresAt !== undefined && ` · ends ${fromNow(order.expiresAt)}`}
@@ -164,10 +232,10 @@ export function StandingOrders(): JSX.Element | null {
   if (subjectsOf(market).length === 0 && !value?.items.length) return null;
   return (
     <Card
-      title="Standing orders"
-      lead="An order bets for you while you are away, whenever the market passes your mark."
+      title="Orders"
+      lead="An order bets for you while you are away. A limit order buys Yes or No at your price or better."
       tools={
-        <DialogButton text="New order" title="A standing order">
+        <DialogButton text="New order" title="A new order">
           {(close) => (
             <OrderForm
               market={market}

@@ -6,7 +6,7 @@ import { useEffect, useState } from "preact/hooks";
 import { account, accountId } from "../account/session";
 import { PrivacyHint } from "../account/sign-in";
 import { answer, api, at } from "../api/client";
-import type { Market } from "../api/types";
+import type { Market, Schema } from "../api/types";
 import { onDemand } from "../app/on-demand";
 import { credits, fromNow } from "../lib/format";
 import { useLoad } from "../lib/use-load";
@@ -18,7 +18,7 @@ import { RecentBets } from "../market/history/recent-bets";
 import { LatentCard } from "../market/latent/latent-card";
 import { LiveMarket } from "../market/live";
 import { StandingOrders } from "../market/orders";
-import { PositionCard } from "../market/position";
+import { PositionCard } from "../market/position/position-card";
 import { QuestionList } from "../market/questions/question-list";
 import { BetSlip, focusSlip } from "../market/slip/bet-slip";
 import { Glance, Primer } from "../market/slip/primer";
@@ -103,7 +103,8 @@ function jumpToSlip({ key, target }: KeyboardEvent): void {
 function Floor({ market, tab }: { market: Market; tab: string }): JSX.Element {
   const [floor] = useState(() => {
     const live = new LiveMarket(market);
-    return { live, desk: new Desk(live), bankroll: signal<number>() };
+    const [bankroll, position] = [signal<number>(), signal<Schema<"Position">>()];
+    return { live, desk: new Desk(live), bankroll, position };
   });
   useEffect(() => floor.live.follow(), []);
   useEffect(() => floor.desk.follow(), []);

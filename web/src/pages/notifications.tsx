@@ -16,7 +16,8 @@ import { answer, api } from "../api/client";
 import type { Outcome, Schema } from "../api/types";
 import { countUnread, unreadCount } from "../community/bell";
 import { outcomeText } from "../forecast/answers";
-import { credits, fromNow, signedCredits } from "../lib/format";
+import { count, credits, fromNow, signedCredits } from "../lib/format";
+import { tradeText } from "../market/trade-text";
 import { isForPoints, unitOf } from "../tournament/points";
 import { Page } from "../ui/page";
 import { Paged } from "../ui/paged";
@@ -64,14 +65,22 @@ function rulingText(notification: Notification): string {
     : `An admin corrected the answer to your question ${asked} from ${before} to ${given}.`;
 }
 
+function paidForText(questions: Schema<"PaidQuestions">): string {
+  const [first] = questions;
+  if (!first) return "";
+  return ` for shares of ${questions.length > 1 ? count(questions.length, "question") : `“${first.title}”`}`;
+}
+
 function textOf(notification: Notification): string {
-  const { kind, amount = 0, question, comment, proposal } = notification;
+  const { kind, amount = 0, question, comment, proposal, trade, questions = [] } = notification;
   const { questionTitle = "", previousTitle = "" } = notification;
   switch (kind) {
     case "payout":
       if (isForPoints(notification)) return `You scored ${signedCredits(amount)} points.`;
-      return `You were paid ${credits(amount)} credits.`;
+      return `You were paid ${credits(amount)} credits${paidForText(questions)}.`;
     case "fill":
+      if (trade?.shares)
+        return `Your limit order ${tradeText(trade)}, for ${credits(amount)} ${unitOf(notification)}.`;
       return `Your standing order bet ${credits(amount)} ${unitOf(notification)}.`;
     case "reply":
       return `${comment?.author.name ?? ""} replied: ${comment?.text?.replace(/^>.*$/gm, "") ?? "(hidden)"}`;
@@ -107,7 +116,7 @@ function NotificationItem({ notification }: { notification: Notification }): JSX
   );
 }
 
-/** A market pays a little after each answer. A run of those reads better as one sum. */
+/** A market pays a little after each answer. A run of those, for drags, reads better as one sum. */
 function joinPayouts(notifications: Notification[]): Notification[] {
   const joined: Notification[] = [];
   for (const one of notifications) {
@@ -116,7 +125,9 @@ function joinPayouts(notifications: Notification[]): Notification[] {
       one.kind === "payout" &&
       last?.kind === "payout" &&
       last.marketId === one.marketId &&
-      last.read === one.read;
+      last.read === one.read &&
+      !last.questions &&
+      !one.questions;
     if (continues) last.amount = (last.amount ?? 0) + (one.amount ?? 0);
     else joined.push({ ...one });
   }

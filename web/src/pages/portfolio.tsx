@@ -52,7 +52,7 @@ export function PortfolioPage(): JSX.Element {
           </Card>
         )}
         {tab === "orders" && (
-          <Card title="Standing orders">
+          <Card title="Orders">
             <Orders />
           </Card>
         )}

@@ -5,7 +5,7 @@ import { answer, api, at } from "../api/client";
 import { OutcomeBadge } from "../forecast/estimate-bar";
 import { OtherPrices, Rules } from "../forecast/question-facts";
 import { QuestionVersions } from "../forecast/question-versions";
-import { statusText } from "../forecast/status";
+import { settlementText, statusText } from "../forecast/status";
 import { useLoad } from "../lib/use-load";
 import { QuestionControls } from "../market/manage/question-controls";
 import { Await } from "../ui/await";
@@ -26,7 +26,8 @@ export function QuestionPage(): JSX.Element {
                 {question.outcome !== undefined && (
                   <OutcomeBadge answers={question.answers} outcome={question.outcome} />
                 )}{" "}
-                {statusText(question) || "Open for betting"}
+                {[settlementText(question), statusText(question)].filter(Boolean).join(" · ") ||
+                  "Open for betting"}
               </>
             }
           >

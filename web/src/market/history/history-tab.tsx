@@ -23,7 +23,7 @@ export function HistoryTab(): JSX.Element {
       {indicators.length > 1 && (
         <Card
           title="The big picture over time"
-          lead="Bets move it, and so does each answer that comes in."
+          lead="Bets move it, and so does each answer. A bet on how a question depends on it can move it while every price stays."
         >
           <LatentHistory />
         </Card>

@@ -1,43 +1,18 @@
-import { greatest } from "d3-array";
 import type { JSX } from "preact";
 
 import { answer, api } from "../../api/client";
-import type { Market, Schema } from "../../api/types";
-import { estimateText } from "../../forecast/answers";
-import { spreadOf, spreadText, valueText } from "../../forecast/latent";
-import { credits, fromNow, percent } from "../../lib/format";
+import type { Schema } from "../../api/types";
+import { credits, fromNow } from "../../lib/format";
 import { isForPoints } from "../../tournament/points";
 import { Card } from "../../ui/card";
 import { Paged } from "../../ui/paged";
 import { PersonLink } from "../../ui/person-link";
 import { useMarket, usePulse } from "../context";
+import { deed, fillText } from "../trade-text";
 
-export function deed({ latent, indicators }: Market, bet: Schema<"Bet">): string {
-  const { kind, before = {}, after = {} } = bet;
-  const question = indicators.find(({ questionId }) => questionId === bet.questionId);
-  if (kind === "sale")
-    return bet.sold === 1
-      ? "sold their position"
-      : `sold ${percent(bet.sold ?? 0)} of their position`;
-  if (kind === "scenario") return "proposed a scenario";
-  const asked = `“${bet.questionTitle ?? ""}”${bet.reworded ? " (since reworded)" : ""}`;
-  if (question && (kind === "news" || kind === "price")) {
-    return `moved ${asked} from ${estimateText(question.answers, before)} to ${estimateText(question.answers, after)}`;
-  }
-  if (question) return `changed how ${asked} depends on the big picture`;
-  if (latent.factors && (kind === "latent" || kind === "cloud")) return "moved the ellipse";
-  if (kind === "latent") {
-    return `moved the curve from ${valueText(latent, spreadOf(before).mean)} to ${spreadText(latent, spreadOf(after))}`;
-  }
-  const changes = after.classes?.map(({ name, weight }, index) => ({
-    name,
-    weight,
-    was: before.classes?.[index]?.weight ?? 0,
-  }));
-  const most = greatest(changes ?? [], ({ weight, was }) => Math.abs(weight - was));
-  return kind === "weights" && most
-    ? `moved “${most.name}” from ${percent(most.was)} to ${percent(most.weight)}`
-    : "changed the questions’ odds";
+function cashText({ kind, shares, amount }: Schema<"Bet">): string {
+  if (kind === "sale") return amount < 0 ? `Paid ${credits(-amount)}` : `Got ${credits(amount)}`;
+  return `${shares ? "Paid" : "Staked"} ${credits(amount)}`;
 }
 
 export function RecentBets({ limit }: { limit: number }): JSX.Element {
@@ -57,11 +32,10 @@ export function RecentBets({ limit }: { limit: number }): JSX.Element {
               <li key={bet.version}>
                 <span>
                   <PersonLink {...bet.account} /> {deed(market, bet)}
-                  {bet.orderId && ", by a standing order"}
+                  {fillText(bet)}
                 </span>
                 <span class="aside amount">
-                  {!isForPoints(market) &&
-                    `${bet.kind === "sale" ? "Got" : "Staked"} ${credits(bet.amount)} · `}
+                  {!isForPoints(market) && `${cashText(bet)} · `}
                   {fromNow(bet.at)}
                 </span>
               </li>

@@ -48,6 +48,7 @@ function Prices({
               answers={answers}
               estimate={view.given[index] ?? {}}
               changed={own?.questionId === questionId ? own : undefined}
+              reached={desk.stopped.value?.given}
               onChange={
                 status === "open"
                   ? (estimate) => {

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 
 import { answer, api, at } from "../../api/client";
-import type { Indicator, Outcome } from "../../api/types";
+import type { Indicator } from "../../api/types";
 import { EstimateChange } from "../../forecast/estimate-bar";
 
 import { Outlook } from "../../forecast/outlook";
@@ -20,8 +20,10 @@ const GUESSES = [
   ["NO", "No"],
 ] as const;
 
+type Guessed = string | number;
+
 /** In the URL as `12:YES,13:4.5`. */
-function readSuppositions(text: string): Map<string, Outcome> {
+function readSuppositions(text: string): Map<string, Guessed> {
   const pairs = text.split(",").map((pair) => pair.split(":"));
   return new Map(
     pairs.flatMap(([id = "", outcome]) =>
@@ -32,8 +34,8 @@ function readSuppositions(text: string): Map<string, Outcome> {
 
 interface GuessProps {
   indicator: Indicator;
-  outcome: Outcome | undefined;
-  onChange: (outcome: Outcome | undefined) => void;
+  outcome: Guessed | undefined;
+  onChange: (outcome: Guessed | undefined) => void;
 }
 
 function Guess({ indicator: { answers, title }, outcome, onChange }: GuessProps): JSX.Element {
@@ -71,7 +73,7 @@ export function WhatIf(): JSX.Element {
     usePulse(),
     text,
   ]);
-  const suppose = (questionId: string, outcome: Outcome | undefined): void => {
+  const suppose = (questionId: string, outcome: Guessed | undefined): void => {
     if (outcome === undefined) supposed.delete(questionId);
     else supposed.set(questionId, outcome);
     setText([...supposed].map((pair) => pair.join(":")).join());

@@ -2,7 +2,7 @@ import { MoveHorizontal } from "lucide-preact";
 import type { JSX } from "preact";
 
 import type { Latent, Schema } from "../../api/types";
-import { Line } from "../../charts/marks";
+import { Line, type Point } from "../../charts/marks";
 import { type Frame, placeIn } from "../../charts/plot";
 import {
   latentAt,
@@ -14,7 +14,7 @@ import {
   valueText,
   viewAt,
 } from "../../forecast/latent";
-import { curveOf, LatentCurve, peakOf } from "../../forecast/latent-curve";
+import { curveOf, heightAt, LatentCurve } from "../../forecast/latent-curve";
 import { followPointer, type Offset } from "../../lib/drag";
 import { measure } from "../../lib/format";
 import { clamp, snap } from "../../lib/numbers";
@@ -28,18 +28,20 @@ export function draftSpreads(desk: Desk, factor: number): { aim?: Spread; reache
   const quoted = quote && spreadOf(viewAt(quote.latent, factor));
   if (move?.kind !== "latent" || (move.factor ?? 0) !== factor) return { reached: quoted };
   // The curve follows the pointer without waiting for the server.
-  return { aim: move, reached: quote && quote.reach < 1 ? quoted : move };
+  return { aim: move, reached: desk.stopped.value ? quoted : move };
 }
 
 interface HandlesProps {
   frame: Frame;
   latent: Latent;
   spread: Spread;
+  /** The curve that they sit on. */
+  curve: Point[];
   tone: string;
   onChange: (spread: Spread) => void;
 }
 
-function Handles({ frame, latent, spread, tone, onChange }: HandlesProps): JSX.Element {
+function Handles({ frame, latent, spread, curve, tone, onChange }: HandlesProps): JSX.Element {
   const { mean, sd } = spread;
   const [low, high] = stageOf(latent);
   const [perPixel, precision] = [(high - low) / frame.right, precisionOf(latent)];
@@ -47,7 +49,7 @@ function Handles({ frame, latent, spread, tone, onChange }: HandlesProps): JSX.E
     (from: number, sign: number) =>
     ({ dx }: Offset) =>
       snap(from + sign * dx * perPixel, precision);
-  const peak = peakOf(curveOf(latent, spread));
+  const placeAt = (value: number) => placeIn(frame, value, heightAt(curve, value));
   const shift = (to: number): void => {
     onChange({ mean: clamp(to, low, high), sd });
   };
@@ -62,7 +64,7 @@ function Handles({ frame, latent, spread, tone, onChange }: HandlesProps): JSX.E
     <div class="drag-surface" onPointerDown={grabCurve}>
       <Handle
         class={`knob centre ${tone}`}
-        style={placeIn(frame, mean, peak)}
+        style={placeAt(mean)}
         label="Where it will end up"
         {...{
           value: mean,
@@ -80,7 +82,7 @@ function Handles({ frame, latent, spread, tone, onChange }: HandlesProps): JSX.E
         <Handle
           key={side}
           class={`knob ${tone}`}
-          style={placeIn(frame, mean + side * sd, peak * Math.exp(-0.5))}
+          style={placeAt(mean + side * sd)}
           label={`How unsure you are, ${side < 0 ? "left" : "right"} handle`}
           {...{ value: sd, text: `give or take ${measure(sd, precision)}`, step: precision * 5 }}
           {...sdLimitsOf(latent)}
@@ -124,11 +126,16 @@ export function CurveEditor({ factor }: { factor: number }): JSX.Element {
     holdOthers: move?.kind === "latent" && move.holdOthers,
   };
   const { aim, reached } = draftSpreads(desk, factor);
+  // A bet can change the curve's shape, which a quote has once the pointer rests.
+  const quoted = desk.quote.value && viewAt(desk.quote.value.latent, factor);
+  const shape = quoted?.density ? quoted : latent;
+  const held = aim ?? reached ?? spreadOf(latent);
   const handles = (frame: Frame): JSX.Element => (
     <Handles
       frame={frame}
       latent={latent}
-      spread={aim ?? reached ?? spreadOf(latent)}
+      spread={held}
+      curve={curveOf(shape, held)}
       tone={reached ? "yours" : "market"}
       onChange={(spread) => desk.propose({ kind: "latent", ...spread, ...several })}
     />
@@ -137,7 +144,7 @@ export function CurveEditor({ factor }: { factor: number }): JSX.Element {
     <LatentCurve
       latent={latent}
       height={232}
-      changed={reached && curveOf(latent, reached)}
+      changed={reached && curveOf(shape, reached)}
       overlay={latent.draggable ? handles : undefined}
     >
       {(frame) => (
@@ -146,7 +153,7 @@ export function CurveEditor({ factor }: { factor: number }): JSX.Element {
             <RegionShade key={region.name} frame={frame} region={region} />
           ))}
           {aim && aim !== reached && (
-            <Line frame={frame} points={curveOf(latent, aim)} tone="ghost yours" />
+            <Line frame={frame} points={curveOf(shape, aim)} tone="ghost yours" />
           )}
         </>
       )}

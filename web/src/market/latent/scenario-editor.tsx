@@ -26,6 +26,7 @@ export function ScenarioEditor(): JSX.Element {
       ? withWeights(classes, move.weights)
       : desk.quote.value?.latent.classes;
   const changed = shownScenarios(drafted);
+  const stopped = desk.stopped.value?.latent.classes;
   const shown = shownScenarios(classes);
   const weigh = (scenario: ShownScenario, weight: number): void => {
     const weights = move?.kind === "weights" ? move.weights : shown.map((each) => each.weight);
@@ -36,7 +37,7 @@ export function ScenarioEditor(): JSX.Element {
   };
   return (
     <div class="stack">
-      <ScenarioBar scenarios={drafted ?? classes} />
+      <ScenarioBar scenarios={stopped ?? drafted ?? classes} />
       <div class="sliders">
         {shown.map((scenario) => {
           const weight = changed.find(({ index }) => index === scenario.index)?.weight;
@@ -49,6 +50,7 @@ export function ScenarioEditor(): JSX.Element {
               answers={YES_NO}
               estimate={{ probability: scenario.weight }}
               changed={weight === undefined ? undefined : { probability: weight }}
+              reached={stopped && { probability: stopped[scenario.index]?.weight }}
               onChange={
                 draggable ? ({ probability = 0 }) => weigh(scenario, probability) : undefined
               }

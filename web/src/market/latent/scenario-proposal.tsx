@@ -8,6 +8,7 @@ import { PercentField, SelectField, TextField } from "../../ui/fields";
 import { AddButton } from "../../ui/list-buttons";
 import { Shortlist } from "../../ui/shortlist";
 import { useFloor } from "../context";
+import { viewIn } from "../desk";
 
 type Proposal = Schema<"ScenarioMove">;
 
@@ -20,6 +21,8 @@ interface Props {
 function Difference({ proposal, indicator, onChange }: Props): JSX.Element {
   const { questionId } = indicator;
   const revisions = proposal.indicators ?? [];
+  const stopped = useFloor().desk.stopped.value;
+  const added = stopped?.latent.classes?.findLastIndex(({ name }) => name === proposal.name) ?? -1;
   return (
     <EstimateSlider
       label={`In your scenario: ${indicator.title}`}
@@ -27,6 +30,7 @@ function Difference({ proposal, indicator, onChange }: Props): JSX.Element {
       answers={indicator.answers}
       estimate={byScenario(indicator)[proposal.parent] ?? {}}
       changed={revisions.find((revision) => revision.questionId === questionId)}
+      reached={byScenario(viewIn(stopped, questionId) ?? {})[added]}
       onChange={(estimate) => {
         const others = revisions.filter((revision) => revision.questionId !== questionId);
         onChange({ ...proposal, indicators: [...others, { questionId, ...estimate }] });

@@ -14,7 +14,7 @@ import { Shortlist } from "../../ui/shortlist";
 import { useFloor, useMarket } from "../context";
 import { NewQuestion } from "./new-question";
 import { Proposals } from "./proposals";
-import { mayRun, QuestionControls } from "./question-controls";
+import { CLOSING_ADVICE, mayRun, QuestionControls } from "./question-controls";
 import { LiquidityCard, WordingCard } from "./settings";
 
 function Resolving(): JSX.Element | null {
@@ -27,13 +27,14 @@ function Resolving(): JSX.Element | null {
   return (
     <Card
       title="Your questions"
-      lead="Close a question as soon as its answer is known, then resolve it."
+      lead="Resolve a question as soon as its answer is known. Closing it is not enough."
       tools={
         questions.some(({ status }) => status === "open") && (
           <DialogButton text="Close all" title="Close all your questions">
             {() => (
               <Form action="Close them for good" submit={closeAll}>
                 <p>Nobody will be able to bet on them again, in any market.</p>
+                <p class="aside">{CLOSING_ADVICE}</p>
               </Form>
             )}
           </DialogButton>

@@ -1,20 +1,16 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 
-import { account, server } from "../../account/session";
+import { account } from "../../account/session";
 import { answer, api, at } from "../../api/client";
-import type { Answers, Outcome, Schema } from "../../api/types";
+import type { Schema } from "../../api/types";
 import { RuleFields } from "../../create/question-fields";
-import { outcomeText } from "../../forecast/answers";
-import { ValueField } from "../../forecast/value-field";
 import { bindText } from "../../lib/editing";
-import { fromNow } from "../../lib/format";
 import { useEditing } from "../../lib/use-editing";
 import { ActionButton } from "../../ui/action-button";
-import { Choice } from "../../ui/choice";
 import { DialogButton } from "../../ui/dialog-button";
-import { SelectField, TextField } from "../../ui/fields";
+import { TextField } from "../../ui/fields";
 import { Form } from "../../ui/form";
+import { ResolveForm } from "./resolve-form";
 
 interface Props {
   id: string;
@@ -22,73 +18,8 @@ interface Props {
   onDone: () => void;
 }
 
-const VERDICTS = [
-  ["YES", "Yes"],
-  ["NO", "No"],
-  ["NA", "Cancel it (N/A)"],
-] as const;
-
-function graceText(): string {
-  const graceMs = (server.value?.graceSeconds ?? 0) * 1000;
-  return graceMs > 0
-    ? `It becomes final ${fromNow(Date.now() + graceMs + 500)}. Until then you can correct it.`
-    : "It is final at once.";
-}
-
-interface ValueAnswerProps {
-  answers: Answers;
-  outcome: Outcome | undefined;
-  onChange: (outcome: Outcome | undefined) => void;
-}
-
-/** A number, date or level, or one of the answers that need no value. */
-function ValueAnswer({ answers, outcome, onChange }: ValueAnswerProps): JSX.Element {
-  const tails = answers.kind === "ordered" ? [] : ["BELOW", "ABOVE"];
-  const word = typeof outcome === "string" ? outcome : undefined;
-  return (
-    <>
-      <SelectField<string | undefined>
-        label="What happened"
-        options={[
-          [undefined, "The answer is known"],
-          ...tails.map((tail) => [tail, outcomeText(answers, tail)] as const),
-          ["NA", "Cancel it (N/A)"],
-        ]}
-        value={word}
-        onChange={onChange}
-      />
-      {word === undefined && (
-        <ValueField
-          label="The answer"
-          answers={answers}
-          value={typeof outcome === "number" ? outcome : undefined}
-          onChange={onChange}
-        />
-      )}
-    </>
-  );
-}
-
-function ResolveForm({ id, question: { title, answers }, onDone }: Props): JSX.Element {
-  const [outcome, setOutcome] = useState<Outcome>();
-  const submit = async (): Promise<void> => {
-    await answer(
-      api.POST("/v1/questions/{id}/resolve", { ...at(id), body: { outcome: outcome ?? "" } }),
-    );
-    onDone();
-  };
-  return (
-    <Form action="Confirm the answer" submit={submit} disabled={outcome === undefined}>
-      <p>{title}</p>
-      {answers.kind === "yesNo" ? (
-        <Choice label="The answer" options={VERDICTS} value={outcome} onChange={setOutcome} />
-      ) : (
-        <ValueAnswer answers={answers} outcome={outcome} onChange={setOutcome} />
-      )}
-      <p class="aside">This holds in every market that has the question. {graceText()}</p>
-    </Form>
-  );
-}
+export const CLOSING_ADVICE =
+  "If the answer is known, resolve instead. Until then it can still be bet on through the other questions, at the cost of whoever funds the market.";
 
 function EditForm({ id, question: { title, criteria, closesAt }, onDone }: Props): JSX.Element {
   const editing = useEditing<Schema<"QuestionWording">>({ title, criteria, closesAt });
@@ -130,6 +61,7 @@ export function QuestionControls(props: Props): JSX.Element | null {
   if (question.resolvedByAdmin && !account.value?.admin) {
     return <p class="aside">An admin gave this answer, so only an admin can change it.</p>;
   }
+  const mayAnswer = status !== "provisional" || !question.corrected || account.value?.admin;
   return (
     <div class="chips">
       <DialogButton text="Edit" title="Edit the question">
@@ -140,21 +72,28 @@ export function QuestionControls(props: Props): JSX.Element | null {
           {() => (
             <Form action="Close it for good" submit={post("close")}>
               <p>Nobody will be able to bet on “{question.title}” again, in any market.</p>
+              <p class="aside">{CLOSING_ADVICE}</p>
             </Form>
           )}
         </DialogButton>
       )}
-      {status === "provisional" && <ActionButton act={post("withdraw")}>Withdraw</ActionButton>}
+      {status === "provisional" && mayAnswer && (
+        <ActionButton act={post("withdraw")}>Withdraw</ActionButton>
+      )}
       {status === "provisional" && account.value?.admin && (
         <ActionButton act={post("finalize")}>Make final</ActionButton>
       )}
-      <DialogButton
-        class="button small tinted"
-        text={status === "provisional" ? "Correct" : "Resolve"}
-        title="How did it turn out?"
-      >
-        {(close) => <ResolveForm {...closing(close)} />}
-      </DialogButton>
+      {mayAnswer ? (
+        <DialogButton
+          class="button small tinted"
+          text={status === "provisional" ? "Correct" : "Resolve"}
+          title="How did it turn out?"
+        >
+          {(close) => <ResolveForm {...closing(close)} />}
+        </DialogButton>
+      ) : (
+        <p class="aside">It has been corrected once, so only an admin can change it again.</p>
+      )}
     </div>
   );
 }

@@ -16,7 +16,7 @@ import { measure } from "../../lib/format";
 import { useQuery } from "../../lib/use-query";
 import { useFloor } from "../context";
 import type { Desk } from "../desk";
-import { draftedLoadings } from "../questions/loadings-editor";
+import { reachedLoadings } from "../questions/loadings-editor";
 import { type Arrow, Arrows } from "./arrows";
 import { EllipseHandles } from "./ellipse-handles";
 
@@ -27,7 +27,7 @@ function draftClouds(desk: Desk, market: Cloud): { aim?: Cloud; reached?: Cloud 
   if (move?.kind !== "cloud") return { reached: quoted };
   const { kind, ...lists } = move;
   const aim = { ...market, ...lists };
-  return { aim, reached: quote && quote.reach < 1 ? quoted : aim };
+  return { aim, reached: desk.stopped.value ? quoted : aim };
 }
 
 /** Two latents at once: an ellipse to drag, stretch and tilt, with each question as an arrow. */
@@ -43,7 +43,7 @@ export function FactorMap({ pair }: { pair: Pair }): JSX.Element {
   const arrows = indicators
     .filter(({ status }) => status === "open")
     .map((indicator): Arrow => {
-      const loadings = draftedLoadings(desk, indicator);
+      const loadings = reachedLoadings(desk, indicator);
       return { ...indicator, across: loadings[pair.across] ?? 0, up: loadings[pair.up] ?? 0 };
     });
   const chosen = arrows.find(({ questionId }) => questionId === (pointed ?? opened));

@@ -6,7 +6,7 @@ import { EstimateSlider } from "../../forecast/estimate-bar";
 import { ifEnd, shownScenarios } from "../../forecast/latent";
 import { asForecast, byScenario } from "../../forecast/scenarios";
 import { useFloor, useMarket } from "../context";
-import { questionOf } from "../desk";
+import { questionOf, viewIn } from "../desk";
 import { LoadingsEditor } from "./loadings-editor";
 
 interface Props {
@@ -19,6 +19,7 @@ function EndSliders({ indicator }: Props): JSX.Element {
   const move = desk.draft.value?.move;
   const own = move?.kind === "curve" && move.questionId === questionId ? move : undefined;
   const ends = own ?? { low: centreOf(indicator.low), high: centreOf(indicator.high) };
+  const reached = viewIn(desk.stopped.value, questionId);
   return (
     <>
       {(["low", "high"] as const).map((end) => (
@@ -28,6 +29,7 @@ function EndSliders({ indicator }: Props): JSX.Element {
           answers={answers}
           estimate={indicator[end] ?? {}}
           changed={own && movedTo(answers, indicator[end] ?? {}, axisOf(answers).shareOf(own[end]))}
+          reached={reached?.[end]}
           onChange={(estimate) =>
             desk.propose({
               kind: "curve",
@@ -52,19 +54,21 @@ function ScenarioSliders({ indicator }: Props): JSX.Element {
   const scenarios = shownScenarios(live.market.value.latent.classes);
   const market = scenarios.map(({ index }) => byScenario(indicator)[index] ?? {});
   const own = revision && byScenario(revision);
+  const reached = byScenario(viewIn(desk.stopped.value, questionId) ?? {});
   const revise = (index: number, estimate: Estimate): void => {
     const estimates = (own ?? market).with(index, estimate);
     desk.propose({ kind: "state", indicators: [{ questionId, ...asForecast(estimates) }] });
   };
   return (
     <>
-      {scenarios.map(({ name, tone }, index) => (
+      {scenarios.map(({ name, tone, index: scenario }, index) => (
         <EstimateSlider
           key={index}
           label={`If “${name}”`}
           {...{ answers, tone }}
           estimate={market[index] ?? {}}
           changed={centreOf(own?.[index]) === centreOf(market[index]) ? undefined : own?.[index]}
+          reached={reached[scenario]}
           onChange={(estimate) => revise(index, estimate)}
         />
       ))}

@@ -4,17 +4,19 @@ import type { Estimate, Indicator } from "../../api/types";
 import { EstimateSlider } from "../../forecast/estimate-bar";
 import { PercentField } from "../../ui/fields";
 import { useFloor } from "../context";
+import { viewIn } from "../desk";
 import { RangeEditor } from "./range-editor";
 
 /** The trader's own number for one question. */
 export function EstimateEditor({ indicator }: { indicator: Indicator }): JSX.Element {
   const { desk } = useFloor();
   const { answers, questionId } = indicator;
-  const { move, side } = desk.draft.value ?? {};
+  const move = desk.draft.value?.move;
   const own =
-    (move?.kind === "news" || move?.kind === "price") && move.questionId === questionId && !side
+    (move?.kind === "news" || move?.kind === "price") && move.questionId === questionId
       ? move
       : undefined;
+  const reached = own && viewIn(desk.stopped.value, questionId);
   const onChange = (estimate: Estimate): void => {
     desk.propose({ kind: own?.kind ?? "news", questionId, ...estimate });
   };
@@ -26,6 +28,9 @@ export function EstimateEditor({ indicator }: { indicator: Indicator }): JSX.Ele
           indicator={indicator}
           range={indicator.range}
           changed={own?.range}
+          quoted={own && viewIn(desk.quote.value, questionId)}
+          // A drag of the price alone keeps the market's shape, so it too can miss its aim.
+          isExact={!reached && own?.kind !== "price"}
           onChange={onChange}
         />
       </div>
@@ -36,7 +41,7 @@ export function EstimateEditor({ indicator }: { indicator: Indicator }): JSX.Ele
       <h3>Your own number</h3>
       <EstimateSlider
         label="Chance of yes"
-        {...{ answers, onChange }}
+        {...{ answers, reached, onChange }}
         estimate={indicator}
         changed={own}
       />

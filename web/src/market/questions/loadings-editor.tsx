@@ -6,19 +6,27 @@ import { latentsOf, loadingText } from "../../forecast/latent";
 import { measure } from "../../lib/format";
 import { Band, Thumb, Tick, Track } from "../../ui/track";
 import { useFloor } from "../context";
-import { type Desk, questionOf } from "../desk";
+import { type Desk, questionOf, viewIn } from "../desk";
 
 /** A question's loadings as the draft would have them. */
-export function draftedLoadings(desk: Desk, { questionId, loadings = [] }: Indicator): number[] {
+function draftedLoadings(desk: Desk, { questionId, loadings = [] }: Indicator): number[] {
   const move = desk.draft.value?.move;
   const own = move?.kind === "state" && questionOf(move) === questionId;
   return (own ? move.indicators[0]?.loadings : undefined) ?? loadings;
+}
+
+/** The same, or as far as the bet gets if it stops short. */
+export function reachedLoadings(desk: Desk, indicator: Indicator): number[] {
+  const drafted = draftedLoadings(desk, indicator);
+  if (drafted === indicator.loadings) return drafted;
+  return viewIn(desk.stopped.value, indicator.questionId)?.loadings ?? drafted;
 }
 
 /** Which way, and how strongly, a question follows each of several latents. */
 export function LoadingsEditor({ indicator }: { indicator: Indicator }): JSX.Element {
   const { live, desk } = useFloor();
   const loadings = draftedLoadings(desk, indicator);
+  const reached = reachedLoadings(desk, indicator);
   const revise = (factor: number, share: number): void => {
     const revision = {
       questionId: indicator.questionId,
@@ -29,15 +37,16 @@ export function LoadingsEditor({ indicator }: { indicator: Indicator }): JSX.Ele
   return (
     <>
       {latentsOf(live.market.value.latent).map((latent, factor) => {
-        const [was = 0, now = 0] = [indicator.loadings?.[factor], loadings[factor]];
-        const [share, tone] = [(now + 1) / 2, now === was ? "market" : "yours"];
+        const [was = 0, aim = 0] = [indicator.loadings?.[factor], loadings[factor]];
+        const now = reached[factor] ?? aim;
+        const [share, tone] = [(now + 1) / 2, aim === was ? "market" : "yours"];
         return (
           <div key={factor} class="slider">
             <span class="caption">
               {latent.name}
               <small>{loadingText(latent, now, indicator.answers)}</small>
             </span>
-            <Change was={measure(was, 0.01)} now={measure(now, 0.01)} />
+            <Change was={measure(was, 0.01)} now={measure(now, 0.01)} asked={measure(aim, 0.01)} />
             <Track live>
               <Tick at={0.5} tone="zero" />
               <Band from={Math.min(0.5, share)} to={Math.max(0.5, share)} tone={tone} />
@@ -45,8 +54,8 @@ export function LoadingsEditor({ indicator }: { indicator: Indicator }): JSX.Ele
                 label={`Its link to ${latent.name ?? ""}`}
                 {...{
                   tone,
-                  value: share,
-                  text: loadingText(latent, now, indicator.answers),
+                  value: (aim + 1) / 2,
+                  text: loadingText(latent, aim, indicator.answers),
                   min: 0.01,
                   max: 0.99,
                   step: 0.01,

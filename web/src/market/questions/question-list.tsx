@@ -29,7 +29,9 @@ export function QuestionList(): JSX.Element {
     <Card
       class="questions"
       title={count(indicators.length, "question")}
-      lead={trading && "Bets are paid on how these turn out. Open one to say more than yes or no."}
+      lead={
+        trading && "Press an answer to see what it wins. Open a question to give your own odds."
+      }
       tools={
         indicators.length >= SEARCHABLE_FROM && (
           <SearchField label="Find a question" value={search} onChange={setSearch} />

@@ -6,15 +6,14 @@ import type { Indicator, Latent, Schema } from "../../api/types";
 import { intervalText } from "../../forecast/answers";
 import { EstimateBar, EstimateChange, OutcomeBadge } from "../../forecast/estimate-bar";
 import { linksText } from "../../forecast/latent";
-import { statusText } from "../../forecast/status";
+import { settlementText, statusText } from "../../forecast/status";
 import { dragging } from "../../lib/drag";
 import { fromNow } from "../../lib/format";
 import { useOnScreen } from "../../lib/use-on-screen";
 import { useFloor } from "../context";
-import { questionOf } from "../desk";
-import { focusSlip } from "../slip/bet-slip";
+import { heldText } from "../position/holdings";
+import { BuyButtons } from "./buy-buttons";
 import { QuestionPanel } from "./question-panel";
-import { sideDraft, sideName } from "./sides";
 import { SourcePrice } from "./source-price";
 
 interface Props {
@@ -43,32 +42,13 @@ function Price({ index, indicator }: Pick<Props, "index" | "indicator">): JSX.El
   );
 }
 
-function SideButtons({ indicator }: { indicator: Indicator }): JSX.Element {
-  const { desk } = useFloor();
-  const chosen = useComputed(() => {
-    const draft = desk.draft.value;
-    return questionOf(draft?.move) === indicator.questionId ? draft?.side : undefined;
+function Held({ questionId }: { questionId: string }): JSX.Element | null {
+  const { live, position } = useFloor();
+  const text = useComputed(() => {
+    const holding = position.value?.holdings?.find((one) => one.questionId === questionId);
+    return holding && heldText(live.market.peek(), holding);
   }).value;
-  const yesNo = indicator.answers.kind === "yesNo";
-  return (
-    <div class="sides">
-      {(yesNo ? (["up", "down"] as const) : (["down", "up"] as const)).map((side) => (
-        <button
-          key={side}
-          type="button"
-          class={`side ${yesNo ? sideName(indicator.answers, side).toLowerCase() : "market"}`}
-          aria-label={`${sideName(indicator.answers, side)}: ${indicator.title}`}
-          aria-pressed={chosen === side}
-          onClick={() => {
-            desk.set(chosen === side ? undefined : sideDraft(indicator, side, desk.draft.peek()));
-            focusSlip();
-          }}
-        >
-          {sideName(indicator.answers, side)}
-        </button>
-      ))}
-    </div>
-  );
+  return text ? <small class="held">You hold {text}</small> : null;
 }
 
 function subtitle(latent: Latent, indicator: Indicator): string {
@@ -76,6 +56,7 @@ function subtitle(latent: Latent, indicator: Indicator): string {
   const parts = [
     range && outcome === undefined && `Probably ${intervalText(answers, range)}`,
     indicator.status === "open" && latent.kind !== "classes" && linksText(latent, indicator),
+    settlementText(indicator),
     statusText(indicator),
     indicator.rewordedAt !== undefined && `Reworded ${fromNow(indicator.rewordedAt)}`,
   ];
@@ -98,11 +79,12 @@ export function QuestionRow({ index, indicator, sourcePrice, open, onOpen }: Pro
           <span>
             {indicator.title}
             <small>{subtitle(latent, indicator)}</small>
+            <Held questionId={indicator.questionId} />
           </span>
         </button>
         {outcome === undefined && <Price index={index} indicator={indicator} />}
         {status === "open" ? (
-          <SideButtons indicator={indicator} />
+          <BuyButtons indicator={indicator} />
         ) : (
           <div class="verdict">
             {outcome === undefined ? (

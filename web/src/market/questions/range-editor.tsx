@@ -1,45 +1,12 @@
-import { max } from "d3-array";
 import type { JSX } from "preact";
 
-import type { Estimate, Indicator, Range } from "../../api/types";
-import { Plot } from "../../charts/plot";
-import { axisOf, intervalText, rangeAround, reachOf } from "../../forecast/answers";
+import type { Estimate, Indicator, Range, Schema } from "../../api/types";
+import { AnswerChart } from "../../forecast/answer-chart";
+import { axisOf, intervalText } from "../../forecast/answers";
 import { percent } from "../../lib/format";
-import { Band, Thumb, Track } from "../../ui/track";
+import { Band, Thumb, Tick, Track } from "../../ui/track";
 
-const REACH_MIN = 0.01;
-
-function Histogram({ indicator }: { indicator: Indicator }): JSX.Element {
-  const { answers, distribution = [] } = indicator;
-  const { shareOf, valueAt, text, ticks } = axisOf(answers);
-  const bins = answers.kind === "ordered" ? distribution : distribution.slice(1, -1);
-  return (
-    <Plot
-      label="How likely the market finds each answer"
-      height={110}
-      x={{
-        domain: [0, 1],
-        ticks: (count) => ticks(count).map(shareOf),
-        format: (share) => text(valueAt(share + 1e-9)),
-      }}
-      y={{ domain: [0, max(bins) ?? 1] }}
-    >
-      {({ x, y, bottom }) =>
-        bins.map((chance, bin) => (
-          <rect
-            key={bin}
-            class="column market"
-            x={x(bin / bins.length) + 0.5}
-            width={Math.max(1, x(1 / bins.length) - 1)}
-            y={y(chance)}
-            height={bottom - y(chance)}
-            rx={2}
-          />
-        ))
-      }
-    </Plot>
-  );
-}
+const GAP_MIN = 0.005;
 
 function Tails({ indicator }: { indicator: Indicator }): JSX.Element {
   const { answers, distribution = [] } = indicator;
@@ -61,63 +28,80 @@ interface Props {
   indicator: Indicator;
   range: Range;
   changed?: Range;
+  /** The question as the bet on `changed` would leave it. */
+  quoted?: Schema<"IndicatorView">;
+  /** Whether that is just what was asked for. */
+  isExact: boolean;
   onChange: (estimate: Estimate) => void;
 }
 
-/** A median and an interval to drag, under the market's histogram. */
-export function RangeEditor({ indicator, range, changed, onChange }: Props): JSX.Element {
-  const { answers } = indicator;
-  const { shareOf, text } = axisOf(answers);
-  const shown = changed ?? range;
-  const [centre, reach] = [shareOf(shown.median), reachOf(answers, shown)];
-  const set = (share: number, by: number): void => {
-    onChange({ range: rangeAround(answers, share, by) });
+/** A best guess and two ends to drag, each by itself, under the market's histogram. */
+export function RangeEditor(props: Props): JSX.Element {
+  const { indicator, changed, quoted, onChange } = props;
+  const { answers, distribution = [] } = indicator;
+  const { shareOf, valueAt, text } = axisOf(answers);
+  const aim = changed ?? props.range;
+  const reached = (props.isExact ? undefined : quoted?.range) ?? aim;
+  const [low, median, high] = [shareOf(aim.low), shareOf(aim.median), shareOf(aim.high)];
+  const set = (from: number, centre: number, to: number): void => {
+    onChange({ range: { low: valueAt(from), median: valueAt(centre), high: valueAt(to) } });
   };
-  const common = { step: 0.005, tone: changed ? "yours" : "market" };
-  const edge = {
-    ...common,
-    tone: `edge ${common.tone}`,
-    onChange: (share: number) => {
-      set(centre, Math.abs(share - centre));
-    },
-  };
+  const [step, tone] = [GAP_MIN, changed ? "yours" : "market"];
   return (
     <>
-      <div>
-        <Histogram indicator={indicator} />
+      <div class="range-editor">
+        <AnswerChart
+          withoutTails
+          label="How likely the market finds each answer"
+          {...{ answers, height: 110 }}
+          layers={[
+            { tone: changed ? "faint market" : "market", values: distribution },
+            { tone: "yours", values: quoted?.distribution ?? [] },
+          ]}
+        />
         <Track live>
-          <Band from={centre - reach} to={centre + reach} tone={`faint ${common.tone}`} />
+          <Band from={shareOf(reached.low)} to={shareOf(reached.high)} tone={`faint ${tone}`} />
+          {reached !== aim && <Tick at={shareOf(reached.median)} tone={tone} />}
           <Thumb
-            {...edge}
             label="Low end"
-            value={Math.max(0, centre - reach)}
-            text={text(shown.low)}
+            {...{ step, tone: `edge ${tone}` }}
+            value={Math.max(0, low)}
+            text={text(aim.low)}
             min={-0.5}
-            max={centre - REACH_MIN}
+            max={median - GAP_MIN}
+            onChange={(share) => set(share, median, high)}
           />
           <Thumb
-            {...common}
             label="Best guess"
-            value={centre}
-            text={text(shown.median)}
+            {...{ step, tone }}
+            value={median}
+            text={text(aim.median)}
             min={-0.25}
             max={1.25}
-            onChange={(share) => set(share, reach)}
+            onChange={(share) => set(low + share - median, share, high + share - median)}
           />
           <Thumb
-            {...edge}
             label="High end"
-            value={Math.min(1, centre + reach)}
-            text={text(shown.high)}
-            min={centre + REACH_MIN}
+            {...{ step, tone: `edge ${tone}` }}
+            value={Math.min(1, high)}
+            text={text(aim.high)}
+            min={median + GAP_MIN}
             max={1.5}
+            onChange={(share) => set(low, median, share)}
           />
         </Track>
         {answers.kind !== "ordered" && <Tails indicator={indicator} />}
       </div>
       <p>
-        {changed ? "You say" : "The market says"} about <b>{text(shown.median)}</b>, and 8 times in
-        10 from <b>{intervalText(answers, shown)}</b>.
+        {changed ? "You say" : "The market says"} about <b>{text(aim.median)}</b>, and 8 times in 10
+        from <b>{intervalText(answers, aim)}</b>.
+        {reached !== aim && (
+          <>
+            {" "}
+            Your bet reaches <b>{text(reached.median)}</b>, from{" "}
+            <b>{intervalText(answers, reached)}</b>.
+          </>
+        )}
       </p>
     </>
   );

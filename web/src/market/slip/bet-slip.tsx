@@ -4,20 +4,43 @@ import { useEffect, useState } from "preact/hooks";
 
 import { account, refreshAccount, requireAccount } from "../../account/session";
 import { AlreadyDone, Unconfirmed } from "../../api/errors";
+import type { Market, Schema } from "../../api/types";
+import { mostOf, spanOf, spanText } from "../../forecast/shares";
 import { credits } from "../../lib/format";
 import { useAction } from "../../lib/use-action";
 import { useConsent } from "../../lib/use-consent";
-import { isForPoints } from "../../tournament/points";
+import { isForPoints, unitOf } from "../../tournament/points";
 import { ActionNotice, MovedNotice } from "../../ui/action-notice";
 import { Failure } from "../../ui/notice";
 import { toast, toastError } from "../../ui/toasts";
 import { reportReadable } from "../../ui/validity";
 import { useFloor, useFunds } from "../context";
-import { covers, type Draft, type Quote } from "../desk";
+import { buysShares, covers, type Draft, questionOf, type Quote } from "../desk";
+import { LimitOrderLink } from "../orders";
+import { AnswerPicker } from "./answer-picker";
 import { Budget, HighStake } from "./budget";
+import { Caveats } from "./caveats";
 import { claimOf } from "./claim";
 import { Prospects, Stakes } from "./figures";
 import { postReasoning, Reasoning } from "./reasoning";
+import { Winnings } from "./winnings";
+
+function placedText(market: Market, shown: Quote, placed: Schema<"BetAnswer">): string {
+  const { stake, version, sharesByAnswer, completeSets = 0 } = placed;
+  const question = market.indicators.find((one) => one.questionId === questionOf(shown.draft.move));
+  const parts = ["Bet placed."];
+  if (question && sharesByAnswer) {
+    const [span, most] = [spanOf(sharesByAnswer), credits(mostOf(sharesByAnswer))];
+    const wins = span ? `${most} if ${spanText(question.answers, span)}` : `up to ${most}`;
+    parts.push(`${credits(stake)} ${unitOf(market)} wins ${wins}.`);
+  } else if (!isForPoints(market)) {
+    parts.push(`You staked ${credits(stake)} credits.`);
+  }
+  if (completeSets >= 0.005 && !isForPoints(market))
+    parts.push(`With the shares that you held, ${credits(completeSets)} was certain, and is paid.`);
+  if (version > shown.version + 1) parts.push("The market had moved a little.");
+  return parts.join(" ");
+}
 
 function PlaceButton({ draft }: { draft: Draft }): JSX.Element {
   const { live, desk } = useFloor();
@@ -26,16 +49,16 @@ function PlaceButton({ draft }: { draft: Draft }): JSX.Element {
   const placing = useAction();
   const [tried, setTried] = useState<Draft>();
   const quote = desk.quote.value;
-  const { accept } = useConsent(draft, desk.current.value ? quote : undefined, covers);
+  const { accept } = useConsent(draft, desk.current.value ? quote : undefined, covers, {
+    followsGains: draft.move.kind === "buy",
+  });
   const short = quote !== undefined && quote.stake > (funds ?? Infinity);
   const send = async (shown: Quote): Promise<void> => {
     try {
-      const { stake, version } = await desk.place(shown);
+      const placed = await desk.place(shown);
       const market = live.market.peek();
-      const moved = version > shown.version + 1 ? " The market had moved a little." : "";
-      const staked = isForPoints(market) ? "" : ` You staked ${credits(stake)} credits.`;
-      toast(`Bet placed.${staked}${moved}`);
-      void postReasoning(market.id, version, reasoning);
+      toast(placedText(market, shown, placed));
+      void postReasoning(market.id, placed.version, reasoning);
     } catch (error) {
       if (!(error instanceof AlreadyDone)) throw error;
       desk.set(undefined);
@@ -79,7 +102,8 @@ function PlaceButton({ draft }: { draft: Draft }): JSX.Element {
 
 function ClaimText({ draft }: { draft: Draft }): JSX.Element {
   const { live, desk } = useFloor();
-  const { headline, detail } = claimOf(live.market.value, draft, desk.quote.value);
+  const quotes = { quote: desk.quote.value, stopped: desk.stopped.value };
+  const { headline, detail } = claimOf(live.market.value, draft, quotes);
   return (
     <div class="claim">
       <p>{headline}</p>
@@ -89,7 +113,11 @@ function ClaimText({ draft }: { draft: Draft }): JSX.Element {
 }
 
 function OpenSlip({ draft }: { draft: Draft }): JSX.Element {
-  const { desk } = useFloor();
+  const { live, desk } = useFloor();
+  const { move, span } = draft;
+  const bought = buysShares(move)
+    ? live.market.value.indicators.find(({ questionId }) => questionId === questionOf(move))
+    : undefined;
   const [unfolded, setUnfolded] = useState(false);
   const discard = (): void => {
     desk.set(undefined);
@@ -106,8 +134,8 @@ function OpenSlip({ draft }: { draft: Draft }): JSX.Element {
       class={unfolded ? "card slip unfolded" : "card slip"}
       aria-label="Your bet"
       tabIndex={-1}
-      onKeyDown={({ key }) => {
-        if (key === "Escape") discard();
+      onKeyDown={({ key, target }) => {
+        if (key === "Escape" && !(target as Element).closest("dialog")) discard();
       }}
     >
       <header>
@@ -125,10 +153,13 @@ function OpenSlip({ draft }: { draft: Draft }): JSX.Element {
         </button>
       </header>
       <ClaimText draft={draft} />
+      {bought && span && <AnswerPicker indicator={bought} span={span} />}
       <Budget draft={draft} />
-      <Stakes />
+      {bought ? <Winnings indicator={bought} draft={draft} /> : <Stakes />}
+      <Caveats />
       <HighStake draft={draft} />
-      <Prospects draft={draft} />
+      {!bought && <Prospects />}
+      {bought?.answers.kind === "yesNo" && move.kind === "buy" && <LimitOrderLink move={move} />}
       <PlaceButton draft={draft} />
     </section>
   );

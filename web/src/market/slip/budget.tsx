@@ -6,25 +6,35 @@ import { isForPoints } from "../../tournament/points";
 import { Check, NumberField } from "../../ui/fields";
 import { Notice } from "../../ui/notice";
 import { useFloor, useFunds } from "../context";
-import type { Draft } from "../desk";
-import { AMOUNT_DEFAULT } from "../questions/sides";
+import { AMOUNT_DEFAULT, type Draft } from "../desk";
 
 const AMOUNTS = [10, AMOUNT_DEFAULT, 100];
 
-/** The amount of a yes or no, or the cap on a drag. */
+/** The most that a draft may spend: a purchase's amount, or a cap. */
+function limitOf({ move, budget }: Draft): number | undefined {
+  return move.kind === "buy" ? move.amount : budget;
+}
+
+function withLimit(draft: Draft, limit: number | undefined): Draft {
+  const { move } = draft;
+  if (move.kind !== "buy") return { ...draft, budget: limit };
+  return { ...draft, move: { ...move, amount: limit ?? 0 } };
+}
+
+/** The amount of a purchase, or the cap on a drag. */
 export function Budget({ draft }: { draft: Draft }): JSX.Element {
   const { live, desk } = useFloor();
-  const { move, side, budget } = draft;
+  const { move } = draft;
+  const [buying, budget] = [move.kind === "buy", limitOf(draft)];
   const setBudget = (amount: number | undefined): void => {
-    // A button's bet aims at near certainty, so it must never go uncapped.
-    desk.set({ ...draft, budget: side ? (amount ?? 0) : amount });
+    desk.set(withLimit(draft, amount));
   };
   return (
-    <div class={side ? "stack" : "stack folds"}>
+    <div class={buying ? "stack" : "stack folds"}>
       <div class="budget">
         <NumberField
-          label={side ? "Amount" : `${isForPoints(live.market.value) ? "Risk" : "Stake"} at most`}
-          placeholder="No cap"
+          label={buying ? "Amount" : `${isForPoints(live.market.value) ? "Risk" : "Stake"} at most`}
+          placeholder={buying ? undefined : "No cap"}
           value={budget}
           onChange={setBudget}
         />
@@ -34,7 +44,7 @@ export function Budget({ draft }: { draft: Draft }): JSX.Element {
             type="button"
             class="button small"
             aria-pressed={budget === amount}
-            onClick={() => setBudget(budget === amount && !side ? undefined : amount)}
+            onClick={() => setBudget(budget === amount && !buying ? undefined : amount)}
           >
             {amount}
           </button>
@@ -43,7 +53,7 @@ export function Budget({ draft }: { draft: Draft }): JSX.Element {
       {(move.kind === "news" || move.kind === "price") &&
         live.market.value.indicators.length > 1 && (
           <Check
-            label="Only this question; leave the others as they are"
+            label="Only this question: a drag that leaves the others, not shares"
             checked={move.kind === "price"}
             onChange={(alone) =>
               desk.set({ ...draft, move: { ...move, kind: alone ? "price" : "news" } })
@@ -68,8 +78,8 @@ export function HighStake({ draft }: { draft: Draft }): JSX.Element | null {
   const stake = desk.quote.value?.stake ?? 0;
   const balance =
     useFunds() ?? tournament?.cap ?? tournament?.bankroll ?? server.value?.grant ?? Infinity;
-  if (stake <= (draft.budget === undefined ? balance / 4 : balance)) return null;
-  const cap = draft.budget === undefined ? Number((balance / 10).toPrecision(1)) : balance;
+  if (stake <= (limitOf(draft) === undefined ? balance / 4 : balance)) return null;
+  const cap = limitOf(draft) === undefined ? Number((balance / 10).toPrecision(1)) : balance;
   return (
     <Notice tone="warn">
       That is {stake > balance ? "more than" : `${percent(stake / balance)} of`} your{" "}
@@ -77,7 +87,7 @@ export function HighStake({ draft }: { draft: Draft }): JSX.Element | null {
         ? `limit of ${credits(balance)} points`
         : `${credits(balance)} credits`}
       .{" "}
-      <button type="button" class="link" onClick={() => desk.set({ ...draft, budget: cap })}>
+      <button type="button" class="link" onClick={() => desk.set(withLimit(draft, cap))}>
         Cap it at {credits(cap)}
       </button>
     </Notice>

@@ -16,15 +16,21 @@ import {
   withWeights,
 } from "../../forecast/latent";
 import { byScenario } from "../../forecast/scenarios";
+import { chanceOf, type Span, spanText } from "../../forecast/shares";
 import { percent } from "../../lib/format";
 import { conditionsOf, isSame } from "../conditions";
-import { type Draft, type Quote, questionOf } from "../desk";
-import { sideName } from "../questions/sides";
+import { type Draft, type Quote, questionOf, viewIn } from "../desk";
 
 /** What a bet says, in plain words. */
 export interface Claim {
   headline: string;
   detail: string;
+}
+
+interface Quotes {
+  quote?: Quote;
+  /** The same, if it stops short. The claim is then what it reaches. */
+  stopped?: Quote;
 }
 
 function latentClaim(market: Market, factor: number, to: Spread): Claim {
@@ -87,45 +93,56 @@ function estimateWords({ answers }: Indicator, estimate: Schema<"Estimate">): st
   return estimate.range ? `about ${centre} (${intervalText(answers, estimate.range)})` : centre;
 }
 
+function purchaseDetail(indicator: Indicator, span: Span, quote?: Quote): string {
+  const reached = viewIn(quote, indicator.questionId);
+  const name = spanText(indicator.answers, span);
+  const subject = indicator.range && !indicator.answers.levels ? "your range" : name;
+  const was = percent(chanceOf(indicator, span));
+  if (!reached) return `The market gives ${subject} ${was}.`;
+  return `You move ${subject} from ${was} to ${percent(chanceOf(reached, span))}.`;
+}
+
 function questionDetail(
   market: Market,
   indicator: Indicator,
-  { move, side }: Draft,
-  quote?: Quote,
+  { move, span }: Draft,
+  { quote, stopped }: Quotes,
 ): string {
   const words = (estimate: Schema<"Estimate">): string => estimateWords(indicator, estimate);
   const { text } = axisOf(indicator.answers);
+  const short = viewIn(stopped, indicator.questionId);
+  if (span) return purchaseDetail(indicator, span, quote);
   if (move.kind === "curve") {
-    return `${ifEnd(market.latent, "low")}, you say ${text(move.low)}. ${ifEnd(market.latent, "high")}, ${text(move.high)}.`;
+    const [low, high] = short?.low
+      ? [centreOf(short.low), centreOf(short.high)]
+      : [move.low, move.high];
+    return `${ifEnd(market.latent, "low")}, you say ${text(low)}. ${ifEnd(market.latent, "high")}, ${text(high)}.`;
   }
   if (move.kind === "conditional") {
     const condition = conditionsOf(market).find(({ given }) => isSame(given, move.given));
-    return `If “${condition?.name ?? ""}”, you say ${words(move)}. Otherwise you agree with the market.`;
+    return `If “${condition?.name ?? ""}”, you say ${words(stopped?.given ?? move)}. Otherwise you agree with the market.`;
   }
   if (move.kind === "state" && market.latent.factors) {
-    return `${linksText(market.latent, { ...indicator, ...move.indicators[0] })}. Its price stays.`;
+    return `${linksText(market.latent, { ...indicator, ...move.indicators[0], ...short })}. Its price stays.`;
   }
   if (move.kind === "state") {
-    const [before, after] = [byScenario(indicator), byScenario(move.indicators[0] ?? {})];
+    const [before, aims] = [byScenario(indicator), byScenario(move.indicators[0] ?? {})];
     return shownScenarios(market.latent.classes)
       .flatMap(({ index, name }, order) =>
-        centreOf(before[index]) === centreOf(after[order])
+        centreOf(before[index]) === centreOf(aims[order])
           ? []
-          : `If “${name}”, you say ${words(after[order] ?? {})}.`,
+          : `If “${name}”, you say ${words(byScenario(short ?? {})[index] ?? aims[order] ?? {})}.`,
       )
       .join(" ");
   }
-  const reached = quote?.indicators[market.indicators.indexOf(indicator)];
+  const reached = viewIn(quote, indicator.questionId);
   if (!reached) return "";
-  const opening = side
-    ? `You say ${sideName(indicator.answers, side).toUpperCase()}, which moves it`
-    : "You move it";
-  return `${opening} from ${estimateText(indicator.answers, indicator)} to ${words(reached)}.`;
+  return `You move it from ${estimateText(indicator.answers, indicator)} to ${words(reached)}.`;
 }
 
-export function claimOf(market: Market, draft: Draft, quote?: Quote): Claim {
+export function claimOf(market: Market, draft: Draft, quotes: Quotes): Claim {
   const { move } = draft;
-  const capped = quote && quote.reach < 1 ? quote.latent : undefined;
+  const capped = quotes.stopped?.latent;
   if (move.kind === "latent") {
     const factor = Number(move.factor ?? 0);
     return latentClaim(market, factor, capped ? spreadOf(viewAt(capped, factor)) : move);
@@ -138,12 +155,13 @@ export function claimOf(market: Market, draft: Draft, quote?: Quote): Claim {
       capped?.classes ?? withWeights(market.latent.classes ?? [], move.weights),
     );
   if (move.kind === "scenario") {
+    const { weight } = capped?.classes?.findLast(({ name }) => name === move.name) ?? move;
     return {
       headline: `There is another scenario: “${move.name}”.`,
-      detail: `You give it ${percent(move.weight)}.`,
+      detail: `You give it ${percent(weight)}.`,
     };
   }
   const indicator = market.indicators.find(({ questionId }) => questionId === questionOf(move));
   if (!indicator) return { headline: "", detail: "" };
-  return { headline: indicator.title, detail: questionDetail(market, indicator, draft, quote) };
+  return { headline: indicator.title, detail: questionDetail(market, indicator, draft, quotes) };
 }

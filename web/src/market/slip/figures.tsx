@@ -4,7 +4,6 @@ import { credits, percent } from "../../lib/format";
 import { isForPoints } from "../../tournament/points";
 import { Figure, Profit } from "../../ui/figures";
 import { useFloor } from "../context";
-import type { Draft } from "../desk";
 import { ProfitChart } from "./profit-chart";
 
 const PENDING = "…";
@@ -35,8 +34,8 @@ export function Stakes(): JSX.Element {
   );
 }
 
-/** How the bet could turn out. */
-export function Prospects({ draft }: { draft: Draft }): JSX.Element | null {
+/** How a drag could turn out. */
+export function Prospects(): JSX.Element | null {
   const { live, desk } = useFloor();
   const [quote, slip] = [desk.quote.value, desk.slip.value];
   if (!quote || !slip || quote.stake < 0.005) return null;
@@ -45,12 +44,7 @@ export function Prospects({ draft }: { draft: Draft }): JSX.Element | null {
     <div class="stack folds">
       {linked && <ProfitChart slip={slip} />}
       <p class="aside">
-        {quote.reach < 1 &&
-          !draft.side &&
-          `Your cap pays for ${percent(quote.reach)} of the move. `}
-        {draft.move.kind === "news" && linked
-          ? "The other questions move with this one, so a right call can still lose if they go the other way."
-          : `Even if your odds are right, luck makes it lose ${percent(slip.lossChance)} of the time.`}
+        Even if your odds are right, luck makes it lose {percent(slip.lossChance)} of the time.
       </p>
     </div>
   );

@@ -19,15 +19,15 @@ export function Primer(): JSX.Element {
   return (
     <Card title="Think the market is wrong?" class="primer">
       <ol class="steps">
+        <li>
+          <b>Press {yesNo ? "Yes or No" : "a question’s buttons"}</b> to see what you win if you are
+          right.
+        </li>
         {latent.draggable && (
           <li>
-            <b>Drag {HANDLES[latent.kind]}</b> to bet on all the questions at once.
+            <b>Or drag {HANDLES[latent.kind]}</b> to bet on all the questions at once.
           </li>
         )}
-        <li>
-          <b>Press {yesNo ? "Yes or No" : "a question’s buttons"}</b> if you know something about
-          one of them.
-        </li>
         <li>
           <b>Check the slip</b> that appears here. Nothing is spent until you place the bet.
         </li>

@@ -1,0 +1,72 @@
+import { useComputed } from "@preact/signals";
+import { maxIndex } from "d3-array";
+import type { JSX } from "preact";
+
+import type { Indicator } from "../../api/types";
+import { halvesOf, lastAnswerOf, NO, pricesOf, type Span, YES } from "../../forecast/shares";
+import { useFloor } from "../context";
+import { questionOf } from "../desk";
+import { focusSlip } from "../slip/bet-slip";
+
+interface Offer {
+  name: string;
+  tone: string;
+  span: Span;
+  /** Whether a bet on that span is this offer, perhaps adjusted on the slip. */
+  includes: (chosen: Span) => boolean;
+}
+
+function offersOf(indicator: Indicator): Offer[] {
+  const { kind } = indicator.answers;
+  const isLow = ([first]: Span): boolean => first === 0;
+  const isHigh = ([, last]: Span): boolean => last === lastAnswerOf(indicator.answers);
+  if (kind === "yesNo") {
+    return [
+      { name: "Yes", tone: "yes", span: YES, includes: isHigh },
+      { name: "No", tone: "no", span: NO, includes: isLow },
+    ];
+  }
+  if (kind === "ordered") {
+    const likeliest = maxIndex(pricesOf(indicator));
+    return [
+      { name: "Pick one", tone: "market", span: [likeliest, likeliest], includes: () => true },
+    ];
+  }
+  const [lower, upper] = halvesOf(indicator);
+  return [
+    { name: kind === "date" ? "Sooner" : "Lower", tone: "market", span: lower, includes: isLow },
+    { name: kind === "date" ? "Later" : "Higher", tone: "market", span: upper, includes: isHigh },
+  ];
+}
+
+/** The buttons of a question's row, which start a purchase of shares. */
+export function BuyButtons({ indicator }: { indicator: Indicator }): JSX.Element {
+  const { desk } = useFloor();
+  const chosen = useComputed(() => {
+    const draft = desk.draft.value;
+    return questionOf(draft?.move) === indicator.questionId ? draft?.span : undefined;
+  }).value;
+  return (
+    <div class="sides">
+      {offersOf(indicator).map(({ name, tone, span, includes }) => {
+        const pressed = chosen !== undefined && includes(chosen);
+        return (
+          <button
+            key={name}
+            type="button"
+            class={`side ${tone}`}
+            aria-label={`${name}: ${indicator.title}`}
+            aria-pressed={pressed}
+            onClick={() => {
+              if (pressed) desk.set(undefined);
+              else desk.buy(indicator, span);
+              focusSlip();
+            }}
+          >
+            {name}
+          </button>
+        );
+      })}
+    </div>
+  );
+}
