@@ -128,6 +128,11 @@ export function reweighted(weights: number[], chosen: number, weight: number): n
   return weights.map((own, index) => (index === chosen ? weight : (own * (1 - weight)) / rest));
 }
 
+/** For finding the scenario that a bet is about. Of two that trade weight, it is the one that gains. */
+export function sizeOfChange(from: number, to: number): number {
+  return Math.abs(to - from + 1e-9);
+}
+
 /** How a loading is said in words, strongest first. */
 export const STRENGTHS = [
   [0.85, "very closely", "Far"],

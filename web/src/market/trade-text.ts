@@ -2,7 +2,7 @@ import { greatest } from "d3-array";
 
 import type { Answers, Market, Schema } from "../api/types";
 import { estimateText } from "../forecast/answers";
-import { latentsOf, spreadOf, spreadText, valueText, viewAt } from "../forecast/latent";
+import { latentsOf, sizeOfChange, spreadOf, spreadText, valueText, viewAt } from "../forecast/latent";
 import { mostOf, sharesText, spanOf } from "../forecast/shares";
 import { count, credits, percent } from "../lib/format";
 
@@ -81,7 +81,7 @@ function weightChange({ before = {}, after = {} }: Bet): string {
     weight,
     was: before.classes?.[index]?.weight ?? 0,
   }));
-  const most = greatest(changes ?? [], ({ weight, was }) => Math.abs(weight - was));
+  const most = greatest(changes ?? [], ({ weight, was }) => sizeOfChange(was, weight));
   if (!most || percent(most.was) === percent(most.weight)) return "";
   return `“${most.name}” from ${percent(most.was)} to ${percent(most.weight)}`;
 }

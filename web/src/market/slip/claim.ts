@@ -9,6 +9,7 @@ import {
   latentAt,
   linksText,
   shownScenarios,
+  sizeOfChange,
   type Spread,
   spreadOf,
   spreadText,
@@ -77,7 +78,7 @@ function weightsClaim({ latent }: Market, scenarios: Schema<"Scenario">[]): Clai
     from: weight,
     to: scenarios[index]?.weight ?? 0,
   }));
-  const { name, from, to } = greatest(changes, (change) => Math.abs(change.to - change.from)) ?? {
+  const { name, from, to } = greatest(changes, (change) => sizeOfChange(change.from, change.to)) ?? {
     name: "",
     from: 0,
     to: 0,
