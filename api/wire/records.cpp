@@ -270,7 +270,10 @@ void RecordWriter::order(const Order& order) {
   out_.field("id", idText(order.id));
   marketName(order.market);
   person("account", order.account);
-  if (order.terms.question != 0) out_.field("questionId", idText(order.terms.question));
+  if (order.terms.question != 0) {
+    out_.field("questionId", idText(order.terms.question));
+    out_.field("questionTitle", questionOf(order.terms.question).terms.title);
+  }
   out_.field("when", nameOf(kSides, order.terms.whenAbove));
   out_.field("threshold", order.terms.threshold);
   out_.field("budget", order.terms.budget);

@@ -71,6 +71,7 @@ components:
             id: { type: string }
             marketId: { type: string }
             marketTitle: { type: string }
+            questionTitle: { type: string }
             account: { $ref: "#/components/schemas/Person" }
             spent: { type: number, description: The stakes of its fills. }
             status: { enum: [open, spent, cancelled, expired, closed] }

@@ -84,7 +84,7 @@ test("a bet far against an answer that is not final shows its surcharge", async 
   const { id, indicators } = await creator.post("/v1/markets", {
     title: "Twins",
     liquidity: 20,
-    indicators: ["C?", "D?"].map((title) => ({ title, probability: 0.5, loading: 0.98 })),
+    indicators: ["C?", "D?", "E?"].map((title) => ({ title, probability: 0.5, loading: 0.98 })),
   });
   await creator.post(`/v1/questions/${indicators[0].questionId}/resolve`, { outcome: "YES" });
   const move = { kind: "buy", index: 1, answer: "NO", amount: 100 };

@@ -29,7 +29,7 @@ function justBefore(page, pattern, act) {
 
 /** Gives the move that a key press on a slider drafts. */
 async function nudge(page, handle, key) {
-  const quoted = page.waitForResponse((response) => response.request().postDataJSON()?.slip);
+  const quoted = page.waitForResponse((response) => response.request().postDataJSON()?.dryRun);
   await slider(page, handle).press(key);
   return (await quoted).request().postDataJSON().move;
 }
@@ -157,14 +157,14 @@ test("a purchase takes a better price unasked, and then holds on to that one", (
     assert.ok(await button(page, "Place bet").isDisabled());
   }));
 
-test("shares are not bought of a question that is reworded as the button is pressed", () =>
-  onMarket(probit, {}, async (page, market, account) => {
+test("a purchase waits to be read again when its question is reworded", () =>
+  onMarket(probit, {}, async (page, market) => {
     const path = `/v1/questions/${market.indicators[0].questionId}`;
     await button(page, "Yes: Rain?").click();
-    await justBefore(page, "**/bets", () => market.creator.patch(path, { title: "No rain?" }));
-    await button(page, "Place bet").click();
-    await shown(card(page, "Your bet"), "The question has changed");
-    assert.equal(await account.balance(), 1000);
+    await shown(card(page, "Your bet"), "credits wins");
+    await market.creator.patch(path, { title: "No rain?" });
+    await shown(card(page, "Your bet"), "Read the slip again.");
+    assert.ok(await button(page, "Place bet").isDisabled());
   }));
 
 test("shares are not sold for less than was shown", () =>

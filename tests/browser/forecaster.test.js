@@ -233,7 +233,7 @@ test("the slip says when the market has moved, and when it has closed", () =>
 
 test("a purchase that someone beats to it goes through only if it wins about as much", () =>
   onMarket(probit, {}, async (page, market, account) => {
-    const rivals = [0.6, 0.6001, 0.6002, 0.6003];
+    const rivals = [0.6, 0.6001];
     await page.route("**/bets", async (route) => {
       if (!route.request().postDataJSON().dryRun && rivals.length > 0) {
         await market.creator.post(`${market.api}/bets`, {

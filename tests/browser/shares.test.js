@@ -8,7 +8,7 @@ import { HANDS, touch } from "./hands.js";
 import { confirmSale, openStage, placeBet } from "./stage.js";
 import { assertAccessible, button, card, field, shown, slider } from "./support.js";
 
-const { server, visit, onMarket } = await openStage();
+const { server, visit, onMarket } = await openStage({ admin: true });
 const LIQUIDITY = 40;
 const sharesFor = (amount, price) => LIQUIDITY * Math.log1p(Math.expm1(amount / LIQUIDITY) / price);
 const saleOf = (shares, price) => -LIQUIDITY * Math.log1p(price * Math.expm1(-shares / LIQUIDITY));
@@ -141,12 +141,12 @@ test("one end of a range moves alone, and the lopsided forecast is what is bough
   ));
 
 test("a position lists holdings and drags, and “Sell all” says what it leaves", () =>
-  onMarket(probit, {}, async (page, market, account) => {
-    const { stake } = await bet(account, market, { kind: "latent", mean: 0.3, sd: 1 });
+  onMarket(factors, {}, async (page, market, account) => {
+    const { stake } = await bet(account, market, { kind: "latent", factor: 1, mean: 0.3, sd: 1 });
     await buy(account, market, 0, "YES", 10);
     await buy(account, market, 1, "NO", 15);
     await market.creator.post(`/v1/questions/${market.indicators[1].questionId}/close`);
-    await shown(holdingOf(page, "The curve"), cents(stake));
+    await shown(holdingOf(page, "Moved “Cold” from 0.00 to 0.30"), cents(stake));
     await shown(holdingOf(page, "Wind?"), "Closed.");
     assert.equal(await button(page, "Sell: Wind?").count(), 0);
 
@@ -170,6 +170,37 @@ test("“Sell all” never charges for a drag that has gone badly", () =>
     await shown(page.getByRole("dialog"), /Left after this sale: .*your drags.*would cost you/);
     await confirmSale(page);
     assert.ok((await account.balance()) - before > 9.99);
+  }));
+
+test("for points the slip says what is scored, and a sale frees the cap", async () => {
+  const account = await server.signUp();
+  const endsAt = Date.now() + 86_400_000;
+  const cup = await account.post("/v1/tournaments", { title: "Cup", mode: "points", endsAt });
+  const { id } = await account.post("/v1/markets", {
+    ...probit.terms,
+    title: "For points",
+    liquidity: LIQUIDITY,
+    tournamentId: cup.id,
+  });
+  await visit({ account }, async (page) => {
+    await page.goto(`/markets/${id}`);
+    await button(page, "Yes: Rain?").click();
+    await shown(slipOf(page), `20 points wins ${cents(sharesFor(20, 0.4))} if YES`);
+    await shown(slipOf(page), `You score ${cents(sharesFor(20, 0.4) - 20)} if you are right`);
+    await placeBet(page);
+    await button(page, "Sell: Rain?").click();
+    await shown(page.getByRole("dialog"), "Cap freed");
+    assert.equal(await confirmSale(page), 20);
+  });
+  assert.equal(await account.balance(), 1000);
+});
+
+test("a cancelled market says that everyone was refunded", () =>
+  onMarket(probit, {}, async (page, market, account) => {
+    await buy(account, market, 0, "YES", 10);
+    await server.admin.post(`${market.api}/cancel`);
+    await shown(page, "Everyone has got back what they put in.");
+    await assertBalance(account, 1000);
   }));
 
 test("a limit order is placed from the slip, and its fills are told of", () =>
@@ -197,6 +228,8 @@ test("a limit order is placed from the slip, and its fills are told of", () =>
       card(page, "Recent bets"),
       "bought 4 NO on “Rain?”, by a limit order that met another",
     );
+    await page.goto("/portfolio/orders");
+    await shown(page, "Buys NO at 50% or less on “Rain?”");
     await page.goto("/portfolio/ledger");
     await shown(
       page,

@@ -125,11 +125,14 @@ const LEDGER_COLUMNS: Column<Schema<"LedgerEntry">>[] = [
     cell: (entry) => (
       <>
         {entryText(entry)}
-        <small>{moment(entry.at)}</small>
+        <small>
+          {moment(entry.at)}
+          {entry.marketId && " · "}
+          <MarketLink {...entry} />
+        </small>
       </>
     ),
   },
-  { title: "Market", cell: (entry) => <MarketLink {...entry} /> },
   { title: "Credits", class: "number", cell: ({ amount }) => <Profit amount={amount} /> },
   { title: "Balance", class: "number minor", cell: ({ balance }) => dash(balance) },
 ];
@@ -171,14 +174,9 @@ const ORDER_COLUMNS: Column<Schema<"Order">>[] = [
       <>
         <MarketLink {...order} />
         <small>
-          {order.questionId ? (
-            <>
-              Buys {limitText(order)} on{" "}
-              <a href={`/markets/${order.marketId}?question=${order.questionId}`}>one question</a>
-            </>
-          ) : (
-            `When the curve is ${order.when} ${order.threshold}`
-          )}
+          {order.questionId
+            ? `Buys ${limitText(order)} on “${order.questionTitle ?? ""}”`
+            : `When the curve is ${order.when} ${order.threshold}`}
         </small>
       </>
     ),

@@ -76,11 +76,12 @@ export class Desk {
   /** The quote, if a cap or a limit stops it short of the draft's aim. */
   readonly stopped: ReadonlySignal<Quote | undefined>;
 
-  private readonly version: ReadonlySignal<number>;
+  /** Changes with the prices, and with the wording. */
+  private readonly version: ReadonlySignal<string>;
   private readonly quoting = latestOnly();
 
   constructor(private readonly live: LiveMarket) {
-    this.version = computed(() => live.market.value.version);
+    this.version = computed(() => [live.market.value.version, live.market.value.edition].join());
     this.current = computed(() => {
       const quote = this.quote.value;
       return quote !== undefined && quote.draft === this.draft.value;
@@ -145,19 +146,11 @@ export class Desk {
     }
   }
 
-  /** Other bets cannot turn a purchase around, so it needs only its price and its question to hold. */
+  /** Other bets cannot turn a purchase around, so only what it wins has to hold. */
   private async sendPurchase(quote: Quote): Promise<Schema<"BetAnswer">> {
-    const { draft, from } = quote;
     const guards = { minShares: minSharesOf(quote), maxStake: maxStakeOf(quote) };
-    const send = (expectedVersion?: number) =>
-      this.send(draft, { ...guards, expectedVersion, detail: "full" });
     try {
-      return await send(from.version).catch(async (error: unknown) => {
-        if (!isRefusal(error, "versionConflict")) throw error;
-        const now = await answer(api.GET("/v1/markets/{id}", at(from.id)));
-        if (isSameQuestion(from, now, questionOf(draft.move))) return send();
-        throw new Error("The question has changed or closed. Read it again.");
-      });
+      return await this.send(quote.draft, { ...guards, detail: "full" });
     } catch (error) {
       const beaten = isRefusal(error, "sharesTooFew") || isRefusal(error, "stakeTooHigh");
       throw beaten ? new Error(BEATEN) : error;

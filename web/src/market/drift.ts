@@ -77,7 +77,7 @@ function subjectOf({ latent, indicators }: Market, count: number): string {
  * A move names where it ends, so its stake and its end say nothing of which way it goes.
  */
 export function isSameBet(from: Market, to: Schema<"View">, now: Market): boolean {
-  if (now.version === from.version) return true;
+  if (now.version === from.version && now.edition === from.edition) return true;
   const driftMax = Math.min(DRIFT_MAX, DRIFT_SHARE_MAX * distance(from, to));
   const count = from.indicators.length;
   return subjectOf(now, count) === subjectOf(from, count) && distance(from, now) <= driftMax;

@@ -141,7 +141,7 @@ function OrderForm({ market, initial, onDone }: FormProps): JSX.Element {
       {price !== undefined && limit !== undefined && limit > 0 && limit < 1 && budget > 0 && (
         <p>
           If it all fills, {credits(budget)} {unitOf(market)} wins at least{" "}
-          <b>{credits(budget / limit)}</b> if {side}.
+          <b>{credits(Math.floor((100 * budget) / limit + 1e-6) / 100)}</b> if {side}.
         </p>
       )}
       {passed && (

@@ -1,12 +1,14 @@
 import type { ComponentChildren, JSX } from "preact";
 
+import { answer, api } from "../../api/client";
 import type { Market, Schema } from "../../api/types";
 import { sharesText } from "../../forecast/shares";
-import { credits, fromNow, percent } from "../../lib/format";
+import { capitalised, credits, fromNow, percent } from "../../lib/format";
+import { useLoad } from "../../lib/use-load";
 import { Figure, Profit } from "../../ui/figures";
 import { Shortlist } from "../../ui/shortlist";
 import { useMarket } from "../context";
-import { moveName } from "../trade-text";
+import { deed, moveName } from "../trade-text";
 import type { Lot } from "./sale-form";
 
 type Position = Schema<"Position">;
@@ -17,6 +19,8 @@ interface Props {
 }
 
 const ROWS_AT_FIRST = 6;
+/** A drag from before this many of the holder’s trades is named only by its kind. */
+const TRADES_READ = 100;
 
 function Row(props: {
   figures: Pick<Schema<"Holding">, "cost" | "value" | "profit">;
@@ -82,14 +86,25 @@ export function Holdings({ position: { holdings = [] }, onSell }: Props): JSX.El
 }
 
 /** The bets that are not shares, newest first. They offset each other, so they are sold together. */
-export function Drags({ position: { moves = [] }, onSell }: Props): JSX.Element | null {
+export function Drags({ position, onSell }: Props): JSX.Element | null {
   const market = useMarket();
+  const { moves = [], account, prospects } = position;
+  const newest = moves.at(-1)?.version;
+  const params = { path: { id: market.id }, query: { accountId: account.id, limit: TRADES_READ } };
+  const { value: bets } = useLoad(
+    newest ? () => answer(api.GET("/v1/markets/{id}/bets", { params })) : undefined,
+    [newest],
+  );
+  const nameOf = (move: (typeof moves)[number]): string => {
+    const bet = bets?.items.find(({ version }) => version === move.version);
+    return bet ? capitalised(deed(market, bet)) : moveName(move);
+  };
   if (moves.length === 0) return null;
   return (
     <section class="holdings" aria-label="Drags">
       <header>
         <h3>Drags</h3>
-        {market.status === "open" && (
+        {prospects?.sellable && (
           <button type="button" class="button small" onClick={() => onSell({ only: "moves" })}>
             Sell drags
           </button>
@@ -100,7 +115,7 @@ export function Drags({ position: { moves = [] }, onSell }: Props): JSX.Element 
           <ul>
             {shown.map((move) => (
               <Row key={move.version} figures={move}>
-                {moveName(move)}
+                {nameOf(move)}
                 <small>
                   {fromNow(move.at)}
                   {move.share < 1 && ` · ${percent(move.share)} of it still held`}

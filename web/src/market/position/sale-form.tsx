@@ -31,7 +31,7 @@ const FRACTIONS = [
 
 const SHORTFALLS = {
   closedQuestion:
-    "The part of your drags that is on closed questions is paid when they are answered.",
+    "A drag cannot be fully undone once a question has closed. The rest is paid as the answers come in.",
   limit: "Undoing more of your drags would push a price past its limit.",
   cash: "The market has moved so far that undoing more of your drags would cost you. Keep them until the answers are in, or use “Sell drags” to pay in.",
 };
@@ -57,6 +57,8 @@ function SaleTerms({ lot, sale }: { lot: Lot; sale: Sale }): JSX.Element {
   const { cash, shareCash, shortfall, fraction } = sale;
   const holding = position.value?.holdings?.find(({ questionId }) => questionId === lot.questionId);
   const left = leftText(market, lot, sale);
+  const hasDrags = !lot.questionId && Boolean(position.value?.moves?.length);
+  const why = hasDrags && shortfall && SHORTFALLS[shortfall];
   const split = shareCash > 0 && Math.abs(cash - shareCash) >= 0.005;
   const [taking, giving] = forPoints ? ["Cap used", "Cap freed"] : ["You pay in", "You get now"];
   return (
@@ -78,19 +80,17 @@ function SaleTerms({ lot, sale }: { lot: Lot; sale: Sale }): JSX.Element {
           </Figure>
         )}
       </dl>
-      {(left || shortfall) && (
+      {(left || why) && (
         <Notice tone="info">
           {left && `Left after this sale: ${left}. `}
-          {shortfall &&
-            !(shortfall === "closedQuestion" && lot.questionId) &&
-            SHORTFALLS[shortfall]}
+          {why}
         </Notice>
       )}
       {!left && !shortfall && fraction === 1 && !lot.questionId && !lot.only && (
         <p>This sells everything that you hold here.</p>
       )}
       <p class="aside">
-        {lot.questionId
+        {!hasDrags
           ? "Selling lowers the price as it goes, just as buying raised it."
           : "A drag is sold by undoing it at today’s prices. Whatever is not yet certain to be yours follows as the questions are answered."}
         {forPoints && " Your points are counted when the market settles."}
@@ -103,7 +103,7 @@ function covers(agreed: Sale, latest: Sale): boolean {
   return (
     latest.cash >= agreed.cash &&
     latest.cash < 0 === agreed.cash < 0 &&
-    percent(latest.sold) === percent(agreed.sold) &&
+    percent(latest.left.moves) === percent(agreed.left.moves) &&
     latest.left.holdings.join() === agreed.left.holdings.join()
   );
 }

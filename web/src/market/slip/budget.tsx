@@ -53,7 +53,7 @@ export function Budget({ draft }: { draft: Draft }): JSX.Element {
       {(move.kind === "news" || move.kind === "price") &&
         live.market.value.indicators.length > 1 && (
           <Check
-            label="Only this question: a drag that leaves the others, not shares"
+            label="Only this question (a drag, not shares)"
             checked={move.kind === "price"}
             onChange={(alone) =>
               desk.set({ ...draft, move: { ...move, kind: alone ? "price" : "news" } })

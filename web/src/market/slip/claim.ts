@@ -78,7 +78,9 @@ function weightsClaim({ latent }: Market, scenarios: Schema<"Scenario">[]): Clai
     from: weight,
     to: scenarios[index]?.weight ?? 0,
   }));
-  const { name, from, to } = greatest(changes, (change) => sizeOfChange(change.from, change.to)) ?? {
+  const { name, from, to } = greatest(changes, (change) =>
+    sizeOfChange(change.from, change.to),
+  ) ?? {
     name: "",
     from: 0,
     to: 0,
@@ -138,6 +140,7 @@ function questionDetail(
   }
   const reached = viewIn(quote, indicator.questionId);
   if (!reached) return "";
+  if (reached.range) return `You say ${words(reached)}. The market says ${words(indicator)}.`;
   return `You move it from ${estimateText(indicator.answers, indicator)} to ${words(reached)}.`;
 }
 

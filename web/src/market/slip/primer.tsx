@@ -8,7 +8,16 @@ const HANDLES = { continuous: "the curve", classes: "a scenario", factors: "the 
 
 /** Stands where the slip will be, and says how to start one. */
 export function Primer(): JSX.Element {
-  const { status, latent, indicators } = useMarket();
+  const { status, cancelled, latent, indicators } = useMarket();
+  if (status === "settled" && cancelled) {
+    const paid = indicators.some(
+      ({ outcome, settlementPrice }) => outcome !== "NA" || settlementPrice,
+    );
+    const lead = paid
+      ? "Final answers stand. The other questions were paid at the prices shown beside them."
+      : "Everyone has got back what they put in.";
+    return <Card title="This market was called off" lead={lead} />;
+  }
   if (status === "settled")
     return (
       <Card title="Settled" lead="Every question has its answer, and everyone has been paid." />

@@ -27,7 +27,13 @@ function resultText({ stake, shares = 0 }: Quote, isEven: boolean, forPoints: bo
 }
 
 /** Shares of every answer are sure to pay, so the exchange pays for them at once. */
-function CompleteSets({ indicator, bought }: { indicator: Indicator; bought: number[] }) {
+function CompleteSets({
+  indicator,
+  bought,
+}: {
+  indicator: Indicator;
+  bought: number[];
+}): JSX.Element | null {
   const { position } = useFloor();
   const forPoints = isForPoints(useMarket());
   const held = position.value?.holdings?.find((one) => one.questionId === indicator.questionId);
@@ -37,7 +43,7 @@ function CompleteSets({ indicator, bought }: { indicator: Indicator; bought: num
     <p class="aside">
       You already hold {sharesText(indicator.answers, held.shares)}. With these, {credits(sure)} is
       yours whatever happens, so it {forPoints ? "comes off your cap" : "is paid to you"} at once,
-      and those shares are used up.
+      out of what they win.
     </p>
   );
 }
@@ -67,7 +73,8 @@ export function Winnings({ indicator, draft }: Props): JSX.Element {
       <div class={`winnings ${toneOf(indicator, span)}`} role="status">
         <p class={desk.current.value ? undefined : "lagging"}>
           <span data-stake>{credits(quote.stake)}</span> {unitOf(market)} wins {!span && "up to "}
-          <b data-wins>{credits(mostOf(shares))}</b> if {spanText(answers, span ?? [best, best])}
+          <b data-wins>{credits(mostOf(shares))}</b>{" "}
+          <span class="condition">if {spanText(answers, span ?? [best, best])}</span>
         </p>
         <p class="aside">{resultText(quote, span !== undefined, isForPoints(market))}</p>
       </div>
@@ -84,8 +91,8 @@ export function Winnings({ indicator, draft }: Props): JSX.Element {
       )}
       {span && (
         <p class="aside folds">
-          It pays off if the true chance is above {percent(quote.stake / mostOf(shares))}. You can
-          sell while the question is open.
+          It is a good bet if the real chance is above {percent(quote.stake / mostOf(shares))}. You
+          can sell while the question is open.
         </p>
       )}
     </>
