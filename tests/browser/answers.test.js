@@ -82,9 +82,11 @@ test("a creator corrects an answer once, and is told that a second time takes an
 
 test("a bet far against an answer that is not final shows its surcharge", async () => {
   const { id, indicators } = await creator.post("/v1/markets", {
-    title: "Twins",
+    title: "Closely linked",
     liquidity: 20,
-    indicators: ["C?", "D?", "E?"].map((title) => ({ title, probability: 0.5, loading: 0.98 })),
+    indicators: Object.entries({ "C?": 0.05, "D?": 0.5, "E?": 0.5 }).map(
+      ([title, probability]) => ({ title, probability, loading: 0.9 }),
+    ),
   });
   await creator.post(`/v1/questions/${indicators[0].questionId}/resolve`, { outcome: "YES" });
   const move = { kind: "buy", index: 1, answer: "NO", amount: 100 };

@@ -34,7 +34,7 @@ test("a bet's reasoning is Markdown without HTML, and a reply is notified", asyn
     await page.getByRole("link", { name: "Comments (1)" }).click();
     const comments = card(page, "Comments");
     await shown(comments.locator("strong"), "Clouds");
-    await shown(comments, "ann moved “Rain?” from 40%");
+    await shown(comments, /ann bought [\d.]+ YES on “Rain\?”, moving it from 40%/);
     await shown(comments, '<b id="planted">x</b>');
     assert.equal(await comments.locator("#planted, img, [href^=javascript]").count(), 0);
 
