@@ -199,17 +199,19 @@ constexpr auto kFields<Event> = std::tuple(
     &Event::currency, &Event::amount, &Event::balance, &Event::previousEntry, &Event::circle,
     &Event::notional, &Event::byAdmin, &Event::fact);
 
-using scoring::FinalQuestion;
 using scoring::Scorecard;
+using scoring::ScoredQuestion;
 using scoring::ScoreSheet;
 template <>
 constexpr auto kFields<Scorecard> =
     std::tuple(&Scorecard::market, &Scorecard::account, &Scorecard::through, &Scorecard::lastTrade,
-               &Scorecard::forecasts, &Scorecard::gainsIfYes, &Scorecard::gainsIfNo);
+               &Scorecard::forecasts, &Scorecard::gainsIfYes, &Scorecard::gainsIfNo,
+               &Scorecard::closedBefore, &Scorecard::matched, &Scorecard::gain);
 template <>
-constexpr auto kFields<FinalQuestion> =
-    std::tuple(&FinalQuestion::question, &FinalQuestion::indicator, &FinalQuestion::isYesNo,
-               &FinalQuestion::value, &FinalQuestion::judges);
+constexpr auto kFields<ScoredQuestion> =
+    std::tuple(&ScoredQuestion::question, &ScoredQuestion::indicator, &ScoredQuestion::isYesNo,
+               &ScoredQuestion::value, &ScoredQuestion::judges, &ScoredQuestion::isResolved,
+               &ScoredQuestion::closedRank);
 template <>
 constexpr auto kFields<ScoreSheet> =
     std::tuple(&ScoreSheet::market, &ScoreSheet::creator, &ScoreSheet::through,

@@ -61,18 +61,6 @@ std::vector<Id> Queries::removedMembers(Id tournament) {
       {tournament});
 }
 
-Money Queries::settledProfit(Id tournament, Id account) {
-  Money profit;
-  for (const Holding& held :
-       selectAll<Holding>(connectionFor(tournament),
-                          "SELECT holdings.record FROM listings JOIN holdings ON market = id"
-                          " WHERE currency > 0 AND currency = $1 AND account = $2",
-                          {tournament, account})) {
-    if (held.settled) profit -= held.paidIn();
-  }
-  return profit;
-}
-
 Comment Queries::comment(Id id) {
   std::optional<Comment> stored = rows::comment(*connection_, id);
   if (!stored || !seesMarket(stored->market)) refuseMissing("comment", id);

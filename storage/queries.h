@@ -162,7 +162,6 @@ class Queries {
   // In order of account.
   Page<Member> members(Id tournament, PageRequest page);
   std::vector<Id> removedMembers(Id tournament);
-  Money settledProfit(Id tournament, Id account);
   Comment comment(Id id);
   // The newest thread first, and each thread oldest first.
   Page<Comment> comments(Id market, PageRequest page);

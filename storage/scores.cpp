@@ -16,6 +16,11 @@ std::int64_t scoringProgress(const Market& market) {
   return market.finalVersion + (market.phase == Phase::settled ? 1 : 0);
 }
 
+Lag lagBehind(const Market& market, std::int64_t progress, Seq valued) {
+  if (progress < scoringProgress(market)) return Lag::resolution;
+  return market.trades > 0 && valued < market.lastEvent ? Lag::trading : Lag::none;
+}
+
 // Reads one account's cards at a time, so that memory follows the accounts and not their forecasts.
 std::vector<Standing> standingsBetween(sql::Connection& connection, Id currency, Id first,
                                        Id last) {
@@ -23,7 +28,7 @@ std::vector<Standing> standingsBetween(sql::Connection& connection, Id currency,
   for (ScoreSheet& found :
        selectAll<ScoreSheet>(connection,
                              "SELECT record FROM score_sheets WHERE currency = $1 AND market IN"
-                             " (SELECT market FROM scorecards WHERE account BETWEEN $2 AND $3)",
+                             " (SELECT market FROM profits WHERE account BETWEEN $2 AND $3)",
                              {currency, first, last})) {
     const Id market = found.market;
     sheets.emplace(market, std::move(found));
@@ -36,15 +41,17 @@ std::vector<Standing> standingsBetween(sql::Connection& connection, Id currency,
     entries.clear();
   };
   connection.query(
-      "SELECT scorecards.account, scorecards.market, scorecards.record, holdings.record"
-      " FROM scorecards JOIN holdings USING (market, account)"
-      " WHERE scorecards.account BETWEEN $1 AND $2 ORDER BY scorecards.account, scorecards.market",
+      "SELECT account, market, profit, coalesce(through, 0), record"
+      " FROM profits LEFT JOIN scorecards USING (account, market)"
+      " WHERE account BETWEEN $1 AND $2 ORDER BY account, market",
       {first, last}, [&](const sql::Row& row) {
         const auto sheet = sheets.find(row.integer(1));
         if (sheet == sheets.end()) return;
         if (!entries.empty() && entries[0].card.account != row.integer(0)) endAccount();
-        entries.push_back({&sheet->second, decodeStored<Scorecard>(row.bytes(2)),
-                           decodeStored<Holding>(row.bytes(3)).paidIn()});
+        entries.push_back({&sheet->second,
+                           row.integer(3) == 0 ? Scorecard{row.integer(1), row.integer(0)}
+                                               : decodeStored<Scorecard>(row.bytes(4)),
+                           Money::fromMicros(row.integer(2))});
       });
   endAccount();
   return found;
@@ -65,44 +72,80 @@ ScoreSheet sheet(sql::Connection& connection, Id market) {
       .value_or(ScoreSheet{market});
 }
 
+Money profit(sql::Connection& connection, Id market, Id account) {
+  return Money::fromMicros(connection.integer(
+      "SELECT profit FROM profits WHERE account = $1 AND market = $2", {account, market}));
+}
+
+Money tournamentProfit(sql::Connection& connection, Id tournament, Id account) {
+  Money total;
+  connection.query(
+      "SELECT holdings.record, coalesce(profit, 0) FROM listings JOIN holdings ON market = id"
+      " LEFT JOIN profits USING (account, market)"
+      " WHERE currency > 0 AND currency = $1 AND account = $2",
+      {tournament, account}, [&](const sql::Row& row) {
+        const auto held = decodeStored<Holding>(row.bytes(0));
+        total += held.settled ? -held.paidIn() : Money::fromMicros(row.integer(1));
+      });
+  return total;
+}
+
+void save(sql::Connection& connection, const Valuation& valuation) {
+  connection.run(
+      "INSERT INTO profits (account, market, valued, profit) VALUES ($1, $2, $3, $4)"
+      " ON CONFLICT (account, market) DO UPDATE SET valued = excluded.valued,"
+      " profit = excluded.profit WHERE excluded.valued > profits.valued",
+      {valuation.account, valuation.market, valuation.valued, valuation.profit.micros()});
+}
+
 void save(sql::Connection& connection, const Scorecard& card) {
   connection.run(
       "INSERT INTO scorecards (account, market, through, record) VALUES ($1, $2, $3, $4)"
       " ON CONFLICT (account, market) DO UPDATE SET through = excluded.through,"
-      " record = excluded.record WHERE excluded.through > scorecards.through",
+      " record = excluded.record WHERE excluded.through >= scorecards.through",
       {card.account, card.market, card.through, sql::Bytes{encode(card)}});
 }
 
 void save(sql::Connection& connection, const ScoreSheet& sheet, const Market& market) {
   connection.run(
-      "INSERT INTO score_sheets (market, currency, progress, settled, record)"
-      " VALUES ($1, $2, $3, $4, $5) ON CONFLICT (market) DO UPDATE SET"
-      " progress = excluded.progress, settled = excluded.settled, record = excluded.record"
-      " WHERE excluded.progress > score_sheets.progress",
+      "INSERT INTO score_sheets (market, currency, progress, settled, record, valued)"
+      " VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (market) DO UPDATE SET"
+      " progress = excluded.progress, settled = excluded.settled, record = excluded.record,"
+      " valued = excluded.valued WHERE excluded.valued > score_sheets.valued",
       {market.id, market.listing->currency, scoringProgress(market), std::int64_t{sheet.settled},
-       sql::Bytes{encode(sheet)}});
+       sql::Bytes{encode(sheet)}, market.lastEvent});
 }
 
-bool isBehind(sql::Connection& connection, const Market& market) {
-  return connection.integer("SELECT progress FROM score_sheets WHERE market = $1", {market.id}) <
-         scoringProgress(market);
+Lag lagOf(sql::Connection& connection, const Market& market) {
+  Lag lag = lagBehind(market, 0, 0);
+  connection.query(
+      "SELECT progress, valued FROM score_sheets WHERE market = $1", {market.id},
+      [&](const sql::Row& row) { lag = lagBehind(market, row.integer(0), row.integer(1)); });
+  return lag;
 }
 
 std::vector<Id> marketsBehind(sql::Connection& connection) {
   std::vector<Id> behind;
   connection.query(
-      "SELECT markets.record, score_sheets.progress FROM markets LEFT JOIN score_sheets"
-      " ON score_sheets.market = markets.id WHERE coalesce(score_sheets.settled, 0) = 0",
+      "SELECT markets.record, coalesce(progress, 0), coalesce(valued, 0) FROM markets"
+      " LEFT JOIN score_sheets ON score_sheets.market = markets.id"
+      " WHERE coalesce(score_sheets.settled, 0) = 0",
       {}, [&](const sql::Row& row) {
         const auto market = decodeStored<Market>(row.bytes(0));
-        if (row.integer(1) < scoringProgress(market)) behind.push_back(market.id);
+        if (lagBehind(market, row.integer(1), row.integer(2)) != Lag::none) {
+          behind.push_back(market.id);
+        }
       });
   return behind;
 }
 
-std::int64_t edition(sql::Connection& connection, Id currency) {
-  return connection.integer(
-      "SELECT CAST(sum(progress) AS BIGINT) FROM score_sheets WHERE currency = $1", {currency});
+Edition edition(sql::Connection& connection, Id currency) {
+  Edition found;
+  connection.query(
+      "SELECT CAST(coalesce(sum(progress), 0) AS BIGINT), CAST(coalesce(sum(valued), 0) AS BIGINT)"
+      " FROM score_sheets WHERE currency = $1",
+      {currency}, [&](const sql::Row& row) { found = {row.integer(0), row.integer(1)}; });
+  return found;
 }
 
 std::vector<Standing> standings(sql::Connection& connection, Id currency) {

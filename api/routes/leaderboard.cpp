@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <chrono>
 #include <map>
 #include <mutex>
 
@@ -14,7 +15,8 @@ using scoring::Ranking;
 
 constexpr std::int64_t kResolvedMinForSkill = 5;
 
-// Everyone's standings in a currency, worked out again only after another resolution.
+// Everyone's standings in a currency. They are worked out again after each resolution, and after
+// other trading for at most a tenth of the time.
 class StandingsCache {
  public:
   using Standings = std::shared_ptr<const std::vector<scoring::Standing>>;
@@ -22,23 +24,30 @@ class StandingsCache {
   Standings current(Queries& queries, Id currency) {
     sql::Connection& connection = queries.connectionFor(currency);
     const std::vector<Id> removed = queries.removedMembers(currency);
-    const std::int64_t edition = scores::edition(connection, currency) + std::ssize(removed);
+    scores::Edition edition = scores::edition(connection, currency);
+    edition.resolutions += std::ssize(removed);
     const std::lock_guard lock(mutex_);
     if (kept_.size() > kCurrenciesKeptMax) kept_.erase(kept_.upper_bound(kCredits), kept_.end());
     Kept& kept = kept_[currency];
-    if (edition > kept.edition) {
+    const Clock::time_point start = Clock::now();
+    if (edition.resolutions > kept.edition.resolutions ||
+        (edition.valuations > kept.edition.valuations && start >= kept.freshUntil)) {
       std::vector<scoring::Standing> all = scores::standings(connection, currency);
       std::erase_if(
           all, [&](const auto& one) { return std::ranges::binary_search(removed, one.account); });
-      kept = {edition, std::make_shared<const std::vector<scoring::Standing>>(std::move(all))};
+      kept = {edition, start + kFreshFactor * (Clock::now() - start),
+              std::make_shared<const std::vector<scoring::Standing>>(std::move(all))};
     }
     return kept.standings;
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
   static constexpr std::size_t kCurrenciesKeptMax = 100;
+  static constexpr int kFreshFactor = 10;
   struct Kept {
-    std::int64_t edition = -1;
+    scores::Edition edition{-1, -1};
+    Clock::time_point freshUntil;
     Standings standings;
   };
 
@@ -51,10 +60,10 @@ void getLeaderboard(Call& call, const std::shared_ptr<StandingsCache>& cache) {
       call.query().choice<Ranking>("by", names("profit", "skill")).value_or(Ranking::profit);
   const Id currency = currencyAsked(call);
   // A tournament may have few questions in all.
-  const bool needsSeveral = by == Ranking::skill && currency == kCredits;
+  const std::int64_t forSkill = currency == kCredits ? kResolvedMinForSkill : 1;
   const std::int64_t resolvedMin = call.query()
-                                       .integer("minResolved", 1, 1'000'000)
-                                       .value_or(needsSeveral ? kResolvedMinForSkill : 1);
+                                       .integer("minResolved", 0, 1'000'000)
+                                       .value_or(by == Ranking::skill ? forSkill : 0);
   call.study(
       [&call, cache, currency, by, resolvedMin, limit = call.page().limit](Queries& queries) {
         const StandingsCache::Standings standings = cache->current(queries, currency);

@@ -15,6 +15,7 @@ struct TrackRecord {
   std::int64_t bets = 0;
   std::int64_t markets = 0;
   Money settled;
+  Money running;
   Money lockedIn;
 };
 
@@ -32,7 +33,8 @@ TrackRecord trackRecordOf(Queries& queries, Id account) {
       if (market->phase == Phase::settled) {
         record.settled -= holding.paidIn() + holding.subsidy;
       } else if (holding.trades > 0 && market->listing->creator != account) {
-        // What a creator has locked in comes out of their own deposit, so it is no profit.
+        // What a creator wins comes out of their own deposit, so it is no profit.
+        record.running += scores::profit(queries.connectionFor(kCredits), market->id, account);
         Money least;
         if (market->phase < Phase::settling && ++netted <= kNettedMarketsMax) {
           least = Money::roundedDown(
@@ -58,15 +60,17 @@ void getProfile(Call& call) {
       out.field("betCount", record.bets);
       out.field("marketCount", record.markets);
       out.key("profit").object([&] {
-        out.field("total", record.settled + record.lockedIn);
+        out.field("total", record.settled + record.running);
         out.field("settled", record.settled);
+        out.field("running", record.running);
         out.field("lockedIn", record.lockedIn);
         out.field("ranked", standing.profit);
       });
       if (standing.skill) {
         out.key("skill").object([&] {
           writeSkill(out, *standing.skill);
-          writeReliability(out, standing.skill->summary);
+          if (const auto& accuracy = standing.skill->accuracy)
+            writeReliability(out, accuracy->summary);
         });
       }
       writeCounted(out, std::array{scoring::Ranking::profit, scoring::Ranking::skill});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/scoring/worth.h"
 #include "storage/scores.h"
 
 namespace lavex {
@@ -12,6 +13,10 @@ namespace {
 constexpr Version kScoredVersionsMax = 2048;
 constexpr std::size_t kCellsHeldMax = 2'000'000;
 constexpr std::size_t kCellsWrittenMax = 10'000;
+constexpr std::size_t kHoldingsValuedMax = 128;
+constexpr std::size_t kLegsValuedMax = 512;
+// The pause after valuing positions, as a multiple of the time that it took.
+constexpr std::int64_t kValuingPauseFactor = 9;
 constexpr std::int64_t kScoreSweepPauseMs = 10 * 60 * 1000;
 
 }  // namespace
@@ -20,28 +25,46 @@ struct Scorekeeper::Round {
   // The market as it stood when the round began.
   MarketPtr market;
   scoring::ScoreSheet sheet;
-  scoring::ScoreTally tally;
+  // Absent where no resolution is new, and the cards stay as they are.
+  std::optional<scoring::ScoreTally> tally;
   std::vector<scoring::Scorecard> unsaved;
+  std::vector<scores::Valuation> valuations;
+  // The first account that is still to be valued. Absent once all are.
+  std::optional<Id> nextAccount = 0;
 
-  bool isTallied() const { return tally.version() == market->version; }
+  bool isTallied() const { return !tally || tally->version() == market->version; }
 };
 
 void Scorekeeper::notice(const std::vector<Event>& events) {
   std::vector<Id> paid;
-  for (const Event& event : events) {
-    const auto* payouts = event.as<PayoutsAdvanced>();
-    if (event.is<MarketSettled>() || (payouts != nullptr && !payouts->paidThrough)) {
-      paid.push_back(event.market);
+  {
+    const std::lock_guard lock(mutex_);
+    for (const Event& event : events) {
+      const auto* payouts = event.as<PayoutsAdvanced>();
+      if (event.is<MarketSettled>() || (payouts != nullptr && !payouts->paidThrough)) {
+        paid.push_back(event.market);
+      } else if (event.version != 0) {
+        changed_.insert(event.market);
+      }
     }
   }
   enqueue(paid);
 }
 
 void Scorekeeper::sweep(Time now) {
+  std::vector<Id> changed;
+  bool isDue = false;
   {
     const std::lock_guard lock(mutex_);
-    if (now < sweepDueAt_) return;
+    if (!isRunning_ && now >= valuingDueAt_ && !changed_.empty()) {
+      changed.assign(changed_.begin(), changed_.end());
+      changed_.clear();
+      valuingSince_ = now;
+    }
+    isDue = now >= sweepDueAt_;
   }
+  enqueue(changed);
+  if (!isDue) return;
   std::vector<Id> behind;
   context_.database.read(
       [&](Queries& queries) { behind = scores::marketsBehind(queries.connection()); });
@@ -67,7 +90,12 @@ void Scorekeeper::startNext() {
   {
     const std::lock_guard lock(mutex_);
     isRunning_ = !waiting_.empty();
-    if (!isRunning_) return;
+    if (!isRunning_) {
+      const Time now = context_.scheduler->now();
+      if (valuingSince_) valuingDueAt_ = now + kValuingPauseFactor * (now - *valuingSince_);
+      valuingSince_.reset();
+      return;
+    }
     market = waiting_.extract(waiting_.begin()).value();
   }
   post([this, market] { begin(market); });
@@ -97,18 +125,24 @@ void Scorekeeper::begin(Id id) {
   RoundPtr round;
   context_.database.read([&](Queries& queries) {
     const MarketPtr market = queries.market(id);
-    if (!scores::isBehind(queries.connection(), *market)) return;
+    const scores::Lag lag = scores::lagOf(queries.connection(), *market);
+    // The end of the payouts brings it here again.
+    if (lag == scores::Lag::none || market->paidThrough) return;
     const Version from = scores::sheet(queries.connection(), id).through;
-    round =
-        std::make_shared<Round>(Round{market,
-                                      scoring::scoreSheetOf(*market, queries.questionsOf(*market)),
-                                      {from, from == 0 ? nullptr : queries.stateAt(id, from)}});
+    round = std::make_shared<Round>(
+        Round{market, scoring::scoreSheetOf(*market, queries.questionsOf(*market))});
+    if (lag == scores::Lag::resolution) {
+      round->tally.emplace(from, from == 0 ? nullptr : queries.stateAt(id, from));
+    } else {
+      round->sheet.through = from;
+    }
   });
   round ? advance(round) : startNext();
 }
 
 void Scorekeeper::advance(const RoundPtr& round) {
-  scoring::ScoreTally& tally = round->tally;
+  if (!round->tally || round->isTallied()) return value(round);
+  scoring::ScoreTally& tally = *round->tally;
   const Id market = round->market->id;
   const Version to = std::min(round->market->version, tally.version() + kScoredVersionsMax);
   std::vector<Event> events;
@@ -129,16 +163,60 @@ void Scorekeeper::advance(const RoundPtr& round) {
   store(round);
 }
 
+// Each slice takes the market as it stands by then, as the holdings are only stored that way.
+void Scorekeeper::value(const RoundPtr& round) {
+  struct Held {
+    Holding holding;
+    Position position;
+    std::optional<scoring::Scorecard> card;
+  };
+  const Id id = round->market->id;
+  MarketPtr market;
+  std::vector<Held> slice;
+  Id next = 0;
+  context_.database.read([&](Queries& queries) {
+    slice.clear();
+    market = queries.market(id);
+    if (market->phase == Phase::settling) return;
+    const Page<Holding> page =
+        queries.holdingsIn(id, {round->nextAccount.value_or(0), kHoldingsValuedMax});
+    next = page.next;
+    for (std::size_t legs = 0; const Holding& holding : page.items) {
+      if (legs >= kLegsValuedMax) {
+        next = holding.account;
+        break;
+      }
+      Held& held = slice.emplace_back(Held{holding});
+      if (!holding.settled) held.position = queries.positionToSell(*market, holding, 1);
+      if (round->tally) held.card = scores::card(queries.connection(), id, holding.account);
+      legs += held.position.trades.size();
+    }
+  });
+  if (market->phase == Phase::settling) return startNext();
+  for (auto& [holding, position, card] : slice) {
+    const Money profit = scoring::profitNow(*market, holding, position);
+    round->valuations.push_back({id, holding.account, market->lastEvent, profit});
+    if (!card || card->lastTrade == 0) continue;
+    card->gain = scoring::logScoreGain(*market, holding, position, card->matched, profit);
+    card->through = std::max(card->through, round->market->version);
+    round->unsaved.push_back(std::move(*card));
+  }
+  round->nextAccount = next == 0 ? std::nullopt : std::optional(next);
+  store(round);
+}
+
 void Scorekeeper::store(const RoundPtr& round) {
   std::vector<scoring::Scorecard> batch;
   for (std::size_t cells = 0; !round->unsaved.empty() && cells < kCellsWrittenMax;
        round->unsaved.pop_back()) {
     cells += batch.emplace_back(std::move(round->unsaved.back())).forecasts.size();
   }
-  const bool isLast = round->unsaved.empty() && round->isTallied();
-  const auto write = [round, isLast, batch = std::move(batch)](Store& target,
-                                                               const Desk& /*desk*/) {
+  const bool isLast = round->unsaved.empty() && !round->nextAccount;
+  const auto write = [round, isLast, batch = std::move(batch),
+                      valuations = std::exchange(round->valuations, {})](Store& target,
+                                                                         const Desk& /*desk*/) {
     for (const scoring::Scorecard& card : batch) scores::save(target.connection(), card);
+    for (const scores::Valuation& one : valuations) scores::save(target.connection(), one);
     if (isLast) scores::save(target.connection(), round->sheet, *round->market);
   };
   writer_.submit({write, [this, round, isLast](const std::exception_ptr& error) {

@@ -3,21 +3,24 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <set>
 
 #include "api/service/writer.h"
 
 namespace lavex {
 
-// Brings scorecards up to date after each round of payouts, one market and one slice at a time, at
-// low priority. It takes each bet once, however many rounds a market has. Thread-safe.
+// Keeps what leaderboards read up to date, one market and one slice at a time, at low priority.
+// After a round of payouts it brings the scorecards on, taking each bet once, and values every
+// position. After other trading it only values them, for at most a tenth of the time. Thread-safe.
 class Scorekeeper {
  public:
   Scorekeeper(ServiceContext& context, Writer& writer) : context_(context), writer_(writer) {}
 
-  // Takes up the markets whose payouts these events end.
+  // Takes up the markets whose payouts these events end, and notes the others that they change.
   void notice(const std::vector<Event>& events);
-  // Takes up what a failure, a restart or a lost server left undone. For one thread at a time.
+  // Takes up those others, and what a failure, a restart or a lost server left undone. For one
+  // thread at a time.
   void sweep(Time now);
 
  private:
@@ -32,13 +35,18 @@ class Scorekeeper {
   void giveUp();
   void begin(Id market);
   void advance(const RoundPtr& round);
+  void value(const RoundPtr& round);
   void store(const RoundPtr& round);
 
   ServiceContext& context_;
   Writer& writer_;
   std::mutex mutex_;
   std::set<Id> waiting_;
+  std::set<Id> changed_;
   bool isRunning_ = false;
+  // When it last took up the changed markets, until it has done with them.
+  std::optional<Time> valuingSince_;
+  Time valuingDueAt_ = 0;
   Time sweepDueAt_ = 0;
 };
 

@@ -2,6 +2,7 @@
 #include "api/wire/names.h"
 #include "api/wire/records.h"
 #include "api/wire/terms.h"
+#include "storage/scores.h"
 
 // The half of RecordWriter for tournaments, comments, notifications and the admins' log.
 namespace lavex::api {
@@ -52,7 +53,8 @@ void RecordWriter::tournament(const Tournament& tournament, Id reader, Time now)
   if (!queries_.isMember(tournament.id, reader)) return;
   out_.key("me").object([&] {
     if (tournament.bankroll) out_.field("balance", queries_.balance(reader, tournament.id));
-    out_.field("score", queries_.settledProfit(tournament.id, reader));
+    out_.field("score", scores::tournamentProfit(queries_.connectionFor(tournament.id),
+                                                 tournament.id, reader));
   });
 }
 

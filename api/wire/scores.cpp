@@ -9,22 +9,19 @@ namespace {
 using scoring::Ranking;
 
 constexpr auto kProfitCounted = std::to_array<std::string_view>(
-    {"Ranked profit comes from settled markets.",
+    {"Profit is what settled markets paid, plus what selling everything in running ones would "
+     "bring, less what it all cost. It follows trading with a short delay.",
      "Markets that one funded oneself do not count, nor do wins in a market with a question that "
-     "one "
-     "wrote or resolved.",
+     "one wrote or resolved.",
      "The interval shows how much profit varied between markets, so it takes two."});
 
 constexpr auto kSkillCounted = std::to_array<std::string_view>(
-    {"Skill counts the resolved yes/no questions whose price one moved, each once, at the price "
-     "where "
-     "one last left it.",
-     "It is the gain in Brier score over always predicting one's own outcome frequency, or over "
-     "the "
-     "market's prices if that is less. Sure things and copying the market earn nothing.",
-     "Markets that one funded oneself do not count, nor do questions that one wrote or resolved, "
-     "or "
-     "that were cancelled."});
+    {"Skill is how much one's trades raised the market's log score, per resolved question. That is "
+     "the profit in each market, divided by its liquidity and spread over its questions.",
+     "Sure things and copying the market earn almost nothing. Questions that ended N/A do not "
+     "count, nor do one's own markets, or wins in a market with a question of one's own.",
+     "Skill-Brier compares the yes/no prices that one left with always predicting one's own "
+     "outcome frequency. It does not affect the rank."});
 
 void writeInterval(json::Writer& out, const std::optional<scoring::Interval>& interval) {
   if (!interval) return;
@@ -37,15 +34,18 @@ void writeInterval(json::Writer& out, const std::optional<scoring::Interval>& in
 }  // namespace
 
 void writeSkill(json::Writer& out, const scoring::Skill& skill) {
-  out.field("questions", skill.summary.events);
-  out.field("brier", skill.summary.brier);
-  out.field("logLoss", skill.summary.logLoss);
-  out.field("skillBrier", skill.summary.skillBrier);
-  out.field("brierSkillScore", skill.summary.brierSkillScore);
-  out.field("edge", skill.edge);
   out.field("skill", skill.value);
   writeInterval(out, skill.interval);
-  out.field("calibrationError", skill.summary.calibrationError);
+  out.field("resolved", skill.questions);
+  out.field("questions", skill.accuracy ? skill.accuracy->summary.events : 0);
+  if (!skill.accuracy) return;
+  const scoring::Summary& summary = skill.accuracy->summary;
+  out.field("brier", summary.brier);
+  out.field("logLoss", summary.logLoss);
+  out.field("skillBrier", summary.skillBrier);
+  out.field("brierSkillScore", summary.brierSkillScore);
+  out.field("edge", skill.accuracy->edge);
+  out.field("calibrationError", summary.calibrationError);
 }
 
 void writeReliability(json::Writer& out, const scoring::Summary& summary) {

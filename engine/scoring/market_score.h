@@ -8,7 +8,7 @@
 namespace lavex::scoring {
 
 // How well a state forecast the indicators that it had not seen resolved, leaving out those that
-// ended N/A.
+// were settled at a price.
 struct StateScore {
   std::size_t questions = 0;
   // The log probability of what happened, given the evidence so far.

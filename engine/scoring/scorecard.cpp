@@ -21,6 +21,18 @@ bool movedMuch(double before, double after) {
   return std::max(forward, backward) >= kOddsChangeMin * std::min(forward, backward);
 }
 
+void addMatch(ShareHoldings& matched, const Traded& trade) {
+  const Shares& bought = trade.shares.at(0);
+  const auto held = std::ranges::find(matched, bought.indicator,
+                                      [](const auto& one) { return one.shares.indicator; });
+  if (held == matched.end()) {
+    matched.push_back({bought, trade.shareCost});
+    return;
+  }
+  for (std::size_t c = 0; c < bought.micros.size(); ++c) held->shares.micros[c] += bought.micros[c];
+  held->cost += trade.shareCost;
+}
+
 }  // namespace
 
 void ScoreTally::add(const Event& event, const LoadCard& load) {
@@ -40,6 +52,11 @@ void ScoreTally::add(const Event& event, const LoadCard& load) {
     if (prices_.empty()) readPrices();
     runner_ = card;
     runHasBet_ = runHasBet_ || !trade->isSale();
+    if (card->lastTrade == 0) {
+      card->closedBefore =
+          state_->size() - std::ranges::count_if(state_->roster(), &Indicator::isOpen);
+    }
+    if (trade->counterOrder != 0 && !trade->shares.empty()) addMatch(card->matched, *trade);
     card->through = event.version;
     card->lastTrade = event.seq;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <vector>
@@ -9,19 +10,26 @@
 
 namespace lavex::scoring {
 
-// What one account's trades in one market said of each yes/no indicator, whatever the outcome.
+// What one account's trades in one market said, and what that has gained.
 struct Scorecard {
   Id market = 0;
   Id account = 0;
   // It holds the account's trades up to this version.
   Version through = 0;
   Seq lastTrade = 0;
-  // By indicator: the price at which the account last left it, or 0 if it never moved it.
+  // For each indicator that there was at its last trade: the price of YES at which the account last
+  // left it, or 0 if it never moved it.
   std::vector<double> forecasts;
   // By indicator: how much its trades lowered the price's Brier score, in all. A round trip
   // cancels, as it does in profit.
   std::vector<double> gainsIfYes;
   std::vector<double> gainsIfNo;
+  // How many indicators had closed before its first trade.
+  std::uint32_t closedBefore = 0;
+  // All that it bought from other people's orders, which moved no price, and the cost.
+  ShareHoldings matched;
+  // logScoreGain() after the market's latest round of payouts. A ScoreTally leaves it alone.
+  double gain = 0;
 };
 
 // Fills in scorecards from a market's history.

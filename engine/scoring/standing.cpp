@@ -6,108 +6,133 @@
 namespace lavex::scoring {
 namespace {
 
-struct ResolvedForecast {
+// What one account gained on one question, in one market or on average over several.
+struct QuestionGain {
   Id question = 0;
   Id market = 0;
   Seq lastTrade = 0;
+  double gain = 0;
+  // For a yes/no forecast.
   double probability = 0;
   double outcome = 0;
-  double edge = 0;
 };
 
-bool isJudge(Id account, const FinalQuestion& question) {
+bool isJudge(Id account, const ScoredQuestion& question) {
   return std::ranges::count(question.judges, account) > 0;
+}
+
+// A judge's losses still count, or resolving one question would hide them.
+bool isCounted(Id account, const ScoreSheet& sheet, bool isLoss) {
+  const auto judged = [&](const auto& question) { return isJudge(account, question); };
+  return sheet.creator != account && (isLoss || std::ranges::none_of(sheet.questions, judged));
 }
 
 void addProfit(std::span<const Entry> entries, Standing& standing) {
   std::vector<double> profits;
-  std::vector<Id> questions;
   for (const Entry& entry : entries) {
-    if (!entry.sheet->settled || entry.sheet->creator == standing.account) continue;
-    const auto judged = [&](const auto& question) { return isJudge(standing.account, question); };
-    // A judge's losses still count, or resolving one question would hide them.
-    if (entry.paidIn <= Money() && std::ranges::any_of(entry.sheet->questions, judged)) continue;
-    standing.profit -= entry.paidIn;
-    profits.push_back(-entry.paidIn.credits());
-    for (const FinalQuestion& question : entry.sheet->questions) {
-      if (question.value != kLeftOut) questions.push_back(question.question);
-    }
+    if (!isCounted(standing.account, *entry.sheet, entry.profit < Money())) continue;
+    standing.profit += entry.profit;
+    profits.push_back(entry.profit.credits());
   }
-  std::ranges::sort(questions);
-  standing.profitQuestions = std::ranges::unique(questions).begin() - questions.begin();
+  standing.markets = profits.size();
   if (const std::optional<Interval> perMarket = meanInterval(profits)) {
     const auto markets = static_cast<double>(profits.size());
     standing.profitInterval = {markets * perMarket->low, markets * perMarket->high};
   }
 }
 
-std::vector<ResolvedForecast> resolvedForecasts(Id account, std::span<const Entry> entries) {
-  std::vector<ResolvedForecast> all;
-  for (const auto& [sheet, card, paidIn] : entries) {
-    if (sheet->creator == account) continue;
-    for (const FinalQuestion& question : sheet->questions) {
-      const std::size_t index = question.indicator;
-      if (!question.isYesNo || question.value == kLeftOut || isJudge(account, question)) continue;
-      if (index >= card.forecasts.size() || card.forecasts[index] == 0) continue;
-      const double gain = (question.value == kYes ? card.gainsIfYes : card.gainsIfNo)[index];
-      // No one forecast can gain more than 1, so neither does correcting a price again and again.
-      all.push_back({question.question, sheet->market, card.lastTrade, card.forecasts[index],
-                     static_cast<double>(question.value), std::clamp(gain, -1.0, 1.0)});
+// A payoff is on the joint outcome, so a market's gain is spread evenly over the questions that
+// were open while the account traded. Price by price, a surprising answer would move the others for
+// free, and moving them back would look like foresight.
+std::vector<QuestionGain> logScoreGains(Id account, std::span<const Entry> entries) {
+  std::vector<QuestionGain> all;
+  for (const Entry& entry : entries) {
+    const Scorecard& card = entry.card;
+    if (!isCounted(account, *entry.sheet, card.gain < 0)) continue;
+    const auto wasOpen = [&](const ScoredQuestion& question) {
+      return question.indicator < card.forecasts.size() &&
+             question.closedRank.value_or(card.closedBefore) >= card.closedBefore;
+    };
+    const auto count = static_cast<double>(std::ranges::count_if(entry.sheet->questions, wasOpen));
+    for (const ScoredQuestion& question : entry.sheet->questions) {
+      if (!question.isResolved || !wasOpen(question)) continue;
+      all.push_back({question.question, card.market, card.lastTrade, card.gain / count});
     }
   }
   return all;
 }
 
-// A question that is in several markets counts once: with the latest forecast, and the mean edge.
-std::vector<ResolvedForecast> oncePerQuestion(std::vector<ResolvedForecast> all) {
+std::vector<QuestionGain> brierGains(Id account, std::span<const Entry> entries) {
+  std::vector<QuestionGain> all;
+  for (const auto& [sheet, card, profit] : entries) {
+    if (sheet->creator == account) continue;
+    for (const ScoredQuestion& question : sheet->questions) {
+      const std::size_t index = question.indicator;
+      if (!question.isYesNo || question.value == kLeftOut || isJudge(account, question)) continue;
+      if (index >= card.forecasts.size() || card.forecasts[index] == 0) continue;
+      const double gain = (question.value == kYes ? card.gainsIfYes : card.gainsIfNo)[index];
+      // No one forecast can gain more than 1, so neither does correcting a price again and again.
+      all.push_back({question.question, sheet->market, card.lastTrade, std::clamp(gain, -1.0, 1.0),
+                     card.forecasts[index], static_cast<double>(question.value)});
+    }
+  }
+  return all;
+}
+
+// A question that is in several markets counts once: with the latest forecast, and the mean gain.
+std::vector<QuestionGain> oncePerQuestion(std::vector<QuestionGain> all) {
   std::ranges::sort(all, {},
                     [](const auto& one) { return std::pair(one.question, one.lastTrade); });
-  std::vector<ResolvedForecast> merged;
+  std::vector<QuestionGain> merged;
   double markets = 0;
-  for (ResolvedForecast& forecast : all) {
-    if (merged.empty() || merged.back().question != forecast.question) {
-      merged.push_back(forecast);
+  for (QuestionGain& one : all) {
+    if (merged.empty() || merged.back().question != one.question) {
+      merged.push_back(one);
       markets = 1;
       continue;
     }
-    forecast.edge = (merged.back().edge * markets + forecast.edge) / (markets + 1);
+    one.gain = (merged.back().gain * markets + one.gain) / (markets + 1);
     ++markets;
-    merged.back() = forecast;
+    merged.back() = one;
   }
-  std::ranges::stable_sort(merged, {}, &ResolvedForecast::market);
+  std::ranges::stable_sort(merged, {}, &QuestionGain::market);
   return merged;
 }
 
-Skill skillOf(const std::vector<ResolvedForecast>& resolved) {
+std::optional<Accuracy> accuracyOf(const std::vector<QuestionGain>& resolved) {
+  if (resolved.empty()) return std::nullopt;
   Forecasts forecasts;
+  std::vector<double> gains;
+  for (const QuestionGain& one : resolved) {
+    forecasts.addYesNo(one.probability, one.outcome);
+    gains.push_back(one.gain);
+  }
+  return Accuracy{summarize(forecasts, lossesOf(forecasts)), mean(gains)};
+}
+
+std::optional<Skill> skillOf(Id account, std::span<const Entry> entries) {
   std::vector<double> gains;
   // One market's questions go right and wrong together.
   std::vector<std::size_t> clusterSizes;
-  for (Id market = 0; const ResolvedForecast& forecast : resolved) {
-    forecasts.addYesNo(forecast.probability, forecast.outcome);
-    gains.push_back(forecast.edge);
-    if (std::exchange(market, forecast.market) != forecast.market) clusterSizes.push_back(0);
+  for (Id market = 0; const QuestionGain& one : oncePerQuestion(logScoreGains(account, entries))) {
+    gains.push_back(one.gain);
+    if (std::exchange(market, one.market) != one.market) clusterSizes.push_back(0);
     ++clusterSizes.back();
   }
-  const Losses losses = lossesOf(forecasts);
-  Skill skill{summarize(forecasts, losses), mean(gains)};
-  skill.value = std::min(skill.edge, skill.summary.skillBrier);
-  if (skill.summary.skillBrier < skill.edge) {
-    std::ranges::transform(baseRateLosses(forecasts).brier, losses.brier, gains.begin(),
-                           std::minus());
-  }
-  skill.interval = meanInterval(gains, clusterSizes);
-  return skill;
+  if (gains.empty()) return std::nullopt;
+  // Within one market every question has the same gain, which tells nothing of luck.
+  return Skill{mean(gains),
+               clusterSizes.size() > 1 ? meanInterval(gains, clusterSizes) : std::nullopt,
+               gains.size(), accuracyOf(oncePerQuestion(brierGains(account, entries)))};
 }
 
 Placing placingOf(const Standing& standing, Ranking by) {
+  const std::size_t resolved = standing.skill ? standing.skill->questions : 0;
   if (by == Ranking::profit) {
-    return {&standing, 0, standing.profit.credits(), standing.profitInterval,
-            standing.profitQuestions};
+    return {&standing, 0, standing.profit.credits(), standing.profitInterval, resolved};
   }
   if (!standing.skill) return {&standing};
-  return {&standing, 0, standing.skill->value, standing.skill->interval,
-          standing.skill->summary.events};
+  return {&standing, 0, standing.skill->value, standing.skill->interval, resolved};
 }
 
 }  // namespace
@@ -117,12 +142,18 @@ ScoreSheet scoreSheetOf(const Market& market, std::span<const Question> question
                    market.phase == Phase::settled};
   for (std::uint32_t index = 0; index < questions.size(); ++index) {
     const Indicator& indicator = market.state->roster()[index];
-    if (!indicator.isFinal()) continue;
     const Question& question = questions[index];
-    std::vector<Id> judges{question.resolver};
-    if (question.terms.source.empty()) judges.push_back(question.creator);
-    sheet.questions.push_back(
-        {question.id, index, indicator.answers.isYesNo(), indicator.value, judges});
+    ScoredQuestion& scored = sheet.questions.emplace_back(ScoredQuestion{
+        question.id, index, indicator.answers.isYesNo(), kLeftOut, {question.resolver}});
+    if (question.terms.source.empty()) scored.judges.push_back(question.creator);
+    if (!indicator.isOpen()) scored.closedRank = indicator.closedRank;
+    if (!indicator.isFinal() || market.refunds) continue;
+    scored.value = indicator.value;
+    // In a cancelled market a question can be N/A, whatever becomes of it elsewhere.
+    const bool isPercentage = question.resolution &&
+                              question.resolution->kind == Resolution::Kind::price &&
+                              indicator.price == question.resolution->price;
+    scored.isResolved = indicator.value != kLeftOut || isPercentage;
   }
   return sheet;
 }
@@ -130,9 +161,7 @@ ScoreSheet scoreSheetOf(const Market& market, std::span<const Question> question
 Standing standingOf(Id account, std::span<const Entry> entries) {
   Standing standing{account};
   addProfit(entries, standing);
-  const std::vector<ResolvedForecast> resolved =
-      oncePerQuestion(resolvedForecasts(account, entries));
-  if (!resolved.empty()) standing.skill = skillOf(resolved);
+  standing.skill = skillOf(account, entries);
   return standing;
 }
 
@@ -140,7 +169,7 @@ Leaderboard rank(std::span<const Standing> standings, Ranking by, std::size_t re
   Leaderboard board;
   for (const Standing& standing : standings) {
     const Placing placing = placingOf(standing, by);
-    if (placing.resolved == 0) continue;
+    if (by == Ranking::profit ? standing.markets == 0 : !standing.skill) continue;
     if (placing.resolved >= resolvedMin) {
       board.placings.push_back(placing);
     } else {

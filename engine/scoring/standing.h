@@ -12,25 +12,28 @@
 // How accounts are ranked. docs/scoring.md says what is counted, and why.
 namespace lavex::scoring {
 
-// An indicator whose resolution is final.
-struct FinalQuestion {
+struct ScoredQuestion {
   Id question = 0;
   std::uint32_t indicator = 0;
   bool isYesNo = false;
-  // kLeftOut for N/A.
+  // kLeftOut until it has a real answer that is final.
   Category value = kLeftOut;
   // Its resolver and, unless it mirrors a question elsewhere, its creator.
   std::vector<Id> judges;
+  // Whether it is final, with a real answer or a percentage.
+  bool isResolved = false;
+  // Indicator::closedRank. Absent while it is open.
+  std::optional<std::uint32_t> closedRank;
 };
 
-// The outcomes that a market's scorecards are held against.
+// What a market's scorecards are held against.
 struct ScoreSheet {
   Id market = 0;
   Id creator = 0;
   // Every card holds its account's trades up to this version.
   Version through = 0;
   bool settled = false;
-  std::vector<FinalQuestion> questions;
+  std::vector<ScoredQuestion> questions;
 };
 
 // `questions` are the market's, in the order of its indicators.
@@ -39,27 +42,34 @@ ScoreSheet scoreSheetOf(const Market& market, std::span<const Question> question
 // One account's part in one market.
 struct Entry {
   const ScoreSheet* sheet = nullptr;
+  // Blank unless the account traded before a resolution there.
   Scorecard card;
-  Money paidIn;
+  // See profitNow().
+  Money profit;
 };
 
-struct Skill {
+// Of the yes/no prices that an account moved. These are shown, and rank nobody.
+struct Accuracy {
   Summary summary;
   // How much the account's trades lowered the market's Brier score, per question.
   double edge = 0;
-  // The lesser of Skill-Brier and the edge: neither sure things nor the market's own prices earn
-  // any.
+};
+
+struct Skill {
+  // The log-score gain per resolved question.
   double value = 0;
   std::optional<Interval> interval;
+  std::size_t questions = 0;
+  std::optional<Accuracy> accuracy;
 };
 
 struct Standing {
   Id account = 0;
   Money profit;
   std::optional<Interval> profitInterval;
-  // The resolved questions of the markets that `profit` comes from.
-  std::size_t profitQuestions = 0;
-  // Absent without a resolved forecast.
+  // The markets that count.
+  std::size_t markets = 0;
+  // Absent until one of them has a resolved question.
   std::optional<Skill> skill;
 };
 

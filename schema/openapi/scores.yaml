@@ -15,15 +15,17 @@ paths:
       operationId: getLeaderboard
       tags: [Scores]
       summary: The best accounts by profit or by skill
-      description: A resolution counts once it is final and its payouts are made.
+      description: >-
+        Profit counts running positions at what selling them would bring, and follows trading with a
+        short delay. A resolution counts once it is final and its payouts are made.
       security: []
       parameters:
         - $ref: "#/components/parameters/tournamentId"
         - { name: by, in: query, schema: { enum: [profit, skill], default: profit } }
         - name: minResolved
           in: query
-          description: The resolved questions that it takes to be ranked. By default 5 for skill outside a tournament, else 1.
-          schema: { type: integer, minimum: 1, maximum: 1000000 }
+          description: The resolved questions that it takes to be ranked. By default 0 for profit, and 5 for skill, or 1 in a tournament.
+          schema: { type: integer, minimum: 0, maximum: 1000000 }
         - $ref: "#/components/parameters/limit"
       responses:
         "200":
@@ -66,10 +68,17 @@ components:
         interval: { $ref: "#/components/schemas/Interval" }
     Skill:
       type: object
-      description: Over the resolved yes/no questions whose prices the account moved.
-      required: [questions, brier, logLoss, skillBrier, edge, skill, calibrationError]
+      description: >-
+        The figures other than `skill`, `interval` and `resolved` are over the resolved yes/no questions
+        whose prices the account moved, and are absent if there are none.
+      required: [skill, resolved, questions]
       properties:
-        questions: { type: integer }
+        skill:
+          type: number
+          description: How much the account's trades raised the markets' log score, per resolved question.
+        interval: { $ref: "#/components/schemas/Interval" }
+        resolved: { type: integer, description: The questions behind `skill`. }
+        questions: { type: integer, description: The yes/no questions behind the other figures. }
         brier: { type: number, description: "0 is perfect, and always saying 50% gives 0.25." }
         logLoss: { type: number }
         skillBrier:
@@ -77,8 +86,6 @@ components:
           description: The Brier score of always predicting one's own outcome frequency, less `brier`.
         brierSkillScore: { type: number, description: Absent if every question came out the same. }
         edge: { type: number, description: By how much the account's trades lowered the market's Brier score per question. }
-        skill: { type: number, description: The lesser of `skillBrier` and `edge`. }
-        interval: { $ref: "#/components/schemas/Interval" }
         calibrationError: { type: number }
         reliability:
           type: array
@@ -94,10 +101,11 @@ components:
         marketCount: { type: integer, description: The markets that it has traded in. }
         profit:
           type: object
-          required: [total, settled, lockedIn, ranked]
+          required: [total, settled, running, lockedIn, ranked]
           properties:
-            total: { type: number, description: "`settled` plus `lockedIn`." }
+            total: { type: number, description: "`settled` plus `running`." }
             settled: { type: number, description: "The change in wealth from settled markets, subsidies included." }
+            running: { type: number, description: "The profit in running markets if everything were sold, as last worked out." }
             lockedIn: { type: number, description: What running markets will yield at least. }
             ranked: { type: number, description: The part that the leaderboard counts. }
         skill: { $ref: "#/components/schemas/Skill" }
@@ -121,12 +129,12 @@ components:
               account: { $ref: "#/components/schemas/Person" }
               value: { type: number, description: The profit or the skill. }
               interval: { $ref: "#/components/schemas/Interval" }
-              resolved: { type: integer, description: The resolved questions behind `value`. }
+              resolved: { type: integer, description: The resolved questions that count toward its skill. }
               profit: { type: number }
               skill: { $ref: "#/components/schemas/Skill" }
     MarketScore:
       type: object
-      description: Over the questions that were unresolved at that version, and did not end N/A.
+      description: Over the questions that were unresolved at that version, and got a real answer.
       required: [version, at, questions, logScore, independentLogScore, logBayesFactor]
       properties:
         version: { type: integer }

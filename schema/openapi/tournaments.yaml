@@ -183,7 +183,7 @@ components:
               required: [score]
               properties:
                 balance: { type: number, description: "With stakes, what you have left to stake." }
-                score: { type: number, description: Your profit or points from its settled markets. }
+                score: { type: number, description: "Your profit or points, with running positions at what they were last worth." }
             invitation:
               type: string
               description: For the organiser and admins, and not in lists. The link is `/join#` and this.

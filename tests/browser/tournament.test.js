@@ -119,7 +119,7 @@ for (const [number, mode] of MODES.entries()) {
         assert.deepEqual(await rows.getByRole("link").allTextContents(), [hopeful, gloomy]);
         await assertAccessible(page);
         await page.getByRole("radio", { name: "Skill" }).check();
-        await page.getByRole("columnheader", { name: "Skill" }).waitFor();
+        await page.getByRole("columnheader", { name: "Skill", exact: true }).waitFor();
         assert.equal(await rows.count(), 2);
         await page.getByRole("link", { name: /^Notifications, unread/ }).click();
         await shown(page, mode.choice === "For points" ? /You scored \+/ : "You were paid");

@@ -167,12 +167,16 @@ TEST_CASE("every record is stored as schema/records.proto says") {
   checkSchema("Proposal", Proposal{1, 2, 3, kDraft, "n", 4, ProposalStatus::declined},
               "id: 1 market: 2 proposer: 3 indicator " + kDraftText +
                   " note: 'n' created_at: 4 status: DECLINED");
-  checkSchema("Scorecard", scoring::Scorecard{1, 2, 3, 4, {0.5}, {0.25}, {-0.5}},
-              "market: 1 account: 2 through: 3 last_trade: 4 forecasts: 0.5 gains_if_yes: 0.25"
-              " gains_if_no: -0.5");
-  checkSchema("ScoreSheet", scoring::ScoreSheet{1, 2, 3, true, {{4, 5, true, kLeftOut, {6, 7}}}},
+  checkSchema(
+      "Scorecard",
+      scoring::Scorecard{1, 2, 3, 4, {0.5}, {0.25}, {-0.5}, 5, {{{6, {7, 8}}, micros(9)}}, 1.5},
+      "market: 1 account: 2 through: 3 last_trade: 4 forecasts: 0.5 gains_if_yes: 0.25"
+      " gains_if_no: -0.5 closed_before: 5 gain: 1.5"
+      " matched { shares { indicator: 6 micros: [7, 8] } cost: 9 }");
+  checkSchema("ScoreSheet",
+              scoring::ScoreSheet{1, 2, 3, true, {{4, 5, true, kLeftOut, {6, 7}, true, 0}}},
               "market: 1 creator: 2 through: 3 settled: true questions { question: 4 indicator: 5"
-              " is_yes_no: true value: -1 judges: [6, 7] }");
+              " is_yes_no: true value: -1 judges: [6, 7] is_resolved: true closed_rank: 0 }");
   checkSchema("Member", Member{1, 2, 3, true},
               "tournament: 1 account: 2 joined_at: 3 removed: true");
   checkSchema(

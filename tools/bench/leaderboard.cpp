@@ -20,10 +20,10 @@ struct LeaderboardTimes {
   double profile = 0;
 };
 
-// Until a trader's profile shows a profit or loss that is ranked.
-void awaitScores(client::Client& api, const std::string& profile) {
+// Until a trader's profile counts all the questions.
+void awaitScores(client::Client& api, const std::string& profile, std::size_t questions) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(10);
-  while (api.get(profile).at("profit").at("ranked") == 0) {
+  while (api.get(profile).value("/skill/resolved"_json_pointer, std::size_t{0}) < questions) {
     if (std::chrono::steady_clock::now() > deadline)
       throw std::runtime_error("the market was not scored");
     std::this_thread::sleep_for(std::chrono::milliseconds(200));
@@ -49,7 +49,7 @@ LeaderboardTimes timeLeaderboard(const Report& report, std::int64_t bets) {
       api.post(fmt::format("/v1/questions/{}/resolve", indicator.value("questionId", "")),
                {{"outcome", indicator.at("probability") > 0.4 ? "YES" : "NO"}});
     }
-    awaitScores(api, profile);
+    awaitScores(api, profile, indicators.size());
   });
   const auto ask = [&] { keep(api.get("/v1/leaderboard?by=skill")); };
   times.first = secondsOf(ask);

@@ -24,7 +24,11 @@ export function LeaderboardPage(): JSX.Element {
         </nav>
         <Card
           title={by === "skill" ? "Who sees furthest" : "Who has won most"}
-          lead={by === "skill" && SKILL_MEANING}
+          lead={
+            by === "skill"
+              ? SKILL_MEANING
+              : "Bets that are still running count at what they would sell for."
+          }
         >
           <Await loaded={loaded}>{(board) => <Standings board={board} />}</Await>
         </Card>

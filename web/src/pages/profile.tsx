@@ -15,9 +15,9 @@ import { Page } from "../ui/page";
 
 function Profits({ profit }: Pick<Schema<"Profile">, "profit">): JSX.Element {
   const figures = [
-    ["In all", "Settled and locked in", profit.total],
+    ["In all", "Settled and running", profit.total],
     ["Settled", "From finished markets", profit.settled],
-    ["Locked in", "Certain, in running ones", profit.lockedIn],
+    ["Running", "If all were sold now", profit.running],
     ["Ranked", "Counts on the leaderboard", profit.ranked],
   ] as const;
   return (
@@ -34,7 +34,7 @@ function Profits({ profit }: Pick<Schema<"Profile">, "profit">): JSX.Element {
 }
 
 function Skill({ skill }: { skill: Schema<"Skill"> }): JSX.Element {
-  const { interval } = skill;
+  const { interval, brier, skillBrier, calibrationError, reliability } = skill;
   return (
     <>
       <Card title="Skill" lead={SKILL_MEANING}>
@@ -49,23 +49,34 @@ function Skill({ skill }: { skill: Schema<"Skill"> }): JSX.Element {
           >
             {skillText(skill.skill)}
           </Figure>
-          <Figure label="Questions" note="Resolved yes or no">
-            {skill.questions}
+          <Figure label="Questions" note="Resolved, in their markets">
+            {skill.resolved}
           </Figure>
-          <Figure label="Brier score" note="0 is perfect, 0.25 a coin toss">
-            {measure(skill.brier, 0.001)}
-          </Figure>
-          <Figure label="Calibration error" note="Average gap from the line">
-            {percent(skill.calibrationError)}
-          </Figure>
+          {brier !== undefined && (
+            <Figure label="Brier score" note="0 is perfect, 0.25 a coin toss">
+              {measure(brier, 0.001)}
+            </Figure>
+          )}
+          {skillBrier !== undefined && (
+            <Figure label="Skill-Brier" note="Points above a plain guess">
+              {skillText(skillBrier)}
+            </Figure>
+          )}
+          {calibrationError !== undefined && (
+            <Figure label="Calibration error" note="Average gap from the line">
+              {percent(calibrationError)}
+            </Figure>
+          )}
         </dl>
       </Card>
-      <Card
-        title="Calibration"
-        lead="When they say 70%, does it happen 70% of the time? Then the dots lie on the line. The bars show how far luck could move a dot."
-      >
-        <Calibration bins={skill.reliability?.filter((bin) => bin.count > 0) ?? []} />
-      </Card>
+      {reliability && (
+        <Card
+          title="Calibration"
+          lead="When they say 70%, does it happen 70% of the time? Then the dots lie on the line. The bars show how far luck could move a dot."
+        >
+          <Calibration bins={reliability.filter((bin) => bin.count > 0)} />
+        </Card>
+      )}
     </>
   );
 }
@@ -87,7 +98,7 @@ export function ProfilePage(): JSX.Element {
             ) : (
               <Card
                 title="Skill"
-                lead="It shows once a yes or no question that they bet on is resolved."
+                lead="It shows once a question is resolved in a market where they have bet."
               />
             )}
             <Counted sentences={counted} />

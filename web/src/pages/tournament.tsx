@@ -100,7 +100,10 @@ function Part({ tournament }: { tournament: Tournament }): JSX.Element {
       {me && (
         <dl class="lines">
           {me.balance !== undefined && <Figure label="Left to stake">{credits(me.balance)}</Figure>}
-          <Figure label={mode === "points" ? "Points" : "Profit"} note="From settled markets">
+          <Figure
+            label={mode === "points" ? "Points" : "Profit"}
+            note="With running bets at their worth"
+          >
             <Profit amount={me.score} />
           </Figure>
         </dl>

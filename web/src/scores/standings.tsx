@@ -19,6 +19,11 @@ function columnsOf({ by, items }: Board, gains: string): Column<Board["items"][n
     ...items.flatMap(({ value, interval }) => [value, interval?.low ?? 0, interval?.high ?? 0]),
   ];
   const place = scaleLinear().domain([Math.min(...values), Math.max(...values)]);
+  const skillBrier: Column<Board["items"][number]> = {
+    title: "Skill-Brier",
+    class: "minor number",
+    cell: ({ skill }) => (skill?.skillBrier === undefined ? "–" : skillText(skill.skillBrier)),
+  };
   return [
     { title: "Rank", class: "rank", cell: ({ rank }) => rank },
     {
@@ -57,6 +62,7 @@ function columnsOf({ by, items }: Board, gains: string): Column<Board["items"][n
         </>
       ),
     },
+    ...(by === "skill" ? [skillBrier] : []),
   ];
 }
 
@@ -76,7 +82,7 @@ export function Standings({
         <Empty>Nobody is ranked yet.</Empty>
       )}
       <p class="aside">
-        It takes {count(minResolved, "resolved question")} to be ranked.
+        {minResolved > 0 && `It takes ${count(minResolved, "resolved question")} to be ranked.`}
         {belowMinimumCount > 0 &&
           ` ${count(belowMinimumCount, "forecaster has", "forecasters have")} fewer.`}{" "}
         Where two ranges overlap much, the order may be luck.
