@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import {
+  assertAlike,
   assertNear,
   bet,
   drag,
@@ -119,7 +120,7 @@ for (const [name, { terms, moves, given, outcomes }] of Object.entries(families)
         move,
         slip: true,
       });
-      assert.deepEqual(quoted, placed, `version ${version}`);
+      assertAlike(quoted, placed, 1e-9, `version ${version}`);
       if (who === trader) records.push(record);
       kept = { state };
     }
@@ -131,7 +132,7 @@ for (const [name, { terms, moves, given, outcomes }] of Object.entries(families)
       ["total", { threshold: 2 }],
       ["what-if", { outcomes: [{ index: 3, outcome: outcomes[3] }] }],
     ]) {
-      assert.deepEqual(
+      assertAlike(
         await calc(route, { ...kept, ...body }),
         await trader.call(body ? "POST" : "GET", `${market.path}/${route}`, body),
       );
@@ -142,7 +143,7 @@ for (const [name, { terms, moves, given, outcomes }] of Object.entries(families)
       moves: unsold,
       ...totals
     } = await calc("position", { ...kept, liquidity, records });
-    assert.deepEqual(totals, { paidIn, due: 0, ...prospects });
+    assertAlike(totals, { paidIn, due: 0, ...prospects });
     const worth = (items) => items.map(({ shares, cost, value }) => [shares, cost, value]);
     assert.deepEqual(worth([...holdings, ...unsold]), worth([...held.holdings, ...held.moves]));
     assert.deepEqual([holdings.length, unsold.map(({ record }) => record)], [1, [0]]);

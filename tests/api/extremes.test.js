@@ -55,7 +55,11 @@ const terms = {
 async function freshNames() {
   const move = { kind: "news", index: 0, probability: 0.6 };
   const { state, record } = await client.post("/v1/calc/quote", { ...terms.M, liquidity: 1, move });
-  const names = { S: state, R: record };
+  const leg = await client.post("/v1/calc/quote", {
+    state,
+    move: { kind: "price", index: 1, probability: 0.5 },
+  });
+  const names = { S: state, R: record, T: leg.state, L: leg.record };
   for (const name of "MNO") {
     const { id, questions } = await openMarket(client, { ...terms[name], liquidity: 1 });
     await client.post(`/v1/markets/${id}/bets`, { move });

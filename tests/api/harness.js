@@ -8,7 +8,7 @@ import Ajv from "ajv/dist/2020.js";
 import WebSocket from "ws";
 
 import { operations, specification } from "../../schema/openapi.mjs";
-import { Client, eventually, micros, startServer } from "../support/index.js";
+import { Client, assertNear, eventually, micros, startServer } from "../support/index.js";
 
 export * from "../support/index.js";
 
@@ -206,3 +206,18 @@ export const sharesFor = (amount, price, liquidity = 10) =>
 /** And what selling them brings. */
 export const cashFor = (shares, price, liquidity = 10) =>
   -liquidity * Math.log1p(price * Math.expm1(-shares / liquidity));
+
+/**
+ * Like deepEqual, but numbers may differ by rounding. A state that a trade led to reuses the sums of
+ * the one before it, and one that was read from a token starts afresh.
+ */
+export function assertAlike(actual, expected, tolerance = 1e-9, where = "the answer") {
+  if (typeof expected === "number") {
+    return assertNear(actual, expected, tolerance + 1e-12 * Math.abs(expected), where);
+  }
+  if (typeof expected !== "object") return assert.equal(actual, expected, where);
+  assert.deepEqual(Object.keys(actual).sort(), Object.keys(expected).sort(), where);
+  for (const [key, inner] of Object.entries(expected)) {
+    assertAlike(actual[key], inner, tolerance, `${where}.${key}`);
+  }
+}

@@ -7,6 +7,7 @@ import { startPostgres } from "../support/postgres.js";
 import {
   Client,
   bet,
+  buy,
   drag,
   eventually,
   inParallel,
@@ -70,4 +71,15 @@ test("a key revoked on one server stops on the others", async () => {
   const { socket } = await listen(servers[1], { Authorization: `Key ${key.apiKey}` });
   await Promise.all([once(socket, "close"), owner.delete(`/v1/me/keys/${key.id}`)]);
   await assert.rejects(onEach(key)[1].get("/v1/me"), { status: 401 });
+});
+
+test("a purchase made on one server is named in full on another's stream", async (t) => {
+  const trader = await servers[0].signUp("buyer");
+  const market = await openMarket(trader, { liquidity: 1 });
+  const feed = await listen(servers[1]);
+  t.after(() => feed.socket.terminate());
+  await feed.subscribe({ channel: "events", marketId: market.id });
+  const { shares } = await bet(trader, market, buy(market, 2, "NO", 1));
+  const sent = await eventually(() => feed.messages.find(({ event }) => event === "bet"));
+  assert.deepEqual(sent.shares, [{ questionId: market.questions[2], shares: [shares, 0] }]);
 });

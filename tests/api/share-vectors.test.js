@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import {
+  assertAlike,
   assertNear,
   bet,
   micros,
@@ -81,9 +82,11 @@ for (const story of stories) {
         assertAmount(placed.stake, stake, `the stake of step ${number}`);
         if (shares)
           assertAmount((placed.answer === "YES" ? 1 : -1) * placed.shares, shares, "the shares");
-        assert.deepEqual(
+        // A stake rounds up to a millionth, which the last bit of a solved drag can tip.
+        assertAlike(
           [kept.stake, kept.shares, kept.surcharge],
           [placed.stake, placed.shares, placed.surcharge],
+          1.1e-6,
         );
         state = kept.state;
         accounts.set(number, { trader, records: [kept.record], payoff });
