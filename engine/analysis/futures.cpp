@@ -4,6 +4,7 @@
 
 #include "engine/analysis/belief.h"
 #include "engine/core/refusal.h"
+#include "engine/model/families.h"
 
 namespace lavex {
 namespace {
@@ -40,7 +41,9 @@ Condition conditionOf(const State& state, Outlook outlook, std::size_t factor) {
 std::vector<Future> sampleFutures(const State& state, const Condition& given, std::size_t count,
                                   std::uint64_t seed) {
   requireBetween("count", count, 1, kFuturesMax);
-  const analysis::Belief belief(state, given, Fineness::oneIndicator);
+  // A state can inherit its nodes from earlier ones, and a seed must give the same draws anywhere.
+  const StatePtr fresh = unpackState(state.pack());
+  const analysis::Belief belief(*fresh, given, Fineness::oneIndicator);
   belief.requirePossible();
   const std::vector<std::size_t> shown = analysis::shownScenarios(state);
   Outcome evidence;

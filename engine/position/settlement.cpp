@@ -7,6 +7,7 @@
 #include "engine/analysis/belief.h"
 #include "engine/bounds/likelihoods.h"
 #include "engine/core/refusal.h"
+#include "engine/model/families.h"
 #include "engine/numeric/vector.h"
 #include "engine/position/loss_terms.h"
 
@@ -18,7 +19,9 @@ std::vector<std::vector<double>> drawnRanks(const State& last,
                                             std::span<const std::size_t> priced) {
   std::vector ranks(priced.size(), std::vector<double>(kPriceUnits));
   if (priced.size() == 1) return ranks;
-  const analysis::Belief belief(last, {}, Fineness::oneIndicator);
+  // A state can inherit its nodes from earlier ones, and every server must make the same draws.
+  const StatePtr fresh = unpackState(last.pack());
+  const analysis::Belief belief(*fresh, {}, Fineness::oneIndicator);
   analysis::Dice dice(1);
   for (int draw = 0; draw < kPriceUnits; ++draw) {
     const std::size_t node = belief.nodeAt((draw + 0.5) / kPriceUnits);

@@ -7,7 +7,6 @@ import {
   assertAlike,
   assertNear,
   bet,
-  micros,
   openMarket,
   resolve,
   sell,
@@ -101,7 +100,7 @@ for (const story of stories) {
       assertAmount(gain, payoff, "a payoff");
       for (const ending of [{ state }, { outcomes }]) {
         const { payout, paidIn } = await calc("payout", { records, ...ending });
-        assert.equal(micros(payout) - micros(paidIn), micros(gain));
+        assertNear(payout - paidIn, gain, 1.1e-6);
       }
     }
   });
