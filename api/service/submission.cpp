@@ -183,7 +183,10 @@ Submission::Submission(ServiceContext& context, Request request, Done<Receipt> d
 void Submission::priceOn(const Market* market) {
   const double start = threadSeconds();
   const Pricer pricer{context_->database, request_.actor, market};
-  Result<Price> priced = context_->attempt([&] { return std::visit(pricer, request_.command); });
+  Result<Price> priced = context_->attempt([&] {
+    if (context_->refusesWaiting) throw shuttingDown();
+    return std::visit(pricer, request_.command);
+  });
   price_ = std::move(priced.value);
   price_.version = market == nullptr ? 0 : market->version;
   refusal_ = priced.error;
