@@ -25,8 +25,9 @@ Estimate randomEstimate(Dice& dice, const Answers& answers) {
   if (answers.isYesNo()) return randomProbability(dice);
   const double middle = dice.uniform(0, answers.bins - 1);
   const double reach = dice.uniform(0.4, 2);
+  const double lopsidedness = dice.chance(0.3) ? dice.logUniform(0.2, 5) : 1;
   return Range{answers.valueAt(middle), answers.valueAt(middle - reach),
-               answers.valueAt(middle + reach)};
+               answers.valueAt(middle + reach * lopsidedness)};
 }
 
 double pointOf(const Estimate& estimate) {
@@ -45,8 +46,13 @@ std::vector<double> randomWeights(Dice& dice, std::size_t count) {
 Forecast randomForecast(Dice& dice, const Answers& answers, Shape shape) {
   Forecast forecast;
   if (shape.scenarios == 0) forecast.overall = randomEstimate(dice, answers);
-  for (std::size_t i = 0; i < shape.scenarios; ++i)
-    forecast.byScenario.push_back(randomEstimate(dice, answers));
+  // One that all but tells the scenarios apart can be pushed against much further.
+  const bool isTelling = shape.scenarios > 0 && answers.isYesNo() && dice.chance(0.5);
+  for (std::size_t i = 0; i < shape.scenarios; ++i) {
+    const double rare = dice.uniform(0.002, 0.03);
+    const double telling = i % 2 == 0 ? rare : 1 - rare;
+    forecast.byScenario.push_back(isTelling ? telling : randomEstimate(dice, answers));
+  }
   for (std::size_t i = 0; i < shape.latents; ++i) {
     const double strength = dice.uniform(0.15, 0.95) / static_cast<double>(shape.latents);
     forecast.loadings.push_back(dice.chance(0.7) ? strength : -strength);
@@ -121,7 +127,7 @@ CreateMarket randomMarket(Dice& dice, Kind kind) {
   }
   std::size_t count = kind == Kind::ordinary ? 1 : 3 + dice.below(2);
   if (kind == Kind::wide) {
-    count += 10;
+    count += 15;
     // The more is at stake, the longer a netting searches.
     market.liquidity = dice.logUniform(0.01, 0.2);
   }
@@ -137,16 +143,29 @@ IndicatorDraft randomIndicator(Dice& dice, const State& state) {
   return draftOf(dice, {}, shapeOf(state.view(Detail::latent)));
 }
 
-Move randomMove(Dice& dice, const State& state) {
+Move randomMove(Dice& dice, const State& state, double liquidity) {
   const View view = state.view(Detail::latent);
   const auto revise = [&](std::size_t index) {
     return Revision{index, randomForecast(dice, state.roster()[index].answers, shapeOf(view))};
   };
   std::size_t index = dice.below(state.size());
-  if (!state.roster()[index].isOpen()) index = dice.below(state.size());
+  for (int draws = 1; draws < 6 && !state.roster()[index].isOpen(); ++draws) {
+    index = dice.below(state.size());
+  }
   const Answers& answers = state.roster()[index].answers;
   const Estimate estimate = randomEstimate(dice, answers);
-  switch (dice.below(9)) {
+  const bool movesWhole = view.draggable || !view.scenarios.empty() || dice.chance(0.2);
+  switch (dice.below(movesWhole ? 14 : 10)) {
+    case 6:
+    case 7:
+    case 8:
+    case 9: {
+      const auto categories = static_cast<std::size_t>(answers.categories());
+      const std::size_t first = dice.below(categories);
+      const std::size_t last = answers.isYesNo() ? first : first + dice.below(categories - first);
+      return BuyMove{index, static_cast<Category>(first), static_cast<Category>(last),
+                     Money::roundedUp(liquidity * dice.logUniform(0.001, 5))};
+    }
     case 0:
     case 1:
       return NewsMove{index, estimate};
@@ -170,9 +189,47 @@ Move randomMove(Dice& dice, const State& state) {
   }
 }
 
+Move pushAgainstAnswers(Dice& dice, const State& state, double liquidity) {
+  if (state.family() == Family::scenarios && dice.chance(0.4)) {
+    const std::size_t count = state.view(Detail::latent).scenarios.size();
+    const double rest = dice.logUniform(0.002, 0.05);
+    WeightsMove move{std::vector(count, rest)};
+    move.weights[dice.below(count)] = 1 - rest * static_cast<double>(count - 1);
+    return move;
+  }
+  // The answer whose price owes the most to the provisional ones being left aside.
+  BuyMove best{.amount = Money::roundedUp(liquidity * dice.logUniform(0.5, 15))};
+  double bestRatio = 0;
+  for (std::size_t i = 0; i < state.size(); ++i) {
+    if (!state.roster()[i].isOpen()) continue;
+    const std::vector<double> prices = state.prices(i);
+    const std::vector<double> givenFinals = state.prices(i, Evidence::finals);
+    for (std::size_t c = 0; c < prices.size(); ++c) {
+      const double ratio = givenFinals[c] / prices[c] * dice.uniform(0.5, 1);
+      if (!(ratio > bestRatio)) continue;
+      bestRatio = ratio;
+      best.indicator = i;
+      best.first = best.last = static_cast<Category>(c);
+    }
+  }
+  if (bestRatio > 3 || dice.chance(0.3) || !state.roster()[best.indicator].answers.isYesNo()) {
+    return best;
+  }
+  // Makes that question tell more, so that buying it is stronger evidence.
+  const double rare = dice.logUniform(1e-5, 0.01);
+  if (dice.chance(0.4)) return PriceMove{best.indicator, best.first == kYes ? rare : 1 - rare};
+  return dice.chance(0.5) ? CurveMove{best.indicator, rare, 1 - rare}
+                          : CurveMove{best.indicator, 1 - rare, rare};
+}
+
 Resolution randomResolution(Dice& dice, const Answers& answers) {
   using enum Resolution::Kind;
   if (dice.chance(0.25)) return {notApplicable};
+  if (dice.chance(0.15)) {
+    std::vector<double> weights = randomWeights(dice, answers.categories());
+    if (dice.chance(0.2)) weights.front() = 0;
+    return {price, 0, settlementPriceOf(weights)};
+  }
   if (answers.isYesNo()) return {dice.chance(0.5) ? yes : no};
   if (answers.kind == AnswerKind::ordered)
     return {value, static_cast<double>(dice.below(answers.bins))};

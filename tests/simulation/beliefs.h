@@ -19,8 +19,8 @@ enum class Kind : std::uint8_t {
   factors,
   wide
 };
-// Those that are small enough to enumerate every outcome. The exchange does that too, in a hurry or
-// not, so only a sale in a `wide` market leaves anything for a late netting.
+// Those that are small enough to enumerate every outcome. The exchange does that too, so only a
+// `wide` market is netted by bounds.
 inline constexpr std::array kKinds{Kind::probit,    Kind::logit,   Kind::numeric, Kind::ordinary,
                                    Kind::scenarios, Kind::mixture, Kind::factors};
 
@@ -28,7 +28,9 @@ CreateMarket randomMarket(Dice& dice, Kind kind);
 // A yes/no indicator that could join this state.
 IndicatorDraft randomIndicator(Dice& dice, const State& state);
 // Some are not allowed from this state.
-Move randomMove(Dice& dice, const State& state);
+Move randomMove(Dice& dice, const State& state, double liquidity);
+// One that makes the provisional answers look wrong, or prepares that.
+Move pushAgainstAnswers(Dice& dice, const State& state, double liquidity);
 Resolution randomResolution(Dice& dice, const Answers& answers);
 
 }  // namespace lavex::simulation

@@ -8,8 +8,9 @@
 
 namespace lavex::simulation {
 
-// Keeps its own count of what may exist in each currency: grants for credits, and for a tournament
-// one bankroll a member and its markets' deposits. Points have no money at all.
+// Keeps its own count of what may exist in each currency: grants for credits, for a tournament
+// one bankroll a member and its markets' deposits, and in both the house's deposits. Points have no
+// money at all.
 class Edges {
  public:
   // The workload's books have had the event. Throws unless each currency's wallets, pots and

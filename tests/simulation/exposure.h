@@ -7,7 +7,7 @@
 
 namespace lavex::simulation {
 
-// Follows one market that has too many outcomes for Solvency. Whenever a holder gets money back, it
+// Follows one market that has too many outcomes for Solvency. Whenever legs are netted, it
 // searches for their worst outcome, one answer at a time and with none of the exchange's bounds.
 class Exposure {
  public:
@@ -20,6 +20,7 @@ class Exposure {
   StatePtr state_;
   // By account.
   std::map<Id, std::vector<Leg>> legs_;
+  std::map<Id, Money> charges_;
 };
 
 }  // namespace lavex::simulation

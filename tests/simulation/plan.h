@@ -23,8 +23,10 @@ struct Plan {
   // The share of requests that write a question of no market. If there are any, close times fall
   // together, so that one transaction cannot meet them all.
   double loneQuestionShare = 0;
-  // Each task takes less than this.
-  std::size_t taskMsMax = 4;
+  // How many requests release 0.1 gets first.
+  int oldCommands = 0;
+  // The share of trades that push against a provisional answer, where there is one.
+  double pushingShare = 0.1;
 };
 
 }  // namespace lavex::simulation

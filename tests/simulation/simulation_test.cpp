@@ -30,23 +30,58 @@ void checkHappened(Tallies& tallies, std::initializer_list<std::string> names) {
   for (const std::string& name : names) CHECK_MESSAGE(tallies[name] > 0, "never happened: ", name);
 }
 
-TEST_CASE(
-    "whole lives: for every outcome after every step, money is conserved and no payout is "
-    "negative") {
+TEST_CASE("whole lives: after every event, money is conserved and every payout is covered") {
+  Tallies all;
   for (const Kind kind : kKinds) {
     CAPTURE(static_cast<int>(kind));
     Tallies tallies = simulateSeeds({.commands = 400, .kind = kind}, 3);
-    checkHappened(tallies, {"bet", "sale", "added indicator", "raised liquidity", "N/A",
-                            "early payout", "final payout", "settlement"});
+    checkHappened(tallies, {"move", "yes or no bought", "news", "complete sets", "sale of moves",
+                            "sale of shares", "sale of shares and moves", "fill", "added indicator",
+                            "raised liquidity", "N/A", "share payout", "early payout",
+                            "final payout", "settlement"});
+    for (const auto& [name, times] : tallies) all[name] += times;
   }
+  checkHappened(all,
+                {"range bought", "match", "percentage", "mean price", "correction",
+                 "payout at several prices", "cancellation with refunds", "cancellation as N/A"});
+}
+
+TEST_CASE("upgrades: markets of release 0.1 trade on, even against answers that are corrected") {
+  Tallies all;
+  for (const Kind kind : kKinds) {
+    CAPTURE(static_cast<int>(kind));
+    Tallies tallies =
+        simulateSeeds({.commands = 200, .kind = kind, .oldCommands = 60, .pushingShare = 0.6}, 4);
+    checkHappened(tallies, {"old bet", "upgrade", "sale after the upgrade", "house repaid"});
+    // A lone question has no other through which to bet on it.
+    if (kind != Kind::ordinary) checkHappened(tallies, {"surcharge"});
+    for (const auto& [name, times] : tallies) all[name] += times;
+  }
+  checkHappened(all, {"old sale", "upgrade with a closed question", "correction after a surcharge",
+                      "upgrade with a provisional answer", "upgrade with a question left out"});
+}
+
+// With LAVEX_SEEDS=1000 this is a million commands.
+TEST_CASE("everything at once: all families, currencies and ages of market, among many traders") {
+  Tallies tallies = simulateSeeds({.commands = 1000,
+                                   .traders = 4,
+                                   .tournamentShare = 0.3,
+                                   .oldCommands = 80,
+                                   .pushingShare = 0.3},
+                                  2);
+  checkHappened(tallies, {"upgrade", "surcharge", "match", "settlement"});
 }
 
 TEST_CASE("tournaments: no credits cross an edge, and nobody can lose more than the cap") {
-  Tallies tallies = simulateSeeds({.commands = 1500, .traders = 4, .tournamentShare = 0.7}, 4);
+  Tallies tallies =
+      simulateSeeds({.commands = 1200, .traders = 4, .tournamentShare = 0.7, .oldCommands = 80}, 4);
   checkHappened(tallies, {"refusal: capExceeded", "refusal: notMember", "refusal: notFound"});
   for (const std::string mode : {" for stakes", " for points"}) {
-    checkHappened(tallies, {"bet" + mode, "sale" + mode, "fill" + mode, "raised liquidity" + mode,
-                            "early payout" + mode, "final payout" + mode, "end" + mode});
+    for (const std::string name :
+         {"move", "yes or no bought", "sale of moves", "sale of shares", "fill", "upgrade",
+          "raised liquidity", "share payout", "early payout", "final payout", "end"}) {
+      checkHappened(tallies, {name + mode});
+    }
   }
 }
 
@@ -62,11 +97,9 @@ TEST_CASE("faults: nothing acknowledged is lost, and nothing happens twice") {
                  "full disk", "repeat", "fill", "settlement", "refusal: insufficientFunds"});
 }
 
-TEST_CASE("hurried sales: late nettings leave every position covered") {
-  Tallies tallies = simulateSeeds(
-      {.commands = 400, .traders = 8, .kind = Kind::wide, .faultChance = 0.0005, .taskMsMax = 100},
-      3);
-  checkHappened(tallies, {"sale", "late netting", "early payout", "settlement"});
+TEST_CASE("wide markets: netting by bounds leaves every position covered") {
+  Tallies tallies = simulateSeeds({.commands = 400, .traders = 8, .kind = Kind::wide}, 2);
+  checkHappened(tallies, {"sale of moves", "early payout", "share payout", "settlement"});
 }
 
 TEST_CASE("crowded deadlines: other markets trade meanwhile, and no trade comes too late") {

@@ -8,7 +8,9 @@
 #include "api/service/service.h"
 #include "storage/audit.h"
 #include "storage/database.h"
+#include "storage/store.h"
 #include "tests/simulation/faulty_disk.h"
+#include "tests/simulation/old_release.h"
 #include "tests/simulation/shuffled_scheduler.h"
 #include "tests/simulation/witness.h"
 #include "tools/bench/process.h"
@@ -35,6 +37,7 @@ class Simulation {
   Simulation(const Plan& plan, Tallies& tallies) : plan_(plan), tallies_(tallies) {}
 
   void run() {
+    if (plan_.oldCommands > 0) runOldRelease();
     start();
     for (int sent = 0; sent < plan_.commands; step()) {
       for (; sent < plan_.commands && unanswered_.size() < plan_.traders && dice_.chance(0.8);
@@ -51,6 +54,23 @@ class Simulation {
   }
 
  private:
+  void runOldRelease() {
+    Database database(path_, Database::Role::server);
+    Store store([&] { return database.connect(); }, database.states());
+    OldRelease release;
+    for (int sent = 0; sent < plan_.oldCommands; ++sent) {
+      const Request request = workload_.nextForOldRelease(scheduler_->now());
+      try {
+        store.begin();
+        release.carryOut({store.books(), rules_, scheduler_->now(), request.actor},
+                         request.command);
+        witness_.hear(fmt::format("old {}", sent), {{.events = store.commit().events}});
+      } catch (const Refusal&) {
+        store.abandon();
+      }
+    }
+  }
+
   void send(Request request) {
     request.idempotency = {std::to_string(++requests_), "fingerprint"};
     resend(unanswered_[request.idempotency.key] = request);
@@ -67,8 +87,8 @@ class Simulation {
 
   // Runs one task, and takes in what it brought about.
   void step() {
-    scheduler_->pass(static_cast<std::int64_t>(dice_.below(plan_.taskMsMax)));
-    if (scheduler_->isIdle() || dice_.chance(static_cast<double>(plan_.taskMsMax) / 200)) {
+    scheduler_->pass(static_cast<std::int64_t>(dice_.below(4)));
+    if (scheduler_->isIdle() || dice_.chance(0.02)) {
       scheduler_->tick();
     } else {
       scheduler_->runOne();
@@ -125,15 +145,16 @@ class Simulation {
     // Recovery is struck too, but reads the whole log, and has to get through at some time.
     for (disk_.faultChance = plan_.faultChance / 10; !service_; disk_.faultChance /= 2) {
       try {
-        service_ = std::make_unique<Service>(
-            ServiceOptions{.database = path_,
-                           .rules = {Money::roundedUp(400), plan_.seed % 4 == 0 ? 0 : kGraceMs},
-                           .warn =
-                               [this](const std::string& warning) {
-                                 // The disk's own faults name its file.
-                                 if (!warning.starts_with(path_)) unexpected_ = warning;
-                               },
-                           .scheduler = scheduler_});
+        service_ = std::make_unique<Service>(ServiceOptions{.database = path_,
+                                                            .rules = rules_,
+                                                            .warn =
+                                                                [this](const std::string& warning) {
+                                                                  // The disk's own faults name its
+                                                                  // file.
+                                                                  if (!warning.starts_with(path_))
+                                                                    unexpected_ = warning;
+                                                                },
+                                                            .scheduler = scheduler_});
       } catch (const sql::Failure&) {
         if (plan_.faultChance == 0) throw;
         scheduler_->stop();
@@ -171,6 +192,7 @@ class Simulation {
 
   const Plan& plan_;
   Tallies& tallies_;
+  const Rules rules_{Money::roundedUp(400), plan_.seed % 4 == 0 ? 0 : kGraceMs};
   Dice dice_{plan_.seed};
   bench::ScratchFolder folder_;
   std::string path_ = folder_.pathOf("lavex.db");

@@ -3,122 +3,211 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <stdexcept>
+#include <utility>
 
 namespace lavex::simulation {
 namespace {
 
-// Far below the ledger's millionth.
-constexpr double kFloatingNoise = 1e-9;
-// A payout rounds down to a millionth, after a margin for integration error.
-constexpr double kRoundingMax = 3e-6;
+void addTo(ByOutcome& sums, const ByOutcome& terms) {
+  for (std::size_t x = 0; x < terms.size(); ++x) sums[x] += terms[x];
+}
 
-bool isPossible(const Outcome& outcome, const Roster& roster) {
-  return std::ranges::equal(outcome, roster, [](Category category, const Indicator& indicator) {
-    return !indicator.isFinal() || category == indicator.value;
-  });
+// Any joint distribution is safe, as long as each question has its price as its margin.
+void checkMargins(const Settlement& settlement, const Roster& roster) {
+  for (std::size_t i = 0; i < roster.size(); ++i) {
+    if (!roster[i].price) continue;
+    std::vector<double> left(roster[i].price->begin(), roster[i].price->end());
+    for (std::size_t at = 0; at < settlement.outcomes().size(); ++at) {
+      left.at(settlement.outcomes()[at][i]) -= 1000 * settlement.weights()[at];
+    }
+    if (std::ranges::all_of(left, [](double rest) { return std::abs(rest) < 1e-9; })) continue;
+    throw std::runtime_error("legs and shares are settled at different prices");
+  }
 }
 
 }  // namespace
 
-void requireCovered(Id account, double paidIn, double payoff) {
-  if (paidIn + payoff >= -kFloatingNoise) return;
-  throw std::runtime_error(
-      fmt::format("account {} paid in {} and can lose {}", account, paidIn, -payoff));
-}
+void Solvency::notice(const Market& market, const Event& event) {
+  if (event.is<MarketCancelled>()) cancel(market);
+  if (event.version > 1 && !isRefunding_) prices_.pass(market_, changedAt_, event.at);
+  if (event.version != 0) changedAt_ = event.at;
 
-void Solvency::notice(Books& books, const Event& event) {
-  const Market& market = books.markets.at(event.market);
-  if (const auto* trade = event.as<Traded>()) {
-    const std::vector<double> before = scores_.empty() ? logScores(*state_) : scores_;
-    scores_ = logScores(*market.state);
-    std::vector<double>& payoffs = payoffs_[event.account];
-    payoffs.resize(outcomes_.size());
-    for (std::size_t x = 0; x < outcomes_.size(); ++x)
-      payoffs[x] += trade->liquidity * (scores_[x] - before[x]);
-  } else if (event.version != 0) {
-    addIndicators(market.state->roster());
-    scores_.clear();
+  if (const auto* traded = event.as<Traded>()) trade(market, event, *traded);
+  if (const auto* paid = event.as<PaidOut>()) pay(event, paid->reason);
+  if (event.is<MarketOpened, IndicatorAdded, IndicatorChanged, PricesFixed>() && !isRefunding_) {
+    restate(market, event);
   }
-  state_ = market.state;
-  if (const auto* paid = event.as<PaidOut>();
-      paid != nullptr && paid->reason == PayoutReason::settlement) {
-    checkSettlement(books, event);
-    payoffs_.erase(event.account);
+  if (event.is<MarketOpened, IndicatorAdded, LiquidityRaised, HouseDeposited>()) {
+    addRoom(market, event);
   }
-  if (event.is<MarketSettled>() && (!payoffs_.empty() || market.pot != Money())) {
+  if (isAmidMatch_) return;
+  if (!event.is<HouseRepaid, MarketSettled>()) return checkOutcomes(market);
+  if (!claims_.empty() || (event.is<MarketSettled>() && market.pot != Money())) {
     throw std::runtime_error("a market settled with a trader unpaid or money left");
   }
-  checkOutcomes(books, market);
 }
 
-void Solvency::addIndicators(const Roster& roster) {
-  for (std::size_t i = outcomes_.front().size(); i < roster.size(); ++i) {
-    std::vector<Outcome> longer;
-    for (int category = kLeftOut; category < roster[i].answers.categories(); ++category) {
-      for (const Outcome& outcome : outcomes_)
-        longer.emplace_back(outcome).push_back(static_cast<Category>(category));
+void Solvency::restate(const Market& market, const Event& event) {
+  const double logZBefore = event.is<MarketOpened>() ? 0 : market_.logZ(Evidence::finals);
+  const auto* change = event.as<IndicatorChanged>();
+  if (change != nullptr && wasSurcharged_) {
+    const Category before = market_.roster()[change->indicator].value;
+    if (before != kLeftOut && before != change->value) ++tallies_["correction after a surcharge"];
+  }
+  const std::optional<std::vector<std::size_t>> places = market_.restate(market.state);
+  if (!places && room_) throw std::runtime_error("only release 0.1 leaves a question out");
+  for (auto& [account, claims] : claims_) {
+    const ByOutcome earlier = std::exchange(claims.legs, ByOutcome(market_.outcomes().size()));
+    if (places) {
+      for (std::size_t x = 0; x < places->size(); ++x) claims.legs[x] = earlier[(*places)[x]];
+      continue;
     }
-    // An indicator does not count for the bets made before it.
-    for (auto& [account, payoffs] : payoffs_) {
-      payoffs.resize(longer.size());
-      for (std::size_t x = outcomes_.size(); x < longer.size(); ++x)
-        payoffs[x] = payoffs[x - outcomes_.size()];
+    for (const Leg& leg : claims.conditionalLegs) {
+      addTo(claims.legs, conditionalPayoffs(leg, market_.outcomes()));
     }
-    outcomes_ = std::move(longer);
+  }
+  if (room_) *room_ += liquidity_ * (logZBefore - market_.logZ(Evidence::finals));
+  if (const auto* fixing = event.as<PricesFixed>()) {
+    for (const IndicatorPrice& fixed : fixing->prices) {
+      if (prices_.check(fixed)) ++tallies_["mean price"];
+    }
   }
 }
 
-// log P(x_open | x_closed). Leaving the open indicators out gives another of the outcomes.
-std::vector<double> Solvency::logScores(const State& state) const {
-  const Roster& roster = state.roster();
-  std::vector<double> joint(outcomes_.size());
-  std::vector<double> scores(outcomes_.size());
-  for (std::size_t x = 0; x < outcomes_.size(); ++x) {
-    if (!isPossible(outcomes_[x], roster)) continue;
-    joint[x] = state.logProbability(outcomes_[x]);
-    std::size_t closedOnly = x;
-    std::size_t stride = 1;
-    for (std::size_t i = 0; i < roster.size(); stride *= roster[i++].answers.categories() + 1) {
-      if (roster[i].isOpen()) closedOnly -= stride * (outcomes_[x][i] - kLeftOut);
+void Solvency::addRoom(const Market& market, const Event& event) {
+  const double added = market.liquidity - std::exchange(liquidity_, market.liquidity);
+  const std::size_t questions = market.state->size();
+  ++deposits_;
+  if (!market.backing) return;
+  const bool isFirst = !room_ || (event.is<IndicatorAdded>() && questions == 2);
+  room_ = room_.value_or(0) + (questions > 1 ? 2 * (isFirst ? liquidity_ : added) : 0);
+  if (!event.is<HouseDeposited>()) return;
+  for (const Indicator& indicator : market.state->roster()) {
+    if (indicator.status == Status::closed) ++tallies_["upgrade with a closed question"];
+    if (indicator.status == Status::provisional) ++tallies_["upgrade with a provisional answer"];
+    if (indicator.isDetermined() && indicator.value == kLeftOut) {
+      ++tallies_["upgrade with a question left out"];
     }
-    scores[x] = joint[x] - joint[closedOnly];
   }
-  return scores;
 }
 
-void Solvency::checkOutcomes(Books& books, const Market& market) const {
-  std::vector<std::size_t> possible;
-  for (std::size_t x = 0; x < outcomes_.size(); ++x) {
-    if (isPossible(outcomes_[x], market.state->roster())) possible.push_back(x);
+template <typename Change>
+void Solvency::charge(const Traded& trade, Money charged, const Change& change) {
+  const double logZ = market_.logZ(Evidence::all);
+  const double logZFinal = market_.logZ(Evidence::finals);
+  change();
+  const double plain = liquidity_ * (market_.logZ(Evidence::all) - logZ);
+  const double givenFinals = liquidity_ * (market_.logZ(Evidence::finals) - logZFinal);
+  const double due = std::max(plain, givenFinals - room_.value());
+  const double tolerance = kRoundingMax + (due > plain ? 1e-6 * deposits_ : 0);
+  if (!(charged.credits() >= due - kFloatingNoise && charged.credits() <= due + tolerance)) {
+    throw std::runtime_error(fmt::format("it was charged {}, and not {}", charged.text(), due));
   }
-  std::vector<double> owed(outcomes_.size());
-  for (const auto& [account, payoffs] : payoffs_) {
-    const double paidIn = books.holdings.at({market.id, account}).paidIn.credits();
-    if (market.listing->cap && paidIn > market.listing->cap->credits()) {
+  *room_ += charged.credits() - givenFinals;
+  if (due < plain + tolerance) return;
+  if (trade.order != 0) throw std::runtime_error("an order paid a surcharge");
+  wasSurcharged_ = true;
+  ++tallies_["surcharge"];
+}
+
+void Solvency::trade(const Market& market, const Event& event, const Traded& trade) {
+  Claims& claims = claims_[event.account];
+  claims.legs.resize(market_.outcomes().size());
+  claims.book(event, trade);
+  if (!trade.charge) {
+    const Leg& leg =
+        claims.conditionalLegs.emplace_back(Leg{market_.state(), market.state, liquidity_});
+    addTo(claims.legs, conditionalPayoffs(leg, market_.outcomes()));
+    return market_.move(market.state);
+  }
+  if (!claims.conditionalLegs.empty() && trade.isSale() && !trade.isOnlyShares) {
+    ++tallies_["sale after the upgrade"];
+  }
+  if (trade.counterOrder != 0) {
+    isAmidMatch_ = !isAmidMatch_;
+    return;
+  }
+  if (!trade.shares.empty()) {
+    charge(trade, trade.shareCost, [&] { market_.tradeShares(trade.shares, liquidity_); });
+  }
+  if (trade.isOnlyShares) return;
+  const ByOutcome before = market_.logP();
+  charge(trade, *trade.charge, [&] { market_.move(market.state); });
+  for (std::size_t x = 0; x < before.size(); ++x) {
+    claims.legs[x] += liquidity_ * (market_.logP()[x] - before[x]) - trade.charge->credits();
+  }
+}
+
+void Solvency::pay(const Event& event, PayoutReason reason) {
+  Claims& claims = claims_.at(event.account);
+  if (reason == PayoutReason::shares) return claims.collectShares(market_.roster(), event.gain());
+  claims.paidIn -= event.gain();
+  claims.legsPaidIn -= event.gain();
+  if (reason != PayoutReason::settlement) return;
+  if (!isRefunding_) claims.collectShares(market_.roster(), Money());
+  const double unpaid =
+      isRefunding_ ? claims.paidIn.credits() : claims.legsPaidIn.credits() + settledPayoff(claims);
+  if (!(unpaid >= -kFloatingNoise && unpaid <= (isRefunding_ ? 0 : kRoundingMax))) {
+    throw std::runtime_error(fmt::format("account {} is still owed {}", event.account, unpaid));
+  }
+  if (std::ranges::count_if(market_.roster(),
+                            [](const Indicator& i) { return i.price.has_value(); }) > 1) {
+    ++tallies_["payout at several prices"];
+  }
+  settled_.insert(claims_.extract(event.account));
+}
+
+void Solvency::cancel(const Market& market) {
+  isRefunding_ = std::ranges::none_of(market_.roster(), &Indicator::isFinal) &&
+                 std::ranges::all_of(
+                     claims_, [](const auto& entry) { return entry.second.paidIn >= Money(); });
+  if (isRefunding_ != market.refunds) throw std::runtime_error("it was cancelled the wrong way");
+}
+
+double Solvency::settledPayoff(const Claims& claims) const {
+  const Settlement settlement(*market_.state());
+  checkMargins(settlement, market_.roster());
+  const std::vector<Outcome>& outcomes = market_.outcomes();
+  double mean = 0;
+  for (std::size_t at = 0; at < settlement.outcomes().size(); ++at) {
+    const auto place = std::ranges::find(outcomes, settlement.outcomes()[at]) - outcomes.begin();
+    mean += settlement.weights()[at] * claims.legs.at(place);
+  }
+  return mean;
+}
+
+void Solvency::checkOutcomes(const Market& market) {
+  const std::vector<Outcome>& outcomes = market_.outcomes();
+  const std::optional<Money>& cap = market.listing->cap;
+  Money refunds;
+  ByOutcome owed(outcomes.size());
+  for (const auto& [account, claims] : claims_) {
+    if (cap && claims.paidIn > *cap) {
       throw std::runtime_error(
-          fmt::format("account {} can lose {}, past the cap", account, paidIn));
+          fmt::format("account {} can lose {}, past the cap", account, claims.paidIn.text()));
     }
-    for (const std::size_t x : possible) {
-      if (!market.listing->cap) owed[x] += paidIn + payoffs[x];
-      requireCovered(account, paidIn, payoffs[x]);
+    refunds += claims.paidIn;
+    for (std::size_t x = 0; x < outcomes.size(); ++x) {
+      requireCovered(account, claims.legsPaidIn.credits(), claims.legs[x]);
+      owed[x] += claims.owedIn(x, outcomes[x]);
     }
   }
-  const double most = std::ranges::max(owed);
-  if (!(most <= market.pot.credits() + kFloatingNoise)) {
-    throw std::runtime_error(
-        fmt::format("the pot holds {} and can owe {}", market.pot.text(), most));
+  if (cap || (isRefunding_ && refunds <= market.pot)) return;
+  if (isRefunding_) throw std::runtime_error("the pot does not cover the refunds");
+  // Like Claims::pricedShares, those who were paid a mean stay in the count.
+  for (const auto& [account, claims] : settled_) {
+    for (std::size_t x = 0; x < outcomes.size(); ++x) owed[x] += claims.owedIn(x, outcomes[x]);
   }
-}
-
-void Solvency::checkSettlement(Books& books, const Event& event) const {
-  const auto real = std::ranges::find_if(
-      outcomes_, [&](const Outcome& x) { return isPossible(x, state_->roster()); });
-  const double payoff = payoffs_.at(event.account)[real - outcomes_.begin()];
-  const double profit = -books.holdings.at({event.market, event.account}).paidIn.credits();
-  if (profit <= payoff + kFloatingNoise && profit >= payoff - kRoundingMax) return;
-  throw std::runtime_error(
-      fmt::format("account {} gained {} and was owed {}", event.account, profit, payoff));
+  // Traders can still use up the room, and take Q(x) all the way to Z_F.
+  const double logZFinal = market_.logZ(Evidence::finals);
+  for (std::size_t x = 0; x < outcomes.size(); ++x) {
+    const double toWin = room_ ? *room_ + liquidity_ * (logZFinal - market_.logQ()[x]) : 0;
+    if (owed[x] + std::max(toWin, 0.0) <= market.pot.credits() + kFloatingNoise) continue;
+    throw std::runtime_error(fmt::format("the pot holds {} and can owe {}, and {} more can be won",
+                                         market.pot.text(), owed[x], toWin));
+  }
 }
 
 }  // namespace lavex::simulation

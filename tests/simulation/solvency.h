@@ -1,35 +1,55 @@
 #pragma once
 
 #include <map>
-#include <vector>
+#include <optional>
 
 #include "engine/exchange/books.h"
+#include "tests/simulation/claims.h"
+#include "tests/simulation/enumerated_market.h"
+#include "tests/simulation/price_log.h"
+#include "tests/simulation/tallies.h"
 
 namespace lavex::simulation {
 
-// Throws if that payoff would make the account's payout negative.
-void requireCovered(Id account, double paidIn, double payoff);
-
-// Follows one market with every trader's payoff for every outcome, N/A included. It works from
-// the states' probabilities alone, so it shares no bound and no tally with the exchange.
+// Follows one market with what every trader is owed in every outcome.
 class Solvency {
  public:
-  // `books` has had the event. Throws if, for an outcome still possible, a payout is negative or
-  // the pot does not cover them all, or if a settlement pays anything but what is owed.
-  void notice(Books& books, const Event& event);
+  explicit Solvency(Tallies& tallies) : tallies_(tallies) {}
+
+  // `market` has had the event. Throws unless:
+  // - a trade is charged what the cost function says, and a payout is what is owed;
+  // - in every outcome still possible no payout is negative, and the pot covers them all;
+  // - what the pot then has left covers the most that further trades could win in that outcome.
+  void notice(const Market& market, const Event& event);
 
  private:
-  void addIndicators(const Roster& roster);
-  std::vector<double> logScores(const State& state) const;
-  void checkOutcomes(Books& books, const Market& market) const;
-  void checkSettlement(Books& books, const Event& event) const;
+  void restate(const Market& market, const Event& event);
+  void addRoom(const Market& market, const Event& event);
+  void trade(const Market& market, const Event& event, const Traded& trade);
+  // Makes a change of Q, checks what was charged for it, and books that in the room.
+  template <typename Change>
+  void charge(const Traded& trade, Money charged, const Change& change);
+  void pay(const Event& event, PayoutReason reason);
+  void cancel(const Market& market);
+  double settledPayoff(const Claims& claims) const;
+  void checkOutcomes(const Market& market);
 
-  StatePtr state_;
-  // The first indicator's answer varies fastest.
-  std::vector<Outcome> outcomes_{{}};
-  // By outcome. Empty until a trade needs them.
-  std::vector<double> scores_;
-  std::map<Id, std::vector<double>> payoffs_;
+  Tallies& tallies_;
+  EnumeratedMarket market_;
+  PriceLog prices_;
+  Time changedAt_ = 0;
+  double liquidity_ = 0;
+  // Absent until a market of release 0.1 is upgraded.
+  std::optional<double> room_;
+  // Each rounds the exchange's room down.
+  int deposits_ = 0;
+  bool isRefunding_ = false;
+  // The two fills of a match count as one event.
+  bool isAmidMatch_ = false;
+  bool wasSurcharged_ = false;
+  // By account.
+  std::map<Id, Claims> claims_;
+  std::map<Id, Claims> settled_;
 };
 
 }  // namespace lavex::simulation

@@ -6,6 +6,7 @@
 
 #include "tests/simulation/edges.h"
 #include "tests/simulation/exposure.h"
+#include "tests/simulation/matches.h"
 #include "tests/simulation/punctuality.h"
 #include "tests/simulation/simulator.h"
 #include "tests/simulation/solvency.h"
@@ -42,6 +43,7 @@ class Witness {
   std::map<Id, Solvency> solvencies_;
   std::map<Id, Exposure> exposures_;
   Edges edges_;
+  Matches matches_;
   Punctuality punctuality_;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace lavex::simulation {
 namespace {
@@ -45,7 +46,23 @@ Request Workload::next(Time now) {
   const Market& market = books_.markets.at(dice_.oneOf(markets_));
   if (dice_.chance(market.phase == Phase::open ? 0.05 : 0.9)) return judge(market);
   if (dice_.chance(0.07)) return upkeep(market, now);
-  return {dice_.oneOf(accounts_), trade(market, now)};
+  const Id trader = dice_.oneOf(accounts_);
+  return {trader, trade(market, trader, now)};
+}
+
+Request Workload::nextForOldRelease(Time now) {
+  if (accounts_.size() < kAccountsWanted) return next(now);
+  const auto isOpen = [&](Id id) { return books_.markets.at(id).phase == Phase::open; };
+  if (std::cmp_less(std::ranges::count_if(markets_, isOpen), kMarketsWanted) && dice_.chance(0.3)) {
+    return openMarket(now);
+  }
+  if (markets_.empty() || !dice_.chance(0.12)) return next(now);
+  const Market& market = books_.markets.at(dice_.oneOf(markets_));
+  const Question& first = books_.questions.at(market.listing->indicators.front().question);
+  if (market.state->size() == 1) return next(now);
+  if (!dice_.chance(0.3)) return judge(market);
+  if (first.resolution) return {kOperator, FinalizeQuestion{first.id}};
+  return {first.creator, ResolveQuestion{first.id}};
 }
 
 std::vector<Request> Workload::lastResolutions() {
@@ -110,23 +127,47 @@ void Workload::dress(IndicatorDraft& draft, Time now) {
   if (question.terms.answers == draft.terms.answers) draft.question = question.id;
 }
 
-Command Workload::trade(const Market& market, Time now) {
-  if (dice_.chance(0.25)) {
-    return Sell{market.id, dice_.oneOf(std::array{0.0, 0.5, 1.0, 1.0, dice_.uniform(0, 1)}),
-                dice_.chance(0.5) ? Money() : -amount(1, 100)};
+Sell Workload::sale(const Market& market, Id seller) {
+  Sell sale{market.id, dice_.oneOf(std::array{0.0, 0.5, 1.0, 1.0, dice_.uniform(0, 1)}),
+            dice_.chance(0.5) ? Money() : -amount(1, 100)};
+  const Holding* holding = books_.holdings.find({market.id, seller});
+  if (holding != nullptr && !holding->shares.empty() && dice_.chance(0.35)) {
+    sale.indicator = dice_.oneOf(holding->shares).shares.indicator;
+  } else {
+    sale.keepsShares = dice_.chance(0.2);
   }
-  if (dice_.chance(0.04)) {
-    OrderTerms terms{dice_.oneOf(market.listing->indicators).question, dice_.chance(0.5),
-                     dice_.uniform(0.2, 0.8), amount(0.01, 50),
-                     now + static_cast<Time>(dice_.uniform(1, 2000))};
-    const View view = market.state->view(Detail::latent);
-    if (!view.latents.empty() && dice_.chance(0.5)) {
-      terms.question = 0;
-      terms.threshold = view.latents.front().mean + view.latents.front().sd * dice_.uniform(-1, 1);
-    }
-    return PlaceOrder{market.id, terms};
+  return sale;
+}
+
+OrderTerms Workload::order(const Market& market, Time now) {
+  OrderTerms terms{dice_.oneOf(market.listing->indicators).question, dice_.chance(0.5),
+                   dice_.uniform(0.2, 0.8), amount(0.01, 50),
+                   now + static_cast<Time>(dice_.uniform(1, 2000))};
+  if (!market.orders.empty() && dice_.chance(0.5)) {
+    const OrderTerms& opposed = dice_.oneOf(market.orders).terms;
+    terms.question = opposed.question;
+    terms.whenAbove = !opposed.whenAbove;
+    terms.threshold = opposed.threshold + (dice_.chance(0.3) ? 0 : dice_.uniform(-0.15, 0.15));
+    return terms;
   }
-  PlaceBet bet{market.id, randomMove(dice_, *market.state)};
+  const View view = market.state->view(Detail::latent);
+  if (!view.latents.empty() && dice_.chance(0.4)) {
+    terms.question = 0;
+    terms.threshold = view.latents.front().mean + view.latents.front().sd * dice_.uniform(-1, 1);
+  }
+  return terms;
+}
+
+Command Workload::trade(const Market& market, Id trader, Time now) {
+  const State& state = *market.state;
+  if (hasProvisionalAnswer(state.roster()) && dice_.chance(plan_.pushingShare)) {
+    return PlaceBet{market.id, pushAgainstAnswers(dice_, state, market.liquidity)};
+  }
+  const bool holds = books_.holdings.find({market.id, trader}) != nullptr;
+  if (dice_.chance(holds ? 0.25 : 0.03)) return sale(market, trader);
+  if (dice_.chance(market.orders.empty() ? 0.06 : 0.12))
+    return PlaceOrder{market.id, order(market, now)};
+  PlaceBet bet{market.id, randomMove(dice_, state, market.liquidity)};
   if (dice_.chance(0.2)) bet.budget = amount(0.001, 30);
   if (dice_.chance(0.05)) bet.maxStake = amount(0.1, 30);
   if (dice_.chance(0.05)) bet.expectedVersion = market.version;
@@ -139,7 +180,7 @@ Request Workload::upkeep(const Market& market, Time now) {
     const Order& order = dice_.oneOf(market.orders);
     return {order.account, CancelOrder{order.id}};
   }
-  if (dice_.chance(0.03)) return {kOperator, CancelMarket{market.id}};
+  if (dice_.chance(0.06)) return {kOperator, CancelMarket{market.id}};
   if (dice_.chance(0.15))
     return {creator, EditMarket{.market = market.id, .description = "Edited"}};
   // Two latents open with six questions.
@@ -156,15 +197,20 @@ Request Workload::upkeep(const Market& market, Time now) {
 }
 
 Request Workload::judge(const Market& market) {
-  const Question& question = books_.questions.at(dice_.oneOf(market.listing->indicators).question);
-  if (question.status == Status::open && dice_.chance(0.4))
+  const Question* chosen = nullptr;
+  // A second draw favours the provisional answers, which have little time to be corrected.
+  for (int draws = 0; draws < 2 && !(chosen && chosen->status == Status::provisional); ++draws) {
+    chosen = &books_.questions.at(dice_.oneOf(market.listing->indicators).question);
+  }
+  const Question& question = *chosen;
+  const Id judge = question.wasCorrected && dice_.chance(0.7) ? kOperator : question.creator;
+  if (question.status == Status::open && dice_.chance(0.3))
     return {question.creator, CloseQuestion{question.id}};
   if (question.status == Status::provisional) {
-    if (dice_.chance(0.3)) return {question.creator, WithdrawResolution{question.id}};
-    if (dice_.chance(0.6)) return {kOperator, FinalizeQuestion{question.id}};
+    if (dice_.chance(0.2)) return {judge, WithdrawResolution{question.id}};
+    if (dice_.chance(0.35)) return {kOperator, FinalizeQuestion{question.id}};
   }
-  return {question.creator,
-          ResolveQuestion{question.id, randomResolution(dice_, question.terms.answers)}};
+  return {judge, ResolveQuestion{question.id, randomResolution(dice_, question.terms.answers)}};
 }
 
 Money Workload::amount(double low, double high) {

@@ -21,6 +21,8 @@ class Workload {
 
   // Many are refused.
   Request next(Time now);
+  // The same, but with more markets and answers, so that a short run leaves some of each status.
+  Request nextForOldRelease(Time now);
   // A resolution of each question that has none.
   std::vector<Request> lastResolutions();
 
@@ -29,7 +31,9 @@ class Workload {
   Request organise(Time now);
   Time closeTime(Time now);
   void dress(IndicatorDraft& draft, Time now);
-  Command trade(const Market& market, Time now);
+  Sell sale(const Market& market, Id seller);
+  OrderTerms order(const Market& market, Time now);
+  Command trade(const Market& market, Id trader, Time now);
   Request upkeep(const Market& market, Time now);
   Request judge(const Market& market);
   Money amount(double low, double high);
