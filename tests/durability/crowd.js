@@ -44,16 +44,20 @@ export class Crowd {
   }
 
   async resolve(market) {
-    for (const { questionId } of market.indicators) {
-      const path = `/v1/questions/${questionId}/resolve`;
-      assert.equal((await this.send(this.creator, path, { outcome: "YES" })).status, 200);
+    for (const [i, outcome] of ["YES", { probability: 0.3 }, "NA"].entries()) {
+      const path = `/v1/questions/${market.indicators[i].questionId}/resolve`;
+      assert.equal((await this.send(this.creator, path, { outcome })).status, 200);
     }
   }
 
   async #trade(account) {
-    const { id } = this.market;
+    const { id, indicators } = this.market;
     const sells = Math.random() < 0.05;
-    const move = { kind: "latent", mean: Math.random() - 0.5, sd: 1 };
+    const { questionId } = indicators[Math.floor(Math.random() * indicators.length)];
+    const move =
+      Math.random() < 0.5
+        ? { kind: "latent", mean: Math.random() - 0.5, sd: 1 }
+        : { kind: "buy", questionId, answer: Math.random() < 0.5 ? "YES" : "NO", amount: 1 };
     const { status, body } = await (sells
       ? this.send(account, `/v1/markets/${id}/sell`, { minCash: -100 })
       : this.send(account, `/v1/markets/${id}/bets`, { move }));

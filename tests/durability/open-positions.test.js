@@ -11,8 +11,8 @@ const beside = (name) => new URL(name, import.meta.url);
 const released = JSON.parse(readFileSync(beside("open-positions-0.1.json")));
 const { paths, endings } = released;
 
-// Each of an account's payouts may round the other way.
-const CREDITS_TOLERANCE = 2e-5;
+// Far below the ledger's millionth, so payouts must be the same.
+const CREDITS_TOLERANCE = 1e-9;
 
 async function serve(t) {
   const names = Object.keys(released.shown.balances);
@@ -66,6 +66,39 @@ test("every stored position can be sold, and then settles with no money lost", a
       profit += (await server.people[name].get(`${paths[market]}/position`)).profit ?? 0;
     }
     assertNear(balance, released.grant + profit, 1e-7, `${name}'s balance`);
+  }
+  await assertVerified(server);
+});
+
+test("trading on in stored markets changes nothing that the stored positions pay", async (t) => {
+  const server = await serve(t);
+  const { answers, paid } = endings["the provisional answers are corrected"];
+  for (const person of Object.values(server.people)) {
+    for (const { id, status } of await person.all("/v1/me/orders")) {
+      if (status === "open") await person.delete(`/v1/orders/${id}`);
+    }
+  }
+  const newcomer = await server.signUp("Newcomer");
+  for (const [market, path] of Object.entries(paths)) {
+    if (market === "points") continue;
+    const { indicators } = await newcomer.get(path);
+    const open = indicators.filter(
+      ({ status, probability }) => status === "open" && probability > 0,
+    );
+    assert.ok(open.length > 0, market);
+    for (const [i, { questionId }] of open.entries()) {
+      const bet = (move) => newcomer.post(`${path}/bets`, { move: { questionId, ...move } });
+      await bet({ kind: "buy", answer: i % 2 ? "YES" : "NO", amount: 10 });
+      await bet({ kind: "price", probability: 0.5 });
+    }
+    await newcomer.post(`${path}/sell`, { fraction: 0.5 });
+  }
+  await assertVerified(server);
+
+  const { balances } = await settle(server, paths, answers);
+  // The newcomer's gains and losses are the creator's.
+  for (const name of Object.keys(balances).filter((one) => one !== "Maker")) {
+    assertNear(balances[name], paid.balances[name], CREDITS_TOLERANCE, `${name}'s balance`);
   }
   await assertVerified(server);
 });

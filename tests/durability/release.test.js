@@ -18,7 +18,11 @@ import {
 
 const kept = (name) => readFileSync(new URL(name, import.meta.url));
 
-test("an exchange stored by release 0.1 opens, shows the same prices and pays the same", async (t) => {
+/**
+ * Checks the stored prices, settles every market and returns the balances. The release left N/A
+ * out, which no longer happens. So each market's first N/A gets `outcome`, and any other YES.
+ */
+async function settleStored(t, outcome) {
   const { markets, balances } = JSON.parse(kept("release-0.1.json"));
   const db = scratchFile("lavex.db", gunzipSync(kept("release-0.1.db.gz")));
   const server = await startServer({ db, admin: true });
@@ -31,16 +35,38 @@ test("an exchange stored by release 0.1 opens, shows the same prices and pays th
     const shown = indicators.map(({ probability, range }) => probability ?? range.median);
     assert.equal(shown.length, prices.length);
     shown.forEach((value, i) => assertNear(value, prices[i], 1e-8));
+    const answers = outcomes.map((answer) => (answer === "NA" ? "YES" : answer));
+    answers[outcomes.indexOf("NA")] = outcome;
     for (const [i, { questionId, status }] of indicators.entries()) {
       if (status === "final") continue;
-      await server.admin.post(`/v1/questions/${questionId}/resolve`, { outcome: outcomes[i] });
+      await server.admin.post(`/v1/questions/${questionId}/resolve`, { outcome: answers[i] });
     }
     await eventually(async () => (await server.admin.get(path)).status === "settled");
   }
-  for (const [name, balance] of Object.entries(balances)) {
+  const paid = {};
+  for (const name of Object.keys(balances)) {
     const { apiKey } = await lavexJson(["admin", name, "--db", db, "--promote"]);
-    // Each payout may round the other way.
-    assertNear(await new Client(server, { apiKey }).balance(), balance, 2e-5);
+    paid[name] = await new Client(server, { apiKey }).balance();
+  }
+  await assertVerified(server);
+  return paid;
+}
+
+// What settleStored() returns when it runs release 0.1.
+const released = {
+  YES: { creator: 10004.197499, early: 10017.005066, late: 9978.797435 },
+  NO: { creator: 9997.469894, early: 10039.28131, late: 9963.248796 },
+};
+
+test("an exchange stored by release 0.1 opens, shows the same prices and pays the same", async (t) => {
+  assert.deepEqual(await settleStored(t, "YES"), released.YES);
+  assert.deepEqual(await settleStored(t, "NO"), released.NO);
+});
+
+test("its positions are paid their mean payout where a question ends at a percentage", async (t) => {
+  for (const [name, balance] of Object.entries(await settleStored(t, { probability: 0.25 }))) {
+    // Each payout rounds down.
+    assertNear(balance, 0.25 * released.YES[name] + 0.75 * released.NO[name], 1e-5, name);
   }
 });
 

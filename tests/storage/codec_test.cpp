@@ -56,11 +56,28 @@ const std::string kKeyTermsText =
 
 TEST_CASE("every kind of event is stored as schema/events.proto says") {
   const std::vector<std::pair<Fact, std::string>> facts{
-      {Traded{0, 1, kPacked, 2, micros(3), micros(-4), 0.5, Shortfall::limit, 5, 6},
+      {Traded{0,
+              1,
+              kPacked,
+              2,
+              micros(3),
+              micros(-4),
+              0.5,
+              Shortfall::cash,
+              5,
+              6,
+              micros(0),
+              {{7, {0, -8}}},
+              micros(-9),
+              micros(10),
+              true,
+              11,
+              12},
        "traded { move: 0 indicator: 1 step " + kPackedText +
-           " liquidity: 2 worst_loss: 3 paid_in_before: -4 reach: 0.5 shortfall: LIMIT order: 5 "
-           "previous: 6 }"},
-      {PaidOut{PayoutReason::settlement}, "paid_out { reason: SETTLEMENT }"},
+           " liquidity: 2 worst_loss: 3 paid_in_before: -4 reach: 0.5 shortfall: CASH order: 5 "
+           "previous: 6 charge: 0 shares { indicator: 7 micros: [0, -8] } share_cost: -9 "
+           "complete_sets: 10 is_only_shares: true leg_gap: 11 counter_order: 12 }"},
+      {PaidOut{PayoutReason::shares, {1, 2}}, "paid_out { reason: SHARES questions: [1, 2] }"},
       {AccountOpened{{1, "n", 2, true, false, true, 3, "e", {4, 5}, "secret", {6}, 7}},
        "account_opened { account { id: 1 name: 'n' created_at: 2 admin: true suspended: true "
        "platform: 3"
@@ -72,25 +89,33 @@ TEST_CASE("every kind of event is stored as schema/events.proto says") {
       {CreditsGranted{}, "credits_granted {}"},
       {QuestionCreated{kTerms}, "question_created { terms " + kTermsText + " }"},
       {QuestionEdited{1, kTerms}, "question_edited { question: 1 terms " + kTermsText + " }"},
-      {QuestionChanged{1, Status::final, kNotApplicable, 2, true},
-       "question_changed { question: 1 status: FINAL resolution {} final_at: 2 withdraws: true }"},
-      {MarketOpened{{1, 2, 3, kText, "e", Link::logit, 4, 5, {{6, 7}}, 9, micros(10)}, 8, kPacked},
+      {QuestionChanged{1, Status::final, kNotApplicable, 2, true, true},
+       "question_changed { question: 1 status: FINAL resolution {} final_at: 2 withdraws: true "
+       "corrects: true }"},
+      {MarketOpened{{1, 2, 3, kText, "e", Link::logit, 4, 5, {{6, 7}}, 9, micros(10)},
+                    8,
+                    kPacked,
+                    micros(0)},
        "market_opened { listing { creator: 1 currency: 2 created_at: 3 text " + kTextText +
            " external_id: 'e' link: LOGIT opening_mean: 4 opening_sd: 5 indicators { question: 6 "
            "weight: 7 } circle: 9 cap: 10 }"
-           " liquidity: 8 state " +
+           " liquidity: 8 backing: 0 state " +
            kPackedText + " }"},
       {MarketEdited{kText, {{1}}, 2},
        "market_edited { text " + kTextText + " weights { question: 1 } reworded: 2 }"},
-      {IndicatorAdded{{1}, kPacked},
-       "indicator_added { indicator { question: 1 } state " + kPackedText + " }"},
-      {IndicatorChanged{1, Status::provisional, kLeftOut, 2, true},
+      {IndicatorAdded{{1}, kPacked, micros(2)},
+       "indicator_added { indicator { question: 1 } backing: 2 state " + kPackedText + " }"},
+      {IndicatorChanged{1, Status::provisional, kLeftOut, 2, true, true, {0, 1000}, {0.5}},
        "indicator_changed { indicator: 1 status: PROVISIONAL value: -1 question: 2 withdraws: true "
-       "}"},
-      {LiquidityRaised{1}, "liquidity_raised { liquidity: 1 }"},
+       "is_at_price: true price: [0, 1000] axis: 0.5 }"},
+      {LiquidityRaised{1, micros(-2)}, "liquidity_raised { liquidity: 1 backing: -2 }"},
+      {PricesFixed{{{1, {400, 600}}}},
+       "prices_fixed { prices { indicator: 1 price: [400, 600] } }"},
+      {HouseDeposited{micros(-1)}, "house_deposited { backing: -1 }"},
+      {HouseRepaid{}, "house_repaid {}"},
       {PayoutsAdvanced{0}, "payouts_advanced { paid_through: 0 }"},
       {MarketSettled{}, "market_settled {}"},
-      {MarketCancelled{}, "market_cancelled {}"},
+      {MarketCancelled{true}, "market_cancelled { refunds: true }"},
       {IndicatorProposed{kDraft, "n"},
        "indicator_proposed { indicator " + kDraftText + " note: 'n' }"},
       {ProposalDecided{1, ProposalStatus::accepted},
@@ -133,7 +158,7 @@ TEST_CASE("every record is stored as schema/records.proto says") {
                        3,
                        Status::closed,
                        4,
-                       Resolution{Resolution::Kind::value, 5},
+                       Resolution{Resolution::Kind::price, 5, {1, 999}},
                        6,
                        7,
                        8,
@@ -141,29 +166,48 @@ TEST_CASE("every record is stored as schema/records.proto says") {
                        10,
                        11,
                        12,
+                       true,
                        true},
               "id: 1 creator: 2 terms " + kTermsText +
-                  " created_at: 3 status: CLOSED closed_at: 4 resolution { kind: VALUE value: 5 } "
+                  " created_at: 3 status: CLOSED closed_at: 4 resolution { kind: PRICE value: 5 "
+                  "price: [1, 999] } "
                   "resolver: 6"
                   " resolved_at: 7 final_at: 8 markets: 9 tournament: 10 circle: 11"
-                  " reworded_at: 12 resolved_by_admin: true");
+                  " reworded_at: 12 resolved_by_admin: true was_corrected: true");
   const Order order{1, 2, 3, kOrderTerms, 4, OrderStatus::closed, micros(5)};
-  checkSchema("Market", Market{1,         nullptr, nullptr,   2,         Phase::settling,
-                               true,      3,       micros(4), micros(5), micros(6),
-                               micros(7), 8,       9,         10,        11,
-                               12,        13,      14,        0,         {order},
-                               true,      15},
-              "id: 1 version: 2 phase: SETTLING cancelled: true liquidity: 3 pot: 4 deposited: 5 "
-              "returned: 6"
-              " volume: 7 trades: 8 traders: 9 pending_proposals: 10 changed_at: 11 last_event: 12 "
-              "edition: 13"
-              " final_version: 14 paid_through: 0 orders { id: 1 market: 2 account: 3 terms " +
-                  kOrderTermsText +
-                  " created_at: 4 status: CLOSED spent: 5 } orders_due: true comments: 15");
-  checkSchema("Holding", Holding{1, 2, micros(-3), micros(4), micros(5), 6, 7, 8, 9, true},
-              "market: 1 account: 2 paid_in: -3 staked: 4 subsidy: 5 trades: 6 last_trade: 7 "
+  checkSchema(
+      "Market", Market{1,         nullptr, nullptr,   2,         Phase::settling,
+                       true,      3,       micros(4), micros(5), micros(6),
+                       micros(7), 8,       9,         10,        11,
+                       12,        13,      14,        0,         {order},
+                       true,      15,      {16},      micros(0), micros(17),
+                       18,        true},
+      "id: 1 version: 2 phase: SETTLING cancelled: true liquidity: 3 pot: 4 deposited: 5 "
+      "returned: 6"
+      " volume: 7 trades: 8 traders: 9 pending_proposals: 10 changed_at: 11 last_event: 12 "
+      "edition: 13"
+      " final_version: 14 paid_through: 0 orders { id: 1 market: 2 account: 3 terms " +
+          kOrderTermsText +
+          " created_at: 4 status: CLOSED spent: 5 } orders_due: true comments: 15"
+          " proposers: 16 backing: 0 house_deposit: 17 holdings_in_profit: 18 refunds: true");
+  checkSchema("Holding",
+              Holding{1,
+                      2,
+                      micros(-3),
+                      micros(4),
+                      micros(5),
+                      6,
+                      7,
+                      8,
+                      9,
+                      true,
+                      {{{10, {0, 11}}, micros(12)}},
+                      micros(-13),
+                      14},
+              "market: 1 account: 2 legs_paid_in: -3 staked: 4 subsidy: 5 trades: 6 last_trade: 7 "
               "last_netting: 8"
-              " sold_out_version: 9 settled: true");
+              " sold_out_version: 9 settled: true shares { shares { indicator: 10 micros: [0, 11] }"
+              " cost: 12 } shares_paid_in: -13 leg_gap: 14");
   checkSchema("Proposal", Proposal{1, 2, 3, kDraft, "n", 4, ProposalStatus::declined},
               "id: 1 market: 2 proposer: 3 indicator " + kDraftText +
                   " note: 'n' created_at: 4 status: DECLINED");

@@ -10,6 +10,7 @@
 #include "engine/core/refusal.h"
 #include "storage/audit.h"
 #include "storage/database.h"
+#include "storage/store.h"
 
 namespace lavex::test {
 namespace {
@@ -56,12 +57,11 @@ void HeldClock::post(Pool pool, Task task) {
     };
   }
   lock.unlock();
-  if (pool != Pool::pricing && pool != Pool::studying) return threads_->post(pool, std::move(task));
-  std::atomic<int>& unended = pool == Pool::pricing ? pricingTasks : studyingTasks;
-  ++unended;
-  threads_->post(pool, [&unended, work = std::move(task)] {
+  if (pool != Pool::pricing) return threads_->post(pool, std::move(task));
+  ++pricingTasks;
+  threads_->post(pool, [this, work = std::move(task)] {
     work();
-    --unended;
+    --pricingTasks;
   });
 }
 
@@ -76,6 +76,12 @@ CreateMarket plainMarket(std::size_t questions, double liquidity) {
     market.indicators.push_back(
         {.terms = {.title = fmt::format("Q{}", i)}, .forecast = {0.5, {questions == 1 ? 0 : 0.6}}});
   }
+  return market;
+}
+
+CreateMarket unlinkedMarket(std::size_t questions) {
+  CreateMarket market = plainMarket(questions + 3);
+  for (std::size_t i = 0; i < questions; ++i) market.indicators[i].forecast.loadings = {0};
   return market;
 }
 
@@ -147,7 +153,26 @@ void Exchange::settle(Id market, const Resolution& resolution) {
     if (!question.resolution) call(question.creator, ResolveQuestion{question.id, resolution});
   }
   clock_->time += kGraceMs;
+  awaitSettlement(market);
+}
+
+void Exchange::awaitSettlement(Id market) {
   eventually([&] { return this->market(market)->phase == Phase::settled; });
+}
+
+void Exchange::finalize(Id question, const Resolution& resolution) {
+  call(kOperator, ResolveQuestion{question, resolution});
+  call(kOperator, FinalizeQuestion{question});
+}
+
+void Exchange::writeDirectly(Id actor, const std::function<void(const Desk&)>& post) {
+  service_.reset();
+  Database database(location_, Database::Role::visitor);
+  Store store([&] { return database.connect(); }, database.states());
+  store.begin();
+  post(Desk{store.books(), Rules(), clock_->now(), actor});
+  store.commit();
+  restart();
 }
 
 void Exchange::readInto(const std::function<void(Queries&)>& work) {

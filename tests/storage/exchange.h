@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <cmath>
 #include <functional>
 #include <future>
 #include <map>
@@ -12,6 +13,7 @@
 
 #include "api/service/scheduler.h"
 #include "api/service/service.h"
+#include "engine/exchange/desk.h"
 #include "tools/bench/postgres.h"
 
 namespace lavex::test {
@@ -22,6 +24,11 @@ inline constexpr Resolution kNoAnswer{Resolution::Kind::no};
 inline constexpr Resolution kNotApplicable{Resolution::Kind::notApplicable};
 
 inline Money credits(double amount) { return Money::fromCredits(amount, "amount"); }
+
+// Whether they differ by no more than a few roundings to a millionth.
+inline bool isAbout(Money amount, double exact) {
+  return std::abs(amount.credits() - exact) < 1e-5;
+}
 
 // A new SQLite file's path.
 std::string newFile();
@@ -45,7 +52,6 @@ class HeldClock final : public Scheduler {
   std::atomic<int> payingTasksLeft = 1'000'000;
   // Posted, and not yet ended.
   std::atomic<int> pricingTasks = 0;
-  std::atomic<int> studyingTasks = 0;
   // Makes the pool's next task take until `isOver` is ready, as slow work would.
   void stallNext(Pool pool, std::shared_future<void> isOver);
 
@@ -57,6 +63,8 @@ class HeldClock final : public Scheduler {
 
 // Questions "Q0", "Q1" and so on, at 50% with a loading of 0.6. A lone one has none.
 CreateMarket plainMarket(std::size_t questions = 3, double liquidity = 10);
+// These questions have no loading, so each is an ordinary market. Three more define the latent.
+CreateMarket unlinkedMarket(std::size_t questions);
 
 // One server, with shorthands that wait for their answers.
 class Exchange {
@@ -81,6 +89,11 @@ class Exchange {
   Price sell(Id account, Id market, double fraction = 1);
   // Resolves each unresolved question so, ends the grace period and waits for the settlement.
   void settle(Id market, const Resolution& resolution);
+  void awaitSettlement(Id market);
+  // Resolves it with no grace period.
+  void finalize(Id question, const Resolution& resolution);
+  // Commits what `post` posts while the server is down, as another program could have.
+  void writeDirectly(Id actor, const std::function<void(const Desk&)>& post);
 
   void readInto(const std::function<void(Queries&)>& work);
   template <typename Work>

@@ -35,7 +35,7 @@ TEST_CASE("orders reserve their budgets, and fill oldest first after the bet tha
     // LMSR charges 10 log(0.9 / 0.6) for the way back, of which the first order paid 1.
     const Money spent = orderOf(exchange, large).spent;
     CHECK(spent.credits() == doctest::Approx(10 * std::log(0.9 / 0.6) - 1).epsilon(1e-3));
-    CHECK(exchange.holding(market->id, owners[1]).paidIn == spent);
+    CHECK(exchange.holding(market->id, owners[1]).paidIn() == spent);
 
     exchange.call(owners[1], CancelOrder{large});
     CHECK(exchange.balance(owners[1]) == credits(1000) - spent);
@@ -44,7 +44,7 @@ TEST_CASE("orders reserve their budgets, and fill oldest first after the bet tha
   });
 }
 
-TEST_CASE("opposing orders each fill once for a bet") {
+TEST_CASE("of two orders that pull the latent apart, a bet refills only the one it went against") {
   Exchange exchange(newFile());
   const std::vector<Id> accounts = exchange.signUp(3);
   const Id id = exchange.open(accounts[2])->id;
@@ -55,8 +55,62 @@ TEST_CASE("opposing orders each fill once for a bet") {
   eventually([&] { return exchange.market(id)->trades == 2; });
   exchange.bet(accounts[2], id, LatentMove{1, 1});
   exchange.restart();
-  CHECK(exchange.market(id)->trades == 5);
-  CHECK(latentMean(*exchange.market(id)) == doctest::Approx(0.5));
+  const std::int64_t trades = exchange.market(id)->trades;
+  const double mean = latentMean(*exchange.market(id));
+  // It moves no latent, so neither order has anything to undo.
+  exchange.bet(accounts[2], id, PriceMove{0, 0.4});
+  CHECK(exchange.market(id)->trades == trades + 1);
+  CHECK(latentMean(*exchange.market(id)) == doctest::Approx(mean));
+}
+
+TEST_CASE("orders on one price that cross trade with each other, at the older one's price") {
+  onBothDatabases([](const std::string& location) {
+    Exchange exchange(location);
+    const std::vector<Id> people = exchange.signUp(3);
+    const auto [creator, bull, bear] = std::tuple(people[0], people[1], people[2]);
+    const MarketPtr market = exchange.open(creator, plainMarket(1));
+    const Id question = questionOf(market, 0);
+    const Id yes =
+        exchange.call(bull, PlaceOrder{market->id, {question, false, 0.4, credits(40)}}).subject;
+    const Id no =
+        exchange.call(bear, PlaceOrder{market->id, {question, true, 0.3, credits(32)}}).subject;
+    eventually([&] { return orderOf(exchange, no).status == OrderStatus::spent; });
+
+    // The market maker sells NO for less until it reaches 40%. The rest buys at 0.6 a share.
+    const double matched = (32 - 10 * std::log(0.5 / 0.4)) / 0.6;
+    CHECK(exchange.market(market->id)->trades == 3);
+    CHECK(priceOf(*exchange.market(market->id), 0) == doctest::Approx(0.4));
+    CHECK(isAbout(orderOf(exchange, yes).spent, 0.4 * matched));
+    exchange.restart();
+    exchange.bet(creator, market->id, NewsMove{0, 0.45});
+    CHECK(exchange.market(market->id)->trades == 4);
+    exchange.settle(market->id, kYesAnswer);
+    CHECK(isAbout(exchange.balance(bull), 1000 + 0.6 * matched));
+    CHECK(isAbout(exchange.balance(bear), 968));
+    exchange.checkAudit();
+  });
+}
+
+TEST_CASE("a match does not happen by half when one of its orders is cancelled at that moment") {
+  Exchange exchange(newFile());
+  const std::vector<Id> pair = exchange.signUp(2);
+  const MarketPtr market = exchange.open(pair[0], plainMarket(1));
+  OrderTerms terms{questionOf(market, 0), true, 0.5, credits(10)};
+  const Id no = exchange.call(pair[0], PlaceOrder{market->id, terms}).subject;
+  eventually([&] { return exchange.clock().pricingTasks == 0; });
+  std::promise<void> mayPrice;
+  exchange.clock().stallNext(Pool::pricing, mayPrice.get_future().share());
+  terms.whenAbove = false;
+  exchange.call(pair[1], PlaceOrder{market->id, terms});
+  HeldWriter writer(exchange);
+  auto cancelled = send(exchange, {pair[0], CancelOrder{no}});
+  mayPrice.set_value();
+  eventually([&] { return exchange.clock().pricingTasks == 0; });
+  writer.release();
+  CHECK(codeOf(cancelled.get()) == "none");
+  exchange.restart();
+  CHECK(exchange.market(market->id)->trades == 0);
+  exchange.checkAudit();
 }
 
 TEST_CASE("a resolution can trigger an order") {

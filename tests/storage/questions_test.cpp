@@ -4,8 +4,6 @@
 #include <cmath>
 
 #include "engine/exchange/rules.h"
-#include "storage/database.h"
-#include "storage/store.h"
 #include "tests/storage/exchange.h"
 
 namespace lavex::test {
@@ -108,19 +106,11 @@ TEST_CASE("a holder whose stake was too small gets nothing, and blocks no settle
     const std::vector<Id> people = exchange.signUp(3);
     const auto [creator, loser, winner] = std::tuple(people[0], people[1], people[2]);
     const MarketPtr market = exchange.open(creator, plainMarket(1, 10));
-    exchange.service().stop();
-    {
-      // What a wrong bound would do: the stake should be 10 log(0.5 / 0.2).
-      const PlaceBet bet{market->id, NewsMove{0, 0.2}};
-      Price price = priceBet(*market, bet);
-      price.cost = price.worstLoss = credits(8);
-      Database database(location, Database::Role::visitor);
-      Store store([&] { return database.connect(); }, database.states());
-      store.begin();
-      carryOut(Desk{store.books(), Rules(), exchange.clock().now(), loser}, bet, price);
-      store.commit();
-    }
-    exchange.restart();
+    // What a wrong bound would do: the stake should be 10 log(0.5 / 0.2).
+    const PlaceBet bet{market->id, PriceMove{0, 0.2}};
+    Price price = priceBet(*market, bet);
+    price.cost = price.worstLoss = credits(8);
+    exchange.writeDirectly(loser, [&](const Desk& desk) { carryOut(desk, bet, price); });
     exchange.bet(winner, market->id, NewsMove{0, 0.6});
     exchange.settle(market->id, kYesAnswer);
     CHECK(exchange.balance(loser) == credits(992));
@@ -216,11 +206,11 @@ TEST_CASE("a number resolves to exactly one bin, and only a number does") {
   const MarketPtr market = exchange.open(creator, terms);
   const std::vector<std::pair<double, Category>> cases{{0.5, 0}, {1, 1}, {4, 3}, {16, 4}, {17, 5}};
   for (const auto& [value, category] : cases) {
-    exchange.call(creator,
+    exchange.call(kOperator,
                   ResolveQuestion{questionOf(market, 0), {Resolution::Kind::value, value}});
     CHECK(exchange.market(market->id)->state->roster()[0].value == category);
   }
-  CHECK(exchange.refusal(creator, ResolveQuestion{questionOf(market, 0), kYesAnswer}) ==
+  CHECK(exchange.refusal(kOperator, ResolveQuestion{questionOf(market, 0), kYesAnswer}) ==
         "invalidField");
   CHECK(exchange.refusal(creator, ResolveQuestion{questionOf(market, 1),
                                                   {Resolution::Kind::value, 1}}) == "invalidField");

@@ -82,79 +82,37 @@ TEST_CASE("a bet that was priced on a sale is priced again if the sale's cash is
   });
 }
 
-TEST_CASE("a sale that goes stale before it is netted can be refused the second time") {
+TEST_CASE("a sale that was priced on a refused bet can be refused the second time") {
   Exchange exchange(newFile(), credits(100));
   const std::vector<Id> pair = exchange.signUp(2);
   const Id id = exchange.open(pair[1], plainMarket(4))->id;
   exchange.bet(pair[0], id, PriceMove{0, 0.6});
   HeldWriter writer(exchange);
   writer.send(pair[1], PlaceBet{id, PriceMove{1, 0.999999}});
-  std::promise<void> mayPlan;
-  std::promise<void> mayNet;
-  exchange.clock().stallNext(Pool::pricing, mayPlan.get_future().share());
-  auto sale = send(exchange, {pair[0], Sell{.market = id, .expectedVersion = 3}});
-  exchange.clock().stallNext(Pool::pricing, mayNet.get_future().share());
-  mayPlan.set_value();
-  CHECK(codeOf(writer.release()[0]) == "insufficientFunds");
-  mayNet.set_value();
-  CHECK(codeOf(sale.get()) == "versionConflict");
+  writer.send(pair[0], Sell{.market = id, .expectedVersion = 3});
+  const auto results = writer.release();
+  CHECK(codeOf(results[0]) == "insufficientFunds");
+  CHECK(codeOf(results[1]) == "versionConflict");
 }
 
-// Returns a market too wide for a quick bound to be exact, in which the pair have taken turns.
-Id openAndDrag(Exchange& exchange, const std::vector<Id>& pair) {
+TEST_CASE("a sale that others wait for pays what its dry run said") {
+  Exchange exchange(newFile(), credits(10'000));
+  const std::vector<Id> pair = exchange.signUp(2);
+  // It is too wide to enumerate, so its netting is a search.
   const Id id = exchange.open(pair[1], plainMarket(30, 20))->id;
   for (int bet = 0; bet < 40; ++bet) {
     exchange.bet(pair[bet % 2], id, LatentMove{0.3 * std::sin(2.0 * bet), 1 + 0.1 * std::cos(bet)});
   }
-  return id;
-}
+  const Sell sale{id, 1, -credits(1000)};
+  const Money quoted = exchange.preview(pair[0], sale).price.cost;
 
-// The first of the pair sells, while a bet of the second waits.
-Receipt sellInHurry(Exchange& exchange, const std::vector<Id>& pair, const Sell& sale) {
   std::promise<void> hasCompany;
   exchange.clock().stallNext(Pool::pricing, hasCompany.get_future().share());
   auto sold = send(exchange, {pair[0], sale});
-  auto bet = send(exchange, {pair[1], PlaceBet{sale.market, LatentMove{0.1, 1}}});
+  auto bet = send(exchange, {pair[1], PlaceBet{id, LatentMove{0.1, 1}}});
   hasCompany.set_value();
   bet.wait();
-  return sold.get().get();
-}
-
-TEST_CASE("a sale that others wait for is netted quickly, and the rest follows unasked") {
-  onBothDatabases([](const std::string& location) {
-    Exchange exchange(location, credits(10'000));
-    const std::vector<Id> pair = exchange.signUp(2);
-    const Id id = openAndDrag(exchange, pair);
-    const Sell sale{id, 1, -credits(1000)};
-    const Money unhurried = exchange.balance(pair[0]) - exchange.preview(pair[0], sale).price.cost;
-
-    const Receipt hurried = sellInHurry(exchange, pair, sale);
-    CHECK(hurried.balance.value().credits() < unhurried.credits());
-    eventually([&] { return exchange.balance(pair[0]) >= unhurried; });
-    CHECK(exchange.holding(id, pair[0]).soldOutVersion == hurried.market->version);
-    exchange.checkAudit();
-  });
-}
-
-TEST_CASE("the rest of a hurried sale follows although a later sale overtakes its netting") {
-  Exchange exchange(newFile(), credits(10'000));
-  const std::vector<Id> pair = exchange.signUp(2);
-  const Id id = openAndDrag(exchange, pair);
-  const Sell sale{id, 1, -credits(1000)};
-  std::promise<void> mayNet;
-  exchange.clock().stallNext(Pool::studying, mayNet.get_future().share());
-  sellInHurry(exchange, pair, sale);
-  eventually([&] { return exchange.clock().studyingTasks == 1; });
-  exchange.bet(pair[0], id, LatentMove{0.2, 1});
-
-  HeldWriter writer(exchange);
-  writer.send(pair[0], sale);
-  mayNet.set_value();
-  eventually([&] { return exchange.clock().studyingTasks == 0; });
-  const Money afterSale = writer.release()[0].get().balance.value();
-  eventually([&] { return exchange.balance(pair[0]) > afterSale; });
-  CHECK(exchange.preview(pair[0], Sell{id, 0}).price.cost == Money());
-  exchange.checkAudit();
+  CHECK(sold.get().get().price.cost == quoted);
 }
 
 }  // namespace

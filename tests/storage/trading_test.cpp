@@ -42,7 +42,8 @@ TEST_CASE("a dry run changes nothing, and the bet then agrees with it") {
   const Receipt fill = exchange.call(trader, bet);
   CHECK(fill.price.cost == quote.cost);
   CHECK(fill.market->state->pack() == quote.after->pack());
-  CHECK(priceOf(*fill.market, 1) == doctest::Approx(0.95).epsilon(1e-9));
+  // A millionth of a share moves this price by 5e-9.
+  CHECK(priceOf(*fill.market, 1) == doctest::Approx(0.95).epsilon(5e-9));
   const Money cash = -exchange.preview(trader, Sell{market->id}).price.cost;
   CHECK(-exchange.sell(trader, market->id).cost == cash);
 }
@@ -88,29 +89,28 @@ TEST_CASE("a creator who bets and sells back a thousand times never gains") {
   exchange.checkAudit();
 }
 
-TEST_CASE("when every question ends N/A, those who sold and those who held end where they began") {
+TEST_CASE("when every question ends N/A, a seller keeps a profit that has been spent") {
   Exchange exchange(newFile(), credits(100));
   const Id creator = exchange.signUp();
   const Id early = exchange.signUp();
   const Id late = exchange.signUp();
-  const Id id = exchange.open(creator)->id;
+  const Id id = exchange.open(creator, unlinkedMarket(2))->id;
   const Id elsewhere = exchange.open(creator)->id;
-  exchange.bet(early, id, LatentMove{0.5, 1});
-  exchange.bet(late, id, LatentMove{1.5, 1});
+  exchange.bet(early, id, NewsMove{0, 0.6});
+  exchange.bet(late, id, NewsMove{0, 0.9});
   exchange.sell(early, id);
-  CHECK(exchange.balance(early) <= credits(100));
-  const Money spent = exchange
-                          .call(early, PlaceBet{.market = elsewhere,
-                                                .move = PriceMove{0, 0.999999},
-                                                .budget = exchange.balance(early)})
-                          .price.cost;
+  // The shares cost 10 log(0.5 / 0.4), and selling them took the odds from 9 to 6.
+  CHECK(isAbout(exchange.balance(early), 100 - 10 * std::log(1.25) + 10 * std::log(10.0 / 7)));
+  exchange.bet(early, elsewhere, BuyMove{.amount = exchange.balance(early)});
+  const Money left = exchange.balance(early);
+  CHECK(isAbout(left, 0));
   exchange.settle(id, kNotApplicable);
-  CHECK(isRoundingBelow(exchange.balance(early), credits(100) - spent));
-  CHECK(isRoundingBelow(exchange.balance(late), credits(100)));
+  CHECK(exchange.balance(early) == left);
+  CHECK(isAbout(exchange.balance(late), 100 - 10 * std::log(4) + 0.857 * 10 * std::log(6)));
   exchange.checkAudit();
 }
 
-TEST_CASE("a gain on one question cannot back a loss on another, as the first may end N/A") {
+TEST_CASE("a certain gain on one question backs a loss on another, even if the first ends N/A") {
   Exchange exchange(newFile());
   const Id creator = exchange.signUp();
   const std::vector<Id> pair = exchange.signUp(2);
@@ -128,14 +128,13 @@ TEST_CASE("a gain on one question cannot back a loss on another, as the first ma
       exchange.bet(winner, market->id, PriceMove{question, 0.5});
     }
   }
-  for (const Id account : pair) exchange.sell(account, market->id, 0);
-  const Money held = exchange.balance(pair[0]);
+  for (const Id account : pair) {
+    exchange.sell(account, market->id, 0);
+    CHECK(isRoundingBelow(exchange.balance(account), credits(1000)));
+  }
   exchange.call(creator, ResolveQuestion{questionOf(market, 1), kNotApplicable});
   exchange.settle(market->id, kYesAnswer);
-  // Five times 10 log(0.9 * 0.1 / 0.5^2), all paid out of what was left in the position.
-  const Money loss = Money::roundedDown(50 * std::log(0.25 / 0.09));
-  CHECK(exchange.balance(pair[0]) >= held);
-  CHECK(isRoundingBelow(exchange.balance(pair[0]), credits(1000) - loss));
+  for (const Id account : pair) CHECK(isRoundingBelow(exchange.balance(account), credits(1000)));
   CHECK(isRoundingBelow(exchange.balance(creator) - kRounding, credits(1000)));
 }
 
@@ -155,7 +154,7 @@ TEST_CASE("selling half and then all of an odd amount leaves nothing") {
   CHECK(exchange.market(market->id)->version == after->version);
 }
 
-TEST_CASE("after liquidity is raised tenfold, a sale returns the stake") {
+TEST_CASE("after liquidity is raised tenfold, a sale returns more than the stake") {
   Exchange exchange(newFile());
   const Id creator = exchange.signUp();
   const Id trader = exchange.signUp();
@@ -167,8 +166,9 @@ TEST_CASE("after liquidity is raised tenfold, a sale returns the stake") {
   CHECK(exchange.call(creator, AddLiquidity{id, 90}).price.cost.credits() ==
         doctest::Approx(-90 * std::log(0.2)));
   exchange.sell(trader, id);
-  CHECK(isRoundingBelow(exchange.balance(trader), credits(1000)));
   // A tenth of the way back in log-odds.
+  CHECK(isAbout(exchange.balance(trader),
+                1000 - 10 * std::log(2.5) - 100 * std::log(0.2 + 0.8 * std::pow(4, -0.1))));
   CHECK(priceOf(*exchange.market(id), 0) == doctest::Approx(1 / (1 + std::pow(4, -0.9))));
 }
 
@@ -197,7 +197,7 @@ TEST_CASE("a creator's profit on their own market is their change in wealth") {
   exchange.settle(id, kYesAnswer);
   const Holding holding = exchange.holding(id, creator);
   CHECK(holding.subsidy > Money());
-  CHECK(-holding.paidIn - holding.subsidy == exchange.balance(creator) - credits(1000));
+  CHECK(-holding.paidIn() - holding.subsidy == exchange.balance(creator) - credits(1000));
 }
 
 TEST_CASE("a position of a thousand bets among other people's still sells") {

@@ -1,5 +1,8 @@
 #include <doctest/doctest.h>
 
+#include <cmath>
+
+#include "engine/exchange/rules.h"
 #include "storage/database.h"
 #include "storage/rows.h"
 #include "tests/storage/exchange.h"
@@ -7,8 +10,8 @@
 namespace lavex::test {
 namespace {
 
-// Takes out what schema 3 did not store: these claims of folded names, the proposers, and the
-// index of questions' events.
+// Takes out what schema 3 did not store: these claims of folded names, the proposers, the index of
+// questions' events and the chain of legs.
 void storeAsSchema3(const std::string& location, const std::vector<std::string>& foldedNames,
                     Id id) {
   const auto connection = Database(location, Database::Role::auditor).connect();
@@ -24,6 +27,7 @@ void storeAsSchema3(const std::string& location, const std::vector<std::string>&
   market.proposers.clear();
   connection->run("UPDATE markets SET record = $2 WHERE id = $1", {id, sql::Bytes{encode(market)}});
   connection->define("DROP TABLE question_events");
+  connection->define("ALTER TABLE events DROP COLUMN leg_gap");
   connection->run("UPDATE lavex_schema SET version = 3");
   transaction.commit();
 }
@@ -54,6 +58,83 @@ TEST_CASE("schema 3's names and proposals are upgraded to what the log gives") {
     CHECK(exchange->market(id)->proposers == std::vector{emile, renamed});
     exchange->call(renamed, DeclineProposal{kept});
     exchange->checkAudit();
+  });
+}
+
+// Three unlinked questions at a liquidity of 10, as schema 5 stored them: with no room in the
+// deposit and no charge in a trade. The trader has moved the first two to 80%, and the first is
+// closed.
+MarketPtr storeOldMarket(Exchange& exchange, const std::string& location, Id creator, Id trader) {
+  Id id = 0;
+  exchange.writeDirectly(creator, [&](const Desk& desk) {
+    const CreateMarket opening = unlinkedMarket(3);
+    Price price = priceOpening(opening, std::vector<Answers>(opening.indicators.size()));
+    price.cost -= credits(2 * 10);
+    price.backing.reset();
+    id = carryOut(desk, opening, price);
+    const Market& market = desk.market(id);
+    for (const Move& move : {Move(PriceMove{0, 0.8}), Move(PriceMove{1, 0.8})}) {
+      const Desk traders{desk.books, desk.rules, desk.now, trader};
+      Event event = tradeEvent(traders, market, &move, priceBet(market, {id, move}));
+      std::get<Traded>(event.fact).charge.reset();
+      traders.post(market, std::move(event));
+    }
+    carryOut(desk, CloseQuestion{market.listing->indicators[0].question});
+  });
+  exchange.service().stop();
+  const auto connection = Database(location, Database::Role::auditor).connect();
+  sql::Transaction transaction(*connection, sql::Access::write);
+  connection->define("ALTER TABLE events DROP COLUMN leg_gap");
+  connection->run("UPDATE lavex_schema SET version = 5");
+  transaction.commit();
+  exchange.restart();
+  return exchange.market(id);
+}
+
+TEST_CASE("schema 5's trades are still found and sold, behind new trades in shares") {
+  onBothDatabases([](const std::string& location) {
+    Exchange exchange(location);
+    const std::vector<Id> pair = exchange.signUp(2);
+    const Id id = storeOldMarket(exchange, location, pair[0], pair[1])->id;
+    exchange.checkAudit();
+    exchange.bet(pair[1], id, NewsMove{2, 0.7});
+    exchange.bet(pair[1], id, PriceMove{1, 0.9});
+    exchange.bet(pair[1], id, NewsMove{2, 0.9});
+    CHECK(exchange.sell(pair[1], id).shortfall == Shortfall::closedQuestion);
+    CHECK(priceOf(*exchange.market(id), 1) == doctest::Approx(0.5));
+    // Only the stake on the closed question is left.
+    CHECK(isAbout(exchange.balance(pair[1]), 1000 - 10 * std::log(0.5 / 0.2)));
+    exchange.settle(id, kYesAnswer);
+    CHECK(isAbout(exchange.balance(pair[1]), 1000 + 10 * std::log(0.8 / 0.5)));
+    exchange.checkAudit();
+  });
+}
+
+TEST_CASE("the house deposits once for an old market's first new trade, and is repaid first") {
+  onBothDatabases([](const std::string& location) {
+    Exchange exchange(location);
+    const std::vector<Id> pair = exchange.signUp(2);
+    const Id id = storeOldMarket(exchange, location, pair[0], pair[1])->id;
+    const Money granted = exchange.balance(kMint);
+    exchange.preview(pair[1], PlaceBet{id, NewsMove{2, 0.8}});
+    CHECK(exchange.refusal(pair[1], PlaceBet{id, NewsMove{2, 0.8}, credits(1)}) == "stakeTooHigh");
+    CHECK(exchange.balance(kMint) == granted);
+
+    HeldWriter writer(exchange);
+    writer.send(pair[1], PlaceBet{id, NewsMove{2, 0.6}});
+    writer.send(pair[1], PlaceBet{id, NewsMove{2, 0.8}});
+    // The receipt is of the bet, and not of the deposit before it.
+    CHECK(isAbout(writer.release()[0].get().balance.value(),
+                  1000 - 20 * std::log(2.5) - 10 * std::log(1.25)));
+    // The closed question's less likely answer has 20%.
+    CHECK(isAbout(granted - exchange.balance(kMint), 10 * (2 - std::log(0.2))));
+    exchange.checkAudit();
+
+    exchange.settle(id, kYesAnswer);
+    CHECK(exchange.balance(kMint) == granted);
+    CHECK(isAbout(exchange.balance(pair[0]), 1000 - 30 * std::log(0.8 / 0.5)));
+    CHECK(exchange.balance(pair[0]) + exchange.balance(pair[1]) == credits(2000));
+    exchange.checkAudit();
   });
 }
 
