@@ -63,6 +63,8 @@ class Call : public std::enable_shared_from_this<Call> {
   const std::string& payer() const { return payer_; }
   // What it may see. Every market, read and write that the call reaches keeps to this.
   const Viewer& viewer() const { return viewer_; }
+  // Whether the actor is, or the platform that acts for it.
+  bool isSuspended() const { return suspended_; }
   // The key or session token that was sent.
   std::string_view secret() const { return secret_; }
   void require(Access access) const;

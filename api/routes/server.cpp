@@ -42,9 +42,12 @@ void openStream(Call& call) {
   if (!call.request().wantsWebSocket()) {
     throw Refusal(Fault::invalid, "badHttp", "this route is a WebSocket");
   }
-  const Hub::Client client{
-      call.actor(), call.caller() ? call.caller()->credential.id : 0, call.payer(), call.viewer(),
-      call.caller() && call.caller()->account.id != call.actor() ? call.caller()->account.id : 0};
+  Hub::Client client{.account = call.actor(), .payer = call.payer(), .viewer = call.viewer()};
+  if (const Caller* caller = call.caller()) {
+    client.credential = caller->credential.id;
+    client.owner = caller->account.id;
+    client.isSuspended = call.isSuspended();
+  }
   const auto connect = [hub = call.context.hub, client](const ChannelPtr& channel) {
     return hub->connect(channel, client);
   };

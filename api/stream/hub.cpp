@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "api/app/log.h"
@@ -162,6 +163,16 @@ class Hub::Session : public std::enable_shared_from_this<Session> {
   bool closed_ = false;
 };
 
+bool Hub::Client::isStillAllowed(Queries& queries) const {
+  const Account acting = queries.account(account);
+  const Account signedIn = queries.account(owner);
+  const Viewer now(acting);
+  return std::ranges::count(signedIn.credentials, credential) > 0 &&
+         (isSuspended || !(acting.suspended || signedIn.suspended)) &&
+         (now.seesAll() || !viewer.seesAll()) &&
+         std::ranges::all_of(viewer.circles(), [&](Id circle) { return now.sees(circle); });
+}
+
 Hub::Hub(Service& service, Throttle& computing)
     : service_(service), computing_(computing), states_([this](Id id) {
         service_.market(id, [self = shared_from_this()](const Result<MarketPtr>& market) {
@@ -186,13 +197,20 @@ http::Receiver Hub::connect(const ChannelPtr& channel, const Client& client) {
   ++clients_;
   const std::pair signedIn(client.credential, channel);
   const std::pair actingAs(client.account, channel);
-  const std::pair actedFor(client.platform, channel);
-  post([this, session, signedIn, actingAs, actedFor, viewer = client.viewer] {
+  const std::pair actedFor(client.owner, channel);
+  post([this, session, signedIn, actingAs, actedFor, channel, client] {
     byCredential_.insert(signedIn);
     byAccount_.emplace(actingAs, session);
-    if (actedFor.first != 0) byAccount_.emplace(actedFor, session);
-    events_.viewerOf(signedIn.second) = viewer;
+    byAccount_.emplace(actedFor, session);
+    events_.viewerOf(channel) = client.viewer;
     session->open();
+    if (client.credential == 0) return;
+    // A change that came between the sign-in and this task found no stream to end.
+    service_.read(
+        [channel, client](Queries& queries) {
+          if (!client.isStillAllowed(queries)) channel->close();
+        },
+        [channel](const std::exception_ptr& /*error*/) { channel->close(); });
   });
   const std::shared_ptr<Session> untilClosed(
       session.get(), [self = shared_from_this(), session, signedIn, actingAs, actedFor](Session*) {

@@ -30,8 +30,13 @@ class Hub : public std::enable_shared_from_this<Hub> {
     std::string payer;
     // A change that may leave the account seeing less ends the stream too.
     Viewer viewer;
-    // The platform that acts for the account, or 0. Suspending it ends the stream as well.
-    Id platform = 0;
+    // The credential's owner: the account, or the platform that acts for it. Suspending either
+    // ends the stream.
+    Id owner = 0;
+    bool isSuspended = false;
+
+    // Whether signing in now would allow as much.
+    bool isStillAllowed(Queries& queries) const;
   };
 
   static std::shared_ptr<Hub> start(Service& service, Throttle& computing);

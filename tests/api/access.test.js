@@ -63,6 +63,31 @@ test("suspending a platform ends the streams that it opened for its users", asyn
   await eventually(() => socket.readyState === socket.CLOSED, { timeoutMs: 5000 });
 });
 
+test("a stream that is opening as its platform is suspended or its key revoked ends too", async (t) => {
+  const endings = [
+    (platform) => admin.patch(`/v1/accounts/${platform.id}`, { suspended: true }),
+    async (platform) => {
+      const { items } = await platform.get("/v1/me/keys");
+      await platform.delete(`/v1/me/keys/${items.find(({ scope }) => scope === "service").id}`);
+    },
+  ];
+  for (let round = 0; round < 10; round += 1) {
+    const platform = await serviceKeyClient(server, `platform ${round}`);
+    const user = await platform.post("/v1/accounts", { name: `user ${round}` });
+    const headers = { Authorization: `Key ${platform.apiKey}`, "X-Lavex-Account": user.id };
+    const sockets = [];
+    t.after(() => sockets.forEach((socket) => socket.terminate()));
+    const openUntilRefused = async () => {
+      for (;;) sockets.push((await listen(server, headers)).socket);
+    };
+    const lanes = Promise.allSettled(Array.from({ length: 8 }, openUntilRefused));
+    await eventually(() => sockets.length > 0);
+    await endings[round % 2](platform);
+    await lanes;
+    await eventually(() => sockets.every((socket) => socket.readyState === socket.CLOSED));
+  }
+});
+
 test("the metrics take an admin's key, even from this machine", async () => {
   await assert.rejects(anonymous.get("/metrics"), { status: 401 });
   await assert.rejects((await server.signUp()).get("/metrics"), { status: 403 });
