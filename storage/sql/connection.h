@@ -123,6 +123,8 @@ std::unique_ptr<Connection> connectPostgres(const std::string& url, Access acces
 enum class SqliteMode : std::uint8_t {
   create,
   existing,
+  // Leaves the file and its write-ahead log as they are, even on closing.
+  readOnly,
   // Reads the file alone, with no locks and no other files, so nothing may change it meanwhile.
   immutable,
 };

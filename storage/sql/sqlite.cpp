@@ -70,9 +70,10 @@ class SqliteConnection final : public Connection {
     [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     const bool isImmutable = mode == SqliteMode::immutable;
     const std::string name = isImmutable ? immutableUri(path_) : path_;
-    const int flags =
-        SQLITE_OPEN_NOMUTEX | (mode == SqliteMode::create ? SQLITE_OPEN_CREATE : 0) |
-        (isImmutable ? SQLITE_OPEN_READONLY | SQLITE_OPEN_URI : SQLITE_OPEN_READWRITE);
+    const int flags = SQLITE_OPEN_NOMUTEX | (mode == SqliteMode::create ? SQLITE_OPEN_CREATE : 0) |
+                      (isImmutable ? SQLITE_OPEN_URI : 0) |
+                      (isImmutable || mode == SqliteMode::readOnly ? SQLITE_OPEN_READONLY
+                                                                   : SQLITE_OPEN_READWRITE);
     sqlite3* opened = nullptr;
     const int status = sqlite3_open_v2(name.c_str(), &opened, flags, nullptr);
     database_.reset(opened);

@@ -63,13 +63,27 @@ void listStamps(const std::string& path, const Stamps& stamps) {
   writeDurably(besideFile(path, "-lock"), O_WRONLY, fmt::format("{} .\n", fmt::join(stamps, " ")));
 }
 
+bool isDamagedWithLog(const std::string& path) {
+  bool isDamaged = false;
+  connectSqlite(path, SqliteMode::readOnly)
+      ->query("PRAGMA integrity_check(1)", {},
+              [&](const Row& row) { isDamaged = row.bytes(0) != "ok"; });
+  return isDamaged;
+}
+
 bool hasForeignLog(const std::string& path) {
   if (!hasWriteAheadLog(path)) return false;
+  // A file is newer than its own log only from a checkpoint until the next commit.
+  std::error_code gone;
+  const auto loggedAt = fs::last_write_time(besideFile(path, "-wal"), gone);
+  const bool isNewer = !gone && fs::last_write_time(path) > loggedAt;
   // The list is read before and after, as another program may be stamping the file just now.
   Stamps listed = listedStamps(path);
   const std::int32_t stamp = userVersionInHeader(path);
   std::ranges::copy(listedStamps(path), std::back_inserter(listed));
-  return listed.empty() ? stamp == kNewFileStamp : std::ranges::count(listed, stamp) == 0;
+  // Release 0.1 listed no stamps, and a copy that another tool made has the stamp of its original.
+  if (listed.empty()) return stamp == kNewFileStamp || isNewer || isDamagedWithLog(path);
+  return std::ranges::count(listed, stamp) == 0 || (isNewer && isDamagedWithLog(path));
 }
 
 // Returns whether the file itself, without its log, now has the stamp.
@@ -160,8 +174,8 @@ void requireSoundFiles(const std::string& path) {
   }
   if (!hasForeignLog(path)) return;
   throw std::runtime_error(fmt::format(
-      "{0} was replaced, and {1} is the write-ahead log of the file that was there before. If you "
-      "restored a backup, delete {1}. If you copied both files here together, delete {2}",
+      "{0} seems to have been replaced, as its write-ahead log does not fit it. If you restored a "
+      "backup, delete {1}. If the two belong together, delete {2} and run `touch {1}`",
       path, besideFile(path, "-wal"), besideFile(path, "-lock")));
 }
 

@@ -8,6 +8,7 @@ import {
   mkdirSync,
   readFileSync,
   readdirSync,
+  renameSync,
   rmSync,
   statSync,
   truncateSync,
@@ -15,6 +16,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 
 import {
   assertVerified,
@@ -43,6 +45,8 @@ async function assertRefused(args, message, options) {
   assert.equal(status, 1);
 }
 
+const REPLACED = /been replaced.*delete \S+lavex\.db-wal/;
+
 const waysToCopy = {
   "a backup": (server, copy) => lavexJson(["backup", "--db", server.db, copy]),
   async "a copy of the stopped file"(server, copy) {
@@ -62,7 +66,7 @@ for (const [name, makeCopy] of Object.entries(waysToCopy)) {
     copyFileSync(copy, db);
 
     for (const command of [["serve"], ["verify"], ["admin", "ada"], ["backup", `${copy}.2`]])
-      await assertRefused([...command, "--db", db], /was replaced.*delete \S+lavex\.db-wal/);
+      await assertRefused([...command, "--db", db], REPLACED);
     assert.ok(readFileSync(db).equals(readFileSync(copy)));
 
     rmSync(`${db}-wal`);
@@ -71,6 +75,57 @@ for (const [name, makeCopy] of Object.entries(waysToCopy)) {
     await assertVerified(server);
   });
 }
+
+/** The files that release 0.1 left when it was killed 30 bets after a backup. */
+function crashOfRelease(bets) {
+  const folder = scratchFolder();
+  const archive = fileURLToPath(new URL("crashes-0.1.tar.gz", import.meta.url));
+  execFileSync("tar", ["-xzf", archive, "-C", folder]);
+  const [db, backup] = ["lavex.db", "backup.db"].map((name) => join(folder, `${bets}`, name));
+  return { db, backup };
+}
+
+async function betsServed(t, db) {
+  const { anonymous } = await serverFor(t, { db });
+  const [{ id }] = (await anonymous.get("/v1/markets")).items;
+  return (await anonymous.get(`/v1/markets/${id}`)).version - 1;
+}
+
+// Only the larger exchange's log has been checkpointed, so only it damages a backup.
+for (const [bets, how, restore] of [
+  [20, "copied", copyFileSync],
+  [2000, "copied", copyFileSync],
+  [2000, "moved", renameSync],
+]) {
+  test(`release 0.1's backup of ${bets} bets, ${how} over its crash, is not mixed with the log`, async (t) => {
+    const { db, backup } = crashOfRelease(bets);
+    const whole = readFileSync(backup);
+    restore(backup, db);
+    await assertRefused(["serve", "--db", db], REPLACED);
+    assert.ok(readFileSync(db).equals(whole));
+    rmSync(`${db}-wal`);
+    assert.equal(await betsServed(t, db), bets);
+  });
+}
+
+test("an exchange that crashed under release 0.1 keeps every bet", async (t) => {
+  for (const bets of [20, 2000])
+    assert.equal(await betsServed(t, crashOfRelease(bets).db), bets + 30);
+});
+
+test("an old copy that another tool made of the live file is not damaged by the log", async (t) => {
+  const { server, db, trader, market } = await exchangeWithBets(t, 0);
+  const copy = join(scratchFolder(), "monday.db");
+  await server.restart();
+  copyFileSync(db, copy);
+  // Until a checkpoint has moved bets from the log into the file.
+  while (statSync(db).size === statSync(copy).size) await placeBets(trader, market, 20);
+  await placeBets(trader, market, 20);
+  await server.stop("SIGKILL");
+  copyFileSync(copy, db);
+  await assertRefused(["serve", "--db", db], REPLACED);
+  assert.ok(readFileSync(db).equals(readFileSync(copy)));
+});
 
 test("a crashed exchange that is copied with its log keeps every bet", async (t) => {
   const { server, db, trader, market } = await exchangeWithBets(t, 5);
