@@ -69,12 +69,10 @@ SourceState choiceState(const Market& market, const Answer& chosen, const Ids& l
   double probability = 0;
   for (const Answer& answer : market.answers)
     probability += counts(&answer) ? answer.probability : 0;
-  SourceState state{asPrice(probability)};
   const auto winners = winnersOf(market);
-  if (winners.empty()) return state;
-  if (std::ranges::all_of(winners, counts)) state.resolution = {Kind::yes};
-  if (std::ranges::none_of(winners, counts)) state.resolution = {Kind::no};
-  return state;
+  if (winners.empty()) return {asPrice(probability)};
+  if (std::ranges::all_of(winners, counts)) return yesNoState(probability, "YES");
+  return yesNoState(probability, std::ranges::any_of(winners, counts) ? "MKT" : "NO");
 }
 
 Resolution resolutionTo(int category, const Answer& bucket, const Answers& answers) {
@@ -103,13 +101,16 @@ SourceState bucketsState(const Market& market, const QuestionTerms& terms, Ids b
   if (std::ranges::max(probabilities) == 0) return {};
   SourceState state{rangeOf(probabilities, terms.answers)};
   const auto winners = winnersOf(market);
-  if (winners.size() != 1) return state;
-  const Answer& winner = *winners.front();
-  const auto found = std::ranges::find(byCategory, winner.id);
-  // An open-ended bucket that was made a bin covers the tail as well, so a person must choose.
-  if (found == byCategory.end() || (onlyBins && isOpenEnded(winner))) return state;
-  state.resolution =
-      resolutionTo(static_cast<int>(found - byCategory.begin()), winner, terms.answers);
+  std::vector<double> weights(byCategory.size());
+  for (const Answer* winner : winners) {
+    const auto found = std::ranges::find(byCategory, winner->id);
+    // An open-ended bucket that was made a bin covers the tail as well, so a person must choose.
+    if (found == byCategory.end() || (onlyBins && isOpenEnded(*winner))) return state;
+    const auto category = static_cast<int>(found - byCategory.begin());
+    if (winners.size() == 1) state.resolution = resolutionTo(category, *winner, terms.answers);
+    weights[category] = winner->probability;
+  }
+  if (winners.size() > 1) state.resolution = {Kind::price, 0, settlementPriceOf(weights)};
   return state;
 }
 

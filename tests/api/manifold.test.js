@@ -259,17 +259,25 @@ test("a closed market is refused, and a question with no close time follows Mani
   await mirrors[1].becomes("closesAt", extended.closeTime);
 });
 
-test("of several winners, an answer with no weight loses and the others show theirs", async (t) => {
+test("of several winners, an answer with no weight loses and the others pay theirs", async (t) => {
   const race = colours();
   const [red, blue] = [await mirror(t, race, "Red"), await mirror(t, race, "Blue")];
   race.weights = { answer0: 0.75, answer1: 0.25, answer2: 0, answer3: 0 };
   race.resolution = "CHOOSE_MULTIPLE";
   await blue.becomes("outcome", "NO");
-  await red.becomes("status", "closed");
+  await red.becomes("outcome", { probability: 0.75 });
   const { probability, needsResolver } = await red.seen();
-  assert.deepEqual([probability, needsResolver], [0.75, true]);
+  assert.deepEqual([probability, needsResolver], [0.75, false]);
   race.weights = { answer0: 1, answer1: 0, answer2: 0, answer3: 0 };
   await red.becomes("outcome", "YES");
+});
+
+test("buckets that win together pay their weights, a tail among them", async (t) => {
+  const count = evenly("MULTI_NUMERIC", [...tens, ["30 or more", 35]]);
+  const number = await mirror(t, count);
+  count.weights = { answer0: 0, answer1: 0, answer2: 0.4, answer3: 0.6 };
+  count.resolution = "CHOOSE_MULTIPLE";
+  await number.becomes("outcome", { distribution: [0, 0, 0, 0.4, 0.6] });
 });
 
 test("tabs, line breaks and control characters in Manifold's text do not stop an import", async (t) => {
