@@ -27,7 +27,7 @@ test("a cap that cannot be read stops the bet, and one that can is kept to", () 
   onMarket(probit, {}, async (page, market, account) => {
     await slider(page, probit.handle).press("End");
     const cap = field(page, "Stake at most");
-    for (const text of ["10 credits", "$10", "10%", "1 0", "0x10", "1,0,0", "1.000,5"]) {
+    for (const text of ["10 creds", "$10", "10%", "1 0", "0x10", "1,0,0", "1.000,5"]) {
       await cap.fill(text);
       await assertStopped(button(page, "Place bet"), cap);
       assert.equal(await cap.inputValue(), text);
@@ -36,7 +36,7 @@ test("a cap that cannot be read stops the bet, and one that can is kept to", () 
     assert.equal(await account.balance(), 1000);
     await button(page, "10").click();
     assert.equal(await cap.inputValue(), "10");
-    await cap.fill(" 7,5 ");
+    await cap.fill(" 7,5 credits ");
     assert.equal(await placeBet(page), 7.5);
   }));
 

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 
 import { server } from "../../account/session";
 import { credits, percent } from "../../lib/format";
-import { isForPoints } from "../../tournament/points";
+import { isForPoints, unitOf } from "../../tournament/points";
 import { Check, NumberField } from "../../ui/fields";
 import { Notice } from "../../ui/notice";
 import { useFloor, useFunds } from "../context";
@@ -35,6 +35,7 @@ export function Budget({ draft }: { draft: Draft }): JSX.Element {
         <NumberField
           label={buying ? "Amount" : `${isForPoints(live.market.value) ? "Risk" : "Stake"} at most`}
           placeholder={buying ? undefined : "No cap"}
+          unit={unitOf(live.market.value)}
           value={budget}
           onChange={setBudget}
         />
