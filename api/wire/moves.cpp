@@ -125,6 +125,7 @@ void writePricedSale(json::Writer& out, const Price& price, const Subject& subje
                      std::optional<Detail> detail) {
   out.field("cash", -price.paid());
   out.field("shareCash", price.isForPoints ? Money() : -price.shareCost);
+  if (price.isForPoints) out.field("capFreed", -price.cost);
   out.field("sold", price.reach);
   writeShortfall(out, price);
   out.key("left").object([&] {

@@ -209,6 +209,7 @@ components:
       required: [cash, sold, shareCash, left]
       properties:
         cash: { $ref: "#/components/schemas/Credits" }
+        capFreed: { type: number, description: "What `cash` would be, in a market for points, where that is 0." }
         shareCash: { type: number, description: The part of `cash` that shares brought. }
         sold: { type: number, description: "The fraction of the moves that was sold, or of the shares if no move was." }
         shortfall:

@@ -170,6 +170,12 @@ test("“Sell all” never charges for a drag that has gone badly", () =>
     await shown(page.getByRole("dialog"), /Left after this sale: .*your drags.*would cost you/);
     await confirmSale(page);
     assert.ok((await account.balance()) - before > 9.99);
+
+    await button(page, "Sell all").click();
+    await shown(page.getByRole("dialog"), "would cost you");
+    await page.keyboard.press("Escape");
+    await button(page, "Sell drags").click();
+    await shown(page.getByRole("dialog"), "You pay in");
   }));
 
 test("for points the slip says what is scored, and a sale frees the cap", async () => {

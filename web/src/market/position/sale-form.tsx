@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 
 import { refreshAccount } from "../../account/session";
 import { answer, api, at } from "../../api/client";
-import { Unconfirmed } from "../../api/errors";
+import { isRefusal, Unconfirmed } from "../../api/errors";
 import type { Market, Schema } from "../../api/types";
 import { count, credits, percent } from "../../lib/format";
 import { useConsent } from "../../lib/use-consent";
@@ -23,6 +23,12 @@ export type Lot = Pick<Schema<"SaleRequest">, "questionId" | "only">;
 
 type Sale = Schema<"SaleAnswer"> & { fraction: number };
 
+interface Guards {
+  dryRun?: boolean;
+  minCash?: number;
+  expectedVersion?: number;
+}
+
 const FRACTIONS = [
   [0.25, "A quarter"],
   [0.5, "Half"],
@@ -33,7 +39,7 @@ const SHORTFALLS = {
   closedQuestion:
     "A drag cannot be fully undone once a question has closed. The rest is paid as the answers come in.",
   limit: "Undoing more of your drags would push a price past its limit.",
-  cash: "The market has moved so far that undoing more of your drags would cost you. Keep them until the answers are in, or use “Sell drags” to pay in.",
+  cash: "The market has moved so far that undoing your drags in full would cost you. Keep them until the answers are in, or use “Sell drags” to pay in.",
 };
 
 /** What a sale of the whole lot leaves of it. Empty if that is nothing. */
@@ -131,14 +137,18 @@ export function SaleForm({ lot, onSold }: { lot: Lot; onSold: () => void }): JSX
   const [payingFor, setPayingFor] = useState<Sale>();
   // While a sale is in doubt, a new quote may differ, or be refused, because of that very sale.
   const [sentAt, setSentAt] = useState<number>();
-  const sell = async (guards: { dryRun?: boolean; minCash?: number }): Promise<Sale> => {
+  const sell = async (guards: Guards): Promise<Sale> => {
     const body = { ...lot, fraction, ...guards };
     const sale = await answer(api.POST("/v1/markets/{id}/sell", { ...at(market.id), body }));
-    return { ...sale, fraction };
+    // For points nothing is paid, and the cap takes the place of cash.
+    return { ...sale, cash: sale.capFreed ?? sale.cash, fraction };
   };
-  // Only a sale of the drags alone may cost money.
+  // Only a sale of the drags alone may cost credits.
   const quote = useLoad(
-    () => sell({ dryRun: true, minCash: lot.only && -1e9 }),
+    () =>
+      sell({ dryRun: true, minCash: lot.only && -1e9 }).catch((error: unknown) => {
+        throw isRefusal(error, "cashTooLow") ? new Error(SHORTFALLS.cash) : error;
+      }),
     [fraction, sentAt ?? market.version],
   );
   const latest = quote.value?.fraction === fraction ? quote.value : undefined;
@@ -146,10 +156,12 @@ export function SaleForm({ lot, onSold }: { lot: Lot; onSold: () => void }): JSX
   const paysIn = agreed !== undefined && agreed.cash < 0;
   const submit = async (): Promise<void> => {
     setSentAt(market.version);
-    const sale = await sell({ minCash: agreed?.cash }).catch((error: unknown) => {
+    const guards = forPoints ? { expectedVersion: latest?.version } : { minCash: agreed?.cash };
+    const sale = await sell(guards).catch((error: unknown) => {
       if (!(error instanceof Unconfirmed)) setSentAt(undefined);
       live.reload();
-      throw error;
+      const beaten = isRefusal(error, "cashTooLow") || isRefusal(error, "versionConflict");
+      throw beaten ? new Error("Someone else bet first, so nothing was sold.") : error;
     });
     toast(soldText(market, lot, sale));
     refreshAccount();
