@@ -122,6 +122,10 @@ function OpenSlip({ draft }: { draft: Draft }): JSX.Element {
   const discard = (): void => {
     desk.set(undefined);
   };
+  // Its column may have been scrolled down to a long position.
+  useEffect(() => {
+    document.getElementById("slip")?.parentElement?.scrollTo(0, 0);
+  }, [move.kind, questionOf(move)]);
   useEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
     return () => {
