@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include "engine/numeric/vector.h"
 
@@ -66,8 +67,9 @@ std::vector<double> transposed(std::span<const double> matrix, std::size_t colum
   return result;
 }
 
-void addLogProbabilities(const HalfTable& left, const HalfTable& right, double coefficient,
-                         std::span<double> totals) {
+// Returns how many outcomes had to be summed in logs, which is slow.
+double addLogProbabilities(const HalfTable& left, const HalfTable& right, double coefficient,
+                           std::span<double> totals) {
   // Below this, the two halves contradict each other so much that their product underflows.
   constexpr double kTrustedMin = 1e-250;
   constexpr std::size_t kRowsAtOnce = 16;
@@ -76,6 +78,7 @@ void addLogProbabilities(const HalfTable& left, const HalfTable& right, double c
   const std::vector<double> across = transposed(right.scaled, nodes);
   std::vector<double> products(kRowsAtOnce * columns);
   std::vector<double> scratch(nodes);
+  double slow = 0;
   for (std::size_t row = 0; row < left.peaks.size(); ++row) {
     if (row % kRowsAtOnce == 0) {
       const std::size_t rows = std::min(kRowsAtOnce, left.peaks.size() - row);
@@ -85,43 +88,72 @@ void addLogProbabilities(const HalfTable& left, const HalfTable& right, double c
     for (double& value : values) value += 1e-300;
     takeLogs(values);
     for (std::size_t column = 0; column < columns; ++column) {
-      const std::array halves{&left.logs[row * nodes], &right.logs[column * nodes]};
-      totals[row * columns + column] +=
-          coefficient * (values[column] > std::log(kTrustedMin)
-                             ? values[column] + left.peaks[row] + right.peaks[column]
-                             : logSumExpOfRows(halves, scratch));
+      if (values[column] > std::log(kTrustedMin)) {
+        values[column] += left.peaks[row] + right.peaks[column];
+      } else {
+        values[column] = logSumExpOfRows(
+            std::array{&left.logs[row * nodes], &right.logs[column * nodes]}, scratch);
+        ++slow;
+      }
     }
+    addScaled(totals.subspan(row * columns, columns), coefficient, values);
   }
+  return slow;
+}
+
+}  // namespace
+
+OutcomeSums::OutcomeSums(std::vector<int> cases) : cases_(std::move(cases)) {
+  std::vector<std::size_t> order;
+  for (std::size_t i = 0; i < cases_.size(); ++i) {
+    if (cases_[i] > 1) order.push_back(i);
+  }
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return cases_[i]; });
+  for (const std::size_t i : order) {
+    const std::size_t smaller = sizes_[0] < sizes_[1] ? 0 : 1;
+    halves_[smaller].push_back(i);
+    sizes_[smaller] *= cases_[i];
+  }
+  totals_.resize(sizes_[0] * sizes_[1]);
 }
 
 // Several latents need so many nodes that the tables are made for a stretch of them at a time.
-void addTerm(const LogTerm& term, const std::array<std::vector<std::size_t>, 2>& halves,
-             std::span<const int> cases, std::span<double> totals) {
-  constexpr std::size_t kNodesAtOnce = 2048;
+void OutcomeSums::add(const LogTerm& term) {
+  constexpr std::size_t kHalfTableValuesMax = 1 << 20;
+  constexpr double kSlowWork = 30;
+  const std::size_t atOnce =
+      std::clamp<std::size_t>(kHalfTableValuesMax / std::ranges::max(sizes_), 128, 2048);
   const Mixture& mixture = *term.mixture;
+  work_ +=
+      enumerationWork(static_cast<double>(totals_.size()), static_cast<double>(mixture.nodes()));
   const auto addStretch = [&](std::size_t first, double coefficient, std::span<double> sums) {
-    const auto weights = std::span(mixture.logWeights)
-                             .subspan(first, std::min(kNodesAtOnce, mixture.nodes() - first));
-    addLogProbabilities(
-        HalfTable(mixture, halves[0], cases, first, {weights.begin(), weights.end()}),
-        HalfTable(mixture, halves[1], cases, first, std::vector<double>(weights.size())),
+    const auto weights =
+        std::span(mixture.logWeights).subspan(first, std::min(atOnce, mixture.nodes() - first));
+    const double slow = addLogProbabilities(
+        HalfTable(mixture, halves_[0], cases_, first, {weights.begin(), weights.end()}),
+        HalfTable(mixture, halves_[1], cases_, first, std::vector<double>(weights.size())),
         coefficient, sums);
+    work_ += kSlowWork * slow * static_cast<double>(weights.size());
   };
-  if (mixture.nodes() <= kNodesAtOnce) return addStretch(0, term.coefficient, totals);
-  std::vector<double> logs(totals.size());
+  if (mixture.nodes() <= atOnce) return addStretch(0, term.coefficient, totals_);
+  std::vector<double> logs(totals_.size());
   addStretch(0, 1, logs);
-  for (std::size_t first = kNodesAtOnce; first < mixture.nodes(); first += kNodesAtOnce) {
-    std::vector<double> more(totals.size());
+  for (std::size_t first = atOnce; first < mixture.nodes(); first += atOnce) {
+    std::vector<double> more(totals_.size());
     addStretch(first, 1, more);
     for (std::size_t at = 0; at < logs.size(); ++at) {
       const auto [low, high] = std::minmax({logs[at], more[at]});
       logs[at] = high + std::log1p(std::exp(low - high));
     }
   }
-  addScaled(totals, term.coefficient, logs);
+  addScaled(totals_, term.coefficient, logs);
 }
 
-}  // namespace
+double OutcomeSums::maximum() const { return lavex::maximum(totals_); }
+
+double enumerationWork(double outcomes, double nodes) {
+  return outcomes * (nodes + 60) + 150 * std::sqrt(outcomes) * nodes;
+}
 
 double countOutcomes(std::span<const LogTerm> terms) {
   double count = 1;
@@ -130,22 +162,9 @@ double countOutcomes(std::span<const LogTerm> terms) {
 }
 
 double enumerateMaximum(std::span<const LogTerm> terms) {
-  const std::vector<int> cases = casesPerIndicator(terms);
-  std::vector<std::size_t> order;
-  for (std::size_t i = 0; i < cases.size(); ++i) {
-    if (cases[i] > 1) order.push_back(i);
-  }
-  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return cases[i]; });
-  std::array<std::vector<std::size_t>, 2> halves;
-  std::array<std::size_t, 2> sizes{1, 1};
-  for (const std::size_t i : order) {
-    const std::size_t smaller = sizes[0] < sizes[1] ? 0 : 1;
-    halves[smaller].push_back(i);
-    sizes[smaller] *= cases[i];
-  }
-  std::vector<double> totals(sizes[0] * sizes[1]);
-  for (const LogTerm& term : terms) addTerm(term, halves, cases, totals);
-  return maximum(totals);
+  OutcomeSums sums(casesPerIndicator(terms));
+  for (const LogTerm& term : terms) sums.add(term);
+  return sums.maximum();
 }
 
 }  // namespace lavex

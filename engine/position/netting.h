@@ -1,7 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <span>
 
+#include "engine/position/exact_loss.h"
+#include "engine/position/part_bounds.h"
 #include "engine/position/position.h"
 
 // docs/netting.md has the method and its proofs, and docs/selling.md the work limits.
@@ -11,16 +15,33 @@ namespace lavex {
 enum class Occasion : std::uint8_t {
   // For every holder at once. Bets stay at their stakes while no question has become final since.
   resolution,
-  sale,
-  // Its holder asked for nothing else, so what was sold out earlier is netted once more.
-  request
+  sale
 };
 
 // Like worstLossOf(), but looser where a tight one would take longer than it is worth.
 Money roughLossOf(const Leg& leg, const Roster& known);
 
-// A proven bound on the loss of all the legs of a position that onModels() gave, charges included.
-// Negative where a profit is certain.
-Money provenLoss(const Position& position, const State& now, Occasion occasion);
+// Bounds the loss of positions that onModels() gave, given the determined indicators of `now`.
+class Netting {
+ public:
+  Netting(StatePtr now, Occasion occasion);
+  Netting(const Netting&) = delete;
+  Netting& operator=(const Netting&) = delete;
+
+  // A proven bound on the loss of all the legs, charges included. Negative where a profit is
+  // certain.
+  Money lossOf(const Position& position);
+
+ private:
+  Money ofStretch(std::span<const Trade> trades, PartBounds& parts);
+  std::optional<Money> exactly(std::span<const Trade> trades, double workPerSearch);
+  double searchesFor(std::span<const Trade> trades) const;
+
+  StatePtr now_;
+  const Roster& known_;
+  Occasion occasion_;
+  TableSize size_;
+  ExactLoss exact_;
+};
 
 }  // namespace lavex

@@ -38,8 +38,8 @@ Money valueOf(const Shares& shares, const State& now, const MarketMaker& maker) 
 }
 
 Money freeCash(const Position& position, const State& now) {
-  return std::max(position.paidIn - provenLoss(onModels(position), now, Occasion::resolution),
-                  Money());
+  Netting netting(now.shared_from_this(), Occasion::resolution);
+  return std::max(position.paidIn - netting.lossOf(onModels(position)), Money());
 }
 
 double legPayoff(double liquidity, double logScoreBefore, double logScoreAfter) {

@@ -87,7 +87,7 @@ bool movedClosedQuestion(std::span<const UnsoldBet> bets, const Roster& now) {
 
 // Undoes a fraction of the unsold moves of a position that onModels() gave, then nets.
 Sale legSale(const Position& position, const StatePtr& now, const MarketMaker& maker,
-             double fraction) {
+             double fraction, Netting& netting) {
   const std::span<const Trade> trades = position.trades;
   const std::vector<UnsoldBet> bets = unsoldBets(trades);
   const double liquidity = maker.liquidity;
@@ -115,7 +115,7 @@ Sale legSale(const Position& position, const StatePtr& now, const MarketMaker& m
           {leg, sale.step, sale.worstLoss, sale.sold, position.paidIn, sale.charge});
     }
   }
-  const Money loss = provenLoss(sold, *now, sale.sold > 0 ? Occasion::sale : Occasion::request);
+  const Money loss = netting.lossOf(sold);
   // What the position proved before still holds, so a sale never needs more than its own bound.
   sale.cash = std::max(position.paidIn - loss, -sale.worstLoss);
   return sale;
@@ -123,15 +123,16 @@ Sale legSale(const Position& position, const StatePtr& now, const MarketMaker& m
 
 // The loss is about convex in the fraction, so a part may need no cash where the whole does.
 Sale legSaleAbove(const Position& position, const StatePtr& now, const MarketMaker& maker,
-                  double fraction, Money cashMin) {
+                  double fraction, std::optional<Money> cashMin) {
   constexpr int kHalvings = 3;
-  Sale sale = legSale(position, now, maker, fraction);
-  if (sale.cash >= cashMin) return sale;
+  Netting netting(now, Occasion::sale);
+  Sale sale = legSale(position, now, maker, fraction, netting);
+  if (!cashMin || sale.cash >= *cashMin) return sale;
   const double asked = sale.sold;
   Sale best{.after = now};
   for (int halvings = 1; halvings <= kHalvings; ++halvings) {
-    sale = legSale(position, now, maker, best.sold + std::ldexp(asked, -halvings));
-    if (sale.cash >= cashMin && sale.sold > best.sold) best = std::move(sale);
+    sale = legSale(position, now, maker, best.sold + std::ldexp(asked, -halvings), netting);
+    if (sale.cash >= *cashMin && sale.sold > best.sold) best = std::move(sale);
   }
   best.shortfall = Shortfall::cash;
   return best;
@@ -173,10 +174,9 @@ Sale quoteSale(const Position& position, const StatePtr& now, const MarketMaker&
   if (!terms.indicator && (!position.trades.empty() || position.paidIn != position.earlierLoss)) {
     const Position legs = onModels(position);
     const MarketMaker next = maker.charged(-shares.shareCash);
-    const Money cashMin =
-        terms.minCash.value_or(Money()) < Money() ? *terms.minCash - shares.shareCash : Money();
-    sale = terms.minCash ? legSaleAbove(legs, shares.after, next, terms.fraction, cashMin)
-                         : legSale(legs, shares.after, next, terms.fraction);
+    std::optional<Money> cashMin = terms.minCash;
+    if (cashMin) cashMin = *cashMin < Money() ? *cashMin - shares.shareCash : Money();
+    sale = legSaleAbove(legs, shares.after, next, terms.fraction, cashMin);
   }
   sale.step = stepTrading(shares.shares, maker.liquidity,
                           sale.sold > 0 ? std::optional(std::move(sale.step)) : std::nullopt);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "engine/core/refusal.h"
 #include "engine/model/families.h"
+#include "engine/numeric/normal.h"
 
 namespace lavex::workload {
 
@@ -39,6 +41,41 @@ void tradeInTurns(Random& random, Holder& holder, int count, std::span<const Bet
     holder.bet(anyOf(own));
     for (int other = 0; other < othersEach; ++other) holder.now = anyOf(others).after;
   }
+}
+
+StatePtr drifted(Random& random, StatePtr state, int rounds, bool byDrags) {
+  const View opening = state->view(Detail::prices);
+  const auto make = [&state](const Move& move) {
+    try {
+      state = buysShares(move) ? quoteBet(state, 100, move).after : state->plan(move, 1).after;
+    } catch (const Refusal&) {
+      return;
+    }
+  };
+  std::vector<Estimate> wanted;
+  for (const IndicatorView& indicator : opening.indicators) {
+    const bool agrees = byDrags && !indicator.loadings.empty();
+    const double side = agrees ? std::copysign(1, indicator.loadings[0]) : random.sign();
+    if (const Range* range = std::get_if<Range>(&indicator.estimate)) {
+      const double by = side * (range->high - range->low) / 4;
+      wanted.emplace_back(Range{range->median + by, range->low + by, range->high + by});
+    } else {
+      const double from = logOdds(std::get<double>(indicator.estimate));
+      wanted.emplace_back(logistic(std::clamp(from + side * random.uniform(1, 3), -13.0, 13.0)));
+    }
+  }
+  std::vector<double> weights;
+  for (const ScenarioView& scenario : opening.scenarios) weights.push_back(scenario.weight);
+  for (int round = 0; round < rounds; ++round) {
+    for (std::size_t i = 0; i < state->size(); ++i) {
+      make(NewsMove{i, wanted[i]});
+      if (!byDrags) make(PriceMove{i, opening.indicators[i].estimate});
+    }
+    if (!byDrags) continue;
+    make(weights.empty() ? Move(LatentMove{opening.latents[0].mean, opening.latents[0].sd})
+                         : WeightsMove{weights});
+  }
+  return state;
 }
 
 Holder busyHolder(Random& random, std::size_t indicators, std::size_t resolved, int bets) {

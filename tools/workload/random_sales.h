@@ -27,6 +27,10 @@ struct Holder {
 void tradeInTurns(Random& random, Holder& holder, int count, std::span<const BetKind> own,
                   int othersEach, std::span<const BetKind> others);
 
+// The market after many rounds in which buyers push each open question one way, and other people
+// take it back by `price` or, with `byDrags`, by dragging. Its parameters end far from its display.
+StatePtr drifted(Random& random, StatePtr state, int rounds, bool byDrags);
+
 // Small drags and price bets by turns with another account, which keep the market near its opening.
 Holder busyHolder(Random& random, std::size_t indicators, std::size_t resolved, int bets);
 

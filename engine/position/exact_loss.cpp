@@ -1,0 +1,55 @@
+#include "engine/position/exact_loss.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "engine/core/refusal.h"
+#include "engine/position/leg_loss.h"
+
+namespace lavex {
+
+std::optional<double> ExactLoss::of(std::span<const Leg> legs, double workMax) {
+  // Each takes 32 bytes.
+  constexpr double kOutcomesMax = 5e6;
+  // Real tables can be larger than TableSize expects.
+  constexpr double kOverrunMax = 2;
+  const auto count = static_cast<double>(legs.size());
+  const double outcomes = outcomesLeft(known_);
+  if (outcomes > kOutcomesMax || 2 * count * enumerationWork(outcomes, size_.nodes) > workMax) {
+    return std::nullopt;
+  }
+  const auto add = [this](OutcomeSums& sums, const Leg& leg) {
+    for (const auto& [state, sign] : {std::pair(leg.before, 1), std::pair(leg.after, -1)}) {
+      const Mixture table = state->joint(known_);
+      sums.add({&table, sign * leg.liquidity});
+    }
+  };
+  const std::span<const Leg> earlier = legs.first(legs.size() - 1);
+  try {
+    if (!sums_ || !std::ranges::equal(earlier, summed_, [](const Leg& one, const Leg& other) {
+          return one.before == other.before && one.after == other.after;
+        })) {
+      std::vector<int> cases;
+      for (const Indicator& indicator : known_) {
+        cases.push_back(indicator.isDetermined() ? 1 : indicator.answers.categories());
+      }
+      sums_.emplace(std::move(cases));
+      summed_.clear();
+      for (const Leg& leg : earlier) {
+        add(*sums_, leg);
+        summed_.push_back(leg);
+        const double perLeg = sums_->work() / static_cast<double>(summed_.size());
+        if (count * perLeg > kOverrunMax * workMax) return std::nullopt;
+      }
+    }
+    OutcomeSums all = *sums_;
+    add(all, legs.back());
+    return withMargin(all.maximum(), legs, known_);
+  } catch (const Refusal& refusal) {
+    if (refusal.code() != "tooSharp") throw;
+    sums_.reset();
+    return std::nullopt;
+  }
+}
+
+}  // namespace lavex
