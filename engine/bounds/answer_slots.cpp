@@ -110,17 +110,6 @@ void PickBounds::bound(Term plus, Term minus, std::span<double> bounds) {
   }
 }
 
-void PickBounds::measureFallsFrom(std::size_t node, std::size_t nodes) {
-  falls_.resize(answers_.size() * nodes);
-  double* falls = falls_.data();
-  for (AnswerRows& rows : answers_) {
-    falls[node] = rows[kSecondGain][node];
-    for (std::size_t k = node; k > 0; --k) falls[k - 1] = falls[k] + rows[kBaseSteps][k - 1];
-    for (std::size_t k = node; k + 1 < nodes; ++k) falls[k + 1] = falls[k] - rows[kBaseSteps][k];
-    rows[kFall] = std::exchange(falls, falls + nodes);
-  }
-}
-
 bool PickBounds::narrow(Slopes& slopes, AnswerRow steps) {
   constexpr double kRounding = 1e-7;
   if (!isPossible_) return false;

@@ -22,10 +22,8 @@ enum AnswerRow : std::uint8_t {
   // The first leg's weighted log ratio, and minus the second's.
   kFirstLoss,
   kSecondGain,
-  // The outer log integrand at one node less the base's at each: see PickBounds::measureFallsFrom.
-  kFall,
 };
-using AnswerRows = std::array<const double*, kFall + 1>;
+using AnswerRows = std::array<const double*, kSecondGain + 1>;
 
 // The outcomes for which sign * (the outer step at `node` - level) >= 0. Sign 0 allows all.
 struct SlopeCut {
@@ -63,17 +61,6 @@ class AnswerSlots {
   std::vector<Slot> slots_;
 };
 
-// One copy of `cell` for each answer of one of its slots, with that slot down to that answer.
-template <typename Cell>
-std::vector<Cell> pinEachAnswer(const Cell& cell, std::size_t slot) {
-  const std::span<const AnswerRows> answers = cell.slots[slot].answers;
-  std::vector<Cell> children(answers.size(), cell);
-  for (std::size_t c = 0; c < answers.size(); ++c) {
-    children[c].slots[slot].answers = answers.subspan(c, 1);
-  }
-  return children;
-}
-
 // Bounds a sum over some of the slots, for the picks that meet some cuts.
 class PickBounds {
  public:
@@ -88,8 +75,6 @@ class PickBounds {
 
   // The sum of plus - minus is at most bounds[k] at each k.
   void bound(Term plus, Term minus, std::span<double> bounds);
-  // Fills the rows kFall, which have this many nodes.
-  void measureFallsFrom(std::size_t node, std::size_t nodes);
   // Narrows `slopes` to what these picks allow for a row of steps. False if that leaves none.
   bool narrow(Slopes& slopes, AnswerRow steps);
   // In values read so far.
@@ -102,7 +87,6 @@ class PickBounds {
   };
 
   std::vector<AnswerRows> answers_;
-  std::vector<double> falls_;
   std::vector<std::uint32_t> ends_;
   std::vector<Constraint> constraints_;
   std::vector<KnapsackChoice> choices_;

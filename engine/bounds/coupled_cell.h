@@ -2,6 +2,7 @@
 
 #include <array>
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "engine/bounds/answer_slots.h"
@@ -9,7 +10,7 @@
 namespace lavex {
 
 // A set of the outcomes of two coupled legs, with what is proven of all of them. A copy with more
-// pins or cuts starts from all that.
+// cuts starts from all that.
 class CoupledCell {
  public:
   explicit CoupledCell(const AnswerSlots& answers);
@@ -21,20 +22,15 @@ class CoupledCell {
   // Cells that cover it, each still to be tightened. None if that is of no use.
   std::vector<CoupledCell> split(double slack) const;
 
-  // Those of pinned indicators are down to one answer.
-  std::vector<AnswerSlots::Slot> slots;
   // The latest cuts from below and above on where it peaks, and on how wide it is.
   std::array<SlopeCut, 3> cuts;
 
  private:
   void matchQuantiles(PickBounds& picks);
-  std::vector<double> matchedLosses(PickBounds& picks, AnswerRow less) const;
-  double boundMatched(PickBounds& picks, PickBounds& changes) const;
-  double boundApart(PickBounds& changes) const;
+  std::vector<double> matchedLosses(PickBounds& picks) const;
 
+  std::span<const AnswerSlots::Slot> slots_;
   int last_;
-  // How many splits led to it.
-  int depth_ = 0;
   Slopes base_;
   Slopes outer_;
   Slopes other_;

@@ -87,7 +87,13 @@ bool ProductCell::tighten(double& work) {
 // Halves the step whose range matters most, to a middling integrand and to the flattest one.
 std::vector<ProductCell> ProductCell::split(double slack) const {
   const auto slot = std::ranges::find_if(slots, awaitsPin);
-  if (slot != slots.end()) return pinEachAnswer(*this, slot - slots.begin());
+  if (slot != slots.end()) {
+    std::vector<ProductCell> children(slot->answers.size(), *this);
+    for (std::size_t c = 0; c < children.size(); ++c) {
+      children[c].slots[slot - slots.begin()].answers = slot->answers.subspan(c, 1);
+    }
+    return children;
+  }
   const std::size_t steps = slopes_.lo.size();
   // Steps count linearly up to about the prior's at 1 sd, and by their logarithm beyond.
   const double unit = 25 / static_cast<double>(steps);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 
 #include "engine/continuous/row_limits.h"
 #include "engine/numeric/vector.h"
@@ -91,51 +90,26 @@ Cones bounded(const Comparison& comparison, const Grid& grid, Cell cell) {
 
 bool Cones::isWorstAtExtreme() const { return bound <= extreme + 1e-11 * (1 + std::abs(extreme)); }
 
-ConeMaker::ConeMaker(const Comparison& comparison, const Envelope& envelope, const Grid& grid)
-    : comparison_(comparison), grid_(grid), common_(envelopeCell(comparison, envelope, grid)) {
+Cones pinnedCones(const Comparison& comparison, const Envelope& envelope, const Grid& grid) {
+  std::size_t outcomes = 1;
+  for (const std::size_t i : comparison.changed) {
+    outcomes *= comparison.denominator.unknown[i].categories;
+  }
+  std::vector<Cell> cells(outcomes, envelopeCell(comparison, envelope, grid));
+  std::size_t stride = 1;
   for (const std::size_t i : comparison.changed) {
     const Response& after = comparison.denominator.unknown[i];
     const auto above = envelope.tables->rows(comparison.numerator.unknown[i], after.categories);
     const auto below = envelope.tables->rows(after, after.categories);
-    changed_.push_back(
-        {i, above, below, rowsOn(above, envelope, grid), rowsOn(below, envelope, grid)});
-  }
-}
-
-void ConeMaker::Changed::pin(Cell& cell, std::size_t category) const {
-  cell.allowed[indicator] = {static_cast<Category>(category), 1};
-  addRows(cell.cone, above.only(category), below.only(category));
-}
-
-Cones ConeMaker::pinned() const {
-  std::size_t outcomes = 1;
-  for (const Changed& changed : changed_) outcomes *= changed.below.count;
-  std::vector<Cell> cells(outcomes, common_);
-  for (std::size_t outcome = 0; outcome < outcomes; ++outcome) {
-    std::size_t digits = outcome;
-    for (const Changed& changed : changed_) {
-      changed.pin(cells[outcome], digits % changed.below.count);
-      digits /= changed.below.count;
+    for (std::size_t outcome = 0; outcome < outcomes; ++outcome) {
+      const std::size_t category = outcome / stride % after.categories;
+      cells[outcome].allowed[i] = {static_cast<Category>(category), 1};
+      addRows(cells[outcome].cone, rowsOn(above, envelope, grid).only(category),
+              rowsOn(below, envelope, grid).only(category));
     }
+    stride *= after.categories;
   }
-  return bounded(comparison_, grid_, std::move(cells));
-}
-
-Cones ConeMaker::lumped() const {
-  Cell cell = common_;
-  for (const Changed& changed : changed_) addRows(cell.cone, changed.above, changed.below);
-  return bounded(comparison_, grid_, std::move(cell));
-}
-
-Cones ConeMaker::pinnedAt(std::size_t node) const {
-  Cell cell = common_;
-  for (const Changed& changed : changed_) {
-    const auto ratio = [&](std::size_t c) {
-      return changed.above[c][node] - changed.below[c][node];
-    };
-    changed.pin(cell, std::ranges::max(std::views::iota(0UL, changed.below.count), {}, ratio));
-  }
-  return bounded(comparison_, grid_, std::move(cell));
+  return bounded(comparison, grid, std::move(cells));
 }
 
 Cones coneOfTables(const Comparison& comparison, const Grid& grid,

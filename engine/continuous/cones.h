@@ -23,36 +23,9 @@ struct Cones {
   bool isWorstAtExtreme() const;
 };
 
-// The cones of a comparison in which few indicators changed, on a stretch of an envelope of the
-// others.
-class ConeMaker {
- public:
-  ConeMaker(const Comparison& comparison, const Envelope& envelope, const Grid& grid);
-
-  // One for each outcome of the changed indicators, in which the log ratio is exact.
-  Cones pinned() const;
-  // One for all outcomes.
-  Cones lumped() const;
-  // One for the outcome of the changed indicators that has the greatest ratio at this node.
-  Cones pinnedAt(std::size_t node) const;
-
- private:
-  struct Changed {
-    std::size_t indicator = 0;
-    RowCache::Table aboveTable;
-    RowCache::Table belowTable;
-    Rows above;
-    Rows below;
-
-    void pin(Cell& cell, std::size_t category) const;
-  };
-
-  const Comparison& comparison_;
-  Grid grid_;
-  // Without the changed indicators.
-  Cell common_;
-  std::vector<Changed> changed_;
-};
+// For a comparison in which few indicators changed, on a stretch of an envelope of the others: one
+// cone for each outcome of those few, in which the log ratio is exact.
+Cones pinnedCones(const Comparison& comparison, const Envelope& envelope, const Grid& grid);
 
 // One cone for all outcomes, from the comparison's tables or, where they are too large, without.
 Cones coneOfTables(const Comparison& comparison, const Grid& grid,

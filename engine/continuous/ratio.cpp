@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 #include <limits>
-#include <optional>
 
 #include "engine/bounds/enumeration.h"
 #include "engine/bounds/rivals.h"
@@ -26,7 +25,7 @@ class RatioBound {
     // Where the likelihood is log-concave, the cones themselves show whether a grid is wide enough.
     if (fewChanged_ && !comparison_.anyBinned && comparison_.numerator.known.isLogConcave()) {
       if (const auto envelope = cache.reuse(comparison_.common, comparison_.step)) {
-        Cones cones = ConeMaker(comparison_, *envelope, envelope->grid).pinned();
+        Cones cones = pinnedCones(comparison_, *envelope, envelope->grid);
         if (cones.contained) return fromPinned(std::move(cones));
       }
     }
@@ -39,9 +38,7 @@ class RatioBound {
     }
     if (!pins) return coneWithoutTables(comparison_, grid, cache).bound;
     const auto envelope = cache.covering(comparison_.common, grid);
-    const ConeMaker maker(comparison_, *envelope, grid);
-    if (const auto bound = fromLumped(maker)) return *bound;
-    return fromPinned(maker.pinned());
+    return fromPinned(pinnedCones(comparison_, *envelope, grid));
   }
 
  private:
@@ -59,18 +56,6 @@ class RatioBound {
       rows += comparison_.denominator.unknown[i].categories;
     }
     return rows;
-  }
-
-  // One cone for all of a question's many bins, if it is close to the cone of one of them.
-  std::optional<double> fromLumped(const ConeMaker& maker) const {
-    constexpr std::size_t kRowsMin = 32;
-    constexpr double kSlackAccepted = 0.02;
-    if (changedRows() < kRowsMin || mustBeExact()) return std::nullopt;
-    const Cones all = maker.lumped();
-    Cones one = maker.pinnedAt(all.cells[0].offset + all.cells[0].peak);
-    const auto isClose = [&] { return all.bound - one.bound <= kSlackAccepted * all.bound; };
-    if (isClose() && tightenCheaply(comparison_, one) && isClose()) return all.bound;
-    return std::nullopt;
   }
 
   double fromPinned(Cones cones) const {

@@ -56,12 +56,6 @@ bool hasLooseBounds(const State& now) {
 
 }  // namespace
 
-Money roughLossOf(const Leg& leg, const Roster& known) {
-  const double loss =
-      needsSearch(leg, known) ? summedLossOf({&leg, 1}, known, kSummingShareMin / 20) : kNoBound;
-  return loss <= kCreditsPerSearch ? Money::roundedUp(loss) : worstLossOf(leg, known);
-}
-
 Netting::Netting(StatePtr now, Occasion occasion)
     : now_(std::move(now)),
       known_(now_->roster()),

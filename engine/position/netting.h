@@ -18,9 +18,6 @@ enum class Occasion : std::uint8_t {
   sale
 };
 
-// Like worstLossOf(), but looser where a tight one would take longer than it is worth.
-Money roughLossOf(const Leg& leg, const Roster& known);
-
 // Bounds the loss of positions that onModels() gave, given the determined indicators of `now`.
 class Netting {
  public:

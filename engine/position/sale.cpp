@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "engine/core/refusal.h"
+#include "engine/position/leg_loss.h"
 #include "engine/position/netting.h"
 #include "engine/position/position.h"
 #include "engine/position/unwinding.h"
@@ -110,7 +111,7 @@ Sale legSale(const Position& position, const StatePtr& now, const MarketMaker& m
       sale.after = now->apply(sale.step);
       const Leg leg{model, sale.after->model(), liquidity};
       sale.charge = chargeFor(maker, *now, *sale.after).amount;
-      sale.worstLoss = std::max(roughLossOf(leg, now->roster()) + sale.charge, Money());
+      sale.worstLoss = std::max(worstLossOf(leg, now->roster()) + sale.charge, Money());
       sold.trades.push_back(
           {leg, sale.step, sale.worstLoss, sale.sold, position.paidIn, sale.charge});
     }

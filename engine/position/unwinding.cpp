@@ -1,6 +1,8 @@
 #include "engine/position/unwinding.h"
 
 #include <algorithm>
+#include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "engine/model/tilt_codec.h"
@@ -66,18 +68,25 @@ std::vector<UnsoldBet> unsoldBets(std::span<const Trade> trades) {
   return bets;
 }
 
+// Opposites add up in natural parameters, so their order only matters on the way. Many of them, one
+// after another, can pass a limit that their sum is far from. So they are made in several passes.
 Unwinding unwind(std::span<const UnsoldBet> bets, StatePtr from, double liquidity,
                  double fraction) {
+  constexpr int kPassesMax = 8;
+  const double spread = fraction * std::sqrt(static_cast<double>(bets.size()));
+  const int passes = std::clamp(static_cast<int>(spread / 1.5), 1, kPassesMax);
   Unwinding result{std::move(from)};
-  for (auto bet = bets.rbegin(); bet != bets.rend(); ++bet) {
-    const Leg& leg = bet->trade->leg;
-    if (isTilting(bet->trade->step)) continue;
-    StatePtr next = result.state->opposed(*leg.before, bet->trade->step,
-                                          fraction * bet->share * leg.liquidity / liquidity);
-    if (!next) return {};
-    result.moved |= next != result.state;
-    result.stoppedShort |= next->stoppedShort(*result.state);
-    result.state = std::move(next);
+  for (int pass = 0; pass < passes; ++pass) {
+    for (const auto& [trade, share] : bets | std::views::reverse) {
+      if (isTilting(trade->step)) continue;
+      const Leg& leg = trade->leg;
+      StatePtr next = result.state->opposed(*leg.before, trade->step,
+                                            fraction / passes * share * leg.liquidity / liquidity);
+      if (!next) return {};
+      result.moved |= next != result.state;
+      result.stoppedShort |= next->stoppedShort(*result.state);
+      result.state = std::move(next);
+    }
   }
   return result;
 }

@@ -77,22 +77,13 @@ double worstCase(const Ratio& ratio) {
   return std::min(first.proven, bracketWorstCase({ratio}, kSecondTry).proven);
 }
 
-// The sum of two ratios is also that of the two with their bottoms exchanged. For a bet and its
-// opposite, these are the changes that others made in between.
-double pairBound(const Ratio& first, const Ratio& second) {
-  const double straight = bracketWorstCase({first, second}, kPairEffort).proven;
-  if (first.scale != second.scale) return straight;
-  const Ratio outer{first.top, second.bottom, first.scale};
-  const Ratio inner{second.top, first.bottom, first.scale};
-  return std::min(straight, bracketWorstCase({outer, inner}, kPairEffort).proven);
-}
-
 }  // namespace
 
 double ScenarioState::lossBound(std::span<const Leg> legs, const Roster& known) const {
   if (legs.size() == 1) return worstCase(lossRatio(legs[0], known));
   if (legs.size() > 2) return std::numeric_limits<double>::infinity();
-  return pairBound(lossRatio(legs[0], known), lossRatio(legs[1], known));
+  return bracketWorstCase({lossRatio(legs[0], known), lossRatio(legs[1], known)}, kPairEffort)
+      .proven;
 }
 
 double ScenarioState::surpriseBound(std::size_t firstScored, bool closedOnly) const {

@@ -92,7 +92,7 @@ TEST_CASE("a widening drag's stake is never below the enumerated worst case, and
                                                            .link = static_cast<Link>(seed % 2)});
     const std::array legs{Leg{state, workload::randomBet(random, state, BetKind::widen, 1).after}};
     ratios.push_back(state->lossBound(legs, state->roster()) /
-                     workload::worstLossFound(random, legs, state->roster(), false));
+                     workload::worstLossFound(random, legs, state->roster()));
     CHECK(ratios.back() >= 1 - 1e-9);
     CHECK(ratios.back() <= 1.15);
   }
@@ -115,9 +115,8 @@ TEST_CASE("a stake on a question of many bins is never below the enumerated wors
     const StatePtr state = openState(terms);
     const Estimate now = state->view(Detail::prices).indicators[0].estimate;
     const Estimate next = workload::nudged(random, now, 2);
-    const Move move = random.chance(0.5) ? Move(NewsMove{0, next}) : Move(PriceMove{0, next});
-    const std::array legs{Leg{state, state->apply(state->plan(move, 1))}};
-    const double worst = workload::worstLossFound(random, legs, state->roster(), false);
+    const std::array legs{Leg{state, state->plan(PriceMove{0, next}, 1).after}};
+    const double worst = workload::worstLossFound(random, legs, state->roster());
     const double bound = state->lossBound(legs, state->roster());
     CHECK(bound >= worst - 1e-10);
     CHECK(bound <= 1.5 * worst);
@@ -167,7 +166,7 @@ TEST_CASE("rivals, and a cone without tables, are never below the enumerated wor
     terms.indicators[0].forecast.loadings = {0.98};
     terms.indicators[3].forecast.loadings = {0.05};
     const StatePtr state = workload::resolveLast(random, openState(terms), seed % 2);
-    const BetKind kind = std::array{BetKind::state, BetKind::drag, BetKind::news}[seed % 3];
+    const BetKind kind = std::array{BetKind::state, BetKind::drag, BetKind::price}[seed % 3];
     const auto sideOf = [](const StatePtr& end) {
       return Side::of(ContinuousState::from(*end).parameters(), {}, end->roster());
     };
@@ -176,8 +175,7 @@ TEST_CASE("rivals, and a cone without tables, are never below the enumerated wor
     const Comparison comparison(before, after);
     const Grid grid = comparison.grid();
     const auto [above, below] = comparison.tabulate(grid);
-    const double worst =
-        enumerateMaximum(std::array{LogTerm{&above, 1}, LogTerm{&below, -1}}, false);
+    const double worst = enumerateMaximum(std::array{LogTerm{&above, 1}, LogTerm{&below, -1}});
     const Bracket rivals = boundByRivals(above, below);
     CHECK(rivals.bound >= worst - 1e-10);
     CHECK(rivals.reached <= worst + 1e-10);
@@ -194,7 +192,7 @@ TEST_CASE("a drag with a third of the numbers pending costs little more than its
         workload::randomMarket(random, {.unresolved = 24, .binnedShare = 1, .bins = 20});
     for (std::size_t i = 3; i < 11; ++i) state = state->withStatus(i, Status::closed);
     const std::array legs{Leg{state, workload::randomBet(random, state, BetKind::drag, 1).after}};
-    const double worst = workload::worstLossFound(random, legs, state->roster(), false);
+    const double worst = workload::worstLossFound(random, legs, state->roster());
     const double bound = state->lossBound(legs, state->roster());
     CHECK(bound >= worst);
     CHECK(bound <= 1.3 * worst);

@@ -3,7 +3,6 @@
 
 #include "engine/numeric/normal.h"
 #include "engine/position/leg_loss.h"
-#include "engine/position/netting.h"
 #include "tests/position/holders.h"
 #include "tools/workload/worst_case.h"
 
@@ -36,19 +35,20 @@ Step harshStep(Random& random, const State& state) {
   const LatentView latent = state.view(Detail::prices).latents[0];
   const Move move = firstTaken(state, [&]() -> Move {
     const std::size_t kind = random.below(15);
-    if (kind < 9) return randomMove(random, state, static_cast<BetKind>(kind));
+    if (kind < 9 && static_cast<BetKind>(kind) != BetKind::news)
+      return randomMove(random, state, static_cast<BetKind>(kind));
     if (kind < 12)
       return StateMove{{{anyOpen(random, state), {.loadings = {harshLoading(random)}}}}};
     return LatentMove{latent.mean + latent.sd * random.uniform(-10, 10),
                       latent.sd * std::exp(random.uniform(-2.5, 2.5))};
   });
-  return state.plan(move, random.chance(0.3) ? std::pow(10, -random.uniform(0, 7)) : 1);
+  return state.plan(move, random.chance(0.3) ? std::pow(10, -random.uniform(0, 7)) : 1).step;
 }
 
 void checkBoundsOn(const std::vector<Leg>& pair, Random& random) {
   const State& now = *pair[1].after;
   const Roster& known = now.roster();
-  const double worst = worstLossFound(random, pair, known, true);
+  const double worst = worstLossFound(random, pair, known);
   for (const double share : {0.0, 0.15}) {
     CAPTURE(share);
     CHECK(withMargin(now.pairLossBound(pair, known, {share, -1e9}), pair, known) >= worst);
@@ -81,27 +81,59 @@ TEST_CASE("the bounds on two legs hold where one of them all but flattens the on
     std::vector states{openState({ContinuousTerms{}, {{{}, {0.95, {0}}}}})};
     for (const double loading : {-0.4, -0.4, -5e-8}) {
       const Move move = StateMove{{{0, {logistic(random.uniform(-3, 3)), {loading}}}}};
-      states.push_back(states.back()->apply(states.back()->plan(move, 1)));
+      states.push_back(states.back()->plan(move, 1).after);
     }
     checkBoundsOn({{states[0], states[1], 100}, {states[2], states[3], 100}}, random);
   }
 }
 
-TEST_CASE("a quick bound on a sale is not taken where it is past what anyone can hold") {
-  for (int seed = 0; seed < casesOr(100); ++seed) {
+TEST_CASE("stakes and sales stay safe where the parameters have drifted far from the display") {
+  double leastLogChance = 0;
+  for (int seed = 0; seed < casesOr(18); ++seed) {
     CAPTURE(seed);
     Random random(seed);
-    const StatePtr before = evenHolder(8).now;
-    StateMove move;
-    for (std::size_t i = 0; i < before->size(); ++i) {
-      move.indicators.push_back(
-          {i, {random.uniform(0.01, 0.99), {random.chance(0.5) ? 0.99 : 0.8}}});
+    const auto family = static_cast<Family>(seed % 3);
+    // With 13 questions, a stake is a bound and no longer enumerated.
+    const MarketShape shape{
+        .unresolved = seed / 6 % 3 == 0 ? 5U : 13U,
+        .resolved = random.below(2),
+        .link = seed % 5 == 4 && family == Family::continuous ? Link::logit : Link::probit,
+        .binnedShare = seed / 6 % 3 == 0 ? 0.3 : 0,
+        .bins = 2};
+    const int rounds = family == Family::factors ? 15 : (seed / 6 % 3 == 1 ? 30 : 400);
+    Holder holder{drifted(random, marketOf(random, family, shape), rounds, seed / 3 % 2 == 0)};
+    const Roster& known = holder.now->roster();
+    for (const Category answer : {kNo, kYes}) {
+      for (std::size_t i = 0; i < known.size() && family == Family::continuous; ++i) {
+        Outcome alone(known.size(), kLeftOut);
+        alone[i] = answer;
+        leastLogChance = std::min(leastLogChance, holder.now->logProbability(alone));
+      }
     }
-    const Leg leg{before, before->apply(before->plan(move, 1)), kLiquidityMax};
-    const Roster& known = before->roster();
-    CHECK(roughLossOf(leg, known, kQuickEffort).credits() <=
-          std::max(Money::kCreditsMax, worstLossOf(leg, known).credits()));
+    const auto worstOf = [&](std::span<const Leg> legs) {
+      return known.size() < 7 && family != Family::factors ? bruteForceLoss(legs, known)
+                                                           : worstLossFound(random, legs, known);
+    };
+    for (int bet = 0; bet < 4; ++bet) {
+      const std::size_t i = anyOpen(random, *holder.now);
+      const Estimate shown = holder.now->view(Detail::prices).indicators[i].estimate;
+      const Move move =
+          bet % 2 == 0 ? randomDrag(random, *holder.now) : PriceMove{i, nudged(random, shown, 1)};
+      Quote quote;
+      if (refusalOf([&] { quote = quoteBet(holder.now, 100, move); }) != "not refused") continue;
+      CHECK((quote.stake - quote.charge).credits() >=
+            worstOf(std::array{Leg{holder.now, quote.after, 100}}));
+      bet == 0 ? holder.bet(quote) : void(holder.now = quote.after);
+    }
+    if (holder.sell(1).sold == 0) continue;
+    const std::vector<Leg> pair = holder.legs();
+    const double worst = worstOf(pair);
+    CHECK((holder.position.paidIn - holder.charges()).credits() >= worst);
+    CHECK(withMargin(holder.now->pairLossBound(pair, known, {0.15, -1e9}), pair, known) >= worst);
+    for (const double share : {0.0, 0.1}) CHECK(summedLossOf(pair, known, share) >= worst);
   }
+  // The hard limit of 40 sd is at -805.
+  CHECK(leastLogChance < -750);
 }
 
 }  // namespace lavex::testing

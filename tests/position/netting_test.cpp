@@ -2,6 +2,7 @@
 
 #include "engine/core/refusal.h"
 #include "engine/position/pairing.h"
+#include "engine/position/unwinding.h"
 #include "tests/position/holders.h"
 #include "tools/workload/random_scenarios.h"
 #include "tools/workload/worst_case.h"
@@ -31,8 +32,13 @@ void changeMarket(Random& random, Holder& holder) {
   // The first three stay open, so that every kind of bet stays possible.
   const std::size_t i = random.below(holder.now->size());
   if (i >= 3 && !holder.now->roster()[i].isFinal()) {
-    holder.now = holder.now->withStatus(i, static_cast<Status>(1 + random.below(3)),
-                                        randomOutcome(random, *holder.now, 0.2)[i]);
+    const auto status = static_cast<Status>(1 + random.below(3));
+    const Category answer =
+        randomOutcome(random, *holder.now, status == Status::final ? 0.4 : 0)[i];
+    // Without an answer it is settled at a price, or left out as release 0.1 did.
+    const bool isLeftOut = holder.now->tilts().stored(i) == nullptr && random.chance(0.5);
+    holder.now = isLeftOut ? holder.now->apply(StatusChange{i, status, answer})
+                           : holder.now->withStatus(i, status, answer);
   } else if (i == 0 && holder.now->family() == Family::continuous) {
     holder.now = holder.now->withIndicator({{}, {0.4, {0.6}}});
   } else if (i == 1) {
@@ -56,17 +62,16 @@ bool liveOneStep(Random& random, Holder& holder) {
 }
 
 // Selling one bet after other people's, as a share of the best possible cash found. Sorted.
-std::vector<double> sharesFreed(BetKind kind, std::size_t unresolved) {
+std::vector<double> sharesFreed(BetKind kind, std::size_t unresolved, int purchases) {
   std::vector<double> shares;
-  for (int seed = 0; seed < 15; ++seed) {
+  for (int seed = 0; seed < 9; ++seed) {
     Random random(seed);
     Holder holder = evenHolder(unresolved + seed % 2 * 5);
     holder.now = resolveLast(random, holder.now, seed % 2 * 5);
+    othersBuy(random, holder, purchases);
     tradeInTurns(random, holder, 1, {&kind, 1}, 3, {&kind, 1});
-    const double stake = holder.position.paidIn.credits();
-    const double cash = holder.sell(1).cash.credits();
-    shares.push_back(cash /
-                     (stake - worstLossFound(random, holder.legs(), holder.now->roster(), true)));
+    othersBuy(random, holder, purchases / 10);
+    shares.push_back(shareFreed(random, holder));
   }
   std::ranges::sort(shares);
   return shares;
@@ -98,12 +103,12 @@ TEST_CASE("a pair's bound is never below its enumerated worst case") {
     holder.sell(1);
     changeMarket(random, holder);
     const Roster& known = holder.now->roster();
-    std::vector<Part> parts = pairsOf(holder.position.trades, 100);
+    std::vector<Part> parts = pairsOf(onModels(holder.position).trades, 100);
     // The bound holds for legs that have nothing to do with each other, too.
     if (parts.size() > 1) parts.push_back({{parts[0].legs[0], parts[1].legs.back()}});
     for (const Part& part : parts) {
       if (!part.isPair()) continue;
-      const double worst = worstLossFound(random, part.legs, known, true);
+      const double worst = worstLossFound(random, part.legs, known);
       CHECK(holder.now->pairLossBound(part.legs, known, {seed % 3 * 0.1, -1e9}) >= worst - 1e-8);
     }
   }
@@ -115,13 +120,13 @@ TEST_CASE("the bound on a drag and its sale closes in on the enumerated worst ca
     CAPTURE(seed);
     Random random(seed);
     Holder holder{randomMarket(random, variedShape(random, 3 + random.below(7)))};
-    const std::array kinds{BetKind::drag, BetKind::drag, BetKind::news};
+    const std::array kinds{BetKind::drag, BetKind::drag, BetKind::price};
     tradeInTurns(random, holder, 1, kinds, 2, kinds);
     const double stake = holder.position.paidIn.credits();
     if (holder.sell(1).sold == 0) continue;
     const std::vector<Leg> pair = holder.legs();
     const Roster& known = holder.now->roster();
-    const double worst = worstLossFound(random, pair, known, true);
+    const double worst = worstLossFound(random, pair, known);
     slacks.push_back((holder.now->pairLossBound(pair, known, {0.75, -1e9}) - worst) / stake);
     CHECK(slacks.back() >= -1e-9);
   }
@@ -138,7 +143,7 @@ TEST_CASE("a pair that changes every curve is never bounded below its enumerated
     if (holder.sell(1).sold == 0) continue;
     const Roster& known = holder.now->roster();
     CHECK(holder.now->pairLossBound(holder.legs(), known, {seed % 2 * 0.1, -1e9}) >=
-          worstLossFound(random, holder.legs(), known, true) - 1e-8);
+          worstLossFound(random, holder.legs(), known) - 1e-8);
   }
 }
 
@@ -154,7 +159,7 @@ TEST_CASE("the bound on many legs at once is never below their enumerated worst 
     // One leg alone leaves the least slack for an error to hide in.
     if (seed % 2 == 0) legs = {legs[random.below(legs.size())]};
     const Roster& known = holder.now->roster();
-    const double worst = worstLossFound(random, legs, known, true);
+    const double worst = worstLossFound(random, legs, known);
     for (const double share : {0.0, 0.001, 0.01, 1.0}) {
       CHECK(holder.now->summedLossBound(legs, known, share) >= worst - 1e-8);
     }
@@ -167,12 +172,13 @@ TEST_CASE("the parts of a position add up to it in every outcome") {
     Random random(seed);
     Holder holder{randomMarket(random, variedShape(random, 5))};
     for (int step = 0; step < 30; ++step) liveOneStep(random, holder);
-    const Outcome outcome = randomOutcome(random, *holder.now, 0.2);
-    std::vector<Trade> pieces;
-    for (const Part& part : pairsOf(holder.position.trades, seed % 2 == 0 ? 100 : 2)) {
-      for (const Leg& leg : part.legs) pieces.push_back({leg});
+    const Settlement end(randomOutcome(random, *holder.now));
+    double difference = 0;
+    for (const Leg& leg : holder.legs()) difference += end.payoff(leg);
+    for (const Part& part : pairsOf(onModels(holder.position).trades, seed % 2 == 0 ? 100 : 2)) {
+      for (const Leg& leg : part.legs) difference -= end.payoff(leg);
     }
-    CHECK_NEAR(payoff(pieces, outcome), payoff(holder.position.trades, outcome), 1e-7);
+    CHECK_NEAR(difference, 0, 1e-7);
   }
 }
 
@@ -180,7 +186,7 @@ TEST_CASE("in a larger market, cash never exceeds the least payout that can be f
   for (int seed = 0; seed < casesOr(20); ++seed) {
     CAPTURE(seed);
     Random random(seed);
-    const std::size_t unresolved = seed % 2 == 0 ? 11 : 12 + random.below(25);
+    const std::size_t unresolved = 22 + random.below(15);
     Holder holder{seed % 5 == 0 ? randomScenarioMarket(random, 3, {.unresolved = unresolved})
                                 : randomMarket(random, variedShape(random, unresolved))};
     for (int step = 0; step < 14; ++step) liveOneStep(random, holder);
@@ -188,17 +194,47 @@ TEST_CASE("in a larger market, cash never exceeds the least payout that can be f
     holder.sell(seed % 3 == 0 ? 0.5 : 1);
     changeMarket(random, holder);
     const Money left = holder.position.paidIn - freeCash(holder.position, *holder.now);
-    CHECK(left.credits() >=
-          worstLossFound(random, holder.legs(), holder.now->roster(), true) - 1e-9);
+    CHECK((left - holder.charges()).credits() >=
+          worstLossFound(random, holder.legs(), holder.now->roster()) - 1e-9);
   }
 }
 
 TEST_CASE("a sale frees most of the best possible cash beyond enumeration") {
-  for (const std::size_t unresolved : {11, 51}) {
-    CAPTURE(unresolved);
-    CHECK(sharesFreed(BetKind::shift, unresolved).front() >= 0.95);
-    CHECK(sharesFreed(BetKind::drag, unresolved)[7] >= 0.9);
-    CHECK(sharesFreed(BetKind::news, unresolved)[7] >= 0.9);
+  for (const int purchases : {0, 200}) {
+    CAPTURE(purchases);
+    CHECK(sharesFreed(BetKind::shift, 51, purchases).front() >= 0.95);
+    CHECK(sharesFreed(BetKind::drag, 51, purchases)[4] >= 0.9);
+    CHECK(sharesFreed(BetKind::price, 51, purchases)[4] >= 0.9);
+  }
+}
+
+TEST_CASE("a scenario bet of release 0.1 is netted on its own terms, given the closed questions") {
+  for (int seed = 0; seed < casesOr(24); ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const bool isSmall = seed % 4 != 0;
+    Holder holder{randomScenarioMarket(random, 3, {.unresolved = isSmall ? 5U : 30U}, 2)};
+    const Leg old{holder.now, holder.now->plan(randomDrag(random, *holder.now), 1).after, 100};
+    const Money stake = Money::fromMicros(500'000'000);
+    holder.position = {stake,
+                       {{.leg = old,
+                         .step = old.before->stepTo(*old.after),
+                         .worstLoss = stake,
+                         .charge = Money(),
+                         .isConditional = true}}};
+    holder.now = old.after;
+    othersBet(holder, randomDrag(random, *holder.now));
+    CHECK(holder.sell(1).cash > Money());
+    double least = HUGE_VAL;
+    for (int trial = 0; trial < 500; ++trial) {
+      const Outcome outcome = randomOutcome(random, *holder.now);
+      const Settlement end(outcome);
+      const Settlement closed(Outcome(outcome.begin(), outcome.begin() + 2));
+      least = std::min(least, end.payoff(old) - closed.payoff(old) + end.payoff(holder.legs()[1]));
+    }
+    least += (holder.position.paidIn - holder.charges()).credits();
+    CHECK(least >= 0);
+    if (isSmall) CHECK(least <= 3e-6);
   }
 }
 

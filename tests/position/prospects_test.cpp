@@ -12,14 +12,17 @@ Prospects listedProspects(const Holder& holder) {
   const Roster& roster = holder.now->roster();
   Prospects result{0, std::numeric_limits<double>::infinity(), 0};
   double total = 0;
-  forEachOutcome(roster, false, [&](const Outcome& outcome) {
-    const double value = holder.position.paidIn.credits() + payoff(holder.position.trades, outcome);
+  forEachOutcome(roster, [&](const Outcome& outcome) {
+    double value = holder.position.paidIn.credits() + payoff(holder.position.trades, outcome);
+    for (const auto& [held, cost] : holder.position.shares) {
+      value += held.count(outcome[held.indicator]);
+    }
     result.worst = std::min(result.worst, value);
     result.best = std::max(result.best, value);
     for (std::size_t i = 0; i < roster.size(); ++i) {
       if (roster[i].status == Status::provisional && roster[i].value != outcome[i]) return;
     }
-    const double chance = std::exp(holder.now->logProbability(outcome));
+    const double chance = std::exp(holder.now->logScore(outcome));
     total += chance;
     result.expected += chance * value;
   });

@@ -61,13 +61,12 @@ struct NormalLeg {
             .isCoarse = sd < 1.2};
   }
 
-  // The outcome has a digit in base 3 for each question, where 2 is N/A.
+  // The outcome has a bit for each question.
   double loss(int outcome) const {
     double tilt = base[0].slope;
     Line sum = ratio[0];
-    for (std::size_t i = 0; i < kQuestions; ++i, outcome /= 3) {
-      if (outcome % 3 == 2) continue;
-      const std::size_t place = 1 + 2 * i + outcome % 3;
+    for (std::size_t i = 0; i < kQuestions; ++i, outcome /= 2) {
+      const std::size_t place = 1 + 2 * i + outcome % 2;
       tilt += base[place].slope;
       sum = {sum.slope + ratio[place].slope, sum.intercept + ratio[place].intercept};
     }
@@ -122,7 +121,7 @@ double clearanceOf(const continuous::LegPiece& piece, const continuous::Span& sp
   const LegTable fine = piece.tabulate(span, (kNodes - 1) * kFinePerGap + 1, categories);
   const double logStep = std::log(span.width() / static_cast<double>(fine.base.nodes() - 1));
   double least = HUGE_VAL;
-  forEachOutcome(before.roster(), true, [&](const Outcome& outcome) {
+  forEachOutcome(before.roster(), [&](const Outcome& outcome) {
     const std::vector<double> ends = logsOf(coarse.ratio, outcome);
     const std::vector<double> ratio = logsOf(fine.ratio, outcome);
     std::vector<double> logs = logsOf(fine.base, outcome);
@@ -152,7 +151,7 @@ TEST_CASE("shared cells are never below a closed form, on fine nodes or coarse o
     SharedCells cells(legs[0].table().base, 1 + random.below(12), std::array{0.5, 1.0, 2.0});
     for (const NormalLeg& leg : legs) cells.add(leg.table());
     double worst = -HUGE_VAL;
-    for (int outcome = 0; outcome < 27; ++outcome) {
+    for (int outcome = 0; outcome < 8; ++outcome) {
       const auto add = [outcome](double sum, const auto& leg) { return sum + leg.loss(outcome); };
       worst = std::max(worst, std::accumulate(legs.begin(), legs.end(), 0.0, add));
     }
@@ -170,7 +169,9 @@ TEST_CASE("a coarse table allows for the bend between its nodes, and for the tai
     Random random(seed);
     const StatePtr before =
         randomMarket(random, {.resolved = random.below(3), .link = static_cast<Link>(seed % 2)});
-    const StatePtr after = randomBet(random, before, static_cast<BetKind>(seed % 9), 1).after;
+    const auto kind = static_cast<BetKind>(seed % 9);
+    if (kind == BetKind::news) continue;
+    const StatePtr after = randomBet(random, before, kind, 1).after;
     const auto endOf = [&](const State& state, bool inOwnFrame) {
       const continuous::Parameters& parameters =
           continuous::ContinuousState::from(state).parameters();

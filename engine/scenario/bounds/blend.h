@@ -38,8 +38,6 @@ struct Blend {
   // Moves one question's answer into the weights.
   void fix(std::size_t question, int category);
   double logValue(std::span<const Category> outcome) const;
-  // The same sum with identical scenarios joined. New tables, if any, live in `storage`.
-  Blend joined(std::vector<double>& storage) const;
 };
 
 bool sameTable(std::span<const double> first, std::span<const double> second);

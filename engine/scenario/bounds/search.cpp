@@ -6,7 +6,6 @@
 #include <optional>
 #include <tuple>
 
-#include "engine/scenario/bounds/ascent.h"
 #include "engine/scenario/bounds/cover.h"
 #include "engine/scenario/bounds/edge.h"
 
@@ -137,11 +136,7 @@ class Search {
   explicit Search(Effort effort) : work_(effort.work), gap_(effort.gap) {}
 
   Bracket run(std::vector<Ratio> ratios) {
-    Node root = open(std::move(ratios));
-    if (work_ > 0 && !isSettled(root.proven)) {
-      found_ = std::max(found_, ascend(root.ratios, jointWitness(root)));
-    }
-    const double proven = explore(std::move(root));
+    const double proven = explore(open(std::move(ratios)));
     return {found_, proven};
   }
 
@@ -184,10 +179,8 @@ class Search {
              Bracket{reached, lead.proven}.isWithin(gap_ / 4);
     };
     if (isDone()) return;
-    std::vector<double> topStorage;
-    std::vector<double> bottomStorage;
-    const Blend top = ratio.top.joined(topStorage);
-    const Blend bottom = ratio.bottom.joined(bottomStorage);
+    const Blend& top = ratio.top;
+    const Blend& bottom = ratio.bottom;
     Cover cover(top, bottom, lead.proven / ratio.scale);
     const double roundWork =
         top.size() * (3 * entriesOf(bottom) + kQuestionWork * ratio.questions() +
@@ -206,7 +199,6 @@ class Search {
       }
       review(node);
     }
-    if (!isSettled(node.proven)) found_ = std::max(found_, ascend(node.ratios, jointWitness(node)));
   }
 
   // Loosest first. Empty if the work runs out.
