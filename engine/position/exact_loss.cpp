@@ -18,11 +18,17 @@ std::optional<double> ExactLoss::of(std::span<const Leg> legs, double workMax) {
   if (outcomes > kOutcomesMax || 2 * count * enumerationWork(outcomes, size_.nodes) > workMax) {
     return std::nullopt;
   }
-  const auto add = [this](OutcomeSums& sums, const Leg& leg) {
+  // False as soon as the terms so far show that all of them would be too much.
+  const auto add = [&](OutcomeSums& sums, const Leg& leg) {
+    double terms = 2 * static_cast<double>(summed_.size());
     for (const auto& [state, sign] : {std::pair(leg.before, 1), std::pair(leg.after, -1)}) {
       const Mixture table = state->joint(known_);
+      const double work =
+          sums.work() + enumerationWork(outcomes, static_cast<double>(table.nodes()));
+      if (2 * count * work / ++terms > kOverrunMax * workMax) return false;
       sums.add({&table, sign * leg.liquidity});
     }
+    return true;
   };
   const std::span<const Leg> earlier = legs.first(legs.size() - 1);
   try {
@@ -33,21 +39,20 @@ std::optional<double> ExactLoss::of(std::span<const Leg> legs, double workMax) {
       for (const Indicator& indicator : known_) {
         cases.push_back(indicator.isDetermined() ? 1 : indicator.answers.categories());
       }
-      sums_.emplace(std::move(cases));
+      OutcomeSums sums(std::move(cases));
+      sums_.reset();
       summed_.clear();
       for (const Leg& leg : earlier) {
-        add(*sums_, leg);
+        if (!add(sums, leg)) return std::nullopt;
         summed_.push_back(leg);
-        const double perLeg = sums_->work() / static_cast<double>(summed_.size());
-        if (count * perLeg > kOverrunMax * workMax) return std::nullopt;
       }
+      sums_ = std::move(sums);
     }
     OutcomeSums all = *sums_;
-    add(all, legs.back());
+    if (!add(all, legs.back())) return std::nullopt;
     return withMargin(all.maximum(), legs, known_);
   } catch (const Refusal& refusal) {
     if (refusal.code() != "tooSharp") throw;
-    sums_.reset();
     return std::nullopt;
   }
 }

@@ -15,8 +15,12 @@ namespace {
 using workload::BetKind;
 using workload::Holder;
 
+const std::vector kMixedMoves{BetKind::drag, BetKind::price, BetKind::curve};
 const std::vector kMixedBets{BetKind::drag, BetKind::news, BetKind::news, BetKind::price,
                              BetKind::curve};
+
+// What share trades have done to the market beforehand.
+enum class Past : std::uint8_t { fresh, tilted, drifted };
 
 // The holder makes `bets` of the kinds `own`, each followed by `othersEach` of the kinds `others`.
 struct SaleRow {
@@ -25,18 +29,20 @@ struct SaleRow {
   std::vector<BetKind> others;
   int bets = 1;
   int othersEach = 1;
+  Past past = Past::fresh;
   // The goal for the worst case, if there is one.
   std::optional<double> worstAtLeast;
 };
 
 const std::vector<SaleRow> kSaleRows{
-    {"shift after 3 shifts", {BetKind::shift}, {BetKind::shift}, 1, 3, 0.95},
+    {"shift after 3 shifts", {BetKind::shift}, {BetKind::shift}, 1, 3, Past::fresh, 0.95},
     {"shift after 3 drags", {BetKind::shift}, {BetKind::drag}, 1, 3},
     {"drag after 1 drag", {BetKind::drag}, {BetKind::drag}, 1, 1},
     {"drag after 3 drags", {BetKind::drag}, {BetKind::drag}, 1, 3},
-    {"news after 10 news", {BetKind::news}, {BetKind::news}, 1, 10},
-    {"any bet after 10 mixed", kMixedBets, kMixedBets, 1, 10},
-    {"5 bets among 15 mixed", kMixedBets, kMixedBets, 5, 3},
+    {"drag after 3 drags, tilted", {BetKind::drag}, {BetKind::drag}, 1, 3, Past::tilted},
+    {"drag after 3 drags, drifted", {BetKind::drag}, {BetKind::drag}, 1, 3, Past::drifted},
+    {"any move after 10 mixed", kMixedMoves, kMixedBets, 1, 10},
+    {"5 moves among 15 mixed", kMixedMoves, kMixedBets, 5, 3},
     {"state after 3 mixed", {BetKind::state}, kMixedBets, 1, 3},
 };
 
@@ -48,10 +54,13 @@ std::optional<double> shareFreed(const SaleRow& row, std::size_t unresolved, int
                     ? workload::randomMarket(random, {unresolved, resolved})
                     : workload::resolveLast(
                           random, openState(workload::evenTerms(unresolved + resolved)), resolved)};
+  for (int bet = 0; row.past == Past::tilted && bet < 150; ++bet) {
+    holder.now = randomBet(random, holder.now, BetKind::news, holder.liquidity).after;
+  }
+  if (row.past == Past::drifted) holder.now = drifted(random, holder.now, 8, seed % 3 == 0);
   tradeInTurns(random, holder, row.bets, row.own, row.othersEach, row.others);
   const double staked = holder.position.paidIn.credits();
-  const Sale sale = holder.sell(1);
-  const double cash = (sale.cash - sale.shareCash).credits();
+  const double cash = holder.sell(1).cash.credits();
   const double best = staked -
                       workload::worstLossFound(random, holder.legs(), holder.now->roster()) -
                       holder.charges().credits();
@@ -60,7 +69,7 @@ std::optional<double> shareFreed(const SaleRow& row, std::size_t unresolved, int
 }
 
 void measureSharesFreed(Report& report) {
-  for (const std::size_t unresolved : {10, 16, 51}) {
+  for (const std::size_t unresolved : {16, 24, 51}) {
     for (const SaleRow& row : kSaleRows) {
       std::vector<double> shares;
       for (int seed = 0; shares.size() < (report.quick() ? 1 : 41); ++seed) {
