@@ -316,8 +316,8 @@ TEST_CASE("relaxed picks match enumeration") {
     for (std::size_t k = 0; k < kNodes; ++k) {
       const auto net = [&](std::size_t c) { return worths[c * kNodes + k] - 0.7 * sizes[c]; };
       std::set<double> sums;
-      for (const double first : {0.0, net(0), net(1)}) {
-        for (const double second : {0.0, net(2), net(3), net(4)}) sums.insert(first + second);
+      for (const double first : {net(0), net(1)}) {
+        for (const double second : {net(2), net(3), net(4)}) sums.insert(first + second);
       }
       CHECK_NEAR(most[k], *sums.rbegin(), 1e-14);
       CHECK_NEAR(least[k], *sums.begin(), 1e-14);

@@ -95,7 +95,7 @@ TEST_CASE("stakes and sales stay safe where the parameters have drifted far from
     const auto family = static_cast<Family>(seed % 3);
     // With 13 questions, a stake is a bound and no longer enumerated.
     const MarketShape shape{
-        .unresolved = seed / 6 % 3 == 0 ? 5U : 13U,
+        .unresolved = seed / 6 % 3 == 0 ? 6U : 13U,
         .resolved = random.below(2),
         .link = seed % 5 == 4 && family == Family::continuous ? Link::logit : Link::probit,
         .binnedShare = seed / 6 % 3 == 0 ? 0.3 : 0,
@@ -111,7 +111,7 @@ TEST_CASE("stakes and sales stay safe where the parameters have drifted far from
       }
     }
     const auto worstOf = [&](std::span<const Leg> legs) {
-      return known.size() < 7 && family != Family::factors ? bruteForceLoss(legs, known)
+      return known.size() < 8 && family != Family::factors ? bruteForceLoss(legs, known)
                                                            : worstLossFound(random, legs, known);
     };
     for (int bet = 0; bet < 4; ++bet) {

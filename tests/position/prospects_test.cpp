@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <limits>
+#include <map>
 
 #include "tests/position/holders.h"
 
@@ -11,7 +12,12 @@ namespace {
 Prospects listedProspects(const Holder& holder) {
   const Roster& roster = holder.now->roster();
   Prospects result{0, std::numeric_limits<double>::infinity(), 0};
-  double total = 0;
+  // A question that is settled at a price takes its answers by that, whatever the others do.
+  struct Case {
+    double chance = 0;
+    double value = 0;
+  };
+  std::map<Outcome, Case> cases;
   forEachOutcome(roster, [&](const Outcome& outcome) {
     double value = holder.position.paidIn.credits() + payoff(holder.position.trades, outcome);
     for (const auto& [held, cost] : holder.position.shares) {
@@ -22,11 +28,18 @@ Prospects listedProspects(const Holder& holder) {
     for (std::size_t i = 0; i < roster.size(); ++i) {
       if (roster[i].status == Status::provisional && roster[i].value != outcome[i]) return;
     }
-    const double chance = std::exp(holder.now->logScore(outcome));
-    total += chance;
-    result.expected += chance * value;
+    Outcome real = outcome;
+    double weight = 1;
+    for (std::size_t i = 0; i < roster.size(); ++i) {
+      const std::optional<SettlementPrice>& price = roster[i].price;
+      if (!price) continue;
+      weight *= (*price)[outcome[i]] / static_cast<double>(kPriceUnits);
+      real[i] = kLeftOut;
+    }
+    cases[real].chance += std::exp(holder.now->logScore(outcome));
+    cases[real].value += weight * value;
   });
-  result.expected /= total;
+  for (const auto& [real, each] : cases) result.expected += each.chance * each.value;
   return result;
 }
 

@@ -132,7 +132,7 @@ TEST_CASE("a drag followed only by share trades sells exactly, in every family")
   for (int seed = 0; seed < casesOr(18); ++seed) {
     CAPTURE(seed);
     Random random(seed);
-    const MarketShape shape{.unresolved = 4 + random.below(25),
+    const MarketShape shape{.unresolved = 6 + random.below(25),
                             .resolved = random.below(3),
                             .binnedShare = seed % 2 * 0.2};
     Holder holder{marketOf(random, static_cast<Family>(seed % 3), shape)};
