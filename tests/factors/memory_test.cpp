@@ -104,7 +104,7 @@ TEST_CASE("a position too large to tabulate is still netted and valued") {
   StatePtr now = leg.after;
   for (std::size_t i = 0; i < 6; ++i) now = now->withStatus(i, Status::final, kNo);
   REQUIRE(isTooSharp([&] { leg.after->joint(now->roster()); }));
-  CHECK(provenLoss(onModels(position), *now, Occasion::request) <= position.paidIn);
+  CHECK(Netting(now, Occasion::sale).lossOf(onModels(position)) <= position.paidIn);
   CHECK_NOTHROW(prospects(position, *now));
 }
 
