@@ -12,5 +12,15 @@ for (const { suite } of await lavexJson(["bench", "--list"])) {
   });
 }
 
+test("among a crowd, shares match an LMSR and drags land, in every example", async () => {
+  const rows = await lavexJson(["bench", "crowd", "long-lives", "--quick"]);
+  const exact = rows.filter(({ name }) => /LMSR's|kept back|after a close|landed/.test(name));
+  assert.equal(exact.length, 6 * 6);
+  assert.deepEqual(
+    exact.filter(({ met }) => !met),
+    [],
+  );
+});
+
 test("an unknown suite is refused", () =>
   assertRefused(["bench", "nonesuch"], /no suite "nonesuch"/));

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -97,47 +96,59 @@ void measureAgainstLikelihood(Report& report) {
   add("51: state quote", quoteSeconds(report, state, BetKind::state), 500);
 }
 
-// Small drags and news bets in turn, each from the state that the last one left.
+// Shares are out on each of the 51 questions.
+void measureTilted(Report& report) {
+  constexpr double kMicrosecondsMax = 20;
+  workload::Random random(17);
+  StatePtr state = evenMarket(51);
+  for (std::size_t i = 0; i < state->size(); ++i) {
+    const NewsMove news{i, workload::nudged(random, state->prices(i)[kYes], 1)};
+    state = quoteBet(state, 100, news).after;
+  }
+  std::vector<Move> purchases;
+  while (purchases.size() < 16) {
+    const Category answer = random.chance(0.5) ? kYes : kNo;
+    purchases.emplace_back(BuyMove{random.below(state->size()), answer, answer,
+                                   Money::roundedDown(random.uniform(2, 20))});
+  }
+  const auto add = [&](std::string_view name, const std::vector<Move>& moves) {
+    const double round = report.secondsPerCall([&] {
+      for (const Move& move : moves) keep(quoteBet(state, 100, move));
+    });
+    report.add({.name = fmt::format("51, all tilted: {} quote, warm", name),
+                .value = 1e6 * round / static_cast<double>(moves.size()),
+                .unit = "µs",
+                .atMost = kMicrosecondsMax});
+  };
+  add("share", purchases);
+  add("drag", acceptedMoves(state, BetKind::drag, 16));
+}
+
+// Three small purchases to one drag, each from the state that the last one left.
 void measureMixed(Report& report) {
-  constexpr std::size_t kSold = 50;
   const StatePtr opening = evenMarket(51, 10);
   const View view = opening->view(Detail::prices);
   const LatentView& latent = view.latents[0];
   workload::Random random(13);
   std::vector<Move> moves;
-  while (moves.size() < (report.quick() ? kSold : 400)) {
+  while (moves.size() < (report.quick() ? 40 : 400)) {
     const std::size_t i = workload::anyOpen(random, *opening);
-    moves.emplace_back(NewsMove{i, workload::nudged(random, view.indicators[i].estimate, 0.3)});
-    moves.emplace_back(LatentMove{latent.mean + latent.sd * random.uniform(-0.3, 0.3),
-                                  latent.sd * random.uniform(0.9, 1.1)});
+    if (moves.size() % 4 != 0) {
+      moves.emplace_back(NewsMove{i, workload::nudged(random, view.indicators[i].estimate, 0.3)});
+    } else {
+      moves.emplace_back(LatentMove{latent.mean + latent.sd * random.uniform(-0.3, 0.3),
+                                    latent.sd * random.uniform(0.9, 1.1)});
+    }
   }
-  const auto trade = [&](const auto& afterQuote) {
+  const double round = report.secondsPerCall([&] {
     StatePtr state = opening;
     for (const Move& move : moves) {
-      const Quote quote = quoteBet(state, 100, move);
-      afterQuote(state, quote);
-      state = quote.after;
+      state = quoteBet(state, 100, move).after;
+      keep(state->view(Detail::prices));
     }
-    return state;
-  };
-  const double round = report.secondsPerCall([&] {
-    trade([](const StatePtr&, const Quote& quote) { keep(quote.after->view(Detail::prices)); });
   });
-  report.add({.name = "51, ten resolved: a drag or news bet with its prices",
+  report.add({.name = "51, ten resolved: a purchase or drag with its prices",
               .value = round / static_cast<double>(moves.size())});
-
-  std::vector<std::pair<StatePtr, Step>> bets;
-  const StatePtr last = trade(
-      [&](const StatePtr& before, const Quote& quote) { bets.emplace_back(before, quote.step); });
-  report.add({.name = fmt::format("51, ten resolved: the opposites of {} of them", kSold),
-              .value = report.secondsPerCall([&] {
-                StatePtr state = last;
-                for (const auto& [before, step] :
-                     bets | std::views::reverse | std::views::take(kSold)) {
-                  state = state->opposed(*before, step, 1);
-                  ensure(state != nullptr, "the latest bet can be undone");
-                }
-              })});
 }
 
 void measureAgainstEnumeration(Report& report) {
@@ -214,6 +225,7 @@ void measureFamilies(Report& report) {
 
 const Suite kQuoteSuite("quotes", "The engine's time for each kind of quote", [](Report& report) {
   measureAgainstLikelihood(report);
+  measureTilted(report);
   measureMixed(report);
   measureAgainstEnumeration(report);
   measureGrowth(report);

@@ -15,8 +15,10 @@ namespace {
 
 constexpr std::size_t kBetIndicators = 51;
 constexpr int kBetConnections = 64;
-constexpr std::size_t kRequestsPerSale = 50;
 constexpr std::size_t kResolvedInMix = 10;
+// Each account's trades, over and over: drags, purchases up to a price (`news`), purchases for an
+// amount (`buy`), and sales. Three in four trade shares, and one in ten is a sale.
+constexpr std::string_view kTradeCycle = "dnbndbsndbnbdnbsdnbn";
 
 // Its TPC-B-like script at its best number of clients, with prepared statements.
 double bestPgbenchRate(ScratchPostgres& postgres, bool quick) {
@@ -36,53 +38,72 @@ double bestPgbenchRate(ScratchPostgres& postgres, bool quick) {
   return best;
 }
 
-// Half drags and half news bets. Each account in its turn sells all, once in fifty of its requests.
-std::vector<Shot> mixedShots(LiveExchange& exchange, const std::vector<std::string>& keys,
-                             const std::string& saleBody) {
-  const std::string path = exchange.openMarket(kBetIndicators);
-  nlohmann::json indicators = exchange.admin().get(path).at("indicators");
-  for (std::size_t resolved = 0; resolved < kResolvedInMix; ++resolved) {
-    // Spread over the range of prices, each as the market expects.
-    const std::size_t index = 4 * resolved;
-    exchange.admin().post(fmt::format("/v1/questions/{}/resolve",
-                                      indicators[index].at("questionId").get<std::string>()),
-                          {{"outcome", indicators[index].at("probability") < 0.5 ? "NO" : "YES"}});
-    indicators.erase(index);
+// Of a new market. They are spread over the range of prices, and each ends as the market expects.
+void resolveSome(LiveExchange& exchange, const std::string& path, std::size_t count) {
+  const nlohmann::json indicators = exchange.admin().get(path).at("indicators");
+  for (std::size_t resolved = 0; resolved < count; ++resolved) {
+    const nlohmann::json& indicator = indicators.at(5 * resolved);
+    exchange.admin().post(
+        fmt::format("/v1/questions/{}/resolve", indicator.value("questionId", "")),
+        {{"outcome", indicator.at("probability") < 0.5 ? "NO" : "YES"}});
   }
+}
+
+// A sale is of the question bought just before, or with `sellsAll` of the whole position. Neither
+// gives a `minCash`.
+std::vector<Shot> mixedShots(LiveExchange& exchange, const std::vector<std::string>& keys,
+                             std::size_t resolved, bool sellsAll = false) {
+  const std::string path = exchange.openMarket(kBetIndicators);
+  resolveSome(exchange, path, resolved);
   const nlohmann::json market = exchange.admin().get(path);
   const double mean = market.at("latent").at("mean");
   const double sd = market.at("latent").at("sd");
+  const double liquidity = market.at("liquidity");
   std::vector<nlohmann::json> open;
   std::ranges::copy_if(
       market.at("indicators"), std::back_inserter(open),
       [](const nlohmann::json& indicator) { return indicator.at("status") == "open"; });
 
   workload::Random random(1);
-  const auto randomBet = [&](const std::string& key) {
-    nlohmann::json move = {{"kind", "latent"},
-                           {"mean", mean + sd * random.uniform(-0.3, 0.3)},
-                           {"sd", sd * random.uniform(0.9, 1.1)}};
-    if (random.chance(0.5)) {
-      const nlohmann::json& indicator = open[random.below(open.size())];
-      const Estimate price =
-          workload::nudged(random, indicator.at("probability").get<double>(), 0.3);
-      move = {{"kind", "news"},
-              {"questionId", indicator.at("questionId")},
-              {"probability", std::get<double>(price)}};
+  const auto moveOn = [&](char kind, const nlohmann::json& indicator) -> nlohmann::json {
+    const double price = indicator.at("probability");
+    if (kind == 'd') {
+      return {{"kind", "latent"},
+              {"mean", mean + sd * random.uniform(-0.3, 0.3)},
+              {"sd", sd * random.uniform(0.9, 1.1)}};
     }
-    return Shot{path + "/bets", nlohmann::json{{"move", move}}.dump(), key};
+    if (kind == 'n') {
+      return {{"kind", "news"},
+              {"questionId", indicator.at("questionId")},
+              {"probability", std::get<double>(workload::nudged(random, price, 0.3))}};
+    }
+    // Either side moves the log-odds by about 0.1, so the prices stay near their opening.
+    const bool yes = random.chance(0.5);
+    return {{"kind", "buy"},
+            {"questionId", indicator.at("questionId")},
+            {"answer", yes ? "YES" : "NO"},
+            {"amount", Money::roundedUp(0.1 * liquidity * (yes ? price : 1 - price)).credits()}};
   };
-  // Everyone starts with a position.
-  for (const std::string& key : keys) {
-    client::Client({exchange.url(), key})
-        .post(path + "/bets", nlohmann::json::parse(randomBet(key).body));
-  }
-  std::vector<Shot> shots;
-  for (std::size_t round = 0; round < kRequestsPerSale; ++round) {
-    for (std::size_t account = 0; account < keys.size(); ++account) {
-      const bool sells = account % kRequestsPerSale == round;
-      shots.push_back(sells ? Shot{path + "/sell", saleBody, keys[account]}
-                            : randomBet(keys[account]));
+  std::vector<Shot> shots(kTradeCycle.size() * keys.size());
+  for (std::size_t account = 0; account < keys.size(); ++account) {
+    const nlohmann::json* indicator = nullptr;
+    for (std::size_t turn = 0; turn < kTradeCycle.size(); ++turn) {
+      const bool sells = kTradeCycle[turn] == 's';
+      nlohmann::json body = nlohmann::json::object();
+      if (!sells) {
+        indicator = &open[random.below(open.size())];
+        body["move"] = moveOn(kTradeCycle[turn], *indicator);
+      } else if (!sellsAll) {
+        body["questionId"] = indicator->at("questionId");
+      }
+      // The accounts start at different places in the cycle, so that the mix is even over time.
+      const std::size_t round = (turn + account) % kTradeCycle.size();
+      Shot& shot = shots[round * keys.size() + account];
+      shot = {path + (sells ? "/sell" : "/bets"), body.dump(), keys[account]};
+      // One that starts with a sale needs the purchase before it.
+      if (round + 1 == kTradeCycle.size() && !sells) {
+        client::Client({exchange.url(), keys[account]}).post(shot.path, body);
+      }
     }
   }
   return shots;
@@ -112,7 +133,7 @@ void measureThroughput(Report& report) {
     return;
   }
   const int seconds = report.quick() ? 1 : 10;
-  const std::size_t accounts = report.quick() ? 50 : 1000;
+  const std::size_t accounts = report.quick() ? 200 : 1000;
   ScratchPostgres postgres;
   const auto add = [&, baseline = bestPgbenchRate(postgres, report.quick())](
                        std::string name, double rate, std::optional<double> goal) {
@@ -128,19 +149,19 @@ void measureThroughput(Report& report) {
     const std::vector<std::string> keys = exchange.openAccounts(accounts);
     const std::vector<Shot> drags =
         dragShots(exchange.openMarket(kBetIndicators) + "/bets", keys, nlohmann::json::object());
-    add("drags, SQLite", exchange.measure(drags, kBetConnections, seconds).perSecond, 4);
-    add("drags, news and sales, 10 resolved, SQLite",
-        exchange
-            .measure(mixedShots(exchange, keys, R"({"minCash":-1000})"), kBetConnections, seconds)
-            .perSecond,
-        2);
-    // A sale that would have to pay in more is then refused, which counts as an answer.
-    const LoadResult strict =
-        Load(exchange.url(), mixedShots(exchange, keys, "{}"), kBetConnections, seconds).finish();
-    const double answers = strict.perSecond + strict.refused / seconds;
-    add("the same with the default minCash", answers, std::nullopt);
-    report.add({"its sales that were refused",
-                100.0 * kRequestsPerSale * strict.refused / seconds / answers, "%"});
+    const auto rate = [&](const std::vector<Shot>& shots) {
+      return exchange.measure(shots, kBetConnections, seconds).perSecond;
+    };
+    add("shares, drags and sales, SQLite", rate(mixedShots(exchange, keys, 0)), 4);
+    add("  with 10 questions resolved", rate(mixedShots(exchange, keys, kResolvedInMix)), 4);
+    add("  where each sale is of a whole position", rate(mixedShots(exchange, keys, 0, true)), {});
+    add("drags, SQLite", rate(drags), 4);
+  }
+  {
+    LiveExchange exchange(postgres.newDatabase());
+    const std::vector<Shot> shots = mixedShots(exchange, exchange.openAccounts(accounts), 0);
+    add("shares, drags and sales, PostgreSQL",
+        exchange.measure(shots, kBetConnections, seconds).perSecond, 1);
   }
   add("drags, PostgreSQL, one server", postgresRate(postgres.newDatabase(), 1, accounts, seconds),
       1);

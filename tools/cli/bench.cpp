@@ -41,7 +41,7 @@ bool meetsGoal(const Figure& figure) {
 
 std::string figureLine(const Figure& figure) {
   std::string line =
-      fmt::format("  {:<52} {:>12}", figure.name, withUnit(figure.value, figure.unit));
+      fmt::format("  {:<58} {:>12}", figure.name, withUnit(figure.value, figure.unit));
   if (figure.baseline) {
     line += fmt::format("  {}×{} {} ({})", roughly(judgedValue(figure)),
                         figure.speedup ? " the speed of" : "", figure.baselineName,
@@ -94,7 +94,7 @@ class Bench : public bench::Report {
   }
 
   void skip(const std::string& name, const std::string& reason) override {
-    emit({{"name", name}, {"skipped", reason}}, fmt::format("  {:<52} skipped: {}", name, reason));
+    emit({{"name", name}, {"skipped", reason}}, fmt::format("  {:<58} skipped: {}", name, reason));
   }
 
   bool quick() const override { return quick_; }

@@ -39,6 +39,8 @@ Id examplesOwner(Service& service) {
 
 }  // namespace
 
+std::span<const std::pair<const char*, const char*>> exampleFiles() { return kExampleFiles; }
+
 void openExamples(Service& service) {
   const Id owner = examplesOwner(service);
   for (const auto& file : kExampleFiles) {
