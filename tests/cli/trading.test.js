@@ -23,6 +23,7 @@ async function assertSameQuote(market, flags, move) {
   });
   assert.ok(quote.stake > 0);
   assertNear(quote.stake, expected.stake, 2e-6, flags.join(" "));
+  assert.deepEqual(quote.sharesByAnswer, expected.sharesByAnswer);
 }
 
 test("moves on a continuous market", async () => {
@@ -42,6 +43,10 @@ test("moves on a continuous market", async () => {
     [
       ["--question", "wheat", "--probability", "80%"],
       { kind: "news", questionId: wheat, probability: 0.8 },
+    ],
+    [
+      ["--question", "wheat", "--buy", "no", "--amount", 3],
+      { kind: "buy", questionId: wheat, answer: "NO", amount: 3 },
     ],
     [
       ["--question", wheat, "--probability", 0.8, "--only"],
@@ -112,6 +117,16 @@ test("unclear moves and guards refuse, and spend nothing", async () => {
     [["--question", "good", "--probability", 0.7], /matches 3/],
     [["--question", "wheat", "--probability", 70], /--probability "70" is not a probability/],
     [["--question", "day", "--probability", 0.7], /give --median/],
+    [["--question", "wheat", "--buy", "YES"], /give the --amount/],
+    [["--question", "wheat", "--amount", 1], /say what to buy/],
+    [["--question", "wheat", "--buy", "maybe", "--amount", 1], /--buy YES or --buy NO/],
+    [["--question", "wheat", "--from", 1, "--amount", 1], /--buy YES or --buy NO/],
+    [["--question", "wheat", "--buy", "YES", "--amount", -1], /amount/],
+    [["--question", "wheat", "--buy", "YES", "--amount", 1, "--probability", 0.7], /one move/],
+    [["--question", "wheat", "--buy", "YES", "--amount", 1, "--min-shares", 2], /shares/],
+    [["--question", "day", "--buy", "YES", "--amount", 1], /give --from, --to or both/],
+    [["--question", "day", "--from", "Sep 2031", "--to", "Aug 2031", "--amount", 1], /from|to/],
+    [["--buy", "YES", "--amount", 1], /--question/],
     [["--mean", 1, "--max-stake", 0.01], /stake/],
     [["--mean", 1, "--expected-version", 5], /version/],
   ]) {

@@ -17,14 +17,20 @@ namespace {
 struct MarketResolve {
   std::string path;
   std::string market;
+  std::string question;
+  std::string outcome;
   bool dryRun = false;
   files::TableOptions table;
   client::Connection connection;
 
   Flags flags() {
     return connection.after(client::withTableFlags(
-        {{"FILE", &path, "A CSV file with the columns title (or questionId) and outcome", true},
+        {{"FILE", &path, "A CSV file with the columns title (or questionId) and outcome"},
          {"MARKET,--market", &market, "By default, your one market that has the file's questions"},
+         {"--question", &question,
+          "In place of a file, one question: its id or a part of its title"},
+         {"--outcome", &outcome,
+          "That question's outcome: YES, NO, NA, 62%, a number, date or level"},
          {"--dry-run", &dryRun, "Only check the file, and list what would be resolved"}},
         table));
   }
@@ -50,6 +56,32 @@ struct MarketResolve {
   }
 
   void run() const {
+    const bool isSingle = !(question + outcome).empty();
+    // Without a file, the first word is the market.
+    if (isSingle ? outcome.empty() || path.empty() == market.empty() : path.empty()) {
+      throw std::runtime_error("give a FILE, or else a MARKET with --question and --outcome");
+    }
+    isSingle ? resolveOne(path + market) : resolveFile();
+  }
+
+  void resolveOne(const std::string& marketId) const {
+    client::Client api(connection);
+    const nlohmann::json target = api.get(client::marketPath(marketId));
+    const nlohmann::json& indicator = client::findIndicator(target, question);
+    const nlohmann::json& answers = indicator.at("answers");
+    const nlohmann::json request = {
+        {"outcome", files::readOutcome({outcome, 0, "--outcome"}, answers)}};
+    const std::string id = indicator.at("questionId");
+    if (!dryRun) api.post(fmt::format("/v1/questions/{}/resolve", id), request);
+    if (connection.json) {
+      return client::printJson({{"questionId", id}, {"outcome", request["outcome"]}});
+    }
+    fmt::print("{} to {}: {}\n", dryRun ? "Would resolve" : "Resolved",
+               oneLine(client::outcomeText(request["outcome"], answers)),
+               oneLine(indicator.value("title", "")));
+  }
+
+  void resolveFile() const {
     const files::OutcomeFile file(files::readBytes(path), table);
     client::Client api(connection);
     const nlohmann::json target =
@@ -89,7 +121,7 @@ struct MarketResolve {
 };
 
 const Subcommand<MarketResolve> kMarketResolve("market resolve",
-                                               "Resolve questions from a CSV file");
+                                               "Resolve one question, or those of a CSV file");
 
 }  // namespace
 }  // namespace lavex::cli

@@ -7,6 +7,8 @@
 #include <nlohmann/json.hpp>
 
 #include "engine/core/money.h"
+#include "tools/client/market_source.h"
+#include "tools/client/share_text.h"
 #include "tools/files/text.h"
 #include "tools/terminal/layout.h"
 
@@ -20,9 +22,12 @@ std::string statusText(const json& indicator) {
   std::string status = indicator.at("status");
   if (!indicator.contains("outcome")) return status;
   const json& outcome = indicator["outcome"];
-  return fmt::format("{} ({})",
-                     outcome == "NA" ? "cancelled" : outcomeText(outcome, indicator.at("answers")),
-                     status);
+  std::string text = outcome == "NA" ? "cancelled" : outcomeText(outcome, indicator.at("answers"));
+  const json price = indicator.value("settlementPrice", json::array());
+  if (outcome == "NA" && !price.empty() && indicator["answers"].at("kind") == "yesNo") {
+    text += " at " + terminal::percent(price.at(1));
+  }
+  return fmt::format("{} ({})", text, status);
 }
 
 std::string loadingText(const json& indicator) {
@@ -83,6 +88,8 @@ std::string outcomeText(const json& outcome, const json& answers) {
     return fmt::format("{} {}", side, outcomeText(answers.at(isAbove ? "max" : "min"), answers));
   }
   if (outcome.is_string()) return outcome;
+  if (outcome.contains("probability")) return terminal::percent(outcome["probability"]);
+  if (outcome.contains("distribution")) return "percentages";
   const double value = outcome;
   if (answers.at("kind") == "date")
     return terminal::isoDate(std::llround(std::clamp(value, -6e13, 2.5e14)));
@@ -145,6 +152,34 @@ void printChanges(const json& market, const json& answer) {
   }
   terminal::printTable(rows, "rlrl");
   if (moved.size() > kShownMax) fmt::print("and {} more\n", moved.size() - kShownMax);
+}
+
+void printBet(const json& market, const json& move, const json& answer, bool dryRun) {
+  printChanges(market, answer);
+  if (answer.contains("sharesByAnswer")) {
+    const json& indicator = move.contains("questionId")
+                                ? findIndicator(market, move["questionId"])
+                                : market.at("indicators").at(move.value("index", 0));
+    fmt::print("{} credits {} {}: {}\n", roundCredits(answer.at("stake")),
+               dryRun ? "would win" : "wins",
+               winningsText(answer["sharesByAnswer"], indicator.at("answers")),
+               oneLine(indicator.value("title", "")));
+  } else {
+    fmt::print("{} {} credits, the most that this bet can lose.\n",
+               dryRun ? "It would stake" : "Staked", credits(answer.at("stake")));
+  }
+  if (const double reach = answer.at("reach"); reach < 1) {
+    fmt::print("The budget pays for {} of the move.\n", terminal::percent(reach));
+  }
+  if (answer.contains("shortfall")) fmt::print("The market cannot go as far as was asked.\n");
+  if (answer.contains("surcharge")) {
+    fmt::print("The cost includes {} credits for betting against an answer that is not final.\n",
+               roundCredits(answer["surcharge"]));
+  }
+  if (answer.contains("completeSets")) {
+    fmt::print("You held the other side too, so {} credits were paid back at once.\n",
+               roundCredits(answer["completeSets"]));
+  }
 }
 
 }  // namespace lavex::client

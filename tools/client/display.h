@@ -26,4 +26,8 @@ void printMarket(const nlohmann::json& market);
 // answer.
 void printChanges(const nlohmann::json& market, const nlohmann::json& answer);
 
+// The same for the answer to `move`, and then what it costs and what its shares win.
+void printBet(const nlohmann::json& market, const nlohmann::json& move,
+              const nlohmann::json& answer, bool dryRun);
+
 }  // namespace lavex::client

@@ -39,6 +39,10 @@ cli::Flags MoveFlags::flags() {
        {"--factor", &factor_, "The latent to drag, in a market with several"},
        {"--hold", &hold_, "Keep the other latents where they are; otherwise they follow"},
        {"--question", &question_, "Bet on this question: its id, or a part of its title"},
+       {"--buy", &buy_, "Buy shares of this answer: YES, NO or a level"},
+       {"--from", &from_, "Buy shares of the answers from this number, date or level"},
+       {"--to", &to_, "Buy shares of the answers up to this one"},
+       {"--amount", &amount_, "The credits to spend on those shares"},
        {"--probability", &probability_, "The question's new price, like 0.62 or 62%"},
        {"--median", &median_, "A number's or date's new median"},
        {"--low", &low_,
@@ -58,21 +62,25 @@ cli::Flags MoveFlags::flags() {
 
 json MoveFlags::moveOn(const json& market) const {
   const bool drags = mean_ || sd_ || hold_ || !factor_.empty();
-  const bool estimates = only_ || !(question_ + probability_ + median_ + low_ + high_).empty();
+  const bool buys = amount_ || !(buy_ + from_ + to_).empty();
+  const bool estimates =
+      only_ || !(probability_ + median_ + low_ + high_).empty() || (!buys && !question_.empty());
   const bool weighs = !(weights_ + scenario_ + weight_ + split_).empty();
   const bool restates = !state_.empty() && split_.empty();
-  if (drags + estimates + weighs + restates + !move_.empty() != 1) {
+  if (drags + buys + estimates + weighs + restates + !move_.empty() != 1) {
     throw std::runtime_error(
-        "give one move: --mean and --sd, --question, --scenario, --weights, --state or --move");
+        "give one move: --buy, --from and --to, --probability, --median, --mean and --sd, "
+        "--scenario, --weights, --state or --move");
   }
   if (drags) return drag(market.at("latent"));
   if (!split_.empty()) return proposal(market);
   if (weighs) return onWeights(market.at("latent"));
   if (!state_.empty()) return fromFile(market);
-  if (estimates) {
+  if (buys || estimates) {
     if (question_.empty() && market.at("indicators").size() > 1)
       flagCell("--question", "").refuse("");
-    return onQuestion(findIndicator(market, question_));
+    const json& indicator = findIndicator(market, question_);
+    return buys ? purchase(indicator) : onQuestion(indicator);
   }
   json move = json::parse(move_, nullptr, false);
   if (!move.is_object()) flagCell("--move", move_).refuse("is not a JSON object");
@@ -120,6 +128,35 @@ json MoveFlags::onQuestion(const json& indicator) const {
                                      flagCell("--high", high_), answers);
   }
   return move;
+}
+
+json MoveFlags::purchase(const json& indicator) const {
+  const json& answers = indicator.at("answers");
+  const bool isRange = !(from_ + to_).empty();
+  if (isRange != buy_.empty()) {
+    throw std::runtime_error("say what to buy: either --buy ANSWER, or --from, --to or both");
+  }
+  if (!amount_) throw std::runtime_error("give the --amount of credits to spend");
+  const auto read = [&](std::string_view flag, const std::string& value) {
+    return files::readValue(flagCell(flag, value), answers, files::DatePrecision::period);
+  };
+  json answer = json::object();
+  if (answers.at("kind") == "yesNo") {
+    const std::optional<bool> yes = files::parseYesNo(buy_);
+    if (!yes) throw std::runtime_error("this is a yes/no question: give --buy YES or --buy NO");
+    answer = *yes ? "YES" : "NO";
+  } else if (isRange) {
+    if (!from_.empty()) answer["from"] = read("--from", from_);
+    if (!to_.empty()) answer["to"] = read("--to", to_);
+  } else if (answers.at("kind") == "ordered") {
+    answer = static_cast<int>(read("--buy", buy_));
+  } else {
+    throw std::runtime_error("this is a number or a date: give --from, --to or both");
+  }
+  return {{"kind", "buy"},
+          {"questionId", indicator.at("questionId")},
+          {"answer", answer},
+          {"amount", *amount_}};
 }
 
 json MoveFlags::onWeights(const json& latent) const {

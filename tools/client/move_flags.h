@@ -21,6 +21,7 @@ class MoveFlags {
  private:
   nlohmann::json drag(const nlohmann::json& latent) const;
   nlohmann::json onQuestion(const nlohmann::json& indicator) const;
+  nlohmann::json purchase(const nlohmann::json& indicator) const;
   nlohmann::json onWeights(const nlohmann::json& latent) const;
   nlohmann::json proposal(const nlohmann::json& market) const;
   nlohmann::json fromFile(const nlohmann::json& market) const;
@@ -30,6 +31,10 @@ class MoveFlags {
   std::string factor_;
   bool hold_ = false;
   std::string question_;
+  std::string buy_;
+  std::string from_;
+  std::string to_;
+  std::optional<double> amount_;
   std::string probability_;
   std::string median_;
   std::string low_;

@@ -4,9 +4,13 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <numeric>
+#include <sstream>
 
+#include "engine/model/settlement_price.h"
 #include "tools/files/indicator_index.h"
 #include "tools/files/indicator_rows.h"
 #include "tools/files/text.h"
@@ -74,23 +78,54 @@ std::optional<std::string> tailIn(const Cell& cell, const json& answers) {
   return comparison->isAbove ? "ABOVE" : "BELOW";
 }
 
-json outcomeIn(const Cell& cell, const json& answers) {
+// "62%", or a percentage for each answer with bars between them. They are rounded as the exchange
+// rounds them, so that an outcome which it has already can be recognized.
+json percentagesIn(const Cell& cell, const json& answers) {
+  std::vector<double> shares;
+  std::istringstream list{std::string(cell.raw)};
+  for (std::string text; std::getline(list, text, '|');) {
+    text = oneLine(text);
+    Cell part = cell;
+    part.raw = text;
+    shares.push_back(part.probability());
+  }
+  const bool isYesNo = answers.at("kind") == "yesNo";
+  std::size_t count = 1;
+  if (answers.contains("levels")) count = answers["levels"].size();
+  if (answers.contains("bins")) count = answers["bins"].get<std::size_t>() + 2;
+  if (shares.size() != count) {
+    cell.refuse(isYesNo ? "must be one percentage, that of YES"
+                        : fmt::format("must have {} percentages, one for each answer", count));
+  }
+  if (isYesNo) shares = {1 - shares[0], shares[0]};
+  if (std::abs(std::reduce(shares.begin(), shares.end()) - 1) > 0.005) {
+    cell.refuse("must add up to 100%");
+  }
+  std::ranges::transform(settlementPriceOf(shares), shares.begin(),
+                         [](double units) { return units / kPriceUnits; });
+  return isYesNo ? json{{"probability", shares[1]}} : json{{"distribution", shares}};
+}
+
+}  // namespace
+
+json readOutcome(const Cell& cell, const json& answers) {
   const std::string key = labelKey(cell.raw);
   const bool isLevel = std::ranges::any_of(
       answers.value("levels", json::array()),
       [&](const json& level) { return labelKey(level.get<std::string>()) == key; });
   if (!isLevel && (key == "na" || key == "n/a" || key == "cancelled" || key == "canceled"))
     return "NA";
+  if (key.find('|') != std::string::npos || (answers.at("kind") == "yesNo" && key.ends_with('%'))) {
+    return percentagesIn(cell, answers);
+  }
   if (answers.contains("max")) {
     if (const auto tail = tailIn(cell, answers)) return *tail;
   }
   if (answers.at("kind") != "yesNo") return readValue(cell, answers, DatePrecision::day);
   const std::optional<bool> yes = parseYesNo(cell.raw);
-  if (!yes) cell.refuse("is not YES, NO or NA");
+  if (!yes) cell.refuse("is not YES, NO or NA, or a percentage such as 62%");
   return *yes ? "YES" : "NO";
 }
-
-}  // namespace
 
 OutcomeFile::OutcomeFile(std::string_view bytes, const TableOptions& options)
     : table_(bytes, withMarketColumns(options)),
@@ -131,7 +166,7 @@ json OutcomeFile::resolutionsFor(const json& market) const {
     if (const auto [earlier, isNew] = lines.emplace(indicator, cell.line); !isNew) {
       question(row).refuse(fmt::format("is on line {} already", earlier->second));
     }
-    const json outcome = outcomeIn(cell, indicator->at("answers"));
+    const json outcome = readOutcome(cell, indicator->at("answers"));
     if (indicator->value("outcome", json()) == outcome) {
       ++unchanged;
       continue;

@@ -8,6 +8,9 @@
 
 namespace lavex::files {
 
+// The API's outcome, for a question with these `answers`.
+nlohmann::json readOutcome(const Cell& cell, const nlohmann::json& answers);
+
 // The `outcome` column of a market file. Markets are given as the API answers them.
 class OutcomeFile {
  public:
