@@ -45,6 +45,9 @@ test("on a lone question it bets to the price that Kelly's rule gives", async ()
   assert.equal((await reload(market)).version, market.version);
   const bet = await bot.trade(file, market, "--kelly 0.25");
   assert.equal(bet.stake, quote.stake);
+  assert.equal(bet.move.kind, "news");
+  const odds = (p) => p / (1 - p);
+  assertNear(bet.shares, liquidity * Math.log(odds(best) / odds(price)), 0.1);
   assertNear((await reload(market)).indicators[0].probability, best, 1e-4);
   assertNear(bet.growth, growth(best), 1e-8);
 
@@ -80,6 +83,75 @@ test("its growth is that of the whole joint belief, given the evidence", async (
   assert.ok(growth > 0.01);
 });
 
+test("where shares are out, it judges by its file and by all that it holds", async () => {
+  const market = await open(questions([0.3, 0.5, 0.6]), 100);
+  const bot = await newBot();
+  const other = await server.signUp();
+  for (const [index, answer, amount] of [
+    [0, "YES", 90],
+    [1, "NO", 120],
+  ]) {
+    const move = { kind: "buy", index, answer, amount };
+    await other.post(`/v1/markets/${market.id}/bets`, { move });
+  }
+  await bot.json(["bet", market.id, "--question", "Question 3", "--buy", "NO", "--amount", 60]);
+  await bot.json(["bet", market.id, "--mean", 0.3]);
+
+  const rows = range(8).map((bits) => range(3).map((i) => (bits >> i) & 1));
+  const profits = async () => {
+    const { records } = await server.anonymous.get(`/v1/markets/${market.id}/position/records`, {
+      Authorization: `Key ${bot.account.apiKey}`,
+    });
+    const { balance } = await bot.json(["account", "show"]);
+    const paid = rows.map((row) =>
+      creator.post("/v1/calc/payout", { records, outcomes: row.map((x) => (x ? "YES" : "NO")) }),
+    );
+    return (await Promise.all(paid)).map(({ payout }) => balance + payout - 1000);
+  };
+  const [kinds, belief] = [new Set(), questions([0.35, 0.6, 0.7], 0.7)];
+  const chances = rows.map(likelihoodUnder(belief));
+  const mean = (valueAt) => sum(chances.map((chance, j) => chance * valueAt(j)));
+  for (const flags of ["--budget 3", ""]) {
+    const before = await profits();
+    const bet = await bot.trade(fileOf(belief), market, flags);
+    const after = await profits();
+    kinds.add(bet.move.kind);
+    assertNear(bet.bankroll, 500, 1e-6);
+    assertNear(
+      bet.expectedProfit,
+      mean((j) => after[j] - before[j]),
+      1e-4,
+    );
+    assertNear(
+      bet.growth,
+      mean((j) => Math.log((500 + after[j]) / (500 + before[j]))),
+      1e-6,
+    );
+  }
+  assert.deepEqual([...kinds], ["news", "state"]);
+});
+
+test("it leaves alone a market that shares have brought to its belief", async () => {
+  const market = await open(questions([0.3, 0.5, 0.6]), 100);
+  const move = { kind: "news", index: 0, probability: 0.8 };
+  await (await server.signUp()).post(`/v1/markets/${market.id}/bets`, { move });
+  const file = fileOf([{ title: "Question 1", probability: 0.8 }]);
+  assert.equal((await (await newBot()).trade(file, market)).bet, false);
+});
+
+test("it knows how much it may bet against a provisional answer without a surcharge", async () => {
+  const held = await sharedServer({ grant: 1000, grace: 3600 });
+  const [owner, bot] = [await held.signUp(), await signedUpShell(held)];
+  const indicators = questions([0.5, 0.5, 0.5], 0.9);
+  const market = await owner.post("/v1/markets", { title: "A market", liquidity: 50, indicators });
+  await owner.post(`/v1/questions/${market.indicators[2].questionId}/resolve`, { outcome: "YES" });
+  const file = fileOf([{ title: "Question 1", probability: 0.3 }]);
+  const bet = await bot.json(["bot", file, market.id, "--budget", 10]);
+  assert.equal(bet.move.kind, "news");
+  assert.equal(bet.surcharge, undefined);
+  assertNear(bet.expectedProfit, 0.7 * bet.shares - bet.stake, 1e-4);
+});
+
 test("a rich bot makes the market its belief, and earns their divergence", async () => {
   const [before, belief] = [questions([0.3, 0.5, 0.6]), questions([0.5, 0.4, 0.8], 0.8)];
   const market = await open(before, 0.1);
@@ -93,7 +165,7 @@ test("a rich bot makes the market its belief, and earns their divergence", async
   assertNear(bet.expectedProfit, 0.1 * sum(rows.map((x) => q(x) * Math.log(q(x) / p(x)))), 1e-6);
 });
 
-test("a small budget goes on the most mispriced questions, or on a drag", async () => {
+test("a small budget goes on shares of the most mispriced question, and a broad view on a drag", async () => {
   const even = range(30).map(() => 0.5);
   const market = await open(questions(even), 100);
   const bot = await newBot();
@@ -103,11 +175,14 @@ test("a small budget goes on the most mispriced questions, or on a drag", async 
     market,
     "--budget 5 --dry-run",
   );
-  assert.equal(lone.move.indicators[0].questionId, market.indicators[0].questionId);
-  assert.ok(lone.move.indicators.length < 30);
-  const broad = await bot.trade(fileOf(questions(noisy(0.62))), market, "--budget 5 --dry-run");
+  assert.deepEqual(
+    [lone.move.kind, lone.move.questionId],
+    ["news", market.indicators[0].questionId],
+  );
+  const broad = await bot.trade(fileOf(questions(noisy(0.62))), market, "--budget 40 --dry-run");
   assert.equal(broad.move.kind, "latent");
-  for (const { stake } of [lone, broad]) assert.ok(stake > 4.99 && stake <= 5);
+  assert.ok(lone.stake > 4.99 && lone.stake <= 5);
+  assert.ok(broad.stake > 39.99 && broad.stake <= 40);
 });
 
 test("however often it runs, it stakes less than its bankroll", async () => {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "engine/core/refusal.h"
 #include "engine/numeric/vector.h"
@@ -9,6 +10,8 @@
 
 namespace lavex::bot {
 namespace {
+
+constexpr int kPurchasesTried = 4;
 
 // The total variation distance between two beliefs about one question.
 double disagreement(const IndicatorView& first, const IndicatorView& second) {
@@ -31,7 +34,8 @@ LatentMove nearestDrag(const State& market, const LatentView& now, const Worlds&
     return LatentMove{now.mean + shift * now.sd, now.sd * std::exp(logStretch)};
   };
   const auto scoreOf = [&](const LatentMove& drag) {
-    return dot(worlds.weights(), worlds.logScores(*market.plan(drag, 1).after));
+    const StatePtr after = market.plan(drag, 1).after;
+    return dot(worlds.weights(), worlds.logProbabilities(*after)) - after->logZ();
   };
   const double shift =
       peakOf([&](double x) { return scoreOf(dragOf(x, 0)); }, -kShiftMax, kShiftMax, kBits);
@@ -53,6 +57,10 @@ std::vector<Move> candidateMoves(const State& market, const StateMove& belief,
   });
   for (std::size_t count = 1; count < ranked.size(); count *= 2) {
     moves.emplace_back(StateMove{{ranked.begin(), ranked.begin() + static_cast<long>(count)}});
+  }
+  for (const Revision& revision : ranked | std::views::take(kPurchasesTried)) {
+    moves.emplace_back(
+        NewsMove{revision.indicator, wanted.indicators[revision.indicator].estimate});
   }
 
   if (!belief.weights.empty()) moves.emplace_back(WeightsMove{belief.weights});

@@ -9,6 +9,8 @@
 #include "engine/core/refusal.h"
 #include "engine/numeric/vector.h"
 #include "engine/position/leg_loss.h"
+#include "engine/position/purchase.h"
+#include "engine/position/unwinding.h"
 #include "tools/bot/candidates.h"
 #include "tools/bot/peak.h"
 
@@ -20,21 +22,41 @@ constexpr double kGainMin = 1e-4;
 // How far a move's growth is taken to be able to pass its rough estimate.
 constexpr double kPromiseMargin = 1.03;
 
+// Shares can be sold alone and are paid at their own answer, so they win a near tie.
+constexpr double kSharesPreference = 1.001;
+
+double meritOf(const Move& move, double growth) {
+  return buysShares(move) ? kSharesPreference * growth : growth;
+}
+
+// What is paid in for the legs, and for the shares that have not been paid out.
+Money costOf(const Situation& situation) {
+  Money cost = situation.position.paidIn;
+  for (const ShareHolding& holding : situation.position.shares) cost += holding.cost;
+  return cost;
+}
+
 // Judges bets by the bankroll that they leave in each world.
 class Judge {
  public:
   Judge(const Situation& situation, double bankroll, const Worlds& worlds)
       : situation_(situation),
         worlds_(worlds),
-        scoresNow_(worlds.logScores(*situation.market)),
-        wealth_(scoresNow_.size(), bankroll) {
-    for (const Trade& trade : situation.position.trades) {
-      addScaled(wealth_, trade.leg.liquidity, worlds.logScores(*trade.leg.after));
-      addScaled(wealth_, -trade.leg.liquidity, worlds.logScores(*trade.leg.before));
+        logsNow_(worlds.logProbabilities(*situation.market)) {
+    const Position position = onModels(situation.position);
+    std::vector<Leg> legs = conditioningsOf(position.trades);
+    for (const Trade& trade : position.trades) legs.push_back(trade.leg);
+    wealth_.assign(logsNow_.size(), (position.paidIn - chargesOf(position.trades)).credits());
+    for (const Leg& leg : legs) {
+      addScaled(wealth_, leg.liquidity, worlds.logProbabilities(*leg.after));
+      addScaled(wealth_, -leg.liquidity, worlds.logProbabilities(*leg.before));
     }
-    // The whole position cannot lose more, though its newest trades alone might.
-    const double least = bankroll - situation.position.paidIn.credits();
-    for (double& wealth : wealth_) wealth = std::max(wealth, least);
+    // All the legs never pay less than nothing, though the newest alone might.
+    const double unstaked = bankroll - costOf(situation).credits();
+    for (double& wealth : wealth_) wealth = unstaked + std::max(wealth, 0.0);
+    for (const ShareHolding& holding : position.shares) {
+      addScaled(wealth_, 1, worlds.payouts(holding.shares));
+    }
   }
 
   // About the growth that bestAlong() gives, from two or three stakes instead of its ten or so.
@@ -53,27 +75,42 @@ class Judge {
   }
 
  private:
-  StatePtr stateAt(const Move& move, double reach) const {
-    return situation_.market->plan(move, reach).after;
+  // A part of a move, without its stake.
+  struct Part {
+    StatePtr after;
+    std::optional<Shares> shares;
+  };
+
+  Part partOf(const Move& move, double reach) const {
+    const State& market = *situation_.market;
+    if (!buysShares(move)) return {market.plan(move, reach).after};
+    const Shares shares = Purchase(market, situation_.maker, move).shares(reach);
+    return {market.apply(stepTrading({&shares, 1}, situation_.maker.liquidity)), shares};
   }
 
   Money stakeAt(const Move& move, double reach) const {
-    const Leg leg{situation_.market, stateAt(move, reach), situation_.liquidity};
-    return worstLossOf(leg, situation_.market->roster());
+    const auto [after, shares] = partOf(move, reach);
+    const Money charge = chargeFor(situation_.maker, *situation_.market, *after).amount;
+    if (shares) return charge;
+    const Leg leg{situation_.market, after, situation_.maker.liquidity};
+    return worstLossOf(leg, situation_.market->roster()) + charge;
   }
 
   double growthAt(const Move& move, double reach) const {
-    return growthOf(payoffsOf(*stateAt(move, reach)));
+    return growthOf(payoffsOf(partOf(move, reach)));
   }
 
   // Over a short stretch a stake is nearly in proportion to the reach.
   double roughReachOf(const Move& move, Money allowance) const {
     constexpr int kRoundsMax = 6;
     constexpr double kShortStretch = 1.3;
+    if (buysShares(move)) {
+      return Purchase(*situation_.market, situation_.maker, move).partFor(allowance);
+    }
     const auto* revised = std::get_if<StateMove>(&move);
     const double questions =
         revised != nullptr ? static_cast<double>(revised->indicators.size()) : 1;
-    double reach = std::min(1.0, allowance.credits() / (situation_.liquidity * questions));
+    double reach = std::min(1.0, allowance.credits() / (situation_.maker.liquidity * questions));
     for (int round = 0; round < kRoundsMax; ++round) {
       const double scaled = reach * allowance.credits() / stakeAt(move, reach).credits();
       const double tried = std::exchange(reach, std::min(1.0, scaled));
@@ -91,15 +128,22 @@ class Judge {
   }
 
   Decision decisionFor(const Move& move, Money budget) const {
-    Quote quote = quoteBet(situation_.market, situation_.liquidity, move, budget);
-    const std::vector<double> payoffs = payoffsOf(*quote.after);
+    Quote quote = quoteBet(situation_.market, situation_.maker, move, budget);
+    const std::vector<double> payoffs = payoffsOf({quote.after, quote.shares});
     return {move, budget, std::move(quote), growthOf(payoffs), dot(worlds_.weights(), payoffs)};
   }
 
-  std::vector<double> payoffsOf(const State& after) const {
-    std::vector<double> payoffs = worlds_.logScores(after);
+  // L * (log Q' - log Q) - K. The charge K is not rounded, which would mislead the search.
+  std::vector<double> payoffsOf(const Part& part) const {
+    const State& market = *situation_.market;
+    const double liquidity = situation_.maker.liquidity;
+    const double charge = liquidity * (part.after->logZ() - market.logZ()) +
+                          std::max(chargeFor(situation_.maker, market, *part.after).excess, 0.0);
+    std::vector<double> payoffs =
+        part.shares ? worlds_.payouts(*part.shares) : worlds_.logProbabilities(*part.after);
     for (std::size_t j = 0; j < payoffs.size(); ++j) {
-      payoffs[j] = legPayoff(situation_.liquidity, scoresNow_[j], payoffs[j]);
+      if (!part.shares) payoffs[j] = legPayoff(liquidity, logsNow_[j], payoffs[j]);
+      payoffs[j] -= charge;
     }
     return payoffs;
   }
@@ -115,7 +159,7 @@ class Judge {
 
   const Situation& situation_;
   const Worlds& worlds_;
-  std::vector<double> scoresNow_;
+  std::vector<double> logsNow_;
   std::vector<double> wealth_;
 };
 
@@ -132,12 +176,11 @@ auto unlessRefused(const Work& work) -> std::optional<decltype(work())> {
 }  // namespace
 
 double bankrollOf(const Situation& situation, const Appetite& appetite) {
-  return appetite.kelly * (situation.balance + situation.position.paidIn).credits();
+  return appetite.kelly * (situation.balance + costOf(situation)).credits();
 }
 
 Money allowanceOf(const Situation& situation, const Appetite& appetite) {
-  const Money unstaked =
-      Money::roundedDown(bankrollOf(situation, appetite)) - situation.position.paidIn;
+  const Money unstaked = Money::roundedDown(bankrollOf(situation, appetite)) - costOf(situation);
   return std::max(Money(), std::min({unstaked - Money::fromMicros(1), situation.balance,
                                      appetite.budget.value_or(situation.balance)}));
 }
@@ -146,7 +189,7 @@ std::optional<Decision> decide(const Situation& situation, const Opinion& opinio
                                const Appetite& appetite) {
   const State& market = *situation.market;
   const StateMove whole = opinion.moveIn(situation.market);
-  const StatePtr believed = market.plan(whole, 1).after;
+  const StatePtr believed = opinion.stateIn(situation.market);
   const Money allowance = allowanceOf(situation, appetite);
   if (allowance == Money()) return std::nullopt;
 
@@ -156,14 +199,14 @@ std::optional<Decision> decide(const Situation& situation, const Opinion& opinio
   std::multimap<double, Move, std::greater<>> byPromise;
   for (const Move& move : candidateMoves(market, whole, *believed, worlds)) {
     const auto promise = unlessRefused([&] { return judge.promiseOf(move, allowance); });
-    if (promise) byPromise.emplace(*promise, move);
+    if (promise) byPromise.emplace(meritOf(move, *promise), move);
   }
   std::optional<Decision> best;
   for (const auto& candidate : byPromise) {
-    const double bar = best ? best->growth : kGainMin / bankroll;
+    const double bar = best ? meritOf(best->move, best->growth) : kGainMin / bankroll;
     if (kPromiseMargin * candidate.first <= bar) break;
     auto decision = unlessRefused([&] { return judge.bestAlong(candidate.second, allowance); });
-    if (decision && decision->growth > bar) best = std::move(decision);
+    if (decision && meritOf(decision->move, decision->growth) > bar) best = std::move(decision);
   }
   return best;
 }

@@ -11,14 +11,14 @@ namespace lavex::bot {
 
 struct Situation {
   StatePtr market;
-  double liquidity = 1;
+  MarketMaker maker;
   // The bot's earlier bets here. Without them it would make the same bet again and again.
   Position position;
   Money balance;
 };
 
 struct Appetite {
-  // The bankroll is this part of the balance and of what the position has paid in.
+  // The bankroll is this part of the balance and of what the position has cost.
   double kelly = 0.5;
   // The most to stake on this one bet.
   std::optional<Money> budget;

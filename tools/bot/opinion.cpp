@@ -34,6 +34,19 @@ void carryLoadings(StateMove& move, std::vector<double> correlations, const View
   }
 }
 
+// Whether it leaves nothing to the market.
+bool isComplete(const StateMove& move, const State& market) {
+  const auto isWhole = [&](const Revision& revision) {
+    const Forecast& forecast = revision.forecast;
+    return market.family() == Family::scenarios ? !forecast.byScenario.empty()
+                                                : forecast.overall && !forecast.loadings.empty();
+  };
+  const auto unknown = std::ranges::count_if(
+      market.roster(), [](const Indicator& indicator) { return indicator.value == kLeftOut; });
+  return std::ranges::count_if(move.indicators, isWhole) == unknown &&
+         (market.family() != Family::scenarios || !move.weights.empty());
+}
+
 }  // namespace
 
 StateMove Opinion::moveIn(const StatePtr& market) const {
@@ -42,6 +55,12 @@ StateMove Opinion::moveIn(const StatePtr& market) const {
   if (view.latents.empty()) spreadOverScenarios(move, market);
   if (view.latents.size() > 1) carryLoadings(move, correlations, view);
   return move;
+}
+
+StatePtr Opinion::stateIn(const StatePtr& market) const {
+  // Shares give the market a shape that no file describes, and that a whole belief does not have.
+  const StatePtr base = isComplete(stated, *market) ? market->model() : market;
+  return base->plan(moveIn(base), 1).after;
 }
 
 }  // namespace lavex::bot

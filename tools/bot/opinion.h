@@ -14,6 +14,8 @@ struct Opinion {
 
   // The move after which the market would hold it.
   StateMove moveIn(const StatePtr& market) const;
+  // The belief itself, as a state of that market.
+  StatePtr stateIn(const StatePtr& market) const;
 };
 
 }  // namespace lavex::bot

@@ -7,7 +7,6 @@
 #include "tools/client/display.h"
 #include "tools/client/market_source.h"
 #include "tools/files/text.h"
-#include "tools/terminal/layout.h"
 
 namespace lavex::cli {
 namespace {
@@ -45,14 +44,7 @@ struct BotCommand {
       return fmt::print("No bet would make a bankroll of {} credits grow, staking at most {}.\n",
                         client::credits(report["bankroll"]), client::credits(report["allowance"]));
     }
-    client::printChanges(before, report);
-    const nlohmann::json& move = report["move"];
-    const std::string what =
-        move.contains("indicators")
-            ? "a move of " + terminal::counted(move["indicators"].size(), "question")
-            : fmt::format("a {} move", move.value("kind", ""));
-    fmt::print("{} {} credits on {} of {}.\n", turn.dryRun ? "It would stake" : "Staked",
-               client::credits(report["stake"]), terminal::percent(report["reach"]), what);
+    client::printBet(before, report["move"], report, turn.dryRun);
     fmt::print(
         "If the belief is right, it earns {:.2f} on average, and the log of a bankroll of {} "
         "grows by {:.3g}.\n",

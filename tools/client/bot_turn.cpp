@@ -17,9 +17,14 @@ nlohmann::json moveAsSent(const Move& move, const api::Subject& subject) {
   if (const auto* shift = std::get_if<WeightsMove>(&move)) {
     return {{"kind", "weights"}, {"weights", shift->weights}};
   }
-  const auto& state = std::get<StateMove>(move);
   json::Writer out;
   out.object([&] {
+    if (const auto* news = std::get_if<NewsMove>(&move)) {
+      out.field("kind", "news");
+      out.field("questionId", subject.questionId(news->indicator));
+      return api::writeForecast(out, {news->estimate});
+    }
+    const auto& state = std::get<StateMove>(move);
     out.field("kind", "state");
     out.key("indicators").objects(state.indicators, [&](const Revision& revision) {
       out.field("questionId", subject.questionId(revision.indicator));
@@ -36,7 +41,8 @@ nlohmann::json attemptTurn(const BotTurn& turn, Client& api, const nlohmann::jso
   const json::Value held = snapshot.root();
   const api::Subject subject = api::readStateToken(held["state"]);
   const bot::Situation situation{
-      subject.state, held["liquidity"].number(),
+      subject.state,
+      {held["liquidity"].number(), subject.backing},
       api::readRecordTokens(held["records"].elements(), &subject).position,
       held["balance"].credits()};
   const Move whole = json::decode(

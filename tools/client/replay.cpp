@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <thread>
 
+#include "api/calc/tokens.h"
 #include "api/guard/secrets.h"
 #include "engine/core/refusal.h"
 #include "engine/model/families.h"
@@ -36,21 +37,18 @@ std::pair<std::string, Client> throwawayAccount(Connection server, const std::st
   }
 }
 
-// How one forecaster's daily beliefs fare. Each is a list of {probability, loading} by state.
+// How one forecaster's daily beliefs fare.
 class ScoreCard {
  public:
-  void add(const json& beliefs, const Outcome& outcome) {
-    ModelTerms terms;
+  void add(const State& belief, const Outcome& outcome) {
     scoring::Forecasts forecasts;
     for (std::size_t s = 0; s < outcome.size(); ++s) {
-      const double probability = beliefs[s].at("probability");
-      terms.indicators.push_back({{}, {probability, {beliefs[s].value("loading", 0.0)}}});
-      forecasts.addYesNo(probability, outcome[s]);
+      forecasts.addYesNo(belief.prices(s)[kYes], outcome[s]);
     }
     const scoring::Losses losses = scoring::lossesOf(forecasts);
     briers_.push_back(scoring::mean(losses.brier));
     independentLogScore_ = -scoring::mean(losses.log) * static_cast<double>(outcome.size());
-    logScores_.push_back(openState(terms)->logProbability(outcome));
+    logScores_.push_back(belief.logScore(outcome));
   }
 
   json report(const std::string& name) const {
@@ -159,15 +157,20 @@ class Replay {
     for (std::size_t place = 0; place < bots_.size(); ++place) {
       Bot& bot = bots_[(day + place) % bots_.size()];
       json beliefs;
+      ModelTerms model;
       for (const polls::Outlook& outlook : bot.model->forecast(evidence)) {
+        const double probability = outlook.probability(bot.model->probabilityMin);
         beliefs.push_back({{"index", beliefs.size()},
-                           {"probability", outlook.probability(bot.model->probabilityMin)},
+                           {"probability", probability},
                            {"loading", outlook.loading()}});
+        model.indicators.push_back({{}, {probability, {outlook.loading()}}});
       }
-      bot.card.add(beliefs, outcome_);
+      bot.card.add(*openState(model), outcome_);
       turn.play(bot.api, {{"kind", "state"}, {"indicators", beliefs}});
     }
-    marketCard_.add(host_.get(path()).at("indicators"), outcome_);
+    // Once shares are out, the displayed prices and loadings no longer give the market's belief.
+    lavex::json::Document records(host_.get(path() + "/position/records").dump());
+    marketCard_.add(*api::readStateToken(records.root()["state"]).state, outcome_);
   }
 
   // False if the server's grace period outlasts the wait.
