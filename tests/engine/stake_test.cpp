@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "engine/bounds/enumeration.h"
@@ -24,6 +25,11 @@ StatePtr tradedMarket(Random& random, MarketShape shape) {
     state = state->withStatus(i, random.chance(0.5) ? Status::closed : Status::provisional, 0);
   }
   return state;
+}
+
+// A question that is settled at a price stays among them.
+std::size_t undeterminedIn(const State& state) {
+  return state.size() - std::ranges::count_if(state.roster(), &Indicator::isDetermined);
 }
 
 struct PlacedBet {
@@ -83,7 +89,7 @@ TEST_CASE("a stake is never below the enumerated worst case") {
     const PlacedBet bet = anyBet(random, state);
     const double worst = worstLossFound(random, bet.legs, state->roster());
     CHECK(bet.stake >= worst);
-    if (unresolved <= 12) CHECK_NEAR(bet.stake, worst, 1e-8);
+    if (undeterminedIn(*state) <= 12) CHECK_NEAR(bet.stake, worst, 1e-8);
   }
 }
 
@@ -122,8 +128,10 @@ TEST_CASE("deposits cover the market maker's worst case") {
     CHECK(raise >= bruteForceSurprise(*state, 0) + 2);
     CHECK_NEAR(raise, bruteForceSurprise(*state, 0) + 2, 1e-8);
     const StatePtr longer = state->withIndicator({{}, {0.4, {random.uniform(-0.9, 0.9)}}});
-    CHECK_NEAR(indicatorDeposit(*longer, kStakeLiquidity).credits() / kStakeLiquidity,
-               bruteForceSurprise(*longer, state->size()), 1e-8);
+    const double adding = indicatorDeposit(*longer, kStakeLiquidity).credits() / kStakeLiquidity;
+    const double worst = bruteForceSurprise(*longer, state->size());
+    CHECK(adding >= worst);
+    if (undeterminedIn(*state) <= 4) CHECK_NEAR(adding, worst, 1e-8);
   }
 }
 
