@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 
 #include "engine/continuous/changes.h"
 #include "engine/continuous/tilted_weights.h"
@@ -27,7 +28,8 @@ class DragSearch {
     FixedPoint<Dragged> found = findFixedPoint<Dragged>(
         pointOf(model_), aimOf(start),
         [&](std::span<const double> x) { return at(x, stopsAtLimits); },
-        [&](const Dragged& dragged) { return aimOf(dragged); });
+        [&](const Dragged& dragged) { return aimOf(dragged); },
+        [&](const Dragged& dragged) { return missOf(dragged.after); });
     if (!found.value) return {start.change, belief_, found.hasConverged};
     return {std::move(found.value->change), std::move(found.value->after), found.hasConverged};
   }
@@ -60,6 +62,19 @@ class DragSearch {
   Spread inZ(const Belief& belief) const {
     const Frame y = belief.scale();
     return {(target_.mean - y.shift) / y.scale, target_.sd / y.scale};
+  }
+
+  // Infinite unless the display is nearer to the target than it was. The mean counts by its log, so
+  // that a far one is not approached at any cost to the spread.
+  double missOf(const Belief& after) const {
+    const auto distance = [&](Spread shown) {
+      return std::hypot(shown.mean - target_.mean, shown.sd - target_.sd);
+    };
+    const Spread shown = after.latent();
+    if (!(distance(shown) < distance(belief_.latent())))
+      return std::numeric_limits<double>::infinity();
+    return std::log1p(std::abs(shown.mean - target_.mean) / target_.sd) +
+           std::abs(std::log(shown.sd / target_.sd));
   }
 
   std::vector<double> pointOf(Spread model) const {

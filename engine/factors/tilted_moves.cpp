@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 
 #include "engine/continuous/aiming.h"
 #include "engine/factors/changes.h"
@@ -27,7 +28,8 @@ class CloudSearch {
     FixedPoint<Dragged> found = findFixedPoint<Dragged>(
         pointOf(model_), aimOf(start),
         [&](std::span<const double> x) { return at(x, stopsAtLimits); },
-        [&](const Dragged& dragged) { return aimOf(dragged); });
+        [&](const Dragged& dragged) { return aimOf(dragged); },
+        [&](const Dragged& dragged) { return missOf(dragged.after); });
     if (!found.value) return {start.change, belief_, found.hasConverged};
     return {std::move(found.value->change), std::move(found.value->after), found.hasConverged};
   }
@@ -55,6 +57,21 @@ class CloudSearch {
   };
 
   std::size_t dimensions() const { return belief_.parameters().dimensions; }
+
+  // Infinite unless the display is nearer to the target than it was. The mean counts by its log, so
+  // that a far one is not approached at any cost to the spread.
+  double missOf(const Belief& after) const {
+    const Frame toTarget = Frame{target_.mean, squareRoot(target_.covariance)}.inverted();
+    const auto distance = [](const Cloud& shown) {
+      return std::hypot(norm(shown.mean), norm(squareRoot(shown.covariance) - Matrix::identity()));
+    };
+    const Cloud shown = after.latents().in(toTarget);
+    if (!(distance(shown) < distance(belief_.latents().in(toTarget))))
+      return std::numeric_limits<double>::infinity();
+    return std::log1p(norm(shown.mean)) + norm(Spectrum(shown.covariance).with([](double variance) {
+             return std::log(variance) / 2;
+           }));
+  }
 
   std::vector<double> pointOf(const Cloud& model) const {
     const Cloud own = model.in(fromTarget_.inverted());

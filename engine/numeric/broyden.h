@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 #include <optional>
 #include <span>
 #include <utility>
@@ -57,6 +58,32 @@ FixedPoint<Value> findFixedPoint(std::vector<double> start, std::span<const doub
   }
   found.hasConverged = search.hasConverged();
   return found;
+}
+
+// The same, but if it does not converge the value is the one tried with the least finite
+// `missOf(value)`. Far from a fixed point, a small residual need not mean a near miss.
+template <typename Value, typename ValueAt, typename AimOf, typename MissOf>
+FixedPoint<Value> findFixedPoint(std::vector<double> start, std::span<const double> startAim,
+                                 const ValueAt& valueAt, const AimOf& aimOf, const MissOf& missOf) {
+  BroydenSearch search(std::move(start), startAim);
+  std::vector<Value> tried;
+  std::optional<std::size_t> best;
+  while (const std::vector<double>* point = search.next()) {
+    std::optional<Value> value = valueAt(*point);
+    if (search.record(value ? aimOf(*value) : std::vector<double>())) best = tried.size();
+    if (value) tried.push_back(std::move(*value));
+  }
+  if (!search.hasConverged()) {
+    best.reset();
+    double least = std::numeric_limits<double>::infinity();
+    for (std::size_t at = 0; at < tried.size(); ++at) {
+      if (const double miss = missOf(tried[at]); miss < least) {
+        least = miss;
+        best = at;
+      }
+    }
+  }
+  return {best ? std::optional(std::move(tried[*best])) : std::nullopt, search.hasConverged()};
 }
 
 }  // namespace lavex
