@@ -95,7 +95,7 @@ TEST_CASE("when every question ends N/A, a seller keeps a profit that has been s
   const Id early = exchange.signUp();
   const Id late = exchange.signUp();
   const Id id = exchange.open(creator, unlinkedMarket(2))->id;
-  const Id elsewhere = exchange.open(creator)->id;
+  const Id elsewhere = exchange.open(exchange.signUp())->id;
   exchange.bet(early, id, NewsMove{0, 0.6});
   exchange.bet(late, id, NewsMove{0, 0.9});
   exchange.sell(early, id);

@@ -10,8 +10,14 @@
 namespace lavex::test {
 namespace {
 
+void undoSchema6(sql::Connection& connection) {
+  connection.define("ALTER TABLE events DROP COLUMN leg_gap");
+  connection.define("ALTER TABLE score_sheets DROP COLUMN valued");
+  connection.define("DROP TABLE profits");
+}
+
 // Takes out what schema 3 did not store: these claims of folded names, the proposers, the index of
-// questions' events and the chain of legs.
+// questions' events, and all of schema 6.
 void storeAsSchema3(const std::string& location, const std::vector<std::string>& foldedNames,
                     Id id) {
   const auto connection = Database(location, Database::Role::auditor).connect();
@@ -27,7 +33,7 @@ void storeAsSchema3(const std::string& location, const std::vector<std::string>&
   market.proposers.clear();
   connection->run("UPDATE markets SET record = $2 WHERE id = $1", {id, sql::Bytes{encode(market)}});
   connection->define("DROP TABLE question_events");
-  connection->define("ALTER TABLE events DROP COLUMN leg_gap");
+  undoSchema6(*connection);
   connection->run("UPDATE lavex_schema SET version = 3");
   transaction.commit();
 }
@@ -84,7 +90,7 @@ MarketPtr storeOldMarket(Exchange& exchange, const std::string& location, Id cre
   exchange.service().stop();
   const auto connection = Database(location, Database::Role::auditor).connect();
   sql::Transaction transaction(*connection, sql::Access::write);
-  connection->define("ALTER TABLE events DROP COLUMN leg_gap");
+  undoSchema6(*connection);
   connection->run("UPDATE lavex_schema SET version = 5");
   transaction.commit();
   exchange.restart();
