@@ -1,6 +1,6 @@
 #include "storage/state_cache.h"
 
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "storage/rows.h"
 
 namespace lavex {

@@ -9,7 +9,7 @@
 #include "api/wire/terms.h"
 #include "engine/exchange/limits.h"
 #include "engine/exchange/rules.h"
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "engine/model/limits.h"
 #include "engine/position/deposit.h"
 

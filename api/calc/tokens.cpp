@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "api/guard/secrets.h"
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "engine/position/quote.h"
 #include "storage/codec.h"
 #include "storage/wire.h"

@@ -8,11 +8,11 @@
 #include "api/wire/terms.h"
 #include "api/wire/views.h"
 #include "engine/analysis/conditional.h"
-#include "engine/analysis/funding.h"
 #include "engine/analysis/futures.h"
 #include "engine/analysis/signal.h"
 #include "engine/analysis/total.h"
 #include "engine/analysis/watch.h"
+#include "engine/position/expected_cost.h"
 
 namespace lavex::api {
 namespace {

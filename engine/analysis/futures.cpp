@@ -4,7 +4,7 @@
 
 #include "engine/analysis/belief.h"
 #include "engine/core/refusal.h"
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 
 namespace lavex {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "engine/core/unicode.h"
 #include "engine/exchange/bookkeeping/facts.h"
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 
 namespace lavex {
 namespace {

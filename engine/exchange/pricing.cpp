@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/collateral/netting/unwinding.h"
 #include "engine/core/refusal.h"
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "engine/position/quote.h"
-#include "engine/position/unwinding.h"
 
 namespace lavex {
 namespace {

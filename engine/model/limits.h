@@ -2,6 +2,8 @@
 
 #include <cstddef>
 
+#include "engine/numeric/link.h"
+
 namespace lavex {
 
 inline constexpr double kProbabilityMin = 1e-6;
@@ -10,7 +12,6 @@ inline constexpr double kLoadingMax = 0.99;
 // A weaker indicator has no say in the displayed scale.
 inline constexpr double kLoadingCountedMin = 0.1;
 inline constexpr std::size_t kIndicatorsMax = 2000;
-inline constexpr int kBinsMax = 200;
 // Over all of a market's indicators; a yes/no question has two.
 inline constexpr std::size_t kCategoriesMax = 24'000;
 inline constexpr std::size_t kScenariosMax = 16;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/model/answers.h"
+#include "engine/numeric/rows.h"
 
 namespace lavex {
 
@@ -44,5 +45,10 @@ class Mixture {
   std::vector<std::size_t> firstRow_;
   std::vector<double> rows_;
 };
+
+inline Rows rowsOf(const Mixture& mixture, std::size_t indicator) {
+  return {mixture.row(indicator, 0).data(), static_cast<std::size_t>(mixture.categories(indicator)),
+          mixture.nodes(), mixture.nodes()};
+}
 
 }  // namespace lavex

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "engine/model/answers.h"
+#include "engine/numeric/link.h"
 
 namespace lavex {
 
@@ -36,8 +36,6 @@ struct IndicatorTerms {
   Answers answers;
   Forecast forecast;
 };
-
-enum class Link : std::uint8_t { probit, logit };
 
 struct ContinuousTerms {
   double mean = 0;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/model/limits.h"
 #include "engine/numeric/normal.h"
 
 #undef HWY_TARGET_INCLUDE

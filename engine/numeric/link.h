@@ -1,13 +1,14 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <span>
-
-#include "engine/model/terms.h"
 
 // Response curves F(slope * node + intercept), where F is the normal or the logistic
 // distribution function, vectorized for the CPU found at run time.
 namespace lavex {
+
+enum class Link : std::uint8_t { probit, logit };
 
 struct Line {
   double slope = 0;
@@ -57,6 +58,9 @@ void takeLogOdds(Link link, std::span<double> values);
 
 // Beyond this, the normal distribution function is within 1e-17 of 0 or 1.
 inline constexpr double kNormalReach = 8.5;
+
+// Between the two tails of a number or date.
+inline constexpr int kBinsMax = 200;
 
 // A normal value that lies above edge j with probability normalCdf(line.at(node) - sharpness * j).
 // The edges part `categories` categories, over which `floorMass` is spread evenly.

@@ -3,8 +3,6 @@
 #include <cstddef>
 #include <span>
 
-#include "engine/model/mixture.h"
-
 // Scans of log likelihoods over equally spaced nodes, vectorized for the CPU found at run time.
 namespace lavex {
 
@@ -38,11 +36,6 @@ struct Rows {
   }
   Rows only(std::size_t row) const { return {values + row * stride, 1, nodes, stride}; }
 };
-
-inline Rows rowsOf(const Mixture& mixture, std::size_t indicator) {
-  return {mixture.row(indicator, 0).data(), static_cast<std::size_t>(mixture.categories(indicator)),
-          mixture.nodes(), mixture.nodes()};
-}
 
 // Adds `sign` times the rows' smallest step from each node to the next to `lo`, and likewise their
 // largest to `hi`.

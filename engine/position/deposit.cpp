@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <limits>
 
-#include "engine/bounds/least_likely.h"
+#include "engine/collateral/bounds/least_likely.h"
+#include "engine/collateral/loss_terms.h"
+#include "engine/collateral/margin.h"
 #include "engine/core/refusal.h"
-#include "engine/position/loss_terms.h"
-#include "engine/position/margin.h"
 
 namespace lavex {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/position/margin.h"
+#include "engine/collateral/margin.h"
 
 namespace lavex {
 

@@ -1,9 +1,10 @@
 #include "engine/position/position.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "engine/position/netting.h"
-#include "engine/position/unwinding.h"
+#include "engine/collateral/netting/netting.h"
+#include "engine/collateral/netting/unwinding.h"
 
 namespace lavex {
 
@@ -37,9 +38,26 @@ Money valueOf(const Shares& shares, const State& now, const MarketMaker& maker) 
   return quoteSale({.shares = {{shares}}}, now.shared_from_this(), maker, 1).cash;
 }
 
+Position onModels(Position position) {
+  StatePtr last;
+  StatePtr lastModel;
+  for (Trade& trade : position.trades) {
+    Leg& leg = trade.leg;
+    if (!trade.charge) {
+      trade.charge =
+          trade.isConditional ? Money() : chargeFor(leg.liquidity, *leg.before, *leg.after).amount;
+    }
+    leg.before = leg.before == last ? lastModel : leg.before->model();
+    last = std::exchange(leg.after, leg.after->model());
+    lastModel = leg.after;
+  }
+  return position;
+}
+
 Money freeCash(const Position& position, const State& now) {
   Netting netting(now.shared_from_this(), Occasion::resolution);
-  return std::max(position.paidIn - netting.lossOf(onModels(position)), Money());
+  return std::max(position.paidIn - netting.lossOf(onModels(position).trades, position.earlierLoss),
+                  Money());
 }
 
 double legPayoff(double liquidity, double logScoreBefore, double logScoreAfter) {

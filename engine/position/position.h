@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/collateral/netting/trade.h"
 #include "engine/position/quote.h"
 #include "engine/position/settlement.h"
 
@@ -13,27 +14,6 @@
 //
 //   paidIn + payoff(x) - charges >= 0 for every outcome x still possible.
 namespace lavex {
-
-// The most trades that one sale or netting looks at.
-inline constexpr std::size_t kTradesNettedMax = 2048;
-
-// A parameter move, or a sale of such moves.
-struct Trade {
-  Leg leg;
-  Step step;
-  // A proven bound on its loss by itself, charge included: a bet's stake, or Sale::worstLoss.
-  Money worstLoss;
-  // For a sale, Sale::sold. 0 for a bet.
-  double sold = 0;
-  // The position's `paidIn` just before it, if known. That bounds the loss of all earlier trades.
-  std::optional<Money> paidInBefore;
-  // Quote::charge or Sale::charge. If absent it is worked out from the leg, with no surcharge.
-  std::optional<Money> charge;
-  // Made by release 0.1: see conditioningOf().
-  bool isConditional = false;
-
-  bool isSale() const { return sold > 0; }
-};
 
 struct Sale;
 
@@ -53,6 +33,10 @@ struct Position {
   Money add(const StatePtr& before, double liquidity, const Quote& bet);
   void add(const StatePtr& before, double liquidity, const Sale& sale);
 };
+
+// The position as netting takes it: each leg is between its states' bare models, and every charge
+// is filled in.
+Position onModels(Position position);
 
 struct SaleTerms {
   SaleTerms(double fraction = 1) : fraction(fraction) {}

@@ -2,14 +2,14 @@
 #include <cmath>
 
 #include "engine/analysis/scorer.h"
-#include "engine/bounds/climber.h"
-#include "engine/bounds/likelihoods.h"
+#include "engine/collateral/bounds/climber.h"
+#include "engine/collateral/bounds/likelihoods.h"
+#include "engine/collateral/loss_terms.h"
+#include "engine/collateral/netting/pairing.h"
+#include "engine/collateral/netting/unwinding.h"
 #include "engine/core/refusal.h"
 #include "engine/numeric/vector.h"
-#include "engine/position/loss_terms.h"
-#include "engine/position/pairing.h"
 #include "engine/position/position.h"
-#include "engine/position/unwinding.h"
 
 namespace lavex {
 namespace {

@@ -6,13 +6,13 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/collateral/margin.h"
 #include "engine/core/refusal.h"
 #include "engine/model/binned.h"
 #include "engine/model/limits.h"
 #include "engine/model/quantiles.h"
 #include "engine/numeric/normal.h"
 #include "engine/numeric/roots.h"
-#include "engine/position/margin.h"
 
 namespace lavex {
 namespace {

@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "engine/model/shares.h"
 #include "engine/position/market_maker.h"
-#include "engine/position/shares.h"
 
 namespace lavex {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "engine/collateral/leg_loss.h"
 #include "engine/core/refusal.h"
-#include "engine/position/leg_loss.h"
 #include "engine/position/purchase.h"
 
 namespace lavex {

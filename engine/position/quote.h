@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "engine/model/shares.h"
 #include "engine/position/market_maker.h"
-#include "engine/position/shares.h"
 
 // What bets and deposits cost. Pure functions of a state, so they can run on any thread.
 namespace lavex {

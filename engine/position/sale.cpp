@@ -2,11 +2,11 @@
 #include <cmath>
 #include <utility>
 
+#include "engine/collateral/leg_loss.h"
+#include "engine/collateral/netting/netting.h"
+#include "engine/collateral/netting/unwinding.h"
 #include "engine/core/refusal.h"
-#include "engine/position/leg_loss.h"
-#include "engine/position/netting.h"
 #include "engine/position/position.h"
-#include "engine/position/unwinding.h"
 
 namespace lavex {
 namespace {
@@ -116,7 +116,7 @@ Sale legSale(const Position& position, const StatePtr& now, const MarketMaker& m
           {leg, sale.step, sale.worstLoss, sale.sold, position.paidIn, sale.charge});
     }
   }
-  const Money loss = netting.lossOf(sold);
+  const Money loss = netting.lossOf(sold.trades, sold.earlierLoss);
   // What the position proved before still holds, so a sale never needs more than its own bound.
   sale.cash = std::max(position.paidIn - loss, -sale.worstLoss);
   return sale;

@@ -5,11 +5,11 @@
 #include <numeric>
 
 #include "engine/analysis/belief.h"
-#include "engine/bounds/likelihoods.h"
+#include "engine/collateral/bounds/likelihoods.h"
+#include "engine/collateral/loss_terms.h"
 #include "engine/core/refusal.h"
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "engine/numeric/vector.h"
-#include "engine/position/loss_terms.h"
 
 namespace lavex {
 namespace {
@@ -93,12 +93,6 @@ double Settlement::logProbability(const State& state) const {
 
 double Settlement::payoff(const Leg& leg) const {
   return leg.liquidity * (logProbability(*leg.after) - logProbability(*leg.before));
-}
-
-std::optional<Leg> conditioningOf(const Leg& leg) {
-  StatePtr before = leg.before->closedPart();
-  if (!before) return std::nullopt;
-  return Leg{leg.after->closedPart(), std::move(before), leg.liquidity};
 }
 
 }  // namespace lavex

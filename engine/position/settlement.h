@@ -30,8 +30,4 @@ class Settlement {
   RosterPtr roster_;
 };
 
-// In a scenario market, release 0.1 paid a leg on P(open | closed). That is the leg's own payoff
-// plus that of this one. Nothing where the two rules agree.
-std::optional<Leg> conditioningOf(const Leg& leg);
-
 }  // namespace lavex

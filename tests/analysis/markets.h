@@ -5,7 +5,7 @@
 #include <map>
 #include <vector>
 
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "tests/engine/oracle.h"
 #include "tools/workload/random_factors.h"
 #include "tools/workload/random_scenarios.h"

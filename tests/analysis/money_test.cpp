@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "engine/analysis/funding.h"
 #include "engine/analysis/slip.h"
 #include "engine/numeric/normal.h"
+#include "engine/position/expected_cost.h"
 #include "engine/position/quote.h"
 #include "tests/analysis/markets.h"
 #include "tests/engine/near.h"

@@ -3,13 +3,13 @@
 #include <cmath>
 #include <vector>
 
-#include "engine/bounds/enumeration.h"
-#include "engine/bounds/hinges.h"
-#include "engine/bounds/rivals.h"
-#include "engine/continuous/cones.h"
-#include "engine/continuous/continuous_state.h"
-#include "engine/continuous/row_limits.h"
-#include "engine/model/families.h"
+#include "engine/collateral/bounds/enumeration.h"
+#include "engine/collateral/bounds/hinges.h"
+#include "engine/collateral/bounds/rivals.h"
+#include "engine/families/continuous/cones.h"
+#include "engine/families/continuous/continuous_state.h"
+#include "engine/families/continuous/row_limits.h"
+#include "engine/families/families.h"
 #include "engine/numeric/median.h"
 #include "engine/numeric/vector.h"
 #include "tests/engine/near.h"

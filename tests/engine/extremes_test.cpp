@@ -1,9 +1,9 @@
 #include <array>
 #include <cmath>
 
-#include "engine/bounds/likelihoods.h"
-#include "engine/bounds/rivals.h"
-#include "engine/model/families.h"
+#include "engine/collateral/bounds/likelihoods.h"
+#include "engine/collateral/bounds/rivals.h"
+#include "engine/families/families.h"
 #include "engine/position/quote.h"
 #include "tests/engine/near.h"
 #include "tests/engine/oracle.h"

@@ -8,8 +8,8 @@
 #include <set>
 #include <vector>
 
-#include "engine/bounds/likelihoods.h"
-#include "engine/model/families.h"
+#include "engine/collateral/bounds/likelihoods.h"
+#include "engine/families/families.h"
 #include "engine/numeric/knapsack.h"
 #include "engine/numeric/link.h"
 #include "engine/numeric/relaxation.h"

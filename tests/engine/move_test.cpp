@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "engine/model/limits.h"
 #include "engine/numeric/normal.h"
 #include "engine/numeric/vector.h"

@@ -2,8 +2,8 @@
 #include <fstream>
 #include <numbers>
 
-#include "engine/bounds/likelihoods.h"
-#include "engine/model/families.h"
+#include "engine/collateral/bounds/likelihoods.h"
+#include "engine/families/families.h"
 #include "engine/numeric/normal.h"
 #include "tests/engine/near.h"
 #include "tests/engine/oracle.h"

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/bounds/enumeration.h"
-#include "engine/model/families.h"
+#include "engine/collateral/bounds/enumeration.h"
+#include "engine/families/families.h"
 #include "engine/position/deposit.h"
 #include "engine/position/quote.h"
 #include "tests/engine/near.h"

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "engine/core/money.h"
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "engine/position/quote.h"
 #include "tests/engine/near.h"
 #include "tools/workload/random_markets.h"

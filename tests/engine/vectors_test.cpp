@@ -2,7 +2,7 @@
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "engine/position/position.h"
 #include "engine/position/quote.h"
 #include "tests/engine/near.h"

@@ -2,13 +2,14 @@
 #include <array>
 #include <cmath>
 
-#include "engine/bounds/enumeration.h"
+#include "engine/collateral/bounds/enumeration.h"
+#include "engine/collateral/leg_loss.h"
+#include "engine/collateral/netting/netting.h"
+#include "engine/collateral/netting/unwinding.h"
 #include "engine/core/refusal.h"
-#include "engine/factors/bounds/ball.h"
-#include "engine/factors/opening.h"
-#include "engine/position/leg_loss.h"
-#include "engine/position/netting.h"
-#include "engine/position/unwinding.h"
+#include "engine/families/factors/bounds/ball.h"
+#include "engine/families/factors/opening.h"
+#include "engine/position/position.h"
 #include "tests/engine/near.h"
 #include "tests/engine/oracle.h"
 #include "tests/factors/conflict.h"
@@ -104,7 +105,8 @@ TEST_CASE("a position too large to tabulate is still netted and valued") {
   StatePtr now = leg.after;
   for (std::size_t i = 0; i < 6; ++i) now = now->withStatus(i, Status::final, kNo);
   REQUIRE(isTooSharp([&] { leg.after->joint(now->roster()); }));
-  CHECK(Netting(now, Occasion::sale).lossOf(onModels(position)) <= position.paidIn);
+  CHECK(Netting(now, Occasion::sale).lossOf(onModels(position).trades, position.earlierLoss) <=
+        position.paidIn);
   CHECK_NOTHROW(prospects(position, *now));
 }
 

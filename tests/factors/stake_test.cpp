@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/bounds/enumeration.h"
+#include "engine/collateral/bounds/enumeration.h"
 #include "tests/engine/near.h"
 #include "tests/engine/oracle.h"
 #include "tests/factors/conflict.h"

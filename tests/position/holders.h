@@ -3,7 +3,7 @@
 #include <array>
 #include <variant>
 
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "tests/engine/near.h"
 #include "tests/engine/oracle.h"
 #include "tools/workload/random_factors.h"

@@ -1,8 +1,8 @@
 // The netting bounds at the limits of what a market allows, with no tolerance but their own margin.
 #include <algorithm>
 
+#include "engine/collateral/leg_loss.h"
 #include "engine/numeric/normal.h"
-#include "engine/position/leg_loss.h"
 #include "tests/position/holders.h"
 #include "tools/workload/worst_case.h"
 

@@ -1,8 +1,9 @@
 #include <algorithm>
 
+#include "engine/collateral/netting/pairing.h"
+#include "engine/collateral/netting/unwinding.h"
 #include "engine/core/refusal.h"
-#include "engine/position/pairing.h"
-#include "engine/position/unwinding.h"
+#include "engine/position/position.h"
 #include "tests/position/holders.h"
 #include "tools/workload/random_scenarios.h"
 #include "tools/workload/worst_case.h"

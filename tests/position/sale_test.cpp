@@ -1,5 +1,5 @@
+#include "engine/collateral/loss_terms.h"
 #include "engine/numeric/normal.h"
-#include "engine/position/loss_terms.h"
 #include "tests/position/holders.h"
 
 namespace lavex::testing {

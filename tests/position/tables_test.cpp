@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/bounds/product.h"
-#include "engine/bounds/shared_cells.h"
-#include "engine/continuous/continuous_state.h"
-#include "engine/continuous/leg_table.h"
+#include "engine/collateral/bounds/product.h"
+#include "engine/collateral/bounds/shared_cells.h"
+#include "engine/families/continuous/continuous_state.h"
+#include "engine/families/continuous/leg_table.h"
 #include "engine/numeric/vector.h"
 #include "tests/position/holders.h"
 

@@ -2,7 +2,7 @@
 #include <array>
 #include <cmath>
 
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "tests/engine/near.h"
 #include "tests/engine/oracle.h"
 #include "tools/workload/random_scenarios.h"

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "engine/position/quote.h"
 
 namespace lavex::testing {

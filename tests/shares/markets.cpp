@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/bounds/likelihoods.h"
+#include "engine/collateral/bounds/likelihoods.h"
 #include "engine/model/tilt_codec.h"
 #include "engine/numeric/normal.h"
 #include "tests/engine/oracle.h"

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/position/shares.h"
+#include "engine/model/shares.h"
 #include "tests/simulation/outcomes.h"
 
 namespace lavex::simulation {

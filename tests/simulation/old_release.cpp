@@ -5,10 +5,10 @@
 #include <limits>
 #include <variant>
 
+#include "engine/collateral/netting/unwinding.h"
 #include "engine/exchange/orders.h"
 #include "engine/exchange/rules.h"
 #include "engine/exchange/tournaments.h"
-#include "engine/position/unwinding.h"
 
 namespace lavex::simulation {
 namespace {

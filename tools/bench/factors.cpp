@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "tools/bench/slack.h"
 #include "tools/workload/random_factors.h"
 

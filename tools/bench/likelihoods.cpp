@@ -1,4 +1,4 @@
-#include "engine/bounds/likelihoods.h"
+#include "engine/collateral/bounds/likelihoods.h"
 
 #include <fmt/core.h>
 
@@ -7,9 +7,9 @@
 #include <string>
 
 #include "engine/analysis/futures.h"
-#include "engine/factors/opening.h"
-#include "engine/factors/side.h"
-#include "engine/model/families.h"
+#include "engine/families/factors/opening.h"
+#include "engine/families/factors/side.h"
+#include "engine/families/families.h"
 #include "engine/numeric/vector.h"
 #include "tools/bench/bench.h"
 #include "tools/bench/process.h"

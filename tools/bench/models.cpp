@@ -3,7 +3,7 @@
 #include <cmath>
 #include <random>
 
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "tools/bench/bench.h"
 #include "tools/bot/kelly.h"
 #include "tools/polls/model.h"

@@ -4,14 +4,14 @@
 #include <utility>
 #include <vector>
 
-#include "engine/bounds/enumeration.h"
-#include "engine/continuous/continuous_state.h"
-#include "engine/continuous/side.h"
+#include "engine/collateral/bounds/enumeration.h"
+#include "engine/collateral/leg_loss.h"
+#include "engine/collateral/loss_terms.h"
 #include "engine/core/refusal.h"
-#include "engine/model/families.h"
+#include "engine/families/continuous/continuous_state.h"
+#include "engine/families/continuous/side.h"
+#include "engine/families/families.h"
 #include "engine/numeric/vector.h"
-#include "engine/position/leg_loss.h"
-#include "engine/position/loss_terms.h"
 #include "tools/bench/bench.h"
 #include "tools/workload/random_markets.h"
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/core/refusal.h"
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "tools/bench/bench.h"
 #include "tools/workload/random_sales.h"
 #include "tools/workload/worst_case.h"

@@ -8,7 +8,7 @@
 
 #include "api/wire/terms.h"
 #include "engine/analysis/belief.h"
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "engine/numeric/normal.h"
 #include "engine/position/deposit.h"
 #include "tools/cli/examples.h"

@@ -6,11 +6,12 @@
 #include <map>
 #include <utility>
 
+#include "engine/collateral/leg_loss.h"
+#include "engine/collateral/netting/unwinding.h"
 #include "engine/core/refusal.h"
 #include "engine/numeric/vector.h"
-#include "engine/position/leg_loss.h"
+#include "engine/position/position.h"
 #include "engine/position/purchase.h"
-#include "engine/position/unwinding.h"
 #include "tools/bot/candidates.h"
 #include "tools/bot/peak.h"
 

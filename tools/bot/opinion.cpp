@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/factors/scale.h"
+#include "engine/families/factors/scale.h"
 
 namespace lavex::bot {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/analysis/scorer.h"
-#include "engine/bounds/likelihoods.h"
+#include "engine/collateral/bounds/likelihoods.h"
 #include "engine/numeric/vector.h"
 
 namespace lavex::bot {

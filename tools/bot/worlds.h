@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/analysis/belief.h"
-#include "engine/position/shares.h"
+#include "engine/model/shares.h"
 
 namespace lavex::bot {
 

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "api/wire/terms.h"
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "engine/model/limits.h"
 #include "tools/cli/command.h"
 #include "tools/client/display.h"

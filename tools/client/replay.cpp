@@ -9,7 +9,7 @@
 #include "api/calc/tokens.h"
 #include "api/guard/secrets.h"
 #include "engine/core/refusal.h"
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "engine/scoring/summary.h"
 #include "tools/client/bot_turn.h"
 #include "tools/files/text.h"

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "engine/continuous/curve.h"
+#include "engine/families/continuous/curve.h"
 #include "engine/model/limits.h"
 #include "engine/numeric/normal.h"
 #include "engine/numeric/vector.h"

@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "engine/factors/scale.h"
-#include "engine/model/families.h"
+#include "engine/families/factors/scale.h"
+#include "engine/families/families.h"
 #include "engine/numeric/normal.h"
 
 namespace lavex::workload {

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "engine/core/refusal.h"
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "engine/numeric/normal.h"
 
 namespace lavex::workload {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/core/refusal.h"
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "engine/numeric/normal.h"
 
 namespace lavex::workload {

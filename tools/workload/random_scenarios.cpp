@@ -6,7 +6,7 @@
 #include <numeric>
 #include <string>
 
-#include "engine/model/families.h"
+#include "engine/families/families.h"
 #include "engine/numeric/normal.h"
 
 namespace lavex::workload {

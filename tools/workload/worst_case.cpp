@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <limits>
 
-#include "engine/bounds/climber.h"
-#include "engine/bounds/enumeration.h"
-#include "engine/position/loss_terms.h"
+#include "engine/collateral/bounds/climber.h"
+#include "engine/collateral/bounds/enumeration.h"
+#include "engine/collateral/loss_terms.h"
 
 namespace lavex::workload {
 namespace {

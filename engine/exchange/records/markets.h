@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/exchange/records/listings.h"
-#include "engine/position/shares.h"
+#include "engine/model/shares.h"
 
 // The records that trading changes.
 namespace lavex {

@@ -1,0 +1,199 @@
+#include "engine/families/continuous/belief.h"
+
+#include <cmath>
+#include <mutex>
+#include <utility>
+
+#include "engine/core/refusal.h"
+#include "engine/families/continuous/scale.h"
+#include "engine/families/continuous/tilted_weights.h"
+#include "engine/model/by_evidence.h"
+#include "engine/model/stretch.h"
+
+namespace lavex::continuous {
+
+// Closed curves never change in z, so trades leave these alone.
+struct Belief::Untilted {
+  ByEvidence<Posterior> posteriors;
+};
+
+struct Belief::Tilted {
+  ByEvidence<TiltedWeights> weights;
+  ByEvidence<Posterior> posteriors;
+
+  // This state's table once it has one, and until then an earlier state's.
+  std::shared_ptr<const FactorTable> table() const {
+    const std::scoped_lock lock(mutex_);
+    return table_;
+  }
+  void keep(std::shared_ptr<const FactorTable> table) {
+    const std::scoped_lock lock(mutex_);
+    table_.swap(table);
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  std::shared_ptr<const FactorTable> table_;
+};
+
+namespace {
+
+Frame axisOf(const Overlay& overlay) {
+  if (!overlay.axis) return {};
+  const std::vector<double>& axis = *overlay.axis;
+  if (axis.size() != 2 || !(axis[1] > 1e-30)) PackedReader::refuse();
+  return {axis[0], axis[1]};
+}
+
+}  // namespace
+
+Belief::Belief(Parameters parameters, Overlay overlay)
+    : parameters_(std::move(parameters)),
+      overlay_(std::move(overlay)),
+      untilted_(std::make_shared<Untilted>()),
+      medians_(std::make_shared<Lazy<Frame>>()) {
+  axisOf(overlay_);
+  renewTilted();
+}
+
+void Belief::renewTilted() {
+  const std::shared_ptr<Tilted> earlier = std::exchange(tilted_, nullptr);
+  if (!isTilted()) return;
+  tilted_ = std::make_shared<Tilted>();
+  if (earlier) tilted_->keep(earlier->table());
+}
+
+Belief Belief::after(const Change& change) const {
+  Belief next = *this;
+  next.parameters_ = parameters_.after(change);
+  next.renewTilted();
+  if (!change.overrides.empty()) next.medians_ = std::make_shared<Lazy<Frame>>();
+  return next;
+}
+
+Belief Belief::restated(Parameters parameters, Overlay overlay) const {
+  axisOf(overlay);
+  const bool keepsRoster = parameters.roster == parameters_.roster;
+  const bool keepsTilts = overlay.tilts.isSharedWith(overlay_.tilts);
+  Belief next = *this;
+  next.parameters_ = std::move(parameters);
+  next.overlay_ = std::move(overlay);
+  if (keepsRoster && keepsTilts) return next;
+  if (!keepsRoster) next.untilted_ = std::make_shared<Untilted>();
+  next.medians_ = std::make_shared<Lazy<Frame>>();
+  next.renewTilted();
+  return next;
+}
+
+Belief Belief::borrowingFrom(const Belief& later) const {
+  Belief same = *this;
+  // A closed curve never changes, so the roster says what the evidence is.
+  if (untilted_ != later.untilted_ && *parameters_.roster == *later.parameters_.roster) {
+    same.untilted_ = later.untilted_;
+  }
+  return same;
+}
+
+const Posterior& Belief::modelPosterior(Evidence evidence) const {
+  const Link link = parameters_.opening.link;
+  if (evidence == Evidence::none) return Posterior::prior(link);
+  return untilted_->posteriors.get(*parameters_.roster, evidence, [&](Evidence counted) {
+    Integrand known = parameters_.evidence(counted);
+    return known.isPrior() ? Posterior::prior(link) : Posterior(std::move(known), link);
+  });
+}
+
+const TiltedWeights& Belief::weights(Evidence evidence) const {
+  return tilted_->weights.get(*parameters_.roster, evidence, [&](Evidence counted) {
+    // The table for all the evidence nearly always serves for less of it.
+    if (counted != Evidence::all) weights(Evidence::all);
+    TiltedWeights found(parameters_, overlay_.tilts, counted, tilted_->table());
+    if (counted == Evidence::all) tilted_->keep(found.table);
+    return found;
+  });
+}
+
+const Posterior& Belief::posterior(Evidence evidence) const {
+  if (!isTilted()) return modelPosterior(evidence);
+  return tilted_->posteriors.get(*parameters_.roster, evidence, [&](Evidence counted) {
+    return weights(counted).posterior(parameters_, overlay_.tilts, counted);
+  });
+}
+
+Spread Belief::moments(Evidence evidence) const {
+  if (isTilted()) return weights(evidence).moments;
+  const Posterior& z = modelPosterior(evidence);
+  return {z.mean(), z.sd()};
+}
+
+double Belief::logIntegral(Evidence evidence) const {
+  return isTilted() ? weights(evidence).logIntegral : modelPosterior(evidence).logIntegral();
+}
+
+Frame Belief::standard() const {
+  const auto [mean, sd] = moments(Evidence::none);
+  return {mean, sd};
+}
+
+Touch Belief::touch(std::size_t i) const {
+  return overlay_.tilts.of(i) == nullptr ? Touch() : weights(Evidence::all).table->touches[i];
+}
+
+Curve Belief::effectiveCurve(std::size_t i) const {
+  return touch(i).toEffective(parameters_.inZ(i));
+}
+
+Parameters Belief::effective() const {
+  Parameters shown = parameters_;
+  if (!isTilted()) return shown;
+  const std::vector<Touch>& touches = weights(Evidence::all).table->touches;
+  auto curves = std::make_shared<std::vector<Curve>>(*parameters_.curves);
+  for (std::size_t i = 0; i < curves->size(); ++i)
+    (*curves)[i] = touches[i].toEffective((*curves)[i]);
+  shown.curves = std::move(curves);
+  return shown;
+}
+
+const Frame* Belief::medians() const {
+  if (!isDraggable(parameters_)) return nullptr;
+  return &medians_->get([this] { return medianScale(effective()); });
+}
+
+Frame Belief::medianFrame() const {
+  const Frame* inU = medians();
+  return inU != nullptr ? displayScale(parameters_, inU) : displayScale(effective());
+}
+
+Frame Belief::scale() const { return axisOf(overlay_).then(medianFrame()); }
+
+double Belief::scaleExcess() const {
+  const Frame* inU = medians();
+  if (inU == nullptr) return continuous::scaleExcess(effective());
+  return excessOf(inU->scale * parameters_.frame.scale / parameters_.opening.sd);
+}
+
+std::vector<double> Belief::axisFor(const Frame& medianFrame) const {
+  const Frame now = this->medianFrame();
+  const double jump =
+      std::abs(medianFrame.shift - now.shift) + std::abs(medianFrame.scale - now.scale);
+  if (jump <= 1e-12 * now.scale) return {};
+  const Frame kept = scale();
+  const double factor = kept.scale / medianFrame.scale;
+  return {kept.shift - factor * medianFrame.shift, factor};
+}
+
+Spread Belief::latent() const {
+  const Frame y = scale();
+  const Spread z = moments();
+  return {y.shift + y.scale * z.mean, y.scale * z.sd};
+}
+
+Span Belief::spanOf(const Condition& condition) const {
+  requireStretch(condition);
+  if (condition.factor != 0) refuseField("factor", "must be 0: this market has one latent");
+  const Frame y = scale();
+  const double origin = parameters_.opening.mean + y.shift;
+  return {(condition.from - origin) / y.scale, (condition.to - origin) / y.scale};
+}
+
+}  // namespace lavex::continuous

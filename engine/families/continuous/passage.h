@@ -1,0 +1,14 @@
+#pragma once
+
+#include "engine/families/continuous/parameters.h"
+
+namespace lavex::continuous {
+
+// A leg, as its two states' parameters.
+struct Passage {
+  const Parameters& before;
+  const Parameters& after;
+  double liquidity;
+};
+
+}  // namespace lavex::continuous

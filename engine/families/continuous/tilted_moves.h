@@ -1,0 +1,28 @@
+#pragma once
+
+#include <span>
+
+#include "engine/families/continuous/aiming.h"
+#include "engine/families/continuous/belief.h"
+
+// Parameter moves in a tilted market. Each is solved so that the display lands where it was asked,
+// or as near as it can.
+namespace lavex::continuous {
+
+struct Landing {
+  Change change;
+  Belief after;
+  bool lands = true;
+};
+
+// `target` counts from the opening mean.
+Landing landDrag(const Belief& belief, Spread target);
+
+// These give the belief with the curves that were found, and have checked their arguments.
+FixedPoint<Belief> landRevisions(const Belief& belief, std::span<const Revision> revisions);
+// The levels are at 2 sd below and above the latent's mean. A binned question keeps its sharpness.
+FixedPoint<Belief> landHandles(const Belief& belief, std::size_t indicator, const Level& low,
+                               const Level& high);
+FixedPoint<Belief> landConditional(const Belief& belief, const ConditionalMove& move);
+
+}  // namespace lavex::continuous

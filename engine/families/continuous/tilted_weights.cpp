@@ -1,0 +1,224 @@
+#include "engine/families/continuous/tilted_weights.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/numeric/vector.h"
+
+namespace lavex::continuous {
+namespace {
+
+using TablePtr = std::shared_ptr<const FactorTable>;
+
+// A question's term in a table. It has no tilt if it is not in there.
+TiltedResponse termOf(const Parameters& parameters, const Tilts& tilts, std::size_t i) {
+  if (i >= parameters.size() || tilts.of(i) == nullptr || !parameters.isOpen(i)) return {};
+  return {parameters.response(i, (*parameters.curves)[i]), tilts.of(i)};
+}
+
+Touch touchOf(const Parameters& parameters, const Tilts& tilts, std::size_t i) {
+  const Anchor& anchor = (*parameters.anchors)[i];
+  return Touch::of({parameters.responseIn(i), tilts.of(i)}, anchor.height, anchor.position);
+}
+
+TablePtr freshTable(const Parameters& parameters, const Tilts& tilts, const Grid& grid) {
+  FactorTable::Nodes nodes{grid, grid.nodes()};
+  for (const double node : nodes.values) {
+    double power = 1;
+    for (std::vector<double>& powers : nodes.powers) {
+      powers.push_back(power);
+      power *= node - nodes.values[grid.count / 2];
+    }
+  }
+  FactorTable table{std::make_shared<const FactorTable::Nodes>(std::move(nodes)),
+                    std::vector<double>(grid.count), parameters, tilts};
+  std::vector<TiltedResponse> terms;
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    table.touches.push_back(touchOf(parameters, tilts, i));
+    if (const TiltedResponse term = termOf(parameters, tilts, i); term.tilt != nullptr) {
+      terms.push_back(term);
+    }
+  }
+  addLogFactors(terms, table.nodes->values, 1, table.logs);
+  return std::make_shared<const FactorTable>(std::move(table));
+}
+
+// `earlier`, brought up to date. Null where summing afresh is better.
+TablePtr revisedTable(const Parameters& parameters, const Tilts& tilts, TablePtr earlier) {
+  // Keeps rounding from piling up.
+  constexpr int kRevisionsMax = 256;
+  const Parameters& then = earlier->parameters;
+  if (then.curves == parameters.curves && then.roster == parameters.roster &&
+      earlier->tilts.isSharedWith(tilts)) {
+    return earlier;
+  }
+  FactorTable table{earlier->nodes, earlier->logs, parameters, tilts, earlier->touches};
+  table.touches.resize(parameters.size());
+  std::vector<TiltedResponse> added;
+  std::vector<TiltedResponse> removed;
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    if (tilts.of(i) != earlier->tilts.of(i) ||
+        (i < then.size() && (*parameters.curves)[i].sharpness != (*then.curves)[i].sharpness)) {
+      table.touches[i] = touchOf(parameters, tilts, i);
+    }
+    const TiltedResponse term = termOf(parameters, tilts, i);
+    const TiltedResponse old = termOf(then, earlier->tilts, i);
+    if (term == old) continue;
+    if (term.tilt != nullptr) added.push_back(term);
+    if (old.tilt != nullptr) removed.push_back(old);
+  }
+  // Taking out a huge term would leave its rounding error behind.
+  const bool isDelicate = std::ranges::any_of(
+      removed, [](const TiltedResponse& old) { return old.tilt->range() > kBlendRangeMax; });
+  table.revisions = earlier->revisions + static_cast<int>(removed.size());
+  if (isDelicate || table.revisions > kRevisionsMax || 2 * removed.size() > parameters.size()) {
+    return nullptr;
+  }
+  addLogFactors(added, table.nodes->values, 1, table.logs);
+  addLogFactors(removed, table.nodes->values, -1, table.logs);
+  return std::make_shared<const FactorTable>(std::move(table));
+}
+
+// The integrand but for the open questions, in u, with what the grid must allow for.
+struct Outline {
+  Integrand closed;
+  // Fine enough for the tilted questions and any one more.
+  double step = 0;
+  std::size_t rows = 0;
+
+  Outline(const Parameters& parameters, const Tilts& tilts, Evidence evidence)
+      : closed(parameters.frame) {
+    Roughness roughness(parameters.frame);
+    double steepest = 0;
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+      const Indicator& indicator = (*parameters.roster)[i];
+      const Tilt* tilt = tilts.of(i);
+      const Category answer = indicator.answerIn(evidence);
+      double slope = (*parameters.curves)[i].slope;
+      if (!indicator.isOpen()) {
+        const Response response = parameters.responseIn(i, parameters.frame);
+        slope = response.curve.slope;
+        answer != kLeftOut ? closed.observe(response, answer) : closed.tiltBy({response, tilt});
+      }
+      if (answer == kLeftOut) steepest = std::max(steepest, std::abs(slope));
+      if (answer == kLeftOut && tilt == nullptr) continue;
+      const bool isYesNo = indicator.answers.isYesNo();
+      roughness.add(isYesNo ? parameters.opening.link : Link::probit, slope);
+      rows += 2 + indicator.answers.bins;
+    }
+    roughness.add(Link::probit, steepest);
+    roughness.add(parameters.opening.link, parameters.opening.link == Link::logit ? steepest : 0);
+    step = roughness.step();
+  }
+};
+
+// Every factor is at most 1, so beyond this the prior alone is too light to matter to an integral
+// of exp(-depth).
+Span spanForDepth(const Frame& prior, double depth) {
+  const double radius = prior.scale * std::sqrt(2 * (kRuleDrop + std::max(depth, 0.0)));
+  return {prior.shift - radius, prior.shift + radius};
+}
+
+// Holds every outcome of the tilted questions, however light the integral is.
+Span spanForOutcomes(const Parameters& parameters, const Tilts& tilts, Evidence evidence) {
+  Integrand known(parameters.frame);
+  std::vector<Response> unknown;
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    const Response response = parameters.responseIn(i, parameters.frame);
+    const Category answer = (*parameters.roster)[i].answerIn(evidence);
+    known.observe(response, answer);
+    if (answer == kLeftOut && tilts.of(i) != nullptr) unknown.push_back(response);
+  }
+  return known.supportWith(unknown);
+}
+
+bool covers(const FactorTable& table, const Span& span) {
+  return table.nodes->values.front() <= span.from && table.nodes->values.back() >= span.to;
+}
+
+}  // namespace
+
+TiltedWeights::TiltedWeights(const Parameters& parameters, const Tilts& tilts, Evidence evidence,
+                             TablePtr earlier) {
+  // In nodes times rows, about 10 ms. Past it, a narrower span is worth looking for.
+  constexpr double kPlainWorkMax = 1e7;
+  // Room for the next trades, and how much larger than needed a table may become.
+  constexpr double kSpareStep = 0.93, kSpareWidth = 0.08, kExcessMax = 2;
+  const Outline outline(parameters, tilts, evidence);
+  const Frame& prior = parameters.frame;
+  const auto suits = [&](const Span& span) {
+    const double needed = span.width() / outline.step;
+    return covers(*table, span) && static_cast<double>(weights.size()) <= kExcessMax * needed;
+  };
+
+  double depth = 0.3 * static_cast<double>(parameters.size());
+  if (earlier && earlier->nodes->grid.step <= outline.step) {
+    table = revisedTable(parameters, tilts, std::move(earlier));
+  }
+  for (int round = 0;; ++round) {
+    if (table) {
+      weigh(outline.closed);
+      const Span needed = spanForDepth(prior, -logIntegral);
+      if (round == 0 ? suits(needed) : covers(*table, needed)) return;
+      // An integral over too short a span is too light, perhaps by far.
+      depth = std::min(-logIntegral, 4 * (depth + kRuleDrop));
+    }
+    Span span = spanForDepth(prior, depth);
+    const bool isWide =
+        span.width() / outline.step * static_cast<double>(outline.rows) > kPlainWorkMax;
+    if (isWide) span = spanForOutcomes(parameters, tilts, evidence);
+    if (isWide && table && suits(span)) return;
+    const double spare = kSpareWidth * span.width();
+    table =
+        freshTable(parameters, tilts,
+                   Grid::covering({span.from - spare, span.to + spare}, kSpareStep * outline.step));
+    if (!isWide) continue;
+    weigh(outline.closed);
+    return;
+  }
+}
+
+void TiltedWeights::weigh(const Integrand& closed) {
+  const FactorTable::Nodes& nodes = *table->nodes;
+  weights = closed.logDensity(nodes.values);
+  addScaled(weights, 1, table->logs);
+  const double peak = maximum(weights);
+  exponentiate(weights, -peak, weights);
+  const double total = dot(weights, nodes.powers[0]);
+  logIntegral = peak + std::log(total * nodes.grid.step);
+  const auto moment = [&](std::size_t power) { return dot(weights, nodes.powers[power]) / total; };
+  const double offset = moment(1);
+  const double square = offset * offset;
+  const double variance = moment(2) - square;
+  const double sd = std::sqrt(variance);
+  const double third = moment(3) - offset * (3 * variance + square);
+  skewness = third / (variance * sd);
+  kurtosis =
+      (moment(4) - offset * (4 * third + offset * (6 * variance + square))) / (variance * variance);
+  const Frame& prior = closed.prior();
+  moments = {(nodes.values[nodes.grid.count / 2] + offset - prior.shift) / prior.scale,
+             sd / prior.scale};
+}
+
+Posterior TiltedWeights::posterior(const Parameters& parameters, const Tilts& tilts,
+                                   Evidence evidence) const {
+  Integrand integrand = parameters.evidence(evidence);
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    if ((*parameters.roster)[i].answerIn(evidence) != kLeftOut) continue;
+    integrand.tiltBy({parameters.responseIn(i), tilts.of(i)});
+  }
+  const Frame& prior = parameters.frame;
+  const double least = std::exp(-kRuleDrop);
+  const double share = 1 / dot(weights, table->nodes->powers[0]);
+  Posterior::Rule rule{table->nodes->grid.step / prior.scale};
+  rule.nodes.reserve(weights.size());
+  rule.weights.reserve(weights.size());
+  for (std::size_t k = 0; k < weights.size(); ++k) {
+    if (weights[k] < least) continue;
+    rule.nodes.push_back((table->nodes->values[k] - prior.shift) / prior.scale);
+    rule.weights.push_back(share * weights[k]);
+  }
+  return {std::move(integrand), std::move(rule), logIntegral};
+}
+
+}  // namespace lavex::continuous

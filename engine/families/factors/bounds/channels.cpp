@@ -1,0 +1,254 @@
+#include "engine/families/factors/bounds/channels.h"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+
+namespace lavex::factors {
+namespace {
+
+constexpr std::uint32_t kNoNode = std::numeric_limits<std::uint32_t>::max();
+constexpr int kSteeringRounds = 6;
+constexpr double kOvershoot = 0.9;
+
+// For each node, its neighbour down and up each axis.
+using Neighbours = std::vector<std::array<std::array<std::uint32_t, 2>, kAxes>>;
+
+Neighbours neighboursIn(const Region& region, std::size_t count) {
+  Neighbours neighbours(count, {{{kNoNode, kNoNode}, {kNoNode, kNoNode}, {kNoNode, kNoNode}}});
+  const auto link = [&](std::size_t axis, std::uint32_t lower, std::uint32_t upper) {
+    neighbours[lower][axis][1] = upper;
+    neighbours[upper][axis][0] = lower;
+  };
+  std::map<std::pair<int, int>, std::pair<Row, std::uint32_t>> earlier;
+  std::uint32_t start = 0;
+  for (const Row& row : region.rows) {
+    for (int at = row.first; at < row.last; ++at)
+      link(0, start + at - row.first, start + at - row.first + 1);
+    for (const auto& [axis, place] :
+         {std::pair(1, std::pair(row.j - 1, row.k)), {2, {row.j, row.k - 1}}}) {
+      const auto found = earlier.find(place);
+      if (found == earlier.end()) continue;
+      const auto& [other, otherStart] = found->second;
+      for (int at = std::max(row.first, other.first); at <= std::min(row.last, other.last); ++at) {
+        link(axis, otherStart + at - other.first, start + at - row.first);
+      }
+    }
+    earlier[{row.j, row.k}] = {row, start};
+    start += row.last - row.first + 1;
+  }
+  return neighbours;
+}
+
+// The range, over its answers, of the slope of one question's log likelihood.
+class Sway {
+ public:
+  struct Range {
+    double centre = 0;
+    double halfWidth = 0;
+  };
+
+  Sway(const Response& response, const Lattice& lattice, double radius)
+      : slope_(response.curve.slope),
+        perStep_(lattice.axes * slope_),
+        reach_(norm(slope_) * radius + kStep) {
+    std::vector<double> heights;
+    while (heights.size() * kStep < 2 * (reach_ + kStep))
+      heights.push_back(heights.size() * kStep - reach_);
+    std::vector<double> rows(response.categories * heights.size());
+    continuous::Response{{1, response.curve.intercept, response.curve.sharpness},
+                         response.categories}
+        .fillRows(heights, rows);
+    for (std::size_t k = 0; k + 1 < heights.size(); ++k) {
+      double least = 0;
+      double most = 0;
+      for (std::size_t at = k; at < rows.size(); at += heights.size()) {
+        least = std::min(least, (rows[at + 1] - rows[at]) / kStep);
+        most = std::max(most, (rows[at + 1] - rows[at]) / kStep);
+      }
+      ranges_.push_back({(most + least) / 2, (most - least) / 2});
+    }
+  }
+
+  // The question's slope per step along each axis of the lattice.
+  const Vector& perStep() const { return perStep_; }
+  Range at(const Vector& point) const {
+    return ranges_[static_cast<std::size_t>((inner(slope_, point) + reach_) * (1 / kStep))];
+  }
+
+ private:
+  static constexpr double kStep = 0.2;
+
+  Vector slope_;
+  Vector perStep_;
+  double reach_;
+  std::vector<Range> ranges_;
+};
+
+Vector normalized(const Vector& vector) { return 1 / (norm(vector) + 1e-100) * vector; }
+
+// The direction in which the middle pull is largest beside what the answers can add or take away,
+// by reweighted least squares. That creeps towards its goal, so each step overshoots.
+Vector steer(const Vector& pull, std::span<const Sway> sways, std::span<const double> halfWidths) {
+  Vector direction = normalized(pull);
+  for (int round = 0; round < kSteeringRounds; ++round) {
+    // The upper triangle of a symmetric matrix.
+    Vector first{1e-3};
+    Vector second{0, 1e-3};
+    double third = 1e-3;
+    for (std::size_t i = 0; i < sways.size(); ++i) {
+      const Vector& slope = sways[i].perStep();
+      const Vector weighted = halfWidths[i] / (std::abs(inner(slope, direction)) + 1e-3) * slope;
+      first = first + slope[0] * weighted;
+      second[1] += slope[1] * weighted[1];
+      second[2] += slope[1] * weighted[2];
+      third += slope[2] * weighted[2];
+    }
+    const Matrix resistance{first, Vector{first[1], second[1], second[2]},
+                            Vector{first[2], second[2], third}};
+    const Vector step = normalized(inverse(resistance) * pull) - direction;
+    direction = normalized(direction + (1 + kOvershoot) * step);
+    if (norm(step) < 2e-3) break;
+  }
+  return direction;
+}
+
+struct Wishes {
+  // By node. They may form cycles.
+  std::vector<Outlet> outlets;
+  // Where the pull is weakest.
+  std::uint32_t centre = 0;
+};
+
+Wishes wishesOf(const Region& region, const Nodes& nodes, const Neighbours& neighbours,
+                std::span<const Response> unknown, std::size_t dimensions) {
+  double radius = 0;
+  for (const Vector& point : nodes.points) radius = std::max(radius, norm(point));
+  std::vector<Sway> sways;
+  for (const Response& response : unknown) {
+    if (response.isPresent()) sways.emplace_back(response, region.lattice, radius);
+  }
+  Wishes wishes;
+  double weakest = std::numeric_limits<double>::infinity();
+  std::vector<double> halfWidths(sways.size());
+  for (std::uint32_t node = 0; node < nodes.points.size(); ++node) {
+    Vector pull{};
+    bool isInside = true;
+    for (std::size_t axis = 0; axis < dimensions; ++axis) {
+      const auto [down, up] = neighbours[node][axis];
+      const double rise = nodes.logWeights[up == kNoNode ? node : up] -
+                          nodes.logWeights[down == kNoNode ? node : down];
+      isInside = isInside && down != kNoNode && up != kNoNode;
+      pull[axis] = down == kNoNode || up == kNoNode ? rise : rise / 2;
+    }
+    for (std::size_t i = 0; i < sways.size(); ++i) {
+      const Sway::Range range = sways[i].at(nodes.points[node]);
+      pull = pull + range.centre * sways[i].perStep();
+      halfWidths[i] = range.halfWidth;
+    }
+    if (isInside && norm(pull) < weakest) {
+      weakest = norm(pull);
+      wishes.centre = node;
+    }
+    const Vector direction = steer(pull, sways, halfWidths);
+    Outlet& outlet = wishes.outlets.emplace_back(Outlet{node, {node, node, node}});
+    for (std::size_t axis = 0; axis < dimensions; ++axis) {
+      const std::uint32_t to = neighbours[node][axis][direction[axis] > 0 ? 1 : 0];
+      if (to == kNoNode || !(std::abs(direction[axis]) > 0)) continue;
+      outlet.to[axis] = to;
+      outlet.shares[axis] = std::abs(direction[axis]);
+    }
+  }
+  return wishes;
+}
+
+// Lays the outlets from the centre outwards. A node gets its wish once all that it sends to are
+// laid. Where cycles hold everything up, the innermost node makes do with those that are.
+class Surveyor {
+ public:
+  Surveyor(std::vector<Outlet> wishes, const Neighbours& neighbours)
+      : wishes_(std::move(wishes)), neighbours_(neighbours), isLaid_(wishes_.size()) {}
+
+  std::vector<Outlet> survey(std::uint32_t centre, std::span<const Vector> points) {
+    std::vector<std::uint32_t> queue{centre};
+    std::vector<std::uint32_t> inwards(wishes_.size(), kNoNode);
+    inwards[centre] = centre;
+    for (std::size_t next = 0; next < queue.size(); ++next) {
+      const std::uint32_t node = queue[next];
+      if (!isLaid_[node]) layWithDependants(node, inwards[node]);
+      forEachNeighbour(node, [&](std::uint32_t other) {
+        if (inwards[other] != kNoNode) return;
+        inwards[other] = node;
+        queue.push_back(other);
+      });
+    }
+    // The tip of a thin region can touch the rest only at a corner.
+    for (std::uint32_t node = 0; node < wishes_.size(); ++node) {
+      if (isLaid_[node]) continue;
+      layWithDependants(node, std::ranges::min(queue, {}, [&](std::uint32_t other) {
+                          return norm(points[other] - points[node]);
+                        }));
+    }
+    std::ranges::reverse(laid_);
+    return std::move(laid_);
+  }
+
+ private:
+  template <typename Visit>
+  void forEachNeighbour(std::uint32_t node, const Visit& visit) const {
+    for (const auto& pair : neighbours_[node]) {
+      for (const std::uint32_t other : pair) {
+        if (other != kNoNode) visit(other);
+      }
+    }
+  }
+
+  bool isReady(std::uint32_t node) const {
+    const Outlet& wish = wishes_[node];
+    return std::ranges::all_of(wish.to,
+                               [&](std::uint32_t to) { return to == node || isLaid_[to]; });
+  }
+
+  void lay(std::uint32_t node, std::uint32_t fallback) {
+    Outlet outlet = wishes_[node];
+    double total = 0;
+    for (std::size_t axis = 0; axis < kAxes; ++axis) {
+      if (!isLaid_[outlet.to[axis]]) outlet.shares[axis] = 0;
+      total += outlet.shares[axis];
+    }
+    if (total > 0) {
+      for (double& share : outlet.shares) share /= total;
+    } else if (fallback != node) {
+      outlet = {node, {fallback, node, node}, {1, 0, 0}};
+    }
+    isLaid_[node] = true;
+    laid_.push_back(outlet);
+  }
+
+  void layWithDependants(std::uint32_t first, std::uint32_t fallback) {
+    std::size_t next = laid_.size();
+    lay(first, fallback);
+    for (; next < laid_.size(); ++next) {
+      const std::uint32_t node = laid_[next].node;
+      forEachNeighbour(node, [&](std::uint32_t other) {
+        if (!isLaid_[other] && isReady(other)) lay(other, node);
+      });
+    }
+  }
+
+  std::vector<Outlet> wishes_;
+  const Neighbours& neighbours_;
+  std::vector<bool> isLaid_;
+  std::vector<Outlet> laid_;
+};
+
+}  // namespace
+
+std::vector<Outlet> channelsOf(const Region& region, const Nodes& nodes,
+                               std::span<const Response> unknown, std::size_t dimensions) {
+  const Neighbours neighbours = neighboursIn(region, nodes.points.size());
+  Wishes wishes = wishesOf(region, nodes, neighbours, unknown, dimensions);
+  return Surveyor(std::move(wishes.outlets), neighbours).survey(wishes.centre, nodes.points);
+}
+
+}  // namespace lavex::factors

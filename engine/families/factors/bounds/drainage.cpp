@@ -1,0 +1,197 @@
+#include "engine/families/factors/bounds/drainage.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "engine/families/factors/bounds/channels.h"
+#include "engine/numeric/vector.h"
+
+namespace lavex::factors {
+
+// All that the bound needs of the top alone.
+struct Catchment {
+  Catchment(const Side& top, const Matrix& fineness, Region support);
+
+  // Adds `sign` times the most, over `rows`, by which a node's log exceeds its outlets' mean log.
+  void addGains(std::span<const double> rows, double sign, std::span<double> gains) const;
+  std::vector<double> rowsOf(const Response& response, int categories) const;
+
+  std::vector<Curve> curves;
+  Roster known;
+  Matrix curvature;
+  Region region;
+  Nodes nodes;
+  // Only the last has nowhere to send a surplus.
+  std::vector<Outlet> outlets;
+  // By outlet.
+  std::vector<double> logGains;
+};
+
+namespace {
+
+// Twice the integration's error at kBoundAccuracy. It also covers curves taken to coincide.
+constexpr double kDrainageMargin = 2e-5;
+constexpr double kLeast = -std::numeric_limits<double>::infinity();
+// A lattice is made this much finer than the top needs, to serve drags that narrow too.
+constexpr double kSpareCurvature = 1.5;
+
+// A node takes its share of the channels, of the last catchment, and of one question's rows twice.
+double drainedNodesMax(const Side& top) {
+  constexpr double kChannelBytes = 280;
+  int categories = 0;
+  for (std::size_t i = 0; i < top.counts.size(); ++i)
+    categories = std::max(categories, top.parameters->answers(i).categories());
+  return 2 * kTableBytesMax / (kChannelBytes + 2.0 * categories * sizeof(double));
+}
+
+struct Drainage {
+  std::vector<double> logRatios;
+  std::vector<double> logGains;
+};
+
+// `room` comes as r * bottom / top at each node, and is lowered by whatever flows in.
+bool drains(std::span<const Outlet> outlets, std::span<const double> gains,
+            std::span<double> room) {
+  for (std::size_t index = 0; index + 1 < outlets.size(); ++index) {
+    const auto& [node, to, shares] = outlets[index];
+    const double surplus = 1 - room[node];
+    if (surplus <= 0) continue;
+    for (std::size_t axis = 0; axis < kAxes; ++axis) {
+      if (shares[axis] > 0) room[to[axis]] -= surplus * gains[index] * shares[axis];
+    }
+  }
+  return room[outlets.back().node] >= 1;
+}
+
+// The least log r found that passes the test.
+double leastPassing(std::span<const Outlet> outlets, Drainage drainage) {
+  std::vector<double>& gains = drainage.logGains;
+  exponentiate(gains, 0, gains);
+  // What exponentiate() flushes to 0 or caps must not pass for less than it is.
+  for (double& gain : gains) gain = gain > 1e300 ? -kLeast : std::max(gain, 1e-290);
+  std::vector<double> logInverses(gains.size());
+  addScaled(logInverses, -1, drainage.logRatios);
+  std::vector<double> room(gains.size());
+  double fails = drainage.logRatios[outlets.back().node];
+  double passes = maximum(drainage.logRatios);
+  while (passes - fails > 2e-4 * std::abs(passes) + kDrainageMargin / 10) {
+    const double trial = (fails + passes) / 2;
+    exponentiate(logInverses, trial, room);
+    (drains(outlets, gains, room) ? passes : fails) = trial;
+  }
+  return passes;
+}
+
+// Allows for whichever of a changed indicator's answers is worst, node by node.
+void addWorstRatios(std::span<const double> above, std::span<const double> below,
+                    std::span<double> logRatios) {
+  for (std::size_t node = 0; node < logRatios.size(); ++node) {
+    double most = kLeast;
+    for (std::size_t at = node; at < above.size(); at += logRatios.size())
+      most = std::max(most, above[at] - below[at]);
+    logRatios[node] += most;
+  }
+}
+
+// The same with each answer by itself, which is tighter.
+double worstPinned(const Catchment& catchment, Drainage rest, std::span<const double> above,
+                   std::span<const double> below) {
+  const std::size_t count = rest.logRatios.size();
+  catchment.addGains(above, -1, rest.logGains);
+  double worst = kLeast;
+  for (std::size_t at = 0; at < above.size(); at += count) {
+    Drainage pinned = rest;
+    catchment.addGains(above.subspan(at, count), 1, pinned.logGains);
+    addWorstRatios(above.subspan(at, count), below.subspan(at, count), pinned.logRatios);
+    worst = std::max(worst, leastPassing(catchment.outlets, std::move(pinned)));
+  }
+  return worst;
+}
+
+}  // namespace
+
+// Leaving out some of the bottom's weight can only loosen the bound, so the top sets the region.
+Catchment::Catchment(const Side& top, const Matrix& fineness, Region support)
+    : curves(top.parameters->curves),
+      known(*top.known),
+      curvature(fineness),
+      region(std::move(support)),
+      nodes(top.finals(), region),
+      outlets(channelsOf(region, nodes, top.unknowns(), top.parameters->dimensions)),
+      logGains(outlets.size()) {
+  addGains(nodes.logWeights, 1, logGains);
+  for (const Response& response : top.unknowns()) {
+    if (response.isPresent()) addGains(rowsOf(response, response.categories), 1, logGains);
+  }
+}
+
+std::vector<double> Catchment::rowsOf(const Response& response, int categories) const {
+  std::vector<double> rows(categories * nodes.points.size());
+  if (response.isPresent()) response.fillRows(nodes.points, rows);
+  return rows;
+}
+
+void Catchment::addGains(std::span<const double> rows, double sign, std::span<double> gains) const {
+  for (std::size_t index = 0; index < outlets.size(); ++index) {
+    const auto& [node, to, shares] = outlets[index];
+    double most = kLeast;
+    for (const double* row = rows.data(); row != rows.data() + rows.size(); row += outlets.size()) {
+      most = std::max(most, row[node] - shares[0] * row[to[0]] - shares[1] * row[to[1]] -
+                                shares[2] * row[to[2]]);
+    }
+    gains[index] += sign * most;
+  }
+}
+
+std::shared_ptr<const Catchment> CatchmentCache::of(const Side& top, const Matrix& curvature) {
+  const double spare = top.parameters->dimensions == kAxes ? kSpareCurvature : 0;
+  Matrix fineness = top.curvature() + Matrix::diagonal({kSpareCurvature, kSpareCurvature, spare});
+  if (Spectrum(fineness - curvature).values[0] < -1e-9)
+    fineness = upperBoundOf(fineness, curvature);
+  std::unique_lock lock(mutex_);
+  if (last_ && last_->curvature == fineness && last_->curves == top.parameters->curves &&
+      last_->known == *top.known)
+    return last_;
+  lock.unlock();
+  std::optional<Region> region = top.support(fineness, kBoundAccuracy, drainedNodesMax(top));
+  if (!region) return nullptr;
+  auto made = std::make_shared<const Catchment>(top, fineness, std::move(*region));
+  lock.lock();
+  return last_ = std::move(made);
+}
+
+bool coincide(const Curve& first, const Curve& second) {
+  constexpr double kTolerance = 1e-12;
+  return norm(first.slope - second.slope) <= kTolerance * (1 + norm(first.slope)) &&
+         std::abs(first.intercept - second.intercept) <=
+             kTolerance * (1 + std::abs(first.intercept)) &&
+         std::abs(first.sharpness - second.sharpness) <= kTolerance * first.sharpness;
+}
+
+double drainageBound(const Side& top, const Side& bottom, const Frame& frame,
+                     CatchmentCache& cache) {
+  const std::shared_ptr<const Catchment> catchment = cache.of(top, bottom.curvature(frame));
+  if (!catchment) return std::numeric_limits<double>::infinity();
+  Drainage drainage{catchment->nodes.logWeights, catchment->logGains};
+  addScaled(drainage.logRatios, -1, Nodes(bottom.finals(frame), catchment->region).logWeights);
+
+  const std::vector<Response> tops = top.unknowns();
+  const std::vector<Response> bottoms = bottom.unknowns(frame);
+  std::vector<std::size_t> changed;
+  for (std::size_t i = 0; i < tops.size(); ++i) {
+    if (bottoms[i].isPresent() &&
+        !(tops[i].isPresent() && coincide(tops[i].curve, bottoms[i].curve)))
+      changed.push_back(i);
+  }
+  for (const std::size_t i : changed) {
+    const std::vector<double> above = catchment->rowsOf(tops[i], bottoms[i].categories);
+    const std::vector<double> below = catchment->rowsOf(bottoms[i], bottoms[i].categories);
+    if (changed.size() == 1 && !bottoms[i].isBinned()) {
+      return worstPinned(*catchment, std::move(drainage), above, below) + kDrainageMargin;
+    }
+    addWorstRatios(above, below, drainage.logRatios);
+  }
+  return leastPassing(catchment->outlets, std::move(drainage)) + kDrainageMargin;
+}
+
+}  // namespace lavex::factors

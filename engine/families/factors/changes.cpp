@@ -1,0 +1,90 @@
+#include "engine/families/factors/changes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/core/refusal.h"
+#include "engine/families/continuous/estimates.h"
+#include "engine/families/continuous/scale.h"
+
+namespace lavex::factors {
+
+Change composed(const Belief& belief, Change::Kind kind, const Frame& drag,
+                const std::vector<Change::Override>& curves) {
+  const Parameters& parameters = belief.parameters();
+  Change change{kind, drag, curves};
+  const Parameters next = parameters.after(change);
+  for (std::size_t i = 0; i < next.size(); ++i) {
+    const continuous::Response flat = next.response(i).flat();
+    if (!next.isOpen(i) || continuous::isWithinLimits(flat, belief.limits())) continue;
+    const Curve stopped = Curve::along(next.curves[i].direction(),
+                                       continuous::stoppedAtLimits(flat, belief.limits()));
+    const auto listed = std::ranges::find(change.overrides, i, &Change::Override::indicator);
+    (listed == change.overrides.end() ? change.overrides.emplace_back() : *listed) = {i, stopped};
+  }
+  return change;
+}
+
+Frame dragOf(const Belief& belief, const Cloud& wanted) {
+  const Cloud& now = belief.modelPosterior().cloud();
+  const Matrix root = squareRoot(now.covariance);
+  Matrix stretch = root * squareRoot(carried(inverse(root), wanted.covariance)) * inverse(root);
+  // Rounding must not tie together latents that the drag leaves apart.
+  for (std::size_t j = 0; j < kAxes; ++j) {
+    for (std::size_t k = 0; k < kAxes; ++k) {
+      const double unmoved = j == k ? 1 : 0;
+      if (std::abs(stretch[j][k] - unmoved) < 1e-13 ||
+          std::max(j, k) >= belief.parameters().dimensions)
+        stretch[j][k] = unmoved;
+    }
+  }
+  return {wanted.mean - stretch * now.mean, stretch};
+}
+
+Change dragTo(const Belief& belief, const Cloud& target) {
+  return composed(belief, Change::Kind::drag, dragOf(belief, target.in(belief.scale().inverted())),
+                  {});
+}
+
+Change setCurves(const Belief& belief, const std::vector<Change::Override>& curves) {
+  return composed(belief, Change::Kind::curves, {}, curves);
+}
+
+Obstacle obstacleTo(const Belief& before, const Belief& after) {
+  if (!(after.parameters().load() <= 1)) return Obstacle::load;
+  // The scale of a tilted market's bare model is not what anyone sees.
+  if (after.overlay().wasTilted) return Obstacle::none;
+  const double excess = after.medianScale().excess;
+  return excess == 0 || excess <= before.medianScale().excess + 1e-9 ? Obstacle::none
+                                                                     : Obstacle::scale;
+}
+
+void refuseFor(Obstacle obstacle, std::size_t dimensions) {
+  if (obstacle == Obstacle::load) {
+    throw Refusal(Fault::invalid, "tooSharp",
+                  fmt::format("the market would have more strongly loaded questions and bins than "
+                              "{} latents can be priced with: use fewer, weaker loadings, or "
+                              "less extreme prices",
+                              dimensions));
+  }
+  throw Refusal(Fault::invalid, "scaleLimit",
+                fmt::format("a latent's scale would leave 1/{0} to {0} times what it opened with, "
+                            "or its correlation with the others would pass {1}",
+                            continuous::kScaleRatioMax, kCorrelationMax));
+}
+
+std::optional<Cloud> naturalSum(const Cloud& cloud, double share, const Cloud& from,
+                                const Cloud& to) {
+  Matrix precision{};
+  Vector weightedMean{};
+  for (const auto& [part, factor] : {std::pair(&cloud, 1.0), {&to, share}, {&from, -share}}) {
+    const Matrix own = factor * inverse(part->covariance);
+    precision = precision + own;
+    weightedMean = weightedMean + own * part->mean;
+  }
+  if (!(Spectrum(precision).values[0] > 1e-6)) return std::nullopt;
+  return Cloud{inverse(precision) * weightedMean, inverse(precision)};
+}
+
+}  // namespace lavex::factors

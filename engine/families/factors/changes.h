@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/families/factors/belief.h"
+
+// What a move can do to the parameters.
+namespace lavex::factors {
+
+// The drag that takes the model's own posterior to `wanted`, in z, by the shortest way.
+Frame dragOf(const Belief& belief, const Cloud& wanted);
+
+// Drags, sets `curves` in the new z, and stops at its limit whatever would pass one.
+Change composed(const Belief& belief, Change::Kind kind, const Frame& drag,
+                const std::vector<Change::Override>& curves);
+
+// For a belief without tilts: takes the displayed latents to `target`, with the open curves fixed
+// on them.
+Change dragTo(const Belief& belief, const Cloud& target);
+
+Change setCurves(const Belief& belief, const std::vector<Change::Override>& curves);
+
+enum class Obstacle : std::uint8_t { none, scale, load };
+
+// Which of the whole market's limits a change would pass.
+Obstacle obstacleTo(const Belief& before, const Belief& after);
+[[noreturn]] void refuseFor(Obstacle obstacle, std::size_t dimensions);
+
+// `cloud` plus `share` times the way from `from` to `to`, in natural parameters. Nothing if no
+// distribution is there.
+std::optional<Cloud> naturalSum(const Cloud& cloud, double share, const Cloud& from,
+                                const Cloud& to);
+
+}  // namespace lavex::factors
