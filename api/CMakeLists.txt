@@ -22,10 +22,10 @@ add_custom_command(
           ${PROJECT_SOURCE_DIR}/package-lock.json
   COMMENT "Bundling the web app")
 
-lavex_sources(sources app calc guard http json manifold pages routes stream wire)
+lavex_sources(sources app calc guard http json log manifold pages routes stream wire)
 add_library(lavex_api STATIC ${sources} embedded.cpp)
 target_compile_definitions(lavex_api PRIVATE LAVEX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lavex_api
-  PUBLIC lavex_service
+  PUBLIC lavex_files lavex_service
   PRIVATE Boost::url nlohmann_json::nlohmann_json PkgConfig::sodium prometheus-cpp::core
           spdlog::spdlog CURL::libcurl Threads::Threads ZLIB::ZLIB ${LAVEX_LIBCSV})

@@ -1,5 +1,5 @@
 #include "api/app/call.h"
-#include "api/wire/errors.h"
+#include "api/http/errors.h"
 #include "api/wire/ids.h"
 
 // The half of Call that decides who may do what.

@@ -7,10 +7,10 @@
 #include "api/app/call.h"
 #include "api/app/metrics.h"
 #include "api/guard/secrets.h"
+#include "api/http/errors.h"
 #include "api/manifold/mirror.h"
 #include "api/pages/pages.h"
 #include "api/stream/hub.h"
-#include "api/wire/errors.h"
 
 namespace lavex::api {
 namespace {
@@ -63,7 +63,8 @@ Context::Context(Service& exchange, Settings chosen)
       passwordWorkers(std::clamp<std::size_t>(cores() / 2, 1, 4), kPasswordsWaitingMax),
       metrics(std::make_unique<Metrics>()),
       hub(Hub::start(exchange, throttles.computing)),
-      mirror(std::make_unique<Mirror>(exchange, settings)) {}
+      mirror(
+          std::make_unique<Mirror>(exchange, settings.manifoldUrl, settings.manifoldPollSeconds)) {}
 
 Context::~Context() = default;
 

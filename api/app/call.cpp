@@ -5,11 +5,11 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <limits>
 
-#include "api/app/log.h"
 #include "api/app/metrics.h"
 #include "api/guard/secrets.h"
+#include "api/http/errors.h"
+#include "api/log/log.h"
 #include "api/service/thread_time.h"
-#include "api/wire/errors.h"
 #include "api/wire/ids.h"
 #include "engine/exchange/desk.h"
 

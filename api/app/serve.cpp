@@ -6,10 +6,10 @@
 #include <string>
 
 #include "api/app/application.h"
-#include "api/app/log.h"
 #include "api/app/metrics.h"
+#include "api/http/errors.h"
+#include "api/log/log.h"
 #include "api/service/service.h"
-#include "api/wire/errors.h"
 
 namespace lavex::api {
 namespace {

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <functional>
 #include <string>
-#include <string_view>
 
 namespace lavex::api {
 
@@ -21,8 +19,6 @@ struct Settings {
   // The only address that the server ever calls. Empty turns mirroring off.
   std::string manifoldUrl;
   double manifoldPollSeconds = 60;
-  // Turns a market's CSV file into the answer of POST /v1/market-files.
-  std::function<std::string(std::string_view bytes)> readMarketFile;
 };
 
 }  // namespace lavex::api

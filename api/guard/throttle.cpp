@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "api/wire/errors.h"
+#include "api/http/errors.h"
 
 namespace lavex::api {
 

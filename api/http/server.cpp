@@ -15,8 +15,8 @@
 #include <thread>
 #include <utility>
 
-#include "api/app/log.h"
 #include "api/http/site.h"
+#include "api/log/log.h"
 
 namespace lavex::http {
 namespace {

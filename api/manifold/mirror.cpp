@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "api/app/blocking.h"
-#include "api/app/log.h"
+#include "api/log/log.h"
 #include "api/manifold/names.h"
+#include "api/service/blocking.h"
 #include "engine/core/refusal.h"
 
 namespace lavex::api {
@@ -14,13 +14,13 @@ constexpr Time kSightingKeptMs = 24LL * 60 * 60 * 1000;
 
 }  // namespace
 
-Mirror::Mirror(Service& service, const Settings& settings) : service_(service) {
-  if (settings.manifoldUrl.empty()) return;
-  client_.emplace(settings.manifoldUrl);
-  thread_ =
-      std::jthread([this, seconds = settings.manifoldPollSeconds](const std::stop_token& stop) {
-        run(stop, std::chrono::duration<double>(seconds));
-      });
+Mirror::Mirror(Service& service, const std::string& baseUrl, double pollSeconds)
+    : service_(service) {
+  if (baseUrl.empty()) return;
+  client_.emplace(baseUrl);
+  thread_ = std::jthread([this, pollSeconds](const std::stop_token& stop) {
+    run(stop, std::chrono::duration<double>(pollSeconds));
+  });
 }
 
 manifold::Market Mirror::lookUp(std::string_view reference) {

@@ -8,7 +8,6 @@
 #include <thread>
 #include <vector>
 
-#include "api/app/settings.h"
 #include "api/guard/workers.h"
 #include "api/manifold/client.h"
 #include "api/manifold/source_state.h"
@@ -27,7 +26,8 @@ class Mirror {
     Time at = 0;
   };
 
-  Mirror(Service& service, const Settings& settings);
+  // An empty `baseUrl` turns polling and looking up off.
+  Mirror(Service& service, const std::string& baseUrl, double pollSeconds);
 
   // By URL, slug or id. It blocks, so run it on `workers`.
   manifold::Market lookUp(std::string_view reference);

@@ -6,8 +6,8 @@
 #include <iterator>
 #include <optional>
 
+#include "api/http/errors.h"
 #include "api/pages/embedded.h"
-#include "api/wire/errors.h"
 
 namespace lavex::api {
 namespace {

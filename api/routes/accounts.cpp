@@ -1,6 +1,6 @@
+#include "api/http/errors.h"
 #include "api/routes/answers.h"
 #include "api/routes/secret_writes.h"
-#include "api/wire/errors.h"
 #include "api/wire/ids.h"
 #include "api/wire/names.h"
 

@@ -1,3 +1,4 @@
+#include "api/files/market_file.h"
 #include "api/routes/answers.h"
 #include "api/wire/analysis.h"
 #include "api/wire/ids.h"
@@ -49,9 +50,7 @@ void previewMarket(Call& call) {
 }
 
 void readMarketFile(Call& call) {
-  call.compute([&call] {
-    call.respond({.body = call.context.settings.readMarketFile(call.request().body())});
-  });
+  call.compute([&call] { call.respond({.body = files::readMarketFile(call.request().body())}); });
 }
 
 void editMarket(Call& call) {

@@ -1,8 +1,8 @@
 #include "api/app/call.h"
 #include "api/app/metrics.h"
+#include "api/http/errors.h"
 #include "api/pages/pages.h"
 #include "api/stream/hub.h"
-#include "api/wire/errors.h"
 
 namespace lavex::api {
 namespace {

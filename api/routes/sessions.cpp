@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "api/http/errors.h"
 #include "api/routes/answers.h"
-#include "api/wire/errors.h"
 #include "api/wire/ids.h"
 
 // Signing in and out.

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "api/http/errors.h"
 #include "api/routes/answers.h"
 #include "api/routes/sessions.h"
-#include "api/wire/errors.h"
 
 namespace lavex::api {
 namespace {

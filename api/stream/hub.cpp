@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "api/app/log.h"
+#include "api/http/errors.h"
+#include "api/log/log.h"
 #include "api/service/thread_time.h"
-#include "api/wire/errors.h"
 #include "api/wire/ids.h"
 #include "api/wire/moves.h"
 #include "api/wire/names.h"

@@ -1,4 +1,4 @@
-#include "tools/files/market_file.h"
+#include "api/files/market_file.h"
 
 #include <doctest/doctest.h>
 

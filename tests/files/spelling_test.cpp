@@ -1,4 +1,4 @@
-#include "tools/files/spelling.h"
+#include "api/files/spelling.h"
 
 #include <doctest/doctest.h>
 

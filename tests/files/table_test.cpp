@@ -1,4 +1,4 @@
-#include "tools/files/table.h"
+#include "api/files/table.h"
 
 #include <doctest/doctest.h>
 

@@ -3,9 +3,9 @@
 #include <nlohmann/json.hpp>
 #include <string_view>
 
+#include "api/files/market_file.h"
+#include "api/files/outcome_file.h"
 #include "engine/core/refusal.h"
-#include "tools/files/market_file.h"
-#include "tools/files/outcome_file.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace lavex;

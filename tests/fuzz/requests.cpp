@@ -136,8 +136,7 @@ class FuzzedExchange {
 
   bench::ScratchFolder folder_;
   Service service_{{.database = folder_.pathOf("lavex.db")}};
-  Application application_{
-      service_, {.rateLimits = false, .readMarketFile = [](std::string_view) { return "{}"; }}};
+  Application application_{service_, {.rateLimits = false}};
   Secret key_ = makeSecret(CredentialKind::apiKey, randomSeed());
   std::map<char, std::string> names_;
   std::vector<nlohmann::json> kept_;

@@ -6,14 +6,14 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
+#include "api/files/market_file.h"
+#include "api/files/text.h"
 #include "api/wire/terms.h"
 #include "engine/analysis/belief.h"
 #include "engine/families/families.h"
 #include "engine/numeric/normal.h"
 #include "engine/position/deposit.h"
 #include "tools/cli/examples.h"
-#include "tools/files/market_file.h"
-#include "tools/files/text.h"
 
 namespace lavex::bench {
 namespace {

@@ -4,11 +4,11 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "api/files/text.h"
 #include "tools/cli/command.h"
 #include "tools/client/client.h"
 #include "tools/client/display.h"
 #include "tools/client/saved_keys.h"
-#include "tools/files/text.h"
 #include "tools/terminal/layout.h"
 
 namespace lavex::cli {

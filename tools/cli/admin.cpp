@@ -2,9 +2,9 @@
 
 #include <iostream>
 
-#include "api/app/blocking.h"
 #include "api/guard/secrets.h"
 #include "api/json/writer.h"
+#include "api/service/blocking.h"
 #include "engine/core/refusal.h"
 #include "storage/database.h"
 #include "tools/cli/command.h"

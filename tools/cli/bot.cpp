@@ -2,11 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "api/files/text.h"
 #include "tools/cli/command.h"
 #include "tools/client/bot_turn.h"
 #include "tools/client/display.h"
 #include "tools/client/market_source.h"
-#include "tools/files/text.h"
 
 namespace lavex::cli {
 namespace {

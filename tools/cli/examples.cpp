@@ -4,9 +4,9 @@
 #include <initializer_list>
 #include <utility>
 
+#include "api/files/market_file.h"
 #include "api/service/service.h"
 #include "api/wire/terms.h"
-#include "tools/files/market_file.h"
 
 namespace lavex::cli {
 namespace {

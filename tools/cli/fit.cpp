@@ -5,14 +5,14 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "api/files/market_writer.h"
+#include "api/files/text.h"
 #include "api/wire/terms.h"
 #include "engine/families/families.h"
 #include "engine/model/limits.h"
 #include "tools/cli/command.h"
 #include "tools/client/display.h"
 #include "tools/client/market_source.h"
-#include "tools/files/market_writer.h"
-#include "tools/files/text.h"
 #include "tools/terminal/layout.h"
 #include "tools/terminal/progress.h"
 

@@ -2,12 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "api/files/outcome_file.h"
+#include "api/files/text.h"
 #include "tools/cli/command.h"
 #include "tools/client/client.h"
 #include "tools/client/display.h"
 #include "tools/client/market_source.h"
-#include "tools/files/outcome_file.h"
-#include "tools/files/text.h"
 #include "tools/terminal/layout.h"
 #include "tools/terminal/progress.h"
 

@@ -2,12 +2,12 @@
 
 #include <nlohmann/json.hpp>
 
+#include "api/files/market_writer.h"
+#include "api/files/text.h"
 #include "engine/core/refusal.h"
 #include "tools/cli/command.h"
 #include "tools/client/display.h"
 #include "tools/client/election_flags.h"
-#include "tools/files/market_writer.h"
-#include "tools/files/text.h"
 #include "tools/polls/model.h"
 #include "tools/terminal/layout.h"
 #include "tools/terminal/progress.h"

@@ -2,10 +2,10 @@
 
 #include <filesystem>
 
+#include "api/files/text.h"
 #include "engine/core/refusal.h"
 #include "tools/cli/command.h"
 #include "tools/client/market_source.h"
-#include "tools/files/text.h"
 #include "tools/score/report.h"
 #include "tools/terminal/progress.h"
 

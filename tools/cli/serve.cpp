@@ -5,11 +5,10 @@
 #include <cmath>
 #include <cstdio>
 
-#include "api/app/log.h"
+#include "api/log/log.h"
 #include "api/service/service.h"
 #include "tools/cli/command.h"
 #include "tools/cli/examples.h"
-#include "tools/files/market_file.h"
 
 namespace lavex::cli {
 namespace {
@@ -87,7 +86,6 @@ class Serve {
     server_.limits.connections = connections_;
     server_.limits.timeout = std::chrono::seconds(timeoutSeconds_);
     if (unlimited_) server_.limits.connectionsPerNetwork = connections_;
-    settings_.readMarketFile = files::readMarketFile;
     settings_.rateLimits = !unlimited_;
   }
 

@@ -3,12 +3,12 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "api/files/text.h"
 #include "tools/cli/command.h"
 #include "tools/client/client.h"
 #include "tools/client/display.h"
 #include "tools/client/market_source.h"
 #include "tools/client/move_flags.h"
-#include "tools/files/text.h"
 #include "tools/terminal/layout.h"
 
 namespace lavex::cli {

@@ -9,9 +9,9 @@
 #include <random>
 #include <thread>
 
+#include "api/files/text.h"
 #include "engine/core/refusal.h"
 #include "tools/client/saved_keys.h"
-#include "tools/files/text.h"
 
 namespace lavex::client {
 namespace {

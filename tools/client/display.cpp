@@ -6,10 +6,10 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "api/files/text.h"
 #include "engine/core/money.h"
 #include "tools/client/market_source.h"
 #include "tools/client/share_text.h"
-#include "tools/files/text.h"
 #include "tools/terminal/layout.h"
 
 namespace lavex::client {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "api/files/text.h"
 #include "engine/core/refusal.h"
 #include "tools/client/market_source.h"
-#include "tools/files/text.h"
 #include "tools/terminal/layout.h"
 
 namespace lavex::client {

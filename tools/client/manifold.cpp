@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "api/files/text.h"
 #include "engine/core/refusal.h"
-#include "tools/files/text.h"
 
 namespace lavex::client {
 namespace {

@@ -5,8 +5,8 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
-#include "tools/files/indicator_index.h"
-#include "tools/files/text.h"
+#include "api/files/indicator_index.h"
+#include "api/files/text.h"
 
 namespace lavex::client {
 

@@ -3,9 +3,9 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
+#include "api/files/market_file.h"
 #include "engine/core/refusal.h"
 #include "tools/cli/command.h"
-#include "tools/files/market_file.h"
 
 namespace lavex::client {
 

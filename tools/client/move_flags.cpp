@@ -6,9 +6,9 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "api/files/indicator_rows.h"
+#include "api/files/text.h"
 #include "tools/client/market_source.h"
-#include "tools/files/indicator_rows.h"
-#include "tools/files/text.h"
 
 namespace lavex::client {
 namespace {

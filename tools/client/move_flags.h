@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "api/files/table.h"
 #include "tools/cli/command.h"
-#include "tools/files/table.h"
 
 namespace lavex::client {
 

@@ -7,12 +7,12 @@
 #include <thread>
 
 #include "api/calc/tokens.h"
+#include "api/files/text.h"
 #include "api/guard/secrets.h"
 #include "engine/core/refusal.h"
 #include "engine/families/families.h"
 #include "engine/scoring/summary.h"
 #include "tools/client/bot_turn.h"
-#include "tools/files/text.h"
 #include "tools/polls/prior.h"
 #include "tools/terminal/progress.h"
 

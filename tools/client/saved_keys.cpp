@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "tools/files/text.h"
+#include "api/files/text.h"
 
 namespace lavex::client {
 namespace {

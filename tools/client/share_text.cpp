@@ -6,9 +6,9 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "api/files/text.h"
 #include "api/wire/terms.h"
 #include "tools/client/display.h"
-#include "tools/files/text.h"
 
 namespace lavex::client {
 namespace {

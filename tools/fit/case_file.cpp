@@ -7,8 +7,8 @@
 #include <map>
 #include <set>
 
+#include "api/files/text.h"
 #include "engine/model/limits.h"
-#include "tools/files/text.h"
 #include "tools/fit/cases.h"
 #include "tools/terminal/layout.h"
 

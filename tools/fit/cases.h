@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "api/files/table.h"
 #include "engine/model/terms.h"
-#include "tools/files/table.h"
 
 namespace lavex::fit {
 

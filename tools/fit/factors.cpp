@@ -4,10 +4,10 @@
 #include <array>
 #include <cmath>
 
+#include "api/files/text.h"
 #include "engine/core/refusal.h"
 #include "engine/model/limits.h"
 #include "engine/numeric/vector.h"
-#include "tools/files/text.h"
 #include "tools/fit/components.h"
 #include "tools/fit/factor_model.h"
 #include "tools/fit/fit.h"

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "api/files/text.h"
 #include "engine/core/refusal.h"
 #include "engine/model/limits.h"
-#include "tools/files/text.h"
 #include "tools/fit/fit.h"
 #include "tools/fit/scenario_model.h"
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "tools/files/table.h"
+#include "api/files/table.h"
 #include "tools/polls/evidence.h"
 
 namespace lavex::polls {

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "tools/files/text.h"
+#include "api/files/text.h"
 #include "tools/polls/archive_files.h"
 #include "tools/polls/named_column.h"
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "api/files/text.h"
 #include "engine/core/refusal.h"
-#include "tools/files/text.h"
 
 namespace lavex::polls {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/files/table.h"
+#include "api/files/table.h"
 
 namespace lavex::polls {
 

@@ -6,7 +6,7 @@
 #include <set>
 #include <tuple>
 
-#include "tools/files/text.h"
+#include "api/files/text.h"
 #include "tools/polls/archive_files.h"
 #include "tools/polls/named_column.h"
 #include "tools/terminal/layout.h"

@@ -7,8 +7,8 @@
 #include <deque>
 #include <limits>
 
+#include "api/files/text.h"
 #include "engine/core/refusal.h"
-#include "tools/files/text.h"
 #include "tools/score/collector.h"
 #include "tools/score/filter.h"
 #include "tools/score/outcomes.h"

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "api/files/table.h"
 #include "engine/scoring/forecasts.h"
-#include "tools/files/table.h"
 
 // Forecasts and outcomes from tables. docs/scoring.md describes the layouts.
 namespace lavex::score {

@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "tools/files/text.h"
+#include "api/files/text.h"
 
 namespace lavex::score {
 

@@ -8,7 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "tools/files/table.h"
+#include "api/files/table.h"
 
 namespace lavex::score {
 

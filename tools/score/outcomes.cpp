@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "tools/files/text.h"
+#include "api/files/text.h"
 
 namespace lavex::score {
 

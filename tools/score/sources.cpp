@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "tools/files/text.h"
+#include "api/files/text.h"
 #include "tools/score/labels.h"
 
 namespace lavex::score {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "tools/files/text.h"
+#include "api/files/text.h"
 
 namespace lavex::score {
 namespace {

@@ -6,7 +6,7 @@
 #include <chrono>
 #include <cmath>
 
-#include "tools/files/text.h"
+#include "api/files/text.h"
 
 namespace lavex::terminal {
 

@@ -1,4 +1,4 @@
-#include "tools/files/indicator_rows.h"
+#include "api/files/indicator_rows.h"
 
 #include <fmt/core.h>
 
@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "api/files/text.h"
 #include "engine/model/limits.h"
-#include "tools/files/text.h"
 
 namespace lavex::files {
 namespace {

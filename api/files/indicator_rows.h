@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/files/table.h"
+#include "api/files/table.h"
 
 namespace lavex::files {
 

@@ -1,4 +1,4 @@
-#include "tools/files/text.h"
+#include "api/files/text.h"
 
 #include <fmt/core.h>
 #include <unicode/ucnv.h>

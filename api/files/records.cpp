@@ -1,4 +1,4 @@
-#include "tools/files/records.h"
+#include "api/files/records.h"
 
 #include <csv.h>
 #include <fmt/core.h>
@@ -9,7 +9,7 @@
 #include <thread>
 #include <utility>
 
-#include "tools/files/text.h"
+#include "api/files/text.h"
 
 namespace lavex::files {
 

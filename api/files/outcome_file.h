@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "tools/files/table.h"
+#include "api/files/table.h"
 
 namespace lavex::files {
 

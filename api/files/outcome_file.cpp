@@ -1,4 +1,4 @@
-#include "tools/files/outcome_file.h"
+#include "api/files/outcome_file.h"
 
 #include <fmt/core.h>
 
@@ -10,10 +10,10 @@
 #include <numeric>
 #include <sstream>
 
+#include "api/files/indicator_index.h"
+#include "api/files/indicator_rows.h"
+#include "api/files/text.h"
 #include "engine/model/settlement_price.h"
-#include "tools/files/indicator_index.h"
-#include "tools/files/indicator_rows.h"
-#include "tools/files/text.h"
 
 namespace lavex::files {
 namespace {

@@ -1,4 +1,4 @@
-#include "tools/files/table.h"
+#include "api/files/table.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <set>
 #include <tuple>
 
-#include "tools/files/text.h"
+#include "api/files/text.h"
 
 namespace lavex::files {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <string>
 
-#include "tools/files/spelling.h"
-#include "tools/files/text.h"
+#include "api/files/spelling.h"
+#include "api/files/text.h"
 
 namespace lavex::files {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "tools/files/table.h"
-#include "tools/files/text.h"
+#include "api/files/table.h"
+#include "api/files/text.h"
 
 namespace lavex::files {
 

@@ -1,4 +1,4 @@
-#include "api/app/log.h"
+#include "api/log/log.h"
 
 #include <spdlog/logger.h>
 #include <spdlog/sinks/stdout_sinks.h>

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include "tools/files/records.h"
-#include "tools/files/spelling.h"
+#include "api/files/records.h"
+#include "api/files/spelling.h"
 
 // The one reader for every table that Lavex is given. All refusals name the line and the cause.
 namespace lavex::files {

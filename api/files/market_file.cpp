@@ -1,4 +1,4 @@
-#include "tools/files/market_file.h"
+#include "api/files/market_file.h"
 
 #include <fmt/core.h>
 
@@ -7,10 +7,10 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "api/files/indicator_rows.h"
+#include "api/files/market_settings.h"
+#include "api/files/text.h"
 #include "engine/model/limits.h"
-#include "tools/files/indicator_rows.h"
-#include "tools/files/market_settings.h"
-#include "tools/files/text.h"
 
 namespace lavex::files {
 namespace {

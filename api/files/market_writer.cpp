@@ -1,4 +1,4 @@
-#include "tools/files/market_writer.h"
+#include "api/files/market_writer.h"
 
 #include <csv.h>
 #include <fmt/core.h>
@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "tools/files/spelling.h"
+#include "api/files/spelling.h"
 
 namespace lavex::files {
 namespace {

@@ -1,8 +1,8 @@
-#include "tools/files/indicator_index.h"
+#include "api/files/indicator_index.h"
 
 #include <nlohmann/json.hpp>
 
-#include "tools/files/text.h"
+#include "api/files/text.h"
 
 namespace lavex::files {
 

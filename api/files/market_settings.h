@@ -2,7 +2,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
-#include "tools/files/table.h"
+#include "api/files/table.h"
 
 namespace lavex::files {
 

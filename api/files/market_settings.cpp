@@ -1,12 +1,12 @@
-#include "tools/files/market_settings.h"
+#include "api/files/market_settings.h"
 
 #include <algorithm>
 #include <array>
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "api/files/text.h"
 #include "engine/model/limits.h"
-#include "tools/files/text.h"
 
 namespace lavex::files {
 namespace {

@@ -1,8 +1,8 @@
-#include "api/wire/errors.h"
+#include "api/http/errors.h"
 
 #include <array>
 
-#include "api/app/log.h"
+#include "api/log/log.h"
 
 namespace lavex::api {
 

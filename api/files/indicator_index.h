@@ -4,7 +4,7 @@
 #include <nlohmann/json_fwd.hpp>
 #include <string>
 
-#include "tools/files/table.h"
+#include "api/files/table.h"
 
 namespace lavex::files {
 
