@@ -7,8 +7,8 @@
 
 #include "engine/families/families.h"
 #include "tests/engine/oracle.h"
-#include "tools/workload/random_factors.h"
-#include "tools/workload/random_scenarios.h"
+#include "tools/bench/workload/random_factors.h"
+#include "tools/bench/workload/random_scenarios.h"
 
 namespace lavex::testing {
 

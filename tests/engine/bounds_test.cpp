@@ -13,7 +13,7 @@
 #include "engine/numeric/median.h"
 #include "engine/numeric/vector.h"
 #include "tests/engine/near.h"
-#include "tools/workload/worst_case.h"
+#include "tools/bench/workload/worst_case.h"
 
 // The bounds one at a time, on inputs that a market seldom gives them.
 namespace lavex::testing {

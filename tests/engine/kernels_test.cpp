@@ -18,7 +18,7 @@
 #include "engine/numeric/vector.h"
 #include "tests/engine/near.h"
 #include "tests/engine/oracle.h"
-#include "tools/workload/random_markets.h"
+#include "tools/bench/workload/random_markets.h"
 
 // Every kernel, on every instruction set that this CPU can run, against long doubles and the C
 // library.

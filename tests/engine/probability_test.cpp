@@ -7,7 +7,7 @@
 #include "engine/numeric/normal.h"
 #include "tests/engine/near.h"
 #include "tests/engine/oracle.h"
-#include "tools/workload/random_markets.h"
+#include "tools/bench/workload/random_markets.h"
 
 namespace lavex::testing {
 using namespace workload;

@@ -7,7 +7,7 @@
 #include "engine/position/quote.h"
 #include "tests/engine/near.h"
 #include "tests/engine/oracle.h"
-#include "tools/workload/worst_case.h"
+#include "tools/bench/workload/worst_case.h"
 
 namespace lavex::testing {
 using namespace workload;

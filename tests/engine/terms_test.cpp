@@ -4,7 +4,7 @@
 #include "engine/families/families.h"
 #include "engine/position/quote.h"
 #include "tests/engine/near.h"
-#include "tools/workload/random_markets.h"
+#include "tools/bench/workload/random_markets.h"
 
 namespace lavex::testing {
 using namespace workload;

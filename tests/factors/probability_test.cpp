@@ -7,7 +7,7 @@
 #include "tests/engine/near.h"
 #include "tests/factors/conflict.h"
 #include "tests/scenario/war.h"
-#include "tools/workload/random_factors.h"
+#include "tools/bench/workload/random_factors.h"
 
 namespace lavex::testing {
 namespace {

@@ -6,8 +6,8 @@
 #include "tests/engine/oracle.h"
 #include "tests/factors/conflict.h"
 #include "tests/scenario/war.h"
-#include "tools/workload/random_factors.h"
-#include "tools/workload/worst_case.h"
+#include "tools/bench/workload/random_factors.h"
+#include "tools/bench/workload/worst_case.h"
 
 namespace lavex::testing {
 namespace {

@@ -16,7 +16,7 @@
 #include "api/app/application.h"
 #include "api/guard/secrets.h"
 #include "api/service/service.h"
-#include "tools/bench/process.h"
+#include "tools/bench/scratch.h"
 
 namespace lavex::api {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "engine/core/refusal.h"
-#include "tools/score/report.h"
+#include "tools/modelling/score/report.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace lavex;

@@ -6,10 +6,10 @@
 #include "engine/families/families.h"
 #include "tests/engine/near.h"
 #include "tests/engine/oracle.h"
-#include "tools/workload/random_factors.h"
-#include "tools/workload/random_sales.h"
-#include "tools/workload/random_scenarios.h"
-#include "tools/workload/worst_case.h"
+#include "tools/bench/workload/random_factors.h"
+#include "tools/bench/workload/random_sales.h"
+#include "tools/bench/workload/random_scenarios.h"
+#include "tools/bench/workload/worst_case.h"
 
 namespace lavex::testing {
 

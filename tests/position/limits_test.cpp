@@ -4,7 +4,7 @@
 #include "engine/collateral/leg_loss.h"
 #include "engine/numeric/normal.h"
 #include "tests/position/holders.h"
-#include "tools/workload/worst_case.h"
+#include "tools/bench/workload/worst_case.h"
 
 namespace lavex::testing {
 using namespace workload;

@@ -5,8 +5,8 @@
 #include "engine/core/refusal.h"
 #include "engine/position/position.h"
 #include "tests/position/holders.h"
-#include "tools/workload/random_scenarios.h"
-#include "tools/workload/worst_case.h"
+#include "tools/bench/workload/random_scenarios.h"
+#include "tools/bench/workload/worst_case.h"
 
 namespace lavex::testing {
 using namespace workload;

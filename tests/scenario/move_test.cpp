@@ -6,7 +6,7 @@
 #include "tests/engine/near.h"
 #include "tests/engine/oracle.h"
 #include "tests/scenario/war.h"
-#include "tools/workload/random_scenarios.h"
+#include "tools/bench/workload/random_scenarios.h"
 
 namespace lavex::testing {
 namespace {

@@ -5,8 +5,8 @@
 #include "engine/families/families.h"
 #include "tests/engine/near.h"
 #include "tests/engine/oracle.h"
-#include "tools/workload/random_scenarios.h"
-#include "tools/workload/worst_case.h"
+#include "tools/bench/workload/random_scenarios.h"
+#include "tools/bench/workload/worst_case.h"
 
 namespace lavex::testing {
 namespace {

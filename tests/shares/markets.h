@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/lavex.h"
-#include "tools/workload/random_markets.h"
+#include "tools/bench/workload/random_markets.h"
 
 // Small markets with every kind of question, and what they should believe once they are tilted.
 namespace lavex::testing {

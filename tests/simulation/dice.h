@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "tools/workload/random_markets.h"
+#include "tools/bench/workload/random_markets.h"
 
 namespace lavex::simulation {
 

@@ -13,7 +13,7 @@
 #include "tests/simulation/old_release.h"
 #include "tests/simulation/shuffled_scheduler.h"
 #include "tests/simulation/witness.h"
-#include "tools/bench/process.h"
+#include "tools/bench/scratch.h"
 
 namespace lavex::simulation {
 namespace {

@@ -45,7 +45,7 @@ void keep(const Value& value) {
   asm volatile("" : : "r"(&value) : "memory");
 }
 
-// Adds a suite to `lavex bench`:
+// Adds a suite to `lavex-bench`:
 //
 //   const Suite kQuoteSuite("quotes", "The cost of each kind of quote", measureQuotes);
 struct Suite {

@@ -8,7 +8,7 @@
 #include "tools/bench/bench.h"
 #include "tools/bench/lmsr.h"
 #include "tools/bench/traders.h"
-#include "tools/workload/worst_case.h"
+#include "tools/bench/workload/worst_case.h"
 
 // How shares and drags sell among a simulated crowd, beside ordinary markets.
 namespace lavex::bench {

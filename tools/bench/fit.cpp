@@ -7,7 +7,7 @@
 
 #include "engine/numeric/normal.h"
 #include "tools/bench/bench.h"
-#include "tools/bench/process.h"
+#include "tools/bench/scratch.h"
 
 namespace lavex::bench {
 namespace {
@@ -53,7 +53,7 @@ struct TimedFit {
   TimedFit(const std::string& path, const std::string& flag, const std::string& value) {
     seconds = secondsOf([&] {
       const auto report = nlohmann::json::parse(
-          Process({ownProgram(), "fit", path, flag, value, "--json"}).finish());
+          Process({lavexProgram(), "fit", path, flag, value, "--json"}).finish());
       if (!report.at("converged")) throw std::runtime_error("the fit has not converged");
       logLikelihood = report.at("logLikelihood");
     });

@@ -12,7 +12,7 @@
 #include "storage/database.h"
 #include "tools/bench/bench.h"
 #include "tools/bench/live_exchange.h"
-#include "tools/workload/random_markets.h"
+#include "tools/bench/workload/random_markets.h"
 
 // What a long history costs: one million bets against ten.
 namespace lavex::bench {
@@ -68,7 +68,7 @@ Footprint footprintOf(const std::string& database, const std::vector<Shot>& drag
   for (double& start : starts) {
     server.reset();
     start = secondsOf([&] {
-      server.emplace(std::vector<std::string>{ownProgram(), "serve", "--db", database, "--port",
+      server.emplace(std::vector<std::string>{lavexProgram(), "serve", "--db", database, "--port",
                                               "0", "--no-rate-limit", "--quiet"});
       url = server->readLine().value();
       url.erase(0, url.find("http://"));

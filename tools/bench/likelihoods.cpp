@@ -12,8 +12,8 @@
 #include "engine/families/families.h"
 #include "engine/numeric/vector.h"
 #include "tools/bench/bench.h"
-#include "tools/bench/process.h"
-#include "tools/workload/random_factors.h"
+#include "tools/bench/scratch.h"
+#include "tools/bench/workload/random_factors.h"
 
 namespace lavex::bench {
 namespace {

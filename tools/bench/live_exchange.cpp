@@ -9,7 +9,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include "tools/workload/random_markets.h"
+#include "tools/bench/workload/random_markets.h"
 
 namespace lavex::bench {
 namespace {
@@ -62,9 +62,9 @@ LoadResult Load::finish() {
 LiveExchange::LiveExchange(std::string database) {
   if (database.empty()) database = folder_.pathOf("lavex.db");
   const auto made = nlohmann::json::parse(
-      Process({ownProgram(), "admin", "admin", "--db", database, "--create", "--json"}).finish());
+      Process({lavexProgram(), "admin", "admin", "--db", database, "--create", "--json"}).finish());
   server_ = std::make_unique<Process>(
-      std::vector<std::string>{ownProgram(), "serve", "--db", database, "--port", "0", "--grant",
+      std::vector<std::string>{lavexProgram(), "serve", "--db", database, "--port", "0", "--grant",
                                "1000000", "--grace", "0", "--no-rate-limit", "--quiet"});
   const std::string line = server_->readLine().value();
   url_ = line.substr(line.find("http://"));

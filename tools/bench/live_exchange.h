@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "tools/bench/process.h"
-#include "tools/client/client.h"
+#include "tools/bench/scratch.h"
+#include "tools/cli/client/client.h"
 
 namespace lavex::bench {
 

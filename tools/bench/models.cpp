@@ -5,9 +5,9 @@
 
 #include "engine/families/families.h"
 #include "tools/bench/bench.h"
-#include "tools/bot/kelly.h"
-#include "tools/polls/model.h"
-#include "tools/workload/random_markets.h"
+#include "tools/bench/workload/random_markets.h"
+#include "tools/modelling/bot/kelly.h"
+#include "tools/modelling/polls/model.h"
 
 namespace lavex::bench {
 namespace {

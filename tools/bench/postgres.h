@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "tools/bench/process.h"
+#include "tools/bench/scratch.h"
 
 namespace lavex::bench {
 

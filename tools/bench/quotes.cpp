@@ -13,7 +13,7 @@
 #include "engine/families/families.h"
 #include "engine/numeric/vector.h"
 #include "tools/bench/bench.h"
-#include "tools/workload/random_markets.h"
+#include "tools/bench/workload/random_markets.h"
 
 namespace lavex::bench {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "engine/families/families.h"
 #include "tools/bench/slack.h"
-#include "tools/workload/random_scenarios.h"
+#include "tools/bench/workload/random_scenarios.h"
 
 namespace lavex::bench {
 namespace {

@@ -6,9 +6,9 @@
 #include <stdexcept>
 
 #include "tools/bench/bench.h"
-#include "tools/bench/process.h"
+#include "tools/bench/scratch.h"
+#include "tools/bench/workload/random_markets.h"
 #include "tools/terminal/layout.h"
-#include "tools/workload/random_markets.h"
 
 namespace lavex::bench {
 namespace {
@@ -84,8 +84,8 @@ void measureScoring(Report& report) {
   const std::optional<std::string> r = findRWith("data.table");
   for (const auto& [name, train] :
        {std::pair("every measure", "0.5"), {"without recalibration", "0"}}) {
-    const std::vector<std::string> command{ownProgram(), "score",   table,
-                                           "--json",     "--train", train};
+    const std::vector<std::string> command{lavexProgram(), "score",   table,
+                                           "--json",       "--train", train};
     std::string printed;
     Figure figure{fmt::format("lavex score, {} rows, {}", rows, name)};
     figure.value = report.secondsPerCall([&] { printed = Process(command).finish(); });

@@ -6,8 +6,8 @@
 #include "engine/core/refusal.h"
 #include "engine/families/families.h"
 #include "tools/bench/bench.h"
-#include "tools/workload/random_sales.h"
-#include "tools/workload/worst_case.h"
+#include "tools/bench/workload/random_sales.h"
+#include "tools/bench/workload/worst_case.h"
 
 namespace lavex::bench {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 
 #include "engine/core/refusal.h"
-#include "tools/workload/worst_case.h"
+#include "tools/bench/workload/worst_case.h"
 
 namespace lavex::bench {
 

@@ -6,7 +6,7 @@
 
 #include "engine/position/quote.h"
 #include "tools/bench/bench.h"
-#include "tools/workload/random_markets.h"
+#include "tools/bench/workload/random_markets.h"
 
 namespace lavex::bench {
 

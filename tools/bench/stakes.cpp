@@ -7,7 +7,7 @@
 
 #include "engine/core/refusal.h"
 #include "tools/bench/bench.h"
-#include "tools/workload/worst_case.h"
+#include "tools/bench/workload/worst_case.h"
 
 namespace lavex::bench {
 namespace {

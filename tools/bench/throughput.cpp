@@ -7,7 +7,7 @@
 #include "tools/bench/bench.h"
 #include "tools/bench/live_exchange.h"
 #include "tools/bench/postgres.h"
-#include "tools/workload/random_markets.h"
+#include "tools/bench/workload/random_markets.h"
 
 // Durable bets a second over HTTP, beside pgbench.
 namespace lavex::bench {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/position/position.h"
-#include "tools/workload/random_markets.h"
+#include "tools/bench/workload/random_markets.h"
 
 // Simulated people, and the markets that they trade.
 namespace lavex::bench {

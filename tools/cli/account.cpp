@@ -5,10 +5,10 @@
 #include <nlohmann/json.hpp>
 
 #include "api/files/text.h"
+#include "tools/cli/client/client.h"
+#include "tools/cli/client/display.h"
+#include "tools/cli/client/saved_keys.h"
 #include "tools/cli/command.h"
-#include "tools/client/client.h"
-#include "tools/client/display.h"
-#include "tools/client/saved_keys.h"
 #include "tools/terminal/layout.h"
 
 namespace lavex::cli {

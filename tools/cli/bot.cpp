@@ -3,10 +3,10 @@
 #include <nlohmann/json.hpp>
 
 #include "api/files/text.h"
+#include "tools/cli/client/bot_turn.h"
+#include "tools/cli/client/display.h"
+#include "tools/cli/client/market_source.h"
 #include "tools/cli/command.h"
-#include "tools/client/bot_turn.h"
-#include "tools/client/display.h"
-#include "tools/client/market_source.h"
 
 namespace lavex::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "tools/fit/fit.h"
+#include "tools/modelling/fit/fit.h"
 
 #include <fmt/core.h>
 
@@ -10,9 +10,9 @@
 #include "api/wire/terms.h"
 #include "engine/families/families.h"
 #include "engine/model/limits.h"
+#include "tools/cli/client/display.h"
+#include "tools/cli/client/market_source.h"
 #include "tools/cli/command.h"
-#include "tools/client/display.h"
-#include "tools/client/market_source.h"
 #include "tools/terminal/layout.h"
 #include "tools/terminal/progress.h"
 

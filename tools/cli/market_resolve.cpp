@@ -4,10 +4,10 @@
 
 #include "api/files/outcome_file.h"
 #include "api/files/text.h"
+#include "tools/cli/client/client.h"
+#include "tools/cli/client/display.h"
+#include "tools/cli/client/market_source.h"
 #include "tools/cli/command.h"
-#include "tools/client/client.h"
-#include "tools/client/display.h"
-#include "tools/client/market_source.h"
 #include "tools/terminal/layout.h"
 #include "tools/terminal/progress.h"
 

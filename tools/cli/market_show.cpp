@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "tools/cli/client/client.h"
+#include "tools/cli/client/display.h"
 #include "tools/cli/command.h"
-#include "tools/client/client.h"
-#include "tools/client/display.h"
 #include "tools/terminal/layout.h"
 
 namespace lavex::cli {

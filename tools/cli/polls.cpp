@@ -5,10 +5,10 @@
 #include "api/files/market_writer.h"
 #include "api/files/text.h"
 #include "engine/core/refusal.h"
+#include "tools/cli/client/display.h"
+#include "tools/cli/client/election_flags.h"
 #include "tools/cli/command.h"
-#include "tools/client/display.h"
-#include "tools/client/election_flags.h"
-#include "tools/polls/model.h"
+#include "tools/modelling/polls/model.h"
 #include "tools/terminal/layout.h"
 #include "tools/terminal/progress.h"
 

@@ -2,11 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "tools/cli/client/client.h"
+#include "tools/cli/client/display.h"
+#include "tools/cli/client/market_source.h"
+#include "tools/cli/client/share_text.h"
 #include "tools/cli/command.h"
-#include "tools/client/client.h"
-#include "tools/client/display.h"
-#include "tools/client/market_source.h"
-#include "tools/client/share_text.h"
 #include "tools/terminal/layout.h"
 
 namespace lavex::cli {

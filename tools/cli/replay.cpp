@@ -1,4 +1,4 @@
-#include "tools/client/replay.h"
+#include "tools/cli/client/replay.h"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -7,9 +7,9 @@
 #include <system_error>
 
 #include "engine/core/refusal.h"
-#include "tools/bench/process.h"
+#include "tools/cli/client/display.h"
+#include "tools/cli/client/process.h"
 #include "tools/cli/command.h"
-#include "tools/client/display.h"
 #include "tools/terminal/layout.h"
 
 namespace lavex::cli {
@@ -54,8 +54,8 @@ struct ReplayCommand {
 
   nlohmann::json replay() {
     if (database.empty()) return client::replayElection(election, terms, connection);
-    bench::Process server({bench::ownProgram(), "serve", "--db", database, "--port", "0", "--grant",
-                           "10000", "--grace", "0", "--no-rate-limit", "--quiet"});
+    client::Process server({client::ownProgram(), "serve", "--db", database, "--port", "0",
+                            "--grant", "10000", "--grace", "0", "--no-rate-limit", "--quiet"});
     const std::string greeting = server.readLine().value_or("");
     if (greeting.empty()) throw std::runtime_error("the server did not start");
     return client::replayElection(election, terms, {greeting.substr(greeting.rfind(' ') + 1)});
@@ -90,7 +90,7 @@ struct ReplayCommand {
     connection.json ? client::printJson(report) : print(report);
     if (!browse) return;
     std::fflush(stdout);
-    execl(bench::ownProgram().c_str(), "lavex", "serve", "--db", database.c_str(), "--port",
+    execl(client::ownProgram().c_str(), "lavex", "serve", "--db", database.c_str(), "--port",
           std::to_string(port).c_str(), "--quiet", nullptr);
     throw std::system_error(errno, std::generic_category(), "cannot start the server");
   }

@@ -4,9 +4,9 @@
 
 #include "api/files/text.h"
 #include "engine/core/refusal.h"
+#include "tools/cli/client/market_source.h"
 #include "tools/cli/command.h"
-#include "tools/client/market_source.h"
-#include "tools/score/report.h"
+#include "tools/modelling/score/report.h"
 #include "tools/terminal/progress.h"
 
 namespace lavex::cli {

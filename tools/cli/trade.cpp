@@ -4,11 +4,11 @@
 #include <nlohmann/json.hpp>
 
 #include "api/files/text.h"
+#include "tools/cli/client/client.h"
+#include "tools/cli/client/display.h"
+#include "tools/cli/client/market_source.h"
+#include "tools/cli/client/move_flags.h"
 #include "tools/cli/command.h"
-#include "tools/client/client.h"
-#include "tools/client/display.h"
-#include "tools/client/market_source.h"
-#include "tools/client/move_flags.h"
 #include "tools/terminal/layout.h"
 
 namespace lavex::cli {

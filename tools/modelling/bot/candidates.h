@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "tools/modelling/bot/worlds.h"
+
+namespace lavex::bot {
+
+// The directions worth betting in, for someone who believes `believed`. The move `belief` would
+// make the market show the same.
+//
+// A stake covers the worst case, which grows with every question moved. So with little to stake,
+// shares of one question, a drag or a move of a few questions can beat a part of the whole move.
+std::vector<Move> candidateMoves(const State& market, const StateMove& belief,
+                                 const State& believed, const Worlds& worlds);
+
+}  // namespace lavex::bot

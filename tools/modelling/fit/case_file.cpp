@@ -1,0 +1,236 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <set>
+
+#include "api/files/text.h"
+#include "engine/model/limits.h"
+#include "tools/modelling/fit/cases.h"
+#include "tools/terminal/layout.h"
+
+namespace lavex::fit {
+namespace {
+
+using files::inQuotes;
+using files::refuseFile;
+
+constexpr double kBlank = std::numeric_limits<double>::quiet_NaN();
+constexpr double kCountMax = 1e12;
+constexpr double kNumberMax = 1e15;
+// Columns that name or sum up a case, rather than ask about it.
+constexpr std::array<std::string_view, 12> kLabelNames{"",           "id",       "case",  "draw",
+                                                       "row",        "rownames", "index", "sim",
+                                                       "simulation", "year",     "date",  "total"};
+
+struct Column {
+  std::size_t index = 0;
+  bool logarithmic = false;
+  std::vector<double> answers;
+  // The first three different answers.
+  std::vector<double> distinct;
+  std::optional<files::Cell> firstWord;
+  std::optional<files::Cell> firstUnreadable;
+  // Answers such as "yes", once they have been understood.
+  std::map<std::string_view, double> words;
+
+  bool isCoded(double no, double yes) const {
+    return std::ranges::all_of(distinct, [&](double x) { return x == no || x == yes; });
+  }
+};
+
+class CaseReader {
+ public:
+  CaseReader(std::string_view bytes, const CaseOptions& options)
+      : options_(options), table_(bytes, options.table) {}
+
+  Cases read() {
+    requireClearHeader();
+    readCounts();
+    std::vector<Column> columns = questionColumns();
+    for (const std::size_t row : rows_) {
+      for (Column& column : columns) readAnswer(row, column);
+    }
+    std::erase_if(columns, [&](const Column& column) { return !holdsAnswers(column); });
+    const auto anyPair = [&](double no) {
+      return std::ranges::any_of(columns, [&](const Column& column) {
+        return column.distinct.size() == 2 && column.isCoded(no, no + 1);
+      });
+    };
+    oneMeansNo_ = anyPair(1) && !anyPair(0);
+    if (oneMeansNo_) cases_.notes.emplace_back("reading 1 as NO and 2 as YES");
+    for (Column& column : columns) add(std::move(column));
+    dropUnanswered();
+    return std::move(cases_);
+  }
+
+ private:
+  // No column's name is known beforehand, so the header is only the row with the most words.
+  void requireClearHeader() const {
+    if (table_.rows() == 0) refuseFile("the file has no cases below its header");
+    for (const std::vector<files::Cell>& row : table_.preamble()) {
+      if (row.size() < table_.header().size() || row[0].raw.starts_with('#')) continue;
+      refuseFile(
+          fmt::format("cannot tell whether line {} is the header; start the name of every "
+                      "column with a letter",
+                      row[0].line));
+    }
+  }
+
+  void readCounts() {
+    countColumn_ = options_.countColumn.empty() ? table_.find({"count", "counts", "freq"})
+                                                : table_.column(options_.countColumn);
+    for (std::size_t row = 0; row < table_.rows(); ++row) {
+      const double count = countColumn_ ? table_.cell(row, *countColumn_).number() : 1;
+      if (count < 0 || count > kCountMax) {
+        table_.cell(row, *countColumn_).refuse("must be from 0 to a million million");
+      }
+      if (count == 0) continue;
+      rows_.push_back(row);
+      cases_.counts.push_back(count);
+    }
+    if (const files::Cell last = table_.cell(table_.rows() - 1, 0);
+        files::nameKey(last.raw) == "total") {
+      last.refuse("is not a case");
+    }
+    if (rows_.empty()) refuseFile("every row has a count of 0");
+  }
+
+  std::vector<Column> questionColumns() {
+    std::set<std::size_t> ignored;
+    std::set<std::size_t> logarithmic;
+    for (const std::string& name : options_.ignored) ignored.insert(table_.column(name));
+    for (const std::string& name : options_.logarithmic) logarithmic.insert(table_.column(name));
+    std::vector<Column> columns;
+    std::set<std::string> titles;
+    for (std::size_t index = 0; index < table_.header().size(); ++index) {
+      const std::string& name = table_.header()[index];
+      if (index == countColumn_ || ignored.contains(index)) continue;
+      if (std::ranges::count(kLabelNames, files::nameKey(name)) > 0) {
+        skip(index, "labels the cases");
+      } else if (titles.insert(files::labelKey(name)).second) {
+        columns.push_back({index, logarithmic.contains(index)});
+      } else {
+        refuseFile(fmt::format("2 columns are named {}; the first row must name the questions",
+                               inQuotes(name)));
+      }
+    }
+    if (columns.size() > kIndicatorsMax || columns.size() * rows_.size() > kCellsMax) {
+      refuseFile(
+          fmt::format("the file has {} questions and {} rows, and the limits are {} "
+                      "questions and {} cells",
+                      columns.size(), rows_.size(), kIndicatorsMax, kCellsMax));
+    }
+    for (Column& column : columns) column.answers.reserve(rows_.size());
+    return columns;
+  }
+
+  void readAnswer(std::size_t row, Column& column) const {
+    const std::string_view raw = table_.raw(row, column.index);
+    const bool isDigit = raw.size() == 1 && raw[0] >= '0' && raw[0] <= '9' && !column.logarithmic;
+    const double answer =
+        isDigit ? judged(raw[0] - '0') : answerIn(table_.cell(row, column.index), column);
+    column.answers.push_back(answer);
+    if (column.distinct.size() < 3 && !std::isnan(answer) &&
+        std::ranges::count(column.distinct, answer) == 0) {
+      column.distinct.push_back(answer);
+    }
+  }
+
+  double judged(double number) const {
+    return options_.above ? static_cast<double>(number > *options_.above) : number;
+  }
+
+  double answerIn(const files::Cell& cell, Column& column) const {
+    if (const auto known = column.words.find(cell.raw); known != column.words.end()) {
+      return known->second;
+    }
+    if (const std::optional<double> number = cell.tryNumber()) {
+      if (std::abs(*number) > kNumberMax) cell.refuse("is past the limit of 1e15");
+      if (*number <= 0 && column.logarithmic) cell.refuse("must be above 0 on a log axis");
+      return judged(*number);
+    }
+    if (cell.missing()) return column.words[cell.raw] = kBlank;
+    if (const std::optional<bool> yes = files::parseYesNo(cell.raw)) {
+      if (!column.firstWord) column.firstWord = cell;
+      return column.words[cell.raw] = *yes ? 1 : 0;
+    }
+    if (!column.firstUnreadable) column.firstUnreadable = cell;
+    return kBlank;
+  }
+
+  bool holdsAnswers(const Column& column) {
+    if (column.distinct.empty()) {
+      skip(column.index, column.firstUnreadable ? "holds text" : "is empty");
+      return false;
+    }
+    if (column.firstUnreadable) {
+      column.firstUnreadable->refuse("is not YES, NO or a number; --ignore leaves a column out");
+    }
+    if (column.firstWord && !column.isCoded(0, 1)) column.firstWord->refuse("is among numbers");
+    return true;
+  }
+
+  void add(Column column) {
+    const std::string title = files::Cell{table_.header()[column.index], 0, "the column"}.text();
+    const bool numeric = column.distinct.size() > 2;
+    if (column.logarithmic && !numeric)
+      refuseFile(inQuotes(title) + " has too few values for --log");
+    const double highest = std::ranges::max(column.distinct);
+    if (oneMeansNo_ && !column.firstWord && column.isCoded(1, 2)) {
+      for (double& answer : column.answers) answer -= 1;
+    } else if (!numeric && !column.isCoded(0, 1)) {
+      if (column.distinct.size() == 1) return skip(column.index, "holds a single number");
+      cases_.notes.push_back(fmt::format("reading {} as YES in {}", highest, inQuotes(title)));
+      for (double& answer : column.answers) {
+        if (!std::isnan(answer)) answer = answer == highest ? 1 : 0;
+      }
+    }
+    addQuestion(cases_, {.title = title,
+                         .numeric = numeric,
+                         .logarithmic = column.logarithmic,
+                         .answers = std::move(column.answers)});
+  }
+
+  // Such rows would only inflate the number of cases in the BIC.
+  void dropUnanswered() {
+    std::size_t dropped = 0;
+    for (std::size_t row = 0; row < rows_.size(); ++row) {
+      const auto isBlank = [&](const Question& asked) { return std::isnan(asked.answers[row]); };
+      if (std::ranges::all_of(cases_.questions, isBlank)) {
+        cases_.counts[row] = 0;
+        ++dropped;
+      }
+      cases_.total += cases_.counts[row];
+    }
+    if (dropped == 0) return;
+    cases_.notes.push_back(
+        fmt::format("skipping {} with no answer", terminal::counted(dropped, "row")));
+  }
+
+  void skip(std::size_t index, std::string_view reason) {
+    const std::string& name = table_.header()[index];
+    cases_.notes.push_back(fmt::format("ignoring the column {}, which {}",
+                                       name.empty() ? std::to_string(index + 1) : inQuotes(name),
+                                       name.empty() ? "has no name" : reason));
+  }
+
+  const CaseOptions& options_;
+  files::Table table_;
+  std::optional<std::size_t> countColumn_;
+  // Those with a count above 0.
+  std::vector<std::size_t> rows_;
+  bool oneMeansNo_ = false;
+  Cases cases_;
+};
+
+}  // namespace
+
+Cases readCases(std::string_view bytes, const CaseOptions& options) {
+  return CaseReader(bytes, options).read();
+}
+
+}  // namespace lavex::fit

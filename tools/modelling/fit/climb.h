@@ -1,0 +1,33 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "tools/modelling/fit/design.h"
+
+namespace lavex::fit {
+
+// A log-likelihood at one point.
+struct Height {
+  double value = 0;
+  std::vector<double> gradient;
+  // If asked for: the information that the data would hold if the latent were seen, as square
+  // blocks along the diagonal.
+  std::vector<Rows> information;
+};
+
+using Objective = std::function<Height(std::span<const double> point, bool withInformation)>;
+
+struct Summit {
+  double value = 0;
+  int iterations = 0;
+  // Whether the gradient all but vanished.
+  bool reached = false;
+};
+
+// Moves `point` uphill by L-BFGS, in coordinates where that information is the identity. There
+// its first step is an EM step, and the later ones learn the few directions in which EM crawls.
+Summit climb(const Objective& objective, std::vector<double>& point, int iterationsMax);
+
+}  // namespace lavex::fit

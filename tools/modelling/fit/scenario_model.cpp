@@ -1,0 +1,139 @@
+#include "tools/modelling/fit/scenario_model.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "engine/numeric/normal.h"
+
+namespace lavex::fit {
+namespace {
+
+// Keeps logarithms finite.
+constexpr double kChanceFloor = 1e-12;
+
+double chanceAt(double angle) {
+  return kChanceFloor + (1 - 2 * kChanceFloor) * std::sin(angle) * std::sin(angle);
+}
+
+// A scenario that shrank onto one value would have an infinite likelihood. The floor is the
+// variance of the answers' own rounding, and at least that of a fiftieth of their sd.
+double varianceAt(const Question& question, double root) {
+  return std::max(question.resolution * question.resolution / 12, 0.02 * 0.02) + root * root;
+}
+
+}  // namespace
+
+ScenarioModel::ScenarioModel(const Design& design, std::size_t scenarios)
+    : design_(design), expectation_(design), scenarios_(scenarios) {
+  for (const Item& item : design.items) stride_ += item.question->numeric ? 2 : 1;
+}
+
+std::vector<double> ScenarioModel::start(analysis::Dice& dice) const {
+  std::vector<double> point;
+  for (std::size_t k = 0; k < scenarios_; ++k) {
+    const auto seed = design_.features[static_cast<std::size_t>(
+        dice.roll() * static_cast<double>(design_.counts.size()))];
+    point.push_back(std::sqrt(1 / static_cast<double>(scenarios_)));
+    for (const Item& item : design_.items) {
+      const double pull = seed[item.answered] * (0.1 + 0.8 * dice.roll());
+      if (item.question->numeric) {
+        point.insert(point.end(), {pull * seed[item.answer], 0.8});
+      } else {
+        point.push_back(
+            std::asin(std::sqrt(std::lerp(item.question->mean, seed[item.answer], pull))));
+      }
+    }
+  }
+  return point;
+}
+
+std::vector<double> ScenarioModel::weights(std::span<const double> point) const {
+  std::vector<double> all(scenarios_);
+  for (std::size_t k = 0; k < scenarios_; ++k) {
+    all[k] = point[k * stride_] * point[k * stride_] + kChanceFloor;
+  }
+  const double sum = std::accumulate(all.begin(), all.end(), 0.0);
+  for (double& weight : all) weight /= sum;
+  return all;
+}
+
+Rows ScenarioModel::table(std::span<const double> point) const {
+  Rows table(design_.features.width, scenarios_);
+  std::ranges::transform(weights(point), table[0].begin(), [](double w) { return std::log(w); });
+  for (std::size_t k = 0; k < scenarios_; ++k) {
+    const double* next = &point[k * stride_ + 1];
+    for (const Item& item : design_.items) {
+      if (!item.question->numeric) {
+        const double chance = chanceAt(*next++);
+        table[item.answered][k] += std::log1p(-chance);
+        table[item.answer][k] = logOdds(chance);
+        continue;
+      }
+      const double mean = *next++;
+      const double variance = varianceAt(*item.question, *next++);
+      table[item.answered][k] -= (mean * mean / variance + std::log(variance)) / 2 + kLogSqrtTwoPi;
+      table[item.answer][k] = mean / variance;
+      table[item.answer + 1][k] = -0.5 / variance;
+    }
+  }
+  return table;
+}
+
+Height ScenarioModel::height(std::span<const double> point, bool withInformation) const {
+  Rows sums;
+  Height height{expectation_.evaluate(table(point), sums)};
+  const auto add = [&](double derivative, double information) {
+    height.gradient.push_back(derivative);
+    if (withInformation) height.information.emplace_back(1, 1)[0][0] = information;
+  };
+  const std::vector<double> weight = weights(point);
+  for (std::size_t k = 0; k < scenarios_; ++k) {
+    const double* next = &point[k * stride_];
+    const double root = *next++;
+    const double square = root * root + kChanceFloor;
+    add(2 * root * (sums[0][k] - design_.total * weight[k]) / square,
+        4 * design_.total * weight[k] / square);
+    for (const Item& item : design_.items) {
+      const double count = sums[item.answered][k];
+      const double sum = sums[item.answer][k];
+      // A scenario that is all but empty may fill again, so its steps are kept short.
+      const double held = count + 1e-3 * design_.total / static_cast<double>(scenarios_);
+      if (!item.question->numeric) {
+        const double angle = *next++;
+        const double chance = chanceAt(angle);
+        add((sum / chance - (count - sum) / (1 - chance)) * std::sin(2 * angle), 4 * held);
+        continue;
+      }
+      const double mean = *next++;
+      const double excess = *next++;
+      const double variance = varianceAt(*item.question, excess);
+      const double squares = sums[item.answer + 1][k] - mean * (2 * sum - mean * count);
+      add((sum - mean * count) / variance, held / variance);
+      add(excess * (squares / variance - count) / variance, 2 * held / variance);
+    }
+  }
+  return height;
+}
+
+void ScenarioModel::describe(std::span<const double> point, Fit& fit) const {
+  const std::vector<double> weight = weights(point);
+  std::vector<std::size_t> order(scenarios_);
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t k) { return weight[k]; });
+  fit.forecasts.resize(design_.items.size());
+  for (const std::size_t k : order) {
+    fit.weights.push_back(weight[k]);
+    const double* next = &point[k * stride_ + 1];
+    for (std::size_t i = 0; i < design_.items.size(); ++i) {
+      const Question& question = *design_.items[i].question;
+      const double first = *next++;
+      fit.forecasts[i].byScenario.push_back(
+          question.numeric
+              ? Estimate(question.rangeOf(first, std::sqrt(varianceAt(question, *next++))))
+              : Estimate(chanceAt(first)));
+    }
+  }
+}
+
+}  // namespace lavex::fit

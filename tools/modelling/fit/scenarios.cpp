@@ -1,0 +1,84 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "api/files/text.h"
+#include "engine/core/refusal.h"
+#include "engine/model/limits.h"
+#include "tools/modelling/fit/fit.h"
+#include "tools/modelling/fit/scenario_model.h"
+
+namespace lavex::fit {
+namespace {
+
+// Small data is cheap, and has the most local maxima.
+int startsFor(const Design& design, std::size_t scenarios) {
+  const auto work = static_cast<double>(design.features.values.size() * scenarios);
+  return static_cast<int>(std::clamp(1e7 / work, 10.0, 100.0));
+}
+
+// The information changes as cases change scenario, so it is measured again ever more rarely.
+Summit climbInRounds(const ScenarioModel& model, std::vector<double>& point, int iterationsMax) {
+  const auto objective = [&](std::span<const double> at, bool withInformation) {
+    return model.height(at, withInformation);
+  };
+  Summit summit;
+  for (int round = 2; !summit.reached && summit.iterations < iterationsMax; round *= 2) {
+    const int done = summit.iterations;
+    summit = climb(objective, point, std::min(round, iterationsMax - done));
+    summit.iterations += done;
+    round = std::min(round, 64);
+  }
+  return summit;
+}
+
+void warnOfDoubts(const Design& design, Fit& fit) {
+  const bool yesNoOnly =
+      std::ranges::none_of(design.items, [](const Item& item) { return item.question->numeric; });
+  if (yesNoOnly && static_cast<double>(fit.parameters) >= std::exp2(design.items.size())) {
+    fit.warnings.emplace_back(
+        "there are more parameters than patterns of answers, so other scenarios fit as well");
+  }
+  if (fit.starts > 1 && fit.startsAtBest == 1) {
+    fit.warnings.emplace_back("only one start reached this maximum, so more --starts may beat it");
+  }
+}
+
+}  // namespace
+
+Fit fitScenarios(const Cases& cases, std::size_t scenarios, const Search& search) {
+  constexpr double kSameHeight = 0.01;
+  requireBetween("--classes", static_cast<double>(scenarios), 2, kScenariosMax);
+  const Design design(cases);
+  if (design.counts.size() < scenarios) {
+    files::refuseFile(fmt::format("{} scenarios need as many different cases, and the file has {}",
+                                  scenarios, design.counts.size()));
+  }
+  const ScenarioModel model(design, scenarios);
+  analysis::Dice dice(search.seed);
+  Fit fit{.starts = search.starts > 0 ? search.starts : startsFor(design, scenarios)};
+  std::vector<double> heights;
+  std::vector<double> best;
+  for (int start = 0; start < fit.starts; ++start) {
+    search.progress(static_cast<double>(start) / fit.starts);
+    std::vector<double> point = model.start(dice);
+    const Summit summit = climbInRounds(model, point, search.iterationsMax);
+    heights.push_back(summit.value);
+    if (!best.empty() && summit.value <= fit.logLikelihood) continue;
+    best = std::move(point);
+    fit.logLikelihood = summit.value;
+    fit.iterations = summit.iterations;
+    fit.converged = summit.reached;
+  }
+  fit.startsAtBest = static_cast<int>(std::ranges::count_if(
+      heights, [&](double height) { return height > fit.logLikelihood - kSameHeight; }));
+  fit.logLikelihood += cases.logJacobian;
+  // The weights sum to 1.
+  fit.parameters = best.size() - 1;
+  model.describe(best, fit);
+  warnOfDoubts(design, fit);
+  return fit;
+}
+
+}  // namespace lavex::fit

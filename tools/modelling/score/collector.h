@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tools/modelling/score/dataset.h"
+#include "tools/modelling/score/sources.h"
+
+namespace lavex::score {
+
+// Takes claims in any order, and sorts them into each forecaster's events, oldest first.
+class Collector {
+ public:
+  // Unless `isKeyed`, events come in turn and each forecast comes whole.
+  Collector(Dataset& dataset, bool isKeyed) : dataset_(dataset), isKeyed_(isKeyed) {}
+
+  // Makes room for a table in which each row is an event, and each forecaster forecasts all.
+  void expect(std::size_t rows);
+
+  std::uint32_t forecasterNamed(const std::string& name);
+  // `time` orders the events, and those with the same time keep their order.
+  std::uint32_t addEvent(const ScoredEvent& event, double time);
+  void add(std::uint32_t forecaster, std::uint32_t event, scoring::Claims claims, Place place);
+  void skip(const Flaw& flaw, Place place);
+  // Leaves the events in the order in which they came.
+  void forgetTimes() { times_.clear(); }
+
+  // With `fillsRest`, an event that none of its several options won gets one more for the rest.
+  void finish(bool fillsRest);
+
+ private:
+  struct Filed {
+    scoring::Claim claim;
+    std::uint32_t event;
+    Place place;
+  };
+
+  void sortEvents();
+  static void renumber(Forecaster& forecaster, const std::vector<std::uint32_t>& ranks);
+  void fileEvent(std::span<const Filed> rows, bool fillsRest, Forecaster& forecaster);
+
+  Dataset& dataset_;
+  bool isKeyed_;
+  std::size_t eventsExpected_ = 0;
+  std::vector<double> times_;
+  std::map<std::string, std::uint32_t> forecasters_;
+  std::vector<std::vector<Filed>> filed_;
+  std::map<std::string, std::size_t> reasons_;
+  std::vector<scoring::Claim> claims_;
+  std::uint32_t optionLast_ = 0;
+};
+
+}  // namespace lavex::score

@@ -1,0 +1,51 @@
+#include "tools/modelling/score/filter.h"
+
+#include <algorithm>
+
+#include "api/files/text.h"
+
+namespace lavex::score {
+
+Filter::Filter(const std::string& condition, const files::Table& table) : table_(table) {
+  const files::Cell flag{condition, 0, "--where"};
+  const std::size_t from = condition.find_first_of("=!<>");
+  if (from == std::string::npos) flag.refuse("is not like state=OH or season>=2000");
+  const std::size_t to = std::min(condition.find_first_not_of("=!<>", from), condition.size());
+  relation_ = condition.substr(from, to - from);
+  if (std::ranges::count(listed("=,==,!=,<,<=,>,>="), relation_) == 0) {
+    flag.refuse("must compare with =, !=, <, <=, > or >=");
+  }
+  column_ = table.column(oneLine(condition.substr(0, from)));
+  values_ = listed(condition.substr(to), '|');
+  if (values_.empty()) values_.emplace_back();
+}
+
+std::partial_ordering Filter::compare(const files::Cell& cell, const std::string& value) const {
+  if (const auto number = files::parseNumber(value).value) {
+    const std::optional<double> own = cell.tryNumber();
+    return own ? *own <=> *number : std::partial_ordering::unordered;
+  }
+  const auto date = files::parseDate(value, *cell.spelling);
+  if (date.ambiguous) files::Cell{value, 0, "--where"}.refuse(date.problem);
+  if (!date.value) return files::labelKey(cell.prose()) <=> files::labelKey(value);
+  if (cell.missing()) return std::partial_ordering::unordered;
+  // A value without a time stands for its whole day.
+  constexpr std::int64_t kDayMs = 24 * 60 * 60 * 1000;
+  const std::int64_t since = cell.date() - *date.value;
+  const bool sameDay = value.find(':') == std::string::npos && since >= 0 && since < kDayMs;
+  return (sameDay ? 0 : since) <=> 0;
+}
+
+bool Filter::passes(std::size_t row) {
+  return verdicts_.of(table_.cell(row, column_), [this](const files::Cell& cell) {
+    const bool negated = relation_ == "!=";
+    return negated != std::ranges::any_of(values_, [&](const std::string& value) {
+             const std::partial_ordering order = compare(cell, value);
+             return (std::is_eq(order) && relation_.back() == '=') ||
+                    (std::is_lt(order) && relation_[0] == '<') ||
+                    (std::is_gt(order) && relation_[0] == '>');
+           });
+  });
+}
+
+}  // namespace lavex::score

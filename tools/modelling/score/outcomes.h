@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tools/modelling/score/labels.h"
+#include "tools/modelling/score/sources.h"
+
+namespace lavex::score {
+
+// Finds each row's outcome, in the row itself or in the row of another table with the same event.
+class OutcomeCells {
+ public:
+  // `outcomes` may be null.
+  OutcomeCells(const files::Table& table, const files::Table* outcomes, const Layout& layout);
+
+  // Empty if the other table lacks the event.
+  files::Cell of(std::size_t row);
+
+ private:
+  const files::Table& table_;
+  const files::Table* outcomes_;
+  std::size_t column_;
+  // The event's columns that both tables have. A key's id is its row in the other table.
+  std::vector<std::size_t> keyColumns_;
+  Labels keys_;
+};
+
+// How much of a yes/no event came true: 1, 0, or 0.5 for a tie. Nothing if the cell does not say.
+// With a label `yes`, every other label is a no.
+std::optional<double> shareIn(const files::Cell& outcome, const std::string& yes);
+
+}  // namespace lavex::score
