@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "engine/exchange/desk.h"
+#include "engine/exchange/command_context.h"
 #include "storage/community_rows.h"
 #include "storage/paging.h"
 #include "storage/queries.h"

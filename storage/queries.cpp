@@ -7,7 +7,7 @@
 #include <set>
 #include <sstream>
 
-#include "engine/exchange/desk.h"
+#include "engine/exchange/command_context.h"
 #include "engine/exchange/limits.h"
 #include "storage/paging.h"
 #include "storage/rows.h"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/exchange/desk.h"
+#include "engine/exchange/command_context.h"
 #include "storage/queries.h"
 #include "storage/rows.h"
 

@@ -11,7 +11,7 @@
 #include "api/log/log.h"
 #include "api/service/thread_time.h"
 #include "api/wire/ids.h"
-#include "engine/exchange/desk.h"
+#include "engine/exchange/command_context.h"
 
 namespace lavex::api {
 namespace {

@@ -35,12 +35,12 @@ class Connection final : public Request, public std::enable_shared_from_this<Con
 
   void start() {
     direct_ = site_.identify(peer_, {}, {});
-    seat_ = site_.census.admit(site_.trusts(peer_) ? std::string() : direct_.network);
-    if (seat_) return awaitRequest();
+    permit_ = site_.limiter.admit(site_.trusts(peer_) ? std::string() : direct_.network);
+    if (permit_) return awaitRequest();
     refuse({Fault::unavailable, "tooManyConnections",
             fmt::format("the server takes {} connections, and {} from one address",
-                        site_.census.limits().connections,
-                        site_.census.limits().connectionsPerNetwork)});
+                        site_.limiter.limits().connections,
+                        site_.limiter.limits().connectionsPerNetwork)});
   }
 
   std::string_view method() const override { return parser_->get().method_string(); }
@@ -81,9 +81,9 @@ class Connection final : public Request, public std::enable_shared_from_this<Con
     parser_->body_limit(kBodyBytesMax);
     parser_->eager(true);
     bodyAdmitted_ = false;
-    seat_->hold(0);
+    permit_->hold(0);
     // One deadline for the whole request, so that trickling bytes does not keep it alive.
-    stream_.expires_after(site_.census.limits().timeout);
+    stream_.expires_after(site_.limiter.limits().timeout);
     read();
   }
 
@@ -97,7 +97,7 @@ class Connection final : public Request, public std::enable_shared_from_this<Con
     if (error) return refuseUnread(error);
     if (parser_->is_done()) return handle();
     if (!parser_->is_header_done() || std::exchange(bodyAdmitted_, true)) return read();
-    if (!seat_->hold(parser_->content_length().value_or(kBodyBytesMax))) {
+    if (!permit_->hold(parser_->content_length().value_or(kBodyBytesMax))) {
       // Beast has made room for the whole body already, and the connection lingers.
       std::string().swap(parser_->get().body());
       return refuse({Fault::unavailable, "overloaded", "too many large requests are under way"});
@@ -139,7 +139,7 @@ class Connection final : public Request, public std::enable_shared_from_this<Con
   void answer(Response response) {
     if (response.upgrade) {
       finishRequest();
-      return serveWebSocket(stream_.release_socket(), std::move(seat_), site_.census.limits(),
+      return serveWebSocket(stream_.release_socket(), std::move(permit_), site_.limiter.limits(),
                             parser_->get(), std::move(response));
     }
     if (response.more || inParts_) return answerInPart(std::move(response));
@@ -148,7 +148,7 @@ class Connection final : public Request, public std::enable_shared_from_this<Con
     response_.version(parser_->get().version());
     response_.keep_alive(keepAlive);
     if (parser_->get().method() == wire::verb::head) response_.body().clear();
-    if (!seat_->hold(response_.body().size()) && parser_->get().method() == wire::verb::get) {
+    if (!permit_->hold(response_.body().size()) && parser_->get().method() == wire::verb::get) {
       return refuse({Fault::unavailable, "overloaded", "too many large answers are under way"});
     }
     write(keepAlive ? &Connection::awaitRequest : &Connection::linger);
@@ -166,7 +166,7 @@ class Connection final : public Request, public std::enable_shared_from_this<Con
     if (!part.empty()) bytes << beast::make_printable(wire::make_chunk(asio::buffer(part)));
     if (!more) bytes << beast::make_printable(wire::make_chunk_last());
     response_.body() = std::move(bytes).str();
-    stream_.expires_after(site_.census.limits().timeout);
+    stream_.expires_after(site_.limiter.limits().timeout);
     asio::async_write(
         stream_, asio::buffer(response_.body()),
         [self = shared_from_this(), more = std::move(more)](error_code error, std::size_t) {
@@ -186,7 +186,7 @@ class Connection final : public Request, public std::enable_shared_from_this<Con
     for (const auto& [name, value] : response.headers) response_.insert(name, value);
     response_.keep_alive(keepAlive);
     response_.prepare_payload();
-    stream_.expires_after(site_.census.limits().timeout);
+    stream_.expires_after(site_.limiter.limits().timeout);
   }
 
   void write(void (Connection::*next)()) {
@@ -222,7 +222,7 @@ class Connection final : public Request, public std::enable_shared_from_this<Con
   beast::basic_stream<asio::ip::tcp, Executor> stream_;
   asio::ip::address peer_;
   Site& site_;
-  std::unique_ptr<Seat> seat_;
+  std::unique_ptr<Permit> permit_;
   Client direct_;
   std::optional<Client> forwarded_;
   beast::flat_buffer buffer_{kUnpooledBytesMax};

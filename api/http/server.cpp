@@ -74,7 +74,7 @@ void allowManySockets() {
 
 }  // namespace
 
-Site::Site(const ServerOptions& options) : census(options.limits) {
+Site::Site(const ServerOptions& options) : limiter(options.limits) {
   for (const std::string& proxy : options.trustedProxies) {
     trustedProxies.push_back(parseRange(proxy));
   }
@@ -199,7 +199,7 @@ std::string Server::url() const {
                      endpoint.port());
 }
 
-std::size_t Server::connections() const { return loops_->site.census.connections(); }
+std::size_t Server::connections() const { return loops_->site.limiter.connections(); }
 
 void Server::run(Handler handler, RefusalWriter refusalWriter, std::function<void()> refuseRest) {
   loops_->refuseRest = std::move(refuseRest);

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "api/http/census.h"
+#include "api/http/connection_limiter.h"
 #include "api/http/server.h"
 
 // Private to the transport.
@@ -26,7 +26,7 @@ struct Site {
   Client identify(const asio::ip::address& peer, std::string_view forwardedFor,
                   std::string_view forwardedProto) const;
 
-  Census census;
+  ConnectionLimiter limiter;
   // IPv4 ranges are held as IPv4-mapped ones.
   std::vector<asio::ip::network_v6> trustedProxies;
   Handler handler;

@@ -17,14 +17,14 @@ using beast::error_code;
 // call however many messages it holds.
 class Outbox : public std::enable_shared_from_this<Outbox> {
  public:
-  Outbox(Socket accepted, std::unique_ptr<Seat> seat)
-      : socket(std::move(accepted)), seat_(std::move(seat)) {}
+  Outbox(Socket accepted, std::unique_ptr<Permit> permit)
+      : socket(std::move(accepted)), permit_(std::move(permit)) {}
 
   template <class Buffers>
   std::size_t append(const Buffers& buffers) {
     const std::size_t size = asio::buffer_size(buffers);
     const std::size_t backlog = sending_.size() + waiting_.size();
-    if (backlog > kBacklogBytesMax || !seat_->hold(backlog + size)) drop();
+    if (backlog > kBacklogBytesMax || !permit_->hold(backlog + size)) drop();
     if (!socket.is_open()) return size;
     waiting_.commit(asio::buffer_copy(waiting_.prepare(size), buffers));
     if (!std::exchange(flushing_, true)) {
@@ -43,7 +43,7 @@ class Outbox : public std::enable_shared_from_this<Outbox> {
  private:
   void flush() {
     sending_ = std::exchange(waiting_, {});
-    seat_->hold(sending_.size());
+    permit_->hold(sending_.size());
     flushing_ = sending_.size() > 0;
     if (!flushing_) return;
     asio::async_write(socket, sending_.data(),
@@ -52,7 +52,7 @@ class Outbox : public std::enable_shared_from_this<Outbox> {
                       });
   }
 
-  std::unique_ptr<Seat> seat_;
+  std::unique_ptr<Permit> permit_;
   beast::flat_buffer waiting_;
   beast::flat_buffer sending_;
   bool flushing_ = false;
@@ -156,10 +156,10 @@ class WebSocket final : public Channel, public std::enable_shared_from_this<WebS
 
 }  // namespace
 
-void serveWebSocket(Socket socket, std::unique_ptr<Seat> seat, const Limits& limits,
+void serveWebSocket(Socket socket, std::unique_ptr<Permit> permit, const Limits& limits,
                     const beast::http::request<beast::http::string_body>& handshake,
                     Response response) {
-  auto outbox = std::make_shared<Outbox>(std::move(socket), std::move(seat));
+  auto outbox = std::make_shared<Outbox>(std::move(socket), std::move(permit));
   std::make_shared<WebSocket>(std::move(outbox), limits)->open(handshake, std::move(response));
 }
 

@@ -9,7 +9,7 @@
 namespace lavex::http {
 
 // Answers `handshake` and runs the WebSocket that `response.upgrade` opens.
-void serveWebSocket(Socket socket, std::unique_ptr<Seat> seat, const Limits& limits,
+void serveWebSocket(Socket socket, std::unique_ptr<Permit> permit, const Limits& limits,
                     const boost::beast::http::request<boost::beast::http::string_body>& handshake,
                     Response response);
 

@@ -2,7 +2,7 @@
 #include "api/routes/answers.h"
 #include "api/wire/ids.h"
 #include "api/wire/names.h"
-#include "engine/exchange/desk.h"
+#include "engine/exchange/command_context.h"
 #include "engine/exchange/limits.h"
 
 namespace lavex::api {

@@ -34,8 +34,9 @@ void Health::check(Answer answer) {
   failedCommits_ = context_.failedCommits;
   lock.unlock();
   const std::size_t bytes = hasFailed ? kLargeProbeBytes : 1;
-  writer_.submit({[bytes](Store& store, const Desk& /*desk*/) { store.probe(bytes); },
-                  [this](const std::exception_ptr& error) { finish(error); }});
+  writer_.submit(
+      {[bytes](Store& store, const CommandContext& /*commandContext*/) { store.probe(bytes); },
+       [this](const std::exception_ptr& error) { finish(error); }});
 }
 
 void Health::finish(const std::exception_ptr& error) {

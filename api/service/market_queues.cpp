@@ -175,12 +175,12 @@ bool MarketQueues::priceRun(Turn& turn, Run& run, std::deque<Submission>& waitin
 }
 
 void MarketQueues::commit(const TurnPtr& turn, const RunPtr& run) {
-  const auto carryOut = [turn, run](Store& store, const Desk& desk) {
+  const auto execute = [turn, run](Store& store, const CommandContext& commandContext) {
     if (turn->isSpoiled) return run->skip();
-    turn->isSpoiled = !run->carryOut(store, desk);
+    turn->isSpoiled = !run->execute(store, commandContext);
   };
   writer_.submit(
-      {carryOut, [this, turn, run](const std::exception_ptr& error) { endRun(*turn, *run, error); },
+      {execute, [this, turn, run](const std::exception_ptr& error) { endRun(*turn, *run, error); },
        [market = turn->market](Deadlines& deadlines) { return deadlines.meetMarket(market); }});
 }
 

@@ -12,10 +12,10 @@ using Verdict = Submission::Verdict;
 constexpr std::size_t kRunLengthMax = 256;
 constexpr std::int64_t kRunPricingMsMax = 1;
 
-bool carryOutFills(const Desk& desk, const std::vector<Fill>& fills) {
+bool executeFills(const CommandContext& commandContext, const std::vector<Fill>& fills) {
   return std::ranges::all_of(fills, [&](const Fill& fill) {
-    if (!isCurrent(desk, fill)) return false;
-    carryOut(desk, fill);
+    if (!isCurrent(commandContext, fill)) return false;
+    execute(commandContext, fill);
     return true;
   });
 }
@@ -80,20 +80,20 @@ void Run::skip() {
   lostFills_ = !firstFills_.empty();
 }
 
-bool Run::carryOut(Store& store, const Desk& desk) {
+bool Run::execute(Store& store, const CommandContext& commandContext) {
   skip();
-  lostFills_ = !carryOutFills(desk, firstFills_);
+  lostFills_ = !executeFills(commandContext, firstFills_);
   if (lostFills_) return false;
   for (Priced& priced : priced_) {
-    priced.verdict = priced.submission.carryOut(store, desk);
+    priced.verdict = priced.submission.execute(store, commandContext);
     if (priced.verdict == Verdict::stale) return false;
     if (priced.verdict == Verdict::done) {
       // No fills were priced for one that was expected to fail.
-      lostFills_ = priced.isExpectedToFail || !carryOutFills(desk, priced.fills);
+      lostFills_ = priced.isExpectedToFail || !executeFills(commandContext, priced.fills);
       if (lostFills_) return false;
     } else {
       if (priced.submission.price() != nullptr) {
-        priced.balance = desk.balance(priced.submission.request().actor, currency_);
+        priced.balance = commandContext.balance(priced.submission.request().actor, currency_);
       }
       // Version numbers alone would not tell that what follows was priced on its state.
       if (priced.movedMarket) return false;

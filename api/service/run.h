@@ -45,7 +45,7 @@ class Run {
   const PendingTraders& traders() const { return traders_; }
 
   // Within a transaction. Returns whether all went as priced: if not, the rest is stale.
-  bool carryOut(Store& store, const Desk& desk);
+  bool execute(Store& store, const CommandContext& commandContext);
   // In place of that, if the run before did not go as priced.
   void skip();
 

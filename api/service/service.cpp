@@ -10,8 +10,8 @@
 #include "api/service/feed.h"
 #include "api/service/health.h"
 #include "api/service/market_queues.h"
-#include "api/service/paymaster.h"
-#include "api/service/scorekeeper.h"
+#include "api/service/payout_worker.h"
+#include "api/service/score_worker.h"
 #include "engine/exchange/rules.h"
 #include "storage/rows.h"
 
@@ -53,7 +53,7 @@ struct Service::Parts {
       filling = rows::marketsWithWork(queries.connection(), rows::kFillsDue);
       cancelled = rows::unsettledCancellations(queries.connection());
     });
-    for (const Market& market : owing) paymaster.pay(market.id);
+    for (const Market& market : owing) payoutWorker.pay(market.id);
     for (const Market& market : filling) queues.checkOrders(market.id);
     // Before schema 5, an answer withdrawn after a cancellation left its market waiting.
     for (const Market& market : cancelled) cancelAgain(market.id);
@@ -67,10 +67,10 @@ struct Service::Parts {
   }
 
   void cancelAgain(Id market) {
-    const auto cancel = [market](Store& store, const Desk& desk) {
+    const auto cancel = [market](Store& store, const CommandContext& commandContext) {
       // Another server may have been first.
       if (store.books().markets.at(market).phase != Phase::closed) return;
-      carryOut(Desk(desk), CancelMarket{market});
+      execute(CommandContext(commandContext), CancelMarket{market});
     };
     // A failure is logged by the writer, and the next start tries again.
     writer.submit({cancel, [](const std::exception_ptr& /*error*/) {}});
@@ -85,13 +85,15 @@ struct Service::Parts {
     const bool sweeps = now - sweptAt >= kSweepPauseMs;
     if (sweeps) {
       sweptAt = now;
-      paymaster.resumeStalled();
-      scorekeeper.sweep(now);
+      payoutWorker.resumeStalled();
+      scoreWorker.sweep(now);
     }
     const bool isDue = deadline != 0 && deadline <= now;
     if ((!sweeps && !isDue) || isTidying.exchange(true)) return;
     // Any transaction meets the deadlines.
-    writer.submit({[](Store& store, const Desk& desk) { store.forgetRequests(desk.now); },
+    writer.submit({[](Store& store, const CommandContext& commandContext) {
+                     store.forgetRequests(commandContext.now);
+                   },
                    [this](const std::exception_ptr& /*error*/) { isTidying = false; }});
   }
 
@@ -102,12 +104,12 @@ struct Service::Parts {
       if (isServer && event.is<IndicatorChanged, OrderPlaced, OrderEnded>())
         stirred.insert(event.market);
     }
-    if (isServer) scorekeeper.notice(commit.events);
+    if (isServer) scoreWorker.notice(commit.events);
     const std::vector<MarketPtr> markets = commit.markets;
     feed.publish(std::move(commit));
     for (const MarketPtr& market : markets) {
       if (!stirred.contains(market->id)) continue;
-      if (market->paidThrough) paymaster.pay(market->id);
+      if (market->paidThrough) payoutWorker.pay(market->id);
       if (!market->orders.empty()) queues.checkOrders(market->id);
     }
   }
@@ -125,12 +127,13 @@ struct Service::Parts {
   }
 
   void write(const SubmissionPtr& submission) {
-    writer.submit(
-        {[submission](Store& store, const Desk& desk) { submission->carryOut(store, desk); },
-         [submission](const std::exception_ptr& error) { submission->answer(error); },
-         [submission](Deadlines& deadlines) {
-           return deadlines.meetFor(submission->request().command);
-         }});
+    writer.submit({[submission](Store& store, const CommandContext& commandContext) {
+                     submission->execute(store, commandContext);
+                   },
+                   [submission](const std::exception_ptr& error) { submission->answer(error); },
+                   [submission](Deadlines& deadlines) {
+                     return deadlines.meetFor(submission->request().command);
+                   }});
   }
 
   void preview(Submission& submission) {
@@ -177,8 +180,8 @@ struct Service::Parts {
   Callers callers{context};
   Writer writer{context, [this](Commit commit) { committed(std::move(commit)); }};
   MarketQueues queues{context, feed, writer};
-  Paymaster paymaster{context, writer};
-  Scorekeeper scorekeeper{context, writer};
+  PayoutWorker payoutWorker{context, writer};
+  ScoreWorker scoreWorker{context, writer};
   Health health{context, writer};
   bool isServer = false;
   Time sweptAt = 0;

@@ -193,35 +193,37 @@ void Submission::priceOn(const Market* market) {
   computeSeconds_ += threadSeconds() - start;
 }
 
-Submission::Verdict Submission::carryOut(Store& store, const Desk& desk) {
-  const Desk actors{desk.books, desk.rules, desk.now, request_.actor};
-  const Seq before = desk.books.lastSeq;
+Submission::Verdict Submission::execute(Store& store, const CommandContext& commandContext) {
+  const CommandContext actors{commandContext.books, commandContext.rules, commandContext.now,
+                              request_.actor};
+  const Seq before = commandContext.books.lastSeq;
   result_ = {};
   past_.reset();
   try {
     if (!request_.idempotency.key.empty())
-      past_ = store.recall(request_.actor, storedKey(request_), desk.now);
+      past_ = store.recall(request_.actor, storedKey(request_), commandContext.now);
     if (past_ && past_->fingerprint == request_.idempotency.fingerprint) return Verdict::repeated;
     if (past_) {
       throw Refusal(Fault::conflict, "idempotencyConflict",
                     "this Idempotency-Key was used for another request in the last 24 hours");
     }
     if (context_->refusesWaiting) throw shuttingDown();
-    requireStillSignedIn(desk.books, request_);
+    requireStillSignedIn(commandContext.books, request_);
     if (!isCurrent(actors, request_.command, price_)) return Verdict::stale;
     result_.error = refusal_;
     if (!refusal_) result_.value = record(store, actors);
   } catch (const Refusal&) {
-    ensure(desk.books.lastSeq == before, "a refusal changes nothing");
+    ensure(commandContext.books.lastSeq == before, "a refusal changes nothing");
     result_.error = std::current_exception();
   }
   return result_.error ? Verdict::refused : Verdict::done;
 }
 
-Receipt Submission::record(Store& store, const Desk& desk) {
-  Books& books = desk.books;
+Receipt Submission::record(Store& store, const CommandContext& commandContext) {
+  Books& books = commandContext.books;
   const Seq before = books.lastSeq;
-  Receipt receipt{.subject = lavex::carryOut(desk, request_.command, price_), .price = price_};
+  Receipt receipt{.subject = lavex::execute(commandContext, request_.command, price_),
+                  .price = price_};
   receipt.events.assign(books.journal.end() - (books.lastSeq - before), books.journal.end());
   if (const Event* entry = entryAmong(receipt.events)) receipt.balance = entry->balance;
   const Id market = shownMarket(request_.command, receipt.subject);
@@ -233,7 +235,7 @@ Receipt Submission::record(Store& store, const Desk& desk) {
                    {idempotency.fingerprint, idempotency.memo, receipt.subject, before,
                     books.lastSeq, market, market == 0 ? 0 : receipt.market->version,
                     price_.surcharge, price_.shortfall, price_.holdingsLeft, price_.movesLeft},
-                   desk.now);
+                   commandContext.now);
   }
   return receipt;
 }

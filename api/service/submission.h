@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "api/service/context.h"
-#include "engine/exchange/desk.h"
+#include "engine/exchange/command_context.h"
 #include "storage/store.h"
 
 namespace lavex {
@@ -20,12 +20,12 @@ class Submission {
   const Price* price() const { return refusal_ ? nullptr : &price_; }
 
   // `market` is the one that it is priced on, and null for a new one. A refusal is kept until
-  // carryOut(), because it may be a repeat of a request that succeeded.
+  // execute(), because it may be a repeat of a request that succeeded.
   void priceOn(const Market* market);
 
   enum class Verdict : std::uint8_t { done, repeated, refused, stale };
   // Within a transaction. If stale, it is to be priced again.
-  Verdict carryOut(Store& store, const Desk& desk);
+  Verdict execute(Store& store, const CommandContext& commandContext);
 
   // After the transaction, with its error if it failed.
   void answer(const std::exception_ptr& error);
@@ -33,7 +33,7 @@ class Submission {
   void answerWithPrice(MarketPtr market);
 
  private:
-  Receipt record(Store& store, const Desk& desk);
+  Receipt record(Store& store, const CommandContext& commandContext);
   void finish(Result<Receipt> result);
 
   ServiceContext* context_;

@@ -12,8 +12,9 @@ namespace {
 constexpr std::int64_t kDeadlinesReadMax = 300;
 
 // Moves the writes that must wait to the end of `batch`, and returns the first of them.
-std::vector<Write>::iterator putOffOverdue(std::vector<Write>& batch, const Desk& desk) {
-  Deadlines deadlines(desk);
+std::vector<Write>::iterator putOffOverdue(std::vector<Write>& batch,
+                                           const CommandContext& commandContext) {
+  Deadlines deadlines(commandContext);
   auto firstPutOff = batch.begin();
   for (auto write = batch.begin(); write != batch.end(); ++write) {
     if (write->meetDeadlines && !write->meetDeadlines(deadlines)) continue;
@@ -61,10 +62,10 @@ bool Writer::commit(std::vector<Write>& batch) {
   Commit commit;
   try {
     store_.begin();
-    const Desk desk{store_.books(), context_.rules, context_.scheduler->now()};
-    isBehind = !meetDeadlines(desk);
-    if (isBehind) end = putOffOverdue(batch, desk);
-    for (running = batch.begin(); running != end; ++running) running->run(store_, desk);
+    const CommandContext commandContext{store_.books(), context_.rules, context_.scheduler->now()};
+    isBehind = !meetDeadlines(commandContext);
+    if (isBehind) end = putOffOverdue(batch, commandContext);
+    for (running = batch.begin(); running != end; ++running) running->run(store_, commandContext);
     commit = store_.commit();
   } catch (const std::exception& error) {
     store_.abandon();
@@ -87,12 +88,12 @@ bool Writer::commit(std::vector<Write>& batch) {
   return isBehind;
 }
 
-bool Writer::meetDeadlines(const Desk& desk) {
+bool Writer::meetDeadlines(const CommandContext& commandContext) {
   const Time next = store_.nextDeadline();
-  if (next == 0 || next > desk.now) return true;
-  Deadlines deadlines(desk);
+  if (next == 0 || next > commandContext.now) return true;
+  Deadlines deadlines(commandContext);
   const auto meetAll = [&](std::string_view table, bool (Deadlines::*meet)(Id)) {
-    const std::vector<Id> due = store_.idsDue(table, desk.now, kDeadlinesReadMax);
+    const std::vector<Id> due = store_.idsDue(table, commandContext.now, kDeadlinesReadMax);
     return std::ranges::all_of(due, [&](Id id) { return (deadlines.*meet)(id); }) &&
            std::ssize(due) < kDeadlinesReadMax;
   };

@@ -12,8 +12,8 @@
 namespace lavex {
 
 struct Write {
-  // Runs inside a transaction, at the operator's desk. It runs again if that has to start over.
-  std::function<void(Store&, const Desk&)> run;
+  // Runs inside a transaction, as the operator. It runs again if that has to start over.
+  std::function<void(Store&, const CommandContext&)> run;
   // Null once the transaction is durable and published.
   std::function<void(const std::exception_ptr&)> done;
   // Meets the deadlines that must come before it, if any can. Until that succeeds, it is put off.
@@ -36,7 +36,7 @@ class Writer {
   // whether it left deadlines unmet.
   bool commit(std::vector<Write>& batch);
   // Returns whether that was all of them.
-  bool meetDeadlines(const Desk& desk);
+  bool meetDeadlines(const CommandContext& commandContext);
 
   ServiceContext& context_;
   std::function<void(Commit)> committed_;

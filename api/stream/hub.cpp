@@ -11,7 +11,7 @@
 #include "api/wire/ids.h"
 #include "api/wire/moves.h"
 #include "api/wire/names.h"
-#include "engine/exchange/desk.h"
+#include "engine/exchange/command_context.h"
 
 namespace lavex::api {
 

@@ -87,7 +87,7 @@ void Books::apply(Event event) {
   if (event.is<MarketOpened>()) markets.add(event.market, {event.market});
   if (event.market != 0) advanceMarket(markets.edit(event.market), event);
   if (event.isEntry()) postEntry(*this, event);
-  std::visit([&](const auto& fact) { keep(*this, event, fact); }, event.fact);
+  std::visit([&](const auto& fact) { applyFact(*this, event, fact); }, event.fact);
   lastSeq = event.seq;
   dropPassingState(journal, event);
   journal.push_back(std::move(event));

@@ -17,7 +17,7 @@ constexpr std::size_t kWorkPerEvent = 150;
 }  // namespace
 
 bool Deadlines::hasTime() {
-  Books& books = desk_.books;
+  Books& books = context_.books;
   for (; counted_ < books.journal.size(); ++counted_) {
     const Event& event = books.journal[counted_];
     work_ += kWorkPerEvent;
@@ -27,34 +27,34 @@ bool Deadlines::hasTime() {
 }
 
 bool Deadlines::meetQuestion(Id id) {
-  const Question* question = desk_.books.questions.find(id);
+  const Question* question = context_.books.questions.find(id);
   if (question == nullptr || !isDue(question->dueAt())) return true;
   if (!hasTime()) return false;
-  meetDeadline(desk_, *question);
+  meetDeadline(context_, *question);
   return true;
 }
 
 bool Deadlines::meetOrder(Id id) {
-  const Order* order = desk_.books.orders.find(id);
+  const Order* order = context_.books.orders.find(id);
   if (order == nullptr || order->status != OrderStatus::open || !isDue(order->terms.expiresAt)) {
     return true;
   }
   if (!hasTime()) return false;
-  expire(desk_, *order);
+  expire(context_, *order);
   return true;
 }
 
 bool Deadlines::meetTournament(Id id) {
-  const Tournament* tournament = desk_.books.tournaments.find(id);
+  const Tournament* tournament = context_.books.tournaments.find(id);
   if (tournament == nullptr || !isDue(tournament->dueAt())) return true;
   // It stays due until the last of its markets is closed.
-  if (!closeMarketsOf(desk_, *tournament, [this] { return hasTime(); })) return false;
-  endTournament(desk_, *tournament);
+  if (!closeMarketsOf(context_, *tournament, [this] { return hasTime(); })) return false;
+  endTournament(context_, *tournament);
   return true;
 }
 
 bool Deadlines::meetMarket(Id id) {
-  const Market* market = desk_.books.markets.find(id);
+  const Market* market = context_.books.markets.find(id);
   if (market == nullptr) return true;
   const Listing& listing = *market->listing;
   const std::vector<Order> orders = market->orders;

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "engine/exchange/desk.h"
+#include "engine/exchange/command_context.h"
 
 namespace lavex {
 
@@ -10,7 +10,8 @@ namespace lavex {
 // meanwhile. Each call returns false if it had to leave one unmet, for a later transaction.
 class Deadlines {
  public:
-  explicit Deadlines(const Desk& desk) : desk_(desk), counted_(desk.books.journal.size()) {}
+  explicit Deadlines(const CommandContext& context)
+      : context_(context), counted_(context.books.journal.size()) {}
 
   // Each does nothing, and returns true, for an id that is unknown or not due.
   bool meetQuestion(Id id);
@@ -22,10 +23,10 @@ class Deadlines {
   bool meetFor(const Command& command);
 
  private:
-  bool isDue(Time deadline) const { return deadline != 0 && deadline <= desk_.now; }
+  bool isDue(Time deadline) const { return deadline != 0 && deadline <= context_.now; }
   bool hasTime();
 
-  const Desk& desk_;
+  const CommandContext& context_;
   // The journal's events up to here are in `work_`.
   std::size_t counted_;
   std::size_t work_ = 0;

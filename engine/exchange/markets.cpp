@@ -13,10 +13,10 @@ namespace lavex {
 namespace {
 
 // Or one account could use up a question's markets, and keep everyone else from it.
-void requireFairShare(const Desk& desk, const Question& question, Id borrower) {
+void requireFairShare(const CommandContext& context, const Question& question, Id borrower) {
   if (borrower == question.creator || std::ssize(question.markets) < kMarketsPerBorrowerMax) return;
   const auto isBorrowers = [&](Id id) {
-    return desk.books.markets.at(id).listing->creator == borrower;
+    return context.books.markets.at(id).listing->creator == borrower;
   };
   if (std::ranges::count_if(question.markets, isBorrowers) < kMarketsPerBorrowerMax) return;
   throw Refusal(
@@ -27,17 +27,19 @@ void requireFairShare(const Desk& desk, const Question& question, Id borrower) {
       "questionId");
 }
 
-void checkDraft(const Desk& desk, const Listing& listing, const IndicatorDraft& draft) {
+void checkDraft(const CommandContext& context, const Listing& listing,
+                const IndicatorDraft& draft) {
   checkWeight(draft.weight);
   if (draft.question == 0) {
-    checkNewQuestion(desk, draft.terms);
+    checkNewQuestion(context, draft.terms);
     return;
   }
-  const Question& question = desk.question(draft.question);
+  const Question& question = context.question(draft.question);
   if (question.circle != kEveryone && question.circle != listing.circle) {
     refuseField("questionId", "belongs to a private tournament, and cannot be used outside it");
   }
-  if (question.status != Status::open || (question.dueAt() != 0 && question.dueAt() <= desk.now)) {
+  if (question.status != Status::open ||
+      (question.dueAt() != 0 && question.dueAt() <= context.now)) {
     throw Refusal(Fault::conflict, "questionClosed", "questionId names a question that is closed",
                   "questionId");
   }
@@ -47,17 +49,17 @@ void checkDraft(const Desk& desk, const Listing& listing, const IndicatorDraft& 
         fmt::format("questionId is in {} markets, the most allowed", kMarketsPerQuestionMax),
         "questionId");
   }
-  requireFairShare(desk, question, listing.creator);
+  requireFairShare(context, question, listing.creator);
 }
 
-void checkDrafts(const Desk& desk, const Listing& listing,
+void checkDrafts(const CommandContext& context, const Listing& listing,
                  const std::vector<IndicatorDraft>& drafts) {
   std::set<Id> questions;
   std::set<std::string_view> externalIds;
   for (std::size_t index = 0; index < drafts.size(); ++index) {
     const IndicatorDraft& draft = drafts[index];
     try {
-      checkDraft(desk, listing, draft);
+      checkDraft(context, listing, draft);
       if (draft.question != 0 && !questions.insert(draft.question).second) {
         refuseField("questionId", "is listed twice");
       }
@@ -70,42 +72,44 @@ void checkDrafts(const Desk& desk, const Listing& listing,
   }
 }
 
-void checkAddition(const Desk& desk, const Market& market, const IndicatorDraft& draft) {
+void checkAddition(const CommandContext& context, const Market& market,
+                   const IndicatorDraft& draft) {
   requireUnsettled(market);
   if (market.cancelled) throw Refusal(Fault::conflict, "marketClosed", "the market is cancelled");
-  checkDraft(desk, *market.listing, draft);
+  checkDraft(context, *market.listing, draft);
   if (market.listing->indexOf(draft.question))
     refuseField("questionId", "is in the market already");
 }
 
 // Creates the draft's question if it is new.
-ListedIndicator enlist(const Desk& desk, const Listing& listing, const IndicatorDraft& draft) {
+ListedIndicator enlist(const CommandContext& context, const Listing& listing,
+                       const IndicatorDraft& draft) {
   if (draft.question != 0) return {draft.question, draft.weight};
-  return {desk.post({.account = desk.actor,
-                     .currency = listing.currency,
-                     .fact = QuestionCreated{draft.terms},
-                     .circle = listing.circle}),
+  return {context.post({.account = context.actor,
+                        .currency = listing.currency,
+                        .fact = QuestionCreated{draft.terms},
+                        .circle = listing.circle}),
           draft.weight};
 }
 
 // Not even an admin deposits for a creator: whoever can add and resolve a question can forge
 // evidence, and the pot goes back to one account.
-const Market& marketToFund(const Desk& desk, Id id, std::string_view action) {
-  desk.requireAccount();
-  const Market& market = desk.market(id);
-  if (market.listing->creator == desk.actor) return market;
+const Market& marketToFund(const CommandContext& context, Id id, std::string_view action) {
+  context.requireAccount();
+  const Market& market = context.market(id);
+  if (market.listing->creator == context.actor) return market;
   throw Refusal(Fault::forbidden, "forbidden",
                 fmt::format("only the market's creator can {}", action));
 }
 
-void checkDeposit(const Desk& desk, const Market& market, Money deposit,
+void checkDeposit(const CommandContext& context, const Market& market, Money deposit,
                   std::optional<Money> maxDeposit) {
   if (maxDeposit && deposit > *maxDeposit) {
     throw Refusal(Fault::conflict, "depositTooHigh",
                   fmt::format("the deposit is {} credits, above maxDeposit", deposit.text()),
                   "maxDeposit");
   }
-  requireDeposit(desk, *market.listing, deposit);
+  requireDeposit(context, *market.listing, deposit);
 }
 
 void requireRoomToPropose(const Market& market, Id proposer) {
@@ -123,36 +127,37 @@ void requireRoomToPropose(const Market& market, Id proposer) {
   }
 }
 
-const Proposal& pendingProposal(const Desk& desk, Id id) {
-  const Proposal& proposal = desk.proposal(id);
+const Proposal& pendingProposal(const CommandContext& context, Id id) {
+  const Proposal& proposal = context.proposal(id);
   if (proposal.status != ProposalStatus::pending) refuseMissing("pending proposal", id);
   return proposal;
 }
 
-void decideProposal(const Desk& desk, const Proposal& proposal, ProposalStatus status) {
-  desk.post(desk.market(proposal.market),
-            {.account = proposal.proposer, .fact = ProposalDecided{proposal.id, status}});
+void decideProposal(const CommandContext& context, const Proposal& proposal,
+                    ProposalStatus status) {
+  context.post(context.market(proposal.market),
+               {.account = proposal.proposer, .fact = ProposalDecided{proposal.id, status}});
 }
 
 }  // namespace
 
-void upgradeMarket(const Desk& desk, const Market& market, const Price& price) {
+void upgradeMarket(const CommandContext& context, const Market& market, const Price& price) {
   if (!price.upgrade) return;
-  const Desk house{desk.books, desk.rules, desk.now};
+  const CommandContext house{context.books, context.rules, context.now};
   house.post(market, {.account = kMint,
                       .amount = price.isForPoints ? Money() : -price.upgrade->deposit,
                       .fact = HouseDeposited{price.upgrade->backing}});
 }
 
-Id carryOut(const Desk& desk, const CreateMarket& command, const Price& price) {
-  desk.requireAccount();
+Id execute(const CommandContext& context, const CreateMarket& command, const Price& price) {
+  context.requireAccount();
   checkMarketText(command.text, *price.after);
   checkLine("externalId", command.externalId, kExternalIdLengthMax);
-  desk.requireUnclaimed(Named::market, desk.actor, command.externalId);
-  Listing listing = newListing(desk, command.currency);
-  checkDrafts(desk, listing, command.indicators);
+  context.requireUnclaimed(Named::market, context.actor, command.externalId);
+  Listing listing = newListing(context, command.currency);
+  checkDrafts(context, listing, command.indicators);
   const Money deposit = listing.cap ? Money() : price.cost;
-  requireDeposit(desk, listing, deposit);
+  requireDeposit(context, listing, deposit);
 
   listing.text = command.text;
   listing.externalId = command.externalId;
@@ -162,11 +167,11 @@ Id carryOut(const Desk& desk, const CreateMarket& command, const Price& price) {
     listing.openingSd = latent->sd;
   }
   for (const IndicatorDraft& draft : command.indicators) {
-    listing.indicators.push_back(enlist(desk, listing, draft));
+    listing.indicators.push_back(enlist(context, listing, draft));
   }
-  return desk.post(
+  return context.post(
       {.account = listing.funder(),
-       .market = desk.books.lastSeq + 1,
+       .market = context.books.lastSeq + 1,
        .version = 1,
        .currency = command.currency,
        .amount = -deposit,
@@ -175,9 +180,9 @@ Id carryOut(const Desk& desk, const CreateMarket& command, const Price& price) {
        .after = price.after});
 }
 
-Id carryOut(const Desk& desk, const EditMarket& command) {
-  const Market& market = desk.market(command.market);
-  desk.requireOwner(market.listing->creator, "the market's creator", "edit it");
+Id execute(const CommandContext& context, const EditMarket& command) {
+  const Market& market = context.market(command.market);
+  context.requireOwner(market.listing->creator, "the market's creator", "edit it");
   MarketText text = market.listing->text;
   text.title = command.title.value_or(text.title);
   text.description = command.description.value_or(text.description);
@@ -191,63 +196,66 @@ Id carryOut(const Desk& desk, const EditMarket& command) {
       refuseField("questionId", "is not in the market");
     checkWeight(weighted.weight);
   }
-  desk.post(market, {.fact = MarketEdited{std::move(text), command.weights}});
+  context.post(market, {.fact = MarketEdited{std::move(text), command.weights}});
   return market.id;
 }
 
-Id carryOut(const Desk& desk, const AddIndicator& command, const Price& price) {
-  const Market& market = marketToFund(desk, command.market, "add a question");
+Id execute(const CommandContext& context, const AddIndicator& command, const Price& price) {
+  const Market& market = marketToFund(context, command.market, "add a question");
   const Proposal* proposal = nullptr;
   if (command.proposal != 0 || !command.indicator) {
-    proposal = &pendingProposal(desk, command.proposal);
+    proposal = &pendingProposal(context, command.proposal);
     if (proposal->market != market.id) refuseField("proposalId", "is for another market");
   }
   const IndicatorDraft& draft = command.indicator ? *command.indicator : proposal->indicator;
-  checkAddition(desk, market, draft);
-  checkDeposit(desk, market, price.cost, command.maxDeposit);
-  upgradeMarket(desk, market, price);
+  checkAddition(context, market, draft);
+  checkDeposit(context, market, price.cost, command.maxDeposit);
+  upgradeMarket(context, market, price);
 
-  desk.post(market, {.account = market.listing->funder(),
-                     .version = market.version + 1,
-                     .amount = -price.cost,
-                     .fact = IndicatorAdded{enlist(desk, *market.listing, draft),
-                                            price.after->pack(), *price.backing - *market.backing},
-                     .after = price.after});
-  if (proposal != nullptr) decideProposal(desk, *proposal, ProposalStatus::accepted);
+  context.post(market,
+               {.account = market.listing->funder(),
+                .version = market.version + 1,
+                .amount = -price.cost,
+                .fact = IndicatorAdded{enlist(context, *market.listing, draft), price.after->pack(),
+                                       *price.backing - *market.backing},
+                .after = price.after});
+  if (proposal != nullptr) decideProposal(context, *proposal, ProposalStatus::accepted);
   return market.id;
 }
 
-Id carryOut(const Desk& desk, const AddLiquidity& command, const Price& price) {
-  const Market& market = marketToFund(desk, command.market, "raise its liquidity");
-  checkDeposit(desk, market, price.cost, command.maxDeposit);
-  upgradeMarket(desk, market, price);
-  desk.post(market, {.account = market.listing->funder(),
-                     .version = market.version + 1,
-                     .amount = -price.cost,
-                     .fact = LiquidityRaised{price.liquidity, *price.backing - *market.backing}});
+Id execute(const CommandContext& context, const AddLiquidity& command, const Price& price) {
+  const Market& market = marketToFund(context, command.market, "raise its liquidity");
+  checkDeposit(context, market, price.cost, command.maxDeposit);
+  upgradeMarket(context, market, price);
+  context.post(market,
+               {.account = market.listing->funder(),
+                .version = market.version + 1,
+                .amount = -price.cost,
+                .fact = LiquidityRaised{price.liquidity, *price.backing - *market.backing}});
   return market.id;
 }
 
-Id carryOut(const Desk& desk, const ProposeIndicator& command) {
-  desk.requireAccount();
-  const Market& market = desk.market(command.market);
-  checkAddition(desk, market, command.indicator);
+Id execute(const CommandContext& context, const ProposeIndicator& command) {
+  context.requireAccount();
+  const Market& market = context.market(command.market);
+  checkAddition(context, market, command.indicator);
   checkProse("note", command.note);
   const IndicatorDraft& draft = command.indicator;
   const Answers& answers =
-      draft.question == 0 ? draft.terms.answers : desk.question(draft.question).terms.answers;
+      draft.question == 0 ? draft.terms.answers : context.question(draft.question).terms.answers;
   // Refuses what the creator could not add.
   market.state->withIndicator({answers, draft.forecast});
-  requireRoomToPropose(market, desk.actor);
-  return desk.post(market, {.account = desk.actor, .fact = IndicatorProposed{draft, command.note}});
+  requireRoomToPropose(market, context.actor);
+  return context.post(market,
+                      {.account = context.actor, .fact = IndicatorProposed{draft, command.note}});
 }
 
-Id carryOut(const Desk& desk, const DeclineProposal& command) {
-  const Proposal& proposal = pendingProposal(desk, command.proposal);
-  const Id creator = desk.market(proposal.market).listing->creator;
-  desk.requireOwner(desk.actor == proposal.proposer ? proposal.proposer : creator,
-                    "the market's creator, the proposer", "decline a proposal");
-  decideProposal(desk, proposal, ProposalStatus::declined);
+Id execute(const CommandContext& context, const DeclineProposal& command) {
+  const Proposal& proposal = pendingProposal(context, command.proposal);
+  const Id creator = context.market(proposal.market).listing->creator;
+  context.requireOwner(context.actor == proposal.proposer ? proposal.proposer : creator,
+                       "the market's creator, the proposer", "decline a proposal");
+  decideProposal(context, proposal, ProposalStatus::declined);
   return proposal.id;
 }
 

@@ -100,13 +100,13 @@ std::string_view adminActionOf(const Event& event) {
   return event.is<MemberRemoved>() ? "removeMember" : "";
 }
 
-Id carryOut(const Desk& desk, const ReadNotifications& command) {
-  desk.requireAccount();
-  const Seq through = std::min(command.through, desk.books.lastSeq);
-  if (through > desk.account(desk.actor).notificationsRead) {
-    desk.post({.account = desk.actor, .fact = NotificationsRead{through}});
+Id execute(const CommandContext& context, const ReadNotifications& command) {
+  context.requireAccount();
+  const Seq through = std::min(command.through, context.books.lastSeq);
+  if (through > context.account(context.actor).notificationsRead) {
+    context.post({.account = context.actor, .fact = NotificationsRead{through}});
   }
-  return desk.actor;
+  return context.actor;
 }
 
 }  // namespace lavex

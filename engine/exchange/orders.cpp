@@ -15,9 +15,9 @@
 namespace lavex {
 namespace {
 
-void endOrder(const Desk& desk, const Order& order, OrderStatus status) {
-  desk.post(
-      desk.books.markets.at(order.market),
+void endOrder(const CommandContext& context, const Order& order, OrderStatus status) {
+  context.post(
+      context.books.markets.at(order.market),
       {.account = order.account, .amount = order.unspent(), .fact = OrderEnded{order.id, status}});
 }
 
@@ -42,21 +42,21 @@ void checkTrigger(const Market& market, const OrderTerms& terms) {
 
 }  // namespace
 
-bool isCurrent(const Desk& desk, const Fill& fill) {
-  const Order& order = desk.books.orders.at(fill.order);
+bool isCurrent(const CommandContext& context, const Fill& fill) {
+  const Order& order = context.books.orders.at(fill.order);
   // The two halves of a match happen together or not at all.
   const bool startsMatch = fill.counterOrder != 0 && fill.price.shares.front().micros[kYes] > 0;
-  if (startsMatch && desk.books.orders.at(fill.counterOrder).status != OrderStatus::open)
+  if (startsMatch && context.books.orders.at(fill.counterOrder).status != OrderStatus::open)
     return false;
   return order.status == OrderStatus::open &&
-         desk.market(order.market).version == fill.price.version;
+         context.market(order.market).version == fill.price.version;
 }
 
-void carryOut(const Desk& desk, const Fill& fill) {
-  const Order& order = desk.books.orders.at(fill.order);
-  const Market& market = desk.market(order.market);
-  const Desk owner{desk.books, desk.rules, desk.now, order.account};
-  upgradeMarket(desk, market, fill.price);
+void execute(const CommandContext& context, const Fill& fill) {
+  const Order& order = context.books.orders.at(fill.order);
+  const Market& market = context.market(order.market);
+  const CommandContext owner{context.books, context.rules, context.now, order.account};
+  upgradeMarket(context, market, fill.price);
   Event event = tradeEvent(owner, market, &fill.move, fill.price);
   // The stake comes out of the order's reserve.
   event.amount += fill.price.cost;
@@ -67,50 +67,52 @@ void carryOut(const Desk& desk, const Fill& fill) {
   if (fill.exhausts) endOrder(owner, order, OrderStatus::spent);
 }
 
-void expire(const Desk& desk, const Order& order) { endOrder(desk, order, OrderStatus::expired); }
+void expire(const CommandContext& context, const Order& order) {
+  endOrder(context, order, OrderStatus::expired);
+}
 
-void endOrdersThatCannotFill(const Desk& desk, const Market& market) {
+void endOrdersThatCannotFill(const CommandContext& context, const Market& market) {
   for (const Order& order : std::vector(market.orders)) {
     const std::optional<std::size_t> index = market.listing->indexOf(order.terms.question);
     if (market.phase != Phase::open || (index && !market.state->roster()[*index].isOpen())) {
-      endOrder(desk, order, OrderStatus::closed);
+      endOrder(context, order, OrderStatus::closed);
     }
   }
 }
 
-void endOrdersOf(const Desk& desk, const Market& market, Id account) {
+void endOrdersOf(const CommandContext& context, const Market& market, Id account) {
   for (const Order& order : std::vector(market.orders)) {
-    if (order.account == account) endOrder(desk, order, OrderStatus::closed);
+    if (order.account == account) endOrder(context, order, OrderStatus::closed);
   }
 }
 
-Id carryOut(const Desk& desk, const PlaceOrder& command) {
-  desk.requireAccount();
-  const Market& market = desk.market(command.market);
+Id execute(const CommandContext& context, const PlaceOrder& command) {
+  context.requireAccount();
+  const Market& market = context.market(command.market);
   const OrderTerms& terms = command.terms;
   requireTrading(market);
   checkTrigger(market, terms);
-  checkDeadline("expiresAt", terms.expiresAt, desk.now);
+  checkDeadline("expiresAt", terms.expiresAt, context.now);
   if (terms.budget <= Money()) refuseField("budget", "must be above 0");
   if (market.orders.size() >= kOrdersPerMarketMax ||
-      std::cmp_greater_equal(std::ranges::count(market.orders, desk.actor, &Order::account),
+      std::cmp_greater_equal(std::ranges::count(market.orders, context.actor, &Order::account),
                              kOrdersPerHoldingMax)) {
     throw Refusal(Fault::conflict, "limitReached",
                   fmt::format("a market can have {} open orders, and {} from one account",
                               kOrdersPerMarketMax, kOrdersPerHoldingMax));
   }
-  requireCover(desk, market, terms.budget, "the budget");
-  return desk.post(market,
-                   {.account = desk.actor, .amount = -terms.budget, .fact = OrderPlaced{terms}});
+  requireCover(context, market, terms.budget, "the budget");
+  return context.post(
+      market, {.account = context.actor, .amount = -terms.budget, .fact = OrderPlaced{terms}});
 }
 
-Id carryOut(const Desk& desk, const CancelOrder& command) {
-  const Order& order = desk.order(command.order);
-  desk.requireOwner(order.account, "its owner", "cancel an order");
+Id execute(const CommandContext& context, const CancelOrder& command) {
+  const Order& order = context.order(command.order);
+  context.requireOwner(order.account, "its owner", "cancel an order");
   if (order.status != OrderStatus::open) {
     throw Refusal(Fault::conflict, "orderEnded", "the order has ended already");
   }
-  endOrder(desk, order, OrderStatus::cancelled);
+  endOrder(context, order, OrderStatus::cancelled);
   return order.id;
 }
 

@@ -7,57 +7,58 @@ namespace lavex {
 
 namespace {
 
-void payShares(const Desk& desk, const Market& market, Id account) {
+void payShares(const CommandContext& context, const Market& market, Id account) {
   PaidOut paid{PayoutReason::shares};
   Money due;
-  for (const auto& [shares, cost] : desk.books.holdings.at({market.id, account}).shares) {
+  for (const auto& [shares, cost] : context.books.holdings.at({market.id, account}).shares) {
     const Indicator& indicator = market.state->roster()[shares.indicator];
     if (!paysShares(indicator)) continue;
     paid.questions.push_back(market.listing->indicators[shares.indicator].question);
     due += sharePayout(shares, indicator);
   }
   if (paid.questions.empty()) return;
-  desk.post(market, {.account = account, .amount = due, .fact = std::move(paid)});
+  context.post(market, {.account = account, .amount = due, .fact = std::move(paid)});
 }
 
 }  // namespace
 
-void carryOut(const Desk& desk, const PayoutBatch& batch) {
-  const Market& market = desk.market(batch.market);
+void execute(const CommandContext& context, const PayoutBatch& batch) {
+  const Market& market = context.market(batch.market);
   if (market.finalVersion != batch.round || market.paidThrough != batch.after) return;
   const bool settles = market.phase == Phase::settling;
   const PaidOut paid{settles ? PayoutReason::settlement : PayoutReason::resolution};
   for (const Payout& payout : batch.payouts) {
     ensure(payout.amount >= Money(), "no payout is negative");
-    payShares(desk, market, payout.account);
+    payShares(context, market, payout.account);
     if (!settles && payout.amount == Money()) continue;
     // A bet since then brought its own stake, but a sale has netted the position itself.
-    if (desk.books.holdings.at({market.id, payout.account}).lastNetting != payout.lastNetting) {
+    if (context.books.holdings.at({market.id, payout.account}).lastNetting != payout.lastNetting) {
       ensure(!settles, "nobody sells in a market that is settling");
       continue;
     }
-    desk.post(market, {.account = payout.account, .amount = payout.amount, .fact = paid});
+    context.post(market, {.account = payout.account, .amount = payout.amount, .fact = paid});
   }
   if (!batch.isLast) {
-    desk.post(market, {.fact = PayoutsAdvanced{batch.payouts.back().account}});
+    context.post(market, {.fact = PayoutsAdvanced{batch.payouts.back().account}});
   } else if (settles) {
     if (const Money repaid = std::min(market.houseDeposit, market.pot); repaid > Money()) {
-      desk.post(market, {.account = kMint, .amount = repaid, .fact = HouseRepaid{}});
+      context.post(market, {.account = kMint, .amount = repaid, .fact = HouseRepaid{}});
     }
-    desk.post(market,
-              {.account = market.listing->funder(), .amount = market.pot, .fact = MarketSettled{}});
+    context.post(
+        market,
+        {.account = market.listing->funder(), .amount = market.pot, .fact = MarketSettled{}});
   } else {
-    desk.post(market, {.fact = PayoutsAdvanced{}});
+    context.post(market, {.fact = PayoutsAdvanced{}});
   }
 }
 
-void fixPrices(const Desk& desk, Id id, std::vector<IndicatorPrice> prices) {
-  const Market& market = desk.market(id);
+void fixPrices(const CommandContext& context, Id id, std::vector<IndicatorPrice> prices) {
+  const Market& market = context.market(id);
   std::erase_if(prices, [&](const IndicatorPrice& fixed) {
     return paysShares(market.state->roster()[fixed.indicator]);
   });
   if (prices.empty()) return;
-  desk.post(market, {.version = market.version + 1, .fact = PricesFixed{std::move(prices)}});
+  context.post(market, {.version = market.version + 1, .fact = PricesFixed{std::move(prices)}});
 }
 
 Tally::Tally(const Market& market) {

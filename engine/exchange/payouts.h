@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "engine/exchange/desk.h"
+#include "engine/exchange/command_context.h"
 
 // Each final resolution starts a round of payouts, which goes through a market's holdings in order
 // of account. The market records how far it has come, so a batch is paid once however often it is
@@ -30,10 +30,10 @@ struct PayoutBatch {
 
 // Pays each account its shares that are due, and then its amount. Does nothing if the market has
 // moved on from where the batch starts.
-void carryOut(const Desk& desk, const PayoutBatch& batch);
+void execute(const CommandContext& context, const PayoutBatch& batch);
 
 // The prices that a round needs before it can start. Those that the market has by now are skipped.
-void fixPrices(const Desk& desk, Id market, std::vector<IndicatorPrice> prices);
+void fixPrices(const CommandContext& context, Id market, std::vector<IndicatorPrice> prices);
 
 // Sums the payoff of each trader's legs, in one pass over a market's history.
 class Tally {

@@ -10,9 +10,9 @@
 namespace lavex {
 namespace {
 
-const Question& ownedQuestion(const Desk& desk, Id id, std::string_view action) {
-  const Question& question = desk.question(id);
-  desk.requireOwner(question.creator, "the question's creator", action);
+const Question& ownedQuestion(const CommandContext& context, Id id, std::string_view action) {
+  const Question& question = context.question(id);
+  context.requireOwner(question.creator, "the question's creator", action);
   if (question.status == Status::final) {
     throw Refusal(Fault::conflict, "questionFinal", "the question's resolution is final");
   }
@@ -20,9 +20,10 @@ const Question& ownedQuestion(const Desk& desk, Id id, std::string_view action) 
 }
 
 // The exchange itself is no admin here, so that a mirror cannot undo an admin's answer either.
-void requireNotOverruled(const Desk& desk, const Question& question) {
+void requireNotOverruled(const CommandContext& context, const Question& question) {
   if (!question.resolvedByAdmin) return;
-  if (desk.actor != kOperator && desk.isAdmin()) return desk.requireAdmin("overrule an admin");
+  if (context.actor != kOperator && context.isAdmin())
+    return context.requireAdmin("overrule an admin");
   throw Refusal(Fault::forbidden, "resolvedByAdmin",
                 "an admin has answered this question, so only an admin can change it");
 }
@@ -38,21 +39,21 @@ void requireResolved(const Question& question) {
 }
 
 // Each correction can cost a market's funder its room, so the creator gets one.
-void requireMayCorrect(const Desk& desk, const Question& question) {
-  requireNotOverruled(desk, question);
+void requireMayCorrect(const CommandContext& context, const Question& question) {
+  requireNotOverruled(context, question);
   // A mirror follows its source each time, and its answer must not count as an admin's.
-  if (!question.wasCorrected || !question.resolution || desk.actor == kOperator) return;
-  desk.requireAdmin("correct or withdraw an answer a second time");
+  if (!question.wasCorrected || !question.resolution || context.actor == kOperator) return;
+  context.requireAdmin("correct or withdraw an answer a second time");
 }
 
 // `change` lacks its indicator, its question and its axis.
-void changeIndicator(const Desk& desk, const Market& market, std::size_t index,
+void changeIndicator(const CommandContext& context, const Market& market, std::size_t index,
                      IndicatorChanged change) {
   change.indicator = static_cast<std::uint32_t>(index);
   change.question = market.listing->indicators[index].question;
   if (!market.cancelled) change.axis = market.state->withScaleHeld({index, change.status}).axis;
-  desk.post(market, {.version = market.version + 1, .fact = std::move(change)});
-  endOrdersThatCannotFill(desk, market);
+  context.post(market, {.version = market.version + 1, .fact = std::move(change)});
+  endOrdersThatCannotFill(context, market);
 }
 
 // What a cancellation does to a question that is not final.
@@ -60,31 +61,32 @@ IndicatorChanged voidIn(const Market& market) {
   return {.status = Status::final, .isAtPrice = !market.refunds};
 }
 
-void changeQuestion(const Desk& desk, const Question& question, const QuestionChanged& change) {
+void changeQuestion(const CommandContext& context, const Question& question,
+                    const QuestionChanged& change) {
   IndicatorChanged changed{.status = change.status, .withdraws = change.withdraws};
   if (change.resolution) {
     changed.value = categoryOf(question.terms.answers, *change.resolution);
     changed.isAtPrice = changed.value == kLeftOut;
     changed.price = change.resolution->price;
   }
-  desk.post({.account = question.creator, .fact = change, .circle = question.circle});
+  context.post({.account = question.creator, .fact = change, .circle = question.circle});
   for (const Id id : question.markets) {
-    const Market& market = desk.books.markets.at(id);
+    const Market& market = context.books.markets.at(id);
     const std::size_t index = market.listing->indexOf(question.id).value();
     // It is final already in a market that was cancelled.
     if (market.state->roster()[index].isFinal()) continue;
     // One that release 0.1 cancelled may still await this answer, but no further one.
     const bool isVoid = market.cancelled && !change.resolution;
-    changeIndicator(desk, market, index, isVoid ? voidIn(market) : changed);
+    changeIndicator(context, market, index, isVoid ? voidIn(market) : changed);
   }
 }
 
-void closeQuestion(const Desk& desk, const Question& question) {
-  changeQuestion(desk, question, {question.id, Status::closed});
+void closeQuestion(const CommandContext& context, const Question& question) {
+  changeQuestion(context, question, {question.id, Status::closed});
 }
 
-void finalizeQuestion(const Desk& desk, const Question& question) {
-  changeQuestion(desk, question, {question.id, Status::final, question.resolution, desk.now});
+void finalizeQuestion(const CommandContext& context, const Question& question) {
+  changeQuestion(context, question, {question.id, Status::final, question.resolution, context.now});
 }
 
 }  // namespace
@@ -109,144 +111,146 @@ Category categoryOf(const Answers& answers, const Resolution& resolution) {
   return static_cast<Category>(resolution.kind == Kind::below ? 0 : answers.categories() - 1);
 }
 
-void checkNewQuestion(const Desk& desk, const QuestionTerms& terms) {
+void checkNewQuestion(const CommandContext& context, const QuestionTerms& terms) {
   checkQuestionText(terms);
   terms.answers.validate();
-  checkDeadline("closesAt", terms.closesAt, desk.now);
-  desk.requireUnclaimed(Named::question, desk.actor, terms.externalId);
+  checkDeadline("closesAt", terms.closesAt, context.now);
+  context.requireUnclaimed(Named::question, context.actor, terms.externalId);
 }
 
-void meetDeadline(const Desk& desk, const Question& question) {
+void meetDeadline(const CommandContext& context, const Question& question) {
   if (question.status == Status::open) {
-    closeQuestion(desk, question);
+    closeQuestion(context, question);
   } else {
-    finalizeQuestion(desk, question);
+    finalizeQuestion(context, question);
   }
 }
 
-bool closeMarketsOf(const Desk& desk, const Tournament& tournament,
+bool closeMarketsOf(const CommandContext& context, const Tournament& tournament,
                     const std::function<bool()>& goesOn) {
   const auto isInside = [&](Id market) {
-    return desk.books.markets.at(market).listing->currency == tournament.id;
+    return context.books.markets.at(market).listing->currency == tournament.id;
   };
   for (const Id id : tournament.markets) {
-    const Market& market = desk.books.markets.at(id);
+    const Market& market = context.books.markets.at(id);
     for (std::size_t index = 0; market.phase == Phase::open && index < market.state->size();
          ++index) {
       if (!market.state->roster()[index].isOpen()) continue;
       if (!goesOn()) return false;
       const Question& question =
-          desk.books.questions.at(market.listing->indicators[index].question);
+          context.books.questions.at(market.listing->indicators[index].question);
       if (question.tournament == tournament.id && std::ranges::all_of(question.markets, isInside)) {
-        closeQuestion(desk, question);
+        closeQuestion(context, question);
       } else {
-        changeIndicator(desk, market, index, {.status = Status::closed});
+        changeIndicator(context, market, index, {.status = Status::closed});
       }
     }
   }
   return true;
 }
 
-Id carryOut(const Desk& desk, const CreateQuestion& command) {
-  if (desk.actor != kOperator) desk.requireAccount();
-  checkNewQuestion(desk, command.terms);
-  return desk.post({.account = desk.actor, .fact = QuestionCreated{command.terms}});
+Id execute(const CommandContext& context, const CreateQuestion& command) {
+  if (context.actor != kOperator) context.requireAccount();
+  checkNewQuestion(context, command.terms);
+  return context.post({.account = context.actor, .fact = QuestionCreated{command.terms}});
 }
 
-Id carryOut(const Desk& desk, const EditQuestion& command) {
-  const Question& question = ownedQuestion(desk, command.question, "edit it");
+Id execute(const CommandContext& context, const EditQuestion& command) {
+  const Question& question = ownedQuestion(context, command.question, "edit it");
   QuestionTerms terms = question.terms;
   terms.title = command.title.value_or(terms.title);
   terms.criteria = command.criteria.value_or(terms.criteria);
   checkQuestionText(terms);
   if (command.closesAt && *command.closesAt != terms.closesAt) {
     requireStillOpen(question);
-    checkDeadline("closesAt", *command.closesAt, desk.now);
+    checkDeadline("closesAt", *command.closesAt, context.now);
     terms.closesAt = *command.closesAt;
   }
   const bool rewords = !terms.isWordedAs(question.terms);
   if (!rewords && terms.closesAt == question.terms.closesAt) return question.id;
-  requireNotOverruled(desk, question);
-  desk.post({.account = question.creator,
-             .fact = QuestionEdited{question.id, std::move(terms)},
-             .circle = question.circle});
+  requireNotOverruled(context, question);
+  context.post({.account = question.creator,
+                .fact = QuestionEdited{question.id, std::move(terms)},
+                .circle = question.circle});
   // Whoever follows one of its markets hears of it too.
   for (const Id id : question.markets) {
-    const Market& market = desk.books.markets.at(id);
-    desk.post(market, {.fact = MarketEdited{.reworded = rewords ? question.id : 0}});
+    const Market& market = context.books.markets.at(id);
+    context.post(market, {.fact = MarketEdited{.reworded = rewords ? question.id : 0}});
   }
   return question.id;
 }
 
-Id carryOut(const Desk& desk, const CloseQuestion& command) {
-  const Question& question = ownedQuestion(desk, command.question, "close it");
+Id execute(const CommandContext& context, const CloseQuestion& command) {
+  const Question& question = ownedQuestion(context, command.question, "close it");
   requireStillOpen(question);
-  closeQuestion(desk, question);
+  closeQuestion(context, question);
   return question.id;
 }
 
-Id carryOut(const Desk& desk, const ResolveQuestion& command) {
-  const Question& question = ownedQuestion(desk, command.question, "resolve it");
+Id execute(const CommandContext& context, const ResolveQuestion& command) {
+  const Question& question = ownedQuestion(context, command.question, "resolve it");
   // Giving the same answer again must not put its payouts off. An admin thereby upholds it.
   if (question.resolution == command.resolution) {
-    if (desk.actsAsAdmin && !question.resolvedByAdmin) {
-      desk.post({.account = question.creator,
-                 .fact = QuestionChanged{question.id, question.status, question.resolution,
-                                         question.finalAt},
-                 .circle = question.circle});
+    if (context.actsAsAdmin && !question.resolvedByAdmin) {
+      context.post({.account = question.creator,
+                    .fact = QuestionChanged{question.id, question.status, question.resolution,
+                                            question.finalAt},
+                    .circle = question.circle});
     }
     return question.id;
   }
-  requireMayCorrect(desk, question);
-  const Status status = desk.rules.gracePeriodMs > 0 ? Status::provisional : Status::final;
-  changeQuestion(desk, question,
-                 {question.id, status, command.resolution, desk.now + desk.rules.gracePeriodMs,
-                  false, question.resolution.has_value()});
+  requireMayCorrect(context, question);
+  const Status status = context.rules.gracePeriodMs > 0 ? Status::provisional : Status::final;
+  changeQuestion(
+      context, question,
+      {question.id, status, command.resolution, context.now + context.rules.gracePeriodMs, false,
+       question.resolution.has_value()});
   return question.id;
 }
 
-Id carryOut(const Desk& desk, const WithdrawResolution& command) {
-  const Question& question = ownedQuestion(desk, command.question, "withdraw its resolution");
+Id execute(const CommandContext& context, const WithdrawResolution& command) {
+  const Question& question = ownedQuestion(context, command.question, "withdraw its resolution");
   requireResolved(question);
-  requireMayCorrect(desk, question);
-  changeQuestion(desk, question, {.question = question.id, .withdraws = true, .corrects = true});
+  requireMayCorrect(context, question);
+  changeQuestion(context, question, {.question = question.id, .withdraws = true, .corrects = true});
   return question.id;
 }
 
-Id carryOut(const Desk& desk, const FinalizeQuestion& command) {
-  desk.requireAdmin("cut a grace period short");
-  const Question& question = ownedQuestion(desk, command.question, "finalize it");
+Id execute(const CommandContext& context, const FinalizeQuestion& command) {
+  context.requireAdmin("cut a grace period short");
+  const Question& question = ownedQuestion(context, command.question, "finalize it");
   requireResolved(question);
-  finalizeQuestion(desk, question);
+  finalizeQuestion(context, question);
   return question.id;
 }
 
-Id carryOut(const Desk& desk, const CloseMarket& command) {
-  const Market& market = desk.market(command.market);
-  desk.requireOwner(market.listing->creator, "the market's creator", "close it");
+Id execute(const CommandContext& context, const CloseMarket& command) {
+  const Market& market = context.market(command.market);
+  context.requireOwner(market.listing->creator, "the market's creator", "close it");
   for (const ListedIndicator& indicator : market.listing->indicators) {
-    const Question& question = desk.books.questions.at(indicator.question);
-    if (question.status == Status::open && (question.creator == desk.actor || desk.isAdmin())) {
-      closeQuestion(desk, ownedQuestion(desk, question.id, "close it"));
+    const Question& question = context.books.questions.at(indicator.question);
+    if (question.status == Status::open &&
+        (question.creator == context.actor || context.isAdmin())) {
+      closeQuestion(context, ownedQuestion(context, question.id, "close it"));
     }
   }
   return market.id;
 }
 
-Id carryOut(const Desk& desk, const CancelMarket& command) {
-  desk.requireAdmin("cancel a market");
-  const Market& market = desk.market(command.market);
+Id execute(const CommandContext& context, const CancelMarket& command) {
+  context.requireAdmin("cancel a market");
+  const Market& market = context.market(command.market);
   requireUnsettled(market);
   // Release 0.1 let provisional answers stand in a market that it cancelled, and they still do.
   const bool keepsAnswers = market.cancelled;
   if (!market.cancelled) {
-    desk.post(market,
-              {.fact = MarketCancelled{market.finalVersion == 0 && market.holdingsInProfit == 0}});
+    context.post(market, {.fact = MarketCancelled{market.finalVersion == 0 &&
+                                                  market.holdingsInProfit == 0}});
   }
   for (std::size_t index = 0; index < market.state->size(); ++index) {
     const Status status = market.state->roster()[index].status;
     if (status == Status::final || (keepsAnswers && status == Status::provisional)) continue;
-    changeIndicator(desk, market, index, voidIn(market));
+    changeIndicator(context, market, index, voidIn(market));
   }
   return market.id;
 }

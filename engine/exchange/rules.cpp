@@ -4,26 +4,26 @@
 
 namespace lavex {
 
-Id carryOut(const Desk& desk, const Command& command, const Price& price) {
-  ensure(isCurrent(desk, command, price), "a command is carried out at its current price");
+Id execute(const CommandContext& context, const Command& command, const Price& price) {
+  ensure(isCurrent(context, command, price), "a command is carried out at its current price");
   return std::visit(
       [&]<typename Kind>(const Kind& kind) {
-        using Priced = Id (*)(const Desk&, const Kind&, const Price&);
-        if constexpr (requires { static_cast<Priced>(carryOut); }) {
-          return carryOut(desk, kind, price);
+        using Priced = Id (*)(const CommandContext&, const Kind&, const Price&);
+        if constexpr (requires { static_cast<Priced>(execute); }) {
+          return execute(context, kind, price);
         } else {
-          return carryOut(desk, kind);
+          return execute(context, kind);
         }
       },
       command);
 }
 
-bool isCurrent(const Desk& desk, const Command& command, const Price& price) {
+bool isCurrent(const CommandContext& context, const Command& command, const Price& price) {
   const Id market = pricedMarket(command);
   if (market == 0) return true;
-  if (desk.market(market).version != price.version) return false;
+  if (context.market(market).version != price.version) return false;
   if (!price.holding) return true;
-  const Holding& holding = desk.books.holdings.at({market, desk.actor});
+  const Holding& holding = context.books.holdings.at({market, context.actor});
   return *price.holding == Price::HoldingMark{holding.legsPaidIn, holding.lastTrade};
 }
 

@@ -13,10 +13,10 @@
 namespace lavex {
 namespace {
 
-Seq postFor(const Desk& desk, const Tournament& tournament, Event event) {
+Seq postFor(const CommandContext& context, const Tournament& tournament, Event event) {
   event.currency = tournament.id;
   event.circle = tournament.circle();
-  return desk.post(std::move(event));
+  return context.post(std::move(event));
 }
 
 void requireUnended(const Tournament& tournament) {
@@ -24,9 +24,9 @@ void requireUnended(const Tournament& tournament) {
   throw Refusal(Fault::conflict, "tournamentNotRunning", "the tournament has ended");
 }
 
-const Tournament& organised(const Desk& desk, Id id, std::string_view action) {
-  const Tournament& tournament = desk.tournament(id);
-  desk.requireOwner(tournament.organiser, "the organiser", action);
+const Tournament& organised(const CommandContext& context, Id id, std::string_view action) {
+  const Tournament& tournament = context.tournament(id);
+  context.requireOwner(tournament.organiser, "the organiser", action);
   return tournament;
 }
 
@@ -35,20 +35,20 @@ void checkTournamentText(const TournamentTerms& terms) {
   checkProse("description", terms.description);
 }
 
-void checkDates(const Desk& desk, const TournamentTerms& terms) {
-  checkDeadline("endsAt", terms.endsAt, desk.now);
+void checkDates(const CommandContext& context, const TournamentTerms& terms) {
+  checkDeadline("endsAt", terms.endsAt, context.now);
   if (terms.endsAt <= terms.startsAt) refuseField("endsAt", "must be after startsAt");
 }
 
-void requireRoomToJoin(const Desk& desk) {
-  if (desk.account(desk.actor).tournaments.size() < kTournamentsPerAccountMax) return;
+void requireRoomToJoin(const CommandContext& context) {
+  if (context.account(context.actor).tournaments.size() < kTournamentsPerAccountMax) return;
   throw Refusal(Fault::conflict, "limitReached",
                 fmt::format("an account can be in {} tournaments", kTournamentsPerAccountMax));
 }
 
-void enrol(const Desk& desk, const Tournament& tournament) {
-  postFor(desk, tournament,
-          {.account = desk.actor,
+void enrol(const CommandContext& context, const Tournament& tournament) {
+  postFor(context, tournament,
+          {.account = context.actor,
            .amount = tournament.bankroll.value_or(Money()),
            .fact = MemberJoined{}});
 }
@@ -64,12 +64,12 @@ Money pointsAtRisk(const Market& market, const Holding& holding) {
 
 }  // namespace
 
-Listing newListing(const Desk& desk, Id currency) {
-  Listing listing{desk.actor, currency, desk.now};
+Listing newListing(const CommandContext& context, Id currency) {
+  Listing listing{context.actor, currency, context.now};
   if (currency == kCredits) return listing;
-  const Tournament& tournament = desk.tournament(currency);
+  const Tournament& tournament = context.tournament(currency);
   // Whoever adds and resolves questions could pay themselves out of the tournament's deposits.
-  if (tournament.organiser != desk.actor) {
+  if (tournament.organiser != context.actor) {
     throw Refusal(Fault::forbidden, "forbidden", "only the organiser can open its markets");
   }
   if (tournament.markets.size() >= kMarketsPerTournamentMax) {
@@ -81,29 +81,30 @@ Listing newListing(const Desk& desk, Id currency) {
   return listing;
 }
 
-void requireDeposit(const Desk& desk, const Listing& listing, Money deposit) {
-  if (listing.currency == kCredits) return desk.requireFunds(deposit, kCredits, "the deposit");
-  requireUnended(desk.tournament(listing.currency));
-  if ((deposit - desk.balance(kMint, listing.currency)).credits() > Money::kCreditsMax) {
+void requireDeposit(const CommandContext& context, const Listing& listing, Money deposit) {
+  if (listing.currency == kCredits) return context.requireFunds(deposit, kCredits, "the deposit");
+  requireUnended(context.tournament(listing.currency));
+  if ((deposit - context.balance(kMint, listing.currency)).credits() > Money::kCreditsMax) {
     throw Refusal(Fault::conflict, "limitReached",
                   fmt::format("a tournament can put out {:.0f} credits", Money::kCreditsMax));
   }
 }
 
-void requireCover(const Desk& desk, const Market& market, Money cost, std::string_view purpose) {
+void requireCover(const CommandContext& context, const Market& market, Money cost,
+                  std::string_view purpose) {
   const Listing& listing = *market.listing;
   if (listing.currency != kCredits) {
-    if (std::ranges::count(desk.account(desk.actor).tournaments, listing.currency) == 0) {
+    if (std::ranges::count(context.account(context.actor).tournaments, listing.currency) == 0) {
       throw Refusal(Fault::forbidden, "notMember", "only the tournament's members can trade here");
     }
-    if (desk.now < desk.tournament(listing.currency).terms.startsAt) {
+    if (context.now < context.tournament(listing.currency).terms.startsAt) {
       throw Refusal(Fault::conflict, "tournamentNotRunning", "the tournament has not started");
     }
   }
-  if (!listing.cap) return desk.requireFunds(cost, listing.currency, purpose);
-  const Holding* held = desk.books.holdings.find({market.id, desk.actor});
+  if (!listing.cap) return context.requireFunds(cost, listing.currency, purpose);
+  const Holding* held = context.books.holdings.find({market.id, context.actor});
   const Money risk =
-      pointsAtRisk(market, held != nullptr ? *held : Holding{market.id, desk.actor}) + cost;
+      pointsAtRisk(market, held != nullptr ? *held : Holding{market.id, context.actor}) + cost;
   if (risk <= *listing.cap) return;
   throw Refusal(Fault::conflict, "capExceeded",
                 fmt::format("you could then lose {:.2f} points in this market, and the cap is {}",
@@ -117,91 +118,91 @@ bool netsBet(const Market& market, const Holding& holding, Money worstLoss) {
          pointsAtRisk(market, holding) + worstLoss > market.listing->cap.value();
 }
 
-void endTournament(const Desk& desk, const Tournament& tournament) {
-  closeMarketsOf(desk, tournament, [] { return true; });
-  postFor(desk, tournament, {.fact = TournamentEnded{}});
+void endTournament(const CommandContext& context, const Tournament& tournament) {
+  closeMarketsOf(context, tournament, [] { return true; });
+  postFor(context, tournament, {.fact = TournamentEnded{}});
 }
 
-Id carryOut(const Desk& desk, const OpenTournament& command) {
-  desk.requireAccount();
-  Tournament tournament{.id = desk.books.lastSeq + 1,
-                        .organiser = desk.actor,
+Id execute(const CommandContext& context, const OpenTournament& command) {
+  context.requireAccount();
+  Tournament tournament{.id = context.books.lastSeq + 1,
+                        .organiser = context.actor,
                         .terms = command.terms,
                         .isPrivate = command.isPrivate,
-                        .createdAt = desk.now,
+                        .createdAt = context.now,
                         .invitation = command.invitation};
   (command.forPoints ? tournament.cap : tournament.bankroll) = command.allowance;
-  tournament.terms.startsAt = std::max(tournament.terms.startsAt, desk.now);
+  tournament.terms.startsAt = std::max(tournament.terms.startsAt, context.now);
   checkTournamentText(tournament.terms);
-  checkDates(desk, tournament.terms);
+  checkDates(context, tournament.terms);
   requireBetween(command.forPoints ? "cap" : "bankroll", command.allowance.credits(), 1,
                  kAllowanceCreditsMax);
-  requireRoomToJoin(desk);
+  requireRoomToJoin(context);
 
-  postFor(desk, tournament, {.fact = TournamentOpened{tournament}});
-  enrol(desk, tournament);
+  postFor(context, tournament, {.fact = TournamentOpened{tournament}});
+  enrol(context, tournament);
   return tournament.id;
 }
 
-Id carryOut(const Desk& desk, const EditTournament& command) {
-  const Tournament& tournament = organised(desk, command.tournament, "change it");
+Id execute(const CommandContext& context, const EditTournament& command) {
+  const Tournament& tournament = organised(context, command.tournament, "change it");
   const TournamentTerms& old = tournament.terms;
   TournamentTerms terms{
       command.title.value_or(old.title), command.description.value_or(old.description),
       command.startsAt.value_or(old.startsAt), command.endsAt.value_or(old.endsAt)};
   checkTournamentText(terms);
   if (terms.startsAt != old.startsAt) {
-    if (old.startsAt <= desk.now) refuseField("startsAt", "cannot change after the start");
-    terms.startsAt = std::max(terms.startsAt, desk.now);
+    if (old.startsAt <= context.now) refuseField("startsAt", "cannot change after the start");
+    terms.startsAt = std::max(terms.startsAt, context.now);
   }
   if (terms.startsAt != old.startsAt || terms.endsAt != old.endsAt) {
     requireUnended(tournament);
-    checkDates(desk, terms);
+    checkDates(context, terms);
   }
-  postFor(desk, tournament,
+  postFor(context, tournament,
           {.fact = TournamentEdited{std::move(terms), command.invitation.has_value(),
                                     command.invitation.value_or("")}});
   return tournament.id;
 }
 
-Id carryOut(const Desk& desk, const EndTournament& command) {
-  const Tournament& tournament = organised(desk, command.tournament, "end it");
+Id execute(const CommandContext& context, const EndTournament& command) {
+  const Tournament& tournament = organised(context, command.tournament, "end it");
   requireUnended(tournament);
-  endTournament(desk, tournament);
+  endTournament(context, tournament);
   return tournament.id;
 }
 
-Id carryOut(const Desk& desk, const JoinTournament& command) {
-  desk.requireAccount();
+Id execute(const CommandContext& context, const JoinTournament& command) {
+  context.requireAccount();
   // The invitation is what lets an outsider learn of the tournament.
-  const Tournament* tournament = desk.books.tournaments.find(command.tournament);
+  const Tournament* tournament = context.books.tournaments.find(command.tournament);
   if (tournament == nullptr || tournament->invitation != command.invitation) refuseInvitation();
-  if (const Member* member = desk.books.members.find({tournament->id, desk.actor})) {
+  if (const Member* member = context.books.members.find({tournament->id, context.actor})) {
     if (!member->removed) return tournament->id;
     throw Refusal(Fault::forbidden, "notMember", "you were removed from this tournament");
   }
   requireUnended(*tournament);
-  requireRoomToJoin(desk);
+  requireRoomToJoin(context);
   if (tournament->members >= kMembersMax) {
     throw Refusal(Fault::conflict, "limitReached",
                   fmt::format("a tournament can have {} members", kMembersMax));
   }
-  enrol(desk, *tournament);
+  enrol(context, *tournament);
   return tournament->id;
 }
 
-Id carryOut(const Desk& desk, const RemoveMember& command) {
-  const Tournament& tournament = organised(desk, command.tournament, "remove a member");
+Id execute(const CommandContext& context, const RemoveMember& command) {
+  const Tournament& tournament = organised(context, command.tournament, "remove a member");
   // A removed member leaves the standings, which nobody may change once play is over.
   requireUnended(tournament);
-  const Member* member = desk.books.members.find({tournament.id, command.account});
+  const Member* member = context.books.members.find({tournament.id, command.account});
   if (member == nullptr || member->removed) refuseMissing("member", command.account);
   if (member->account == tournament.organiser) {
     throw Refusal(Fault::forbidden, "forbidden", "the organiser cannot be removed");
   }
-  postFor(desk, tournament, {.account = member->account, .fact = MemberRemoved{}});
+  postFor(context, tournament, {.account = member->account, .fact = MemberRemoved{}});
   for (const Id market : tournament.markets)
-    endOrdersOf(desk, desk.market(market), command.account);
+    endOrdersOf(context, context.market(market), command.account);
   return tournament.id;
 }
 

@@ -20,7 +20,8 @@ std::optional<std::uint32_t> indicatorOf(const Move& move) {
 
 }  // namespace
 
-Event tradeEvent(const Desk& desk, const Market& market, const Move* move, const Price& price) {
+Event tradeEvent(const CommandContext& context, const Market& market, const Move* move,
+                 const Price& price) {
   Traded trade{.step = price.step,
                .liquidity = market.liquidity,
                .worstLoss = price.worstLoss,
@@ -34,7 +35,7 @@ Event tradeEvent(const Desk& desk, const Market& market, const Move* move, const
     trade.move = static_cast<std::uint8_t>(move->index());
     trade.indicator = indicatorOf(*move);
   }
-  if (const Holding* holding = desk.books.holdings.find({market.id, desk.actor})) {
+  if (const Holding* holding = context.books.holdings.find({market.id, context.actor})) {
     trade.paidInBefore = holding->legsPaidIn;
     trade.previous = holding->lastTrade;
     if (!trade.isOnlyShares) trade.legGap = holding->legGap;
@@ -42,34 +43,34 @@ Event tradeEvent(const Desk& desk, const Market& market, const Move* move, const
       trade.completeSets = completeSets(holding->shares, trade.shares.front());
     }
   }
-  return {.account = desk.actor,
+  return {.account = context.actor,
           .version = market.version + 1,
           .amount = trade.completeSets - price.cost,
           .fact = std::move(trade),
           .after = price.after};
 }
 
-Id carryOut(const Desk& desk, const PlaceBet& command, const Price& price) {
-  desk.requireAccount();
-  const Market& market = desk.market(command.market);
-  Event event = tradeEvent(desk, market, &command.move, price);
-  requireCover(desk, market, -event.amount, "the stake");
-  upgradeMarket(desk, market, price);
-  desk.post(market, std::move(event));
+Id execute(const CommandContext& context, const PlaceBet& command, const Price& price) {
+  context.requireAccount();
+  const Market& market = context.market(command.market);
+  Event event = tradeEvent(context, market, &command.move, price);
+  requireCover(context, market, -event.amount, "the stake");
+  upgradeMarket(context, market, price);
+  context.post(market, std::move(event));
   return market.id;
 }
 
-Id carryOut(const Desk& desk, const Sell& command, const Price& price) {
-  desk.requireAccount();
-  const Market& market = desk.market(command.market);
-  requireCover(desk, market, price.cost, "the sale's further stake");
+Id execute(const CommandContext& context, const Sell& command, const Price& price) {
+  context.requireAccount();
+  const Market& market = context.market(command.market);
+  requireCover(context, market, price.cost, "the sale's further stake");
   if (price.changesMarket()) {
-    upgradeMarket(desk, market, price);
-    desk.post(market, tradeEvent(desk, market, nullptr, price));
+    upgradeMarket(context, market, price);
+    context.post(market, tradeEvent(context, market, nullptr, price));
   } else if (price.cost < Money()) {
-    desk.post(
+    context.post(
         market,
-        {.account = desk.actor, .amount = -price.cost, .fact = PaidOut{PayoutReason::netting}});
+        {.account = context.actor, .amount = -price.cost, .fact = PaidOut{PayoutReason::netting}});
   }
   return market.id;
 }

@@ -10,7 +10,7 @@ namespace lavex {
 // The one rule of privacy. Every market, question, tournament and event has a circle, which is
 // everyone or one private tournament. To a viewer outside that circle it does not exist.
 //
-// Desk applies the rule to commands, Queries to reads and the stream's feeds to messages.
+// CommandContext applies the rule to commands, Queries to reads and the stream's feeds to messages.
 class Viewer {
  public:
   // Someone who is not signed in.

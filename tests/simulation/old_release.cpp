@@ -42,86 +42,87 @@ Money oldDeposit(const State& state, double liquidity) {
   });
 }
 
-void postDeposit(const Desk& desk, const Market& market, Money deposit, Fact fact) {
+void postDeposit(const CommandContext& context, const Market& market, Money deposit, Fact fact) {
   if (market.listing->cap) deposit = Money();
-  desk.post(market, {.account = market.listing->funder(),
-                     .version = market.version + 1,
-                     .amount = -deposit,
-                     .fact = std::move(fact)});
+  context.post(market, {.account = market.listing->funder(),
+                        .version = market.version + 1,
+                        .amount = -deposit,
+                        .fact = std::move(fact)});
 }
 
-void changeAsOfOld(const Desk& desk, const Question& question, Status status,
+void changeAsOfOld(const CommandContext& context, const Question& question, Status status,
                    const std::optional<Resolution>& resolution) {
   const Category value = resolution ? categoryOf(question.terms.answers, *resolution) : kLeftOut;
   const auto isFirstIn = [&](Id market) {
-    return desk.books.markets.at(market).listing->indexOf(question.id) == 0;
+    return context.books.markets.at(market).listing->indexOf(question.id) == 0;
   };
   const bool leavesOut = status == Status::final && value == kLeftOut;
   if (question.status == Status::final || (resolution && !resolution->price.empty()) ||
       (leavesOut && !std::ranges::all_of(question.markets, isFirstIn))) {
     return;
   }
-  desk.post({.account = question.creator,
-             .fact = QuestionChanged{question.id, status, resolution,
-                                     resolution ? desk.now + kOldGraceMs : 0},
-             .circle = question.circle});
+  context.post({.account = question.creator,
+                .fact = QuestionChanged{question.id, status, resolution,
+                                        resolution ? context.now + kOldGraceMs : 0},
+                .circle = question.circle});
   for (const Id id : question.markets) {
-    const Market& market = desk.books.markets.at(id);
+    const Market& market = context.books.markets.at(id);
     const auto index = static_cast<std::uint32_t>(market.listing->indexOf(question.id).value());
-    desk.post(market, {.version = market.version + 1,
-                       .fact = IndicatorChanged{index, status, value, question.id}});
-    endOrdersThatCannotFill(desk, market);
+    context.post(market, {.version = market.version + 1,
+                          .fact = IndicatorChanged{index, status, value, question.id}});
+    endOrdersThatCannotFill(context, market);
   }
 }
 
 }  // namespace
 
-void OldRelease::carryOut(const Desk& desk, const Command& command) {
+void OldRelease::execute(const CommandContext& context, const Command& command) {
   std::visit(
       [&]<typename Kind>(const Kind& kind) {
         if constexpr (std::is_same_v<Kind, CreateMarket>) {
-          open(desk, kind);
+          open(context, kind);
         } else if constexpr (std::is_same_v<Kind, AddIndicator>) {
-          add(desk, kind);
+          add(context, kind);
         } else if constexpr (std::is_same_v<Kind, AddLiquidity>) {
-          raise(desk, kind);
+          raise(context, kind);
         } else if constexpr (std::is_same_v<Kind, PlaceBet>) {
-          bet(desk, kind);
+          bet(context, kind);
         } else if constexpr (std::is_same_v<Kind, Sell>) {
-          sell(desk, kind);
+          sell(context, kind);
         } else if constexpr (std::is_same_v<Kind, ResolveQuestion>) {
-          changeAsOfOld(desk, desk.question(kind.question), Status::provisional, kind.resolution);
+          changeAsOfOld(context, context.question(kind.question), Status::provisional,
+                        kind.resolution);
         } else if constexpr (std::is_same_v<Kind, FinalizeQuestion>) {
-          const Question& question = desk.question(kind.question);
-          changeAsOfOld(desk, question, Status::final, question.resolution);
+          const Question& question = context.question(kind.question);
+          changeAsOfOld(context, question, Status::final, question.resolution);
         } else if constexpr (std::is_same_v<Kind, CloseQuestion> ||
                              std::is_same_v<Kind, WithdrawResolution>) {
-          changeAsOfOld(desk, desk.question(kind.question), Status::closed, std::nullopt);
+          changeAsOfOld(context, context.question(kind.question), Status::closed, std::nullopt);
         } else if constexpr (std::is_same_v<Kind, OpenTournament>) {
           // The clock stands still until the upgrade.
           OpenTournament running = kind;
-          running.terms.startsAt = desk.now;
-          lavex::carryOut(desk, running);
+          running.terms.startsAt = context.now;
+          lavex::execute(context, running);
         } else if constexpr (!std::is_same_v<Kind, CancelMarket> &&
                              !std::is_same_v<Kind, EndTournament>) {
-          lavex::carryOut(desk, kind);
+          lavex::execute(context, kind);
         }
       },
       command);
 }
 
-void OldRelease::open(const Desk& desk, const CreateMarket& opening) {
+void OldRelease::open(const CommandContext& context, const CreateMarket& opening) {
   std::vector<Answers> answers;
   answers.reserve(opening.indicators.size());
   for (const IndicatorDraft& draft : opening.indicators) answers.push_back(draft.terms.answers);
   Price price = priceOpening(opening, answers);
   price.cost = oldDeposit(*price.after, price.liquidity);
   price.backing.reset();
-  lavex::carryOut(desk, opening, price);
+  lavex::execute(context, opening, price);
 }
 
-void OldRelease::add(const Desk& desk, const AddIndicator& addition) {
-  const Market& market = desk.market(addition.market);
+void OldRelease::add(const CommandContext& context, const AddIndicator& addition) {
+  const Market& market = context.market(addition.market);
   if (!addition.indicator) return;
   requireUnsettled(market);
   const IndicatorDraft& draft = *addition.indicator;
@@ -131,36 +132,37 @@ void OldRelease::add(const Desk& desk, const AddIndicator& addition) {
     return market.liquidity *
            (market.state->logProbability(outcome) - after->logProbability(outcome));
   });
-  requireDeposit(desk, *market.listing, deposit);
-  const Id question = desk.post({.account = desk.actor,
-                                 .currency = market.listing->currency,
-                                 .fact = QuestionCreated{draft.terms},
-                                 .circle = market.listing->circle});
-  postDeposit(desk, market, deposit, IndicatorAdded{{question}, after->pack()});
+  requireDeposit(context, *market.listing, deposit);
+  const Id question = context.post({.account = context.actor,
+                                    .currency = market.listing->currency,
+                                    .fact = QuestionCreated{draft.terms},
+                                    .circle = market.listing->circle});
+  postDeposit(context, market, deposit, IndicatorAdded{{question}, after->pack()});
 }
 
-void OldRelease::raise(const Desk& desk, const AddLiquidity& raise) {
-  const Market& market = desk.market(raise.market);
+void OldRelease::raise(const CommandContext& context, const AddLiquidity& raise) {
+  const Market& market = context.market(raise.market);
   requireTrading(market);
   const Money deposit = oldDeposit(*market.state, raise.liquidity.value());
-  requireDeposit(desk, *market.listing, deposit);
-  postDeposit(desk, market, deposit, LiquidityRaised{market.liquidity + *raise.liquidity});
+  requireDeposit(context, *market.listing, deposit);
+  postDeposit(context, market, deposit, LiquidityRaised{market.liquidity + *raise.liquidity});
 }
 
-void OldRelease::bet(const Desk& desk, const PlaceBet& bet) {
-  const Market& market = desk.market(bet.market);
+void OldRelease::bet(const CommandContext& context, const PlaceBet& bet) {
+  const Market& market = context.market(bet.market);
   if (buysShares(bet.move)) return;
   requireTrading(market);
   const auto [step, after, lands] = market.state->plan(bet.move, 1);
   const Trade alone{{market.state, after, market.liquidity}};
   const Money stake = greatestLoss(after->roster(), {&alone, 1});
-  trade(desk, market, &bet.move, {.after = after, .cost = stake, .step = step, .worstLoss = stake});
+  trade(context, market, &bet.move,
+        {.after = after, .cost = stake, .step = step, .worstLoss = stake});
 }
 
-void OldRelease::sell(const Desk& desk, const Sell& sale) {
-  const Market& market = desk.market(sale.market);
+void OldRelease::sell(const CommandContext& context, const Sell& sale) {
+  const Market& market = context.market(sale.market);
   requireUnsettled(market);
-  std::vector<Trade> trades = trades_[{market.id, desk.actor}];
+  std::vector<Trade> trades = trades_[{market.id, context.actor}];
   const Unwinding undone =
       unwind(unsoldBets(trades), market.state, market.liquidity, sale.fraction);
   if (sale.fraction == 0 || !undone.moved) return;
@@ -169,20 +171,20 @@ void OldRelease::sell(const Desk& desk, const Sell& sale) {
   trades.push_back({{market.state, price.after, market.liquidity}});
   price.worstLoss = greatestLoss(market.state->roster(), {&trades.back(), 1});
   price.cost = greatestLoss(market.state->roster(), trades) -
-               desk.books.holdings.at({market.id, desk.actor}).legsPaidIn;
-  trade(desk, market, nullptr, price);
+               context.books.holdings.at({market.id, context.actor}).legsPaidIn;
+  trade(context, market, nullptr, price);
 }
 
-void OldRelease::trade(const Desk& desk, const Market& market, const Move* move,
+void OldRelease::trade(const CommandContext& context, const Market& market, const Move* move,
                        const Price& price) {
-  requireCover(desk, market, price.cost, "the stake");
-  trades_[{market.id, desk.actor}].push_back({{market.state, price.after, market.liquidity},
-                                              price.step,
-                                              price.worstLoss,
-                                              move != nullptr ? 0 : price.reach});
-  Event event = tradeEvent(desk, market, move, price);
+  requireCover(context, market, price.cost, "the stake");
+  trades_[{market.id, context.actor}].push_back({{market.state, price.after, market.liquidity},
+                                                 price.step,
+                                                 price.worstLoss,
+                                                 move != nullptr ? 0 : price.reach});
+  Event event = tradeEvent(context, market, move, price);
   std::get<Traded>(event.fact).charge.reset();
-  desk.post(market, std::move(event));
+  context.post(market, std::move(event));
 }
 
 }  // namespace lavex::simulation

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "engine/exchange/desk.h"
+#include "engine/exchange/command_context.h"
 #include "tests/simulation/outcomes.h"
 
 namespace lavex::simulation {
@@ -17,15 +17,16 @@ namespace lavex::simulation {
 class OldRelease {
  public:
   // Skips what that release did not have. A refusal changes nothing.
-  void carryOut(const Desk& desk, const Command& command);
+  void execute(const CommandContext& context, const Command& command);
 
  private:
-  void open(const Desk& desk, const CreateMarket& opening);
-  void add(const Desk& desk, const AddIndicator& addition);
-  void raise(const Desk& desk, const AddLiquidity& raise);
-  void bet(const Desk& desk, const PlaceBet& bet);
-  void sell(const Desk& desk, const Sell& sale);
-  void trade(const Desk& desk, const Market& market, const Move* move, const Price& price);
+  void open(const CommandContext& context, const CreateMarket& opening);
+  void add(const CommandContext& context, const AddIndicator& addition);
+  void raise(const CommandContext& context, const AddLiquidity& raise);
+  void bet(const CommandContext& context, const PlaceBet& bet);
+  void sell(const CommandContext& context, const Sell& sale);
+  void trade(const CommandContext& context, const Market& market, const Move* move,
+             const Price& price);
 
   // By market and account.
   std::map<std::pair<Id, Id>, std::vector<Trade>> trades_;

@@ -62,8 +62,7 @@ class Simulation {
       const Request request = workload_.nextForOldRelease(scheduler_->now());
       try {
         store.begin();
-        release.carryOut({store.books(), rules_, scheduler_->now(), request.actor},
-                         request.command);
+        release.execute({store.books(), rules_, scheduler_->now(), request.actor}, request.command);
         witness_.hear(fmt::format("old {}", sent), {{.events = store.commit().events}});
       } catch (const Refusal&) {
         store.abandon();

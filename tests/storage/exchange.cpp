@@ -165,12 +165,12 @@ void Exchange::finalize(Id question, const Resolution& resolution) {
   call(kOperator, FinalizeQuestion{question});
 }
 
-void Exchange::writeDirectly(Id actor, const std::function<void(const Desk&)>& post) {
+void Exchange::writeDirectly(Id actor, const std::function<void(const CommandContext&)>& post) {
   service_.reset();
   Database database(location_, Database::Role::visitor);
   Store store([&] { return database.connect(); }, database.states());
   store.begin();
-  post(Desk{store.books(), Rules(), clock_->now(), actor});
+  post(CommandContext{store.books(), Rules(), clock_->now(), actor});
   store.commit();
   restart();
 }

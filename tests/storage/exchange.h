@@ -13,7 +13,7 @@
 
 #include "api/service/scheduler.h"
 #include "api/service/service.h"
-#include "engine/exchange/desk.h"
+#include "engine/exchange/command_context.h"
 #include "tools/bench/postgres.h"
 
 namespace lavex::test {
@@ -93,7 +93,7 @@ class Exchange {
   // Resolves it with no grace period.
   void finalize(Id question, const Resolution& resolution);
   // Commits what `post` posts while the server is down, as another program could have.
-  void writeDirectly(Id actor, const std::function<void(const Desk&)>& post);
+  void writeDirectly(Id actor, const std::function<void(const CommandContext&)>& post);
 
   void readInto(const std::function<void(Queries&)>& work);
   template <typename Work>

@@ -110,7 +110,8 @@ TEST_CASE("a holder whose stake was too small gets nothing, and blocks no settle
     const PlaceBet bet{market->id, PriceMove{0, 0.2}};
     Price price = priceBet(*market, bet);
     price.cost = price.worstLoss = credits(8);
-    exchange.writeDirectly(loser, [&](const Desk& desk) { carryOut(desk, bet, price); });
+    exchange.writeDirectly(loser,
+                           [&](const CommandContext& context) { execute(context, bet, price); });
     exchange.bet(winner, market->id, NewsMove{0, 0.6});
     exchange.settle(market->id, kYesAnswer);
     CHECK(exchange.balance(loser) == credits(992));

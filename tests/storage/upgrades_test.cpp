@@ -72,20 +72,20 @@ TEST_CASE("schema 3's names and proposals are upgraded to what the log gives") {
 // closed.
 MarketPtr storeOldMarket(Exchange& exchange, const std::string& location, Id creator, Id trader) {
   Id id = 0;
-  exchange.writeDirectly(creator, [&](const Desk& desk) {
+  exchange.writeDirectly(creator, [&](const CommandContext& context) {
     const CreateMarket opening = unlinkedMarket(3);
     Price price = priceOpening(opening, std::vector<Answers>(opening.indicators.size()));
     price.cost -= credits(2 * 10);
     price.backing.reset();
-    id = carryOut(desk, opening, price);
-    const Market& market = desk.market(id);
+    id = execute(context, opening, price);
+    const Market& market = context.market(id);
     for (const Move& move : {Move(PriceMove{0, 0.8}), Move(PriceMove{1, 0.8})}) {
-      const Desk traders{desk.books, desk.rules, desk.now, trader};
+      const CommandContext traders{context.books, context.rules, context.now, trader};
       Event event = tradeEvent(traders, market, &move, priceBet(market, {id, move}));
       std::get<Traded>(event.fact).charge.reset();
       traders.post(market, std::move(event));
     }
-    carryOut(desk, CloseQuestion{market.listing->indicators[0].question});
+    execute(context, CloseQuestion{market.listing->indicators[0].question});
   });
   exchange.service().stop();
   const auto connection = Database(location, Database::Role::auditor).connect();

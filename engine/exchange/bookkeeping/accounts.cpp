@@ -19,7 +19,7 @@ void releaseName(Books& books, const Account& account) {
 
 }  // namespace
 
-void keep(Books& books, const Event& event, const AccountOpened& fact) {
+void applyFact(Books& books, const Event& event, const AccountOpened& fact) {
   Account& account = books.accounts.add(event.seq, fact.account);
   account.id = event.seq;
   account.createdAt = event.at;
@@ -27,7 +27,7 @@ void keep(Books& books, const Event& event, const AccountOpened& fact) {
   claimExternalId(books, event, Named::account, account.platform, account.externalId);
 }
 
-void keep(Books& books, const Event& event, const AccountEdited& fact) {
+void applyFact(Books& books, const Event& event, const AccountEdited& fact) {
   Account& account = books.accounts.edit(event.account);
   if (fact.name) {
     releaseName(books, account);
@@ -42,16 +42,16 @@ void keep(Books& books, const Event& event, const AccountEdited& fact) {
   }
 }
 
-void keep(Books& books, const Event& event, const CredentialIssued& fact) {
+void applyFact(Books& books, const Event& event, const CredentialIssued& fact) {
   books.credentials.add(event.seq, {event.seq, event.account, fact.terms, event.at});
   books.accounts.edit(event.account).credentials.push_back(event.seq);
 }
 
-void keep(Books& books, const Event& event, const CredentialRevoked& fact) {
+void applyFact(Books& books, const Event& event, const CredentialRevoked& fact) {
   books.credentials.edit(fact.credential).revoked = true;
   std::erase(books.accounts.edit(event.account).credentials, fact.credential);
 }
 
-void keep(Books& /*books*/, const Event& /*event*/, const CreditsGranted& /*fact*/) {}
+void applyFact(Books& /*books*/, const Event& /*event*/, const CreditsGranted& /*fact*/) {}
 
 }  // namespace lavex

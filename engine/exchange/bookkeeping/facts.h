@@ -8,47 +8,47 @@
 namespace lavex {
 
 // accounts.cpp
-void keep(Books& books, const Event& event, const AccountOpened& fact);
-void keep(Books& books, const Event& event, const AccountEdited& fact);
-void keep(Books& books, const Event& event, const CredentialIssued& fact);
-void keep(Books& books, const Event& event, const CredentialRevoked& fact);
-void keep(Books& books, const Event& event, const CreditsGranted& fact);
+void applyFact(Books& books, const Event& event, const AccountOpened& fact);
+void applyFact(Books& books, const Event& event, const AccountEdited& fact);
+void applyFact(Books& books, const Event& event, const CredentialIssued& fact);
+void applyFact(Books& books, const Event& event, const CredentialRevoked& fact);
+void applyFact(Books& books, const Event& event, const CreditsGranted& fact);
 
 // questions.cpp
-void keep(Books& books, const Event& event, const QuestionCreated& fact);
-void keep(Books& books, const Event& event, const QuestionEdited& fact);
-void keep(Books& books, const Event& event, const QuestionChanged& fact);
+void applyFact(Books& books, const Event& event, const QuestionCreated& fact);
+void applyFact(Books& books, const Event& event, const QuestionEdited& fact);
+void applyFact(Books& books, const Event& event, const QuestionChanged& fact);
 
 // markets.cpp
-void keep(Books& books, const Event& event, const MarketOpened& fact);
-void keep(Books& books, const Event& event, const MarketEdited& fact);
-void keep(Books& books, const Event& event, const IndicatorAdded& fact);
-void keep(Books& books, const Event& event, const IndicatorChanged& fact);
-void keep(Books& books, const Event& event, const LiquidityRaised& fact);
-void keep(Books& books, const Event& event, const PricesFixed& fact);
-void keep(Books& books, const Event& event, const HouseDeposited& fact);
-void keep(Books& books, const Event& event, const HouseRepaid& fact);
-void keep(Books& books, const Event& event, const MarketSettled& fact);
-void keep(Books& books, const Event& event, const MarketCancelled& fact);
-void keep(Books& books, const Event& event, const IndicatorProposed& fact);
-void keep(Books& books, const Event& event, const ProposalDecided& fact);
+void applyFact(Books& books, const Event& event, const MarketOpened& fact);
+void applyFact(Books& books, const Event& event, const MarketEdited& fact);
+void applyFact(Books& books, const Event& event, const IndicatorAdded& fact);
+void applyFact(Books& books, const Event& event, const IndicatorChanged& fact);
+void applyFact(Books& books, const Event& event, const LiquidityRaised& fact);
+void applyFact(Books& books, const Event& event, const PricesFixed& fact);
+void applyFact(Books& books, const Event& event, const HouseDeposited& fact);
+void applyFact(Books& books, const Event& event, const HouseRepaid& fact);
+void applyFact(Books& books, const Event& event, const MarketSettled& fact);
+void applyFact(Books& books, const Event& event, const MarketCancelled& fact);
+void applyFact(Books& books, const Event& event, const IndicatorProposed& fact);
+void applyFact(Books& books, const Event& event, const ProposalDecided& fact);
 
 // trading.cpp
-void keep(Books& books, const Event& event, const Traded& fact);
-void keep(Books& books, const Event& event, const PaidOut& fact);
-void keep(Books& books, const Event& event, const PayoutsAdvanced& fact);
-void keep(Books& books, const Event& event, const OrderPlaced& fact);
-void keep(Books& books, const Event& event, const OrderEnded& fact);
+void applyFact(Books& books, const Event& event, const Traded& fact);
+void applyFact(Books& books, const Event& event, const PaidOut& fact);
+void applyFact(Books& books, const Event& event, const PayoutsAdvanced& fact);
+void applyFact(Books& books, const Event& event, const OrderPlaced& fact);
+void applyFact(Books& books, const Event& event, const OrderEnded& fact);
 
 // community.cpp
-void keep(Books& books, const Event& event, const TournamentOpened& fact);
-void keep(Books& books, const Event& event, const TournamentEdited& fact);
-void keep(Books& books, const Event& event, const TournamentEnded& fact);
-void keep(Books& books, const Event& event, const MemberJoined& fact);
-void keep(Books& books, const Event& event, const MemberRemoved& fact);
-void keep(Books& books, const Event& event, const CommentPosted& fact);
-void keep(Books& books, const Event& event, const CommentHidden& fact);
-void keep(Books& books, const Event& event, const NotificationsRead& fact);
+void applyFact(Books& books, const Event& event, const TournamentOpened& fact);
+void applyFact(Books& books, const Event& event, const TournamentEdited& fact);
+void applyFact(Books& books, const Event& event, const TournamentEnded& fact);
+void applyFact(Books& books, const Event& event, const MemberJoined& fact);
+void applyFact(Books& books, const Event& event, const MemberRemoved& fact);
+void applyFact(Books& books, const Event& event, const CommentPosted& fact);
+void applyFact(Books& books, const Event& event, const CommentHidden& fact);
+void applyFact(Books& books, const Event& event, const NotificationsRead& fact);
 
 inline Market& marketOf(Books& books, const Event& event) {
   return books.markets.edit(event.market);

@@ -11,7 +11,7 @@ Phase phaseOf(const Roster& roster) {
   return std::ranges::all_of(roster, &Indicator::isFinal) ? Phase::settling : Phase::closed;
 }
 
-// Earlier snapshots of the market keep the old listing.
+// Earlier snapshots of the market applyFact the old listing.
 Listing& relist(Market& market) {
   auto listing = std::make_shared<Listing>(*market.listing);
   market.listing = listing;
@@ -38,7 +38,7 @@ void addBacking(Books& books, const Event& event, Money added) {
 
 }  // namespace
 
-void keep(Books& books, const Event& event, const MarketOpened& fact) {
+void applyFact(Books& books, const Event& event, const MarketOpened& fact) {
   marketOf(books, event).listing = std::make_shared<const Listing>(fact.listing);
   marketOf(books, event).liquidity = fact.liquidity;
   marketOf(books, event).backing = fact.backing;
@@ -50,7 +50,7 @@ void keep(Books& books, const Event& event, const MarketOpened& fact) {
   bookDeposit(books, event);
 }
 
-void keep(Books& books, const Event& event, const MarketEdited& fact) {
+void applyFact(Books& books, const Event& event, const MarketEdited& fact) {
   Listing& listing = relist(marketOf(books, event));
   if (fact.text) listing.text = *fact.text;
   for (const ListedIndicator& weighted : fact.weights) {
@@ -58,7 +58,7 @@ void keep(Books& books, const Event& event, const MarketEdited& fact) {
   }
 }
 
-void keep(Books& books, const Event& event, const IndicatorAdded& fact) {
+void applyFact(Books& books, const Event& event, const IndicatorAdded& fact) {
   relist(marketOf(books, event)).indicators.push_back(fact.indicator);
   marketOf(books, event).phase = Phase::open;
   attach(books, event, fact.indicator);
@@ -66,7 +66,7 @@ void keep(Books& books, const Event& event, const IndicatorAdded& fact) {
   bookDeposit(books, event);
 }
 
-void keep(Books& books, const Event& event, const IndicatorChanged& fact) {
+void applyFact(Books& books, const Event& event, const IndicatorChanged& fact) {
   Market& changed = marketOf(books, event);
   changed.phase = phaseOf(changed.state->roster());
   changed.ordersDue = !changed.orders.empty();
@@ -75,25 +75,25 @@ void keep(Books& books, const Event& event, const IndicatorChanged& fact) {
   changed.paidThrough = 0;
 }
 
-void keep(Books& books, const Event& event, const LiquidityRaised& fact) {
+void applyFact(Books& books, const Event& event, const LiquidityRaised& fact) {
   marketOf(books, event).liquidity = fact.liquidity;
   addBacking(books, event, fact.backing);
   bookDeposit(books, event);
 }
 
-void keep(Books& /*books*/, const Event& /*event*/, const PricesFixed& /*fact*/) {}
+void applyFact(Books& /*books*/, const Event& /*event*/, const PricesFixed& /*fact*/) {}
 
-void keep(Books& books, const Event& event, const HouseDeposited& fact) {
+void applyFact(Books& books, const Event& event, const HouseDeposited& fact) {
   ensure(!marketOf(books, event).backing, "a market is upgraded once");
   marketOf(books, event).backing = fact.backing;
   bookHouseDeposit(books, event);
 }
 
-void keep(Books& books, const Event& event, const HouseRepaid& /*fact*/) {
+void applyFact(Books& books, const Event& event, const HouseRepaid& /*fact*/) {
   bookHouseDeposit(books, event);
 }
 
-void keep(Books& books, const Event& event, const MarketSettled& /*fact*/) {
+void applyFact(Books& books, const Event& event, const MarketSettled& /*fact*/) {
   marketOf(books, event).phase = Phase::settled;
   marketOf(books, event).paidThrough.reset();
   marketOf(books, event).returned = event.amount;
@@ -101,12 +101,12 @@ void keep(Books& books, const Event& event, const MarketSettled& /*fact*/) {
   holdingOf(books, event).settled = true;
 }
 
-void keep(Books& books, const Event& event, const MarketCancelled& fact) {
+void applyFact(Books& books, const Event& event, const MarketCancelled& fact) {
   marketOf(books, event).refunds = fact.refunds;
   marketOf(books, event).cancelled = true;
 }
 
-void keep(Books& books, const Event& event, const IndicatorProposed& fact) {
+void applyFact(Books& books, const Event& event, const IndicatorProposed& fact) {
   books.proposals.add(
       event.seq, {event.seq, event.market, event.account, fact.indicator, fact.note, event.at});
   Market& market = marketOf(books, event);
@@ -114,7 +114,7 @@ void keep(Books& books, const Event& event, const IndicatorProposed& fact) {
   market.proposers.insert(std::ranges::upper_bound(market.proposers, event.account), event.account);
 }
 
-void keep(Books& books, const Event& event, const ProposalDecided& fact) {
+void applyFact(Books& books, const Event& event, const ProposalDecided& fact) {
   books.proposals.edit(fact.proposal).status = fact.status;
   Market& market = marketOf(books, event);
   const auto proposer = std::ranges::find(market.proposers, event.account);

@@ -2,7 +2,7 @@
 
 namespace lavex {
 
-void keep(Books& books, const Event& event, const QuestionCreated& fact) {
+void applyFact(Books& books, const Event& event, const QuestionCreated& fact) {
   Question& question =
       books.questions.add(event.seq, {event.seq, event.account, fact.terms, event.at});
   question.tournament = event.currency;
@@ -10,13 +10,13 @@ void keep(Books& books, const Event& event, const QuestionCreated& fact) {
   claimExternalId(books, event, Named::question, event.account, fact.terms.externalId);
 }
 
-void keep(Books& books, const Event& event, const QuestionEdited& fact) {
+void applyFact(Books& books, const Event& event, const QuestionEdited& fact) {
   Question& question = books.questions.edit(fact.question);
   if (!fact.terms.isWordedAs(question.terms)) question.rewordedAt = event.at;
   question.terms = fact.terms;
 }
 
-void keep(Books& books, const Event& event, const QuestionChanged& fact) {
+void applyFact(Books& books, const Event& event, const QuestionChanged& fact) {
   Question& question = books.questions.edit(fact.question);
   if (question.status == Status::open) question.closedAt = event.at;
   // The end of a grace period leaves the resolution, and who gave it, as they were.

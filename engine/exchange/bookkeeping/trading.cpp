@@ -52,7 +52,7 @@ void recordTrade(Holding& holding, const Event& event) {
     holding.soldOutVersion = trade.reach == 1 && !trade.isOnlyShares ? event.version : 0;
 }
 
-void keep(Books& books, const Event& event, const Traded& fact) {
+void applyFact(Books& books, const Event& event, const Traded& fact) {
   Market& traded = marketOf(books, event);
   Holding& held = holdingOf(books, event);
   ensure(fact.previous == held.lastTrade && fact.paidInBefore == held.legsPaidIn,
@@ -74,7 +74,7 @@ void keep(Books& books, const Event& event, const Traded& fact) {
   *std::ranges::find(traded.orders, order.id, &Order::id) = order;
 }
 
-void keep(Books& books, const Event& event, const PaidOut& fact) {
+void applyFact(Books& books, const Event& event, const PaidOut& fact) {
   Market& market = marketOf(books, event);
   Holding& held = holdingOf(books, event);
   ensure(!held.settled, "a holding is settled once");
@@ -83,18 +83,18 @@ void keep(Books& books, const Event& event, const PaidOut& fact) {
   countIfInProfit(market, held, 1);
 }
 
-void keep(Books& books, const Event& event, const PayoutsAdvanced& fact) {
+void applyFact(Books& books, const Event& event, const PayoutsAdvanced& fact) {
   marketOf(books, event).paidThrough = fact.paidThrough;
 }
 
-void keep(Books& books, const Event& event, const OrderPlaced& fact) {
+void applyFact(Books& books, const Event& event, const OrderPlaced& fact) {
   ensure(event.gain() == -fact.terms.budget, "an order reserves its budget");
   const Order order{event.seq, event.market, event.account, fact.terms, event.at};
   marketOf(books, event).orders.push_back(books.orders.add(order.id, order));
   marketOf(books, event).ordersDue = true;
 }
 
-void keep(Books& books, const Event& event, const OrderEnded& fact) {
+void applyFact(Books& books, const Event& event, const OrderEnded& fact) {
   Order& order = books.orders.edit(fact.order);
   ensure(order.status == OrderStatus::open && event.gain() == order.unspent(),
          "an order ends once, and frees what is left of its budget");

@@ -21,8 +21,8 @@ Matrix squareRoot(const Matrix& symmetric) {
 
 Matrix upperBoundOf(const Matrix& first, const Matrix& second) {
   const Matrix root = squareRoot(first);
-  const Spectrum relative(carried(inverse(root), second));
-  return carried(root, relative.with([](double value) { return std::max(value, 1.0); }));
+  const Spectrum relative(propagate(inverse(root), second));
+  return propagate(root, relative.with([](double value) { return std::max(value, 1.0); }));
 }
 
 }  // namespace lavex::factors

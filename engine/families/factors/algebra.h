@@ -72,7 +72,7 @@ inline Matrix inverse(const Matrix& a) {
 inline double norm(const Matrix& a) { return norm(Vector{norm(a[0]), norm(a[1]), norm(a[2])}); }
 
 // The covariance of `map` times a vector whose own is `covariance`.
-inline Matrix carried(const Matrix& map, const Matrix& covariance) {
+inline Matrix propagate(const Matrix& map, const Matrix& covariance) {
   return map * covariance * transposed(map);
 }
 

@@ -85,8 +85,8 @@ Marginal Belief::marginal(std::size_t i, Evidence evidence) const {
 
 Frame Belief::standard() const {
   if (!isTilted()) return {};
-  const Cloud& cloud = posterior(Evidence::none).cloud();
-  return {cloud.mean, squareRoot(cloud.covariance)};
+  const Moments& moments = posterior(Evidence::none).moments();
+  return {moments.mean, squareRoot(moments.covariance)};
 }
 
 continuous::Touch Belief::touch(std::size_t i) const {

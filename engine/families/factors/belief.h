@@ -59,7 +59,7 @@ class Belief {
   // present axis does.
   std::vector<double> axisFor(const Frame& medianFrame) const;
   // The displayed latents given the evidence, in the same units.
-  Cloud latents() const { return posterior().cloud().in(scale()); }
+  Moments latents() const { return posterior().moments().in(scale()); }
   // From z to the latents as people see them.
   Frame display() const;
   // A condition's stretch of one latent. Refuses one that this market does not have.

@@ -26,10 +26,10 @@ Change composed(const Belief& belief, Change::Kind kind, const Frame& drag,
   return change;
 }
 
-Frame dragOf(const Belief& belief, const Cloud& wanted) {
-  const Cloud& now = belief.modelPosterior().cloud();
+Frame dragOf(const Belief& belief, const Moments& wanted) {
+  const Moments& now = belief.modelPosterior().moments();
   const Matrix root = squareRoot(now.covariance);
-  Matrix stretch = root * squareRoot(carried(inverse(root), wanted.covariance)) * inverse(root);
+  Matrix stretch = root * squareRoot(propagate(inverse(root), wanted.covariance)) * inverse(root);
   // Rounding must not tie together latents that the drag leaves apart.
   for (std::size_t j = 0; j < kAxes; ++j) {
     for (std::size_t k = 0; k < kAxes; ++k) {
@@ -42,7 +42,7 @@ Frame dragOf(const Belief& belief, const Cloud& wanted) {
   return {wanted.mean - stretch * now.mean, stretch};
 }
 
-Change dragTo(const Belief& belief, const Cloud& target) {
+Change dragTo(const Belief& belief, const Moments& target) {
   return composed(belief, Change::Kind::drag, dragOf(belief, target.in(belief.scale().inverted())),
                   {});
 }
@@ -74,17 +74,17 @@ void refuseFor(Obstacle obstacle, std::size_t dimensions) {
                             continuous::kScaleRatioMax, kCorrelationMax));
 }
 
-std::optional<Cloud> naturalSum(const Cloud& cloud, double share, const Cloud& from,
-                                const Cloud& to) {
+std::optional<Moments> naturalSum(const Moments& moments, double share, const Moments& from,
+                                  const Moments& to) {
   Matrix precision{};
   Vector weightedMean{};
-  for (const auto& [part, factor] : {std::pair(&cloud, 1.0), {&to, share}, {&from, -share}}) {
+  for (const auto& [part, factor] : {std::pair(&moments, 1.0), {&to, share}, {&from, -share}}) {
     const Matrix own = factor * inverse(part->covariance);
     precision = precision + own;
     weightedMean = weightedMean + own * part->mean;
   }
   if (!(Spectrum(precision).values[0] > 1e-6)) return std::nullopt;
-  return Cloud{inverse(precision) * weightedMean, inverse(precision)};
+  return Moments{inverse(precision) * weightedMean, inverse(precision)};
 }
 
 }  // namespace lavex::factors

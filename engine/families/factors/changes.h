@@ -9,7 +9,7 @@
 namespace lavex::factors {
 
 // The drag that takes the model's own posterior to `wanted`, in z, by the shortest way.
-Frame dragOf(const Belief& belief, const Cloud& wanted);
+Frame dragOf(const Belief& belief, const Moments& wanted);
 
 // Drags, sets `curves` in the new z, and stops at its limit whatever would pass one.
 Change composed(const Belief& belief, Change::Kind kind, const Frame& drag,
@@ -17,7 +17,7 @@ Change composed(const Belief& belief, Change::Kind kind, const Frame& drag,
 
 // For a belief without tilts: takes the displayed latents to `target`, with the open curves fixed
 // on them.
-Change dragTo(const Belief& belief, const Cloud& target);
+Change dragTo(const Belief& belief, const Moments& target);
 
 Change setCurves(const Belief& belief, const std::vector<Change::Override>& curves);
 
@@ -27,9 +27,9 @@ enum class Obstacle : std::uint8_t { none, scale, load };
 Obstacle obstacleTo(const Belief& before, const Belief& after);
 [[noreturn]] void refuseFor(Obstacle obstacle, std::size_t dimensions);
 
-// `cloud` plus `share` times the way from `from` to `to`, in natural parameters. Nothing if no
+// `moments` plus `share` times the way from `from` to `to`, in natural parameters. Nothing if no
 // distribution is there.
-std::optional<Cloud> naturalSum(const Cloud& cloud, double share, const Cloud& from,
-                                const Cloud& to);
+std::optional<Moments> naturalSum(const Moments& moments, double share, const Moments& from,
+                                  const Moments& to);
 
 }  // namespace lavex::factors

@@ -19,10 +19,12 @@ void Response::fillRows(std::span<const Vector> points, std::span<double> rows) 
   continuous::Response{{1, curve.intercept, curve.sharpness}, categories}.fillRows(heights, rows);
 }
 
-Vector Cloud::sds() const {
+Vector Moments::sds() const {
   return {std::sqrt(covariance[0][0]), std::sqrt(covariance[1][1]), std::sqrt(covariance[2][2])};
 }
 
-Matrix Cloud::correlations() const { return carried(inverse(Matrix::diagonal(sds())), covariance); }
+Matrix Moments::correlations() const {
+  return propagate(inverse(Matrix::diagonal(sds())), covariance);
+}
 
 }  // namespace lavex::factors

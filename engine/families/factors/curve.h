@@ -56,15 +56,17 @@ struct Response {
 };
 
 // A normal distribution's mean and covariance, or any other's.
-struct Cloud {
+struct Moments {
   Vector mean{};
   Matrix covariance = Matrix::identity();
 
-  Cloud in(const Frame& frame) const { return {frame.at(mean), carried(frame.scale, covariance)}; }
+  Moments in(const Frame& frame) const {
+    return {frame.at(mean), propagate(frame.scale, covariance)};
+  }
   Vector sds() const;
   Matrix correlations() const;
-  static Cloud of(const Vector& mean, const Vector& sds, const Matrix& correlations) {
-    return {mean, carried(Matrix::diagonal(sds), correlations)};
+  static Moments of(const Vector& mean, const Vector& sds, const Matrix& correlations) {
+    return {mean, propagate(Matrix::diagonal(sds), correlations)};
   }
 };
 

@@ -31,7 +31,7 @@ std::vector<DensityPoint> marginalDensity(const Belief& belief, std::size_t fact
 Nodes affordableNodes(const Belief& belief, const Slab& slab, const Matrix& needed,
                       std::span<const Response> responses) {
   const Posterior& z = belief.posterior();
-  const Matrix plotted = upperBoundOf(needed, kPlotCurvature * inverse(z.cloud().covariance));
+  const Matrix plotted = upperBoundOf(needed, kPlotCurvature * inverse(z.moments().covariance));
   for (const Matrix& curvature : {plotted, needed}) {
     Nodes nodes = z.within(slab, curvature, kAnalysisAccuracy);
     if (static_cast<double>(nodes.points.size()) * bytesPerNode(responses) <= 2 * kTableBytesMax)
@@ -44,7 +44,7 @@ Nodes affordableNodes(const Belief& belief, const Slab& slab, const Matrix& need
 
 View viewOf(const Belief& belief, Detail detail) {
   const Parameters& parameters = belief.parameters();
-  const Cloud shown = belief.posterior().cloud().in(belief.display());
+  const Moments shown = belief.posterior().moments().in(belief.display());
   View view{.correlations = correlationPairs(shown.correlations(), parameters.dimensions)};
   for (std::size_t factor = 0; factor < parameters.dimensions; ++factor) {
     LatentView& latent =
@@ -71,7 +71,7 @@ View viewOf(const Belief& belief, Detail detail) {
 SignalToNoise signalToNoiseOf(const Belief& belief) {
   const Parameters& parameters = belief.effective();
   const Frame y = belief.display().then(belief.standard());
-  const Vector mean = belief.standard().inverted().at(belief.posterior().cloud().mean);
+  const Vector mean = belief.standard().inverted().at(belief.posterior().moments().mean);
   SignalToNoise measured;
   for (std::size_t factor = 0; factor < parameters.dimensions; ++factor) {
     const double sd = norm(y.scale[factor]);

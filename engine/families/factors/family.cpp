@@ -16,14 +16,14 @@ namespace {
 
 class FactorState final : public State {
  public:
-  FactorState(Belief belief, std::shared_ptr<CatchmentCache> catchments)
+  FactorState(Belief belief, std::shared_ptr<FlowNetworkCache> networks)
       : State(belief.parameters().roster, belief.overlay()),
         belief_(std::move(belief)),
-        catchments_(std::move(catchments)) {}
+        networks_(std::move(networks)) {}
 
   static StatePtr of(Parameters parameters) {
     return std::make_shared<const FactorState>(Belief(std::move(parameters)),
-                                               std::make_shared<CatchmentCache>());
+                                               std::make_shared<FlowNetworkCache>());
   }
 
   Family family() const override { return Family::factors; }
@@ -78,7 +78,7 @@ class FactorState final : public State {
     const Leg& bet = legs.front();
     const Leg& last = legs.back();
     if (legs.size() == 1)
-      return bet.liquidity * boundLoss(*at(bet.before), *at(bet.after), known, *catchments_);
+      return bet.liquidity * boundLoss(*at(bet.before), *at(bet.after), known, *networks_);
     if (legs.size() > 2 || bet.liquidity != last.liquidity)
       return std::numeric_limits<double>::infinity();
     return bet.liquidity *
@@ -103,7 +103,7 @@ class FactorState final : public State {
   const Parameters& parameters() const { return belief_.parameters(); }
 
   StatePtr with(Belief belief) const {
-    return std::make_shared<const FactorState>(std::move(belief), catchments_);
+    return std::make_shared<const FactorState>(std::move(belief), networks_);
   }
 
   StatePtr withOpposite(const Belief& before, const Change& made, double share) const {
@@ -135,7 +135,7 @@ class FactorState final : public State {
                           {tilts(), std::make_shared<const std::vector<double>>(std::move(axis))});
     }
     return std::make_shared<const FactorState>(std::move(longer),
-                                               std::make_shared<CatchmentCache>());
+                                               std::make_shared<FlowNetworkCache>());
   }
 
   StatePtr restated(RosterPtr roster, Overlay overlay) const override {
@@ -144,7 +144,7 @@ class FactorState final : public State {
     const bool keepsRoster = next.roster == sharedRoster();
     return std::make_shared<const FactorState>(
         belief_.restated(std::move(next), std::move(overlay)),
-        keepsRoster ? catchments_ : std::make_shared<CatchmentCache>());
+        keepsRoster ? networks_ : std::make_shared<FlowNetworkCache>());
   }
 
   std::vector<double> axisFor(const RosterPtr& roster) const override {
@@ -160,7 +160,7 @@ class FactorState final : public State {
   void packParameters(Packed& packed) const override { parameters().pack(packed); }
 
   Belief belief_;
-  std::shared_ptr<CatchmentCache> catchments_;
+  std::shared_ptr<FlowNetworkCache> networks_;
 };
 
 }  // namespace

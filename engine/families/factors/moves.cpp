@@ -88,13 +88,13 @@ class MovePlanner {
     requireBetween("factor", move.factor, 0, parameters_.dimensions - 1);
     const std::size_t f = move.factor;
     requireDraggable(f);
-    const Cloud now = belief_.latents();
+    const Moments now = belief_.latents();
     Vector sds = now.sds();
     const double shift = checkedMean("mean", move.mean, f) - now.mean[f];
     const double sd = checkedSd("sd", move.sd, f);
     if (move.holdOthers) {
       sds[f] = sd;
-      return dragPartly(Cloud::of(now.mean + shift * Vector::unit(f), sds, now.correlations()));
+      return dragPartly(Moments::of(now.mean + shift * Vector::unit(f), sds, now.correlations()));
     }
     const Vector regression = 1 / now.covariance[f][f] * now.covariance[f];
     return dragPartly(
@@ -109,7 +109,7 @@ class MovePlanner {
       refuseField(field, fmt::format("must have one number for each of the {} latents, not {}",
                                      dimensions, values->size()));
     }
-    const Cloud now = belief_.latents();
+    const Moments now = belief_.latents();
     Vector means = now.mean;
     Vector sds = now.sds();
     for (std::size_t f = 0; f < dimensions; ++f) {
@@ -118,10 +118,10 @@ class MovePlanner {
         means[f] = checkedMean(fmt::format("means[{}]", f), move.means[f], f);
       if (!move.sds.empty()) sds[f] = checkedSd(fmt::format("sds[{}]", f), move.sds[f], f);
     }
-    return dragPartly(Cloud::of(means, sds,
-                                move.correlations.empty()
-                                    ? now.correlations()
-                                    : correlationMatrix(move.correlations, dimensions)));
+    return dragPartly(Moments::of(means, sds,
+                                  move.correlations.empty()
+                                      ? now.correlations()
+                                      : correlationMatrix(move.correlations, dimensions)));
   }
 
   Landing operator()(const PriceMove& move) const {
@@ -216,13 +216,13 @@ class MovePlanner {
     return sd / parameters_.openingSds[f];
   }
 
-  Landing dragPartly(const Cloud& target) const {
-    const Cloud now = belief_.latents();
-    const Cloud aim = reach_ < 1 ? naturalSum(now, reach_, now, target).value_or(now) : target;
+  Landing dragPartly(const Moments& target) const {
+    const Moments now = belief_.latents();
+    const Moments aim = reach_ < 1 ? naturalSum(now, reach_, now, target).value_or(now) : target;
     if (belief_.isTilted()) return landDrag(belief_, aim);
     Landing landing = made(dragTo(belief_, aim));
     // Indicators that stopped at their limits can hold the scale back.
-    const Cloud miss =
+    const Moments miss =
         landing.after.latents().in(Frame{aim.mean, squareRoot(aim.covariance)}.inverted());
     landing.lands = norm(miss.mean) + norm(miss.covariance - Matrix::identity()) <= 1e-5;
     return landing;

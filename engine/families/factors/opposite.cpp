@@ -12,14 +12,14 @@ struct Undoing {
   double share;
 
   std::optional<Change> ofDrag() const {
-    const Cloud from = before.latents();
-    const Cloud to = after.latents();
+    const Moments from = before.latents();
+    const Moments to = after.latents();
     for (std::size_t f = 0; f < now.parameters().dimensions; ++f) {
       const bool moved =
           std::abs(to.mean[f] - from.mean[f]) + norm(to.covariance[f] - from.covariance[f]) > 1e-9;
       if (moved && !isDraggable(now.parameters(), f)) return Change{};
     }
-    const std::optional<Cloud> target = naturalSum(now.latents(), -share, from, to);
+    const std::optional<Moments> target = naturalSum(now.latents(), -share, from, to);
     return target ? std::optional(dragTo(now, *target)) : std::nullopt;
   }
 

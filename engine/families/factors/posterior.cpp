@@ -11,21 +11,21 @@ namespace {
 // Latents that no evidence links stay exactly unrelated, whatever the integration's error.
 constexpr double kCovarianceNoise = 1e-10;
 
-Cloud momentsOf(const Nodes& nodes, std::size_t dimensions) {
+Moments momentsOf(const Nodes& nodes, std::size_t dimensions) {
   std::vector<double> weights = nodes.logWeights;
   normalizeLogs(weights);
-  Cloud cloud{{}, Matrix::diagonal({0, 0, dimensions == kAxes ? 0.0 : 1.0})};
+  Moments moments{{}, Matrix::diagonal({0, 0, dimensions == kAxes ? 0.0 : 1.0})};
   for (std::size_t k = 0; k < weights.size(); ++k)
-    cloud.mean = cloud.mean + weights[k] * nodes.points[k];
+    moments.mean = moments.mean + weights[k] * nodes.points[k];
   for (std::size_t k = 0; k < weights.size(); ++k) {
-    const Vector offset = nodes.points[k] - cloud.mean;
-    cloud.covariance = cloud.covariance + weights[k] * outer(offset, offset);
+    const Vector offset = nodes.points[k] - moments.mean;
+    moments.covariance = moments.covariance + weights[k] * outer(offset, offset);
   }
-  for (Vector& row : cloud.covariance) {
+  for (Vector& row : moments.covariance) {
     std::ranges::replace_if(
         row, [](double entry) { return std::abs(entry) < kCovarianceNoise; }, 0.0);
   }
-  return cloud;
+  return moments;
 }
 
 }  // namespace
@@ -46,12 +46,12 @@ Posterior::Posterior(Integrand evidence, std::shared_ptr<NodeCache> cache, doubl
   if (evidence_->isTilted()) {
     const std::shared_ptr<const Nodes> nodes = usualNodes();
     logEvidence_ = logSumExp(nodes->logWeights);
-    cloud_ = momentsOf(*nodes, evidence_->dimensions());
+    moments_ = momentsOf(*nodes, evidence_->dimensions());
     return;
   }
   const Region region = regionFor(evidence_->curvature(), kPayoffAccuracy, Vector::unit(0));
   logEvidence_ = region.logIntegral;
-  cloud_ = momentsOf(Nodes(*evidence_, region), evidence_->dimensions());
+  moments_ = momentsOf(Nodes(*evidence_, region), evidence_->dimensions());
 }
 
 Region Posterior::regionFor(const Matrix& curvature, Accuracy accuracy,

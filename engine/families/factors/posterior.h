@@ -39,7 +39,7 @@ class Posterior {
 
   const Integrand& evidence() const { return *evidence_; }
   double logIntegral() const { return logEvidence_; }
-  const Cloud& cloud() const { return cloud_; }
+  const Moments& moments() const { return moments_; }
 
   // Fine enough for a curve of this slope along that unit vector.
   Marginal along(const Vector& direction, double slope) const;
@@ -60,7 +60,7 @@ class Posterior {
   std::shared_ptr<NodeCache> cache_;
   double usualSlope_;
   double logEvidence_ = 0;
-  Cloud cloud_;
+  Moments moments_;
 };
 
 }  // namespace lavex::factors

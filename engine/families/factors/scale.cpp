@@ -50,7 +50,7 @@ Scale scaleOf(const Parameters& parameters) {
   for (std::size_t factor = 0; factor < parameters.dimensions; ++factor)
     addMatches(parameters, factor, matches);
   Scale scale{fitFrame(matches, parameters.dimensions)};
-  const Cloud prior = Cloud{}.in(scale.frame);
+  const Moments prior = Moments{}.in(scale.frame);
   const Spectrum spread(prior.covariance);
   if (!(spread.values[0] > 1e-12 * spread.values[2]))
     return {{}, std::numeric_limits<double>::max()};
@@ -76,7 +76,7 @@ bool isDraggable(const Parameters& parameters, std::size_t factor) {
 
 Vector loadingsOf(const Vector& slope, const Frame& scale) {
   Vector loadings = 1 / std::sqrt(1 + inner(slope, slope)) *
-                    (slope * inverse(scale.scale) * Matrix::diagonal(Cloud{}.in(scale).sds()));
+                    (slope * inverse(scale.scale) * Matrix::diagonal(Moments{}.in(scale).sds()));
   std::ranges::replace_if(loadings, [](double loading) { return std::abs(loading) < 1e-12; }, 0.0);
   return loadings;
 }
@@ -89,7 +89,7 @@ Vector slopeOf(std::span<const double> loadings, const Frame& scale, std::size_t
   }
   Vector standard{};
   std::ranges::copy(loadings, standard.begin());
-  const Vector inZ = standard * inverse(Matrix::diagonal(Cloud{}.in(scale).sds())) * scale.scale;
+  const Vector inZ = standard * inverse(Matrix::diagonal(Moments{}.in(scale).sds())) * scale.scale;
   const double joint = norm(inZ);
   if (!(joint <= kLoadingMax * (1 + 1e-12))) {
     if (stopsAtLimit) return continuous::slopeOf(Link::probit, kLoadingMax) / joint * inZ;

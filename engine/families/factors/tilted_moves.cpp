@@ -15,11 +15,11 @@ namespace {
 // Searches over the model's own posterior, which a drag maps exactly. A point is the slope of that
 // normal's log density at the target's mean, and the matrix logarithm of its precision, in the
 // coordinate in which the target is standard.
-class CloudSearch {
+class DragSearch {
  public:
-  CloudSearch(const Belief& belief, const Cloud& target)
-      : belief_(belief), model_(belief.modelPosterior().cloud()), target_(target) {
-    const Cloud inZ = target.in(belief.scale().inverted());
+  DragSearch(const Belief& belief, const Moments& target)
+      : belief_(belief), model_(belief.modelPosterior().moments()), target_(target) {
+    const Moments inZ = target.in(belief.scale().inverted());
     fromTarget_ = {inZ.mean, squareRoot(inZ.covariance)};
   }
 
@@ -62,10 +62,10 @@ class CloudSearch {
   // that a far one is not approached at any cost to the spread.
   double missOf(const Belief& after) const {
     const Frame toTarget = Frame{target_.mean, squareRoot(target_.covariance)}.inverted();
-    const auto distance = [](const Cloud& shown) {
+    const auto distance = [](const Moments& shown) {
       return std::hypot(norm(shown.mean), norm(squareRoot(shown.covariance) - Matrix::identity()));
     };
-    const Cloud shown = after.latents().in(toTarget);
+    const Moments shown = after.latents().in(toTarget);
     if (!(distance(shown) < distance(belief_.latents().in(toTarget))))
       return std::numeric_limits<double>::infinity();
     return std::log1p(norm(shown.mean)) + norm(Spectrum(shown.covariance).with([](double variance) {
@@ -73,8 +73,8 @@ class CloudSearch {
            }));
   }
 
-  std::vector<double> pointOf(const Cloud& model) const {
-    const Cloud own = model.in(fromTarget_.inverted());
+  std::vector<double> pointOf(const Moments& model) const {
+    const Moments own = model.in(fromTarget_.inverted());
     const Spectrum spread(own.covariance);
     const Vector slope = inverse(own.covariance) * own.mean;
     const Matrix logs = spread.with([](double variance) { return -std::log(variance); });
@@ -96,7 +96,7 @@ class CloudSearch {
     }
     if (!(norm(logs) < kLogPrecisionMax)) return std::nullopt;
     const Matrix covariance = Spectrum(logs).with([](double log) { return std::exp(-log); });
-    const Frame drag = dragOf(belief_, Cloud{covariance * slope, covariance}.in(fromTarget_));
+    const Frame drag = dragOf(belief_, Moments{covariance * slope, covariance}.in(fromTarget_));
     Change change = composed(belief_, Change::Kind::drag, drag, {});
     Belief after = belief_.after(change);
     if (stopsAtLimits && after.parameters().load() <= 1) {
@@ -109,27 +109,27 @@ class CloudSearch {
 
   // As in expectation propagation, the tilts are taken for a normal factor that stays as it is.
   std::vector<double> aimOf(const Dragged& dragged) const {
-    const Cloud wanted = target_.in(dragged.after.scale().inverted());
-    const Cloud& shown = dragged.after.posterior().cloud();
+    const Moments wanted = target_.in(dragged.after.scale().inverted());
+    const Moments& shown = dragged.after.posterior().moments();
     const Matrix modelPrecision = inverse(model_.covariance);
     const Matrix tiltPrecision = inverse(shown.covariance) - modelPrecision;
     const Vector tiltMean = inverse(shown.covariance) * shown.mean - modelPrecision * model_.mean;
     // Past where that factor allows any answer, the model is stretched as the display should be.
     const Matrix root = squareRoot(model_.covariance);
     const double widest =
-        Spectrum(carried(inverse(squareRoot(shown.covariance)), wanted.covariance))
+        Spectrum(propagate(inverse(squareRoot(shown.covariance)), wanted.covariance))
             .values[kAxes - 1];
     const double least = std::min(1.0, 1 / widest) / 4;
-    const Spectrum relative(carried(root, inverse(wanted.covariance) - tiltPrecision));
+    const Spectrum relative(propagate(root, inverse(wanted.covariance) - tiltPrecision));
     const Matrix covariance =
-        carried(root, relative.with([&](double value) { return 1 / std::max(value, least); }));
+        propagate(root, relative.with([&](double value) { return 1 / std::max(value, least); }));
     const Vector mean = wanted.mean + covariance * (tiltPrecision * wanted.mean - tiltMean);
-    return pointOf(Cloud{mean, covariance}.in(dragged.change.frame));
+    return pointOf(Moments{mean, covariance}.in(dragged.change.frame));
   }
 
   const Belief& belief_;
-  Cloud model_;
-  Cloud target_;
+  Moments model_;
+  Moments target_;
   Frame fromTarget_;
 };
 
@@ -148,14 +148,14 @@ FixedPoint<Belief> landOn(const Belief& belief, std::span<const std::size_t> ind
     Belief after = belief.after(change);
     return after.parameters().load() <= 1 ? std::optional(std::move(after)) : std::nullopt;
   };
-  return continuous::landCurves(belief, belief.posterior().cloud().mean, indicators, curveOf,
+  return continuous::landCurves(belief, belief.posterior().moments().mean, indicators, curveOf,
                                 withCurves, aim);
 }
 
 }  // namespace
 
-Landing landDrag(const Belief& belief, const Cloud& target) {
-  const CloudSearch search(belief, target);
+Landing landDrag(const Belief& belief, const Moments& target) {
+  const DragSearch search(belief, target);
   Landing landing = search.run(false);
   return search.stops(landing.after).empty() ? landing : search.run(true);
 }
@@ -179,7 +179,7 @@ FixedPoint<Belief> landRevisions(const Belief& belief, std::span<const Revision>
       slope = slope + 1 / now.touch(i).ratio * (wanted - now.effective().curves[i].slope) *
                           inverse(now.standard().scale);
     }
-    const Cloud& z = now.posterior().cloud();
+    const Moments& z = now.posterior().moments();
     const auto noise = [&](const Vector& any) {
       return std::sqrt(1 + inner(any, z.covariance * any));
     };

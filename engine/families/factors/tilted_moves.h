@@ -15,7 +15,7 @@ struct Landing {
 };
 
 // `target` is in the units of Belief::latents().
-Landing landDrag(const Belief& belief, const Cloud& target);
+Landing landDrag(const Belief& belief, const Moments& target);
 
 FixedPoint<Belief> landRevisions(const Belief& belief, std::span<const Revision> revisions);
 FixedPoint<Belief> landConditional(const Belief& belief, const ConditionalMove& move);

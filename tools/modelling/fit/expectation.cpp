@@ -23,11 +23,11 @@ double toExpectedCounts(std::span<double> logs, double count, std::span<const do
 }
 
 void transpose(std::span<const double> rows, std::size_t width, std::vector<double>& columns) {
-  const std::size_t height = rows.size() / width;
+  const std::size_t evaluation = rows.size() / width;
   columns.resize(rows.size());
   for (std::size_t column = 0; column < width; ++column) {
-    for (std::size_t row = 0; row < height; ++row) {
-      columns[column * height + row] = rows[row * width + column];
+    for (std::size_t row = 0; row < evaluation; ++row) {
+      columns[column * evaluation + row] = rows[row * width + column];
     }
   }
 }

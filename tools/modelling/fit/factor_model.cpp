@@ -64,7 +64,7 @@ class FactorModel::Response {
   }
 
   void differentiate(const Rows& sums, const Lattice& lattice, bool withInformation,
-                     Height& height) const {
+                     Evaluation& evaluation) const {
     const std::vector<double> t = heights(lattice);
     const std::vector<double> ones(t.size(), 1.0);
     const NodeTerms terms = isNumeric() ? numberTerms(sums, t) : yesNoTerms(sums, t);
@@ -72,18 +72,18 @@ class FactorModel::Response {
     std::vector<std::span<const double>> basis(lattice.axes.begin(), lattice.axes.end());
     basis.emplace_back(ones);
 
-    const std::size_t first = height.gradient.size();
-    for (const auto along : basis) height.gradient.push_back(dot(terms.score, along));
-    throughSine(std::span(height.gradient).subspan(first, raw_.size()));
+    const std::size_t first = evaluation.gradient.size();
+    for (const auto along : basis) evaluation.gradient.push_back(dot(terms.score, along));
+    throughSine(std::span(evaluation.gradient).subspan(first, raw_.size()));
     const double count = dot(sums[item_.answered], ones);
     const double squares = isNumeric() ? dot(sums[item_.answer + 1], ones) : 0;
     if (isNumeric()) {
-      height.gradient.push_back(count +
-                                sharpness_ * (dot(sums[item_.answer], t) - sharpness_ * squares));
+      evaluation.gradient.push_back(
+          count + sharpness_ * (dot(sums[item_.answer], t) - sharpness_ * squares));
     }
     if (!withInformation) return;
 
-    Rows& block = height.information.emplace_back(size(), size());
+    Rows& block = evaluation.information.emplace_back(size(), size());
     const std::size_t last = basis.size();
     std::vector<double> weighted(t.size());
     for (std::size_t i = 0; i < last; ++i) {
@@ -228,14 +228,14 @@ Rows FactorModel::table(std::span<const double> point, const Lattice& lattice) c
   return table;
 }
 
-Height FactorModel::height(std::span<const double> point, const Lattice& lattice,
-                           const Expectation& expectation, bool withInformation) const {
+Evaluation FactorModel::evaluation(std::span<const double> point, const Lattice& lattice,
+                                   const Expectation& expectation, bool withInformation) const {
   Rows sums;
-  Height height{expectation.evaluate(table(point, lattice), sums)};
+  Evaluation evaluation{expectation.evaluate(table(point, lattice), sums)};
   for (const Response& response : responses(point)) {
-    response.differentiate(sums, lattice, withInformation, height);
+    response.differentiate(sums, lattice, withInformation, evaluation);
   }
-  return height;
+  return evaluation;
 }
 
 std::vector<Forecast> FactorModel::forecasts(std::span<const double> point) const {

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "engine/model/terms.h"
-#include "tools/modelling/fit/climb.h"
 #include "tools/modelling/fit/expectation.h"
 #include "tools/modelling/fit/lattice.h"
+#include "tools/modelling/fit/maximize.h"
 
 namespace lavex::fit {
 
@@ -25,8 +25,8 @@ class FactorModel {
   // Its steps are `coarseness` times the narrowest sd that a posterior can have.
   Lattice latticeFor(std::span<const double> point, double coarseness, bool shifted) const;
   Rows table(std::span<const double> point, const Lattice& lattice) const;
-  Height height(std::span<const double> point, const Lattice& lattice,
-                const Expectation& expectation, bool withInformation) const;
+  Evaluation evaluation(std::span<const double> point, const Lattice& lattice,
+                        const Expectation& expectation, bool withInformation) const;
 
   // By item, before any rotation.
   std::vector<Forecast> forecasts(std::span<const double> point) const;

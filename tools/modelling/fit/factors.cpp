@@ -25,22 +25,22 @@ void requireEnoughQuestions(std::size_t questions, std::size_t factors) {
                   terminal::counted(factors, "factor"), kQuestionsMin[factors - 1], questions));
 }
 
-// Climbs on ever finer lattices, until the next one agrees about the summit's height.
+// Maximizes on ever finer lattices, until the next one agrees about the optimum's value.
 void searchFactors(const FactorModel& model, const Design& design, double tolerance,
                    const Search& search, std::vector<double>& point, Fit& fit) {
   constexpr int kFirstIterations = 8;
   constexpr int kRoundIterations = 100;
   constexpr int kDisagreementsMax = 8;
   Expectation expectation(design);
-  Summit summit;
+  Optimum optimum;
   double coarseness = 2.2;
   for (int round = 0, disagreements = 0;; ++round) {
     const Lattice lattice = model.latticeFor(point, coarseness, round % 2 == 1);
     fit.logLikelihood = expectation.survey(model.table(point, lattice));
-    const double error = std::abs(fit.logLikelihood - summit.value);
-    fit.converged = summit.reached && error <= tolerance;
+    const double error = std::abs(fit.logLikelihood - optimum.value);
+    fit.converged = optimum.reached && error <= tolerance;
     if (fit.converged || fit.iterations >= search.iterationsMax) return;
-    if (summit.reached && ++disagreements == kDisagreementsMax) {
+    if (optimum.reached && ++disagreements == kDisagreementsMax) {
       fit.warnings.push_back(fmt::format(
           "the questions pin the factors down too sharply to integrate, so the log-likelihood is "
           "only good to about {:.2g}",
@@ -50,12 +50,12 @@ void searchFactors(const FactorModel& model, const Design& design, double tolera
     int evaluations = 0;
     const auto objective = [&](std::span<const double> at, bool withInformation) {
       search.progress(1 - std::pow(0.97, fit.iterations + ++evaluations));
-      return model.height(at, lattice, expectation, withInformation);
+      return model.evaluation(at, lattice, expectation, withInformation);
     };
-    summit = climb(objective, point,
-                   std::min(round == 0 ? kFirstIterations : kRoundIterations,
-                            search.iterationsMax - fit.iterations));
-    fit.iterations += summit.iterations;
+    optimum = maximize(objective, point,
+                       std::min(round == 0 ? kFirstIterations : kRoundIterations,
+                                search.iterationsMax - fit.iterations));
+    fit.iterations += optimum.iterations;
     coarseness = round == 0 ? 1.5 : std::max(0.85 * coarseness, 0.4);
   }
 }

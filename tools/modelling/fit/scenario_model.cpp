@@ -80,12 +80,12 @@ Rows ScenarioModel::table(std::span<const double> point) const {
   return table;
 }
 
-Height ScenarioModel::height(std::span<const double> point, bool withInformation) const {
+Evaluation ScenarioModel::evaluation(std::span<const double> point, bool withInformation) const {
   Rows sums;
-  Height height{expectation_.evaluate(table(point), sums)};
+  Evaluation evaluation{expectation_.evaluate(table(point), sums)};
   const auto add = [&](double derivative, double information) {
-    height.gradient.push_back(derivative);
-    if (withInformation) height.information.emplace_back(1, 1)[0][0] = information;
+    evaluation.gradient.push_back(derivative);
+    if (withInformation) evaluation.information.emplace_back(1, 1)[0][0] = information;
   };
   const std::vector<double> weight = weights(point);
   for (std::size_t k = 0; k < scenarios_; ++k) {
@@ -113,7 +113,7 @@ Height ScenarioModel::height(std::span<const double> point, bool withInformation
       add(excess * (squares / variance - count) / variance, 2 * held / variance);
     }
   }
-  return height;
+  return evaluation;
 }
 
 void ScenarioModel::describe(std::span<const double> point, Fit& fit) const {

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "engine/analysis/belief.h"
-#include "tools/modelling/fit/climb.h"
 #include "tools/modelling/fit/expectation.h"
 #include "tools/modelling/fit/fit.h"
+#include "tools/modelling/fit/maximize.h"
 
 namespace lavex::fit {
 
@@ -22,7 +22,7 @@ class ScenarioModel {
 
   // Each scenario starts between a random case and the average.
   std::vector<double> start(analysis::Dice& dice) const;
-  Height height(std::span<const double> point, bool withInformation) const;
+  Evaluation evaluation(std::span<const double> point, bool withInformation) const;
   // Sets the weights and the forecasts.
   void describe(std::span<const double> point, Fit& fit) const;
 

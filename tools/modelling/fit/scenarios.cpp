@@ -19,18 +19,19 @@ int startsFor(const Design& design, std::size_t scenarios) {
 }
 
 // The information changes as cases change scenario, so it is measured again ever more rarely.
-Summit climbInRounds(const ScenarioModel& model, std::vector<double>& point, int iterationsMax) {
+Optimum maximizeInRounds(const ScenarioModel& model, std::vector<double>& point,
+                         int iterationsMax) {
   const auto objective = [&](std::span<const double> at, bool withInformation) {
-    return model.height(at, withInformation);
+    return model.evaluation(at, withInformation);
   };
-  Summit summit;
-  for (int round = 2; !summit.reached && summit.iterations < iterationsMax; round *= 2) {
-    const int done = summit.iterations;
-    summit = climb(objective, point, std::min(round, iterationsMax - done));
-    summit.iterations += done;
+  Optimum optimum;
+  for (int round = 2; !optimum.reached && optimum.iterations < iterationsMax; round *= 2) {
+    const int done = optimum.iterations;
+    optimum = maximize(objective, point, std::min(round, iterationsMax - done));
+    optimum.iterations += done;
     round = std::min(round, 64);
   }
-  return summit;
+  return optimum;
 }
 
 void warnOfDoubts(const Design& design, Fit& fit) {
@@ -63,16 +64,16 @@ Fit fitScenarios(const Cases& cases, std::size_t scenarios, const Search& search
   for (int start = 0; start < fit.starts; ++start) {
     search.progress(static_cast<double>(start) / fit.starts);
     std::vector<double> point = model.start(dice);
-    const Summit summit = climbInRounds(model, point, search.iterationsMax);
-    heights.push_back(summit.value);
-    if (!best.empty() && summit.value <= fit.logLikelihood) continue;
+    const Optimum optimum = maximizeInRounds(model, point, search.iterationsMax);
+    heights.push_back(optimum.value);
+    if (!best.empty() && optimum.value <= fit.logLikelihood) continue;
     best = std::move(point);
-    fit.logLikelihood = summit.value;
-    fit.iterations = summit.iterations;
-    fit.converged = summit.reached;
+    fit.logLikelihood = optimum.value;
+    fit.iterations = optimum.iterations;
+    fit.converged = optimum.reached;
   }
   fit.startsAtBest = static_cast<int>(std::ranges::count_if(
-      heights, [&](double height) { return height > fit.logLikelihood - kSameHeight; }));
+      heights, [&](double evaluation) { return evaluation > fit.logLikelihood - kSameHeight; }));
   fit.logLikelihood += cases.logJacobian;
   // The weights sum to 1.
   fit.parameters = best.size() - 1;

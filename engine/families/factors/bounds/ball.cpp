@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/families/factors/bounds/drainage.h"
+#include "engine/families/factors/bounds/flow.h"
 #include "engine/model/binned.h"
 
 namespace lavex::factors {

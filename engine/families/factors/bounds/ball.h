@@ -4,7 +4,7 @@
 
 namespace lavex::factors {
 
-// As drainageBound(), for two sides with the same indicators, but with no lattice: the most that
+// As flowBound(), for two sides with the same indicators, but with no lattice: the most that
 // the top's integrand can exceed the bottom's in the ball that holds its weight. Loose, but finite.
 // Callers add the margin for kBoundAccuracy.
 double ballBound(const Side& top, const Side& bottom, const Frame& frame);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/families/continuous/continuous_state.h"
-#include "engine/families/factors/bounds/drainage.h"
+#include "engine/families/factors/bounds/flow.h"
 #include "engine/numeric/median.h"
 
 namespace lavex::factors {

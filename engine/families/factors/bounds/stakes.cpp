@@ -62,7 +62,8 @@ double wideningBound(const Side& top, const Side& bottom, const Frame& frame) {
   }
   // A little more widening than there is keeps the matrix invertible.
   constexpr double kExtra = 1e-10;
-  const Matrix extra = carried(frame.scale, Matrix::identity()) - (1 - kExtra) * Matrix::identity();
+  const Matrix extra =
+      propagate(frame.scale, Matrix::identity()) - (1 - kExtra) * Matrix::identity();
   if (!(Spectrum(extra).values[0] > kExtra / 2)) return kUnbounded;
   const Matrix sharpest = Matrix::identity() - inverse(top.curvature());
   const Spectrum spread(extra);
@@ -108,7 +109,7 @@ double shiftTripBound(const std::array<const Parameters*, 4>& states) {
 }  // namespace
 
 double boundLoss(const Parameters& before, const Parameters& after, const Roster& known,
-                 CatchmentCache& cache) {
+                 FlowNetworkCache& cache) {
   if (const auto blocks = blocksOf(before, after)) {
     double loss = kRoundingMargin;
     for (const Block& block : *blocks)
@@ -120,7 +121,7 @@ double boundLoss(const Parameters& before, const Parameters& after, const Roster
   const Side bottom(after, known);
   if (const auto worst = listedWorst(top, bottom)) return *worst;
   const Frame frame = alignment(top, bottom);
-  double loss = drainageBound(top, bottom, frame, cache);
+  double loss = flowBound(top, bottom, frame, cache);
   if (loss == kUnbounded)
     loss = std::min(ballBound(top, bottom, frame), ballBound(top, bottom, {})) + kCoarseMargin;
   return std::min(loss, wideningBound(top, bottom, frame));
@@ -132,7 +133,7 @@ double boundRoundTrip(const std::array<const Parameters*, 4>& states, const Rost
   if (states[0]->size() != states[2]->size()) return kUnbounded;
   const double shifts = shiftTripBound(states);
   if (shifts < kUnbounded) return shifts;
-  CatchmentCache unshared;
+  FlowNetworkCache unshared;
   return boundLoss(*states[0], *states[3], known, unshared) +
          boundLoss(*states[2], *states[1], known, unshared);
 }
@@ -155,8 +156,8 @@ double boundSurprise(const Parameters& parameters, std::size_t firstScored, bool
     given.counts[i] = (*parameters.roster)[i].isDetermined();
   if (given.counts == all.counts) return 0;
   if (const auto worst = listedWorst(given, all)) return *worst;
-  CatchmentCache unshared;
-  const double drained = drainageBound(given, all, {}, unshared);
+  FlowNetworkCache unshared;
+  const double drained = flowBound(given, all, {}, unshared);
   if (firstScored > 0) return drained;
   const std::optional<Mixture> mixture = all.mixture(kBoundAccuracy);
   if (!mixture) return drained;

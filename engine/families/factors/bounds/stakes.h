@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "engine/families/factors/bounds/drainage.h"
+#include "engine/families/factors/bounds/flow.h"
 #include "engine/families/factors/parameters.h"
 
 // Proven bounds per unit of liquidity. docs/factors.md has the proofs.
@@ -10,7 +10,7 @@ namespace lavex::factors {
 
 // On log P_before(x) - log P_after(x), given the determined indicators of `known`.
 double boundLoss(const Parameters& before, const Parameters& after, const Roster& known,
-                 CatchmentCache& cache);
+                 FlowNetworkCache& cache);
 
 // On the summed loss of the legs from state 0 to 1 and from 2 to 3. Infinity if there is none.
 double boundRoundTrip(const std::array<const Parameters*, 4>& states, const Roster& known);

@@ -7,18 +7,18 @@
 
 namespace lavex::factors {
 
-struct Catchment;
+struct FlowNetwork;
 
 // The lattice and channels that a market's last quote used. Further quotes from the same state, as
 // while someone drags, can use them as they are. It only saves time.
-class CatchmentCache {
+class FlowNetworkCache {
  public:
   // Fine enough for this curvature. Null if that takes too much memory.
-  std::shared_ptr<const Catchment> of(const Side& top, const Matrix& curvature);
+  std::shared_ptr<const FlowNetwork> of(const Side& top, const Matrix& curvature);
 
  private:
   std::mutex mutex_;
-  std::shared_ptr<const Catchment> last_;
+  std::shared_ptr<const FlowNetwork> last_;
 };
 
 // A proven bound on log P_top(x) - log P_bottom(x) over the unknown outcomes x, where the bottom
@@ -28,8 +28,7 @@ class CatchmentCache {
 // It is the cone bound in more dimensions: each node where the top exceeds r times the bottom
 // passes its surplus on to neighbours, whose weight no outcome can make much smaller than its own.
 // docs/factors.md has the proof. Infinity if the lattice takes too much memory.
-double drainageBound(const Side& top, const Side& bottom, const Frame& frame,
-                     CatchmentCache& cache);
+double flowBound(const Side& top, const Side& bottom, const Frame& frame, FlowNetworkCache& cache);
 
 // Whether two curves differ by no more than rounding.
 bool coincide(const Curve& first, const Curve& second);

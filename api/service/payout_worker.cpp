@@ -1,4 +1,4 @@
-#include "api/service/paymaster.h"
+#include "api/service/payout_worker.h"
 
 #include <fmt/core.h>
 
@@ -18,7 +18,7 @@ constexpr std::int64_t kNettingMsMax = 200;
 
 }  // namespace
 
-void Paymaster::pay(Id market) {
+void PayoutWorker::pay(Id market) {
   {
     const std::lock_guard lock(mutex_);
     const auto [place, isNew] = paying_.try_emplace(market, false);
@@ -28,7 +28,7 @@ void Paymaster::pay(Id market) {
   schedule(std::make_shared<Round>(Round{market}));
 }
 
-void Paymaster::resumeStalled() {
+void PayoutWorker::resumeStalled() {
   std::map<Id, std::pair<Version, Id>> progress;
   context_.database.read([&](Queries& queries) {
     for (const Market& market : rows::marketsWithWork(queries.connection(), rows::kPayoutsDue)) {
@@ -42,7 +42,7 @@ void Paymaster::resumeStalled() {
   progress_ = std::move(progress);
 }
 
-void Paymaster::schedule(const RoundPtr& round) {
+void PayoutWorker::schedule(const RoundPtr& round) {
   if (context_.isStopping) return;
   context_.scheduler->post(Pool::paying, [this, round] {
     try {
@@ -54,21 +54,26 @@ void Paymaster::schedule(const RoundPtr& round) {
   });
 }
 
-void Paymaster::work(const RoundPtr& round) {
+void PayoutWorker::work(const RoundPtr& round) {
   MarketPtr market;
   context_.database.read([&](Queries& queries) { market = queries.market(round->market); });
   if (!market->paidThrough) return finish(round);
   if (std::vector prices = settlementPrices(context_.database, *market); !prices.empty()) {
-    return write(round, [id = market->id, prices = std::move(prices)](const Desk& desk) {
-      fixPrices(desk, id, prices);
-    });
+    return write(
+        round, [id = market->id, prices = std::move(prices)](const CommandContext& commandContext) {
+          fixPrices(commandContext, id, prices);
+        });
   }
   if (market->phase == Phase::settling && !advanceTally(*round, *market)) return schedule(round);
-  write(round, [batch = nextBatch(*round, *market)](const Desk& desk) { carryOut(desk, batch); });
+  write(round, [batch = nextBatch(*round, *market)](const CommandContext& commandContext) {
+    execute(commandContext, batch);
+  });
 }
 
-void Paymaster::write(const RoundPtr& round, std::function<void(const Desk&)> post) {
-  writer_.submit({[post = std::move(post)](Store& /*store*/, const Desk& desk) { post(desk); },
+void PayoutWorker::write(const RoundPtr& round, std::function<void(const CommandContext&)> post) {
+  writer_.submit({[post = std::move(post)](Store& /*store*/, const CommandContext& commandContext) {
+                    post(commandContext);
+                  },
                   [this, round](const std::exception_ptr& error) {
                     try {
                       if (error) std::rethrow_exception(error);
@@ -83,7 +88,7 @@ void Paymaster::write(const RoundPtr& round, std::function<void(const Desk&)> po
                   }});
 }
 
-bool Paymaster::advanceTally(Round& round, const Market& market) const {
+bool PayoutWorker::advanceTally(Round& round, const Market& market) const {
   if (!round.tally) round.tally.emplace(market);
   const Version from = round.tally->version();
   const Version to = std::min(market.version, from + kTalliedVersionsMax);
@@ -95,7 +100,7 @@ bool Paymaster::advanceTally(Round& round, const Market& market) const {
   return to == market.version;
 }
 
-PayoutBatch Paymaster::nextBatch(const Round& round, const Market& market) const {
+PayoutBatch PayoutWorker::nextBatch(const Round& round, const Market& market) const {
   PayoutBatch batch{market.id, market.finalVersion, *market.paidThrough};
   Page<Holding> holdings;
   context_.database.read([&](Queries& queries) {
@@ -116,7 +121,7 @@ PayoutBatch Paymaster::nextBatch(const Round& round, const Market& market) const
   return batch;
 }
 
-void Paymaster::reportUncoveredLoss(const Holding& holding, Money loss) const {
+void PayoutWorker::reportUncoveredLoss(const Holding& holding, Money loss) const {
   if (loss == Money()) return;
   context_.warn(fmt::format(
       "in market {}, account {} lost {} credits more than it had paid in, which only a wrong bound "
@@ -124,12 +129,12 @@ void Paymaster::reportUncoveredLoss(const Holding& holding, Money loss) const {
       holding.market, holding.account, loss.text()));
 }
 
-Payout Paymaster::earlyPayout(Id market, Id account) const {
+Payout PayoutWorker::earlyPayout(Id market, Id account) const {
   const auto [latest, holding, position] = readPosition(context_.database, market, account);
   return {account, holding.lastNetting, freeCash(position, *latest->state)};
 }
 
-void Paymaster::finish(const RoundPtr& round) {
+void PayoutWorker::finish(const RoundPtr& round) {
   {
     const std::lock_guard lock(mutex_);
     const auto place = paying_.find(round->market);

@@ -1,4 +1,4 @@
-#include "tools/modelling/fit/climb.h"
+#include "tools/modelling/fit/maximize.h"
 
 #include <lbfgs.h>
 
@@ -18,9 +18,9 @@ constexpr int kBlockMax = kFactorsMax + 2;
 using Block = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, 0, kBlockMax, kBlockMax>;
 using Segment = Eigen::Map<Eigen::VectorXd>;
 
-class Climber {
+class Maximizer {
  public:
-  Climber(const Objective& objective, std::vector<double>& point)
+  Maximizer(const Objective& objective, std::vector<double>& point)
       : objective_(objective), origin_(point), best_(point), height_(objective(point, true)) {
     for (const Rows& rows : height_.information) {
       const auto size = static_cast<Eigen::Index>(rows.width);
@@ -36,7 +36,7 @@ class Climber {
     unit_ = std::sqrt(2 * gain_);
   }
 
-  Summit run(int iterationsMax) {
+  Optimum run(int iterationsMax) {
     if (isLevel() || iterationsMax < 1) return {value_, 0, isLevel()};
     lbfgs_parameter_t settings;
     lbfgs_parameter_init(&settings);
@@ -75,7 +75,7 @@ class Climber {
 
   static double evaluate(void* instance, const double* offset, double* gradient, int size,
                          double /*step*/) {
-    auto& self = *static_cast<Climber*>(instance);
+    auto& self = *static_cast<Maximizer*>(instance);
     if (std::exchange(self.started_, true)) {
       std::vector<double> point(offset, offset + size);
       self.transform(point.data(), false);
@@ -94,7 +94,7 @@ class Climber {
   static int progress(void* instance, const double* /*offset*/, const double* /*gradient*/,
                       double /*value*/, double /*offsetNorm*/, double /*gradientNorm*/,
                       double /*step*/, int /*size*/, int iteration, int /*evaluations*/) {
-    auto& self = *static_cast<Climber*>(instance);
+    auto& self = *static_cast<Maximizer*>(instance);
     self.iterations_ = iteration;
     return self.isLevel() ? 1 : 0;
   }
@@ -103,7 +103,7 @@ class Climber {
   const std::vector<double> origin_;
   std::vector<double>& best_;
   // The latest, with its gradient whitened.
-  Height height_;
+  Evaluation height_;
   std::vector<Block> roots_;
   double unit_ = 1;
   // At the best point.
@@ -115,8 +115,8 @@ class Climber {
 
 }  // namespace
 
-Summit climb(const Objective& objective, std::vector<double>& point, int iterationsMax) {
-  return Climber(objective, point).run(iterationsMax);
+Optimum maximize(const Objective& objective, std::vector<double>& point, int iterationsMax) {
+  return Maximizer(objective, point).run(iterationsMax);
 }
 
 }  // namespace lavex::fit

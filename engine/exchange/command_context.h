@@ -8,9 +8,9 @@
 
 namespace lavex {
 
-// Where one actor's command is carried out at one time. A command makes all its checks before its
+// Who executes a command, when, and on which books. A command makes all its checks before its
 // first post(), so a refusal changes nothing.
-struct Desk {
+struct CommandContext {
   Books& books;
   const Rules& rules;
   Time now = 0;

@@ -9,7 +9,7 @@
 namespace lavex::fit {
 
 // A log-likelihood at one point.
-struct Height {
+struct Evaluation {
   double value = 0;
   std::vector<double> gradient;
   // If asked for: the information that the data would hold if the latent were seen, as square
@@ -17,9 +17,9 @@ struct Height {
   std::vector<Rows> information;
 };
 
-using Objective = std::function<Height(std::span<const double> point, bool withInformation)>;
+using Objective = std::function<Evaluation(std::span<const double> point, bool withInformation)>;
 
-struct Summit {
+struct Optimum {
   double value = 0;
   int iterations = 0;
   // Whether the gradient all but vanished.
@@ -28,6 +28,6 @@ struct Summit {
 
 // Moves `point` uphill by L-BFGS, in coordinates where that information is the identity. There
 // its first step is an EM step, and the later ones learn the few directions in which EM crawls.
-Summit climb(const Objective& objective, std::vector<double>& point, int iterationsMax);
+Optimum maximize(const Objective& objective, std::vector<double>& point, int iterationsMax);
 
 }  // namespace lavex::fit

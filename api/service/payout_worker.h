@@ -14,9 +14,9 @@ namespace lavex {
 
 // Works out the payouts that are due, a slice at a time and at low priority, and has the writer
 // commit them. All its progress that matters is in the database. Thread-safe.
-class Paymaster {
+class PayoutWorker {
  public:
-  Paymaster(ServiceContext& context, Writer& writer) : context_(context), writer_(writer) {}
+  PayoutWorker(ServiceContext& context, Writer& writer) : context_(context), writer_(writer) {}
 
   // Pays until the market owes nothing more.
   void pay(Id market);
@@ -34,7 +34,7 @@ class Paymaster {
   void schedule(const RoundPtr& round);
   void work(const RoundPtr& round);
   // Goes on with the round once this is durable.
-  void write(const RoundPtr& round, std::function<void(const Desk&)> post);
+  void write(const RoundPtr& round, std::function<void(const CommandContext&)> post);
   // Whether the tally is complete.
   bool advanceTally(Round& round, const Market& market) const;
   PayoutBatch nextBatch(const Round& round, const Market& market) const;

@@ -11,20 +11,20 @@
 
 namespace lavex::http {
 
-class Seat;
+class Permit;
 
 // Counts open connections and the bytes that they hold, and keeps both within the limits.
-class Census {
+class ConnectionLimiter {
  public:
-  explicit Census(const Limits& limits) : limits_(limits) {}
+  explicit ConnectionLimiter(const Limits& limits) : limits_(limits) {}
 
   const Limits& limits() const { return limits_; }
   std::size_t connections() const { return connections_; }
   // Null if there is no room. An empty `network` counts towards the total alone.
-  std::unique_ptr<Seat> admit(const std::string& network);
+  std::unique_ptr<Permit> admit(const std::string& network);
 
  private:
-  friend class Seat;
+  friend class Permit;
 
   Limits limits_;
   std::mutex mutex_;
@@ -34,18 +34,18 @@ class Census {
 };
 
 // One connection's share, given back on destruction.
-class Seat {
+class Permit {
  public:
-  Seat(Census& census, std::string network);
-  Seat(const Seat&) = delete;
-  Seat& operator=(const Seat&) = delete;
-  ~Seat();
+  Permit(ConnectionLimiter& limiter, std::string network);
+  Permit(const Permit&) = delete;
+  Permit& operator=(const Permit&) = delete;
+  ~Permit();
 
   // Sets how many bytes the connection holds. False if the pool lacks them.
   bool hold(std::size_t bytes);
 
  private:
-  Census& census_;
+  ConnectionLimiter& limiter_;
   std::string network_;
   std::size_t pooledBytes_ = 0;
 };

@@ -1,4 +1,4 @@
-#include "api/service/scorekeeper.h"
+#include "api/service/score_worker.h"
 
 #include <algorithm>
 #include <utility>
@@ -21,7 +21,7 @@ constexpr std::int64_t kScoreSweepPauseMs = 10 * 60 * 1000;
 
 }  // namespace
 
-struct Scorekeeper::Round {
+struct ScoreWorker::Round {
   // The market as it stood when the round began.
   MarketPtr market;
   scoring::ScoreSheet sheet;
@@ -35,7 +35,7 @@ struct Scorekeeper::Round {
   bool isTallied() const { return !tally || tally->version() == market->version; }
 };
 
-void Scorekeeper::notice(const std::vector<Event>& events) {
+void ScoreWorker::notice(const std::vector<Event>& events) {
   std::vector<Id> paid;
   {
     const std::lock_guard lock(mutex_);
@@ -51,7 +51,7 @@ void Scorekeeper::notice(const std::vector<Event>& events) {
   enqueue(paid);
 }
 
-void Scorekeeper::sweep(Time now) {
+void ScoreWorker::sweep(Time now) {
   std::vector<Id> changed;
   bool isDue = false;
   {
@@ -75,7 +75,7 @@ void Scorekeeper::sweep(Time now) {
   enqueue(behind);
 }
 
-void Scorekeeper::enqueue(const std::vector<Id>& markets) {
+void ScoreWorker::enqueue(const std::vector<Id>& markets) {
   if (markets.empty()) return;
   {
     const std::lock_guard lock(mutex_);
@@ -85,7 +85,7 @@ void Scorekeeper::enqueue(const std::vector<Id>& markets) {
   startNext();
 }
 
-void Scorekeeper::startNext() {
+void ScoreWorker::startNext() {
   Id market = 0;
   {
     const std::lock_guard lock(mutex_);
@@ -101,7 +101,7 @@ void Scorekeeper::startNext() {
   post([this, market] { begin(market); });
 }
 
-void Scorekeeper::post(std::function<void()> step) {
+void ScoreWorker::post(std::function<void()> step) {
   if (context_.isStopping) return;
   context_.scheduler->post(Pool::paying, [this, step = std::move(step)] {
     try {
@@ -113,7 +113,7 @@ void Scorekeeper::post(std::function<void()> step) {
   });
 }
 
-void Scorekeeper::giveUp() {
+void ScoreWorker::giveUp() {
   {
     const std::lock_guard lock(mutex_);
     sweepDueAt_ = 0;
@@ -121,7 +121,7 @@ void Scorekeeper::giveUp() {
   startNext();
 }
 
-void Scorekeeper::begin(Id id) {
+void ScoreWorker::begin(Id id) {
   RoundPtr round;
   context_.database.read([&](Queries& queries) {
     const MarketPtr market = queries.market(id);
@@ -140,7 +140,7 @@ void Scorekeeper::begin(Id id) {
   round ? advance(round) : startNext();
 }
 
-void Scorekeeper::advance(const RoundPtr& round) {
+void ScoreWorker::advance(const RoundPtr& round) {
   if (!round->tally || round->isTallied()) return value(round);
   scoring::ScoreTally& tally = *round->tally;
   const Id market = round->market->id;
@@ -164,7 +164,7 @@ void Scorekeeper::advance(const RoundPtr& round) {
 }
 
 // Each slice takes the market as it stands by then, as the holdings are only stored that way.
-void Scorekeeper::value(const RoundPtr& round) {
+void ScoreWorker::value(const RoundPtr& round) {
   struct Held {
     Holding holding;
     Position position;
@@ -205,7 +205,7 @@ void Scorekeeper::value(const RoundPtr& round) {
   store(round);
 }
 
-void Scorekeeper::store(const RoundPtr& round) {
+void ScoreWorker::store(const RoundPtr& round) {
   std::vector<scoring::Scorecard> batch;
   for (std::size_t cells = 0; !round->unsaved.empty() && cells < kCellsWrittenMax;
        round->unsaved.pop_back()) {
@@ -213,8 +213,8 @@ void Scorekeeper::store(const RoundPtr& round) {
   }
   const bool isLast = round->unsaved.empty() && !round->nextAccount;
   const auto write = [round, isLast, batch = std::move(batch),
-                      valuations = std::exchange(round->valuations, {})](Store& target,
-                                                                         const Desk& /*desk*/) {
+                      valuations = std::exchange(round->valuations, {})](
+                         Store& target, const CommandContext& /*commandContext*/) {
     for (const scoring::Scorecard& card : batch) scores::save(target.connection(), card);
     for (const scores::Valuation& one : valuations) scores::save(target.connection(), one);
     if (isLast) scores::save(target.connection(), round->sheet, *round->market);

@@ -13,9 +13,9 @@ namespace lavex {
 // Keeps what leaderboards read up to date, one market and one slice at a time, at low priority.
 // After a round of payouts it brings the scorecards on, taking each bet once, and values every
 // position. After other trading it only values them, for at most a tenth of the time. Thread-safe.
-class Scorekeeper {
+class ScoreWorker {
  public:
-  Scorekeeper(ServiceContext& context, Writer& writer) : context_(context), writer_(writer) {}
+  ScoreWorker(ServiceContext& context, Writer& writer) : context_(context), writer_(writer) {}
 
   // Takes up the markets whose payouts these events end, and notes the others that they change.
   void notice(const std::vector<Event>& events);

@@ -1,4 +1,4 @@
-#include "engine/families/factors/bounds/drainage.h"
+#include "engine/families/factors/bounds/flow.h"
 
 #include <algorithm>
 #include <limits>
@@ -9,8 +9,8 @@
 namespace lavex::factors {
 
 // All that the bound needs of the top alone.
-struct Catchment {
-  Catchment(const Side& top, const Matrix& fineness, Region support);
+struct FlowNetwork {
+  FlowNetwork(const Side& top, const Matrix& fineness, Region support);
 
   // Adds `sign` times the most, over `rows`, by which a node's log exceeds its outlets' mean log.
   void addGains(std::span<const double> rows, double sign, std::span<double> gains) const;
@@ -35,7 +35,8 @@ constexpr double kLeast = -std::numeric_limits<double>::infinity();
 // A lattice is made this much finer than the top needs, to serve drags that narrow too.
 constexpr double kSpareCurvature = 1.5;
 
-// A node takes its share of the channels, of the last catchment, and of one question's rows twice.
+// A node takes its share of the channels, of the last flow network, and of one question's rows
+// twice.
 double drainedNodesMax(const Side& top) {
   constexpr double kChannelBytes = 280;
   int categories = 0;
@@ -64,16 +65,16 @@ bool drains(std::span<const Outlet> outlets, std::span<const double> gains,
 }
 
 // The least log r found that passes the test.
-double leastPassing(std::span<const Outlet> outlets, Drainage drainage) {
-  std::vector<double>& gains = drainage.logGains;
+double leastPassing(std::span<const Outlet> outlets, Drainage flow) {
+  std::vector<double>& gains = flow.logGains;
   exponentiate(gains, 0, gains);
   // What exponentiate() flushes to 0 or caps must not pass for less than it is.
   for (double& gain : gains) gain = gain > 1e300 ? -kLeast : std::max(gain, 1e-290);
   std::vector<double> logInverses(gains.size());
-  addScaled(logInverses, -1, drainage.logRatios);
+  addScaled(logInverses, -1, flow.logRatios);
   std::vector<double> room(gains.size());
-  double fails = drainage.logRatios[outlets.back().node];
-  double passes = maximum(drainage.logRatios);
+  double fails = flow.logRatios[outlets.back().node];
+  double passes = maximum(flow.logRatios);
   while (passes - fails > 2e-4 * std::abs(passes) + kDrainageMargin / 10) {
     const double trial = (fails + passes) / 2;
     exponentiate(logInverses, trial, room);
@@ -94,16 +95,16 @@ void addWorstRatios(std::span<const double> above, std::span<const double> below
 }
 
 // The same with each answer by itself, which is tighter.
-double worstPinned(const Catchment& catchment, Drainage rest, std::span<const double> above,
+double worstPinned(const FlowNetwork& network, Drainage rest, std::span<const double> above,
                    std::span<const double> below) {
   const std::size_t count = rest.logRatios.size();
-  catchment.addGains(above, -1, rest.logGains);
+  network.addGains(above, -1, rest.logGains);
   double worst = kLeast;
   for (std::size_t at = 0; at < above.size(); at += count) {
     Drainage pinned = rest;
-    catchment.addGains(above.subspan(at, count), 1, pinned.logGains);
+    network.addGains(above.subspan(at, count), 1, pinned.logGains);
     addWorstRatios(above.subspan(at, count), below.subspan(at, count), pinned.logRatios);
-    worst = std::max(worst, leastPassing(catchment.outlets, std::move(pinned)));
+    worst = std::max(worst, leastPassing(network.outlets, std::move(pinned)));
   }
   return worst;
 }
@@ -111,7 +112,7 @@ double worstPinned(const Catchment& catchment, Drainage rest, std::span<const do
 }  // namespace
 
 // Leaving out some of the bottom's weight can only loosen the bound, so the top sets the region.
-Catchment::Catchment(const Side& top, const Matrix& fineness, Region support)
+FlowNetwork::FlowNetwork(const Side& top, const Matrix& fineness, Region support)
     : curves(top.parameters->curves),
       known(*top.known),
       curvature(fineness),
@@ -125,13 +126,14 @@ Catchment::Catchment(const Side& top, const Matrix& fineness, Region support)
   }
 }
 
-std::vector<double> Catchment::rowsOf(const Response& response, int categories) const {
+std::vector<double> FlowNetwork::rowsOf(const Response& response, int categories) const {
   std::vector<double> rows(categories * nodes.points.size());
   if (response.isPresent()) response.fillRows(nodes.points, rows);
   return rows;
 }
 
-void Catchment::addGains(std::span<const double> rows, double sign, std::span<double> gains) const {
+void FlowNetwork::addGains(std::span<const double> rows, double sign,
+                           std::span<double> gains) const {
   for (std::size_t index = 0; index < outlets.size(); ++index) {
     const auto& [node, to, shares] = outlets[index];
     double most = kLeast;
@@ -143,7 +145,7 @@ void Catchment::addGains(std::span<const double> rows, double sign, std::span<do
   }
 }
 
-std::shared_ptr<const Catchment> CatchmentCache::of(const Side& top, const Matrix& curvature) {
+std::shared_ptr<const FlowNetwork> FlowNetworkCache::of(const Side& top, const Matrix& curvature) {
   const double spare = top.parameters->dimensions == kAxes ? kSpareCurvature : 0;
   Matrix fineness = top.curvature() + Matrix::diagonal({kSpareCurvature, kSpareCurvature, spare});
   if (Spectrum(fineness - curvature).values[0] < -1e-9)
@@ -155,7 +157,7 @@ std::shared_ptr<const Catchment> CatchmentCache::of(const Side& top, const Matri
   lock.unlock();
   std::optional<Region> region = top.support(fineness, kBoundAccuracy, drainedNodesMax(top));
   if (!region) return nullptr;
-  auto made = std::make_shared<const Catchment>(top, fineness, std::move(*region));
+  auto made = std::make_shared<const FlowNetwork>(top, fineness, std::move(*region));
   lock.lock();
   return last_ = std::move(made);
 }
@@ -168,12 +170,11 @@ bool coincide(const Curve& first, const Curve& second) {
          std::abs(first.sharpness - second.sharpness) <= kTolerance * first.sharpness;
 }
 
-double drainageBound(const Side& top, const Side& bottom, const Frame& frame,
-                     CatchmentCache& cache) {
-  const std::shared_ptr<const Catchment> catchment = cache.of(top, bottom.curvature(frame));
-  if (!catchment) return std::numeric_limits<double>::infinity();
-  Drainage drainage{catchment->nodes.logWeights, catchment->logGains};
-  addScaled(drainage.logRatios, -1, Nodes(bottom.finals(frame), catchment->region).logWeights);
+double flowBound(const Side& top, const Side& bottom, const Frame& frame, FlowNetworkCache& cache) {
+  const std::shared_ptr<const FlowNetwork> network = cache.of(top, bottom.curvature(frame));
+  if (!network) return std::numeric_limits<double>::infinity();
+  Drainage flow{network->nodes.logWeights, network->logGains};
+  addScaled(flow.logRatios, -1, Nodes(bottom.finals(frame), network->region).logWeights);
 
   const std::vector<Response> tops = top.unknowns();
   const std::vector<Response> bottoms = bottom.unknowns(frame);
@@ -184,14 +185,14 @@ double drainageBound(const Side& top, const Side& bottom, const Frame& frame,
       changed.push_back(i);
   }
   for (const std::size_t i : changed) {
-    const std::vector<double> above = catchment->rowsOf(tops[i], bottoms[i].categories);
-    const std::vector<double> below = catchment->rowsOf(bottoms[i], bottoms[i].categories);
+    const std::vector<double> above = network->rowsOf(tops[i], bottoms[i].categories);
+    const std::vector<double> below = network->rowsOf(bottoms[i], bottoms[i].categories);
     if (changed.size() == 1 && !bottoms[i].isBinned()) {
-      return worstPinned(*catchment, std::move(drainage), above, below) + kDrainageMargin;
+      return worstPinned(*network, std::move(flow), above, below) + kDrainageMargin;
     }
-    addWorstRatios(above, below, drainage.logRatios);
+    addWorstRatios(above, below, flow.logRatios);
   }
-  return leastPassing(catchment->outlets, std::move(drainage)) + kDrainageMargin;
+  return leastPassing(network->outlets, std::move(flow)) + kDrainageMargin;
 }
 
 }  // namespace lavex::factors

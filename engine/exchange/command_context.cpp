@@ -1,4 +1,4 @@
-#include "engine/exchange/desk.h"
+#include "engine/exchange/command_context.h"
 
 #include <fmt/core.h>
 
@@ -18,16 +18,18 @@ Id circleOf(Books& books, const OfMarket& record) {
   return books.markets.at(record.market).listing->circle;
 }
 
-bool actorSees(const Desk& desk, Id circle) {
-  if (circle == kEveryone || desk.actor == kOperator) return true;
-  const Account* self = desk.books.accounts.find(desk.actor);
+bool actorSees(const CommandContext& context, Id circle) {
+  if (circle == kEveryone || context.actor == kOperator) return true;
+  const Account* self = context.books.accounts.find(context.actor);
   return self != nullptr && Viewer(*self).sees(circle);
 }
 
 template <typename Record>
-const Record& existing(const Desk& desk, Table<Id, Record>& table, std::string_view kind, Id id) {
+const Record& existing(const CommandContext& context, Table<Id, Record>& table,
+                       std::string_view kind, Id id) {
   const Record* record = table.find(id);
-  if (record == nullptr || !actorSees(desk, circleOf(desk.books, *record))) refuseMissing(kind, id);
+  if (record == nullptr || !actorSees(context, circleOf(context.books, *record)))
+    refuseMissing(kind, id);
   return *record;
 }
 
@@ -42,33 +44,41 @@ void refuseInvitation() {
                 "the invitation is unknown, used up or has been replaced", "invitation");
 }
 
-const Account& Desk::account(Id id) const { return existing(*this, books.accounts, "account", id); }
+const Account& CommandContext::account(Id id) const {
+  return existing(*this, books.accounts, "account", id);
+}
 
-const Question& Desk::question(Id id) const {
+const Question& CommandContext::question(Id id) const {
   return existing(*this, books.questions, "question", id);
 }
 
-const Market& Desk::market(Id id) const { return existing(*this, books.markets, "market", id); }
+const Market& CommandContext::market(Id id) const {
+  return existing(*this, books.markets, "market", id);
+}
 
-const Tournament& Desk::tournament(Id id) const {
+const Tournament& CommandContext::tournament(Id id) const {
   return existing(*this, books.tournaments, "tournament", id);
 }
 
-const Order& Desk::order(Id id) const { return existing(*this, books.orders, "order", id); }
+const Order& CommandContext::order(Id id) const {
+  return existing(*this, books.orders, "order", id);
+}
 
-const Proposal& Desk::proposal(Id id) const {
+const Proposal& CommandContext::proposal(Id id) const {
   return existing(*this, books.proposals, "proposal", id);
 }
 
-const Comment& Desk::comment(Id id) const { return existing(*this, books.comments, "comment", id); }
+const Comment& CommandContext::comment(Id id) const {
+  return existing(*this, books.comments, "comment", id);
+}
 
-bool Desk::isAdmin() const {
+bool CommandContext::isAdmin() const {
   if (actor == kOperator) return true;
   const Account* self = books.accounts.find(actor);
   return self != nullptr && self->admin && !self->suspended;
 }
 
-void Desk::requireAccount() const {
+void CommandContext::requireAccount() const {
   const Account* self = books.accounts.find(actor);
   if (self == nullptr) {
     throw Refusal(Fault::unauthenticated, "unauthenticated", "this needs an account");
@@ -78,14 +88,14 @@ void Desk::requireAccount() const {
   }
 }
 
-void Desk::requireAdmin(std::string_view action) const {
+void CommandContext::requireAdmin(std::string_view action) const {
   actsAsAdmin = isAdmin();
   if (actsAsAdmin) return;
   requireAccount();
   throw Refusal(Fault::forbidden, "forbidden", fmt::format("only an admin can {}", action));
 }
 
-void Desk::requireOwner(Id owner, std::string_view who, std::string_view action) const {
+void CommandContext::requireOwner(Id owner, std::string_view who, std::string_view action) const {
   if (actor == kOperator) return;
   requireAccount();
   if (actor == owner) return;
@@ -95,12 +105,12 @@ void Desk::requireOwner(Id owner, std::string_view who, std::string_view action)
                 fmt::format("only {} or an admin can {}", who, action));
 }
 
-Money Desk::balance(Id account, Id currency) const {
+Money CommandContext::balance(Id account, Id currency) const {
   const Wallet* wallet = books.wallets.find({account, currency});
   return wallet == nullptr ? Money() : wallet->balance;
 }
 
-void Desk::requireFunds(Money cost, Id currency, std::string_view purpose) const {
+void CommandContext::requireFunds(Money cost, Id currency, std::string_view purpose) const {
   const Money held = balance(actor, currency);
   if (cost <= held) return;
   throw Refusal(
@@ -108,7 +118,7 @@ void Desk::requireFunds(Money cost, Id currency, std::string_view purpose) const
       fmt::format("{} is {} credits, and your balance is {}", purpose, cost.text(), held.text()));
 }
 
-void Desk::requireUnclaimed(Named kind, Id owner, const std::string& externalId) const {
+void CommandContext::requireUnclaimed(Named kind, Id owner, const std::string& externalId) const {
   if (externalId.empty()) return;
   const Claim* claim = books.claims.find(externalIdClaim(kind, owner, externalId));
   if (claim == nullptr) return;
@@ -116,7 +126,7 @@ void Desk::requireUnclaimed(Named kind, Id owner, const std::string& externalId)
                 fmt::format("externalId is already that of {}", claim->holder), "externalId");
 }
 
-Seq Desk::post(Event event) const {
+Seq CommandContext::post(Event event) const {
   event.seq = books.lastSeq + 1;
   event.at = now;
   event.actor = actor;
@@ -130,7 +140,7 @@ Seq Desk::post(Event event) const {
   return books.lastSeq;
 }
 
-Seq Desk::post(const Market& market, Event event) const {
+Seq CommandContext::post(const Market& market, Event event) const {
   event.market = market.id;
   event.currency = market.listing->currency;
   event.circle = market.listing->circle;
