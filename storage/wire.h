@@ -18,8 +18,16 @@
 // and Money are sint64, other integers and enums plain varints, and a variant is a oneof.
 namespace lavex::wire {
 
-// A message's members. The first has field number 1, and so on. A variant comes last, and its
-// alternatives are numbered from kFirstAlternative.
+// A member and its field number. A variant's alternatives are numbered from it.
+template <typename Member>
+struct Field {
+  constexpr Field(std::uint32_t number, Member member) : number(number), member(member) {}
+
+  std::uint32_t number;
+  Member member;
+};
+
+// A message's Fields.
 template <typename Message>
 constexpr auto kFields = std::tuple();
 
@@ -85,8 +93,7 @@ bool isZero(const Type& value) {
 template <typename Type>
 void writeField(protozero::pbf_writer& writer, std::uint32_t number, const Type& value) {
   if constexpr (kIsA<Type, std::variant>) {
-    std::visit([&](const auto& held) { write(writer, kFirstAlternative + value.index(), held); },
-               value);
+    std::visit([&](const auto& held) { write(writer, number + value.index(), held); }, value);
   } else if (!isZero(value)) {
     write(writer, number, value);
   }
@@ -98,12 +105,12 @@ template <typename Message, typename Visit>
 void eachField(Message& message, const Visit& visit) {
   using Plain = std::remove_const_t<Message>;
   if constexpr (kIsA<Plain, std::variant>) {
-    visit(0, message);
+    visit(kFirstAlternative, message);
   } else {
     static_assert(std::is_empty_v<Plain> || std::tuple_size_v<decltype(kFields<Plain>)> > 0,
                   "list the message's fields in codec.cpp");
-    [[maybe_unused]] std::uint32_t number = 0;
-    std::apply([&](auto... members) { (visit(++number, message.*members), ...); }, kFields<Plain>);
+    std::apply([&](auto... fields) { (visit(fields.number, message.*fields.member), ...); },
+               kFields<Plain>);
   }
 }
 
@@ -159,9 +166,8 @@ bool readField(protozero::pbf_reader& reader, std::uint32_t number, Type& value)
 }
 
 template <typename... Alternatives>
-bool readField(protozero::pbf_reader& reader, std::uint32_t /*number*/,
+bool readField(protozero::pbf_reader& reader, std::uint32_t number,
                std::variant<Alternatives...>& value) {
-  std::uint32_t number = kFirstAlternative;
   return (
       (reader.tag() == number++ && (read(reader, value.template emplace<Alternatives>()), true)) ||
       ...);

@@ -61,19 +61,23 @@ namespace lavex::wire {
 
 template <>
 constexpr auto kFields<api::CalcState> =
-    std::tuple(&api::CalcState::state, &api::CalcState::questionIds, &api::CalcState::factorNames,
-               &api::CalcState::origin, &api::CalcState::version, &api::CalcState::liquidity,
-               &api::CalcState::backing);
+    std::tuple(Field(1, &api::CalcState::state), Field(2, &api::CalcState::questionIds),
+               Field(3, &api::CalcState::factorNames), Field(4, &api::CalcState::origin),
+               Field(5, &api::CalcState::version), Field(6, &api::CalcState::liquidity),
+               Field(7, &api::CalcState::backing));
 template <>
 constexpr auto kFields<api::CalcShares> =
-    std::tuple(&api::CalcShares::indicator, &api::CalcShares::micros, &api::CalcShares::cost);
+    std::tuple(Field(1, &api::CalcShares::indicator), Field(2, &api::CalcShares::micros),
+               Field(3, &api::CalcShares::cost));
 template <>
 constexpr auto kFields<api::CalcRecord> =
-    std::tuple(&api::CalcRecord::before, &api::CalcRecord::step, &api::CalcRecord::liquidity,
-               &api::CalcRecord::cost, &api::CalcRecord::worstLoss, &api::CalcRecord::sold,
-               &api::CalcRecord::questionIds, &api::CalcRecord::origin, &api::CalcRecord::version,
-               &api::CalcRecord::netted, &api::CalcRecord::charge, &api::CalcRecord::shares,
-               &api::CalcRecord::shareCost, &api::CalcRecord::paid);
+    std::tuple(Field(1, &api::CalcRecord::before), Field(2, &api::CalcRecord::step),
+               Field(3, &api::CalcRecord::liquidity), Field(4, &api::CalcRecord::cost),
+               Field(5, &api::CalcRecord::worstLoss), Field(6, &api::CalcRecord::sold),
+               Field(7, &api::CalcRecord::questionIds), Field(8, &api::CalcRecord::origin),
+               Field(9, &api::CalcRecord::version), Field(10, &api::CalcRecord::netted),
+               Field(11, &api::CalcRecord::charge), Field(12, &api::CalcRecord::shares),
+               Field(13, &api::CalcRecord::shareCost), Field(14, &api::CalcRecord::paid));
 
 }  // namespace lavex::wire
 
