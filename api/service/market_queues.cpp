@@ -8,13 +8,13 @@
 namespace lavex {
 namespace {
 
-// This bounds the work that is lost when a run does not go as priced.
-constexpr std::size_t kPendingRunsMax = 32;
-// While a run waits for the writer, fewer requests than this are not worth a change of thread.
-constexpr std::size_t kEarlyRunLengthMin = 8;
-// With several servers, a turn takes no more runs after this, so that the others get theirs.
+// This bounds the work that is lost when a batch does not go as priced.
+constexpr std::size_t kBatchesInFlightMax = 32;
+// While a batch waits for the writer, fewer requests than this are not worth a change of thread.
+constexpr std::size_t kEarlyBatchLengthMin = 8;
+// With several servers, a turn takes no more batches after this, so that the others get theirs.
 constexpr std::int64_t kSharedTurnMsMax = 5;
-// Each run copies these. Forgetting them only costs some pricing again.
+// Each batch copies these. Forgetting them only costs some pricing again.
 constexpr std::size_t kShortBalancesMax = 1024;
 
 template <typename Submissions>
@@ -23,26 +23,39 @@ void putBack(Submissions& submissions, std::deque<Submission>& waiting) {
                  std::move_iterator(submissions.end()));
 }
 
-PendingTraders tradersOf(const std::deque<std::shared_ptr<Run>>& runs) {
-  PendingTraders traders;
-  for (const auto& run : runs) traders.add(run->traders());
-  return traders;
-}
-
 }  // namespace
 
+template <typename Change>
+void MarketQueues::update(Id market, const Change& change) {
+  TurnPtr ended;
+  std::vector<TurnPtr> toPrice;
+  {
+    const std::lock_guard lock(mutex_);
+    Queue& queue = queueOf(market);
+    change(queue);
+    if (!queue.turn) {
+      toPrice = startTurns();
+    } else if (queue.turn->phase != Phase::pricing && queue.turn->inFlight.empty()) {
+      ended = endTurn(queue);
+      toPrice = startTurns();
+    } else if (queue.turn->phase == Phase::open && canPriceAhead(queue)) {
+      queue.turn->phase = Phase::pricing;
+      toPrice = {queue.turn};
+    }
+  }
+  // Releasing it calls the database, and the market's next turn needs it.
+  if (ended) ended->lock.reset();
+  for (const TurnPtr& turn : toPrice) {
+    context_.scheduler->post(Pool::pricing, [this, turn] { work(turn); });
+  }
+}
+
 void MarketQueues::submit(Id market, Submission submission) {
-  Lock lock(mutex_);
-  Queue& queue = queueOf(market);
-  queue.waiting.push_back(std::move(submission));
-  advance(std::move(lock), queue);
+  update(market, [&](Queue& queue) { queue.waiting.push_back(std::move(submission)); });
 }
 
 void MarketQueues::checkOrders(Id market) {
-  Lock lock(mutex_);
-  Queue& queue = queueOf(market);
-  queue.checksOrders = true;
-  advance(std::move(lock), queue);
+  update(market, [](Queue& queue) { queue.checksOrders = true; });
 }
 
 MarketQueues::Queue& MarketQueues::queueOf(Id market) {
@@ -51,159 +64,142 @@ MarketQueues::Queue& MarketQueues::queueOf(Id market) {
   return place->second;
 }
 
-void MarketQueues::advance(Lock lock, Queue& queue) {
-  if (!queue.turn) return startTurns(std::move(lock));
-  if (queue.turn->isPricing) return;
-  if (queue.turn->pending.empty()) return endTurn(std::move(lock), queue);
-  if (!canPriceAhead(queue)) return;
-  const TurnPtr turn = queue.turn;
-  turn->isPricing = true;
-  lock.unlock();
-  startRun(turn);
-}
-
 bool MarketQueues::canPriceAhead(const Queue& queue) const {
   const Turn& turn = *queue.turn;
-  if (queue.waiting.empty() || queue.checksOrders || !turn.takesMoreRuns || turn.isSpoiled ||
-      turn.pending.size() >= kPendingRunsMax) {
+  if (queue.waiting.empty() || queue.checksOrders || turn.invalidated ||
+      turn.inFlight.size() >= kBatchesInFlightMax) {
     return false;
   }
-  const bool isWriterBehind = turn.pending.size() > 1;
-  if (isWriterBehind && queue.waiting.size() < kEarlyRunLengthMin) return false;
+  const bool isWriterBehind = turn.inFlight.size() > 1;
+  if (isWriterBehind && queue.waiting.size() < kEarlyBatchLengthMin) return false;
   if (context_.database.isShared() &&
       context_.scheduler->now() - turn.startedAt >= kSharedTurnMsMax) {
     return false;
   }
-  return std::ranges::none_of(turn.pending, [&](const RunPtr& run) {
-    return run->traders().holdUp(queue.waiting.front().request(), *turn.ahead->listing);
+  return std::ranges::none_of(turn.inFlight, [&](const BatchPtr& batch) {
+    return batch->traders().holdUp(queue.waiting.front().request(), *turn.ahead->listing);
   });
 }
 
-void MarketQueues::endTurn(Lock lock, Queue& queue) {
-  const TurnPtr turn = std::move(queue.turn);
+MarketQueues::TurnPtr MarketQueues::endTurn(Queue& queue) {
+  TurnPtr turn = std::move(queue.turn);
   putBack(turn->stale, queue.waiting);
-  queue.wasStale = turn->isSpoiled;
+  queue.wasInvalidated = turn->invalidated;
   if (queue.waiting.empty() && !queue.checksOrders) {
     queues_.erase(turn->market);
   } else {
     ready_.push_back(turn->market);
   }
   --turns_;
-  if (turn->lock) {
-    lock.unlock();
-    turn->lock.reset();
-    lock.lock();
-  }
-  startTurns(std::move(lock));
+  return turn;
 }
 
-void MarketQueues::startTurns(Lock lock) {
+std::vector<MarketQueues::TurnPtr> MarketQueues::startTurns() {
   // With several servers, each turn holds a connection for its lock.
   const std::size_t turnsMax =
       context_.database.isShared() ? kPricingThreads : std::numeric_limits<std::size_t>::max();
-  while (!ready_.empty() && turns_ < turnsMax) {
-    const auto turn = std::make_shared<Turn>();
+  std::vector<TurnPtr> started;
+  for (; !ready_.empty() && turns_ < turnsMax; ++turns_, ready_.pop_front()) {
+    const TurnPtr& turn = started.emplace_back(std::make_shared<Turn>());
     turn->market = ready_.front();
-    turn->isPricing = true;
     queues_.at(turn->market).turn = turn;
-    ready_.pop_front();
-    ++turns_;
-    lock.unlock();
-    startRun(turn);
-    lock.lock();
   }
+  return started;
 }
 
-void MarketQueues::startRun(const TurnPtr& turn) {
-  context_.scheduler->post(Pool::pricing, [this, turn] { takeRun(turn); });
-}
-
-void MarketQueues::takeRun(const TurnPtr& turn) {
-  const auto run = std::make_shared<Run>();
+void MarketQueues::work(const TurnPtr& turn) {
+  const auto batch = std::make_shared<Batch>();
   std::deque<Submission> waiting;
-  bool goesOn = false;
-  const std::exception_ptr error =
-      context_.errorOf([&] { goesOn = priceRun(*turn, *run, waiting); });
-
-  Lock lock(mutex_);
-  Queue& queue = queues_.at(turn->market);
-  turn->takesMoreRuns = goesOn;
-  if (error) {
-    std::ranges::move(std::exchange(queue.waiting, {}), std::back_inserter(waiting));
-    queue.checksOrders = false;
-    lock.unlock();
-    run->answer(error);
-    for (Submission& submission : waiting) submission.answer(error);
-    lock.lock();
+  Phase next = Phase::draining;
+  if (const auto error = context_.errorOf([&] { next = price(*turn, *batch, waiting); })) {
+    failAll(turn->market, *batch, std::move(waiting), error);
   } else {
-    putBack(waiting, queue.waiting);
+    commit(turn, batch, std::move(waiting));
   }
-  if (!error && !run->isEmpty()) {
-    turn->pending.push_back(run);
-    lock.unlock();
-    commit(turn, run);
-    lock.lock();
-  }
-  turn->isPricing = false;
-  advance(std::move(lock), queue);
+  // Only now, so that batches reach the writer in the order in which they were priced.
+  update(turn->market, [next](Queue& queue) { queue.turn->phase = next; });
 }
 
-bool MarketQueues::priceRun(Turn& turn, Run& run, std::deque<Submission>& waiting) {
+MarketQueues::Intake MarketQueues::takeWaiting(const Turn& turn, std::deque<Submission>& waiting) {
+  const std::lock_guard lock(mutex_);
+  Queue& queue = queues_.at(turn.market);
+  waiting.swap(queue.waiting);
+  Intake intake{.shortBalances = queue.shortBalances};
+  for (const BatchPtr& batch : turn.inFlight) intake.traders.add(batch->traders());
+  if (!turn.ahead) {
+    intake.checksOrders = std::exchange(queue.checksOrders, false);
+    intake.mayBeBehind = turn.lock || queue.wasInvalidated;
+  }
+  return intake;
+}
+
+MarketQueues::Phase MarketQueues::price(Turn& turn, Batch& batch, std::deque<Submission>& waiting) {
   const bool isFirst = !turn.ahead;
   if (isFirst) {
     turn.lock = context_.database.lockMarket(turn.market);
     turn.startedAt = context_.scheduler->now();
   }
-  Lock lock(mutex_);
-  Queue& queue = queues_.at(turn.market);
-  waiting.swap(queue.waiting);
-  const bool checksOrders = isFirst && std::exchange(queue.checksOrders, false);
-  const bool follows = isFirst && (turn.lock || queue.wasStale);
-  const PendingTraders earlier = tradersOf(turn.pending);
-  const ShortBalances shortBalances = queue.shortBalances;
-  lock.unlock();
-
-  if (follows) feed_.follow();
-  // The committed market, without this turn's runs that are still in flight.
+  const Intake intake = takeWaiting(turn, waiting);
+  if (intake.mayBeBehind) feed_.follow();
+  // The committed market, without the batches still in flight.
   const MarketPtr durable = feed_.market(turn.market);
   Market& market = isFirst ? turn.ahead.emplace(*durable) : *turn.ahead;
-  if (market.edition != durable->edition) return false;
+  if (market.edition != durable->edition) return Phase::draining;
   market.lastEvent = durable->lastEvent;
-  if (isFirst && (checksOrders || market.ordersDue)) run.priceDueFills(market);
-  run.priceFrom(waiting, market, earlier, shortBalances, *context_.scheduler);
-  return run.onlyTrades();
+  if (isFirst && (intake.checksOrders || market.ordersDue)) batch.priceDueFills(market);
+  batch.priceFrom(waiting, market, intake.traders, intake.shortBalances, *context_.scheduler);
+  return batch.onlyTrades() ? Phase::open : Phase::draining;
 }
 
-void MarketQueues::commit(const TurnPtr& turn, const RunPtr& run) {
-  const auto execute = [turn, run](Store& store, const CommandContext& commandContext) {
-    if (turn->isSpoiled) return run->skip();
-    turn->isSpoiled = !run->execute(store, commandContext);
+void MarketQueues::commit(const TurnPtr& turn, const BatchPtr& batch,
+                          std::deque<Submission> unpriced) {
+  {
+    const std::lock_guard lock(mutex_);
+    putBack(unpriced, queues_.at(turn->market).waiting);
+    if (batch->isEmpty()) return;
+    turn->inFlight.push_back(batch);
+  }
+  const auto execute = [turn, batch](Store& store, const CommandContext& commandContext) {
+    if (turn->invalidated) return batch->skip();
+    turn->invalidated = !batch->execute(store, commandContext);
   };
   writer_.submit(
-      {execute, [this, turn, run](const std::exception_ptr& error) { endRun(*turn, *run, error); },
+      {execute,
+       [this, turn, batch](const std::exception_ptr& error) { answer(*turn, *batch, error); },
        [market = turn->market](Deadlines& deadlines) { return deadlines.meetMarket(market); }});
 }
 
-void MarketQueues::endRun(Turn& turn, Run& run, const std::exception_ptr& error) {
-  if (error) turn.isSpoiled = true;
-  // First, so that those who come straight back can join the next run.
-  Run::Remains remains = run.answer(error);
+void MarketQueues::failAll(Id market, Batch& batch, std::deque<Submission> unpriced,
+                           const std::exception_ptr& error) {
+  {
+    const std::lock_guard lock(mutex_);
+    Queue& queue = queues_.at(market);
+    std::ranges::move(std::exchange(queue.waiting, {}), std::back_inserter(unpriced));
+    queue.checksOrders = false;
+  }
+  batch.answer(error);
+  for (Submission& submission : unpriced) submission.answer(error);
+}
+
+void MarketQueues::answer(Turn& turn, Batch& batch, const std::exception_ptr& error) {
+  if (error) turn.invalidated = true;
+  // First, so that callers who come straight back can join the next batch.
+  Batch::Remains remains = batch.answer(error);
   context_.repricings += std::ssize(remains.stale);
 
-  Lock lock(mutex_);
-  Queue& queue = queues_.at(turn.market);
-  std::ranges::move(remains.stale, std::back_inserter(turn.stale));
-  if (queue.shortBalances.size() > kShortBalancesMax) queue.shortBalances.clear();
-  for (const auto& [account, balance] : remains.balances) {
-    if (balance) {
-      queue.shortBalances[account] = *balance;
-    } else {
-      queue.shortBalances.erase(account);
+  update(turn.market, [&](Queue& queue) {
+    std::ranges::move(remains.stale, std::back_inserter(turn.stale));
+    if (queue.shortBalances.size() > kShortBalancesMax) queue.shortBalances.clear();
+    for (const auto& [account, balance] : remains.balances) {
+      if (balance) {
+        queue.shortBalances[account] = *balance;
+      } else {
+        queue.shortBalances.erase(account);
+      }
     }
-  }
-  queue.checksOrders = queue.checksOrders || remains.lostFills;
-  std::erase_if(turn.pending, [&](const RunPtr& other) { return other.get() == &run; });
-  advance(std::move(lock), queue);
+    queue.checksOrders = queue.checksOrders || remains.lostFills;
+    std::erase_if(turn.inFlight, [&](const BatchPtr& other) { return other.get() == &batch; });
+  });
 }
 
 }  // namespace lavex

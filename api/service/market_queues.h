@@ -2,24 +2,29 @@
 
 #include <atomic>
 #include <cstddef>
+#include <cstdint>
 #include <deque>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <unordered_map>
-#include <utility>
 #include <vector>
 
+#include "api/service/batch.h"
 #include "api/service/feed.h"
-#include "api/service/run.h"
 #include "api/service/writer.h"
 
 namespace lavex {
 
-// Each market's priced requests, in order of arrival. In a turn, workers price one run after
+// Each market's priced requests, in order of arrival. In a turn, workers price one batch after
 // another, each on what the one before would leave, while the writer commits the earlier ones. If a
 // request does not go as priced, the turn ends and those after it go back to the front of the
 // queue. Thread-safe.
+//
+//   no turn --> pricing <--> open --------+
+//      ^           |                      | every batch is answered
+//      |           +-------> draining ----+
+//      +----------------------------------+
 class MarketQueues {
  public:
   MarketQueues(ServiceContext& context, Feed& feed, Writer& writer)
@@ -30,23 +35,30 @@ class MarketQueues {
   void checkOrders(Id market);
 
  private:
-  using Lock = std::unique_lock<std::mutex>;
-  using RunPtr = std::shared_ptr<Run>;
+  using BatchPtr = std::shared_ptr<Batch>;
+
+  enum class Phase : std::uint8_t {
+    // A worker is pricing a batch, and alone may touch the turn's `lock` and `ahead`.
+    pricing,
+    // Another batch may be priced on those in flight.
+    open,
+    // No further batch may.
+    draining
+  };
 
   struct Turn {
     Id market = 0;
+    Phase phase = Phase::pricing;
     Time startedAt = 0;
-    // These two belong to the worker while `isPricing`. `ahead` is what the runs so far would
-    // leave.
+    // Keeps other servers from pricing this market.
     std::shared_ptr<void> lock;
+    // The market as the batches so far would leave it.
     std::optional<Market> ahead;
-    bool isPricing = false;
-    bool takesMoreRuns = true;
-    // The runs that are priced and not yet answered, oldest first.
-    std::deque<RunPtr> pending;
+    // The batches that are priced and not yet answered, oldest first.
+    std::deque<BatchPtr> inFlight;
     std::vector<Submission> stale;
-    // Set by the writer once a run has not gone as priced.
-    std::atomic<bool> isSpoiled = false;
+    // Set by the writer once a batch has not gone as priced.
+    std::atomic<bool> invalidated = false;
   };
   using TurnPtr = std::shared_ptr<Turn>;
 
@@ -54,23 +66,39 @@ class MarketQueues {
   struct Queue {
     std::deque<Submission> waiting;
     bool checksOrders = false;
-    bool wasStale = false;
+    bool wasInvalidated = false;
     ShortBalances shortBalances;
     TurnPtr turn;
   };
 
+  // What a worker takes from a queue to price a batch.
+  struct Intake {
+    bool checksOrders = false;
+    // Whether the cached market may be behind the log.
+    bool mayBeBehind = false;
+    PendingTraders traders;
+    ShortBalances shortBalances;
+  };
+
+  // Applies `change` to the market's queue, and makes the transitions that are then due.
+  template <typename Change>
+  void update(Id market, const Change& change);
+
+  // These need `mutex_`.
   Queue& queueOf(Id market);
-  // Starts the next run of the market's turn, or ends the turn, if it is time for either.
-  void advance(Lock lock, Queue& queue);
   bool canPriceAhead(const Queue& queue) const;
-  void endTurn(Lock lock, Queue& queue);
-  void startTurns(Lock lock);
-  void startRun(const TurnPtr& turn);
-  void takeRun(const TurnPtr& turn);
-  // Returns whether the turn can go on after this run.
-  bool priceRun(Turn& turn, Run& run, std::deque<Submission>& waiting);
-  void commit(const TurnPtr& turn, const RunPtr& run);
-  void endRun(Turn& turn, Run& run, const std::exception_ptr& error);
+  TurnPtr endTurn(Queue& queue);
+  std::vector<TurnPtr> startTurns();
+
+  // These take it themselves.
+  void work(const TurnPtr& turn);
+  Intake takeWaiting(const Turn& turn, std::deque<Submission>& waiting);
+  // Returns the turn's next phase.
+  Phase price(Turn& turn, Batch& batch, std::deque<Submission>& waiting);
+  void commit(const TurnPtr& turn, const BatchPtr& batch, std::deque<Submission> unpriced);
+  void failAll(Id market, Batch& batch, std::deque<Submission> unpriced,
+               const std::exception_ptr& error);
+  void answer(Turn& turn, Batch& batch, const std::exception_ptr& error);
 
   ServiceContext& context_;
   Feed& feed_;

@@ -1,4 +1,4 @@
-#include "api/service/run.h"
+#include "api/service/batch.h"
 
 #include <algorithm>
 #include <utility>
@@ -8,9 +8,9 @@ namespace {
 
 using Verdict = Submission::Verdict;
 
-// A run ends at either, so that its first requests are not kept waiting.
-constexpr std::size_t kRunLengthMax = 256;
-constexpr std::int64_t kRunPricingMsMax = 1;
+// A batch ends at either, so that its first requests are not kept waiting.
+constexpr std::size_t kBatchLengthMax = 256;
+constexpr std::int64_t kBatchPricingMsMax = 1;
 
 bool executeFills(const CommandContext& commandContext, const std::vector<Fill>& fills) {
   return std::ranges::all_of(fills, [&](const Fill& fill) {
@@ -38,17 +38,18 @@ bool PendingTraders::holdUp(const Request& request, const Listing& listing) cons
   return readsPosition && (hasFills_ || std::ranges::count(accounts_, request.actor) > 0);
 }
 
-void Run::priceDueFills(Market& market) {
+void Batch::priceDueFills(Market& market) {
   firstFills_ = priceFills(market);
   traders_.addOwnersOf(firstFills_);
 }
 
-void Run::priceFrom(std::deque<Submission>& waiting, Market& market, const PendingTraders& earlier,
-                    const ShortBalances& shortBalances, const Scheduler& clock) {
+void Batch::priceFrom(std::deque<Submission>& waiting, Market& market,
+                      const PendingTraders& earlier, const ShortBalances& shortBalances,
+                      const Scheduler& clock) {
   const Time start = clock.now();
   currency_ = market.listing->currency;
-  priced_.reserve(std::min(waiting.size(), kRunLengthMax));
-  while (!waiting.empty() && priced_.size() < kRunLengthMax) {
+  priced_.reserve(std::min(waiting.size(), kBatchLengthMax));
+  while (!waiting.empty() && priced_.size() < kBatchLengthMax) {
     const Request& next = waiting.front().request();
     if (earlier.holdUp(next, *market.listing) || traders_.holdUp(next, *market.listing)) return;
     onlyTrades_ = isTrade(next);
@@ -59,28 +60,28 @@ void Run::priceFrom(std::deque<Submission>& waiting, Market& market, const Pendi
     priced.submission.priceOn(&market);
     if (!onlyTrades_) return;
     moveOn(market, priced, shortBalances);
-    if (clock.now() - start >= kRunPricingMsMax) return;
+    if (clock.now() - start >= kBatchPricingMsMax) return;
   }
 }
 
-void Run::moveOn(Market& market, Priced& priced, const ShortBalances& shortBalances) {
+void Batch::moveOn(Market& market, Priced& priced, const ShortBalances& shortBalances) {
   const Price* price = priced.submission.price();
   if (price == nullptr || !price->changesMarket()) return;
   const auto known = shortBalances.find(priced.submission.request().actor);
-  priced.isExpectedToFail = known != shortBalances.end() && price->cost > known->second;
-  if (priced.isExpectedToFail) return;
-  priced.movedMarket = true;
+  const bool fails = known != shortBalances.end() && price->cost > known->second;
+  priced.effect = fails ? Effect::failsToPay : Effect::movesMarket;
+  if (fails) return;
   lavex::moveOn(market, *price);
   priced.fills = priceFills(market, price->before.get());
   traders_.addOwnersOf(priced.fills);
 }
 
-void Run::skip() {
+void Batch::skip() {
   for (Priced& priced : priced_) priced.verdict = Verdict::stale;
   lostFills_ = !firstFills_.empty();
 }
 
-bool Run::execute(Store& store, const CommandContext& commandContext) {
+bool Batch::execute(Store& store, const CommandContext& commandContext) {
   skip();
   lostFills_ = !executeFills(commandContext, firstFills_);
   if (lostFills_) return false;
@@ -89,20 +90,21 @@ bool Run::execute(Store& store, const CommandContext& commandContext) {
     if (priced.verdict == Verdict::stale) return false;
     if (priced.verdict == Verdict::done) {
       // No fills were priced for one that was expected to fail.
-      lostFills_ = priced.isExpectedToFail || !executeFills(commandContext, priced.fills);
+      lostFills_ =
+          priced.effect == Effect::failsToPay || !executeFills(commandContext, priced.fills);
       if (lostFills_) return false;
     } else {
       if (priced.submission.price() != nullptr) {
         priced.balance = commandContext.balance(priced.submission.request().actor, currency_);
       }
       // Version numbers alone would not tell that what follows was priced on its state.
-      if (priced.movedMarket) return false;
+      if (priced.effect == Effect::movesMarket) return false;
     }
   }
   return true;
 }
 
-Run::Remains Run::answer(const std::exception_ptr& error) {
+Batch::Remains Batch::answer(const std::exception_ptr& error) {
   Remains remains{.lostFills = !error && lostFills_};
   for (Priced& priced : priced_) {
     Submission& submission = priced.submission;

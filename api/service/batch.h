@@ -12,7 +12,7 @@
 namespace lavex {
 
 // The balances of accounts that lately could not pay. A bet that will fail again is priced as
-// leaving the market alone, so that it spoils no run.
+// leaving the market alone, so that it invalidates no batch.
 using ShortBalances = std::map<Id, Money>;
 
 // Whose trades are priced, and not yet durable.
@@ -32,24 +32,24 @@ class PendingTraders {
 
 // Some of one market's requests, each priced on the state that the one before would leave, and
 // committed together.
-class Run {
+class Batch {
  public:
-  // These move `market` on to what the run would leave.
+  // These move `market` on to what the batch would leave.
   void priceDueFills(Market& market);
   void priceFrom(std::deque<Submission>& waiting, Market& market, const PendingTraders& earlier,
                  const ShortBalances& shortBalances, const Scheduler& clock);
 
   bool isEmpty() const { return priced_.empty() && firstFills_.empty(); }
-  // Whether `market` shows all that it would do, so that another run can be priced on that.
+  // Whether `market` shows all that it would do, so that another batch can be priced on that.
   bool onlyTrades() const { return onlyTrades_; }
   const PendingTraders& traders() const { return traders_; }
 
   // Within a transaction. Returns whether all went as priced: if not, the rest is stale.
   bool execute(Store& store, const CommandContext& commandContext);
-  // In place of that, if the run before did not go as priced.
+  // In place of that, if the batch before did not go as priced.
   void skip();
 
-  // What a run leaves for the market's later ones.
+  // What a batch leaves for the market's later ones.
   struct Remains {
     std::vector<Submission> stale;
     // An account's balance if it could not pay, and none if it could.
@@ -60,13 +60,14 @@ class Run {
   Remains answer(const std::exception_ptr& error);
 
  private:
+  // What the requests after one were priced as if it did.
+  enum class Effect : std::uint8_t { none, movesMarket, failsToPay };
+
   struct Priced {
     Submission submission;
     // What it triggers.
     std::vector<Fill> fills;
-    // Whether what follows was priced on its state.
-    bool movedMarket = false;
-    bool isExpectedToFail = false;
+    Effect effect = Effect::none;
     Submission::Verdict verdict = Submission::Verdict::stale;
     Money balance;
   };
