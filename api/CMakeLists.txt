@@ -18,7 +18,7 @@ add_custom_command(
   COMMAND ${CMAKE_COMMAND} -E rm -rf web
   COMMAND ${LAVEX_NODE} ${PROJECT_SOURCE_DIR}/web/build.mjs ${CMAKE_CURRENT_BINARY_DIR}/web
   COMMAND ${LAVEX_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/pages/embed.mjs web embedded.cpp
-  DEPENDS ${page_inputs} ${PROJECT_SOURCE_DIR}/docs/guide.md ${PROJECT_SOURCE_DIR}/schema/openapi.mjs
+  DEPENDS ${page_inputs} ${PROJECT_SOURCE_DIR}/docs/forecasters/guide.md ${PROJECT_SOURCE_DIR}/schema/openapi.mjs
           ${PROJECT_SOURCE_DIR}/package-lock.json
   COMMENT "Bundling the web app")
 

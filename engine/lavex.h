@@ -1,6 +1,7 @@
 #pragma once
 
-// The library's public surface, which docs/library.md describes. Other headers may change freely.
+// The library's public surface, which docs/platforms/library.md describes. Other headers may change
+// freely.
 
 #include "engine/analysis/conditional.h"
 #include "engine/analysis/futures.h"

@@ -11,7 +11,7 @@ namespace lavex::files {
 
 inline constexpr std::size_t kMarketFileBytesMax = std::size_t{16} << 20;
 
-// What a market file says. docs/market-files.md describes the format.
+// What a market file says. docs/creators/market-files.md describes the format.
 struct MarketFile {
   // The body of POST /v1/markets, as far as the file gives it. A row that names a Manifold market
   // has only its loadings, its weight and `manifold`: {market, answer}.

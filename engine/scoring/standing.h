@@ -9,7 +9,7 @@
 #include "engine/scoring/scorecard.h"
 #include "engine/scoring/summary.h"
 
-// How accounts are ranked. docs/scoring.md says what is counted, and why.
+// How accounts are ranked. docs/modellers/scoring.md says what is counted, and why.
 namespace lavex::scoring {
 
 struct ScoredQuestion {

@@ -112,10 +112,8 @@ async function sendOnStream(server, lines) {
   stream.socket.terminate();
 }
 
-const pages = ["README.md", ...readdirSync(join(checkout, "docs")).map((name) => `docs/${name}`)];
-for (const page of pages.filter(
-  (name) => name.endsWith(".md") && existsSync(join(checkout, name)),
-)) {
+const docs = readdirSync(join(checkout, "docs"), { recursive: true }).map((name) => `docs/${name}`);
+for (const page of ["README.md", ...docs].filter((name) => name.endsWith(".md"))) {
   const blocks = blocksOf(page);
   const commands = blocks.filter(
     ({ mark, language }) => !mark && ["sh", "bash", "shell", "console"].includes(language),

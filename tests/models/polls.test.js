@@ -26,7 +26,7 @@ import {
   words,
 } from "./support.js";
 
-// As docs/polls.md gives them.
+// As docs/modellers/polls.md gives them.
 const biasVariance = (0.04 ** 2 * Math.PI) / 2;
 const dailyVariance = 0.003 ** 2;
 const varianceOf = ({ margin, size }) =>

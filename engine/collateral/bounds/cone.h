@@ -12,7 +12,7 @@ inline constexpr double kNegligibleDrop = 32;
 //
 //   lo[k] <= log f[k + 1] - log f[k] <= hi[k]      log f[k] - log g[k] <= logRatio[k]
 //
-// docs/bounds.md has the proof.
+// docs/contributors/bounds.md has the proof.
 struct Cone {
   std::vector<double> lo;
   std::vector<double> hi;

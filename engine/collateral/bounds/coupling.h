@@ -17,7 +17,8 @@ struct CoupledLegs {
 
 // A proven bound on weight * log(firstBefore / firstAfter) + log(secondBefore / secondAfter) over
 // all outcomes. An `effort` of 1 allows some 30 ms for splitting the outcomes into
-// cells, which stops once the bound is down to `enough`. docs/netting.md has the proof.
+// cells, which stops once the bound is down to `enough`. docs/contributors/netting.md has the
+// proof.
 double boundCoupledLegs(CoupledLegs legs, double effort, double enough);
 
 }  // namespace lavex

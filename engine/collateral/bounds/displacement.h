@@ -6,7 +6,7 @@
 #include "engine/collateral/bounds/slopes.h"
 
 // How far each quantile of one distribution g can lie above the same quantile of another, f, on
-// the same equally spaced nodes. docs/netting.md has the proof.
+// the same equally spaced nodes. docs/contributors/netting.md has the proof.
 namespace lavex {
 
 // For a displacement h, writes at each k from max(0, -h) on a bound on g's step at k + h less f's

@@ -20,7 +20,7 @@ struct Flips {
 
 // A proven bound on log(sum f / sum g) that allows for how little a real likelihood can bend. It is
 // close where the log ratio has one hump, at about `peak`. Needs three nodes and a question.
-// docs/bounds.md has the proof.
+// docs/contributors/bounds.md has the proof.
 Bracket boundByHinges(const Flips& flips, std::size_t peak);
 
 }  // namespace lavex

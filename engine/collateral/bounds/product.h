@@ -14,7 +14,7 @@ struct LogRatios {
 };
 
 // A proven bound on log(Z0 Z2 / (Z1 Z3)), where Z is an integrand's sum, for any f3 with these
-// slopes. It is at most `ceiling`. docs/netting.md has the proof.
+// slopes. It is at most `ceiling`. docs/contributors/netting.md has the proof.
 double boundProduct(const Slopes& slopes, const LogRatios& ratios, double ceiling);
 
 }  // namespace lavex

@@ -9,7 +9,8 @@
 
 // A bound on the summed loss of many legs on one latent. The outcomes are split into cells by
 // where they put the latent, and each leg is bounded in each cell. Legs that pull opposite ways
-// then offset each other, however unlike their states are. docs/netting.md has the proof.
+// then offset each other, however unlike their states are. docs/contributors/netting.md has the
+// proof.
 namespace lavex {
 
 // One leg on equally spaced nodes of its own, a multiple of kRelaxedNodes.

@@ -8,7 +8,8 @@
 #include "engine/collateral/netting/part_bounds.h"
 #include "engine/collateral/netting/trade.h"
 
-// docs/netting.md has the method and its proofs, and docs/selling.md the work limits.
+// docs/contributors/netting.md has the method and its proofs, and docs/forecasters/selling.md the
+// work limits.
 namespace lavex {
 
 // Why a position is netted, which decides how much work that is worth.

@@ -32,7 +32,7 @@ struct Grid {
 };
 
 // How sharply an integrand can bend, which sets the step that integrates it to 4e-12.
-// docs/bounds.md derives it.
+// docs/contributors/bounds.md derives it.
 class Roughness {
  public:
   explicit Roughness(const Frame& prior) : curvature_(1 / (prior.scale * prior.scale)) {}

@@ -6,7 +6,8 @@
 namespace lavex::continuous {
 
 // A proven bound on log P_numerator(x) - log P_denominator(x) over the unknown outcomes x. The
-// denominator has every indicator that the numerator has. docs/bounds.md lists the methods.
+// denominator has every indicator that the numerator has. docs/contributors/bounds.md lists the
+// methods.
 double boundLogRatio(const Side& numerator, const Side& denominator, EnvelopeCache& cache);
 
 // The same for a leg's loss per unit of liquidity, given the finals of `known`.

@@ -7,7 +7,7 @@
 
 #include "engine/families/factors/integrand.h"
 
-// The trapezoid rule in two or three dimensions. docs/factors.md derives its error.
+// The trapezoid rule in two or three dimensions. docs/creators/factors.md derives its error.
 namespace lavex::factors {
 
 struct Accuracy {

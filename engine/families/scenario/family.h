@@ -3,7 +3,7 @@
 #include "engine/model/state.h"
 #include "engine/model/terms.h"
 
-// Scenario (latent-class) markets. docs/scenarios.md has their rules.
+// Scenario (latent-class) markets. docs/creators/scenarios.md has their rules.
 namespace lavex {
 
 StatePtr openScenarios(const ScenarioTerms& latent, std::span<const IndicatorTerms> indicators,

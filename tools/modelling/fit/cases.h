@@ -56,7 +56,7 @@ struct CaseOptions {
   files::TableOptions table;
 };
 
-// Reads rows of cases and columns of questions, as docs/fitting.md describes.
+// Reads rows of cases and columns of questions, as docs/modellers/fitting.md describes.
 Cases readCases(std::string_view bytes, const CaseOptions& options);
 
 // Appends a question from answers in its own units, and standardizes them. Needs `counts`.

@@ -9,7 +9,7 @@
 #include "api/files/table.h"
 #include "engine/scoring/forecasts.h"
 
-// Forecasts and outcomes from tables. docs/scoring.md describes the layouts.
+// Forecasts and outcomes from tables. docs/modellers/scoring.md describes the layouts.
 namespace lavex::score {
 
 inline constexpr std::size_t kForecastersMax = 10'000;

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 
-import guide from "../../../docs/guide.md";
+import guide from "../../../docs/forecasters/guide.md";
 import { useTitle } from "../lib/use-title";
 
 export function GuidePage(): JSX.Element {

@@ -5,7 +5,7 @@
 #include "engine/families/factors/bounds/flow.h"
 #include "engine/families/factors/parameters.h"
 
-// Proven bounds per unit of liquidity. docs/factors.md has the proofs.
+// Proven bounds per unit of liquidity. docs/creators/factors.md has the proofs.
 namespace lavex::factors {
 
 // On log P_before(x) - log P_after(x), given the determined indicators of `known`.
