@@ -85,29 +85,62 @@ class FillPricing {
     if (filled_.contains(order.id) || !now_.isPast(order.terms, order.terms.threshold))
       return false;
     filled_.insert(order.id);
-    const bool wasPast = before_ && before_->isPast(order.terms, order.terms.threshold);
+    if (!before_) return fillTo(order, shortOfNewerOrders(order));
+    const bool wasPast = before_->isPast(order.terms, order.terms.threshold);
     return fillTo(order, wasPast ? before_->of(order.terms) : order.terms.threshold);
+  }
+
+  // How far an order may go when no trade has moved the market. One that has filled before stops
+  // short of setting off a newer one that has too. Otherwise anyone could spend both their budgets
+  // by placing and cancelling orders.
+  double shortOfNewerOrders(const Order& order) {
+    constexpr int kHalvings = 10;
+    std::vector<OrderTerms> resting;
+    for (const Order& other : market_.orders) {
+      const bool bothHaveFilled = order.spent > Money() && other.spent > Money();
+      if (other.id > order.id && bothHaveFilled && !now_.isPast(other.terms, other.terms.threshold))
+        resting.push_back(other.terms);
+    }
+    const auto setsOneOff = [&](double threshold) {
+      const std::optional<Price> price = priceTo(order, threshold);
+      if (!price) return false;
+      Marks after(*price->after, *market_.listing);
+      return std::ranges::any_of(
+          resting, [&](const OrderTerms& terms) { return after.isPast(terms, terms.threshold); });
+    };
+    double near = now_.of(order.terms);
+    double far = order.terms.threshold;
+    if (resting.empty() || !setsOneOff(far)) return far;
+    for (int halving = 0; halving < kHalvings; ++halving) {
+      const double middle = (near + far) / 2;
+      (setsOneOff(middle) ? far : near) = middle;
+    }
+    return near;
+  }
+
+  Move moveTo(const OrderTerms& terms, double threshold) {
+    if (terms.question == 0) return LatentMove{threshold, now_.view().latents.front().sd};
+    return NewsMove{market_.listing->indexOf(terms.question).value(), threshold};
+  }
+
+  // Nothing if the move is not allowed from here, though it may be after the next change.
+  std::optional<Price> priceTo(const Order& order, double threshold) {
+    if (order.terms.question == 0 && !now_.view().draggable) return std::nullopt;
+    try {
+      return priceFill(market_, moveTo(order.terms, threshold), order.unspent());
+    } catch (const Refusal&) {
+      return std::nullopt;
+    }
   }
 
   bool fillTo(const Order& order, double threshold) {
     const OrderTerms& terms = order.terms;
     if (!now_.isPast(terms, threshold) || !tried_.emplace(order.id, threshold).second) return false;
-    if (terms.question == 0 && !now_.view().draggable) return false;
-    const Move move =
-        terms.question == 0
-            ? Move(LatentMove{threshold, now_.view().latents.front().sd})
-            : Move(NewsMove{market_.listing->indexOf(terms.question).value(), threshold});
-    std::optional<Price> price;
-    try {
-      price = priceFill(market_, move, order.unspent());
-    } catch (const Refusal&) {
-      // The move is not allowed from here, but may be after the next change.
-      return false;
-    }
+    std::optional<Price> price = priceTo(order, threshold);
     if (!price || price->cost == Money()) return false;
     const bool ranOut = price->reach < 1 && price->shortfall == Shortfall::none;
     const bool exhausts = ranOut || price->cost == order.unspent();
-    add({order.id, move, std::move(*price), exhausts});
+    add({order.id, moveTo(terms, threshold), std::move(*price), exhausts});
     return true;
   }
 

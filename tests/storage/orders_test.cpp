@@ -63,6 +63,31 @@ TEST_CASE("of two orders that pull the latent apart, a bet refills only the one 
   CHECK(latentMean(*exchange.market(id)) == doctest::Approx(mean));
 }
 
+TEST_CASE("placing and cancelling other orders refills neither of two that pull the latent apart") {
+  Exchange exchange(newFile());
+  const std::vector<Id> accounts = exchange.signUp(3);
+  const Id id = exchange.open(accounts[2])->id;
+  const auto place = [&](std::size_t owner, bool whenAbove, double threshold) {
+    const OrderTerms terms{.whenAbove = whenAbove, .threshold = threshold, .budget = credits(400)};
+    return exchange.call(accounts[owner], PlaceOrder{id, terms}).subject;
+  };
+  const Id older = place(0, true, 0);
+  const Id newer = place(1, false, 0.5);
+  eventually([&] { return exchange.market(id)->trades == 2; });
+  // A bet waits behind any fills that are due, and this one moves no latent.
+  const auto spentAfterFills = [&](double price) {
+    exchange.bet(accounts[2], id, PriceMove{0, price});
+    return orderOf(exchange, older).spent + orderOf(exchange, newer).spent;
+  };
+  const auto placeAndCancel = [&] { exchange.call(accounts[2], CancelOrder{place(2, true, 3)}); };
+  placeAndCancel();
+  const Money spent = spentAfterFills(0.4);
+  for (int round = 1; round <= 5; ++round) {
+    placeAndCancel();
+    CHECK(spentAfterFills(0.4 + round / 100.0) == spent);
+  }
+}
+
 TEST_CASE("orders on one price that cross trade with each other, at the older one's price") {
   onBothDatabases([](const std::string& location) {
     Exchange exchange(location);
