@@ -90,13 +90,13 @@ class RatioBound {
 
   double searched(const Comparison::Tables& tables, std::vector<Cell> cells) const {
     const auto& [above, below] = tables;
-    const double affordable = kEnumerationWorkMax * (comparison_.anyBinned ? 8 : 1);
+    // Many changed bins give likelihoods of several peaks, on which cells gain little.
+    const bool rivalsFirst = comparison_.anyBinned && !fewChanged_;
+    const double affordable = kEnumerationWorkMax * (rivalsFirst ? 8 : 1);
     if (mustBeExact() || comparison_.outcomes * above.nodes() <= affordable) {
       return enumerateMaximum(std::array{LogTerm{&above, 1}, LogTerm{&below, -1}});
     }
     constexpr double kSlackAccepted = 0.1;
-    // Many changed bins give likelihoods of several peaks, on which cells gain little.
-    const bool rivalsFirst = comparison_.anyBinned && !fewChanged_;
     Bracket found = rivalsFirst ? boundByRivals(above, below) : Bracket{};
     if (found.isWithin(kSlackAccepted)) return found.bound;
     const CellWork work = cellWork(above.nodes());
