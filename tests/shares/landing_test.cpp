@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "engine/model/limits.h"
 #include "engine/numeric/normal.h"
 #include "tests/engine/near.h"
 #include "tests/shares/markets.h"
@@ -159,10 +160,21 @@ std::vector<Move> movesOn(Random& random, const State& state, std::size_t i) {
   return moves;
 }
 
-// Of the moves that the market takes, the share that land. It refuses some as past a limit.
+bool hasLoadingAtLimit(const State& state) {
+  const View view = state.view(Detail::prices);
+  for (const IndicatorView& shown : view.indicators) {
+    for (const double loading : shown.loadings) {
+      if (std::abs(loading) >= kLoadingMax) return true;
+    }
+  }
+  return false;
+}
+
+// Of the moves that the market takes, the share that land. It refuses some as past a limit. Once a
+// loading is at its limit, that holds moves back, so one that says it fell short is not counted.
 template <typename Tilting>
 double landingRate(Model model, int cases, const Tilting& tilting) {
-  int tried = 0, made = 0, landed = 0;
+  int tried = 0, made = 0, heldBack = 0, landed = 0;
   for (int seed = 0; seed < casesOr(cases); ++seed) {
     Random random(seed);
     const StatePtr state = withHistory(tilting(random, openMixed(random, model)), seed);
@@ -178,13 +190,15 @@ double landingRate(Model model, int cases, const Tilting& tilting) {
       CHECK(unpackState(state->pack())->apply(plan->step)->pack() == packed);
       CHECK(unpackState(packed)->pack() == packed);
       CHECK(plan->after->tilts().isSharedWith(state->tilts()));
+      heldBack += !plan->lands && hasLoadingAtLimit(*state);
       if (!plan->lands) continue;
       CHECK_NEAR(std::visit(Miss(*state, *plan->after), move), 0, 2e-4);
       ++landed;
     }
   }
   CHECK(made > 0.8 * tried);
-  return static_cast<double>(landed) / made;
+  CHECK(heldBack <= 0.15 * made);
+  return static_cast<double>(landed) / (made - heldBack);
 }
 
 TEST_CASE("every parameter move lands what is displayed, or says that it did not") {
