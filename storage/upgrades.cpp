@@ -32,8 +32,8 @@ void eachEventOutsideMarkets(sql::Connection& connection, const Visit& visit) {
 void claimFoldedNames(sql::Connection& connection) {
   Books books;
   eachEventOutsideMarkets(connection, [&](const Event& event) {
-    if (const auto* opening = event.as<AccountOpened>()) keep(books, event, *opening);
-    if (const auto* edit = event.as<AccountEdited>()) keep(books, event, *edit);
+    if (const auto* opening = event.as<AccountOpened>()) applyFact(books, event, *opening);
+    if (const auto* edit = event.as<AccountEdited>()) applyFact(books, event, *edit);
   });
   books.claims.drainChanges([&](const Claim& claim) { rows::save(connection, claim); });
 }
@@ -59,9 +59,9 @@ void recoverQuestionHistory(sql::Connection& connection) {
   Books books;
   eachEventOutsideMarkets(connection, [&](const Event& event) {
     rows::indexByQuestion(connection, event);
-    if (const auto* creation = event.as<QuestionCreated>()) keep(books, event, *creation);
-    if (const auto* edit = event.as<QuestionEdited>()) keep(books, event, *edit);
-    if (const auto* change = event.as<QuestionChanged>()) keep(books, event, *change);
+    if (const auto* creation = event.as<QuestionCreated>()) applyFact(books, event, *creation);
+    if (const auto* edit = event.as<QuestionEdited>()) applyFact(books, event, *edit);
+    if (const auto* change = event.as<QuestionChanged>()) applyFact(books, event, *change);
   });
   books.questions.drainChanges([&](const Question& replayed) {
     if (replayed.rewordedAt == 0 && !replayed.resolvedByAdmin) return;

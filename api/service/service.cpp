@@ -70,7 +70,7 @@ struct Service::Parts {
     const auto cancel = [market](Store& store, const CommandContext& commandContext) {
       // Another server may have been first.
       if (store.books().markets.at(market).phase != Phase::closed) return;
-      execute(CommandContext(commandContext), CancelMarket{market});
+      lavex::execute(CommandContext(commandContext), CancelMarket{market});
     };
     // A failure is logged by the writer, and the next start tries again.
     writer.submit({cancel, [](const std::exception_ptr& /*error*/) {}});

@@ -9,6 +9,7 @@
 #include "engine/model/change.h"
 #include "engine/model/packed.h"
 #include "engine/model/roster.h"
+#include "engine/model/terms.h"
 
 namespace lavex::continuous {
 
