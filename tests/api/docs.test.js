@@ -26,14 +26,13 @@ const manifold = await startManifold();
 manifold.add(binaryMarket({ slug: "ferry-by-may" }));
 const divider = "--- end of block ---";
 
-// A server is started on a free port and stopped again. The benchmarks have a test of their own.
+// A server is started on a free port and stopped again.
 const prelude = `set -euo pipefail
 curl() { command curl --noproxy '*' --show-error --fail-with-body "$@"; }
 lavex() {
   case "$1 \${2:-}" in
     *--help) "$BINARY" "$@" ;;
     serve*) coproc { exec "$BINARY" "$@" --port 0; }; grep -q listening <&"\${COPROC[0]}"; kill $!; wait $! ;;
-    bench*) "$BINARY" "$@" --list ;;
     *) "$BINARY" "$@" ;;
   esac
 }

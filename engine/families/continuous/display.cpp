@@ -8,6 +8,7 @@
 #include "engine/families/continuous/estimates.h"
 #include "engine/families/continuous/scale.h"
 #include "engine/families/continuous/side.h"
+#include "engine/model/limits.h"
 #include "engine/numeric/vector.h"
 
 namespace lavex::continuous {
@@ -107,7 +108,10 @@ View viewOf(const Belief& belief, Detail detail) {
     IndicatorView& shown = view.indicators.emplace_back(
         indicatorView(z, question, (*parameters.roster)[i], detail,
                       hasPrice(i) ? std::optional(prices[next++]) : std::nullopt));
-    shown.loadings = {loadingOf(question.response.link, sd * effective.inZ(i).slope)};
+    // Tilts can carry a loading a little past its limit, and what is shown must be a valid
+    // forecast.
+    const double loading = loadingOf(question.response.link, sd * effective.inZ(i).slope);
+    shown.loadings = {std::clamp(loading, -kLoadingMax, kLoadingMax)};
   }
   return view;
 }
