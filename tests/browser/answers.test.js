@@ -2,10 +2,10 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { openStage } from "./stage.js";
+import { startFixture } from "./fixture.js";
 import { assertAccessible, button, card, field, PHONE, shown } from "./support.js";
 
-const { server, visit } = await openStage({ admin: true, grace: 3600 });
+const { server, visit } = await startFixture({ admin: true, grace: 3600 });
 const [creator, trader] = [await server.signUp("creator"), await server.signUp("trader")];
 const open = (indicator) =>
   creator.post("/v1/markets", { title: "One question", liquidity: 20, indicators: [indicator] });

@@ -4,10 +4,14 @@ import test from "node:test";
 
 import { Client, password } from "../support/index.js";
 import { probit } from "./families.js";
-import { openStage, placeBet } from "./stage.js";
+import { startFixture, placeBet } from "./fixture.js";
 import { assertAccessible, button, card, field, PHONE, shown } from "./support.js";
 
-const { server, visit } = await openStage({ admin: true, grace: 3600, flags: ["--members-only"] });
+const { server, visit } = await startFixture({
+  admin: true,
+  grace: 3600,
+  flags: ["--members-only"],
+});
 
 async function signUp(name) {
   const { invitation } = await server.admin.post("/v1/invitations");

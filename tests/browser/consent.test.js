@@ -4,10 +4,10 @@ import test from "node:test";
 
 import { assertNear, eventually } from "../support/index.js";
 import { mixed, openMarket, probit } from "./families.js";
-import { openStage, placeBet } from "./stage.js";
+import { startFixture, placeBet } from "./fixture.js";
 import { assertAccessible, button, card, field, shown, slider } from "./support.js";
 
-const { server, visit, onMarket } = await openStage();
+const { server, visit, onMarket } = await startFixture();
 // The same drag then costs the same from either side.
 const EVEN_ODDS = {
   indicators: probit.terms.indicators.map((one) => ({ ...one, probability: 0.5 })),

@@ -6,25 +6,25 @@ import test from "node:test";
 
 import { checkout, publicData, scratchFile } from "../support/index.js";
 import { FAMILIES, openMarket, probit } from "./families.js";
-import { HANDS, keys, mouse, touch } from "./hands.js";
-import { openStage } from "./stage.js";
+import { INPUTS, keys, mouse, touch } from "./input-devices.js";
+import { startFixture } from "./fixture.js";
 import { button, card, field, shown } from "./support.js";
 
-const { server, visit } = await openStage({ grace: 3600 });
+const { server, visit } = await startFixture({ grace: 3600 });
 const question = (page, number) =>
   page.getByRole("group", { name: `Question ${number}`, exact: true });
 const titleOf = (page, number) =>
   page.getByRole("textbox", { name: `Question ${number}`, exact: true });
 
 /** Runs `fill` on the create page, opens the market, and returns it as the API has it. */
-async function create(hand, fill) {
+async function create(input, fill) {
   const account = await server.signUp();
   let id;
-  await visit({ account, ...hand.device }, async (page) => {
+  await visit({ account, ...input.device }, async (page) => {
     await page.goto("/create");
-    await hand.type(field(page, "Title"), "The harvest");
+    await input.type(field(page, "Title"), "The harvest");
     await fill(page);
-    await hand.press(button(page, "Open the market"));
+    await input.press(button(page, "Open the market"));
     await page.getByRole("heading", { level: 1, name: "The harvest" }).waitFor();
     id = page.url().split("/").at(-1);
   });
@@ -33,8 +33,8 @@ async function create(hand, fill) {
   return market;
 }
 
-async function typeTitles(page, hand) {
-  for (const number of [1, 2, 3]) await hand.type(titleOf(page, number), `Crop ${number}?`);
+async function typeTitles(page, input) {
+  for (const number of [1, 2, 3]) await input.type(titleOf(page, number), `Crop ${number}?`);
 }
 
 test("typed questions, with links in words and by number, and a live preview", async () => {
@@ -158,27 +158,27 @@ test("the 51 states from a file, after a file that is refused", { skip: states.s
 });
 
 for (const [order, family] of FAMILIES.entries()) {
-  const hand = HANDS[order % HANDS.length];
-  test(`running a ${family.name} market, by ${hand.name}`, async () => {
+  const input = INPUTS[order % INPUTS.length];
+  test(`running a ${family.name} market, by ${input.name}`, async () => {
     const [market, proposer] = await Promise.all([openMarket(server, family), server.signUp()]);
-    await visit({ account: proposer, ...hand.device }, async (page) => {
+    await visit({ account: proposer, ...input.device }, async (page) => {
       await page.goto(`${market.page}/manage`);
-      await hand.type(page.getByRole("textbox", { name: "New question" }), "Hail?");
-      await hand.press(button(page, "Propose it"));
+      await input.type(page.getByRole("textbox", { name: "New question" }), "Hail?");
+      await input.press(button(page, "Propose it"));
       await shown(card(page, "Proposed questions"), "Hail?");
       assert.equal(await button(page, "Resolve").count(), 0);
     });
-    await visit({ account: market.creator, ...hand.device }, async (page) => {
+    await visit({ account: market.creator, ...input.device }, async (page) => {
       await page.goto(`${market.page}/manage`);
       const dialog = page.getByRole("dialog");
-      await hand.press(button(page, "Accept"));
-      await hand.press(button(dialog, "Add the question"));
+      await input.press(button(page, "Accept"));
+      await input.press(button(dialog, "Add the question"));
       await shown(card(page, "Your questions"), "Hail?");
-      await hand.type(field(page, "Put up another"), "20");
-      await hand.press(button(page, "Add liquidity"));
+      await input.type(field(page, "Put up another"), "20");
+      await input.press(button(page, "Add liquidity"));
       await shown(page, "Liquidity added.");
-      await hand.type(field(page, "Description"), "Now with hail.");
-      await hand.press(button(page, "Save the wording"));
+      await input.type(field(page, "Description"), "Now with hail.");
+      await input.press(button(page, "Save the wording"));
       await shown(page.locator(".page-head"), "Now with hail.");
 
       const rain = card(page, "Your questions").getByRole("listitem").first();
@@ -186,13 +186,13 @@ for (const [order, family] of FAMILIES.entries()) {
         ["Resolve", "Yes", "YES"],
         ["Correct", "Cancel it (N/A)", "N/A"],
       ]) {
-        await hand.press(button(rain, verb));
-        await hand.press(field(dialog, answer));
-        await hand.press(button(dialog, "Confirm the answer"));
+        await input.press(button(rain, verb));
+        await input.press(field(dialog, answer));
+        await input.press(button(dialog, "Confirm the answer"));
         await shown(rain.locator(".badge"), badge);
       }
-      await hand.press(button(page, "Close all"));
-      await hand.press(button(dialog, "Close them for good"));
+      await input.press(button(page, "Close all"));
+      await input.press(button(dialog, "Close them for good"));
       await shown(page.locator(".meta"), "Closed");
     });
     const { indicators, liquidity } = await market.read();

@@ -1,14 +1,14 @@
-// A forecaster's journey, from finding a market to being paid, in every family and by every hand.
+// A forecaster's journey, from finding a market to being paid, in every family and by every input device.
 import assert from "node:assert/strict";
 import test from "node:test";
 
 import { eventually } from "../support/index.js";
 import { FAMILIES, mixed, openMarket, probit, scenario } from "./families.js";
-import { HANDS, mouse, touch } from "./hands.js";
-import { openStage, placeBet } from "./stage.js";
+import { INPUTS, mouse, touch } from "./input-devices.js";
+import { startFixture, placeBet } from "./fixture.js";
 import { button, card, centreOf, dragByMouse, field, shown, slider } from "./support.js";
 
-const { server, visit, onMarket } = await openStage();
+const { server, visit, onMarket } = await startFixture();
 const percent = (probability) => `${Math.round(probability * 100)}%`;
 const priceOf = (page, title) =>
   page.locator(".question", { hasText: title }).locator(".price .reading");
@@ -45,38 +45,38 @@ test("someone signs up, drags with the mouse, bets, and sees it in a second tab"
   });
 });
 
-async function betThreeWays(page, hand, family, market) {
-  await hand.slide(slider(page, family.handle), 1);
-  await placeBet(page, hand);
+async function betThreeWays(page, input, family, market) {
+  await input.slide(slider(page, family.handle), 1);
+  await placeBet(page, input);
   const dragged = await market.read();
   assert.ok(family.dragged(dragged) > family.dragged(market));
 
-  await hand.press(page.getByRole("button", { name: /^Rain\?/ }));
-  await hand.slide(slider(page, family.conditional), -1);
-  await placeBet(page, hand);
+  await input.press(page.getByRole("button", { name: /^Rain\?/ }));
+  await input.slide(slider(page, family.conditional), -1);
+  await placeBet(page, input);
   const conditioned = await market.read();
   assert.ok(family.conditioned(conditioned) < family.conditioned(dragged) - 0.02);
 
-  await hand.press(button(page, "No: Rain?"));
-  await hand.type(field(page, "Amount"), "7");
-  assert.equal(await placeBet(page, hand), 7);
+  await input.press(button(page, "No: Rain?"));
+  await input.type(field(page, "Amount"), "7");
+  assert.equal(await placeBet(page, input), 7);
   assert.ok(
     (await market.read()).indicators[0].probability < conditioned.indicators[0].probability,
   );
 }
 
 for (const family of FAMILIES) {
-  for (const hand of HANDS) {
-    test(`${family.name} market, by ${hand.name}: three bets, a sale and the payout`, async () => {
+  for (const input of INPUTS) {
+    test(`${family.name} market, by ${input.name}: three bets, a sale and the payout`, async () => {
       const [market, account] = await Promise.all([openMarket(server, family), server.signUp()]);
-      await visit({ account, ...hand.device }, async (page) => {
+      await visit({ account, ...input.device }, async (page) => {
         await page.goto(market.page);
-        await betThreeWays(page, hand, family, market);
+        await betThreeWays(page, input, family, market);
 
         const before = await account.balance();
-        await hand.press(button(page, "Sell all"));
-        await hand.press(field(page, "Half"));
-        await hand.press(button(page, "Confirm sale"));
+        await input.press(button(page, "Sell all"));
+        await input.press(field(page, "Half"));
+        await input.press(button(page, "Confirm sale"));
         await shown(page, "Sold.");
         assert.ok((await account.balance()) > before);
 

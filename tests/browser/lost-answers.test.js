@@ -5,10 +5,10 @@ import test from "node:test";
 import { assertNear, eventually } from "../support/index.js";
 import { openMarket, probit } from "./families.js";
 import { cutShort, LOSSES, openLink, reset, throttled, withheld } from "./faulty-link.js";
-import { openStage, placeBet } from "./stage.js";
+import { startFixture, placeBet } from "./fixture.js";
 import { assertAccessible, button, card, field, shown } from "./support.js";
 
-const { server, visit } = await openStage({ admin: true, flags: ["--guests"] });
+const { server, visit } = await startFixture({ admin: true, flags: ["--guests"] });
 const everyTry = Array(7).fill(reset);
 const count = async (client, path) => (await client.get(path)).items.length;
 // A capped stake can fall a millionth of a credit short of its cap.

@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import test from "node:test";
 
 import { factors, openMarket, probit } from "./families.js";
-import { openStage, placeBet } from "./stage.js";
+import { startFixture, placeBet } from "./fixture.js";
 import { button, card, dragByMouse, field, shown, slider } from "./support.js";
 
-const { server, visit } = await openStage();
+const { server, visit } = await startFixture();
 
 test("the ellipse is dragged, stretched and tilted in one bet", async () => {
   const [market, account] = await Promise.all([openMarket(server, factors), server.signUp()]);

@@ -4,11 +4,11 @@ import test from "node:test";
 
 import { password } from "../support/index.js";
 import { openMarket, probit } from "./families.js";
-import { openStage, placeBet } from "./stage.js";
+import { startFixture, placeBet } from "./fixture.js";
 import { assertAccessible, button, card, field, PHONE, settled, shown, WIDE } from "./support.js";
 import { prepareTour, visitStop } from "./tour.js";
 
-const { server, visit } = await openStage({ grant: 5000, flags: ["--examples", "--guests"] });
+const { server, visit } = await startFixture({ grant: 5000, flags: ["--examples", "--guests"] });
 const { account, stops } = await prepareTour(server);
 
 for (const [name, device] of [

@@ -6,25 +6,25 @@ import test from "node:test";
 import { binaryMarket, startManifold } from "../api/manifold-mock.js";
 import { Client } from "../support/index.js";
 import { FAMILIES, openMarket, probit } from "./families.js";
-import { HANDS } from "./hands.js";
-import { openStage } from "./stage.js";
+import { INPUTS } from "./input-devices.js";
+import { startFixture } from "./fixture.js";
 import { button, card, field, shown } from "./support.js";
 
 const manifold = await startManifold();
-const { server, visit } = await openStage({
+const { server, visit } = await startFixture({
   flags: ["--manifold-url", manifold.url, "--manifold-poll", 0.05],
 });
 const news = { move: { kind: "news", index: 0, probability: 0.77 } };
 
 for (const [order, family] of FAMILIES.entries()) {
-  const hand = HANDS[(order + 1) % HANDS.length];
-  test(`a key made by ${hand.name} trades a ${family.name} market until it is revoked`, async () => {
+  const input = INPUTS[(order + 1) % INPUTS.length];
+  test(`a key made by ${input.name} trades a ${family.name} market until it is revoked`, async () => {
     const [market, account] = await Promise.all([openMarket(server, family), server.signUp()]);
-    await visit({ account, ...hand.device }, async (page) => {
+    await visit({ account, ...input.device }, async (page) => {
       await page.goto("/account");
-      await hand.type(field(page, "What it is for"), "my bot");
+      await input.type(field(page, "What it is for"), "my bot");
       await field(page, "What it may do").selectOption("Read and trade");
-      await hand.press(button(page, "Make a key"));
+      await input.press(button(page, "Make a key"));
       const bot = new Client(server, { apiKey: await page.locator("code").textContent() });
 
       await page.goto(market.page);
@@ -34,7 +34,7 @@ for (const [order, family] of FAMILIES.entries()) {
       await card(page, "Your position").waitFor();
 
       await page.goto("/account");
-      await hand.press(button(page, "Revoke my bot"));
+      await input.press(button(page, "Revoke my bot"));
       await button(page, "Revoke my bot").waitFor({ state: "detached" });
       await assert.rejects(bot.get("/v1/me"), { status: 401 });
     });

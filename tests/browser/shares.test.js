@@ -4,11 +4,11 @@ import test from "node:test";
 
 import { assertNear, eventually } from "../support/index.js";
 import { factors, FAMILIES, mixed, openMarket, probit, scenario } from "./families.js";
-import { HANDS, touch } from "./hands.js";
-import { confirmSale, openStage, placeBet } from "./stage.js";
+import { INPUTS, touch } from "./input-devices.js";
+import { confirmSale, startFixture, placeBet } from "./fixture.js";
 import { assertAccessible, button, card, field, shown, slider } from "./support.js";
 
-const { server, visit, onMarket } = await openStage({ admin: true });
+const { server, visit, onMarket } = await startFixture({ admin: true });
 const LIQUIDITY = 40;
 const sharesFor = (amount, price) => LIQUIDITY * Math.log1p(Math.expm1(amount / LIQUIDITY) / price);
 const saleOf = (shares, price) => -LIQUIDITY * Math.log1p(price * Math.expm1(-shares / LIQUIDITY));
@@ -30,24 +30,24 @@ async function assertBalance(account, expected) {
 }
 
 for (const [order, family] of FAMILIES.entries()) {
-  const hand = HANDS[order % HANDS.length];
-  test(`${family.name} market, by ${hand.name}: Yes wins what the slip said, or sells at a profit`, () =>
-    onMarket(family, hand.device, async (page, market, account) => {
+  const input = INPUTS[order % INPUTS.length];
+  test(`${family.name} market, by ${input.name}: Yes wins what the slip said, or sells at a profit`, () =>
+    onMarket(family, input.device, async (page, market, account) => {
       const shares = sharesFor(20, market.indicators[0].probability);
-      await hand.press(button(page, "Yes: Rain?"));
+      await input.press(button(page, "Yes: Rain?"));
       await shown(slipOf(page), `20 credits wins ${cents(shares)} if YES`);
-      await placeBet(page, hand);
+      await placeBet(page, input);
       await shown(rowOf(page, "Rain?"), `You hold ${cents(shares)} YES`);
 
       const { indicators } = await buy(market.creator, market, 0, "YES", 30);
       const price = indicators[0].probability;
-      if (hand === touch) await hand.press(button(page, "What you hold (1)"));
+      if (input === touch) await input.press(button(page, "What you hold (1)"));
       await shown(holdingOf(page, "Rain?"), `+${cents(saleOf(shares, price) - 20)}`);
-      await hand.press(button(page, "Sell: Rain?"));
-      await hand.press(field(page, "Half"));
+      await input.press(button(page, "Sell: Rain?"));
+      await input.press(field(page, "Half"));
       const cash = saleOf(shares / 2, price);
       await shown(page.getByRole("dialog"), `+${cents(cash - 10)}`);
-      assertNear(await confirmSale(page, hand), cash, 0.006);
+      assertNear(await confirmSale(page, input), cash, 0.006);
 
       await resolve(market, 0, "YES");
       await assertBalance(account, 980 + cash + shares / 2);

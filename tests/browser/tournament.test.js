@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import test from "node:test";
 
 import { password } from "../support/index.js";
-import { openStage, placeBet } from "./stage.js";
+import { startFixture, placeBet } from "./fixture.js";
 import { assertAccessible, button, card, field, PHONE, shown } from "./support.js";
 
-const { server, visit } = await openStage();
+const { server, visit } = await startFixture();
 const link = (scope, name) => scope.getByRole("link", { name, exact: true });
 
 const MODES = [

@@ -3,10 +3,10 @@ import assert from "node:assert/strict";
 import test from "node:test";
 
 import { probit, scenario } from "./families.js";
-import { openStage, placeBet } from "./stage.js";
+import { startFixture, placeBet } from "./fixture.js";
 import { button, card, field, shown, slider } from "./support.js";
 
-const { server, visit, onMarket } = await openStage();
+const { server, visit, onMarket } = await startFixture();
 
 /** Presses a button, and checks that the page sends nothing and points at the field instead. */
 async function assertStopped(pressed, input) {

@@ -9,7 +9,7 @@ import { Paged } from "../ui/paged";
 
 type Entry = Schema<"AdminAction">;
 
-function deedOf({ action, account, amount = 0, question, outcome, ...entry }: Entry): string {
+function actionText({ action, account, amount = 0, question, outcome, ...entry }: Entry): string {
   const [person, market] = [account?.name ?? "", `“${entry.marketTitle ?? ""}”`];
   const [asked, tournament] = [
     `“${entry.questionTitle ?? ""}”`,
@@ -56,7 +56,7 @@ export function LogCard(): JSX.Element {
             {entries.map((entry) => (
               <li key={entry.id}>
                 <span>
-                  <b>{entry.admin.name}</b> {deedOf(entry)}
+                  <b>{entry.admin.name}</b> {actionText(entry)}
                   {entry.comment && <small class="excerpt">{entry.comment.text}</small>}
                 </span>
                 <span class="aside amount">{moment(entry.at)}</span>

@@ -5,7 +5,7 @@ import { account } from "../account/session";
 import { answer, api, at } from "../api/client";
 import { OutcomeBadge } from "../forecast/estimate-bar";
 import { statusText } from "../forecast/status";
-import { useFloor } from "../market/context";
+import { useMarketContext } from "../market/context";
 import { QuestionControls } from "../market/manage/question-controls";
 import { Card } from "../ui/card";
 import { ConfirmButton } from "../ui/confirm-button";
@@ -48,7 +48,7 @@ export function ResolutionsCard(): JSX.Element {
 
 /** On a market's page, for admins. */
 export function CancelCard(): JSX.Element | null {
-  const { live } = useFloor();
+  const { live } = useMarketContext();
   const { id, status, cancelled } = live.market.value;
   const cancel = (): Promise<void> =>
     answer(api.POST("/v1/markets/{id}/cancel", at(id))).then(live.reload);

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { account } from "../account/session";
 import { GuestButton } from "../account/sign-in";
 
-const HILL = "M40 118c62 0 66-88 110-88s48 88 110 88";
+const BELL_CURVE = "M40 118c62 0 66-88 110-88s48 88 110 88";
 const QUESTIONS = [
   ["The capital holds", "rises"],
   ["The port reopens", "rises less"],
@@ -15,9 +15,9 @@ function Illustration(): JSX.Element {
   return (
     <div class="illustration" aria-hidden="true">
       <svg viewBox="0 0 340 122">
-        <path class="ghost market" d={HILL} />
+        <path class="ghost market" d={BELL_CURVE} />
         <g class="slides yours">
-          <path d={HILL} />
+          <path d={BELL_CURVE} />
           <circle cx="150" cy="30" r="9" />
         </g>
       </svg>

@@ -35,7 +35,7 @@ export function Area(props: Drawn & { points: readonly Span[] }): JSX.Element {
   return <path class={`area ${props.tone}`} d={path.digits(1)(props.points) ?? ""} />;
 }
 
-export function Hill(props: Drawn & { points: readonly Point[] }): JSX.Element {
+export function Density(props: Drawn & { points: readonly Point[] }): JSX.Element {
   return (
     <>
       <Area {...props} />

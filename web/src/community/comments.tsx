@@ -5,8 +5,8 @@ import { account, requireAccount } from "../account/session";
 import { answer, api, at } from "../api/client";
 import type { Schema } from "../api/types";
 import { fromNow } from "../lib/format";
-import { useFloor, useMarket } from "../market/context";
-import { deed } from "../market/trade-text";
+import { useMarketContext, useMarket } from "../market/context";
+import { betText } from "../market/trade-text";
 import { Card } from "../ui/card";
 import { ConfirmButton } from "../ui/confirm-button";
 import { TextField } from "../ui/fields";
@@ -18,7 +18,7 @@ import { Markdown } from "./markdown";
 type Comment = Schema<"Comment">;
 
 function CommentForm({ parent, onDone }: { parent?: Comment; onDone?: () => void }): JSX.Element {
-  const { live } = useFloor();
+  const { live } = useMarketContext();
   const [text, setText] = useState("");
   const submit = async (): Promise<void> => {
     if (!requireAccount()) return;
@@ -44,7 +44,7 @@ function CommentForm({ parent, onDone }: { parent?: Comment; onDone?: () => void
 }
 
 function HideButton({ comment }: { comment: Comment }): JSX.Element | null {
-  const { live } = useFloor();
+  const { live } = useMarketContext();
   const { tournament, creator } = live.market.value;
   const own = account.value?.id === comment.author.id;
   const moderates =
@@ -77,7 +77,7 @@ function CommentItem({ comment, parent }: { comment: Comment; parent?: Comment }
         </p>
         {bet && (
           <p class="reasoned">
-            {author.name} {deed(market, bet)}
+            {author.name} {betText(market, bet)}
           </p>
         )}
         {text !== undefined && <Markdown text={text} />}

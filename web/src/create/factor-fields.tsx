@@ -3,7 +3,7 @@ import { useState } from "preact/hooks";
 
 import { answer, api } from "../api/client";
 import type { MarketSummary, NewMarket, Schema } from "../api/types";
-import { pairsOf, tieText } from "../forecast/cloud";
+import { pairsOf, correlationText } from "../forecast/moments";
 import { type Editing, entriesOf } from "../lib/editing";
 import { DialogButton } from "../ui/dialog-button";
 import { Check, SearchField, SelectField } from "../ui/fields";
@@ -14,7 +14,7 @@ import { fitted } from "./blanks";
 import { LatentNameFields } from "./wording-fields";
 
 const FACTORS_MAX = 3;
-const TIES = [0.75, 0.5, 0.25, 0, -0.25, -0.5, -0.75];
+const CORRELATIONS = [0.75, 0.5, 0.25, 0, -0.25, -0.5, -0.75];
 
 function LinkForm({ onLinked }: { onLinked: (draft: NewMarket) => void }): JSX.Element {
   const [search, setSearch] = useState("");
@@ -72,7 +72,7 @@ export function FactorFields({ value: plan, onChange }: Editing<NewMarket>): JSX
     );
     onChange({ latent, indicators });
   };
-  const tie = (chosen: number, correlation: number): void => {
+  const correlate = (chosen: number, correlation: number): void => {
     const changed = pairs.map(({ index }) =>
       index === chosen ? correlation : (correlations[index] ?? 0),
     );
@@ -111,9 +111,9 @@ export function FactorFields({ value: plan, onChange }: Editing<NewMarket>): JSX
         <SelectField
           key={index}
           label={`“${factors[across]?.name ?? ""}” and “${factors[up]?.name ?? ""}”`}
-          options={TIES.map((correlation) => [correlation, tieText(correlation)])}
+          options={CORRELATIONS.map((correlation) => [correlation, correlationText(correlation)])}
           value={Math.round((correlations[index] ?? 0) * 4) / 4}
-          onChange={(correlation) => tie(index, correlation)}
+          onChange={(correlation) => correlate(index, correlation)}
         />
       ))}
     </>

@@ -80,20 +80,24 @@ export function intervalText(answers: Answers, range: Range): string {
 }
 
 /** Half of a range's length, as a share of the axis. */
-export function reachOf(answers: Answers, range: Range): number {
+export function halfWidthOf(answers: Answers, range: Range): number {
   const { shareOf } = axisOf(answers);
   return (shareOf(range.high) - shareOf(range.low)) / 2;
 }
 
-export function rangeAround(answers: Answers, share: number, reach: number): Range {
+export function rangeAround(answers: Answers, share: number, halfWidth: number): Range {
   const { valueAt } = axisOf(answers);
-  return { low: valueAt(share - reach), median: valueAt(share), high: valueAt(share + reach) };
+  return {
+    low: valueAt(share - halfWidth),
+    median: valueAt(share),
+    high: valueAt(share + halfWidth),
+  };
 }
 
 /** The same estimate with its centre at `share` of the axis. */
 export function movedTo(answers: Answers, estimate: Estimate, share: number): Estimate {
   if (!estimate.range) return { probability: share };
-  return { range: rangeAround(answers, share, reachOf(answers, estimate.range)) };
+  return { range: rangeAround(answers, share, halfWidthOf(answers, estimate.range)) };
 }
 
 function tailText(answers: Answers, tail: "BELOW" | "ABOVE"): string {
@@ -109,6 +113,6 @@ export function outcomeText(answers: Answers, outcome: Outcome): string {
   if (outcome === "NA") return "N/A";
   if (outcome === "BELOW" || outcome === "ABOVE") return tailText(answers, outcome);
   if (typeof outcome === "string") return outcome;
-  if (answers.kind === "numeric") return [format(",~g")(outcome), answers.unit].join(" ").trim();
+  if (answers.kind === "numeric") return [format(",.15~r")(outcome), answers.unit].join(" ").trim();
   return answers.kind === "date" ? day(outcome) : axisOf(answers).text(outcome);
 }

@@ -3,9 +3,9 @@ import { scaleLinear } from "d3-scale";
 import type { ComponentChildren, JSX } from "preact";
 
 import type { Latent, LatentView } from "../api/types";
-import { Hill, type Point } from "../charts/marks";
+import { Density, type Point } from "../charts/marks";
 import { type Frame, Plot } from "../charts/plot";
-import { endName, type Spread, spreadOf, spreadText, stageOf, tickText } from "./latent";
+import { endName, type Spread, spreadOf, spreadText, domainOf, tickText } from "./latent";
 
 // Drawn where an answer gives only the mean and sd, as in the list of markets.
 const BELL = range(-4, 4.1, 0.25).map((z): Point => [z, 0.4 * Math.exp((-z * z) / 2)]);
@@ -57,15 +57,15 @@ export function LatentCurve({ latent, changed, ...props }: Props): JSX.Element {
       <Plot
         label={`The market expects ${spreadText(latent, spreadOf(latent))}`}
         height={props.height}
-        x={{ domain: stageOf(latent), format: props.plain ? undefined : tickText }}
+        x={{ domain: domainOf(latent), format: props.plain ? undefined : tickText }}
         y={{ domain: [0, ceiling] }}
         overlay={props.overlay}
       >
         {(frame) => (
           <>
             {props.children?.(frame)}
-            <Hill frame={frame} points={curve} tone={changed ? "ghost market" : "market"} />
-            {changed && <Hill frame={frame} points={changed} tone="yours" />}
+            <Density frame={frame} points={curve} tone={changed ? "ghost market" : "market"} />
+            {changed && <Density frame={frame} points={changed} tone="yours" />}
           </>
         )}
       </Plot>

@@ -79,7 +79,7 @@ export function ifEnd(latent: Schema<"LatentWording">, end: End): string {
 }
 
 /** The stretch of axis to draw. It stays the opening one while that fits, so that moves show. */
-export function stageOf(latent: Latent): [number, number] {
+export function domainOf(latent: Latent): [number, number] {
   const [opening, now] = [openingOf(latent), spreadOf(latent)];
   const fits =
     Math.abs(now.mean - opening.mean) + 2.2 * now.sd <= 3.6 * opening.sd && now.sd > opening.sd / 5;
@@ -89,7 +89,7 @@ export function stageOf(latent: Latent): [number, number] {
 
 /** How narrow and how wide a drag can make the curve. */
 export function sdLimitsOf(latent: Latent): { min: number; max: number } {
-  const [low, high] = stageOf(latent);
+  const [low, high] = domainOf(latent);
   return { min: (high - low) / 60, max: (high - low) / 2.5 };
 }
 

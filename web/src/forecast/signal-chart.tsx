@@ -2,7 +2,7 @@ import { extent, max, sort } from "d3-array";
 import type { JSX } from "preact";
 
 import type { LatentView, Schema } from "../api/types";
-import { Hill, Rule } from "../charts/marks";
+import { Density, Rule } from "../charts/marks";
 import { Plot } from "../charts/plot";
 import { count, measure } from "../lib/format";
 import { Notice } from "../ui/notice";
@@ -46,7 +46,7 @@ function Curve({ points, height }: { points: Schema<"SignalCurve">; height: numb
     >
       {(frame) => (
         <>
-          <Hill frame={frame} tone="market" points={points.map(({ y, ratio }) => [y, ratio])} />
+          <Density frame={frame} tone="market" points={points.map(({ y, ratio }) => [y, ratio])} />
           <Rule frame={frame} y={1} text="Enough" />
         </>
       )}

@@ -1,7 +1,7 @@
 import { cumsum, max, zip } from "d3-array";
 
 import type { Answers, Estimate, Market, Schema } from "../api/types";
-import { axisOf, reachOf } from "../forecast/answers";
+import { axisOf, halfWidthOf } from "../forecast/answers";
 import { byScenario } from "../forecast/scenarios";
 
 /** One percentage point. */
@@ -42,7 +42,7 @@ function estimateGaps(answers: Answers, from: Estimate, to: Estimate): number[] 
   const shares = ({ low, median, high }: Schema<"Range">) =>
     [low, median, high].map(axisOf(answers).shareOf);
   // From the median to either end lies 40% of the probability.
-  const density = 0.4 / reachOf(answers, from.range);
+  const density = 0.4 / halfWidthOf(answers, from.range);
   return gaps(shares(from.range), shares(to.range)).map((gap) => gap * density);
 }
 

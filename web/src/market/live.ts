@@ -6,15 +6,15 @@ import type { Market, Schema } from "../api/types";
 import { latestOnly } from "../lib/latest";
 import { paced } from "../lib/paced";
 
-const PULSE_GAP_MS = 2000;
-const PULSE_BURST = 10;
+const REVISION_GAP_MS = 2000;
+const REVISION_BURST = 10;
 
 /** A market that keeps itself current. */
 export class LiveMarket {
   readonly market: Signal<Market>;
-  /** Ticks after a change, but only every few seconds in a busy market. Side figures reload on it. */
-  readonly pulse = signal(0);
-  private readonly tick = paced(() => this.pulse.value++, PULSE_GAP_MS, PULSE_BURST);
+  /** Rises after a change, but only every few seconds in a busy market. Side figures reload on it. */
+  readonly revision = signal(0);
+  private readonly tick = paced(() => this.revision.value++, REVISION_GAP_MS, REVISION_BURST);
   private readonly loading = latestOnly();
 
   constructor(market: Market) {

@@ -21,7 +21,7 @@ import { Notice } from "../ui/notice";
 import { PersonLink } from "../ui/person-link";
 import { Shortlist } from "../ui/shortlist";
 import { toast } from "../ui/toasts";
-import { useFloor, useMarket, usePulse } from "./context";
+import { useMarketContext, useMarket, useRevision } from "./context";
 
 const DIRECTIONS = [
   ["below", "falls below"],
@@ -171,7 +171,7 @@ function OrderForm({ market, initial, onDone }: FormProps): JSX.Element {
 
 /** On the slip: the same purchase, but only at a better price. */
 export function LimitOrderLink({ move }: { move: Schema<"BuyMove"> }): JSX.Element {
-  const { live, desk } = useFloor();
+  const { live, quoter } = useMarketContext();
   const { questionId, answer: side, amount: budget } = move;
   const initial: Terms = { questionId, budget, when: side === "YES" ? "below" : "above" };
   return (
@@ -180,7 +180,7 @@ export function LimitOrderLink({ move }: { move: Schema<"BuyMove"> }): JSX.Eleme
         <OrderForm
           market={live.market.value}
           initial={initial}
-          onDone={() => desk.set(undefined)}
+          onDone={() => quoter.set(undefined)}
         />
       )}
     </DialogButton>
@@ -227,7 +227,7 @@ export function StandingOrders(): JSX.Element | null {
   const market = useMarket();
   const { value, reload } = useLoad(
     () => answer(api.GET("/v1/markets/{id}/orders", at(market.id))),
-    [usePulse(), account.value?.balance],
+    [useRevision(), account.value?.balance],
   );
   if (subjectsOf(market).length === 0 && !value?.items.length) return null;
   return (

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 
 import type { MarketSummary } from "../api/types";
-import { FIRST_PAIR } from "../forecast/cloud";
-import { CloudPlot } from "../forecast/cloud-plot";
+import { FIRST_PAIR } from "../forecast/moments";
+import { EllipsePlot } from "../forecast/ellipse-plot";
 import { spreadOf, spreadText } from "../forecast/latent";
 import { LatentCurve } from "../forecast/latent-curve";
 import { ScenarioBar } from "../forecast/scenario-bar";
@@ -15,7 +15,7 @@ export function Thumbnail({
   market: MarketSummary;
 }): JSX.Element {
   if (latent.kind === "classes") return <ScenarioBar named scenarios={latent.classes} />;
-  if (latent.factors) return <CloudPlot plain latent={latent} pair={FIRST_PAIR} height={100} />;
+  if (latent.factors) return <EllipsePlot plain latent={latent} pair={FIRST_PAIR} height={100} />;
   if (questionCount === 1)
     return <p class="aside excerpt">{description || "An ordinary market on one question."}</p>;
   return (

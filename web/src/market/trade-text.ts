@@ -2,7 +2,14 @@ import { greatest } from "d3-array";
 
 import type { Answers, Market, Schema } from "../api/types";
 import { estimateText } from "../forecast/answers";
-import { latentsOf, sizeOfChange, spreadOf, spreadText, valueText, viewAt } from "../forecast/latent";
+import {
+  latentsOf,
+  sizeOfChange,
+  spreadOf,
+  spreadText,
+  valueText,
+  viewAt,
+} from "../forecast/latent";
 import { mostOf, sharesText, spanOf } from "../forecast/shares";
 import { count, credits, percent } from "../lib/format";
 
@@ -101,7 +108,7 @@ function latentChange({ latent }: Market, bet: Bet): string {
 }
 
 /** What a bet or a sale in this market did, to follow its trader's name. */
-export function deed(market: Market, bet: Bet): string {
+export function betText(market: Market, bet: Bet): string {
   const { kind, before = {}, after = {}, shares, byLoadings } = bet;
   const question = market.indicators.find(({ questionId }) => questionId === bet.questionId);
   const [from, to] = [before, after].map((one) => question && estimateText(question.answers, one));

@@ -11,8 +11,8 @@ import { onDemand } from "../app/on-demand";
 import { credits, fromNow } from "../lib/format";
 import { useLoad } from "../lib/use-load";
 import { useTitle } from "../lib/use-title";
-import { FloorContext, useMarket } from "../market/context";
-import { Desk } from "../market/desk";
+import { MarketContext, useMarket } from "../market/context";
+import { BetQuoter } from "../market/bet-quoter";
 import { HistoryTab } from "../market/history/history-tab";
 import { RecentBets } from "../market/history/recent-bets";
 import { LatentCard } from "../market/latent/latent-card";
@@ -21,7 +21,7 @@ import { StandingOrders } from "../market/orders";
 import { PositionCard } from "../market/position/position-card";
 import { QuestionList } from "../market/questions/question-list";
 import { BetSlip, focusSlip } from "../market/slip/bet-slip";
-import { Glance, Primer } from "../market/slip/primer";
+import { MarketOverview, Primer } from "../market/slip/primer";
 import { StatusBadge } from "../market/tile";
 import { isForPoints } from "../tournament/points";
 import { TournamentStrip } from "../tournament/strip";
@@ -100,28 +100,28 @@ function jumpToSlip({ key, target }: KeyboardEvent): void {
   if (key === "Enter" && (target as HTMLElement).role === "slider") focusSlip();
 }
 
-function Floor({ market, tab }: { market: Market; tab: string }): JSX.Element {
-  const [floor] = useState(() => {
+function MarketView({ market, tab }: { market: Market; tab: string }): JSX.Element {
+  const [state] = useState(() => {
     const live = new LiveMarket(market);
     const [bankroll, position] = [signal<number>(), signal<Schema<"Position">>()];
-    return { live, desk: new Desk(live), bankroll, position };
+    return { live, quoter: new BetQuoter(live), bankroll, position };
   });
-  useEffect(() => floor.live.follow(), []);
-  useEffect(() => floor.desk.follow(), []);
+  useEffect(() => state.live.follow(), []);
+  useEffect(() => state.quoter.follow(), []);
   const Tab = Object.hasOwn(TABS, tab) ? (TABS[tab] ?? BetTab) : BetTab;
   return (
-    <FloorContext.Provider value={floor}>
-      <div class="with-side floor" onKeyDown={jumpToSlip}>
+    <MarketContext.Provider value={state}>
+      <div class="with-side market-view" onKeyDown={jumpToSlip}>
         <Heading />
         <div class="stack roomy tab">
           <Tab />
         </div>
         <div class="side-column">
-          <BetSlip idle={Tab === BetTab ? <Primer /> : <Glance />} />
+          <BetSlip idle={Tab === BetTab ? <Primer /> : <MarketOverview />} />
           <PositionCard />
         </div>
       </div>
-    </FloorContext.Provider>
+    </MarketContext.Provider>
   );
 }
 
@@ -129,7 +129,7 @@ function Loader({ id, tab }: { id: string; tab: string }): JSX.Element {
   const loaded = useLoad(() => answer(api.GET("/v1/markets/{id}", at(id))), [id, accountId.value]);
   return (
     <div class="page">
-      <Await loaded={loaded}>{(market) => <Floor market={market} tab={tab} />}</Await>
+      <Await loaded={loaded}>{(market) => <MarketView market={market} tab={tab} />}</Await>
       <PrivacyHint error={loaded.error} />
     </div>
   );

@@ -7,7 +7,7 @@ import { answer, api, at } from "../api/client";
 import type { Schema } from "../api/types";
 import { credits, fromNow } from "../lib/format";
 import { useLoad } from "../lib/use-load";
-import { useFloor, usePulse } from "../market/context";
+import { useMarketContext, useRevision } from "../market/context";
 
 function standingText({ me, status, startsAt, cap = 0 }: Schema<"Tournament">): string {
   if (!me) return "Only its members can bet";
@@ -19,11 +19,11 @@ function standingText({ me, status, startsAt, cap = 0 }: Schema<"Tournament">): 
 
 /** Above a tournament's market: whose it is, and what one has to bet with. */
 export function TournamentStrip({ id, title }: Schema<"TournamentTerms">): JSX.Element {
-  const { live, bankroll } = useFloor();
+  const { live, bankroll } = useMarketContext();
   const { edition } = live.market.value;
   const { value } = useLoad(
     () => answer(api.GET("/v1/tournaments/{id}", at(id))),
-    [accountId.value, usePulse(), edition],
+    [accountId.value, useRevision(), edition],
   );
   useEffect(() => {
     bankroll.value = value?.me?.balance;

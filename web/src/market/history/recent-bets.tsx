@@ -7,8 +7,8 @@ import { isForPoints } from "../../tournament/points";
 import { Card } from "../../ui/card";
 import { Paged } from "../../ui/paged";
 import { PersonLink } from "../../ui/person-link";
-import { useMarket, usePulse } from "../context";
-import { deed, fillText } from "../trade-text";
+import { useMarket, useRevision } from "../context";
+import { betText, fillText } from "../trade-text";
 
 function cashText({ kind, shares, amount }: Schema<"Bet">): string {
   if (kind === "sale") return amount < 0 ? `Paid ${credits(-amount)}` : `Got ${credits(amount)}`;
@@ -25,13 +25,13 @@ export function RecentBets({ limit }: { limit: number }): JSX.Element {
     );
   return (
     <Card title="Recent bets">
-      <Paged load={load} inputs={[usePulse()]} empty="Nobody has bet yet. Be the first.">
+      <Paged load={load} inputs={[useRevision()]} empty="Nobody has bet yet. Be the first.">
         {(bets) => (
           <ul class="pairs">
             {bets.map((bet) => (
               <li key={bet.version}>
                 <span>
-                  <PersonLink {...bet.account} /> {deed(market, bet)}
+                  <PersonLink {...bet.account} /> {betText(market, bet)}
                   {fillText(bet)}
                 </span>
                 <span class="aside amount">

@@ -4,7 +4,7 @@ import { answer, api } from "../../api/client";
 import type { Market, Schema } from "../../api/types";
 import type { Axis } from "../../charts/plot";
 import { type Loaded, useLoad } from "../../lib/use-load";
-import { usePulse } from "../context";
+import { useRevision } from "../context";
 
 export type History = Schema<"HistoryPoint">[];
 
@@ -15,7 +15,7 @@ export function useHistory(market: Market, detail: "latent" | "prices"): Loaded<
   const params = { path: { id: market.id }, query: { detail, spread: true, limit: POINTS } };
   return useLoad(
     async () => (await answer(api.GET("/v1/markets/{id}/history", { params }))).items,
-    [usePulse()],
+    [useRevision()],
   );
 }
 

@@ -13,7 +13,7 @@ import { Card } from "../../ui/card";
 import { Choice } from "../../ui/choice";
 import { Shortlist } from "../../ui/shortlist";
 import { type Column, Table } from "../../ui/table";
-import { useMarket, usePulse } from "../context";
+import { useMarket, useRevision } from "../context";
 
 const COUNT = 4;
 
@@ -82,7 +82,7 @@ export function Futures(): JSX.Element {
           body: { ...request, seed, count: COUNT },
         }),
       ),
-    [usePulse(), name, seed],
+    [useRevision(), name, seed],
   );
   return (
     <Card

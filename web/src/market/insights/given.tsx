@@ -13,7 +13,7 @@ import { Card } from "../../ui/card";
 import { Choice } from "../../ui/choice";
 import { Shortlist } from "../../ui/shortlist";
 import { conditionsOf, isSame, type NamedCondition } from "../conditions";
-import { useFloor, useMarket, usePulse } from "../context";
+import { useMarketContext, useMarket, useRevision } from "../context";
 
 function Prices({
   condition,
@@ -22,8 +22,8 @@ function Prices({
   condition: NamedCondition;
   view: Schema<"Conditional">;
 }): JSX.Element {
-  const { live, desk } = useFloor();
-  const move = desk.draft.value?.move;
+  const { live, quoter } = useMarketContext();
+  const move = quoter.draft.value?.move;
   const own =
     move?.kind === "conditional" && isSame(move.given, condition.given) ? move : undefined;
   const unanswered = [...live.market.value.indicators.entries()].filter(
@@ -48,11 +48,11 @@ function Prices({
               answers={answers}
               estimate={view.given[index] ?? {}}
               changed={own?.questionId === questionId ? own : undefined}
-              reached={desk.stopped.value?.given}
+              reached={quoter.stopped.value?.given}
               onChange={
                 status === "open"
                   ? (estimate) => {
-                      desk.propose({
+                      quoter.propose({
                         kind: "conditional",
                         questionId,
                         given: condition.given,
@@ -82,7 +82,7 @@ export function Given(): JSX.Element {
       condition,
       view: await answer(api.POST("/v1/markets/{id}/conditional", { ...at(market.id), body })),
     };
-  }, [usePulse(), condition.name]);
+  }, [useRevision(), condition.name]);
   return (
     <Card
       title="If it goes this way"

@@ -5,7 +5,7 @@ import { SignalChart } from "../../forecast/signal-chart";
 import { useLoad } from "../../lib/use-load";
 import { Await } from "../../ui/await";
 import { Card } from "../../ui/card";
-import { useMarket, usePulse } from "../context";
+import { useMarket, useRevision } from "../context";
 import { Futures } from "./futures";
 import { Total } from "./total";
 import { Watchlist } from "./watchlist";
@@ -14,7 +14,7 @@ export function InsightsTab(): JSX.Element {
   const { id, latent, indicators } = useMarket();
   const signal = useLoad(
     () => answer(api.GET("/v1/markets/{id}/signal-to-noise", at(id))),
-    [usePulse()],
+    [useRevision()],
   );
   return (
     <>

@@ -14,7 +14,7 @@ import { useQuery } from "../../lib/use-query";
 import { Await } from "../../ui/await";
 import { Card } from "../../ui/card";
 import { NumberField } from "../../ui/fields";
-import { useMarket, usePulse } from "../context";
+import { useMarket, useRevision } from "../context";
 
 function Distribution({ total }: { total: Schema<"Total"> }): JSX.Element {
   const { lowest, probabilities, threshold = Infinity } = total;
@@ -63,7 +63,7 @@ export function Total(): JSX.Element {
   const threshold = Math.round(readNumber(typed) ?? total?.threshold ?? half);
   const loaded = useLoad(
     () => answer(api.POST("/v1/markets/{id}/total", { ...at(id), body: { threshold } })),
-    [usePulse(), threshold],
+    [useRevision(), threshold],
   );
   return (
     <Card

@@ -10,7 +10,7 @@ import { Card } from "../../ui/card";
 import { Empty } from "../../ui/page";
 import { Shortlist } from "../../ui/shortlist";
 import { Meter } from "../../ui/track";
-import { useMarket, usePulse } from "../context";
+import { useMarket, useRevision } from "../context";
 
 function Ranking({ market, items }: { market: Market } & Schema<"Watchlist">): JSX.Element {
   const titles = new Map(market.indicators.map(({ questionId, title }) => [questionId, title]));
@@ -39,7 +39,7 @@ export function Watchlist(): JSX.Element {
   const market = useMarket();
   const loaded = useLoad(
     () => answer(api.GET("/v1/markets/{id}/watchlist", at(market.id))),
-    [usePulse()],
+    [useRevision()],
   );
   return (
     <Card

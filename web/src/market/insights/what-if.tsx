@@ -12,7 +12,7 @@ import { Card } from "../../ui/card";
 import { Choice } from "../../ui/choice";
 import { Failure } from "../../ui/notice";
 import { Shortlist } from "../../ui/shortlist";
-import { useMarket, usePulse } from "../context";
+import { useMarket, useRevision } from "../context";
 
 const GUESSES = [
   ["YES", "Yes"],
@@ -70,7 +70,7 @@ export function WhatIf(): JSX.Element {
       }),
     );
   const { value: view, error } = useLoad(outcomes.length > 0 ? load : undefined, [
-    usePulse(),
+    useRevision(),
     text,
   ]);
   const suppose = (questionId: string, outcome: Guessed | undefined): void => {

@@ -10,7 +10,7 @@ import {
   sdLimitsOf,
   type Spread,
   spreadOf,
-  stageOf,
+  domainOf,
   valueText,
   viewAt,
 } from "../../forecast/latent";
@@ -19,16 +19,19 @@ import { followPointer, type Offset } from "../../lib/drag";
 import { measure } from "../../lib/format";
 import { clamp, snap } from "../../lib/numbers";
 import { Handle } from "../../ui/handle";
-import { useFloor } from "../context";
-import type { Desk } from "../desk";
+import { useMarketContext } from "../context";
+import type { BetQuoter } from "../bet-quoter";
 
 /** Where the draft aims the latent, and where it would end up. They differ under a budget. */
-export function draftSpreads(desk: Desk, factor: number): { aim?: Spread; reached?: Spread } {
-  const [move, quote] = [desk.draft.value?.move, desk.quote.value];
+export function draftSpreads(
+  quoter: BetQuoter,
+  factor: number,
+): { aim?: Spread; reached?: Spread } {
+  const [move, quote] = [quoter.draft.value?.move, quoter.quote.value];
   const quoted = quote && spreadOf(viewAt(quote.latent, factor));
   if (move?.kind !== "latent" || (move.factor ?? 0) !== factor) return { reached: quoted };
   // The curve follows the pointer without waiting for the server.
-  return { aim: move, reached: desk.stopped.value ? quoted : move };
+  return { aim: move, reached: quoter.stopped.value ? quoted : move };
 }
 
 interface HandlesProps {
@@ -43,7 +46,7 @@ interface HandlesProps {
 
 function Handles({ frame, latent, spread, curve, tone, onChange }: HandlesProps): JSX.Element {
   const { mean, sd } = spread;
-  const [low, high] = stageOf(latent);
+  const [low, high] = domainOf(latent);
   const [perPixel, precision] = [(high - low) / frame.right, precisionOf(latent)];
   const along =
     (from: number, sign: number) =>
@@ -116,18 +119,18 @@ function RegionShade({ frame, region }: { frame: Frame; region: Schema<"Region">
 
 /** The latent's curve, to drag by its middle or its sides. */
 export function CurveEditor({ factor }: { factor: number }): JSX.Element {
-  const { live, desk } = useFloor();
+  const { live, quoter } = useMarketContext();
   const market = live.market.value;
   const latent = latentAt(market.latent, factor);
   const regions = market.regions.filter((region) => (region.factor ?? 0) === factor);
-  const move = desk.draft.value?.move;
+  const move = quoter.draft.value?.move;
   const several = market.latent.factors && {
     factor,
     holdOthers: move?.kind === "latent" && move.holdOthers,
   };
-  const { aim, reached } = draftSpreads(desk, factor);
+  const { aim, reached } = draftSpreads(quoter, factor);
   // A bet can change the curve's shape, which a quote has once the pointer rests.
-  const quoted = desk.quote.value && viewAt(desk.quote.value.latent, factor);
+  const quoted = quoter.quote.value && viewAt(quoter.quote.value.latent, factor);
   const shape = quoted?.density ? quoted : latent;
   const held = aim ?? reached ?? spreadOf(latent);
   const handles = (frame: Frame): JSX.Element => (
@@ -137,7 +140,7 @@ export function CurveEditor({ factor }: { factor: number }): JSX.Element {
       spread={held}
       curve={curveOf(shape, held)}
       tone={reached ? "yours" : "market"}
-      onChange={(spread) => desk.propose({ kind: "latent", ...spread, ...several })}
+      onChange={(spread) => quoter.propose({ kind: "latent", ...spread, ...several })}
     />
   );
   return (

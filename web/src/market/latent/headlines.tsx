@@ -7,8 +7,8 @@ import { Change } from "../../forecast/estimate-bar";
 import { percent } from "../../lib/format";
 import { paced } from "../../lib/paced";
 import { useLoad } from "../../lib/use-load";
-import { useFloor, useMarket, usePulse } from "../context";
-import type { Draft } from "../desk";
+import { useMarketContext, useMarket, useRevision } from "../context";
+import type { Draft } from "../quote";
 
 /** A total can cost more than a quote, so a drag asks for these less often. */
 const DRAG_GAP_MS = 100;
@@ -20,7 +20,7 @@ function headlinesOf(id: string, draft?: Draft): Promise<Schema<"Headlines">> {
 
 /** The draft that was last quoted, but changing at most once in a while. */
 function usePacedDraft(): Draft | undefined {
-  const { quote } = useFloor().desk;
+  const { quote } = useMarketContext().quoter;
   const [draft, setDraft] = useState<Draft>();
   useEffect(() => quote.subscribe(paced(() => setDraft(quote.peek()?.draft), DRAG_GAP_MS, 1)), []);
   return draft;
@@ -33,7 +33,7 @@ function Chance({ was, now }: { was?: number; now?: number }): JSX.Element {
 
 function Chips(): JSX.Element {
   const { id, regions, total } = useMarket();
-  const inputs = [usePulse(), JSON.stringify([regions, total])];
+  const inputs = [useRevision(), JSON.stringify([regions, total])];
   const draft = usePacedDraft();
   const market = useLoad(() => headlinesOf(id), inputs).value;
   const yours = useLoad(draft && (() => headlinesOf(id, draft)), [...inputs, draft]).value;

@@ -2,15 +2,15 @@ import type { JSX } from "preact";
 
 import { latentAt, precisionOf, spreadOf, valueText } from "../../forecast/latent";
 import { measure } from "../../lib/format";
-import { useFloor } from "../context";
+import { useMarketContext } from "../context";
 import { draftSpreads } from "./curve-editor";
 
 export function Readout({ factor }: { factor: number }): JSX.Element {
-  const { live, desk } = useFloor();
+  const { live, quoter } = useMarketContext();
   const latent = latentAt(live.market.value.latent, factor);
   const spreads = [
     ["market", "Market", spreadOf(latent)],
-    ["yours", "Your bet", draftSpreads(desk, factor).reached],
+    ["yours", "Your bet", draftSpreads(quoter, factor).reached],
   ] as const;
   return (
     <dl class="readout">

@@ -4,7 +4,7 @@ import { YES_NO } from "../../forecast/answers";
 import { EstimateSlider } from "../../forecast/estimate-bar";
 import { reweighted, type ShownScenario, shownScenarios, withWeights } from "../../forecast/latent";
 import { ScenarioBar } from "../../forecast/scenario-bar";
-import { useFloor } from "../context";
+import { useMarketContext } from "../context";
 import { ScenarioProposal } from "./scenario-proposal";
 
 function Caption({ name, tone, folded }: ShownScenario): JSX.Element {
@@ -18,19 +18,19 @@ function Caption({ name, tone, folded }: ShownScenario): JSX.Element {
 
 /** The scenarios' weights, each to drag. */
 export function ScenarioEditor(): JSX.Element {
-  const { live, desk } = useFloor();
+  const { live, quoter } = useMarketContext();
   const { classes = [], draggable } = live.market.value.latent;
-  const move = desk.draft.value?.move;
+  const move = quoter.draft.value?.move;
   const drafted =
     move?.kind === "weights"
       ? withWeights(classes, move.weights)
-      : desk.quote.value?.latent.classes;
+      : quoter.quote.value?.latent.classes;
   const changed = shownScenarios(drafted);
-  const stopped = desk.stopped.value?.latent.classes;
+  const stopped = quoter.stopped.value?.latent.classes;
   const shown = shownScenarios(classes);
   const weigh = (scenario: ShownScenario, weight: number): void => {
     const weights = move?.kind === "weights" ? move.weights : shown.map((each) => each.weight);
-    desk.propose({
+    quoter.propose({
       kind: "weights",
       weights: reweighted(weights, shown.indexOf(scenario), weight),
     });

@@ -7,8 +7,8 @@ import { byScenario } from "../../forecast/scenarios";
 import { PercentField, SelectField, TextField } from "../../ui/fields";
 import { AddButton } from "../../ui/list-buttons";
 import { Shortlist } from "../../ui/shortlist";
-import { useFloor } from "../context";
-import { viewIn } from "../desk";
+import { useMarketContext } from "../context";
+import { viewIn } from "../quote";
 
 type Proposal = Schema<"ScenarioMove">;
 
@@ -21,7 +21,7 @@ interface Props {
 function Difference({ proposal, indicator, onChange }: Props): JSX.Element {
   const { questionId } = indicator;
   const revisions = proposal.indicators ?? [];
-  const stopped = useFloor().desk.stopped.value;
+  const stopped = useMarketContext().quoter.stopped.value;
   const added = stopped?.latent.classes?.findLastIndex(({ name }) => name === proposal.name) ?? -1;
   return (
     <EstimateSlider
@@ -41,13 +41,13 @@ function Difference({ proposal, indicator, onChange }: Props): JSX.Element {
 
 /** Drafts a new scenario, split off an existing one. The slip then prices it like any bet. */
 export function ScenarioProposal(): JSX.Element {
-  const { live, desk } = useFloor();
+  const { live, quoter } = useMarketContext();
   const { latent, indicators } = live.market.value;
   const scenarios = shownScenarios(latent.classes);
-  const proposal = desk.draft.value?.move;
+  const proposal = quoter.draft.value?.move;
   const splitOff = (parent: number, name: string): void => {
     const weight = Number(((latent.classes?.[parent]?.weight ?? 0) / 3).toPrecision(2));
-    desk.propose({ kind: "scenario", name, parent, weight, indicators: [] });
+    quoter.propose({ kind: "scenario", name, parent, weight, indicators: [] });
   };
   if (proposal?.kind !== "scenario") {
     return <AddButton text="Propose a scenario" onClick={() => splitOff(0, "New scenario")} />;
@@ -59,7 +59,7 @@ export function ScenarioProposal(): JSX.Element {
         <TextField
           label="Its name"
           value={proposal.name}
-          onChange={(name) => desk.propose({ ...proposal, name })}
+          onChange={(name) => quoter.propose({ ...proposal, name })}
         />
         <SelectField
           label="It is most like"
@@ -70,7 +70,7 @@ export function ScenarioProposal(): JSX.Element {
         <PercentField
           label="Its chance"
           value={proposal.weight}
-          onChange={(weight = 0) => desk.propose({ ...proposal, weight })}
+          onChange={(weight = 0) => quoter.propose({ ...proposal, weight })}
         />
       </div>
       <p class="aside">
@@ -84,7 +84,7 @@ export function ScenarioProposal(): JSX.Element {
               <Difference
                 key={indicator.questionId}
                 {...{ proposal, indicator }}
-                onChange={desk.propose}
+                onChange={quoter.propose}
               />
             ))}
           </div>

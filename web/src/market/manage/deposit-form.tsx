@@ -9,7 +9,7 @@ import { isForPoints } from "../../tournament/points";
 import { Figure } from "../../ui/figures";
 import { Form } from "../../ui/form";
 import { Notice } from "../../ui/notice";
-import { useFloor } from "../context";
+import { useMarketContext } from "../context";
 
 interface Props {
   action: string;
@@ -22,7 +22,7 @@ interface Props {
 
 /** A change that costs the creator a deposit. It shows the deposit, and never pays more. */
 export function DepositForm({ action, send, terms, onDone, children }: Props): JSX.Element {
-  const { live } = useFloor();
+  const { live } = useMarketContext();
   const asked = JSON.stringify(terms);
   const quote = async () => ({ asked, due: (await send({ dryRun: true })).depositDue ?? 0 });
   const { value, error } = useLoad(terms === undefined ? undefined : quote, [

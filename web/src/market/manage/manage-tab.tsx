@@ -11,14 +11,14 @@ import { DialogButton } from "../../ui/dialog-button";
 import { Form } from "../../ui/form";
 import { Empty } from "../../ui/page";
 import { Shortlist } from "../../ui/shortlist";
-import { useFloor, useMarket } from "../context";
+import { useMarketContext, useMarket } from "../context";
 import { NewQuestion } from "./new-question";
 import { Proposals } from "./proposals";
 import { CLOSING_ADVICE, mayRun, QuestionControls } from "./question-controls";
 import { LiquidityCard, WordingCard } from "./settings";
 
 function Resolving(): JSX.Element | null {
-  const { live } = useFloor();
+  const { live } = useMarketContext();
   const { id, indicators } = live.market.value;
   const questions = indicators.filter(mayRun);
   const closeAll = (): Promise<void> =>

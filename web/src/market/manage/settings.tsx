@@ -18,11 +18,11 @@ import { Card } from "../../ui/card";
 import { NumberField } from "../../ui/fields";
 import { Form } from "../../ui/form";
 import { toast } from "../../ui/toasts";
-import { useFloor, useMarket } from "../context";
+import { useMarketContext, useMarket } from "../context";
 import { DepositForm } from "./deposit-form";
 
 export function WordingCard(): JSX.Element {
-  const { live } = useFloor();
+  const { live } = useMarketContext();
   const { id, title, description, regions, total, latent } = live.market.value;
   const wording = useEditing<Schema<"MarketWording">>({ title, description, regions, total });
   const names = useEditing({

@@ -2,7 +2,7 @@ import { groups } from "d3-array";
 import type { JSX } from "preact";
 
 import type { Frame } from "../../charts/plot";
-import type { Ellipse } from "../../forecast/cloud";
+import type { Ellipse } from "../../forecast/moments";
 
 export interface Arrow {
   questionId: string;

@@ -3,15 +3,15 @@ import type { JSX } from "preact";
 
 import type { Latent } from "../../api/types";
 import { type Frame, placeIn } from "../../charts/plot";
-import { type Ellipse, tieText } from "../../forecast/cloud";
-import { RING } from "../../forecast/cloud-plot";
-import { precisionOf, sdLimitsOf, stageOf, valueText } from "../../forecast/latent";
+import { type Ellipse, correlationText } from "../../forecast/moments";
+import { RING } from "../../forecast/ellipse-plot";
+import { precisionOf, sdLimitsOf, domainOf, valueText } from "../../forecast/latent";
 import { measure } from "../../lib/format";
 import { clamp, snap } from "../../lib/numbers";
 import { Handle } from "../../ui/handle";
 import { Pad } from "../../ui/pad";
 
-const TILT_MAX = 0.9;
+const CORRELATION_MAX = 0.9;
 
 interface Props {
   frame: Frame;
@@ -24,7 +24,7 @@ interface Props {
 
 function Centre({ frame, across, up, ellipse, tone, onChange }: Props): JSX.Element {
   const on = (latent: Latent, value: number): number =>
-    clamp(snap(value, precisionOf(latent)), ...stageOf(latent));
+    clamp(snap(value, precisionOf(latent)), ...domainOf(latent));
   return (
     <Pad
       class={`knob centre ${tone}`}
@@ -67,19 +67,25 @@ function Stretch({ axis, ...props }: Props & { axis: "x" | "y" }): JSX.Element {
 
 /** Sits on the ellipse's highest point, which slides sideways as it tilts. */
 function Tilt({ frame, ellipse, tone, onChange }: Props): JSX.Element {
-  const { x, y, sdX, sdY, tilt } = ellipse;
+  const { x, y, sdX, sdY, correlation } = ellipse;
   const fullTiltPx = frame.x(x + RING * sdX) - frame.x(x);
   return (
     <Handle
       class={`knob tool ${tone}`}
-      style={placeIn(frame, x + RING * tilt * sdX, y + RING * sdY)}
+      style={placeIn(frame, x + RING * correlation * sdX, y + RING * sdY)}
       label="How much they go together"
-      {...{ value: tilt, text: `they ${tieText(tilt)}`, min: -TILT_MAX, max: TILT_MAX, step: 0.05 }}
+      {...{
+        value: correlation,
+        text: `they ${correlationText(correlation)}`,
+        min: -CORRELATION_MAX,
+        max: CORRELATION_MAX,
+        step: 0.05,
+      }}
       grab={() =>
         ({ dx }) =>
-          snap(tilt + dx / fullTiltPx, 0.01)
+          snap(correlation + dx / fullTiltPx, 0.01)
         }
-      onChange={(to) => onChange({ ...ellipse, tilt: to })}
+      onChange={(to) => onChange({ ...ellipse, correlation: to })}
     >
       <RotateCw size={13} />
     </Handle>

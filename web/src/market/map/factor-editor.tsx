@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 
-import { pairsOf } from "../../forecast/cloud";
+import { pairsOf } from "../../forecast/moments";
 import { latentAt, latentsOf } from "../../forecast/latent";
 import { useQuery } from "../../lib/use-query";
 import { Choice } from "../../ui/choice";

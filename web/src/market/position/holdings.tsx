@@ -8,7 +8,7 @@ import { useLoad } from "../../lib/use-load";
 import { Figure, Profit } from "../../ui/figures";
 import { Shortlist } from "../../ui/shortlist";
 import { useMarket } from "../context";
-import { deed, moveName } from "../trade-text";
+import { betText, moveName } from "../trade-text";
 import type { Lot } from "./sale-form";
 
 type Position = Schema<"Position">;
@@ -97,7 +97,7 @@ export function Drags({ position, onSell }: Props): JSX.Element | null {
   );
   const nameOf = (move: (typeof moves)[number]): string => {
     const bet = bets?.items.find(({ version }) => version === move.version);
-    return bet ? capitalised(deed(market, bet)) : moveName(move);
+    return bet ? capitalised(betText(market, bet)) : moveName(move);
   };
   if (moves.length === 0) return null;
   return (

@@ -11,7 +11,7 @@ import { isForPoints } from "../../tournament/points";
 import { Card } from "../../ui/card";
 import { Dialog } from "../../ui/dialog";
 import { Figure, Profit } from "../../ui/figures";
-import { useFloor, useMarket, usePulse } from "../context";
+import { useMarketContext, useMarket, useRevision } from "../context";
 import { Drags, heldText, Holdings } from "./holdings";
 import { type Lot, SaleForm } from "./sale-form";
 
@@ -73,7 +73,7 @@ function Points({ position }: { position: Schema<"Position"> }): JSX.Element {
 
 function SaleDialog({ lot, onClose }: { lot: Lot; onClose: () => void }): JSX.Element {
   const market = useMarket();
-  const holdings = useFloor().position.value?.holdings;
+  const holdings = useMarketContext().position.value?.holdings;
   const holding = holdings?.find(({ questionId }) => questionId === lot.questionId);
   const title = lot.questionId ? "Sell shares" : lot.only ? "Sell your drags" : "Sell all";
   return (
@@ -89,20 +89,20 @@ function SaleDialog({ lot, onClose }: { lot: Lot; onClose: () => void }): JSX.El
 }
 
 export function PositionCard(): JSX.Element | null {
-  const floor = useFloor();
+  const { position: held } = useMarketContext();
   const { id } = useMarket();
   const holder = accountId.value;
   const { value: loaded, error } = useLoad(
     holder ? () => answer(api.GET("/v1/markets/{id}/position", at(id))) : undefined,
-    [holder, account.value?.balance, usePulse()],
+    [holder, account.value?.balance, useRevision()],
   );
   // The last position stays through a failed load, and with it any sale that is in doubt.
   useLayoutEffect(() => {
-    if (!error) floor.position.value = loaded;
+    if (!error) held.value = loaded;
   }, [loaded, error]);
   const [lot, setLot] = useState<Lot>();
   const [unfolded, setUnfolded] = useState(false);
-  const position = floor.position.value;
+  const position = held.value;
   if (!position?.betCount) return null;
   const { prospects, holdings = [], moves = [] } = position;
   const listed = holdings.length + moves.length;

@@ -16,7 +16,7 @@ import { Figure, Profit } from "../../ui/figures";
 import { Form } from "../../ui/form";
 import { Notice } from "../../ui/notice";
 import { toast } from "../../ui/toasts";
-import { useFloor } from "../context";
+import { useMarketContext } from "../context";
 
 /** What to sell: one question's shares, the drags, or with neither field everything. */
 export type Lot = Pick<Schema<"SaleRequest">, "questionId" | "only">;
@@ -57,7 +57,7 @@ function leftText({ indicators }: Market, lot: Lot, { left, fraction }: Sale): s
 }
 
 function SaleTerms({ lot, sale }: { lot: Lot; sale: Sale }): JSX.Element {
-  const { live, position } = useFloor();
+  const { live, position } = useMarketContext();
   const market = live.market.value;
   const forPoints = isForPoints(market);
   const { cash, shareCash, shortfall, fraction } = sale;
@@ -130,7 +130,7 @@ function soldText(market: Market, lot: Lot, sale: Sale): string {
 
 /** Sells for no less than the figure on show, which changes only when the seller says so. */
 export function SaleForm({ lot, onSold }: { lot: Lot; onSold: () => void }): JSX.Element {
-  const { live } = useFloor();
+  const { live } = useMarketContext();
   const market = live.market.value;
   const forPoints = isForPoints(market);
   const [fraction, setFraction] = useState(1);

@@ -4,8 +4,8 @@ import type { JSX } from "preact";
 
 import type { Indicator } from "../../api/types";
 import { halvesOf, lastAnswerOf, NO, pricesOf, type Span, YES } from "../../forecast/shares";
-import { useFloor } from "../context";
-import { questionOf } from "../desk";
+import { useMarketContext } from "../context";
+import { questionOf } from "../quote";
 import { focusSlip } from "../slip/bet-slip";
 
 interface Offer {
@@ -41,9 +41,9 @@ function offersOf(indicator: Indicator): Offer[] {
 
 /** The buttons of a question's row, which start a purchase of shares. */
 export function BuyButtons({ indicator }: { indicator: Indicator }): JSX.Element {
-  const { desk } = useFloor();
+  const { quoter } = useMarketContext();
   const chosen = useComputed(() => {
-    const draft = desk.draft.value;
+    const draft = quoter.draft.value;
     return questionOf(draft?.move) === indicator.questionId ? draft?.span : undefined;
   }).value;
   return (
@@ -58,8 +58,8 @@ export function BuyButtons({ indicator }: { indicator: Indicator }): JSX.Element
             aria-label={`${name}: ${indicator.title}`}
             aria-pressed={pressed}
             onClick={() => {
-              if (pressed) desk.set(undefined);
-              else desk.buy(indicator, span);
+              if (pressed) quoter.set(undefined);
+              else quoter.buy(indicator, span);
               focusSlip();
             }}
           >

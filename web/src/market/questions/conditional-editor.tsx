@@ -5,8 +5,8 @@ import { axisOf, centreOf, movedTo } from "../../forecast/answers";
 import { EstimateSlider } from "../../forecast/estimate-bar";
 import { ifEnd, shownScenarios } from "../../forecast/latent";
 import { asForecast, byScenario } from "../../forecast/scenarios";
-import { useFloor, useMarket } from "../context";
-import { questionOf, viewIn } from "../desk";
+import { useMarketContext, useMarket } from "../context";
+import { questionOf, viewIn } from "../quote";
 import { LoadingsEditor } from "./loadings-editor";
 
 interface Props {
@@ -14,12 +14,12 @@ interface Props {
 }
 
 function EndSliders({ indicator }: Props): JSX.Element {
-  const { live, desk } = useFloor();
+  const { live, quoter } = useMarketContext();
   const { answers, questionId } = indicator;
-  const move = desk.draft.value?.move;
+  const move = quoter.draft.value?.move;
   const own = move?.kind === "curve" && move.questionId === questionId ? move : undefined;
   const ends = own ?? { low: centreOf(indicator.low), high: centreOf(indicator.high) };
-  const reached = viewIn(desk.stopped.value, questionId);
+  const reached = viewIn(quoter.stopped.value, questionId);
   return (
     <>
       {(["low", "high"] as const).map((end) => (
@@ -31,7 +31,7 @@ function EndSliders({ indicator }: Props): JSX.Element {
           changed={own && movedTo(answers, indicator[end] ?? {}, axisOf(answers).shareOf(own[end]))}
           reached={reached?.[end]}
           onChange={(estimate) =>
-            desk.propose({
+            quoter.propose({
               kind: "curve",
               questionId,
               low: ends.low,
@@ -46,18 +46,18 @@ function EndSliders({ indicator }: Props): JSX.Element {
 }
 
 function ScenarioSliders({ indicator }: Props): JSX.Element {
-  const { live, desk } = useFloor();
+  const { live, quoter } = useMarketContext();
   const { answers, questionId } = indicator;
-  const move = desk.draft.value?.move;
+  const move = quoter.draft.value?.move;
   const revision =
     move?.kind === "state" && questionOf(move) === questionId ? move.indicators[0] : undefined;
   const scenarios = shownScenarios(live.market.value.latent.classes);
   const market = scenarios.map(({ index }) => byScenario(indicator)[index] ?? {});
   const own = revision && byScenario(revision);
-  const reached = byScenario(viewIn(desk.stopped.value, questionId) ?? {});
+  const reached = byScenario(viewIn(quoter.stopped.value, questionId) ?? {});
   const revise = (index: number, estimate: Estimate): void => {
     const estimates = (own ?? market).with(index, estimate);
-    desk.propose({ kind: "state", indicators: [{ questionId, ...asForecast(estimates) }] });
+    quoter.propose({ kind: "state", indicators: [{ questionId, ...asForecast(estimates) }] });
   };
   return (
     <>

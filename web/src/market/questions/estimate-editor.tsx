@@ -3,22 +3,22 @@ import type { JSX } from "preact";
 import type { Estimate, Indicator } from "../../api/types";
 import { EstimateSlider } from "../../forecast/estimate-bar";
 import { PercentField } from "../../ui/fields";
-import { useFloor } from "../context";
-import { viewIn } from "../desk";
+import { useMarketContext } from "../context";
+import { viewIn } from "../quote";
 import { RangeEditor } from "./range-editor";
 
 /** The trader's own number for one question. */
 export function EstimateEditor({ indicator }: { indicator: Indicator }): JSX.Element {
-  const { desk } = useFloor();
+  const { quoter } = useMarketContext();
   const { answers, questionId } = indicator;
-  const move = desk.draft.value?.move;
+  const move = quoter.draft.value?.move;
   const own =
     (move?.kind === "news" || move?.kind === "price") && move.questionId === questionId
       ? move
       : undefined;
-  const reached = own && viewIn(desk.stopped.value, questionId);
+  const reached = own && viewIn(quoter.stopped.value, questionId);
   const onChange = (estimate: Estimate): void => {
-    desk.propose({ kind: own?.kind ?? "news", questionId, ...estimate });
+    quoter.propose({ kind: own?.kind ?? "news", questionId, ...estimate });
   };
   if (indicator.range) {
     return (
@@ -28,7 +28,7 @@ export function EstimateEditor({ indicator }: { indicator: Indicator }): JSX.Ele
           indicator={indicator}
           range={indicator.range}
           changed={own?.range}
-          quoted={own && viewIn(desk.quote.value, questionId)}
+          quoted={own && viewIn(quoter.quote.value, questionId)}
           // A drag of the price alone keeps the market's shape, so it too can miss its aim.
           isExact={!reached && own?.kind !== "price"}
           onChange={onChange}
@@ -50,7 +50,7 @@ export function EstimateEditor({ indicator }: { indicator: Indicator }): JSX.Ele
           label="Or type it"
           value={own?.probability}
           onChange={(probability) => {
-            if (probability === undefined) desk.set(undefined);
+            if (probability === undefined) quoter.set(undefined);
             else onChange({ probability });
           }}
         />

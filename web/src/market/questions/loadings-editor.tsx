@@ -5,34 +5,35 @@ import { Change } from "../../forecast/estimate-bar";
 import { latentsOf, loadingText } from "../../forecast/latent";
 import { measure } from "../../lib/format";
 import { Band, Thumb, Tick, Track } from "../../ui/track";
-import { useFloor } from "../context";
-import { type Desk, questionOf, viewIn } from "../desk";
+import { useMarketContext } from "../context";
+import { type BetQuoter } from "../bet-quoter";
+import { questionOf, viewIn } from "../quote";
 
 /** A question's loadings as the draft would have them. */
-function draftedLoadings(desk: Desk, { questionId, loadings = [] }: Indicator): number[] {
-  const move = desk.draft.value?.move;
+function draftedLoadings(quoter: BetQuoter, { questionId, loadings = [] }: Indicator): number[] {
+  const move = quoter.draft.value?.move;
   const own = move?.kind === "state" && questionOf(move) === questionId;
   return (own ? move.indicators[0]?.loadings : undefined) ?? loadings;
 }
 
 /** The same, or as far as the bet gets if it stops short. */
-export function reachedLoadings(desk: Desk, indicator: Indicator): number[] {
-  const drafted = draftedLoadings(desk, indicator);
+export function reachedLoadings(quoter: BetQuoter, indicator: Indicator): number[] {
+  const drafted = draftedLoadings(quoter, indicator);
   if (drafted === indicator.loadings) return drafted;
-  return viewIn(desk.stopped.value, indicator.questionId)?.loadings ?? drafted;
+  return viewIn(quoter.stopped.value, indicator.questionId)?.loadings ?? drafted;
 }
 
 /** Which way, and how strongly, a question follows each of several latents. */
 export function LoadingsEditor({ indicator }: { indicator: Indicator }): JSX.Element {
-  const { live, desk } = useFloor();
-  const loadings = draftedLoadings(desk, indicator);
-  const reached = reachedLoadings(desk, indicator);
+  const { live, quoter } = useMarketContext();
+  const loadings = draftedLoadings(quoter, indicator);
+  const reached = reachedLoadings(quoter, indicator);
   const revise = (factor: number, share: number): void => {
     const revision = {
       questionId: indicator.questionId,
       loadings: loadings.with(factor, 2 * share - 1),
     };
-    desk.propose({ kind: "state", indicators: [revision] });
+    quoter.propose({ kind: "state", indicators: [revision] });
   };
   return (
     <>

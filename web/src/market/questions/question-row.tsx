@@ -10,7 +10,7 @@ import { settlementText, statusText } from "../../forecast/status";
 import { dragging } from "../../lib/drag";
 import { fromNow } from "../../lib/format";
 import { useOnScreen } from "../../lib/use-on-screen";
-import { useFloor } from "../context";
+import { useMarketContext } from "../context";
 import { heldText } from "../position/holdings";
 import { BuyButtons } from "./buy-buttons";
 import { QuestionPanel } from "./question-panel";
@@ -25,10 +25,10 @@ interface Props {
 }
 
 function Price({ index, indicator }: Pick<Props, "index" | "indicator">): JSX.Element {
-  const { desk } = useFloor();
+  const { quoter } = useMarketContext();
   const [element, onScreen] = useOnScreen<HTMLDivElement>();
   // Rows out of sight sit out a drag, which keeps a long list at the full frame rate.
-  const quote = onScreen || !dragging.value ? desk.quote.value : desk.quote.peek();
+  const quote = onScreen || !dragging.value ? quoter.quote.value : quoter.quote.peek();
   const props = {
     answers: indicator.answers,
     estimate: indicator,
@@ -43,7 +43,7 @@ function Price({ index, indicator }: Pick<Props, "index" | "indicator">): JSX.El
 }
 
 function Held({ questionId }: { questionId: string }): JSX.Element | null {
-  const { live, position } = useFloor();
+  const { live, position } = useMarketContext();
   const text = useComputed(() => {
     const holding = position.value?.holdings?.find((one) => one.questionId === questionId);
     return holding && heldText(live.market.peek(), holding);
@@ -64,7 +64,7 @@ function subtitle(latent: Latent, indicator: Indicator): string {
 }
 
 export function QuestionRow({ index, indicator, sourcePrice, open, onOpen }: Props): JSX.Element {
-  const { latent } = useFloor().live.market.peek();
+  const { latent } = useMarketContext().live.market.peek();
   const { answers, outcome, status, source } = indicator;
   return (
     <li class={open ? "question open" : "question"}>

@@ -6,7 +6,7 @@ import { AnswerChart } from "../../forecast/answer-chart";
 import { edgeTexts, lastAnswerOf, pricesOf, type Span } from "../../forecast/shares";
 import { percent } from "../../lib/format";
 import { SelectField } from "../../ui/fields";
-import { useFloor } from "../context";
+import { useMarketContext } from "../context";
 
 interface Props {
   indicator: Indicator;
@@ -16,7 +16,7 @@ interface Props {
 const BUTTONS_MAX = 6;
 
 function OneAnswer({ indicator, span: [chosen] }: Props): JSX.Element {
-  const { desk } = useFloor();
+  const { quoter } = useMarketContext();
   const { levels } = indicator.answers;
   const prices = pricesOf(indicator);
   const options = levels?.map((name, place) => ({ place, name, tone: "market" })) ?? [
@@ -24,7 +24,7 @@ function OneAnswer({ indicator, span: [chosen] }: Props): JSX.Element {
     { place: 0, name: "No", tone: "no" },
   ];
   const choose = (place: number): void => {
-    desk.buy(indicator, [place, place]);
+    quoter.buy(indicator, [place, place]);
   };
   if (options.length > BUTTONS_MAX) {
     return (
@@ -57,7 +57,7 @@ function OneAnswer({ indicator, span: [chosen] }: Props): JSX.Element {
 }
 
 function AnswerRange({ indicator, span: [first, last] }: Props): JSX.Element {
-  const { desk } = useFloor();
+  const { quoter } = useMarketContext();
   const { answers } = indicator;
   const end = lastAnswerOf(answers);
   const prices = pricesOf(indicator);
@@ -81,7 +81,7 @@ function AnswerRange({ indicator, span: [first, last] }: Props): JSX.Element {
           label="From"
           options={places.map((place) => [place, place ? edgeTexts(answers, place).from : open])}
           value={first}
-          onChange={(place) => desk.buy(indicator, [place, Math.max(place, last)])}
+          onChange={(place) => quoter.buy(indicator, [place, Math.max(place, last)])}
         />
         <SelectField
           label="To"
@@ -90,7 +90,7 @@ function AnswerRange({ indicator, span: [first, last] }: Props): JSX.Element {
             place < end ? edgeTexts(answers, place + 1).to : open,
           ])}
           value={last}
-          onChange={(place) => desk.buy(indicator, [Math.min(first, place), place])}
+          onChange={(place) => quoter.buy(indicator, [Math.min(first, place), place])}
         />
       </div>
     </>

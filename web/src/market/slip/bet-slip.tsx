@@ -14,8 +14,8 @@ import { ActionNotice, MovedNotice } from "../../ui/action-notice";
 import { Failure } from "../../ui/notice";
 import { toast, toastError } from "../../ui/toasts";
 import { reportReadable } from "../../ui/validity";
-import { useFloor, useFunds } from "../context";
-import { buysShares, covers, type Draft, questionOf, type Quote } from "../desk";
+import { useMarketContext, useFunds } from "../context";
+import { buysShares, covers, type Draft, questionOf, type Quote } from "../quote";
 import { LimitOrderLink } from "../orders";
 import { AnswerPicker } from "./answer-picker";
 import { Budget, HighStake } from "./budget";
@@ -43,38 +43,38 @@ function placedText(market: Market, shown: Quote, placed: Schema<"BetAnswer">): 
 }
 
 function PlaceButton({ draft }: { draft: Draft }): JSX.Element {
-  const { live, desk } = useFloor();
+  const { live, quoter } = useMarketContext();
   const funds = useFunds();
   const [reasoning, setReasoning] = useState("");
   const placing = useAction();
   const [tried, setTried] = useState<Draft>();
-  const quote = desk.quote.value;
-  const { accept } = useConsent(draft, desk.current.value ? quote : undefined, covers, {
+  const quote = quoter.quote.value;
+  const { accept } = useConsent(draft, quoter.current.value ? quote : undefined, covers, {
     followsGains: draft.move.kind === "buy",
   });
   const short = quote !== undefined && quote.stake > (funds ?? Infinity);
   const send = async (shown: Quote): Promise<void> => {
     try {
-      const placed = await desk.place(shown);
+      const placed = await quoter.place(shown);
       const market = live.market.peek();
       toast(placedText(market, shown, placed));
       void postReasoning(market.id, placed.version, reasoning);
     } catch (error) {
       if (!(error instanceof AlreadyDone)) throw error;
-      desk.set(undefined);
+      quoter.set(undefined);
       toastError(error);
     }
     refreshAccount();
   };
   const place = ({ currentTarget }: { currentTarget: Element }): void => {
-    if (!quote || !desk.current.value) return;
+    if (!quote || !quoter.current.value) return;
     if (!reportReadable(currentTarget) || !requireAccount()) return;
     setTried(draft);
     placing.run(() => send(quote));
   };
   // While a bet is in doubt, a new quote may differ, or be refused, because of that very bet.
   const inDoubt = placing.busy || placing.error instanceof Unconfirmed;
-  const refusal = inDoubt ? undefined : desk.refusal.value;
+  const refusal = inDoubt ? undefined : quoter.refusal.value;
   return (
     <>
       <Reasoning value={reasoning} onChange={setReasoning} />
@@ -89,7 +89,7 @@ function PlaceButton({ draft }: { draft: Draft }): JSX.Element {
           type="button"
           class="button primary large"
           disabled={!quote || short || accept !== undefined}
-          aria-disabled={!desk.current.value}
+          aria-disabled={!quoter.current.value}
           aria-busy={placing.busy}
           onClick={place}
         >
@@ -101,8 +101,8 @@ function PlaceButton({ draft }: { draft: Draft }): JSX.Element {
 }
 
 function ClaimText({ draft }: { draft: Draft }): JSX.Element {
-  const { live, desk } = useFloor();
-  const quotes = { quote: desk.quote.value, stopped: desk.stopped.value };
+  const { live, quoter } = useMarketContext();
+  const quotes = { quote: quoter.quote.value, stopped: quoter.stopped.value };
   const { headline, detail } = claimOf(live.market.value, draft, quotes);
   return (
     <div class="claim">
@@ -113,14 +113,14 @@ function ClaimText({ draft }: { draft: Draft }): JSX.Element {
 }
 
 function OpenSlip({ draft }: { draft: Draft }): JSX.Element {
-  const { live, desk } = useFloor();
+  const { live, quoter } = useMarketContext();
   const { move, span } = draft;
   const bought = buysShares(move)
     ? live.market.value.indicators.find(({ questionId }) => questionId === questionOf(move))
     : undefined;
   const [unfolded, setUnfolded] = useState(false);
   const discard = (): void => {
-    desk.set(undefined);
+    quoter.set(undefined);
   };
   // Its column may have been scrolled down to a long position.
   useEffect(() => {
@@ -170,7 +170,7 @@ function OpenSlip({ draft }: { draft: Draft }): JSX.Element {
 }
 
 export function BetSlip({ idle }: { idle: JSX.Element }): JSX.Element {
-  const draft = useFloor().desk.draft.value;
+  const draft = useMarketContext().quoter.draft.value;
   return draft ? <OpenSlip draft={draft} /> : idle;
 }
 

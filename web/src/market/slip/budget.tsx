@@ -5,8 +5,9 @@ import { credits, percent } from "../../lib/format";
 import { isForPoints, unitOf } from "../../tournament/points";
 import { Check, NumberField } from "../../ui/fields";
 import { Notice } from "../../ui/notice";
-import { useFloor, useFunds } from "../context";
-import { AMOUNT_DEFAULT, type Draft } from "../desk";
+import { useMarketContext, useFunds } from "../context";
+import { AMOUNT_DEFAULT } from "../bet-quoter";
+import { type Draft } from "../quote";
 
 const AMOUNTS = [10, AMOUNT_DEFAULT, 100];
 
@@ -23,11 +24,11 @@ function withLimit(draft: Draft, limit: number | undefined): Draft {
 
 /** The amount of a purchase, or the cap on a drag. */
 export function Budget({ draft }: { draft: Draft }): JSX.Element {
-  const { live, desk } = useFloor();
+  const { live, quoter } = useMarketContext();
   const { move } = draft;
   const [buying, budget] = [move.kind === "buy", limitOf(draft)];
   const setBudget = (amount: number | undefined): void => {
-    desk.set(withLimit(draft, amount));
+    quoter.set(withLimit(draft, amount));
   };
   return (
     <div class={buying ? "stack" : "stack folds"}>
@@ -57,7 +58,7 @@ export function Budget({ draft }: { draft: Draft }): JSX.Element {
             label="Only this question (a drag, not shares)"
             checked={move.kind === "price"}
             onChange={(alone) =>
-              desk.set({ ...draft, move: { ...move, kind: alone ? "price" : "news" } })
+              quoter.set({ ...draft, move: { ...move, kind: alone ? "price" : "news" } })
             }
           />
         )}
@@ -65,7 +66,7 @@ export function Budget({ draft }: { draft: Draft }): JSX.Element {
         <Check
           label="Only this scale; hold the others still"
           checked={move.holdOthers ?? false}
-          onChange={(holdOthers) => desk.set({ ...draft, move: { ...move, holdOthers } })}
+          onChange={(holdOthers) => quoter.set({ ...draft, move: { ...move, holdOthers } })}
         />
       )}
     </div>
@@ -74,9 +75,9 @@ export function Budget({ draft }: { draft: Draft }): JSX.Element {
 
 /** Offers a cap when the stake is a large part of what the trader has. */
 export function HighStake({ draft }: { draft: Draft }): JSX.Element | null {
-  const { live, desk } = useFloor();
+  const { live, quoter } = useMarketContext();
   const { tournament } = live.market.value;
-  const stake = desk.quote.value?.stake ?? 0;
+  const stake = quoter.quote.value?.stake ?? 0;
   const balance =
     useFunds() ?? tournament?.cap ?? tournament?.bankroll ?? server.value?.grant ?? Infinity;
   if (stake <= (limitOf(draft) === undefined ? balance / 4 : balance)) return null;
@@ -88,7 +89,7 @@ export function HighStake({ draft }: { draft: Draft }): JSX.Element | null {
         ? `limit of ${credits(balance)} points`
         : `${credits(balance)} credits`}
       .{" "}
-      <button type="button" class="link" onClick={() => desk.set(withLimit(draft, cap))}>
+      <button type="button" class="link" onClick={() => quoter.set(withLimit(draft, cap))}>
         Cap it at {credits(cap)}
       </button>
     </Notice>

@@ -2,8 +2,8 @@ import type { JSX } from "preact";
 
 import { credits, percent } from "../../lib/format";
 import { Notice } from "../../ui/notice";
-import { useFloor } from "../context";
-import type { Quote } from "../desk";
+import { useMarketContext } from "../context";
+import type { Quote } from "../quote";
 
 function limitText({ draft, reach, stake }: Quote): string {
   if (draft.move.kind === "buy")
@@ -14,7 +14,7 @@ function limitText({ draft, reach, stake }: Quote): string {
 
 /** Why a bet costs more, or does less, than was asked. */
 export function Caveats(): JSX.Element | null {
-  const quote = useFloor().desk.quote.value;
+  const quote = useMarketContext().quoter.quote.value;
   if (!quote) return null;
   const { draft, reach, shortfall, surcharge = 0 } = quote;
   return (

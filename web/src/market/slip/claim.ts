@@ -2,7 +2,7 @@ import { greatest, sort } from "d3-array";
 
 import type { Indicator, Market, Schema } from "../../api/types";
 import { axisOf, centreOf, estimateText, intervalText } from "../../forecast/answers";
-import { type Cloud, cloudOf, pairsOf, tieText } from "../../forecast/cloud";
+import { type Moments, momentsOf, pairsOf, correlationText } from "../../forecast/moments";
 import {
   endName,
   ifEnd,
@@ -20,7 +20,7 @@ import { byScenario } from "../../forecast/scenarios";
 import { chanceOf, type Span, spanText } from "../../forecast/shares";
 import { percent } from "../../lib/format";
 import { conditionsOf, isSame } from "../conditions";
-import { type Draft, type Quote, questionOf, viewIn } from "../desk";
+import { type Draft, type Quote, questionOf, viewIn } from "../quote";
 
 /** What a bet says, in plain words. */
 export interface Claim {
@@ -51,23 +51,23 @@ function latentClaim(market: Market, factor: number, to: Spread): Claim {
 }
 
 /** Leads with the largest change, and lists the others. */
-function cloudClaim(market: Market, to: Cloud): Claim {
-  const from = cloudOf(market.latent);
+function momentsClaim(market: Market, to: Moments): Claim {
+  const from = momentsOf(market.latent);
   const moves = from.means.map((was, factor) => {
     const [mean = 0, sd = 1, wasSd = 1] = [to.means[factor], to.sds[factor], from.sds[factor]];
     const size = Math.abs(mean - was) / wasSd + Math.abs(sd / wasSd - 1);
     return { size, ...latentClaim(market, factor, { mean, sd }) };
   });
-  const ties = pairsOf(from.means.length).map(({ across, up, index }) => {
+  const correlations = pairsOf(from.means.length).map(({ across, up, index }) => {
     const [was = 0, now = 0] = [from.correlations[index], to.correlations[index]];
     const [first, second] = [across, up].map((factor) => latentAt(market.latent, factor).name);
     return {
       size: Math.abs(now - was),
       headline: `“${first}” and “${second}” go together ${now > was ? "more" : "less"} than the market thinks.`,
-      detail: `You say that they ${tieText(now)}. The market says that they ${tieText(was)}.`,
+      detail: `You say that they ${correlationText(now)}. The market says that they ${correlationText(was)}.`,
     };
   });
-  const [main, ...rest] = sort([...moves, ...ties], ({ size }) => -size);
+  const [main, ...rest] = sort([...moves, ...correlations], ({ size }) => -size);
   const others = rest.filter(({ size }) => size > 0.02).map(({ headline }) => headline);
   return { headline: main?.headline ?? "", detail: others.join(" ") || (main?.detail ?? "") };
 }
@@ -152,7 +152,10 @@ export function claimOf(market: Market, draft: Draft, quotes: Quotes): Claim {
     return latentClaim(market, factor, capped ? spreadOf(viewAt(capped, factor)) : move);
   }
   if (move.kind === "cloud")
-    return cloudClaim(market, capped ? cloudOf(capped) : { ...cloudOf(market.latent), ...move });
+    return momentsClaim(
+      market,
+      capped ? momentsOf(capped) : { ...momentsOf(market.latent), ...move },
+    );
   if (move.kind === "weights")
     return weightsClaim(
       market,

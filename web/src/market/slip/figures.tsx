@@ -3,15 +3,15 @@ import type { JSX } from "preact";
 import { credits, percent } from "../../lib/format";
 import { isForPoints } from "../../tournament/points";
 import { Figure, Profit } from "../../ui/figures";
-import { useFloor } from "../context";
+import { useMarketContext } from "../context";
 import { ProfitChart } from "./profit-chart";
 
 const PENDING = "…";
 
 export function Stakes(): JSX.Element {
-  const { live, desk } = useFloor();
+  const { live, quoter } = useMarketContext();
   const forPoints = isForPoints(live.market.value);
-  const [quote, slip] = [desk.quote.value, desk.slip.value];
+  const [quote, slip] = [quoter.quote.value, quoter.slip.value];
   const lagging = quote?.slip ? undefined : "lagging";
   return (
     <dl class="lines stakes">
@@ -36,8 +36,8 @@ export function Stakes(): JSX.Element {
 
 /** How a drag could turn out. */
 export function Prospects(): JSX.Element | null {
-  const { live, desk } = useFloor();
-  const [quote, slip] = [desk.quote.value, desk.slip.value];
+  const { live, quoter } = useMarketContext();
+  const [quote, slip] = [quoter.quote.value, quoter.slip.value];
   if (!quote || !slip || quote.stake < 0.005) return null;
   const linked = live.market.value.indicators.length > 1;
   return (

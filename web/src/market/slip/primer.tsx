@@ -47,7 +47,7 @@ export function Primer(): JSX.Element {
 }
 
 /** The same place on the other tabs: where the market stands, and the way back to betting. */
-export function Glance(): JSX.Element {
+export function MarketOverview(): JSX.Element {
   const market = useMarket();
   if (market.status !== "open") return <Primer />;
   return (

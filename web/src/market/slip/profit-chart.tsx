@@ -8,7 +8,7 @@ import { latentAt, shownScenarios, tickText } from "../../forecast/latent";
 import { Ends } from "../../forecast/latent-curve";
 import { signedCredits } from "../../lib/format";
 import { Profit } from "../../ui/figures";
-import { useFloor } from "../context";
+import { useMarketContext } from "../context";
 
 /** Adds the points where the line crosses zero, so that gains and losses are shaded right up to it. */
 function withCrossings(points: Point[]): Point[] {
@@ -68,7 +68,7 @@ function ByLatent({
 }
 
 export function ProfitChart({ slip }: { slip: Schema<"Slip"> }): JSX.Element {
-  const { live, desk } = useFloor();
+  const { live, quoter } = useMarketContext();
   const { latent } = live.market.value;
   if (latent.kind !== "classes") {
     // Of several latents, the one that the profit depends on most.
@@ -88,7 +88,7 @@ export function ProfitChart({ slip }: { slip: Schema<"Slip"> }): JSX.Element {
     <div>
       <h3>Your profit, by scenario</h3>
       <ul class="pairs">
-        {shownScenarios(desk.quote.value?.latent.classes).map(({ index, name, tone }) => (
+        {shownScenarios(quoter.quote.value?.latent.classes).map(({ index, name, tone }) => (
           <li key={index}>
             <span class={`swatch ${tone}`}>{name}</span>
             <b>

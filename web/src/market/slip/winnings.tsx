@@ -6,8 +6,8 @@ import { AnswerChart } from "../../forecast/answer-chart";
 import { mostOf, sharesText, type Span, spanOf, spanText } from "../../forecast/shares";
 import { credits, percent } from "../../lib/format";
 import { isForPoints, unitOf } from "../../tournament/points";
-import { useFloor, useMarket } from "../context";
-import type { Draft, Quote } from "../desk";
+import { useMarketContext, useMarket } from "../context";
+import type { Draft, Quote } from "../quote";
 
 interface Props {
   indicator: Indicator;
@@ -34,7 +34,7 @@ function CompleteSets({
   indicator: Indicator;
   bought: number[];
 }): JSX.Element | null {
-  const { position } = useFloor();
+  const { position } = useMarketContext();
   const forPoints = isForPoints(useMarket());
   const held = position.value?.holdings?.find((one) => one.questionId === indicator.questionId);
   const sure = min(zip(held?.shares ?? [], bought), ([old = 0, added = 0]) => old + added) ?? 0;
@@ -50,10 +50,10 @@ function CompleteSets({
 
 /** What a purchase of shares costs and pays: "20 credits wins 34.10 if YES". */
 export function Winnings({ indicator, draft }: Props): JSX.Element {
-  const { live, desk } = useFloor();
+  const { live, quoter } = useMarketContext();
   const market = live.market.value;
   const { answers } = indicator;
-  const quote = desk.quote.value;
+  const quote = quoter.quote.value;
   const shares = quote?.sharesByAnswer ?? [];
   const span = draft.span ?? spanOf(shares);
   const best = maxIndex(shares);
@@ -71,7 +71,7 @@ export function Winnings({ indicator, draft }: Props): JSX.Element {
   return (
     <>
       <div class={`winnings ${toneOf(indicator, span)}`} role="status">
-        <p class={desk.current.value ? undefined : "lagging"}>
+        <p class={quoter.current.value ? undefined : "lagging"}>
           <span data-stake>{credits(quote.stake)}</span> {unitOf(market)} wins {!span && "up to "}
           <b data-wins>{credits(mostOf(shares))}</b>{" "}
           <span class="condition">if {spanText(answers, span ?? [best, best])}</span>

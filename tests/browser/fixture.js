@@ -3,10 +3,10 @@ import { after } from "node:test";
 
 import { startServer } from "../support/index.js";
 import { openMarket } from "./families.js";
-import { mouse } from "./hands.js";
+import { mouse } from "./input-devices.js";
 import { asVisitor, button, card, launchBrowser, webFlags } from "./support.js";
 
-export async function openStage({ flags = [], ...options } = {}) {
+export async function startFixture({ flags = [], ...options } = {}) {
   const [server, browser] = await Promise.all([
     startServer({ ...options, flags: [...flags, ...webFlags] }),
     launchBrowser(),
@@ -28,24 +28,24 @@ export async function openStage({ flags = [], ...options } = {}) {
 }
 
 /** Places the bet on the slip, and returns the stake that the slip showed. */
-export async function placeBet(page, hand = mouse) {
+export async function placeBet(page, input = mouse) {
   const slip = card(page, "Your bet");
   const place = button(slip, "Place bet");
   await slip.locator(":is(.lines, .winnings):not(:has(.lagging)) [data-stake]").waitFor();
   await place.and(page.locator("[aria-disabled=false]")).waitFor();
   const stake = Number(await slip.locator("[data-stake]").textContent());
-  await hand.press(place);
+  await input.press(place);
   await slip.waitFor({ state: "detached" });
   return stake;
 }
 
 /** Confirms the sale in the open dialog, and returns the cash that it showed. */
-export async function confirmSale(page, hand = mouse) {
+export async function confirmSale(page, input = mouse) {
   const dialog = page.getByRole("dialog");
   const confirm = button(dialog, "Confirm sale");
   await confirm.and(page.locator(":enabled")).waitFor();
   const cash = Number(await dialog.locator("[data-cash]").textContent());
-  await hand.press(confirm);
+  await input.press(confirm);
   await dialog.waitFor({ state: "detached" });
   return cash;
 }

@@ -3,8 +3,15 @@ import type { ComponentChildren, JSX } from "preact";
 import type { Latent } from "../api/types";
 import { Line } from "../charts/marks";
 import { type Frame, Plot } from "../charts/plot";
-import { cloudOf, type Ellipse, ellipseOf, outlineOf, type Pair, tieText } from "./cloud";
-import { endName, latentAt, stageOf, tickText } from "./latent";
+import {
+  momentsOf,
+  type Ellipse,
+  ellipseOf,
+  outlineOf,
+  type Pair,
+  correlationText,
+} from "./moments";
+import { endName, latentAt, domainOf, tickText } from "./latent";
 import { Ends } from "./latent-curve";
 
 /** The outer ring, in standard deviations. */
@@ -47,18 +54,18 @@ interface Props {
 }
 
 /** A map with two latents as its axes, and the market's belief as an ellipse. */
-export function CloudPlot({ latent, pair, changed, plain, ...props }: Props): JSX.Element {
+export function EllipsePlot({ latent, pair, changed, plain, ...props }: Props): JSX.Element {
   const [across, up] = [latentAt(latent, pair.across), latentAt(latent, pair.up)];
-  const ellipse = ellipseOf(cloudOf(latent), pair);
+  const ellipse = ellipseOf(momentsOf(latent), pair);
   const format = plain ? undefined : tickText;
-  const summary = `“${across.name ?? ""}” and “${up.name ?? ""}” ${tieText(ellipse.tilt)}`;
+  const summary = `“${across.name ?? ""}” and “${up.name ?? ""}” ${correlationText(ellipse.correlation)}`;
   return (
     <div class={plain ? "small-map" : undefined}>
       <Plot
         label={summary}
         height={props.height}
-        x={{ domain: stageOf(across), format }}
-        y={{ domain: stageOf(up), format }}
+        x={{ domain: domainOf(across), format }}
+        y={{ domain: domainOf(up), format }}
         overlay={props.overlay}
       >
         {(frame) => (

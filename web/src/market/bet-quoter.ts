@@ -3,68 +3,33 @@ import { batch, computed, effect, signal, type ReadonlySignal } from "@preact/si
 import { answer, api, at } from "../api/client";
 import { isRefusal } from "../api/errors";
 import { recoveries } from "../api/stream";
-import type { Estimate, Indicator, Market, Move, Schema } from "../api/types";
+import type { Indicator, Move, Schema } from "../api/types";
 import { answerOf, type Span } from "../forecast/shares";
 import { dragging } from "../lib/drag";
 import { latestOnly } from "../lib/latest";
-import { isSameBet, isSameQuestion } from "./drift";
+import { isSameBet } from "./drift";
 import type { LiveMarket } from "./live";
-
-/** A bet that is being thought about. */
-export interface Draft {
-  move: Move;
-  budget?: number;
-  /** The answers that a `buy` is of. */
-  span?: Span;
-}
-
-export interface Quote extends Schema<"BetAnswer"> {
-  draft: Draft;
-  /** The market as the page showed it when the quote was asked for. */
-  from: Market;
-  /** What a `conditional` move that stops short reaches, given its condition. */
-  given?: Estimate;
-}
+import {
+  buysShares,
+  type Draft,
+  maxStakeOf,
+  minSharesOf,
+  type Quote,
+  stopsShort,
+  subjectOf,
+} from "./quote";
 
 export const AMOUNT_DEFAULT = 20;
 
 /** How long a drag must rest before the slip's costlier figures are asked for. */
 const REST_MS = 150;
-/** Of the stake. */
-const SLIPPAGE = 0.01;
 /** How often a bet is sent while others keep getting in first. */
 const SENDS_MAX = 8;
-
-/** Of a purchase's profit if it is right. */
-const PROFIT_SLIPPAGE = 0.02;
-
-export function buysShares({ kind }: Move): boolean {
-  return kind === "buy" || kind === "news";
-}
-
-function maxStakeOf({ stake }: Quote): number {
-  return Number((stake * (1 + SLIPPAGE)).toFixed(6));
-}
-
-function minSharesOf({ shares = 0, stake }: Quote): number {
-  return Math.floor((shares - PROFIT_SLIPPAGE * Math.max(0, shares - stake)) * 1e6) / 1e6;
-}
-
-/** Whether someone who agreed to one quote has agreed to a later one of the same draft. */
-export function covers(agreed: Quote, latest: Quote): boolean {
-  const { move } = agreed.draft;
-  if (latest.stake > maxStakeOf(agreed)) return false;
-  if (move.kind !== "buy") return isSameBet(agreed.from, agreed, latest.from);
-  return (
-    (latest.shares ?? 0) >= minSharesOf(agreed) &&
-    isSameQuestion(agreed.from, latest.from, move.questionId)
-  );
-}
 
 const BEATEN = "Someone else bet first. Check the new figures, and try again.";
 
 /** The bet slip's state: a draft, and the server's quote for it, kept current. */
-export class Desk {
+export class BetQuoter {
   readonly draft = signal<Draft>();
   /** The latest quote. It lags the draft by one round trip. */
   readonly quote = signal<Quote>();
@@ -212,26 +177,4 @@ export class Desk {
       if (!quote || inFull) this.slip.value = quote?.slip;
     });
   }
-}
-
-function stopsShort({ reach, shortfall, draft }: Quote): boolean {
-  return draft.move.kind !== "buy" && (reach < 1 || shortfall !== undefined);
-}
-
-/** Quotes of drafts with the same subject can stand in for each other until the next arrives. */
-function subjectOf(draft: Draft | undefined): string {
-  if (!draft) return "";
-  const { move, span } = draft;
-  return [move.kind, questionOf(move), span, move.kind === "latent" && move.factor].join();
-}
-
-/** The one question that a move is about, if it is. */
-export function questionOf(move: Move | undefined): string | undefined {
-  if (move?.kind === "state") return move.indicators[0]?.questionId;
-  return move && "questionId" in move ? move.questionId : undefined;
-}
-
-/** One question as a quote leaves it. */
-export function viewIn(quote: Quote | undefined, id: string): Schema<"IndicatorView"> | undefined {
-  return quote?.indicators[quote.from.indicators.findIndex(({ questionId }) => questionId === id)];
 }

@@ -60,4 +60,4 @@ export const keys = {
   type: (locator, text) => tabTo(locator).then(() => typeInto(locator, text)),
 };
 
-export const HANDS = [mouse, touch, keys];
+export const INPUTS = [mouse, touch, keys];
