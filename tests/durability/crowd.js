@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { assertVerified, Client, eventually, micros } from "../support/index.js";
+import { randomStream } from "../support/random.js";
 
 export const grant = 1_000_000;
 const marketTerms = {
@@ -50,14 +51,14 @@ export class Crowd {
     }
   }
 
-  async #trade(account) {
+  async #trade(account, random) {
     const { id, indicators } = this.market;
-    const sells = Math.random() < 0.05;
-    const { questionId } = indicators[Math.floor(Math.random() * indicators.length)];
+    const sells = random() < 0.05;
+    const { questionId } = indicators[Math.floor(random() * indicators.length)];
     const move =
-      Math.random() < 0.5
-        ? { kind: "latent", mean: Math.random() - 0.5, sd: 1 }
-        : { kind: "buy", questionId, answer: Math.random() < 0.5 ? "YES" : "NO", amount: 1 };
+      random() < 0.5
+        ? { kind: "latent", mean: random() - 0.5, sd: 1 }
+        : { kind: "buy", questionId, answer: random() < 0.5 ? "YES" : "NO", amount: 1 };
     const { status, body } = await (sells
       ? this.send(account, `/v1/markets/${id}/sell`, { minCash: -100 })
       : this.send(account, `/v1/markets/${id}/bets`, { move }));
@@ -69,8 +70,9 @@ export class Crowd {
 
   async start() {
     await this.open();
-    this.#loops = this.accounts.map(async (account) => {
-      while (!this.#isOver) await this.#trade(account);
+    this.#loops = this.accounts.map(async (account, index) => {
+      const random = randomStream(`trader ${index}`);
+      while (!this.#isOver) await this.#trade(account, random);
     });
   }
 

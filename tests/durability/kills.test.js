@@ -1,10 +1,12 @@
-// LAVEX_KILLS sets how often the server on SQLite is killed.
+// LAVEX_KILLS sets how often the server on SQLite is killed. LAVEX_SEED decides each trader's
+// requests and the wait before each kill. How these interleave is up to the operating system.
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { startServer } from "../support/index.js";
 import { startPostgres } from "../support/postgres.js";
+import { randomStream, seed } from "../support/random.js";
 import { Crowd, grant } from "./crowd.js";
 
 const kills = Number(process.env.LAVEX_KILLS ?? 10);
@@ -25,12 +27,13 @@ async function strike(crowd, server, round) {
     await crowd.open();
     await crowd.resolve(market);
   } else {
-    await sleep(20 * Math.random());
+    await sleep(20 * randomStream(`kill ${round}`)());
   }
   await server.restart("SIGKILL");
 }
 
 test("a server that is killed again and again loses nothing and repeats nothing", async (t) => {
+  t.diagnostic(`replay with LAVEX_SEED=${seed}`);
   const server = await startServer({ grant });
   t.after(() => server.stop());
   const crowd = await gather([server]);
@@ -45,6 +48,7 @@ test("a server that is killed again and again loses nothing and repeats nothing"
 });
 
 test("nor do three servers, when they and their PostgreSQL are killed", async (t) => {
+  t.diagnostic(`replay with LAVEX_SEED=${seed}`);
   const postgres = await startPostgres();
   const servers = await Promise.all([1, 2, 3].map(() => startServer({ db: postgres.url, grant })));
   t.after(() => Promise.all(servers.map((server) => server.stop())).then(postgres.stop));
