@@ -19,6 +19,7 @@ if(LAVEX_ENGINE_ONLY)
 endif()
 
 install(TARGETS lavex)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION ${doc_folder})
 install(DIRECTORY docs examples DESTINATION ${doc_folder})
 
 set(CPACK_GENERATOR DEB)

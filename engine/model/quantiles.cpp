@@ -48,7 +48,8 @@ class EdgeScores {
     if (edge == 0 || edge + 3 >= std::ssize(masses_)) return rise / chord;
     const double left = slopeAfter(edge - 1);
     const double right = slopeAfter(edge + 1);
-    if (!((chord - left) * (right - chord) > 0 && left > 0 && right > 0)) return rise / chord;
+    const bool isMonotone = (chord - left) * (right - chord) > 0 && left > 0 && right > 0;
+    if (!isMonotone) return rise / chord;
     const double bend = (right - chord) / (right - left);
     return rise <= left * bend ? rise / left : 1 - (chord - rise) / right;
   }

@@ -52,7 +52,8 @@ TEST_CASE("shares cost, sell and pay as in an ordinary market") {
     const double cost = lmsrCost(Reference(*state).prices(buy.indicator), shares, 100);
     CHECK(quote.stake.credits() >= cost);
     CHECK_NEAR(quote.stake.credits(), cost, kRoundingCredits);
-    for (Category c = 0; c < std::ssize(shares.micros); ++c) {
+    const auto answers = static_cast<Category>(shares.micros.size());
+    for (Category c = 0; c < answers; ++c) {
       const Money paid = sharePayout(
           shares,
           quote.after->withStatus(buy.indicator, Status::final, c)->roster()[buy.indicator]);

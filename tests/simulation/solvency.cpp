@@ -102,7 +102,9 @@ void Solvency::charge(const Traded& trade, Money charged, const Change& change) 
   const double givenFinals = liquidity_ * (market_.logZ(Evidence::finals) - logZFinal);
   const double due = std::max(plain, givenFinals - room_.value());
   const double tolerance = kRoundingMax + (due > plain ? 1e-6 * deposits_ : 0);
-  if (!(charged.credits() >= due - kFloatingNoise && charged.credits() <= due + tolerance)) {
+  const bool isRight =
+      charged.credits() >= due - kFloatingNoise && charged.credits() <= due + tolerance;
+  if (!isRight) {
     throw std::runtime_error(fmt::format("it was charged {}, and not {}", charged.text(), due));
   }
   *room_ += charged.credits() - givenFinals;
@@ -149,7 +151,8 @@ void Solvency::pay(const Event& event, PayoutReason reason) {
   if (!isRefunding_) claims.collectShares(market_.roster(), Money());
   const double unpaid =
       isRefunding_ ? claims.paidIn.credits() : claims.legsPaidIn.credits() + settledPayoff(claims);
-  if (!(unpaid >= -kFloatingNoise && unpaid <= (isRefunding_ ? 0 : kRoundingMax))) {
+  const bool isPaid = unpaid >= -kFloatingNoise && unpaid <= (isRefunding_ ? 0 : kRoundingMax);
+  if (!isPaid) {
     throw std::runtime_error(fmt::format("account {} is still owed {}", event.account, unpaid));
   }
   if (std::ranges::count_if(market_.roster(),

@@ -199,7 +199,7 @@ Request Workload::upkeep(const Market& market, Time now) {
 Request Workload::judge(const Market& market) {
   const Question* chosen = nullptr;
   // A second draw favours the provisional answers, which have little time to be corrected.
-  for (int draws = 0; draws < 2 && !(chosen && chosen->status == Status::provisional); ++draws) {
+  for (int draws = 0; draws < 2 && (!chosen || chosen->status != Status::provisional); ++draws) {
     chosen = &books_.questions.at(dice_.oneOf(market.listing->indicators).question);
   }
   const Question& question = *chosen;

@@ -65,6 +65,7 @@ StatePtr drifted(Random& random, StatePtr state, int rounds, bool byDrags) {
     }
   }
   std::vector<double> weights;
+  weights.reserve(opening.scenarios.size());
   for (const ScenarioView& scenario : opening.scenarios) weights.push_back(scenario.weight);
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t i = 0; i < state->size(); ++i) {
