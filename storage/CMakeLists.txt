@@ -1,8 +1,6 @@
-find_package(PkgConfig REQUIRED)
 find_package(PostgreSQL REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_path(LAVEX_PROTOZERO protozero/pbf_reader.hpp REQUIRED)
-pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 # The migrations are built in, as a list of string literals.
 file(GLOB migrations CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/schema/migrations/*.sql)
@@ -18,4 +16,4 @@ lavex_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
 add_library(lavex_storage STATIC ${sources})
 target_include_directories(lavex_storage PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(lavex_storage PUBLIC lavex_engine
-                      PRIVATE PkgConfig::utf8proc PostgreSQL::PostgreSQL SQLite::SQLite3)
+                      PRIVATE PostgreSQL::PostgreSQL SQLite::SQLite3)

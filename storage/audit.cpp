@@ -86,9 +86,9 @@ bool replay(Queries& queries, Store& store, const std::function<void(Seq, Seq)>&
 
 void addUpMoney(sql::Connection& stored, Audit& found) {
   scanTable(stored, {"wallets", {"account", "currency", "balance"}, 2}, [&](const sql::Row& row) {
-    MoneySupply& supply = found.currencies[row.integer(1)];
+    MoneySupply& supply = found.currencies[Id(row.integer(1))];
     const Money balance = Money::fromMicros(row.integer(2));
-    if (row.integer(0) == kMint) {
+    if (Id(row.integer(0)) == kMint) {
       supply.granted = -balance;
     } else {
       supply.inWallets += balance;
@@ -106,7 +106,7 @@ void addUpMoney(sql::Connection& stored, Audit& found) {
        1},
       [&](const sql::Row& row) {
         const auto market = decodeStored<Market>(row.bytes(2));
-        MoneySupply& supply = found.currencies[row.integer(1)];
+        MoneySupply& supply = found.currencies[Id(row.integer(1))];
         ++found.markets;
         supply.inPots += market.pot;
         // In a market for points, holdings and orders hold no money.

@@ -51,7 +51,7 @@ constexpr auto kFields<Question> = std::tuple(
     Field(4, &Question::createdAt), Field(5, &Question::status), Field(6, &Question::closedAt),
     Field(7, &Question::resolution), Field(8, &Question::resolver), Field(9, &Question::resolvedAt),
     Field(10, &Question::finalAt), Field(11, &Question::markets), Field(12, &Question::tournament),
-    Field(13, &Question::circle), Field(14, &Question::rewordedAt),
+    Field(13, &Question::visibility), Field(14, &Question::rewordedAt),
     Field(15, &Question::resolvedByAdmin), Field(16, &Question::wasCorrected));
 template <>
 constexpr auto kFields<LatentLabels> =
@@ -74,7 +74,7 @@ constexpr auto kFields<Listing> = std::tuple(
     Field(1, &Listing::creator), Field(2, &Listing::currency), Field(3, &Listing::createdAt),
     Field(4, &Listing::text), Field(5, &Listing::externalId), Field(6, &Listing::link),
     Field(7, &Listing::openingMean), Field(8, &Listing::openingSd), Field(9, &Listing::indicators),
-    Field(10, &Listing::circle), Field(11, &Listing::cap));
+    Field(10, &Listing::visibility), Field(11, &Listing::cap));
 template <>
 constexpr auto kFields<OrderTerms> =
     std::tuple(Field(1, &OrderTerms::question), Field(2, &OrderTerms::whenAbove),
@@ -236,7 +236,7 @@ constexpr auto kFields<Event> = std::tuple(
     Field(1, &Event::seq), Field(2, &Event::at), Field(3, &Event::actor), Field(4, &Event::account),
     Field(5, &Event::market), Field(6, &Event::version), Field(7, &Event::currency),
     Field(8, &Event::amount), Field(9, &Event::balance), Field(10, &Event::previousEntry),
-    Field(11, &Event::circle), Field(12, &Event::notional), Field(13, &Event::byAdmin),
+    Field(11, &Event::visibility), Field(12, &Event::notional), Field(13, &Event::byAdmin),
     Field(kFirstAlternative, &Event::fact));
 
 using scoring::Scorecard;

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <limits>
-
 #include "engine/exchange/command_context.h"
 #include "storage/community_rows.h"
 #include "storage/paging.h"
@@ -14,14 +12,14 @@ namespace lavex {
 
 Tournament Queries::tournament(Id id) {
   std::optional<Tournament> stored = rows::tournament(*connection_, id);
-  if (!stored || !viewer_.sees(stored->circle())) refuseMissing("tournament", id);
+  if (!stored || !viewer_.sees(stored->visibility())) refuseMissing("tournament", id);
   return std::move(*stored);
 }
 
 std::optional<Tournament> Queries::invitedTo(std::string_view invitation) {
   return rows::tournament(*connection_,
-                          connection_->integer("SELECT id FROM tournaments WHERE secret = $1",
-                                               {sql::Bytes{invitation}}));
+                          Id(connection_->integer("SELECT id FROM tournaments WHERE secret = $1",
+                                                  {sql::Bytes{invitation}})));
 }
 
 Page<Tournament> Queries::tournaments(PageRequest page) {
@@ -29,7 +27,7 @@ Page<Tournament> Queries::tournaments(PageRequest page) {
                                       fmt::format("SELECT record FROM tournaments WHERE id <= $1"
                                                   " AND {} ORDER BY id DESC LIMIT $3",
                                                   isSeenSql(2)),
-                                      {topOf(page), circlesOf(viewer_), rowsFor(page)}),
+                                      {topOf(page), visibilitiesOf(viewer_), rowsFor(page)}),
                 page, &Tournament::id);
 }
 
@@ -43,7 +41,7 @@ bool Queries::isSettled(const Tournament& tournament) {
 bool Queries::isMember(Id tournament, Id account) {
   const std::optional<Member> member = rows::member(*connection_, tournament, account);
   return member && !member->removed &&
-         viewer_.sees(rows::tournament(*connection_, tournament)->circle());
+         viewer_.sees(rows::tournament(*connection_, tournament)->visibility());
 }
 
 Page<Member> Queries::members(Id tournament, PageRequest page) {
@@ -70,9 +68,9 @@ Comment Queries::comment(Id id) {
 Page<Comment> Queries::comments(Id market, PageRequest page) {
   requireMarket(market);
   const std::int64_t count = rowsFor(page);
-  Id thread = std::numeric_limits<Id>::max();
+  Id thread = Id::max();
   if (page.cursor != 0) {
-    const std::optional<Comment> first = rows::comment(*connection_, page.cursor);
+    const std::optional<Comment> first = rows::comment(*connection_, Id(page.cursor));
     if (!first || first->market != market) refuseField("cursor", "must come from an earlier page");
     thread = first->thread;
   }
@@ -90,7 +88,7 @@ Page<Notification> Queries::notifications(Id account, PageRequest page) {
       fmt::format("SELECT kind, payload FROM notifications JOIN events USING (seq)"
                   " WHERE account = $1 AND seq <= $2 AND {} ORDER BY seq DESC LIMIT $4",
                   isSeenSql(3)),
-      {account, topOf(page), circlesOf(viewer_), rowsFor(page)}, [&](const sql::Row& row) {
+      {account, topOf(page), visibilitiesOf(viewer_), rowsFor(page)}, [&](const sql::Row& row) {
         listed.push_back(
             {static_cast<NotificationKind>(row.integer(0)), decodeStored<Event>(row.bytes(1))});
       });
@@ -102,7 +100,7 @@ std::int64_t Queries::unreadNotifications(const Account& account) {
       fmt::format("SELECT count(*) FROM (SELECT seq FROM notifications WHERE account = $1"
                   " AND seq > $2 AND {} LIMIT $4) AS unread",
                   isSeenSql(3)),
-      {account.id, account.notificationsRead, circlesOf(viewer_), kUnreadCountMax});
+      {account.id, account.notificationsRead, visibilitiesOf(viewer_), kUnreadCountMax});
 }
 
 Page<Event> Queries::adminLog(PageRequest page) {

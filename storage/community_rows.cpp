@@ -19,7 +19,7 @@ void save(sql::Connection& connection, const Tournament& tournament) {
   connection.run(
       "INSERT INTO tournaments VALUES ($1, $2, $3, $4, $5)"
       " ON CONFLICT (id) DO UPDATE SET due_at = $3, record = $4, secret = $5",
-      {tournament.id, tournament.circle(), tournament.dueAt(), sql::Bytes{encode(tournament)},
+      {tournament.id, tournament.visibility(), tournament.dueAt(), sql::Bytes{encode(tournament)},
        sql::Bytes{tournament.invitation}});
 }
 
@@ -55,16 +55,16 @@ void announce(sql::Connection& connection, Books& books, const Event& event) {
   const auto kind = static_cast<std::int64_t>(to->kind);
   if (to->account != 0) {
     return connection.run("INSERT INTO notifications VALUES ($1, $2, $3, $4)",
-                          {to->account, event.seq, kind, event.circle});
+                          {to->account, event.seq, kind, event.visibility});
   }
   connection.run(
       "INSERT INTO notifications SELECT account, $1, $2, $3 FROM holdings"
       " WHERE market = $4 AND trades > 0 AND account <> $5",
-      {event.seq, kind, event.circle, event.market, event.actor});
+      {event.seq, kind, event.visibility, event.market, event.actor});
   for (const Order& order : books.markets.at(event.market).orders) {
     if (order.account == event.actor) continue;
     connection.run("INSERT INTO notifications VALUES ($1, $2, $3, $4) ON CONFLICT DO NOTHING",
-                   {order.account, event.seq, kind, event.circle});
+                   {order.account, event.seq, kind, event.visibility});
   }
 }
 

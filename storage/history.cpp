@@ -35,7 +35,7 @@ template <typename Belongs>
 Page<Event> chainPage(sql::Connection& connection, std::string_view link, Seq newest,
                       PageRequest page, const Belongs& belongs) {
   std::vector<Event> events =
-      chain(connection, link, page.cursor == 0 ? newest : page.cursor, rowsFor(page));
+      chain(connection, link, page.cursor == 0 ? newest : Seq(page.cursor), rowsFor(page));
   if (page.cursor != 0 && (events.empty() || !belongs(events.front()))) {
     refuseField("cursor", "must come from an earlier page");
   }
@@ -103,11 +103,11 @@ Page<Moment> Queries::history(Id market, PageRequest page) {
 
 std::vector<Moment> Queries::sampledHistory(const Market& market, std::size_t count) {
   requireBetween("limit", static_cast<double>(count), 1, kPageSizeMax);
-  const Version points = std::min(market.version, static_cast<Version>(count));
+  const std::int64_t points = std::min(market.version.value(), static_cast<std::int64_t>(count));
   std::vector<Event> events;
-  for (Version point = 0; point < points; ++point) {
-    const Version version =
-        market.version - point * (market.version - 1) / std::max<Version>(points - 1, 1);
+  for (std::int64_t point = 0; point < points; ++point) {
+    const Version version = market.version - point * (market.version.value() - 1) /
+                                                 std::max<std::int64_t>(points - 1, 1);
     events.push_back(
         std::move(versionsBetween(*connection_, market.id, version - 1, version).front()));
   }
@@ -177,7 +177,7 @@ Position Queries::positionSince(const Market& market, const Holding& holding, Ve
   return position;
 }
 
-Seq Queries::lastSeq() { return connection_->integer("SELECT max(seq) FROM events"); }
+Seq Queries::lastSeq() { return Seq(connection_->integer("SELECT max(seq) FROM events")); }
 
 std::vector<Event> Queries::eventsAfter(Seq seq, std::size_t limit) {
   return selectAll<Event>(connection(),

@@ -23,7 +23,7 @@ Seq LogWatch::check(sql::Connection& connection) {
   bool isThere = seen.seq == 0;
   Mark last;
   connection.query(kMarks, {seen.seq}, [&](const sql::Row& row) {
-    last = {row.integer(0), std::string(row.bytes(1))};
+    last = {Seq(row.integer(0)), std::string(row.bytes(1))};
     isThere = isThere || last == seen;
   });
   if (!isThere) isRewound_ = true;

@@ -27,7 +27,7 @@ inline std::int64_t topOf(PageRequest page) {
 template <typename Item, typename KeyOf>
 Page<Item> pageOf(std::vector<Item> items, PageRequest page, const KeyOf& keyOf) {
   if (items.size() <= page.limit) return {std::move(items)};
-  const std::int64_t next = std::invoke(keyOf, items[page.limit]);
+  const std::int64_t next = std::invoke(keyOf, items[page.limit]).value();
   items.resize(page.limit);
   return {std::move(items), next};
 }

@@ -1,7 +1,6 @@
 #include "storage/price_history.h"
 
 #include <algorithm>
-#include <functional>
 #include <iterator>
 #include <ranges>
 
@@ -12,7 +11,7 @@
 namespace lavex {
 namespace {
 
-constexpr Version kVersionsPerReadMax = 4096;
+constexpr std::int64_t kVersionsPerReadMax = 4096;
 
 // The last week of trading of the questions that closed at one moment.
 struct TradingWindow {
@@ -28,8 +27,9 @@ struct TradingWindow {
 TradingWindow nextWindow(Queries& queries, const Market& market,
                          std::vector<std::uint32_t>& pending) {
   const auto firstWhere = [&](const auto& holds) -> Version {
-    const auto versions = std::views::iota(Version{1}, market.version + 1);
-    return 1 + (std::ranges::partition_point(versions, std::not_fn(holds)) - versions.begin());
+    const auto versions = std::views::iota(std::int64_t{1}, market.version.value() + 1);
+    const auto isEarlier = [&](std::int64_t version) { return !holds(Version(version)); };
+    return Version(1) + (std::ranges::partition_point(versions, isEarlier) - versions.begin());
   };
   const auto timeOf = [&](Version version) {
     return versionsBetween(queries.connection(), market.id, version - 1, version).front().at;

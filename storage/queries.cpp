@@ -7,6 +7,7 @@
 #include <set>
 #include <sstream>
 
+#include "engine/core/unicode.h"
 #include "engine/exchange/command_context.h"
 #include "engine/exchange/limits.h"
 #include "storage/paging.h"
@@ -35,11 +36,11 @@ class Selection {
   // `select` must have a column `circle`.
   Selection(std::string_view select, const Viewer& viewer)
       : statement_(fmt::format("{} WHERE {}", select, isSeenSql(1))),
-        circles_(circlesOf(viewer)),
-        values_{circles_} {}
+        visibilities_(visibilitiesOf(viewer)),
+        values_{visibilities_} {}
 
-  void where(std::string_view test, std::int64_t value) {
-    values_.emplace_back(value);
+  void where(std::string_view test, const sql::Value& value) {
+    values_.push_back(value);
     statement_ += fmt::format(" AND {} ${}", test, values_.size());
   }
 
@@ -47,6 +48,7 @@ class Selection {
     if (search.size() > kSearchBytesMax) {
       refuseField("search", fmt::format("must have at most {} bytes", kSearchBytesMax));
     }
+    if (!isUtf8(search)) refuseField("search", "must be UTF-8 text");
     std::istringstream words(searchable(search));
     for (std::string word; words >> word;) {
       for (const std::string_view special : {"!", "%", "_"}) {
@@ -74,7 +76,7 @@ class Selection {
 
  private:
   std::string statement_;
-  std::string circles_;
+  std::string visibilities_;
   std::vector<std::string> patterns_;
   std::vector<sql::Value> values_;
 };
@@ -143,7 +145,7 @@ Id Queries::withExternalId(Named kind, Id owner, std::string_view externalId) {
   const Id id =
       rows::claim(*connection_, externalIdClaim(kind, owner, externalId)).value_or(Claim()).holder;
   if (kind == Named::question) {
-    return viewer_.sees(rows::question(*connection_, id).value_or(Question()).circle) ? id : 0;
+    return viewer_.sees(rows::question(*connection_, id).value_or(Question()).visibility) ? id : 0;
   }
   return kind == Named::account || seesMarket(id) ? id : 0;
 }
@@ -154,7 +156,7 @@ Money Queries::balance(Id account, Id currency) {
 
 Question Queries::question(Id id) {
   const std::optional<Question> stored = rows::question(*connection_, id);
-  return asSeen(found(stored, "question", id, stored && viewer_.sees(stored->circle)));
+  return asSeen(found(stored, "question", id, stored && viewer_.sees(stored->visibility)));
 }
 
 Page<Question> Queries::questions(const QuestionFilter& filter, PageRequest page) {
@@ -211,12 +213,10 @@ Page<MarketPtr> Queries::markets(const MarketFilter& filter, PageRequest page) {
   // These orders change with every bet, so their cursor only counts the markets passed.
   const std::string_view order =
       filter.order == MarketOrder::active ? "changed_at DESC, id DESC" : "volume DESC, id DESC";
-  const auto passed = [&](Id /*next*/) {
-    return page.cursor + static_cast<std::int64_t>(page.limit);
-  };
-  return loaded(
-      pageOf(selection.ids(*connection_, order, rowsFor(page), page.cursor), page, passed), *this,
-      &Queries::market);
+  Page<Id> ids =
+      pageOf(selection.ids(*connection_, order, rowsFor(page), page.cursor), page, std::identity());
+  if (ids.next != 0) ids.next = page.cursor + static_cast<std::int64_t>(page.limit);
+  return loaded(ids, *this, &Queries::market);
 }
 
 Proposal Queries::proposal(Id id) {
@@ -272,7 +272,7 @@ Page<Holding> Queries::holdingsOf(Id account, PageRequest page) {
               "SELECT holdings.record FROM holdings JOIN listings ON id = market WHERE account = $1"
               " AND market <= $2 AND {} ORDER BY market DESC LIMIT $4",
               isSeenSql(3)),
-          {account, topOf(page), circlesOf(viewer_), rowsFor(page)}),
+          {account, topOf(page), visibilitiesOf(viewer_), rowsFor(page)}),
       page, &Holding::market);
 }
 

@@ -189,7 +189,7 @@ class Queries {
   sql::Connection* connection_;
   StateCache* states_;
   Viewer viewer_ = Viewer::exchange();
-  std::map<Id, Id> marketCircles_;
+  std::map<Id, Id> marketVisibilities_;
 };
 
 }  // namespace lavex

@@ -28,7 +28,7 @@ void rows::indexByQuestion(sql::Connection& connection, const Event& event) {
     connection.run("INSERT INTO question_events VALUES ($1, $2, $3)",
                    {question, static_cast<std::int64_t>(aspect), event.seq});
   };
-  if (event.is<QuestionCreated>()) add(event.seq, QuestionAspect::terms);
+  if (event.is<QuestionCreated>()) add(event.createdId(), QuestionAspect::terms);
   if (const auto* edit = event.as<QuestionEdited>()) add(edit->question, QuestionAspect::terms);
   if (const auto* change = event.as<QuestionChanged>()) {
     add(change->question, QuestionAspect::status);
@@ -39,7 +39,7 @@ Page<QuestionVersion> Queries::questionVersions(Id id, PageRequest page) {
   question(id);
   std::vector<QuestionVersion> versions;
   for (const Event& event :
-       eventsOfQuestion(*connection_, id, QuestionAspect::terms, topOf(page), rowsFor(page))) {
+       eventsOfQuestion(*connection_, id, QuestionAspect::terms, Seq(topOf(page)), rowsFor(page))) {
     const auto* edit = event.as<QuestionEdited>();
     versions.push_back({event.seq, event.at, event.actor,
                         edit != nullptr ? edit->terms : event.as<QuestionCreated>()->terms});
@@ -48,7 +48,7 @@ Page<QuestionVersion> Queries::questionVersions(Id id, PageRequest page) {
 }
 
 QuestionTerms Queries::termsAt(Id question, Seq seq) {
-  return questionVersions(question, {seq, 1}).items.at(0).terms;
+  return questionVersions(question, {seq.value(), 1}).items.at(0).terms;
 }
 
 std::vector<QuestionChanged> Queries::statusChanges(Id id, Seq through, std::int64_t count) {

@@ -39,7 +39,7 @@ class RecentTrades {
     std::size_t length = 0;
     std::size_t bytes = 0;
 
-    Version lastVersion() const { return version + static_cast<Version>(length); }
+    Version lastVersion() const { return version + static_cast<std::int64_t>(length); }
   };
 
   struct Trail {

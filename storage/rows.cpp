@@ -1,10 +1,8 @@
 #include "storage/rows.h"
 
-#include <utf8proc.h>
-
-#include <cstdlib>
 #include <memory>
 
+#include "engine/core/unicode.h"
 #include "storage/state_cache.h"
 
 namespace lavex {
@@ -12,21 +10,17 @@ namespace lavex {
 std::vector<Id> selectIds(sql::Connection& connection, std::string_view statement,
                           sql::Values values) {
   std::vector<Id> ids;
-  connection.query(statement, values, [&](const sql::Row& row) { ids.push_back(row.integer(0)); });
+  connection.query(statement, values,
+                   [&](const sql::Row& row) { ids.emplace_back(row.integer(0)); });
   return ids;
 }
 
-std::string searchable(std::string_view text) {
-  if (text.empty()) return {};
-  utf8proc_uint8_t* folded = nullptr;
-  const utf8proc_ssize_t size = utf8proc_map(
-      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &folded,
-      static_cast<utf8proc_option_t>(  // NOLINT(clang-analyzer-optin.core.EnumCastOutOfRange)
-          UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_STRIPMARK |
-          UTF8PROC_STRIPCC | UTF8PROC_LUMP));
-  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(folded, std::free);
-  if (size < 0) refuseField("search", "must be UTF-8 text");
-  return {reinterpret_cast<const char*>(folded), static_cast<std::size_t>(size)};
+std::string searchedWords(const Listing& listing, Books& books) {
+  std::string words = listing.text.title + ' ' + listing.text.description;
+  for (const ListedIndicator& indicator : listing.indicators) {
+    words += ' ' + books.questions.at(indicator.question).terms.title;
+  }
+  return searchable(words);
 }
 
 namespace rows {
@@ -72,7 +66,8 @@ std::optional<Wallet> wallet(sql::Connection& connection, Id account, Id currenc
   std::optional<Wallet> found;
   connection.query("SELECT balance, last_entry FROM wallets WHERE account = $1 AND currency = $2",
                    {account, currency}, [&](const sql::Row& row) {
-                     found = {account, currency, Money::fromMicros(row.integer(0)), row.integer(1)};
+                     found = {account, currency, Money::fromMicros(row.integer(0)),
+                              Seq(row.integer(1))};
                    });
   return found;
 }
@@ -94,7 +89,7 @@ void save(sql::Connection& connection, const Question& question) {
       " ON CONFLICT (id) DO UPDATE SET status = $3, due_at = $5, words = $6, record = $7",
       {question.id, question.creator, numberOf(question.status),
        numberOf(!question.terms.source.empty()), question.dueAt(), searchable(question.terms.title),
-       Bytes{encode(question)}, question.circle});
+       Bytes{encode(question)}, question.visibility});
 }
 
 std::optional<Market> market(sql::Connection& connection, StateCache& states, Id id) {
@@ -133,16 +128,12 @@ void save(sql::Connection& connection, const Market& market) {
 
 void saveListing(sql::Connection& connection, Books& books, Id market) {
   const Listing& listing = *books.markets.at(market).listing;
-  std::string words = listing.text.title + ' ' + listing.text.description;
-  for (const ListedIndicator& indicator : listing.indicators) {
-    words += ' ' + books.questions.at(indicator.question).terms.title;
-  }
   connection.run(
       "INSERT INTO listings VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (id) DO UPDATE SET words = "
       "$4, "
       "record = $5",
-      {market, listing.creator, listing.currency, searchable(words), Bytes{encode(listing)},
-       listing.circle});
+      {market, listing.creator, listing.currency, searchedWords(listing, books),
+       Bytes{encode(listing)}, listing.visibility});
 }
 
 std::optional<Holding> holding(sql::Connection& connection, Id market, Id account) {
@@ -183,7 +174,7 @@ void save(sql::Connection& connection, const Order& order) {
 }
 
 std::optional<Claim> claim(sql::Connection& connection, const std::string& key) {
-  const Id holder = connection.integer("SELECT holder FROM claims WHERE name = $1", {Bytes{key}});
+  const Id holder(connection.integer("SELECT holder FROM claims WHERE name = $1", {Bytes{key}}));
   if (holder == 0) return std::nullopt;
   return Claim{key, holder};
 }
@@ -199,7 +190,7 @@ void append(sql::Connection& connection, const Event& event) {
                  {event.seq, event.market, event.version, event.previousEntry,
                   trade != nullptr ? trade->previous : 0, Bytes{encode(event)},
                   trade != nullptr ? trade->legGap : 0});
-  if (event.version == 0 || event.version % kVersionsPerSnapshot != 0) return;
+  if (event.version == 0 || event.version.value() % kVersionsPerSnapshot != 0) return;
   ensure(event.after != nullptr, "the journal keeps the states that are due for a snapshot");
   connection.run("INSERT INTO snapshots VALUES ($1, $2, $3)",
                  {event.market, event.version, Bytes{encode(event.after->pack())}});

@@ -46,8 +46,8 @@ std::optional<Message> selectOne(sql::Connection& connection, std::string_view s
 std::vector<Id> selectIds(sql::Connection& connection, std::string_view statement,
                           sql::Values values);
 
-// Text as it is searched: case-folded, and with look-alike forms made one.
-std::string searchable(std::string_view text);
+// What a market is found by. `books` gives its questions' titles.
+std::string searchedWords(const Listing& listing, Books& books);
 
 namespace rows {
 
@@ -78,7 +78,6 @@ void save(sql::Connection& connection, const Holding& holding);
 void save(sql::Connection& connection, const Proposal& proposal);
 void save(sql::Connection& connection, const Order& order);
 void save(sql::Connection& connection, const Claim& claim);
-// `books` gives its questions' titles, for search.
 void saveListing(sql::Connection& connection, Books& books, Id market);
 // With a snapshot of `event.after`, if one is due.
 void append(sql::Connection& connection, const Event& event);

@@ -1,6 +1,5 @@
 #include "storage/scores.h"
 
-#include <limits>
 #include <map>
 
 #include "storage/rows.h"
@@ -13,7 +12,7 @@ using scoring::ScoreSheet;
 using scoring::Standing;
 
 std::int64_t scoringProgress(const Market& market) {
-  return market.finalVersion + (market.phase == Phase::settled ? 1 : 0);
+  return market.finalVersion.value() + (market.phase == Phase::settled ? 1 : 0);
 }
 
 Lag lagBehind(const Market& market, std::int64_t progress, Seq valued) {
@@ -45,11 +44,13 @@ std::vector<Standing> standingsBetween(sql::Connection& connection, Id currency,
       " FROM profits LEFT JOIN scorecards USING (account, market)"
       " WHERE account BETWEEN $1 AND $2 ORDER BY account, market",
       {first, last}, [&](const sql::Row& row) {
-        const auto sheet = sheets.find(row.integer(1));
+        const Id account(row.integer(0));
+        const Id market(row.integer(1));
+        const auto sheet = sheets.find(market);
         if (sheet == sheets.end()) return;
-        if (!entries.empty() && entries[0].card.account != row.integer(0)) endAccount();
+        if (!entries.empty() && entries[0].card.account != account) endAccount();
         entries.push_back({&sheet->second,
-                           row.integer(3) == 0 ? Scorecard{row.integer(1), row.integer(0)}
+                           row.integer(3) == 0 ? Scorecard{market, account}
                                                : decodeStored<Scorecard>(row.bytes(4)),
                            Money::fromMicros(row.integer(2))});
       });
@@ -120,7 +121,7 @@ Lag lagOf(sql::Connection& connection, const Market& market) {
   Lag lag = lagBehind(market, 0, 0);
   connection.query(
       "SELECT progress, valued FROM score_sheets WHERE market = $1", {market.id},
-      [&](const sql::Row& row) { lag = lagBehind(market, row.integer(0), row.integer(1)); });
+      [&](const sql::Row& row) { lag = lagBehind(market, row.integer(0), Seq(row.integer(1))); });
   return lag;
 }
 
@@ -132,7 +133,7 @@ std::vector<Id> marketsBehind(sql::Connection& connection) {
       " WHERE coalesce(score_sheets.settled, 0) = 0",
       {}, [&](const sql::Row& row) {
         const auto market = decodeStored<Market>(row.bytes(0));
-        if (lagBehind(market, row.integer(1), row.integer(2)) != Lag::none) {
+        if (lagBehind(market, row.integer(1), Seq(row.integer(2))) != Lag::none) {
           behind.push_back(market.id);
         }
       });
@@ -149,7 +150,7 @@ Edition edition(sql::Connection& connection, Id currency) {
 }
 
 std::vector<Standing> standings(sql::Connection& connection, Id currency) {
-  return standingsBetween(connection, currency, 0, std::numeric_limits<Id>::max());
+  return standingsBetween(connection, currency, 0, Id::max());
 }
 
 Standing standing(sql::Connection& connection, Id currency, Id account) {

@@ -11,7 +11,7 @@ constexpr std::size_t kCachedWeightMax = 130'000;
 // What a state weighs before it has any.
 constexpr std::size_t kStateWeightMin = 14;
 // Up to this many steps are cheaper than looking for a snapshot.
-constexpr Version kStepsWithoutSnapshotMax = 8;
+constexpr std::int64_t kStepsWithoutSnapshotMax = 8;
 
 std::size_t weightOf(const State& state) { return kStateWeightMin + state.size(); }
 
@@ -49,7 +49,7 @@ StatePtr StateCache::at(sql::Connection& connection, Id market, Version version)
         "SELECT version, state FROM snapshots WHERE market = $1 AND version > $2 AND version <= $3"
         " ORDER BY version DESC LIMIT 1",
         {market, base, version}, [&](const sql::Row& row) {
-          base = row.integer(0);
+          base = Version(row.integer(0));
           state = fromSnapshot(decodeStored<Packed>(row.bytes(1)), state);
         });
   }

@@ -14,7 +14,7 @@
 namespace lavex {
 
 // A market's whole state is stored at each multiple of this.
-inline constexpr Version kVersionsPerSnapshot = 32;
+inline constexpr std::int64_t kVersionsPerSnapshot = 32;
 
 // Any market's state at any durable version. These never change, so nothing here goes stale.
 // Thread-safe.

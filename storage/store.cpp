@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <limits>
 #include <random>
 #include <set>
 #include <utility>
@@ -22,7 +21,7 @@ namespace {
 constexpr std::size_t kCachedRecordsMax = 50'000;
 constexpr std::size_t kCachedMarketsMax = 1000;
 // Further behind than this, starting with an empty cache is quicker than reading the log.
-constexpr Seq kCatchUpEventsMax = 2000;
+constexpr std::int64_t kCatchUpEventsMax = 2000;
 // One sweep deletes at most this stretch of past requests.
 constexpr std::int64_t kForgottenSpanMs = 20'000;
 
@@ -34,10 +33,10 @@ bool changesDeadlines(const Event& event) {
 }  // namespace
 
 Time earliestDeadline(sql::Connection& connection) {
-  return connection.integer(
+  return Time(connection.integer(
       "SELECT min(due_at) FROM (SELECT min(due_at) AS due_at FROM questions WHERE due_at > 0"
       " UNION ALL SELECT min(due_at) FROM orders WHERE due_at > 0"
-      " UNION ALL SELECT min(due_at) FROM tournaments WHERE due_at > 0) AS earliest");
+      " UNION ALL SELECT min(due_at) FROM tournaments WHERE due_at > 0) AS earliest"));
 }
 
 Store::Store(Connect connect, StateCache& states, LogWatch* watch)
@@ -86,7 +85,7 @@ Seq Store::open() {
 
 // Trades are most of what others write, and are taken into the cache. Anything else empties it.
 void Store::catchUp(Seq lastSeq) {
-  const Seq missed = lastSeq - books_.lastSeq;
+  const std::int64_t missed = lastSeq - books_.lastSeq;
   const Seq seen = std::exchange(books_.lastSeq, lastSeq);
   if (missed < 0 || missed > kCatchUpEventsMax) return forgetAll();
   for (const Event& event : Queries(*connection_, states_).eventsAfter(seen, missed)) {
@@ -135,7 +134,7 @@ void Store::abandon() noexcept {
   forgetAll();
   books_.journal.clear();
   // Whatever the log then holds, begin() takes it as it is.
-  books_.lastSeq = std::numeric_limits<Seq>::max();
+  books_.lastSeq = Seq::max();
   if (!connection_) return;
   connection_->rollback();
   if (connection_->isBroken()) connection_.reset();
@@ -176,7 +175,7 @@ void Store::remember(Id actor, std::string_view key, const PastRequest& request,
 
 void Store::probe(std::size_t bytes) {
   // Random, or PostgreSQL would compress it to nothing.
-  std::minstd_rand random(books_.lastSeq);
+  std::minstd_rand random(books_.lastSeq.value());
   std::string filler(bytes, 0);
   for (char& byte : filler) byte = static_cast<char>(random());
   // No request has an empty key.
@@ -187,7 +186,7 @@ void Store::probe(std::size_t bytes) {
 }
 
 void Store::forgetRequests(Time now) {
-  const Time oldest = connection_->integer("SELECT min(expires_at) FROM requests");
+  const Time oldest(connection_->integer("SELECT min(expires_at) FROM requests"));
   if (oldest == 0 || oldest > now) return;
   connection_->run("DELETE FROM requests WHERE expires_at <= $1",
                    {std::min(now, oldest + kForgottenSpanMs)});

@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "engine/core/unicode.h"
 #include "engine/exchange/bookkeeping/facts.h"
 #include "storage/question_history.h"
 #include "storage/rows.h"
@@ -75,6 +76,24 @@ void recoverQuestionHistory(sql::Connection& connection) {
   });
 }
 
+// Stored words must be folded as a search's are, and earlier schemas folded a few letters
+// otherwise.
+void refoldSearchedWords(sql::Connection& connection) {
+  Books books;
+  for (const Id id : selectIds(connection, "SELECT id FROM questions", {})) {
+    connection.run("UPDATE questions SET words = $2 WHERE id = $1",
+                   {id, searchable(rows::question(connection, id)->terms.title)});
+  }
+  books.questions.load = [&](Id id) { return rows::question(connection, id); };
+  for (const Id id : selectIds(connection, "SELECT id FROM listings", {})) {
+    const auto listing =
+        selectOne<Listing>(connection, "SELECT record FROM listings WHERE id = $1", {id});
+    connection.run("UPDATE listings SET words = $2 WHERE id = $1",
+                   {id, searchedWords(*listing, books)});
+    books.questions.trim(0);
+  }
+}
+
 }  // namespace
 
 void upgradeRecords(sql::Connection& connection, std::int64_t version) {
@@ -83,6 +102,7 @@ void upgradeRecords(sql::Connection& connection, std::int64_t version) {
     listProposers(connection);
   }
   if (version == 5) recoverQuestionHistory(connection);
+  if (version == 6) refoldSearchedWords(connection);
 }
 
 }  // namespace lavex

@@ -13,8 +13,8 @@ std::string isSeenSql(std::size_t place) {
       "(circle = 0 OR ${0} = 'all' OR ${0} LIKE '%,' || CAST(circle AS TEXT) || ',%')", place);
 }
 
-std::string circlesOf(const Viewer& viewer) {
-  return viewer.seesAll() ? "all" : fmt::format(",{},", fmt::join(viewer.circles(), ","));
+std::string visibilitiesOf(const Viewer& viewer) {
+  return viewer.seesAll() ? "all" : fmt::format(",{},", fmt::join(viewer.tournaments(), ","));
 }
 
 void Queries::restrictToActor(Id actor) {
@@ -25,9 +25,9 @@ void Queries::restrictToActor(Id actor) {
 
 bool Queries::seesMarket(Id market) {
   if (viewer_.seesAll()) return true;
-  const auto [known, isNew] = marketCircles_.try_emplace(market);
+  const auto [known, isNew] = marketVisibilities_.try_emplace(market);
   if (isNew) {
-    known->second = connection_->integer("SELECT circle FROM listings WHERE id = $1", {market});
+    known->second = Id(connection_->integer("SELECT circle FROM listings WHERE id = $1", {market}));
   }
   return viewer_.sees(known->second);
 }

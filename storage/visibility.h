@@ -8,8 +8,8 @@
 // Viewer::sees in SQL, so that a page is filled from what may be seen.
 namespace lavex {
 
-// A test of the column `circle`, given circlesOf() as the parameter at `place`.
+// A test of the column `circle`, given visibilitiesOf() as the parameter at `place`.
 std::string isSeenSql(std::size_t place);
-std::string circlesOf(const Viewer& viewer);
+std::string visibilitiesOf(const Viewer& viewer);
 
 }  // namespace lavex

@@ -12,10 +12,12 @@
 #include <vector>
 
 #include "engine/core/money.h"
+#include "engine/core/tagged_integer.h"
 #include "engine/model/packed.h"
 
-// Protocol Buffers for plain structs, from one list of fields for both directions. Signed integers
-// and Money are sint64, other integers and enums plain varints, and a variant is a oneof.
+// Protocol Buffers for plain structs, from one list of fields for both directions. Signed and
+// tagged integers and Money are sint64, other integers and enums plain varints, and a variant is a
+// oneof.
 namespace lavex::wire {
 
 // A member and its field number. A variant's alternatives are numbered from it.
@@ -37,7 +39,8 @@ template <template <typename...> class Template, typename... Arguments>
 constexpr bool kIsA<Template<Arguments...>, Template> = true;
 
 template <typename Type>
-constexpr bool kIsNumber = std::is_arithmetic_v<Type> || std::is_enum_v<Type>;
+constexpr bool kIsNumber =
+    std::is_arithmetic_v<Type> || std::is_enum_v<Type> || kIsA<Type, TaggedInteger>;
 
 // Where a message's oneof starts, which leaves room for more fields before it.
 inline constexpr std::uint32_t kFirstAlternative = 16;
@@ -51,6 +54,8 @@ template <typename Type>
 void write(protozero::pbf_writer& writer, std::uint32_t number, const Type& value) {
   if constexpr (std::is_same_v<Type, Money>) {
     writer.add_sint64(number, value.micros());
+  } else if constexpr (kIsA<Type, TaggedInteger>) {
+    writer.add_sint64(number, value.value());
   } else if constexpr (std::is_same_v<Type, double>) {
     writer.add_double(number, value);
   } else if constexpr (std::is_signed_v<Type>) {
@@ -64,6 +69,11 @@ void write(protozero::pbf_writer& writer, std::uint32_t number, const Type& valu
   } else if constexpr (kIsA<Type, std::vector>) {
     if constexpr (std::is_signed_v<typename Type::value_type>) {
       writer.add_packed_sint64(number, value.begin(), value.end());
+    } else if constexpr (kIsA<typename Type::value_type, TaggedInteger>) {
+      std::vector<std::int64_t> plain;
+      plain.reserve(value.size());
+      for (const auto item : value) plain.push_back(item.value());
+      write(writer, number, plain);
     } else {
       for (const auto& item : value) write(writer, number, item);
     }
@@ -133,7 +143,7 @@ void read(protozero::pbf_reader& reader, Type& value) {
     value = Money::fromMicros(expecting(reader, varint).get_sint64());
   } else if constexpr (std::is_same_v<Type, double>) {
     value = expecting(reader, fixed64).get_double();
-  } else if constexpr (std::is_signed_v<Type>) {
+  } else if constexpr (std::is_signed_v<Type> || kIsA<Type, TaggedInteger>) {
     value = static_cast<Type>(expecting(reader, varint).get_sint64());
   } else if constexpr (kIsNumber<Type>) {
     value = static_cast<Type>(expecting(reader, varint).get_uint64());
@@ -143,7 +153,8 @@ void read(protozero::pbf_reader& reader, Type& value) {
     const auto reals = expecting(reader, length_delimited).get_packed_double();
     value.insert(value.end(), reals.begin(), reals.end());
   } else if constexpr (kIsA<Type, std::vector>) {
-    if constexpr (std::is_signed_v<typename Type::value_type>) {
+    if constexpr (std::is_signed_v<typename Type::value_type> ||
+                  kIsA<typename Type::value_type, TaggedInteger>) {
       for (const std::int64_t item : expecting(reader, length_delimited).get_packed_sint64()) {
         value.push_back(static_cast<Type::value_type>(item));
       }

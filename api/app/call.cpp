@@ -123,7 +123,7 @@ std::function<void(std::exception_ptr)> Call::failer() {
 void Call::withMarket(std::function<void(const MarketPtr&)> then) {
   context.service.market(
       id(), resumed<MarketPtr>([this, then = std::move(then)](const MarketPtr& market) {
-        if (!viewer_.sees(market->listing->circle)) refuseMissing("market", market->id);
+        if (!viewer_.sees(market->listing->visibility)) refuseMissing("market", market->id);
         whereBodyFits([then, market] { then(market); });
       }));
 }

@@ -60,7 +60,7 @@ std::string Metrics::render(const ServiceStats& stats, std::size_t subscribers) 
       families.end(),
       {reading("lavex_connections", "Open connections", connections()),
        reading("lavex_stream_clients", "Open WebSockets", subscribers),
-       reading("lavex_events_total", "Events in the log", stats.lastSeq),
+       reading("lavex_events_total", "Events in the log", stats.lastSeq.value()),
        reading("lavex_commits_total", "Transactions made durable", stats.commits),
        reading("lavex_failed_commits_total", "Transactions that failed", stats.failedCommits),
        reading("lavex_commit_seconds_total", "Time spent committing", 1e-6 * stats.commitMicros),

@@ -47,7 +47,7 @@ std::optional<std::int64_t> Query::integer(std::string_view name, std::int64_t l
   refuseField(name, fmt::format("must be a whole number between {} and {}", low, high));
 }
 
-std::int64_t Query::id(std::string_view name) const {
+Id Query::id(std::string_view name) const {
   const std::string given = text(name);
   return given.empty() ? 0 : parseId(given, name);
 }

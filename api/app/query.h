@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "engine/exchange/records/ids.h"
+
 namespace lavex::api {
 
 // A URL's query. Each reading refuses a bad value, naming the parameter.
@@ -22,7 +24,7 @@ class Query {
   std::optional<std::int64_t> integer(std::string_view name, std::int64_t low,
                                       std::int64_t high) const;
   // 0 if absent.
-  std::int64_t id(std::string_view name) const;
+  Id id(std::string_view name) const;
   bool flag(std::string_view name) const;
   // Its place among `names`.
   template <class Enum>

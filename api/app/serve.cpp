@@ -18,8 +18,8 @@ constexpr std::chrono::seconds kThreadsEndTimeMax{2};
 
 void logRewind(const Rewind& rewind) {
   logError("logRewound", {{"error", "the database has lost writes, so every cache was dropped"},
-                          {"seenSequence", std::to_string(rewind.seen)},
-                          {"lastSequence", std::to_string(rewind.last)}});
+                          {"seenSequence", fmt::to_string(rewind.seen)},
+                          {"lastSequence", fmt::to_string(rewind.last)}});
 }
 
 }  // namespace

@@ -279,7 +279,7 @@ Subject readStateToken(const json::Value& token) {
     subject.version = kept.version;
     subject.liquidity = kept.liquidity;
     subject.backing = kept.backing;
-    if (kept.version < 0 || kept.version >= json::kIntegerMax ||
+    if (kept.version < 0 || kept.version.value() >= json::kIntegerMax ||
         (kept.liquidity != 0 && !isSoundLiquidity(kept.liquidity)) ||
         !isSound(kept.backing.value_or(Money()))) {
       PackedReader::refuse();
@@ -330,7 +330,7 @@ std::vector<std::string> recordTokens(const Subject& now, const Position& positi
     if (bytes > kRecordBytesMax || tokens.size() == kTradesNettedMax) break;
     CalcRecord record = recordAt(now, *trade.leg.before, trade.leg.liquidity);
     // Only their order matters, and each trade made a version, so these stay above 0.
-    record.version -= std::ssize(tokens);
+    record.version = record.version - std::ssize(tokens);
     record.step = encode(trade.step);
     record.worstLoss = trade.worstLoss;
     record.sold = trade.sold;

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "engine/core/money.h"
+#include "engine/core/tagged_integer.h"
 
 namespace lavex::json {
 
@@ -31,6 +32,10 @@ class Writer {
     } else {
       integer(static_cast<std::int64_t>(number));
     }
+  }
+  template <class Tag>
+  void value(TaggedInteger<Tag> number) {
+    integer(number.value());
   }
   // Text that is JSON already.
   void raw(std::string_view json) { separated() += json; }

@@ -32,7 +32,8 @@ std::string textOf(const Json& object, const char* name) {
 }
 
 Time timeIn(const Json& object, const char* name) {
-  return static_cast<Time>(std::clamp<double>(fieldOr(object, name, 0.0), 0, kTimeMax));
+  return Time(static_cast<std::int64_t>(
+      std::clamp<double>(fieldOr(object, name, 0.0), 0, kTimeMax.value())));
 }
 
 std::string nameIn(const Json& object, const char* field) {

@@ -10,7 +10,7 @@
 namespace lavex::api {
 namespace {
 
-constexpr Time kSightingKeptMs = 24LL * 60 * 60 * 1000;
+constexpr std::int64_t kSightingKeptMs = 24LL * 60 * 60 * 1000;
 
 }  // namespace
 
@@ -108,7 +108,7 @@ void Mirror::poll(const std::string& market, const std::vector<Id>& questions) {
     try {
       follow(question, found);
     } catch (const Refusal& refusal) {
-      logError("mirrorFailed", {{"question", std::to_string(id)}, {"error", refusal.what()}});
+      logError("mirrorFailed", {{"question", fmt::to_string(id)}, {"error", refusal.what()}});
     }
   }
 }

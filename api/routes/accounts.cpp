@@ -49,7 +49,7 @@ void issueKey(Call& call, Id account, Scope scope, const std::string& label) {
   executeWithSecret(call, CredentialKind::apiKey, issue,
                     [&call](const Receipt& receipt, const std::string& key) {
                       const Event& event = receipt.events.back();
-                      const Credential issued{event.seq, event.account,
+                      const Credential issued{event.createdId(), event.account,
                                               event.as<CredentialIssued>()->terms, event.at};
                       call.answer([issued, key](Queries& queries, json::Writer& out) {
                         RecordWriter(queries, out).key(issued);

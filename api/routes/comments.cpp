@@ -23,13 +23,14 @@ void postComment(Call& call) {
   const PostComment comment = call.decode([&](const json::Value& body) {
     const auto bet = body.find("betVersion");
     return PostComment{call.id(), body["text"].text(),
-                       body.optional("parentId", readId).value_or(0), bet ? bet->integer(1) : 0};
+                       body.optional("parentId", readId).value_or(0),
+                       Version(bet ? bet->integer(1) : 0)};
   });
   call.context.throttles.comments.take(idText(call.actor()));
   if (comment.bet == 0) return executeAndAnswer(call, comment, answerComment);
   call.read([&call, comment](Queries& queries) {
     const std::vector<Moment> made =
-        queries.history(queries.market(comment.market)->id, {comment.bet, 1}).items;
+        queries.history(queries.market(comment.market)->id, {comment.bet.value(), 1}).items;
     if (made.empty() || !made[0].event.is<Traded>() || made[0].event.account != call.actor()) {
       refuseField("betVersion", "must be the version that one of your own bets made");
     }

@@ -62,7 +62,7 @@ void sendExport(Call& call, Export table) {
 
 void writeValueCell(SheetWriter& sheet, std::optional<double> value, const Answers& answers) {
   if (!value) return sheet.blank();
-  answers.kind == AnswerKind::date ? sheet.time(std::llround(*value)) : sheet.number(*value);
+  answers.kind == AnswerKind::date ? sheet.time(Time(std::llround(*value))) : sheet.number(*value);
 }
 
 // `answer`, `from`, `to`, `shares` and `orderId`. Levels are named if `levels` has them.
@@ -112,7 +112,7 @@ std::vector<std::string> historyColumns(const View& view, const std::vector<Ques
 // `last` is the newest view, which sets the columns.
 void writeHistoryRow(SheetWriter& sheet, const Moment& moment, const View& last) {
   const View view = moment.after->view(Detail::prices);
-  sheet.number(moment.event.version);
+  sheet.number(moment.event.version.value());
   sheet.time(moment.event.at);
   for (const LatentView& latent : view.latents) {
     sheet.number(latent.mean);
@@ -189,7 +189,7 @@ void writeTradeRow(SheetWriter& sheet, Queries& queries, const Moment& moment) {
   sheet.time(event.at);
   sheet.text(idText(event.market));
   sheet.text(listing->text.title);
-  sheet.number(event.version);
+  sheet.number(event.version.value());
   sheet.text(facts.kind);
   sheet.text(question.title);
   trade.isSale() ? sheet.blank() : sheet.amount(tradeAmount(event));

@@ -32,11 +32,13 @@ void listHistory(Call& call) {
 
 // A closed question stays closed, so the versions with all open come first.
 Moment lastWithAllOpen(Queries& queries, const Market& market) {
-  const auto allOpen = [&](Version version) {
-    return std::ranges::all_of(queries.stateAt(market.id, version)->roster(), &Indicator::isOpen);
+  const auto allOpen = [&](std::int64_t version) {
+    return std::ranges::all_of(queries.stateAt(market.id, Version(version))->roster(),
+                               &Indicator::isOpen);
   };
-  const auto versions = std::views::iota(Version{2}, market.version + 1);
-  const Version last = 1 + (std::ranges::partition_point(versions, allOpen) - versions.begin());
+  const auto versions = std::views::iota(std::int64_t{2}, market.version.value() + 1);
+  const std::int64_t last =
+      1 + (std::ranges::partition_point(versions, allOpen) - versions.begin());
   return queries.history(market.id, {last, 1}).items.at(0);
 }
 

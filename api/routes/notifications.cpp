@@ -17,7 +17,8 @@ void listNotifications(Call& call) {
 }
 
 void readNotifications(Call& call) {
-  const Seq through = call.decode([](const json::Value& body) { return readId(body["through"]); });
+  const Seq through =
+      call.decode([](const json::Value& body) { return Seq(readId(body["through"]).value()); });
   executeAndConfirm(call, ReadNotifications{through});
 }
 

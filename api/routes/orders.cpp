@@ -1,7 +1,6 @@
 #include "api/routes/answers.h"
 #include "api/wire/ids.h"
 #include "api/wire/names.h"
-#include "engine/exchange/limits.h"
 
 namespace lavex::api {
 namespace {
@@ -17,7 +16,7 @@ void placeOrder(Call& call) {
     const auto expiresAt = body.find("expiresAt");
     return OrderTerms{body.optional("questionId", readId).value_or(0),
                       body["when"].choice<bool>(kSides), body["threshold"].number(),
-                      body["budget"].credits(), expiresAt ? expiresAt->integer(1, kTimeMax) : 0};
+                      body["budget"].credits(), expiresAt ? readTime(*expiresAt) : 0};
   });
   executeAndAnswer(call, PlaceOrder{call.id(), terms}, answerOrder);
 }

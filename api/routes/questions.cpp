@@ -1,7 +1,7 @@
 #include "api/routes/answers.h"
+#include "api/wire/ids.h"
 #include "api/wire/names.h"
 #include "api/wire/terms.h"
-#include "engine/exchange/limits.h"
 
 namespace lavex::api {
 namespace {
@@ -24,11 +24,10 @@ void createQuestion(Call& call) {
 
 void editQuestion(Call& call) {
   EditQuestion edit = call.decode([&](const json::Value& body) {
-    return EditQuestion{call.id(), body.optional("title", &json::Value::text),
-                        body.optional("criteria", &json::Value::text),
-                        body.optional("closesAt", [](const json::Value& time) {
-                          return time.integer(0, kTimeMax);
-                        })};
+    return EditQuestion{
+        call.id(), body.optional("title", &json::Value::text),
+        body.optional("criteria", &json::Value::text),
+        body.optional("closesAt", [](const json::Value& time) { return readTime(time, 0); })};
   });
   executeAndAnswer(call, std::move(edit), answerQuestion);
 }

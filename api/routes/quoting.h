@@ -40,7 +40,7 @@ inline void computeQuote(Call& call, const State& state, const PlaceBet& bet,
   if (!everyday || searches || !isQuickToShow(state, showing) || !hasPace) {
     return call.compute(std::move(work));
   }
-  const std::size_t market = bet.market != 0 ? bet.market : state.size();
+  const std::size_t market = bet.market != 0 ? bet.market.value() : state.size();
   call.computeBriefly(market * std::variant_size_v<Move> + bet.move.index(), std::move(work));
 }
 

@@ -85,7 +85,7 @@ Id admitInvited(Call& call, Queries& queries, const std::string& invitation) {
   // A link that has run out keeps nobody from a server that is open to all.
   if (!call.context.settings.invitationRequired) return 0;
   // The first try of a repeated request used its invitation up; the rules refuse any other use.
-  constexpr Id kUsedUp = json::kIntegerMax;
+  constexpr Id kUsedUp(json::kIntegerMax);
   if (!call.idempotency({}).key.empty()) return kUsedUp;
   throw Refusal(Fault::forbidden, "invitationRequired",
                 "signing up here takes an invitation that is unused and has not expired",

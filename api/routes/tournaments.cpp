@@ -13,7 +13,7 @@ using json::Value;
 constexpr Money kUsualBankroll = Money::fromMicros(1000 * Money::kMicrosPerCredit);
 constexpr Money kUsualCap = Money::fromMicros(100 * Money::kMicrosPerCredit);
 
-Time readMoment(const Value& time) { return time.integer(1, kTimeMax); }
+Time readMoment(const Value& time) { return readTime(time); }
 
 std::string newInvitationCode() { return "lvt_" + randomSeed(); }
 

@@ -15,7 +15,8 @@ struct BetRequest {
 };
 
 std::optional<Version> readExpectedVersion(const Value& body) {
-  return body.optional("expectedVersion", &Value::index);
+  return body.optional("expectedVersion",
+                       [](const Value& given) { return Version(given.index()); });
 }
 
 void replyBet(Call& call, const Price& price, Version version, const Showing& showing,

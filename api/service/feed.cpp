@@ -24,7 +24,7 @@ Seq Feed::subscribe(Listener listener) {
 void Feed::publish(Commit commit) {
   if (commit.events.empty()) return;
   for (const MarketPtr& market : commit.markets) markets_.keep(market, markets_.generation());
-  if (commit.events.front().seq <= lastSeq_ + 1) {
+  if (commit.events.front().seq <= lastSeq() + 1) {
     const std::lock_guard lock(mutex_);
     deliver(std::move(commit.events));
     return;
@@ -98,7 +98,7 @@ MarketPtr Feed::market(Id id) {
 }
 
 void Feed::deliver(std::vector<Event> events) {
-  std::erase_if(events, [&](const Event& event) { return event.seq <= lastSeq_; });
+  std::erase_if(events, [&](const Event& event) { return event.seq <= lastSeq(); });
   if (events.empty()) return;
   const Seq last = events.back().seq;
   const EventBatch batch = std::make_shared<const std::vector<Event>>(std::move(events));

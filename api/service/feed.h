@@ -42,7 +42,7 @@ class Feed {
   MarketCache markets_;
   std::mutex mutex_;
   std::vector<Listener> listeners_;
-  std::atomic<Seq> lastSeq_ = 0;
+  std::atomic<Seq> lastSeq_;
   std::mutex waitersMutex_;
   std::vector<std::function<void(std::exception_ptr)>> waiters_;
   bool isFollowing_ = false;

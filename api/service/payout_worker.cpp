@@ -12,7 +12,7 @@ namespace lavex {
 namespace {
 
 // These keep each read and each write short.
-constexpr Version kTalliedVersionsMax = 4096;
+constexpr std::int64_t kTalliedVersionsMax = 4096;
 constexpr std::size_t kPayoutsPerBatchMax = 100;
 constexpr std::int64_t kNettingMsMax = 200;
 
@@ -104,7 +104,7 @@ PayoutBatch PayoutWorker::nextBatch(const Round& round, const Market& market) co
   PayoutBatch batch{market.id, market.finalVersion, *market.paidThrough};
   Page<Holding> holdings;
   context_.database.read([&](Queries& queries) {
-    holdings = queries.holdingsIn(market.id, {batch.after + 1, kPayoutsPerBatchMax});
+    holdings = queries.holdingsIn(market.id, {batch.after.value() + 1, kPayoutsPerBatchMax});
   });
   const Time start = context_.scheduler->now();
   for (const Holding& listed : holdings.items) {

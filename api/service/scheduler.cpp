@@ -28,7 +28,7 @@ class ThreadScheduler final : public Scheduler {
  public:
   Time now() const override {
     const auto sinceEpoch = std::chrono::system_clock::now().time_since_epoch();
-    return std::chrono::duration_cast<std::chrono::milliseconds>(sinceEpoch).count();
+    return Time(std::chrono::duration_cast<std::chrono::milliseconds>(sinceEpoch).count());
   }
 
   void post(Pool pool, Task task) override {

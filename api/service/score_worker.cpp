@@ -10,7 +10,7 @@ namespace lavex {
 namespace {
 
 // These keep each read and each write short, and the cards in memory under about 50 MB.
-constexpr Version kScoredVersionsMax = 2048;
+constexpr std::int64_t kScoredVersionsMax = 2048;
 constexpr std::size_t kCellsHeldMax = 2'000'000;
 constexpr std::size_t kCellsWrittenMax = 10'000;
 constexpr std::size_t kHoldingsValuedMax = 128;
@@ -179,8 +179,8 @@ void ScoreWorker::value(const RoundPtr& round) {
     market = queries.market(id);
     if (market->phase == Phase::settling) return;
     const Page<Holding> page =
-        queries.holdingsIn(id, {round->nextAccount.value_or(0), kHoldingsValuedMax});
-    next = page.next;
+        queries.holdingsIn(id, {round->nextAccount.value_or(0).value(), kHoldingsValuedMax});
+    next = Id(page.next);
     for (std::size_t legs = 0; const Holding& holding : page.items) {
       if (legs >= kLegsValuedMax) {
         next = holding.account;

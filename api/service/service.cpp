@@ -141,7 +141,7 @@ struct Service::Parts {
     const Result<MarketPtr> market = context.attempt([&] {
       if (context.database.isShared()) feed.follow();
       MarketPtr found = id == 0 ? nullptr : feed.market(id);
-      if (!found || found->listing->circle == kEveryone) return found;
+      if (!found || found->listing->visibility == kEveryone) return found;
       context.database.read([&](Queries& queries) {
         queries.restrictToActor(submission.request().actor);
         queries.market(id);

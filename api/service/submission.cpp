@@ -132,7 +132,8 @@ void restoreMarket(Queries& queries, const PastRequest& past, Receipt& receipt) 
   if (entry == nullptr) return;
   price.cost = -entry->amount;
   if (entry->version == 0) return;
-  price.before = queries.stateAt(past.market, --price.version);
+  price.version = past.version - 1;
+  price.before = queries.stateAt(past.market, price.version);
   const auto* trade = entry->as<Traded>();
   if (trade == nullptr) return;
   price.cost += trade->completeSets;

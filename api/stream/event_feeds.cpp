@@ -58,7 +58,7 @@ EventFeeds::Notice EventFeeds::noticeOf(const Event& event) {
   Notice notice{event.seq, event.at, kindOf(event), event.market, event.version, event.account};
   if (const auto* changed = event.as<IndicatorChanged>()) notice.question = changed->question;
   if (const auto* added = event.as<IndicatorAdded>()) notice.question = added->indicator.question;
-  notice.circle = event.circle;
+  notice.visibility = event.visibility;
   notice.amount = event.amount;
   if (const auto* trade = event.as<Traded>()) {
     notice.traded = tradeAmount(event);
@@ -82,7 +82,8 @@ void EventFeeds::subscribe(const ChannelPtr& channel, Topic topic, Seq after) {
   std::vector<std::string> missed;
   for (auto notice = std::ranges::upper_bound(kept_, after, {}, &Notice::seq);
        notice != kept_.end(); ++notice) {
-    if (std::ranges::count(notice->topics(), topic) > 0 && viewerOf(channel).sees(notice->circle)) {
+    if (std::ranges::count(notice->topics(), topic) > 0 &&
+        viewerOf(channel).sees(notice->visibility)) {
       missed.push_back(notice->message(topic));
     }
   }
@@ -120,12 +121,12 @@ void EventFeeds::add(const std::vector<Event>& events) {
 }
 
 void EventFeeds::send(const Notice& notice, Topic topic) {
-  if (notice.circle == kEveryone) return unsent_[topic].push_back(notice.message(topic));
+  if (notice.visibility == kEveryone) return unsent_[topic].push_back(notice.message(topic));
   // What is for everyone and came earlier goes first.
   flush();
   const http::Messages message = shared({notice.message(topic)});
   for (const ChannelPtr& channel : audiences_.at(topic)) {
-    if (viewerOf(channel).sees(notice.circle)) channel->send(message);
+    if (viewerOf(channel).sees(notice.visibility)) channel->send(message);
   }
 }
 

@@ -56,7 +56,7 @@ class EventFeeds {
     Version version = 0;
     Id account = 0;
     Id question = 0;
-    Id circle = kEveryone;
+    Id visibility = kEveryone;
     // What the account gained, and for a trade its stake or cash.
     Money amount;
     std::optional<Money> traded;

@@ -45,7 +45,8 @@ StreamRequest readStreamRequest(const json::Value& body) {
   }
   if (request.feed == FeedKind::events)
     request.market = body.optional("marketId", readId).value_or(0);
-  request.after = body.optional("after", &json::Value::index);
+  request.after =
+      body.optional("after", [](const json::Value& given) { return Seq(given.index()); });
   return request;
 }
 
@@ -123,7 +124,7 @@ class Hub::Session : public std::enable_shared_from_this<Session> {
 
   void apply(const StreamRequest& request, const MarketPtr& market) {
     if (closed_) return;
-    if (market && !hub_->events_.viewerOf(channel_).sees(market->listing->circle)) {
+    if (market && !hub_->events_.viewerOf(channel_).sees(market->listing->visibility)) {
       refuseMissing("market", market->id);
     }
     const bool ofAccount = request.feed == FeedKind::account;
@@ -170,7 +171,7 @@ bool Hub::Client::isStillAllowed(Queries& queries) const {
   return std::ranges::count(signedIn.credentials, credential) > 0 &&
          (isSuspended || !(acting.suspended || signedIn.suspended)) &&
          (now.seesAll() || !viewer.seesAll()) &&
-         std::ranges::all_of(viewer.circles(), [&](Id circle) { return now.sees(circle); });
+         std::ranges::all_of(viewer.tournaments(), [&](Id id) { return now.sees(id); });
 }
 
 Hub::Hub(Service& service, Throttle& computing)

@@ -20,7 +20,7 @@ bool StateFeeds::Feed::update(const Market& market, Detail detail) {
     out.field("type", "state");
     out.field("marketId", idText(market.id));
     out.field("version", market.version);
-    out.field("edition", std::to_string(market.edition));
+    out.field("edition", idText(market.edition));
     out.field("at", market.changedAt);
     writeState(out, *market.state, detail);
   })});

@@ -74,7 +74,7 @@ void RecordWriter::comment(const Comment& comment, bool showsHidden) {
   out_.field("text", comment.text);
   if (comment.bet == 0) return;
   out_.key("bet").object(
-      [&] { trade(queries_.history(comment.market, {comment.bet, 1}).items.at(0)); });
+      [&] { trade(queries_.history(comment.market, {comment.bet.value(), 1}).items.at(0)); });
 }
 
 void RecordWriter::eventSubjects(const Event& event) {
@@ -92,7 +92,7 @@ void RecordWriter::eventSubjects(const Event& event) {
 // straight after the question's own, so the newest of those is the one that it tells of.
 void RecordWriter::questionThen(Id question, const Event& event) {
   const std::vector<QuestionVersion> versions =
-      queries_.questionVersions(question, {event.seq, 2}).items;
+      queries_.questionVersions(question, {event.seq.value(), 2}).items;
   out_.field("questionTitle", versions.at(0).terms.title);
   if (event.is<QuestionEdited, MarketEdited>()) {
     return out_.field("previousTitle", versions.at(1).terms.title);
@@ -125,10 +125,10 @@ void RecordWriter::notification(const Notification& notification) {
                                      : event.amount);
   }
   if (event.is<CommentPosted>()) {
-    out_.key("comment").object([&] { comment(queries_.comment(event.seq), false); });
+    out_.key("comment").object([&] { comment(queries_.comment(event.createdId()), false); });
   }
   if (event.is<IndicatorProposed>()) {
-    out_.key("proposal").object([&] { proposal(queries_.proposal(event.seq)); });
+    out_.key("proposal").object([&] { proposal(queries_.proposal(event.createdId())); });
   }
 }
 

@@ -145,7 +145,7 @@ void RecordWriter::marketFacts(const Market& market, const View& view, Detail de
   out_.field("status",
              nameOf(kPhases, market.phase == Phase::settling ? Phase::closed : market.phase));
   out_.field("version", market.version);
-  out_.field("edition", std::to_string(market.edition));
+  out_.field("edition", idText(market.edition));
   out_.field("liquidity", market.liquidity);
   out_.field("deposit", market.deposited);
   out_.field("pot", market.pot);
@@ -295,7 +295,7 @@ void RecordWriter::ledgerEntry(const Event& event) {
     if (trade->order != 0) out_.field("cost", tradeAmount(event));
   }
   if (const auto* payout = event.as<PaidOut>()) paidQuestions(*payout);
-  if (event.is<OrderPlaced>()) out_.field("orderId", idText(event.seq));
+  if (event.is<OrderPlaced>()) out_.field("orderId", idText(event.createdId()));
   if (const auto* ended = event.as<OrderEnded>()) out_.field("orderId", idText(ended->order));
 }
 

@@ -22,7 +22,8 @@ void SheetWriter::text(std::string_view cell) {
 void SheetWriter::number(double cell) { plain(fmt::format("{}", cell)); }
 
 void SheetWriter::time(Time cell) {
-  const std::chrono::milliseconds sinceEpoch(std::clamp(cell, -kTimeMax, kTimeMax));
+  const std::chrono::milliseconds sinceEpoch(
+      std::clamp(cell.value(), -kTimeMax.value(), kTimeMax.value()));
   plain(date::format("%FT%TZ", date::sys_time<std::chrono::milliseconds>(sinceEpoch)));
 }
 

@@ -22,7 +22,7 @@ std::size_t Subject::indicatorIn(const json::Value& holder) const {
   if (!ids.empty()) {
     found = std::ranges::find(ids, id.text()) - ids.begin();
   } else if (const auto number = parseInteger(id.text())) {
-    found = listing ? listing->indexOf(*number).value_or(found) : *number;
+    found = listing ? listing->indexOf(Id(*number)).value_or(found) : *number;
   }
   if (found >= state->size()) id.refuse("is not one of this market's questions");
   return found;

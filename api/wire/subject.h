@@ -18,7 +18,7 @@ struct Subject {
   explicit Subject(const Market& market)
       : state(market.state),
         listing(market.listing),
-        origin(market.id),
+        origin(market.id.value()),
         version(market.version),
         liquidity(market.liquidity),
         backing(market.backing) {}

@@ -68,7 +68,8 @@ void requireMilliseconds(const Value& date, bool mayBeNearEpoch) {
   const double given = date.number();
   // A browser's date field takes 75 for the year 75.
   if (given < kYear1000Ms) date.refuse("must be a date whose year has four digits");
-  if (std::abs(given) <= static_cast<double>(kTimeMax) && (mayBeNearEpoch || !isNearEpoch(given))) {
+  if (std::abs(given) <= static_cast<double>(kTimeMax.value()) &&
+      (mayBeNearEpoch || !isNearEpoch(given))) {
     return;
   }
   date.refuse(fmt::format(
@@ -180,8 +181,7 @@ QuestionTerms readQuestionTerms(const Value& holder) {
   readText(holder, "title", terms.title);
   readText(holder, "criteria", terms.criteria);
   readText(holder, "externalId", terms.externalId);
-  if (const auto closesAt = holder.find("closesAt"))
-    terms.closesAt = closesAt->integer(0, kTimeMax);
+  if (const auto closesAt = holder.find("closesAt")) terms.closesAt = readTime(*closesAt, 0);
   readAnswers(holder, terms);
   if (const auto source = holder.find("source")) {
     terms.source = (*source)["key"].text();

@@ -60,8 +60,8 @@ Category Belief::categoryAt(std::size_t indicator, std::size_t node, double quan
   return static_cast<Category>(category);
 }
 
-void Belief::draw(std::size_t node, Dice& dice, std::span<Category> outcome) const {
-  for (const std::size_t i : unresolved_) outcome[i] = categoryAt(i, node, dice.roll());
+void Belief::draw(std::size_t node, UniformSampler& sampler, std::span<Category> outcome) const {
+  for (const std::size_t i : unresolved_) outcome[i] = categoryAt(i, node, sampler.next());
 }
 
 std::vector<std::size_t> shownScenarios(const State& state) {

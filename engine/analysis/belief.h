@@ -12,10 +12,10 @@
 namespace lavex::analysis {
 
 // Uniform numbers in (0, 1) that are the same with every standard library.
-class Dice {
+class UniformSampler {
  public:
-  explicit Dice(std::uint64_t seed) : engine_(seed) {}
-  double roll() { return (static_cast<double>(engine_() >> 12) + 0.5) * 0x1p-52; }
+  explicit UniformSampler(std::uint64_t seed) : engine_(seed) {}
+  double next() { return (static_cast<double>(engine_() >> 12) + 0.5) * 0x1p-52; }
 
  private:
   std::mt19937_64 engine_;
@@ -45,7 +45,7 @@ class Belief {
   std::size_t nodeAt(double quantile) const;
   Category categoryAt(std::size_t indicator, std::size_t node, double quantile) const;
   // Draws the unresolved questions at this node. The rest of `outcome` stays.
-  void draw(std::size_t node, Dice& dice, std::span<Category> outcome) const;
+  void draw(std::size_t node, UniformSampler& sampler, std::span<Category> outcome) const;
 
  private:
   Mixture mixture_;

@@ -49,15 +49,15 @@ std::vector<Future> sampleFutures(const State& state, const Condition& given, st
   Outcome evidence;
   for (const Indicator& indicator : state.roster()) evidence.push_back(indicator.value);
 
-  analysis::Dice dice(seed);
+  analysis::UniformSampler sampler(seed);
   std::vector<Future> futures(count, Future{.outcome = evidence});
   for (Future& future : futures) {
-    const std::size_t node = belief.nodeAt(dice.roll());
+    const std::size_t node = belief.nodeAt(sampler.next());
     for (const std::vector<double>& values : belief.mixture().latents) {
       future.latents.push_back(values[node]);
     }
     if (!shown.empty()) future.scenario = given.scenario.value_or(shown[node]);
-    belief.draw(node, dice, future.outcome);
+    belief.draw(node, sampler, future.outcome);
   }
   return futures;
 }

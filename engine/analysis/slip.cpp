@@ -58,12 +58,12 @@ std::vector<Case> casesOf(const Belief& before, const Belief& after) {
   }
   const std::optional<std::size_t> focus = focusOf(before, after);
   const std::size_t draws = analysis::sampleCount(after) / 2;
-  analysis::Dice dice(kSlipSeed);
+  analysis::UniformSampler sampler(kSlipSeed);
   Outcome outcome(after.mixture().indicators(), kLeftOut);
   for (const Belief* belief : {&before, &after}) {
     for (std::size_t draw = 0; draw < draws; ++draw) {
       const std::size_t node = belief->nodeAt((draw + 0.5) / draws);
-      belief->draw(node, dice, outcome);
+      belief->draw(node, sampler, outcome);
       if (!focus) {
         cases.push_back({outcome, 1.0});
         continue;

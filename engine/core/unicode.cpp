@@ -6,6 +6,7 @@
 #include <unicode/uchar.h>
 #include <unicode/unistr.h>
 #include <unicode/uscript.h>
+#include <unicode/ustring.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -59,6 +60,16 @@ bool hasInk(UChar32 letter) {
          letter != kBrailleBlank;
 }
 
+UChar32 plainPunctuation(UChar32 letter) {
+  constexpr std::u32string_view kLookAlikes = U"‘’ʼˈ−⁄∕∗∶‹〈›〉∖˄ˆ‸⌃ˍˋ∣∼";
+  constexpr std::string_view kPlain = R"(''''-//*:<<>>\^^^^_`|~)";
+  static_assert(kLookAlikes.size() == kPlain.size());
+  if (u_charType(letter) == U_DASH_PUNCTUATION) return '-';
+  if (u_charType(letter) == U_CONNECTOR_PUNCTUATION) return '_';
+  const std::size_t place = kLookAlikes.find(static_cast<char32_t>(letter));
+  return place == std::u32string_view::npos ? letter : kPlain[place];
+}
+
 // Persian, the Indic scripts and emoji are spelled with these. Folding drops them.
 bool shapesLetterBefore(UChar32 letter) {
   return u_hasBinaryProperty(letter, UCHAR_JOIN_CONTROL) ||
@@ -110,6 +121,22 @@ std::string oneLine(std::string_view text) {
 
 std::string folded(std::string_view text) {
   return oneLine(normalized(icu::Normalizer2::getNFKCCasefoldInstance, text));
+}
+
+std::string searchable(std::string_view text) {
+  icu::UnicodeString plain;
+  for (const UChar32 letter :
+       lettersOf(normalized(icu::Normalizer2::getNFDInstance, folded(text)))) {
+    if ((U_GET_GC_MASK(letter) & U_GC_M_MASK) == 0) plain.append(plainPunctuation(letter));
+  }
+  std::string result;
+  return composed(plain.toUTF8String(result));
+}
+
+bool isUtf8(std::string_view text) {
+  UErrorCode status = U_ZERO_ERROR;
+  u_strFromUTF8(nullptr, 0, nullptr, text.data(), static_cast<std::int32_t>(text.size()), &status);
+  return status != U_INVALID_CHAR_FOUND;
 }
 
 std::string lettersAndDigits(std::string_view text) {

@@ -16,6 +16,11 @@ std::string oneLine(std::string_view text);
 // invisible characters do not count. Accents do.
 std::string folded(std::string_view text);
 
+// Text as it is searched: folded(), without accents, and with ASCII for look-alike punctuation.
+std::string searchable(std::string_view text);
+
+bool isUtf8(std::string_view text);
+
 std::string lettersAndDigits(std::string_view text);
 
 // Whether nothing of it can be seen.

@@ -104,7 +104,7 @@ Id execute(const CommandContext& context, const OpenAccount& command) {
     refuseInvitation();
   }
 
-  const Id id = context.books.lastSeq + 1;
+  const Id id = context.books.nextId();
   context.post({.account = id,
                 .amount = context.rules.signUpGrant,
                 .fact = AccountOpened{{.name = command.name,

@@ -52,13 +52,13 @@ void advanceMarket(Market& market, Event& event) {
 void dropPassingState(std::vector<Event>& journal, const Event& next) {
   constexpr std::size_t kSmallMarketMax = 64;
   // It must divide the store's kVersionsPerSnapshot.
-  constexpr Version kVersionsPerKeptState = 32;
+  constexpr std::int64_t kVersionsPerKeptState = 32;
   if (!next.is<IndicatorChanged>() || next.after->size() <= kSmallMarketMax) return;
   const auto last = std::find_if(journal.rbegin(), journal.rend(), [&](const Event& event) {
     return event.market == next.market && event.version != 0;
   });
   if (last != journal.rend() && last->is<IndicatorChanged>() &&
-      last->version % kVersionsPerKeptState != 0) {
+      last->version.value() % kVersionsPerKeptState != 0) {
     last->after.reset();
   }
 }

@@ -61,6 +61,8 @@ struct Books {
     visit(comments);
   }
 
+  // The id of what the next event creates.
+  Id nextId() const { return idCreatedBy(lastSeq + 1); }
   // 0 if nothing has the claim.
   Id holderOf(const std::string& key);
 

@@ -9,26 +9,26 @@
 namespace lavex {
 namespace {
 
-Id circleOf(Books& /*books*/, const Account& /*account*/) { return kEveryone; }
-Id circleOf(Books& /*books*/, const Question& question) { return question.circle; }
-Id circleOf(Books& /*books*/, const Market& market) { return market.listing->circle; }
-Id circleOf(Books& /*books*/, const Tournament& tournament) { return tournament.circle(); }
+Id visibilityOf(Books& /*books*/, const Account& /*account*/) { return kEveryone; }
+Id visibilityOf(Books& /*books*/, const Question& question) { return question.visibility; }
+Id visibilityOf(Books& /*books*/, const Market& market) { return market.listing->visibility; }
+Id visibilityOf(Books& /*books*/, const Tournament& tournament) { return tournament.visibility(); }
 template <typename OfMarket>
-Id circleOf(Books& books, const OfMarket& record) {
-  return books.markets.at(record.market).listing->circle;
+Id visibilityOf(Books& books, const OfMarket& record) {
+  return books.markets.at(record.market).listing->visibility;
 }
 
-bool actorSees(const CommandContext& context, Id circle) {
-  if (circle == kEveryone || context.actor == kOperator) return true;
+bool actorSees(const CommandContext& context, Id visibility) {
+  if (visibility == kEveryone || context.actor == kOperator) return true;
   const Account* self = context.books.accounts.find(context.actor);
-  return self != nullptr && Viewer(*self).sees(circle);
+  return self != nullptr && Viewer(*self).sees(visibility);
 }
 
 template <typename Record>
 const Record& existing(const CommandContext& context, Table<Id, Record>& table,
                        std::string_view kind, Id id) {
   const Record* record = table.find(id);
-  if (record == nullptr || !actorSees(context, circleOf(context.books, *record)))
+  if (record == nullptr || !actorSees(context, visibilityOf(context.books, *record)))
     refuseMissing(kind, id);
   return *record;
 }
@@ -126,7 +126,7 @@ void CommandContext::requireUnclaimed(Named kind, Id owner, const std::string& e
                 fmt::format("externalId is already that of {}", claim->holder), "externalId");
 }
 
-Seq CommandContext::post(Event event) const {
+Id CommandContext::post(Event event) const {
   event.seq = books.lastSeq + 1;
   event.at = now;
   event.actor = actor;
@@ -137,13 +137,13 @@ Seq CommandContext::post(Event event) const {
     event.previousEntry = wallet == nullptr ? 0 : wallet->lastEntry;
   }
   books.apply(std::move(event));
-  return books.lastSeq;
+  return idCreatedBy(books.lastSeq);
 }
 
-Seq CommandContext::post(const Market& market, Event event) const {
+Id CommandContext::post(const Market& market, Event event) const {
   event.market = market.id;
   event.currency = market.listing->currency;
-  event.circle = market.listing->circle;
+  event.visibility = market.listing->visibility;
   if (market.listing->cap) std::swap(event.amount, event.notional);
   return post(std::move(event));
 }

@@ -40,10 +40,10 @@ struct CommandContext {
   void requireUnclaimed(Named kind, Id owner, const std::string& externalId) const;
 
   // Completes an event from its account, market, version, currency, amount and fact, and applies
-  // it. Returns its number.
-  Seq post(Event event) const;
-  // The same for an event of `market`, in its currency and circle.
-  Seq post(const Market& market, Event event) const;
+  // it. Returns the id of what it creates, if it creates anything.
+  Id post(Event event) const;
+  // The same for an event of `market`, in its currency and visibility.
+  Id post(const Market& market, Event event) const;
 };
 
 [[noreturn]] void refuseMissing(std::string_view kind, Id id);

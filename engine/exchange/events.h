@@ -151,7 +151,7 @@ struct Traded {
   // Whether it has no leg. If it has, `legGap` is `previous` less the holding's leg before this
   // one.
   bool isOnlyShares = false;
-  Seq legGap = 0;
+  std::int64_t legGap = 0;
   // The order that it was matched with, in place of the market maker.
   Id counterOrder = 0;
 
@@ -265,7 +265,7 @@ struct Event {
   Fact fact;
 
   // That of its market, question or tournament.
-  Id circle = kEveryone;
+  Id visibility = kEveryone;
   // In a market for points no money moves, and this stands in for `amount` in holdings and orders.
   Money notional;
   // Whether it took an admin's power.
@@ -286,6 +286,8 @@ struct Event {
     return std::get_if<Kind>(&fact);
   }
 
+  // The id of what it creates.
+  Id createdId() const { return idCreatedBy(seq); }
   Money gain() const { return amount + notional; }
   // Whether it is a line in its account's ledger. Every trade is, even one that moves no cash.
   bool isEntry() const { return amount != Money() || is<Traded>(); }

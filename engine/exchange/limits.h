@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "engine/exchange/records/ids.h"
+
 namespace lavex {
 
 // Lengths of text, in characters.
@@ -32,6 +34,6 @@ inline constexpr std::int64_t kMembersMax = 100'000;
 // Of a tournament's bankroll or cap.
 inline constexpr double kAllowanceCreditsMax = 1e6;
 // The end of the year 9999.
-inline constexpr std::int64_t kTimeMax = 253'402'300'799'999;
+inline constexpr Time kTimeMax{253'402'300'799'999};
 
 }  // namespace lavex

@@ -35,7 +35,7 @@ void checkDraft(const CommandContext& context, const Listing& listing,
     return;
   }
   const Question& question = context.question(draft.question);
-  if (question.circle != kEveryone && question.circle != listing.circle) {
+  if (question.visibility != kEveryone && question.visibility != listing.visibility) {
     refuseField("questionId", "belongs to a private tournament, and cannot be used outside it");
   }
   if (question.status != Status::open ||
@@ -88,7 +88,7 @@ ListedIndicator enlist(const CommandContext& context, const Listing& listing,
   return {context.post({.account = context.actor,
                         .currency = listing.currency,
                         .fact = QuestionCreated{draft.terms},
-                        .circle = listing.circle}),
+                        .visibility = listing.visibility}),
           draft.weight};
 }
 
@@ -171,12 +171,12 @@ Id execute(const CommandContext& context, const CreateMarket& command, const Pri
   }
   return context.post(
       {.account = listing.funder(),
-       .market = context.books.lastSeq + 1,
+       .market = context.books.nextId(),
        .version = 1,
        .currency = command.currency,
        .amount = -deposit,
        .fact = MarketOpened{listing, price.liquidity, price.after->pack(), price.backing},
-       .circle = listing.circle,
+       .visibility = listing.visibility,
        .after = price.after});
 }
 

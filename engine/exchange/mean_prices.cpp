@@ -16,7 +16,8 @@ std::vector<std::uint32_t> awaitingPrices(const Roster& roster) {
   return indicators;
 }
 
-MeanPrices::MeanPrices(std::vector<std::uint32_t> indicators, Time from, Time to, Version changes)
+MeanPrices::MeanPrices(std::vector<std::uint32_t> indicators, Time from, Time to,
+                       std::int64_t changes)
     : indicators_(std::move(indicators)),
       from_(from),
       to_(to),

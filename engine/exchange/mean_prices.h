@@ -10,7 +10,7 @@ namespace lavex {
 inline constexpr std::int64_t kMeanPriceWindowMs = 7LL * 24 * 60 * 60 * 1000;
 // With more changes than this in the window, the mean is taken over this many evenly spaced
 // moments.
-inline constexpr Version kMeanPriceSamples = 672;
+inline constexpr std::int64_t kMeanPriceSamples = 672;
 
 // The final indicators that still need their price, in the order in which they closed.
 std::vector<std::uint32_t> awaitingPrices(const Roster& roster);
@@ -19,7 +19,7 @@ std::vector<std::uint32_t> awaitingPrices(const Roster& roster);
 class MeanPrices {
  public:
   // `changes` is the number of the market's versions within the window.
-  MeanPrices(std::vector<std::uint32_t> indicators, Time from, Time to, Version changes);
+  MeanPrices(std::vector<std::uint32_t> indicators, Time from, Time to, std::int64_t changes);
 
   // Takes the market's states in order, each with the time from which it held. The first is the one
   // that held at the window's start.

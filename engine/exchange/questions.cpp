@@ -69,7 +69,7 @@ void changeQuestion(const CommandContext& context, const Question& question,
     changed.isAtPrice = changed.value == kLeftOut;
     changed.price = change.resolution->price;
   }
-  context.post({.account = question.creator, .fact = change, .circle = question.circle});
+  context.post({.account = question.creator, .fact = change, .visibility = question.visibility});
   for (const Id id : question.markets) {
     const Market& market = context.books.markets.at(id);
     const std::size_t index = market.listing->indexOf(question.id).value();
@@ -171,7 +171,7 @@ Id execute(const CommandContext& context, const EditQuestion& command) {
   requireNotOverruled(context, question);
   context.post({.account = question.creator,
                 .fact = QuestionEdited{question.id, std::move(terms)},
-                .circle = question.circle});
+                .visibility = question.visibility});
   // Whoever follows one of its markets hears of it too.
   for (const Id id : question.markets) {
     const Market& market = context.books.markets.at(id);
@@ -195,7 +195,7 @@ Id execute(const CommandContext& context, const ResolveQuestion& command) {
       context.post({.account = question.creator,
                     .fact = QuestionChanged{question.id, question.status, question.resolution,
                                             question.finalAt},
-                    .circle = question.circle});
+                    .visibility = question.visibility});
     }
     return question.id;
   }

@@ -13,10 +13,10 @@
 namespace lavex {
 namespace {
 
-Seq postFor(const CommandContext& context, const Tournament& tournament, Event event) {
+void postFor(const CommandContext& context, const Tournament& tournament, Event event) {
   event.currency = tournament.id;
-  event.circle = tournament.circle();
-  return context.post(std::move(event));
+  event.visibility = tournament.visibility();
+  context.post(std::move(event));
 }
 
 void requireUnended(const Tournament& tournament) {
@@ -76,7 +76,7 @@ Listing newListing(const CommandContext& context, Id currency) {
     throw Refusal(Fault::conflict, "limitReached",
                   fmt::format("a tournament can have {} markets", kMarketsPerTournamentMax));
   }
-  listing.circle = tournament.circle();
+  listing.visibility = tournament.visibility();
   listing.cap = tournament.cap;
   return listing;
 }
@@ -125,7 +125,7 @@ void endTournament(const CommandContext& context, const Tournament& tournament) 
 
 Id execute(const CommandContext& context, const OpenTournament& command) {
   context.requireAccount();
-  Tournament tournament{.id = context.books.lastSeq + 1,
+  Tournament tournament{.id = context.books.nextId(),
                         .organiser = context.actor,
                         .terms = command.terms,
                         .isPrivate = command.isPrivate,

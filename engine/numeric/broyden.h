@@ -67,14 +67,15 @@ FixedPoint<Value> findFixedPoint(std::vector<double> start, std::span<const doub
                                  const ValueAt& valueAt, const AimOf& aimOf, const MissOf& missOf) {
   BroydenSearch search(std::move(start), startAim);
   std::vector<Value> tried;
-  std::optional<std::size_t> best;
+  constexpr std::size_t kNone = std::numeric_limits<std::size_t>::max();
+  std::size_t best = kNone;
   while (const std::vector<double>* point = search.next()) {
     std::optional<Value> value = valueAt(*point);
     if (search.record(value ? aimOf(*value) : std::vector<double>())) best = tried.size();
     if (value) tried.push_back(std::move(*value));
   }
   if (!search.hasConverged()) {
-    best.reset();
+    best = kNone;
     double least = std::numeric_limits<double>::infinity();
     for (std::size_t at = 0; at < tried.size(); ++at) {
       if (const double miss = missOf(tried[at]); miss < least) {
@@ -83,7 +84,8 @@ FixedPoint<Value> findFixedPoint(std::vector<double> start, std::span<const doub
       }
     }
   }
-  return {best ? std::optional(std::move(tried[*best])) : std::nullopt, search.hasConverged()};
+  if (best == kNone) return {std::nullopt, search.hasConverged()};
+  return {std::move(tried[best]), search.hasConverged()};
 }
 
 }  // namespace lavex

@@ -31,13 +31,13 @@ double sampledEntropy(const Belief& belief) {
         entropy -= belief.weights()[k] * chances[k] * logs[k];
     }
   }
-  analysis::Dice dice(kEntropySeed);
+  analysis::UniformSampler sampler(kEntropySeed);
   analysis::Scorer scorer(belief);
   Outcome outcome(mixture.indicators(), kLeftOut);
   const std::size_t draws = analysis::sampleCount(belief);
   for (std::size_t draw = 0; draw < draws; ++draw) {
     const std::size_t node = belief.nodeAt((draw + 0.5) / draws);
-    belief.draw(node, dice, outcome);
+    belief.draw(node, sampler, outcome);
     scorer.score(outcome);
     double information = -scorer.logJoint();
     for (const std::size_t i : belief.unresolved()) information += mixture.row(i, outcome[i])[node];

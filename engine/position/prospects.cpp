@@ -37,10 +37,10 @@ Trials drawTrials(const analysis::Belief& belief, std::size_t count) {
     quantiles[t] = (static_cast<double>(t) + 0.5) / static_cast<double>(count);
     nodes[t] = belief.nodeAt(quantiles[t]);
   }
-  analysis::Dice dice(1);
+  analysis::UniformSampler sampler(1);
   for (const std::size_t i : belief.unresolved()) {
     for (std::size_t left = count; left > 0; --left) {
-      const auto pick = static_cast<std::size_t>(dice.roll() * static_cast<double>(left));
+      const auto pick = static_cast<std::size_t>(sampler.next() * static_cast<double>(left));
       std::swap(quantiles[left - 1], quantiles[pick]);
       trials.outcomes[left - 1][i] = belief.categoryAt(i, nodes[left - 1], quantiles[left - 1]);
     }
@@ -80,7 +80,7 @@ void addExtremes(const Mixture& mixture, const Roster& known, Trials& trials) {
 // its price takes the market's.
 void addPricedAnswers(const State& now, Trials& trials) {
   constexpr std::size_t kTrialsMax = 8192;
-  analysis::Dice dice(1);
+  analysis::UniformSampler sampler(1);
   for (std::size_t i = 0; i < now.size(); ++i) {
     const Indicator& indicator = now.roster()[i];
     if (!indicator.price) continue;
@@ -89,7 +89,7 @@ void addPricedAnswers(const State& now, Trials& trials) {
     const bool listsAll = trials.outcomes.size() * price.size() <= kTrialsMax;
     Trials next;
     for (std::size_t t = 0; t < trials.outcomes.size(); ++t) {
-      double left = kPriceUnits * dice.roll();
+      double left = kPriceUnits * sampler.next();
       for (std::size_t c = 0; c < price.size(); ++c) {
         const bool isDrawn = left >= 0 && (left -= price[c]) < 0;
         if (listsAll ? price[c] == 0 : !isDrawn) continue;

@@ -22,12 +22,12 @@ std::vector<std::vector<double>> drawnRanks(const State& last,
   // A state can inherit its nodes from earlier ones, and every server must make the same draws.
   const StatePtr fresh = unpackState(last.pack());
   const analysis::Belief belief(*fresh, {}, Fineness::oneIndicator);
-  analysis::Dice dice(1);
+  analysis::UniformSampler sampler(1);
   for (int draw = 0; draw < kPriceUnits; ++draw) {
     const std::size_t node = belief.nodeAt((draw + 0.5) / kPriceUnits);
     for (std::size_t place = 0; place < priced.size(); ++place) {
-      const Category answer = belief.categoryAt(priced[place], node, dice.roll());
-      ranks[place][draw] = answer + dice.roll();
+      const Category answer = belief.categoryAt(priced[place], node, sampler.next());
+      ranks[place][draw] = answer + sampler.next();
     }
   }
   return ranks;

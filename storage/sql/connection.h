@@ -11,6 +11,8 @@
 #include <string_view>
 #include <variant>
 
+#include "engine/core/tagged_integer.h"
+
 // The little that storage needs of a database. Statements are written once for both, with
 // parameters $1, $2 and so on, and are prepared on first use.
 namespace lavex::sql {
@@ -27,7 +29,11 @@ struct Bytes {
 };
 
 // An integer, text or bytes.
-using Value = std::variant<std::int64_t, std::string_view, Bytes>;
+struct Value : std::variant<std::int64_t, std::string_view, Bytes> {
+  using variant::variant;
+  template <typename Tag>
+  Value(TaggedInteger<Tag> number) : variant(number.value()) {}
+};
 
 // A statement's parameters, for the length of one call.
 struct Values {

@@ -1,5 +1,5 @@
 // An invented election, with its polls and those before it.
-import { csvFile, dice, range, words } from "./support.js";
+import { csvFile, seededRandom, range, words } from "./support.js";
 
 export const electionDay = Date.UTC(2030, 10, 5) / 86_400_000;
 export const dateOf = (day) => new Date(day * 86_400_000).toISOString().slice(0, 10);
@@ -7,7 +7,7 @@ export const margins = { North: 0.12, South: -0.1, East: 0.03, West: -0.02, Isle
 
 /** Polls of every state but Isles, as `{state, day, pollster, size, margin}`. */
 export function inventPolls({ seed = 1, count = 120, houses = [0, 0, 0], step = 0 } = {}) {
-  const { uniform, normal } = dice(seed);
+  const { uniform, normal } = seededRandom(seed);
   const states = ["North", "South", "East", "West"];
   const paths = states.map((state) => {
     let level = margins[state];

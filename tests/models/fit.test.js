@@ -7,7 +7,7 @@ import {
   assertRefused,
   csvFile,
   csvText,
-  dice,
+  seededRandom,
   lavex,
   lavexJson,
   likelihoodUnder,
@@ -34,7 +34,7 @@ const fitRows = (rows, flags) => fit(csvFile(withHeader(rows)), flags);
 
 // Standard normal values with these loadings on independent factors.
 function draws(count, loadings, seed = 1) {
-  const { normal } = dice(seed);
+  const { normal } = seededRandom(seed);
   return range(count).map(() => {
     const latents = loadings[0].map(normal);
     return loadings.map((own) => {
@@ -85,7 +85,7 @@ test("carcinoma reaches its published maxima from any seed", { skip: carcinoma.s
 });
 
 test("numbers, yes/no answers and blanks together are at a maximum of the likelihood", async () => {
-  const { uniform } = dice(2);
+  const { uniform } = seededRandom(2);
   const rows = draws(300, oneFactor).map((row) =>
     row
       .map((value, i) => (i < 2 ? Number((50 + 10 * value).toFixed(4)) : Number(value > 0.3)))
@@ -154,7 +154,7 @@ test("two and three factors are found, and BIC prefers the true number", async (
 });
 
 test("scenarios with numbers are a mixture of normals", async () => {
-  const { uniform, normal } = dice(3);
+  const { uniform, normal } = seededRandom(3);
   const rows = range(1000).map(() => {
     const rare = uniform() < 0.3;
     return [rare ? 10 + 2 * normal() : normal(), Number(uniform() < (rare ? 0.9 : 0.2))];

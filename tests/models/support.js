@@ -10,7 +10,7 @@ export const csvText = (rows) => rows.map((row) => `${row.join(",")}\n`).join(""
 export const csvFile = (rows) => scratchFile("table.csv", csvText(rows));
 
 /** Seeded random numbers (Park and Miller's generator). */
-export function dice(seed) {
+export function seededRandom(seed) {
   let state = seed * 7919 + 1;
   const uniform = () => (state = (state * 48271) % 2147483647) / 2147483647;
   const normal = () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "engine/exchange/commands.h"
-#include "tests/simulation/dice.h"
+#include "tests/simulation/random.h"
 
 // Random markets and moves of each model family.
 namespace lavex::simulation {
@@ -24,13 +24,13 @@ enum class Kind : std::uint8_t {
 inline constexpr std::array kKinds{Kind::probit,    Kind::logit,   Kind::numeric, Kind::ordinary,
                                    Kind::scenarios, Kind::mixture, Kind::factors};
 
-CreateMarket randomMarket(Dice& dice, Kind kind);
+CreateMarket randomMarket(Random& random, Kind kind);
 // A yes/no indicator that could join this state.
-IndicatorDraft randomIndicator(Dice& dice, const State& state);
+IndicatorDraft randomIndicator(Random& random, const State& state);
 // Some are not allowed from this state.
-Move randomMove(Dice& dice, const State& state, double liquidity);
+Move randomMove(Random& random, const State& state, double liquidity);
 // One that makes the provisional answers look wrong, or prepares that.
-Move pushAgainstAnswers(Dice& dice, const State& state, double liquidity);
-Resolution randomResolution(Dice& dice, const Answers& answers);
+Move pushAgainstAnswers(Random& random, const State& state, double liquidity);
+Resolution randomResolution(Random& random, const Answers& answers);
 
 }  // namespace lavex::simulation

@@ -13,8 +13,8 @@ constexpr std::size_t kSectorBytes = 512;
 
 }  // namespace
 
-FaultyDisk::FaultyDisk(Dice& dice)
-    : dice_(dice), real_(sqlite3_vfs_find(nullptr)), faulty_(*real_) {
+FaultyDisk::FaultyDisk(Random& random)
+    : random_(random), real_(sqlite3_vfs_find(nullptr)), faulty_(*real_) {
   current_ = this;
   faulty_.zName = "faulty";
   faulty_.xOpen = open;
@@ -35,9 +35,9 @@ void FaultyDisk::restartProgram() {
 void FaultyDisk::restartMachine() {
   restartProgram();
   for (auto& [path, file] : files_) {
-    const double survival = dice_.oneOf(std::array{0.0, 0.5, 0.98});
+    const double survival = random_.oneOf(std::array{0.0, 0.5, 0.98});
     for (const Sector& sector : file.pending) {
-      if (dice_.chance(survival)) {
+      if (random_.chance(survival)) {
         file.settle(sector);
       } else {
         ++counts.lostSectors;
@@ -57,8 +57,8 @@ void FaultyDisk::File::settle(const Sector& sector) {
 
 bool FaultyDisk::strikes(double exposure) {
   if (isDead_) return true;
-  if (!dice_.chance(exposure * faultChance)) return false;
-  isDead_ = dice_.chance(0.3);
+  if (!random_.chance(exposure * faultChance)) return false;
+  isDead_ = random_.chance(0.3);
   return true;
 }
 
@@ -99,7 +99,7 @@ int FaultyDisk::read(sqlite3_file* handle, void* bytes, int size, sqlite3_int64 
 int FaultyDisk::write(sqlite3_file* handle, const void* bytes, int size, sqlite3_int64 offset) {
   FaultyDisk& disk = *current_;
   if (disk.isDead_) return SQLITE_IOERR_WRITE;
-  if (disk.fullFor_ == 0 && disk.dice_.chance(disk.faultChance / 4)) disk.fullFor_ = 8;
+  if (disk.fullFor_ == 0 && disk.random_.chance(disk.faultChance / 4)) disk.fullFor_ = 8;
   if (disk.fullFor_ > 0) {
     --disk.fullFor_;
     ++disk.counts.refusedForSpace;
@@ -108,7 +108,7 @@ int FaultyDisk::write(sqlite3_file* handle, const void* bytes, int size, sqlite3
   // A write that fails has done some of its work.
   const bool fails = disk.strikes();
   const std::string_view written(static_cast<const char*>(bytes),
-                                 fails ? disk.dice_.below(size) : size);
+                                 fails ? disk.random_.below(size) : size);
   const Handle& opened = disk.handles_.at(handle);
   for (std::size_t done = 0; done < written.size();) {
     const std::size_t at = offset + done;

@@ -7,12 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "tests/simulation/dice.h"
+#include "tests/simulation/random.h"
 
 namespace lavex::simulation {
 
 // While it lives, it is SQLite's default file system: the real one, but it keeps its own account
-// of what has been flushed, and fails as dice decide. For one thread.
+// of what has been flushed, and fails as random decide. For one thread.
 class FaultyDisk {
  public:
   struct Counts {
@@ -23,7 +23,7 @@ class FaultyDisk {
     std::int64_t lostSectors = 0;
   };
 
-  explicit FaultyDisk(Dice& dice);
+  explicit FaultyDisk(Random& random);
   FaultyDisk(const FaultyDisk&) = delete;
   FaultyDisk& operator=(const FaultyDisk&) = delete;
   ~FaultyDisk();
@@ -66,7 +66,7 @@ class FaultyDisk {
   static int flush(sqlite3_file* handle, int flags);
 
   static inline FaultyDisk* current_ = nullptr;
-  Dice& dice_;
+  Random& random_;
   sqlite3_vfs* real_;
   sqlite3_vfs faulty_;
   std::map<std::string, File> files_;

@@ -64,7 +64,7 @@ void changeAsOfOld(const CommandContext& context, const Question& question, Stat
   context.post({.account = question.creator,
                 .fact = QuestionChanged{question.id, status, resolution,
                                         resolution ? context.now + kOldGraceMs : 0},
-                .circle = question.circle});
+                .visibility = question.visibility});
   for (const Id id : question.markets) {
     const Market& market = context.books.markets.at(id);
     const auto index = static_cast<std::uint32_t>(market.listing->indexOf(question.id).value());
@@ -136,7 +136,7 @@ void OldRelease::add(const CommandContext& context, const AddIndicator& addition
   const Id question = context.post({.account = context.actor,
                                     .currency = market.listing->currency,
                                     .fact = QuestionCreated{draft.terms},
-                                    .circle = market.listing->circle});
+                                    .visibility = market.listing->visibility});
   postDeposit(context, market, deposit, IndicatorAdded{{question}, after->pack()});
 }
 

@@ -19,7 +19,7 @@ class PriceLog {
  private:
   // By question and answer.
   std::vector<std::vector<double>> sums_;
-  Version changes_ = 0;
+  std::int64_t changes_ = 0;
 };
 
 }  // namespace lavex::simulation

@@ -10,7 +10,7 @@ namespace lavex::simulation {
 void Punctuality::notice(Books& books, const Event& event) {
   if (const auto* created = event.as<QuestionCreated>();
       created != nullptr && created->terms.closesAt != 0) {
-    closes_.emplace(created->terms.closesAt, event.seq);
+    closes_.emplace(created->terms.closesAt, event.createdId());
   }
   if (const auto* change = event.as<QuestionChanged>()) {
     closes_.erase({books.questions.at(change->question).terms.closesAt, change->question});

@@ -4,14 +4,14 @@
 #include <vector>
 
 #include "api/service/scheduler.h"
-#include "tests/simulation/dice.h"
+#include "tests/simulation/random.h"
 
 namespace lavex::simulation {
 
 // Runs a service's tasks one at a time in a random order, on a clock that the test moves.
 class ShuffledScheduler final : public Scheduler {
  public:
-  explicit ShuffledScheduler(Dice& dice) : dice_(dice) {}
+  explicit ShuffledScheduler(Random& random) : random_(random) {}
 
   Time now() const override { return now_; }
   void post(Pool /*pool*/, Task task) override { tasks_.push_back(std::move(task)); }
@@ -26,15 +26,15 @@ class ShuffledScheduler final : public Scheduler {
   void pass(std::int64_t ms) { now_ += ms; }
   void tick() const { tick_(); }
   void runOne() {
-    std::swap(tasks_[dice_.below(tasks_.size())], tasks_.back());
+    std::swap(tasks_[random_.below(tasks_.size())], tasks_.back());
     const Task task = std::move(tasks_.back());
     tasks_.pop_back();
     task();
   }
 
  private:
-  Dice& dice_;
-  Time now_ = 1'800'000'000'000;
+  Random& random_;
+  Time now_{1'800'000'000'000};
   std::vector<Task> tasks_;
   Task tick_;
 };

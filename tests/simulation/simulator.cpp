@@ -40,7 +40,7 @@ class Simulation {
     if (plan_.oldCommands > 0) runOldRelease();
     start();
     for (int sent = 0; sent < plan_.commands; step()) {
-      for (; sent < plan_.commands && unanswered_.size() < plan_.traders && dice_.chance(0.8);
+      for (; sent < plan_.commands && unanswered_.size() < plan_.traders && random_.chance(0.8);
            ++sent) {
         send(workload_.next(scheduler_->now()));
       }
@@ -74,7 +74,7 @@ class Simulation {
     request.idempotency = {std::to_string(++requests_), "fingerprint"};
     resend(unanswered_[request.idempotency.key] = request);
     // An impatient client.
-    if (plan_.traders > 1 && dice_.chance(0.05)) resend(request);
+    if (plan_.traders > 1 && random_.chance(0.05)) resend(request);
   }
 
   void resend(const Request& request) {
@@ -86,8 +86,8 @@ class Simulation {
 
   // Runs one task, and takes in what it brought about.
   void step() {
-    scheduler_->pass(static_cast<std::int64_t>(dice_.below(4)));
-    if (scheduler_->isIdle() || dice_.chance(0.02)) {
+    scheduler_->pass(static_cast<std::int64_t>(random_.below(4)));
+    if (scheduler_->isIdle() || random_.chance(0.02)) {
       scheduler_->tick();
     } else {
       scheduler_->runOne();
@@ -127,7 +127,7 @@ class Simulation {
 
   void crash() {
     service_.reset();
-    const bool cutsPower = dice_.chance(0.6);
+    const bool cutsPower = random_.chance(0.6);
     ++tallies_[cutsPower ? "power cut" : "crash"];
     if (cutsPower) return disk_.restartMachine();
     disk_.restartProgram();
@@ -171,7 +171,8 @@ class Simulation {
   void readLog(Seq after) {
     Database(path_, Database::Role::auditor).read([&](Queries& queries) {
       if (queries.lastSeq() < witness_.lastSeq()) throw std::runtime_error("events were lost");
-      for (const Event& event : queries.eventsAfter(after, queries.lastSeq())) witness_.see(event);
+      for (const Event& event : queries.eventsAfter(after, queries.lastSeq() - after))
+        witness_.see(event);
     });
   }
 
@@ -192,13 +193,13 @@ class Simulation {
   const Plan& plan_;
   Tallies& tallies_;
   const Rules rules_{Money::roundedUp(400), plan_.seed % 4 == 0 ? 0 : kGraceMs};
-  Dice dice_{plan_.seed};
+  Random random_{plan_.seed};
   bench::ScratchFolder folder_;
   std::string path_ = folder_.pathOf("lavex.db");
-  FaultyDisk disk_{dice_};
-  std::shared_ptr<ShuffledScheduler> scheduler_ = std::make_shared<ShuffledScheduler>(dice_);
-  Workload workload_{dice_, plan_};
-  Witness witness_{workload_, dice_, plan_, tallies_};
+  FaultyDisk disk_{random_};
+  std::shared_ptr<ShuffledScheduler> scheduler_ = std::make_shared<ShuffledScheduler>(random_);
+  Workload workload_{random_, plan_};
+  Witness witness_{workload_, random_, plan_, tallies_};
   std::int64_t requests_ = 0;
   std::map<std::string, Request> unanswered_;
   // How many copies of each are with the service.

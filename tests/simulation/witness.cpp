@@ -53,7 +53,7 @@ const char* tallyName(const Event& event) {
 
 void Witness::see(const Event& event) {
   if (event.seq <= lastSeq()) {
-    if (log_[event.seq - 1] == encode(event)) return;
+    if (log_[event.seq.value() - 1] == encode(event)) return;
     throw std::runtime_error(fmt::format("event {} has changed", event.seq));
   }
   try {
@@ -80,7 +80,7 @@ void Witness::checkMoney(const Event& event) {
   Books& books = workload_.books();
   if (plan_.kind == Kind::wide) {
     if (event.market != 0) exposures_[event.market].notice(books, event);
-  } else if (event.is<MarketOpened>() && dice_.chance(plan_.enumeratedShare)) {
+  } else if (event.is<MarketOpened>() && random_.chance(plan_.enumeratedShare)) {
     solvencies_.try_emplace(event.market, tallies_);
   }
   if (solvencies_.contains(event.market)) {
@@ -95,7 +95,7 @@ void Witness::hear(const std::string& key, const Result<Receipt>& answer) {
   try {
     for (const Event& event : answer.get().events) {
       see(event);
-      isUnclaimed_[event.seq - 1] = false;
+      isUnclaimed_[event.seq.value() - 1] = false;
       seqs.push_back(event.seq);
     }
   } catch (const Refusal& refusal) {

@@ -17,12 +17,12 @@ namespace lavex::simulation {
 // Holds an exchange to all that it has ever said. Each call throws if it has gone back on any.
 class Witness {
  public:
-  Witness(Workload& workload, Dice& dice, const Plan& plan, Tallies& tallies)
-      : workload_(workload), dice_(dice), plan_(plan), tallies_(tallies) {}
+  Witness(Workload& workload, Random& random, const Plan& plan, Tallies& tallies)
+      : workload_(workload), random_(random), plan_(plan), tallies_(tallies) {}
 
   // An event from the feed or the log: the next one, or one seen before.
   void see(const Event& event);
-  Seq lastSeq() const { return std::ssize(log_); }
+  Seq lastSeq() const { return Seq(std::ssize(log_)); }
   // Any answer to the request with this key that is not a failure of the database.
   void hear(const std::string& key, const Result<Receipt>& answer);
   // Once every request has its answer.
@@ -32,7 +32,7 @@ class Witness {
   void checkMoney(const Event& event);
 
   Workload& workload_;
-  Dice& dice_;
+  Random& random_;
   const Plan& plan_;
   Tallies& tallies_;
   std::vector<std::string> log_;

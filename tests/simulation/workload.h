@@ -11,7 +11,7 @@ namespace lavex::simulation {
 // What a crowd of traders and creators asks for. It sees the exchange through its events alone.
 class Workload {
  public:
-  Workload(Dice& dice, const Plan& plan) : dice_(dice), plan_(plan) {}
+  Workload(Random& random, const Plan& plan) : random_(random), plan_(plan) {}
 
   // Replays the log's next event.
   void notice(const Event& event);
@@ -38,7 +38,7 @@ class Workload {
   Request judge(const Market& market);
   Money amount(double low, double high);
 
-  Dice& dice_;
+  Random& random_;
   const Plan& plan_;
   Books books_;
   std::vector<Id> accounts_;

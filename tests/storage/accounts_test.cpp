@@ -59,7 +59,7 @@ TEST_CASE("a key works until it is revoked or expires, and no secret is in the l
     CHECK(ownerOf(exchange, "key") == 0);
     exchange.clock().time += 10;
     CHECK(ownerOf(exchange, "cookie") == 0);
-    exchange.call(opened.subject, RevokeCredential{opened.events.at(1).seq});
+    exchange.call(opened.subject, RevokeCredential{opened.events.at(1).createdId()});
     CHECK(ownerOf(exchange, key) == 0);
   });
 }

@@ -98,7 +98,7 @@ TEST_CASE("every kind of event is stored as schema/events.proto says") {
                     micros(0)},
        "market_opened { listing { creator: 1 currency: 2 created_at: 3 text " + kTextText +
            " external_id: 'e' link: LOGIT opening_mean: 4 opening_sd: 5 indicators { question: 6 "
-           "weight: 7 } circle: 9 cap: 10 }"
+           "weight: 7 } visibility: 9 cap: 10 }"
            " liquidity: 8 backing: 0 state " +
            kPackedText + " }"},
       {MarketEdited{kText, {{1}}, 2},
@@ -142,7 +142,7 @@ TEST_CASE("every kind of event is stored as schema/events.proto says") {
         "Event",
         Event{1, 2, kOperator, 3, 4, 5, 6, micros(-7), micros(8), 9, fact, 10, micros(11), true},
         "seq: 1 at: 2 actor: -1 account: 3 market: 4 version: 5 currency: 6 amount: -7 balance: 8"
-        " previous_entry: 9 circle: 10 notional: 11 by_admin: true " +
+        " previous_entry: 9 visibility: 10 notional: 11 by_admin: true " +
             text);
   }
   CHECK(kinds.size() == std::variant_size_v<Fact>);
@@ -172,7 +172,7 @@ TEST_CASE("every record is stored as schema/records.proto says") {
                   " created_at: 3 status: CLOSED closed_at: 4 resolution { kind: PRICE value: 5 "
                   "price: [1, 999] } "
                   "resolver: 6"
-                  " resolved_at: 7 final_at: 8 markets: 9 tournament: 10 circle: 11"
+                  " resolved_at: 7 final_at: 8 markets: 9 tournament: 10 visibility: 11"
                   " reworded_at: 12 resolved_by_admin: true was_corrected: true");
   const Order order{1, 2, 3, kOrderTerms, 4, OrderStatus::closed, micros(5)};
   checkSchema(

@@ -44,7 +44,7 @@ TEST_CASE("while many questions close, other markets trade and nothing slips int
     writer.send(creator, EditQuestion{.question = overdue.question, .closesAt = close + 5000});
     writer.send(creator, PlaceBet{other, LatentMove{1, 1}});
     writer.send(creator, AddIndicator{other, overdue});
-    exchange.clock().time = close;
+    exchange.clock().time = close.value();
     const auto results = writer.release();
     CHECK(codeOf(results[0]) == "marketClosed");
     CHECK(codeOf(results[1]) == "questionClosed");
@@ -85,7 +85,7 @@ TEST_CASE(
     writer.send(organiser, PlaceBet{second->id, PriceMove{kClosingQuestions - 1, 0.9}});
     writer.send(latecomer, JoinTournament{tournament, "come"});
     writer.send(organiser, PlaceBet{outside->id, PriceMove{0, 0.6}});
-    exchange.clock().time = end;
+    exchange.clock().time = end.value();
     const auto results = writer.release();
     CHECK(codeOf(results[0]) == "marketClosed");
     CHECK(codeOf(results[1]) == "tournamentNotRunning");
@@ -101,7 +101,7 @@ TEST_CASE("a server that starts after many deadlines meets them all, with nobody
   const Time close = exchange.clock().now() + 1000;
   const Id id = exchange.open(exchange.signUp(), marketClosingAt(close))->id;
   exchange.service().stop();
-  exchange.clock().time = close;
+  exchange.clock().time = close.value();
   exchange.restart();
   eventually([&] { return exchange.market(id)->phase == Phase::closed; });
   CHECK(exchange.service().stats().commits > 1);

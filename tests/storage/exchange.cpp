@@ -93,7 +93,7 @@ Exchange::Exchange(std::string location, Money grant)
 void Exchange::restart() {
   service_.reset();
   const auto clock = std::make_shared<HeldClock>();
-  if (clock_) clock->time = clock_->now();
+  if (clock_) clock->time = clock_->now().value();
   clock_ = clock;
   const auto warn = [this](const std::string& warning) {
     const std::lock_guard lock(mutex_);

@@ -40,14 +40,14 @@ void onBothDatabases(const std::function<void(const std::string&)>& test);
 // Real threads, on a clock that stands still until the test moves it.
 class HeldClock final : public Scheduler {
  public:
-  Time now() const override { return time; }
+  Time now() const override { return Time(time); }
   void post(Pool pool, Task task) override;
   void repeat(std::int64_t pauseMs, Task tick) override {
     threads_->repeat(pauseMs, std::move(tick));
   }
   void stop() override { threads_->stop(); }
 
-  std::atomic<Time> time = 1'800'000'000'000;
+  std::atomic<std::int64_t> time = 1'800'000'000'000;
   // After this many slices of payout work, the rest are dropped.
   std::atomic<int> payingTasksLeft = 1'000'000;
   // Posted, and not yet ended.

@@ -161,7 +161,7 @@ TEST_CASE("an order's budget comes back when it expires or its question closes")
   const Id watching =
       exchange.call(owner, PlaceOrder{market->id, {questionOf(market, 1), false, 0.1, credits(20)}})
           .subject;
-  exchange.clock().time = expiry;
+  exchange.clock().time = expiry.value();
   exchange.bet(creator, market->id, LatentMove{1, 1});
   exchange.call(creator, CloseQuestion{questionOf(market, 1)});
   CHECK(orderOf(exchange, dated).status == OrderStatus::expired);

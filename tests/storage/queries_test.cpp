@@ -45,7 +45,7 @@ TEST_CASE("after a restart, history gives every state bit for bit, and a ledger 
         exchange, [&](Queries& q, PageRequest page) { return q.trades(id, pair[1], page); });
     REQUIRE(own.size() == 50);
     for (const Moment& moment : own)
-      CHECK(moment.before->pack() == states[moment.event.version - 2]);
+      CHECK(moment.before->pack() == states[moment.event.version.value() - 2]);
     const auto history =
         allPages(exchange, [&](Queries& q, PageRequest page) { return q.history(id, page); });
     REQUIRE(history.size() == states.size());
@@ -67,9 +67,10 @@ TEST_CASE("after a restart, history gives every state bit for bit, and a ledger 
     for (const Event& entry : ledger) sum += entry.amount;
     CHECK(sum == exchange.balance(pair[0]));
     // A cursor from one ledger opens no other.
-    CHECK_THROWS_AS(
-        exchange.read([&](Queries& q) { return q.ledger(pair[1], kCredits, {ledger[3].seq}); }),
-        Refusal);
+    CHECK_THROWS_AS(exchange.read([&](Queries& q) {
+      return q.ledger(pair[1], kCredits, {ledger[3].seq.value()});
+    }),
+                    Refusal);
   });
 }
 

@@ -37,10 +37,10 @@ TEST_CASE("from the millisecond of its close a question takes no bets, and its c
     const Time close = exchange.clock().now() + 1000;
     terms.indicators[0].terms.closesAt = close;
     const Id id = exchange.open(trader, terms)->id;
-    exchange.clock().time = close - 1;
+    exchange.clock().time = close.value() - 1;
     exchange.bet(trader, id, PriceMove{0, 0.6});
     for (const Time time : {close, close + 1}) {
-      exchange.clock().time = time;
+      exchange.clock().time = time.value();
       CHECK(exchange.refusal(trader, PlaceBet{id, PriceMove{0, 0.7}}) == "questionClosed");
       exchange.bet(trader, id, LatentMove{time == close ? 1.0 : -1.0, 1});
       CHECK(priceOf(*exchange.market(id), 0) == doctest::Approx(0.6).epsilon(1e-12));

@@ -25,21 +25,23 @@ struct Cluster {
 class FeedRecord {
  public:
   explicit FeedRecord(Service& service) {
-    seen_->last = service.subscribe([seen = seen_](const EventBatch& batch) {
-      for (const Event& event : *batch)
-        seen->isWhole =
-            ++seen->last == event.seq && (event.version == 0 || event.after) && seen->isWhole;
-    });
+    seen_->last = service
+                      .subscribe([seen = seen_](const EventBatch& batch) {
+                        for (const Event& event : *batch)
+                          seen->isWhole = ++seen->last == event.seq.value() &&
+                                          (event.version == 0 || event.after) && seen->isWhole;
+                      })
+                      .value();
   }
 
   void checkReaches(Seq last) const {
-    eventually([&] { return seen_->last >= last; });
+    eventually([&] { return seen_->last >= last.value(); });
     CHECK(seen_->isWhole);
   }
 
  private:
   struct Seen {
-    std::atomic<Seq> last = 0;
+    std::atomic<std::int64_t> last = 0;
     std::atomic<bool> isWhole = true;
   };
   std::shared_ptr<Seen> seen_ = std::make_shared<Seen>();
@@ -64,8 +66,8 @@ TEST_CASE("ten bets at once, sixty times, equal their replay one by one") {
       }
       const auto results = atOnce(servers.all, bets);
       for (std::size_t i = 0; i < bets.size(); ++i) {
-        fills.at(results[i].get().market->version - 2) = {std::get<PlaceBet>(bets[i].command).move,
-                                                          results[i].value};
+        fills.at(results[i].get().market->version.value() - 2) = {
+            std::get<PlaceBet>(bets[i].command).move, results[i].value};
       }
     }
     StatePtr state = market->state;
@@ -157,8 +159,8 @@ TEST_CASE("a crash of PostgreSQL under three servers loses nothing, and retries 
   for (const Id account : accounts) {
     traders.emplace_back([&, account] {
       for (int bet = 0; !isOver; ++bet, ++acknowledged) {
-        const PlaceBet command{id, LatentMove{0.1 * std::sin(bet + account), 1}};
-        while (servers.all[(account + retries) % 3]->refusal(
+        const PlaceBet command{id, LatentMove{0.1 * std::sin(bet + account.value()), 1}};
+        while (servers.all[(account.value() + retries) % 3]->refusal(
                    account, command, {std::to_string(bet), "f"}) != "none") {
           ++retries;
           std::this_thread::sleep_for(std::chrono::milliseconds(20));

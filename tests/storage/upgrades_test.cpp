@@ -67,6 +67,31 @@ TEST_CASE("schema 3's names and proposals are upgraded to what the log gives") {
   });
 }
 
+TEST_CASE("an earlier schema's markets and questions are found, however it folded their words") {
+  onBothDatabases([](const std::string& location) {
+    Exchange exchange(location);
+    CreateMarket terms = plainMarket();
+    terms.text.title = "Größe of the 2024–25 ﬁeld";
+    terms.indicators[0].terms.title = "Will O’Neill win in Zürich or 서울?";
+    exchange.open(exchange.signUp(), terms);
+    exchange.service().stop();
+    const auto connection = Database(location, Database::Role::auditor).connect();
+    sql::Transaction transaction(*connection, sql::Access::write);
+    undoSchema6(*connection);
+    connection->run("UPDATE listings SET words = ''");
+    connection->run("UPDATE questions SET words = ''");
+    connection->run("UPDATE lavex_schema SET version = 5");
+    transaction.commit();
+    exchange.restart();
+    for (const char* search : {"GROSSE 2024-25 field", "o'neill zurich", "서울"}) {
+      CHECK(exchange.read([&](Queries& q) { return q.markets({search}, {}).items; }).size() == 1);
+    }
+    CHECK(exchange.read([](Queries& q) { return q.questions({"O'NEILL"}, {}).items; }).size() == 1);
+    CHECK_THROWS_AS(exchange.read([](Queries& q) { return q.markets({"\xff"}, {}).items; }),
+                    Refusal);
+  });
+}
+
 // Three unlinked questions at a liquidity of 10, as schema 5 stored them: with no room in the
 // deposit and no charge in a trade. The trader has moved the first two to 80%, and the first is
 // closed.

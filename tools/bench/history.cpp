@@ -28,10 +28,10 @@ void storeBets(const std::string& database, const std::string& marketPath, std::
   Database(database, Database::Role::auditor).read([&](Queries& queries) {
     accounts = queries.accounts({.limit = kPageSizeMax}).items;
   });
-  const Id market = std::stoll(marketPath.substr(marketPath.rfind('/') + 1));
+  const Id market(std::stoll(marketPath.substr(marketPath.rfind('/') + 1)));
   std::counting_semaphore<kFillWindow> window(kFillWindow);
   std::atomic<std::int64_t> refused = 0;
-  workload::Random random(market);
+  workload::Random random(market.value());
   Service service({.database = database});
   for (std::int64_t bet = 0; bet < count; ++bet) {
     window.acquire();

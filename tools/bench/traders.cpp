@@ -102,9 +102,9 @@ Crowd::Crowd(const State& opening, std::uint64_t seed, double bias)
 
 const Outcome& Crowd::learnOutcome() {
   const analysis::Belief belief(*opening_, {}, Fineness::oneIndicator);
-  analysis::Dice dice(random_.below(1'000'000));
+  analysis::UniformSampler sampler(random_.below(1'000'000));
   outcome_.resize(opening_->size());
-  belief.draw(belief.nodeAt(dice.roll()), dice, outcome_);
+  belief.draw(belief.nodeAt(sampler.next()), sampler, outcome_);
   return outcome_;
 }
 

@@ -40,7 +40,7 @@ class Admin {
     if (!json_)
       return fmt::print("{} is an admin. Its new API key, shown only now:\n{}\n", name_, key.text);
     fmt::print("{}\n", json::objectOf([&](json::Writer& out) {
-                 out.field("id", std::to_string(id));
+                 out.field("id", fmt::to_string(id));
                  out.field("apiKey", key.text);
                }));
   }

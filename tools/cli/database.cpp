@@ -26,7 +26,8 @@ Flag sourceFlag(std::string* location) {
 void showReplay(Seq done, Seq total) {
   if (isatty(STDERR_FILENO) == 0) return;
   fmt::print(stderr, "\r\033[K");
-  if (done < total) fmt::print(stderr, "Replaying {} events: {}%", total, 100 * done / total);
+  if (done < total)
+    fmt::print(stderr, "Replaying {} events: {}%", total, 100 * done.value() / total.value());
 }
 
 class Verify {
@@ -39,7 +40,7 @@ class Verify {
     const MoneySupply credits = found.currencies[kCredits];
     if (json_) {
       const nlohmann::json report = {{"ok", found.faults.empty()},
-                                     {"events", found.events},
+                                     {"events", found.events.value()},
                                      {"accounts", found.accounts},
                                      {"markets", found.markets},
                                      {"granted", credits.granted.credits()},
@@ -78,7 +79,7 @@ class CopyExchange {
   void run() const {
     const Seq events = Copy(source_, target_);
     if (json_) {
-      fmt::print("{}\n", nlohmann::json{{"events", events}}.dump(2));
+      fmt::print("{}\n", nlohmann::json{{"events", events.value()}}.dump(2));
     } else {
       fmt::print("Copied {} events. `lavex serve --db TARGET` runs the copy.\n", events);
     }

@@ -20,8 +20,8 @@ void releaseName(Books& books, const Account& account) {
 }  // namespace
 
 void applyFact(Books& books, const Event& event, const AccountOpened& fact) {
-  Account& account = books.accounts.add(event.seq, fact.account);
-  account.id = event.seq;
+  Account& account = books.accounts.add(event.createdId(), fact.account);
+  account.id = event.createdId();
   account.createdAt = event.at;
   claimName(books, account);
   claimExternalId(books, event, Named::account, account.platform, account.externalId);
@@ -43,8 +43,9 @@ void applyFact(Books& books, const Event& event, const AccountEdited& fact) {
 }
 
 void applyFact(Books& books, const Event& event, const CredentialIssued& fact) {
-  books.credentials.add(event.seq, {event.seq, event.account, fact.terms, event.at});
-  books.accounts.edit(event.account).credentials.push_back(event.seq);
+  books.credentials.add(event.createdId(),
+                        {event.createdId(), event.account, fact.terms, event.at});
+  books.accounts.edit(event.account).credentials.push_back(event.createdId());
 }
 
 void applyFact(Books& books, const Event& event, const CredentialRevoked& fact) {

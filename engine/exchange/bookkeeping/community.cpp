@@ -5,7 +5,7 @@
 namespace lavex {
 
 void applyFact(Books& books, const Event& event, const TournamentOpened& fact) {
-  books.tournaments.add(event.seq, fact.tournament);
+  books.tournaments.add(event.createdId(), fact.tournament);
 }
 
 void applyFact(Books& books, const Event& event, const TournamentEdited& fact) {
@@ -34,9 +34,9 @@ void applyFact(Books& books, const Event& event, const MemberRemoved& /*fact*/) 
 }
 
 void applyFact(Books& books, const Event& event, const CommentPosted& fact) {
-  const Id thread = fact.parent == 0 ? event.seq : books.comments.at(fact.parent).thread;
-  books.comments.add(event.seq, {event.seq, event.market, event.account, event.at, fact.text,
-                                 fact.parent, thread, fact.bet});
+  const Id thread = fact.parent == 0 ? event.createdId() : books.comments.at(fact.parent).thread;
+  books.comments.add(event.createdId(), {event.createdId(), event.market, event.account, event.at,
+                                         fact.text, fact.parent, thread, fact.bet});
   ++books.markets.edit(event.market).comments;
 }
 

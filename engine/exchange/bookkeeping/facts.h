@@ -63,7 +63,7 @@ inline void claimExternalId(Books& books, const Event& event, Named kind, Id own
                             const std::string& externalId) {
   if (externalId.empty()) return;
   const std::string key = externalIdClaim(kind, owner, externalId);
-  books.claims.add(key, {key, event.seq});
+  books.claims.add(key, {key, event.createdId()});
 }
 
 }  // namespace lavex

@@ -11,7 +11,7 @@ Phase phaseOf(const Roster& roster) {
   return std::ranges::all_of(roster, &Indicator::isFinal) ? Phase::settling : Phase::closed;
 }
 
-// Earlier snapshots of the market applyFact the old listing.
+// Earlier snapshots of the market keep the old listing.
 Listing& relist(Market& market) {
   auto listing = std::make_shared<Listing>(*market.listing);
   market.listing = listing;
@@ -107,8 +107,8 @@ void applyFact(Books& books, const Event& event, const MarketCancelled& fact) {
 }
 
 void applyFact(Books& books, const Event& event, const IndicatorProposed& fact) {
-  books.proposals.add(
-      event.seq, {event.seq, event.market, event.account, fact.indicator, fact.note, event.at});
+  books.proposals.add(event.createdId(), {event.createdId(), event.market, event.account,
+                                          fact.indicator, fact.note, event.at});
   Market& market = marketOf(books, event);
   ++market.pendingProposals;
   market.proposers.insert(std::ranges::upper_bound(market.proposers, event.account), event.account);

@@ -3,10 +3,10 @@
 namespace lavex {
 
 void applyFact(Books& books, const Event& event, const QuestionCreated& fact) {
-  Question& question =
-      books.questions.add(event.seq, {event.seq, event.account, fact.terms, event.at});
+  Question& question = books.questions.add(
+      event.createdId(), {event.createdId(), event.account, fact.terms, event.at});
   question.tournament = event.currency;
-  question.circle = event.circle;
+  question.visibility = event.visibility;
   claimExternalId(books, event, Named::question, event.account, fact.terms.externalId);
 }
 

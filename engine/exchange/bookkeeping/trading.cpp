@@ -89,7 +89,7 @@ void applyFact(Books& books, const Event& event, const PayoutsAdvanced& fact) {
 
 void applyFact(Books& books, const Event& event, const OrderPlaced& fact) {
   ensure(event.gain() == -fact.terms.budget, "an order reserves its budget");
-  const Order order{event.seq, event.market, event.account, fact.terms, event.at};
+  const Order order{event.createdId(), event.market, event.account, fact.terms, event.at};
   marketOf(books, event).orders.push_back(books.orders.add(order.id, order));
   marketOf(books, event).ordersDue = true;
 }

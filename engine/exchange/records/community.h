@@ -36,7 +36,7 @@ struct Tournament {
   // The code in its invitation link. Never in the log.
   std::string invitation;
 
-  Id circle() const { return isPrivate ? id : kEveryone; }
+  Id visibility() const { return isPrivate ? id : kEveryone; }
   // When it ends by itself.
   Time dueAt() const { return ended ? 0 : terms.endsAt; }
 };

@@ -60,7 +60,7 @@ struct Listing {
   double openingSd = 1;
   // In order of addition, like the state's roster.
   std::vector<ListedIndicator> indicators;
-  Id circle = kEveryone;
+  Id visibility = kEveryone;
   // Set in a market for points, which has no deposit and no stakes. A holding's `paidIn` is there
   // only a bound on its loss, which must stay within this.
   std::optional<Money> cap;

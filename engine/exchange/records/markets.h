@@ -114,7 +114,7 @@ struct Holding {
   // What it has paid for shares, less what they have brought.
   Money sharesPaidIn;
   // lastTrade less lastLeg().
-  Seq legGap = 0;
+  std::int64_t legGap = 0;
 
   // All that it has paid, less all that it has taken out. After settlement, minus the profit.
   Money paidIn() const { return legsPaidIn + sharesPaidIn; }

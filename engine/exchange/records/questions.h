@@ -61,7 +61,7 @@ struct Question {
   std::vector<Id> markets;
   // The tournament for whose market it was written, if any.
   Id tournament = 0;
-  Id circle = kEveryone;
+  Id visibility = kEveryone;
   // When its title or criteria last changed.
   Time rewordedAt = 0;
   // Whether an admin gave the resolution in its creator's place. Only admins can then change it.

@@ -53,12 +53,12 @@ void Worlds::draw(const State& belief, const analysis::Belief& posterior) {
     priced.emplace_back(i,
                         known.price->empty() ? settlementPriceOf(belief.prices(i)) : *known.price);
   }
-  analysis::Dice dice(1);
+  analysis::UniformSampler sampler(1);
   for (std::size_t j = 0; j < count; ++j) {
     // Evenly spaced quantiles take the latent's own noise out of the sample.
     const double quantile = (static_cast<double>(j) + 0.5) / static_cast<double>(count);
-    posterior.draw(posterior.nodeAt(quantile), dice, outcome);
-    for (const auto& [i, price] : priced) outcome[i] = answerAt(price, dice.roll());
+    posterior.draw(posterior.nodeAt(quantile), sampler, outcome);
+    for (const auto& [i, price] : priced) outcome[i] = answerAt(price, sampler.next());
     outcomes_.insert(outcomes_.end(), outcome.begin(), outcome.end());
   }
   weights_.assign(count, 1 / static_cast<double>(count));

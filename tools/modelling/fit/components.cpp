@@ -53,11 +53,11 @@ Components principalComponents(const Design& design, std::size_t count) {
 
   Components components{Rows(design.items.size(), count), Rows(patterns, count)};
   auto correlations = mapOf(components.correlations);
-  analysis::Dice dice(1);
+  analysis::UniformSampler sampler(1);
   for (Eigen::Index d = 0; d < correlations.cols(); ++d) {
     // Power iteration, and then deflation.
     Eigen::VectorXd direction(sample.cols());
-    for (double& part : direction) part = dice.roll();
+    for (double& part : direction) part = sampler.next();
     for (int round = 0; round < kRounds; ++round) {
       direction = (sample.transpose() * (sample * direction)).normalized();
     }

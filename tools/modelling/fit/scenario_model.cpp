@@ -29,14 +29,14 @@ ScenarioModel::ScenarioModel(const Design& design, std::size_t scenarios)
   for (const Item& item : design.items) stride_ += item.question->numeric ? 2 : 1;
 }
 
-std::vector<double> ScenarioModel::start(analysis::Dice& dice) const {
+std::vector<double> ScenarioModel::start(analysis::UniformSampler& sampler) const {
   std::vector<double> point;
   for (std::size_t k = 0; k < scenarios_; ++k) {
     const auto seed = design_.features[static_cast<std::size_t>(
-        dice.roll() * static_cast<double>(design_.counts.size()))];
+        sampler.next() * static_cast<double>(design_.counts.size()))];
     point.push_back(std::sqrt(1 / static_cast<double>(scenarios_)));
     for (const Item& item : design_.items) {
-      const double pull = seed[item.answered] * (0.1 + 0.8 * dice.roll());
+      const double pull = seed[item.answered] * (0.1 + 0.8 * sampler.next());
       if (item.question->numeric) {
         point.insert(point.end(), {pull * seed[item.answer], 0.8});
       } else {

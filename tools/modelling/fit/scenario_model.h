@@ -21,7 +21,7 @@ class ScenarioModel {
   ScenarioModel(const Design& design, std::size_t scenarios);
 
   // Each scenario starts between a random case and the average.
-  std::vector<double> start(analysis::Dice& dice) const;
+  std::vector<double> start(analysis::UniformSampler& sampler) const;
   Evaluation evaluation(std::span<const double> point, bool withInformation) const;
   // Sets the weights and the forecasts.
   void describe(std::span<const double> point, Fit& fit) const;

@@ -57,13 +57,13 @@ Fit fitScenarios(const Cases& cases, std::size_t scenarios, const Search& search
                                   scenarios, design.counts.size()));
   }
   const ScenarioModel model(design, scenarios);
-  analysis::Dice dice(search.seed);
+  analysis::UniformSampler sampler(search.seed);
   Fit fit{.starts = search.starts > 0 ? search.starts : startsFor(design, scenarios)};
   std::vector<double> heights;
   std::vector<double> best;
   for (int start = 0; start < fit.starts; ++start) {
     search.progress(static_cast<double>(start) / fit.starts);
-    std::vector<double> point = model.start(dice);
+    std::vector<double> point = model.start(sampler);
     const Optimum optimum = maximizeInRounds(model, point, search.iterationsMax);
     heights.push_back(optimum.value);
     if (!best.empty() && optimum.value <= fit.logLikelihood) continue;

@@ -7,9 +7,9 @@
 namespace lavex::simulation {
 
 // All of a simulation's chance, so that its seed replays it.
-class Dice : public workload::Random {
+class Random : public workload::Random {
  public:
-  using Random::Random;
+  using workload::Random::Random;
 
   double logUniform(double low, double high) {
     return std::exp(uniform(std::log(low), std::log(high)));
