@@ -1,5 +1,4 @@
 find_package(CLI11 REQUIRED)
-find_package(CURL REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -11,7 +10,7 @@ target_link_libraries(lavex_terminal PUBLIC lavex_engine)
 
 lavex_sources(sources modelling/score)
 add_library(lavex_score STATIC ${sources})
-target_link_libraries(lavex_score PUBLIC lavex_files lavex_terminal)
+target_link_libraries(lavex_score PUBLIC lavex_files lavex_terminal nlohmann_json::nlohmann_json)
 
 # Fitting, poll models and the bot's decisions. Poll models register themselves, hence objects.
 lavex_sources(sources modelling/fit modelling/polls modelling/bot)
@@ -28,8 +27,7 @@ lavex_sources(sources cli/client)
 list(FILTER sources EXCLUDE REGEX "/process\\.cpp$")
 add_library(lavex_client STATIC ${sources} cli/examples.cpp)
 target_link_libraries(lavex_client PUBLIC lavex_api lavex_process lavex_terminal
-                                   PRIVATE CURL::libcurl)
-target_compile_definitions(lavex_client PRIVATE LAVEX_VERSION="${PROJECT_VERSION}")
+                                   nlohmann_json::nlohmann_json)
 
 # Subcommands and benchmark suites register themselves, so they are a program's own sources.
 function(lavex_program name)

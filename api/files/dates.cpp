@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <cctype>
@@ -138,6 +140,21 @@ Parsed<std::int64_t> parseDate(std::string_view text, const Spelling& spelling,
               "could have the day or the month first; write it like 2030-01-31, or give "
               "--dates dmy or --dates mdy",
           .ambiguous = true};
+}
+
+std::string isoDate(std::int64_t epochMs) {
+  using namespace std::chrono;
+  const year_month_day date(floor<days>(sys_time<milliseconds>(milliseconds(epochMs))));
+  return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(date.year()),
+                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
+}
+
+std::string isoTime(std::int64_t epochMs) {
+  using namespace std::chrono;
+  const milliseconds sinceEpoch(epochMs);
+  const hh_mm_ss clock(sinceEpoch - floor<days>(sinceEpoch));
+  return fmt::format("{}T{:02}:{:02}:{:02}.{:03}Z", isoDate(epochMs), clock.hours().count(),
+                     clock.minutes().count(), clock.seconds().count(), clock.subseconds().count());
 }
 
 }  // namespace lavex::files

@@ -1,27 +1,30 @@
 #pragma once
 
 #include <map>
-#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <span>
 #include <string>
 
 #include "api/files/table.h"
+#include "engine/exchange/records/questions.h"
 
 namespace lavex::files {
 
-// Finds the indicator that a file's row means, in a market as the API answers it.
+Id readQuestionId(const Cell& cell);
+
+// Finds the place, among a market's questions, of the one that a file's row names.
 class IndicatorIndex {
  public:
-  // The market must outlive the index.
-  explicit IndicatorIndex(const nlohmann::json& market);
+  explicit IndicatorIndex(std::span<const Question> questions);
 
-  // `question` holds a question id or a title. Null if there is no such indicator.
-  const nlohmann::json* find(const Cell& question, bool byId) const;
+  // `question` holds a question id or a title.
+  std::optional<std::size_t> find(const Cell& question, bool byId) const;
   // Refuses if there is none.
-  const nlohmann::json& at(const Cell& question, bool byId) const;
+  std::size_t at(const Cell& question, bool byId) const;
 
  private:
-  std::multimap<std::string, const nlohmann::json*> byId_;
-  std::multimap<std::string, const nlohmann::json*> byTitle_;
+  std::map<Id, std::size_t> byId_;
+  std::multimap<std::string, std::size_t> byTitle_;
 };
 
 }  // namespace lavex::files

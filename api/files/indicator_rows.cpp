@@ -4,17 +4,17 @@
 
 #include <algorithm>
 #include <array>
-#include <nlohmann/json.hpp>
+#include <cmath>
 #include <sstream>
 
+#include "api/files/indicator_index.h"
 #include "api/files/text.h"
 #include "engine/model/limits.h"
 
 namespace lavex::files {
 namespace {
 
-using nlohmann::json;
-
+constexpr int kBinsDefault = 40;
 constexpr std::array kIndicatorFields{
     "title",   "questionId", "criteria", "closesAt", "probability", "loading", "weight",
     "outcome", "kind",       "min",      "max",      "bins",        "scale",   "unit",
@@ -28,17 +28,11 @@ constexpr std::array<std::pair<const char*, const char*>, 8> kFieldAliases{
      {"close date", "closesAt"},
      {"close time", "closesAt"},
      {"resolution criteria", "criteria"}}};
-// `lavex polls` writes these beside its beliefs, so they are left out without a word.
+// `lavex polls` writes these beside its beliefs, so they are ignored without a warning.
 constexpr std::array kReportColumns{"state", "margin", "sd", "polls", "model", "date"};
 
-std::vector<std::string> namesIn(const json& latent, const char* list) {
-  std::vector<std::string> names;
-  for (const json& entry : latent.value(list, json::array())) names.push_back(entry.at("name"));
-  return names;
-}
-
-// The name as it is already listed, or as it now is.
-std::string enlist(std::vector<std::string>& names, const std::string& name, std::size_t limit) {
+// Appends the name unless it is listed, and returns the spelling in the list.
+std::string findOrAdd(std::vector<std::string>& names, const std::string& name, std::size_t limit) {
   const auto found = std::ranges::find(names, labelKey(name), labelKey);
   if (found != names.end()) return *found;
   if (names.size() >= limit) {
@@ -60,30 +54,29 @@ std::vector<std::string> levelsIn(const Cell& cell) {
 
 // A year of two digits is taken to be 2000 to 2068, and only where the question's range, if that
 // is known, lies nearer to it than to the same day of another century.
-std::int64_t readDate(const Cell& cell, const json& answers, DatePrecision precision) {
-  constexpr std::int64_t kYear2000Ms = 946'684'800'000;
+double readDate(const Cell& cell, const Answers& answers, DatePrecision precision) {
+  constexpr double kYear2000Ms = 946'684'800'000;
   constexpr double kHalfCenturyMs = 50 * 365.25 * 86'400'000;
-  const std::int64_t date = cell.date(precision);
-  const auto isFar = [&, at = static_cast<double>(date)](const char* end) {
-    return std::abs(answers.value(end, at) - at) >= kHalfCenturyMs;
-  };
-  if (lacksCentury(cell.raw) && (date < kYear2000Ms || isFar("min") || isFar("max"))) {
+  const auto date = static_cast<double>(cell.date(precision));
+  const bool hasRange = answers.min != 0 || answers.max != 0;
+  const bool isFar = hasRange && std::max(std::abs(answers.min - date),
+                                          std::abs(answers.max - date)) >= kHalfCenturyMs;
+  if (lacksCentury(cell.raw) && (date < kYear2000Ms || isFar)) {
     cell.refuse("could be in either of two centuries; write the year with four digits");
   }
   return date;
 }
 
-// The API takes 0 for no close time, and refuses any other time that has passed.
-std::int64_t readCloseTime(const Cell& cell) {
-  const std::int64_t time = readDate(cell, json::object(), DatePrecision::day);
+// The time 0 would mean "never closes". The server refuses every other time that has passed.
+Time readCloseTime(const Cell& cell) {
+  const auto time = static_cast<std::int64_t>(readDate(cell, {}, DatePrecision::day));
   if (time <= 0) cell.refuse("has passed");
-  return time;
+  return Time{time};
 }
 
-double readForecastValue(const Cell& cell, const json& answers) {
-  const double value = readValue(cell, answers, DatePrecision::period);
-  if (answers.value("scale", "") == "log" && value <= 0)
-    cell.refuse("must be above 0 on a log axis");
+double readForecastValue(const Cell& cell, const QuestionTerms& question) {
+  const double value = readValue(cell, question, DatePrecision::period);
+  if (question.answers.logarithmic && value <= 0) cell.refuse("must be above 0 on a log axis");
   return value;
 }
 
@@ -99,59 +92,56 @@ std::optional<std::size_t> findTitleColumn(const Table& table) {
   return table.find({"title", "question"});
 }
 
-double readValue(const Cell& cell, const json& answers, DatePrecision precision) {
-  if (answers.at("kind") == "date") return static_cast<double>(readDate(cell, answers, precision));
-  if (answers.at("kind") == "numeric") {
+double readValue(const Cell& cell, const QuestionTerms& question, DatePrecision precision) {
+  if (question.answers.kind == AnswerKind::date) return readDate(cell, question.answers, precision);
+  if (question.answers.kind == AnswerKind::numeric) {
     // On an axis in percent, 3% is 3.
-    const bool inPercent = answers.value("unit", "") == "%" && cell.raw.ends_with('%');
+    const bool inPercent = question.unit == "%" && cell.raw.ends_with('%');
     Cell bare = cell;
     if (inPercent) bare.raw = cell.raw.substr(0, cell.raw.find_last_not_of(" %") + 1);
     return bare.number();
   }
-  const std::vector<std::string> levels = answers.at("levels");
-  const auto level = std::ranges::find(levels, labelKey(cell.raw), labelKey);
-  if (level == levels.end()) cell.refuse("is not one of the question's levels");
-  return static_cast<double>(level - levels.begin());
+  const auto level = std::ranges::find(question.levels, labelKey(cell.raw), labelKey);
+  if (level == question.levels.end()) cell.refuse("is not one of the question's levels");
+  return static_cast<double>(level - question.levels.begin());
 }
 
-json readRange(const Cell& median, const Cell& low, const Cell& high, const json& answers) {
-  const double middle = readForecastValue(median, answers);
-  double from = readForecastValue(low, answers);
-  double to = readForecastValue(high, answers);
+Range readRange(const Cell& median, const Cell& low, const Cell& high,
+                const QuestionTerms& question) {
+  Range range{readForecastValue(median, question), readForecastValue(low, question),
+              readForecastValue(high, question)};
   // A level spans half a step on each side, so an end may lie in the median's own level.
-  if (answers.at("kind") == "ordered" && from == middle) from -= 0.5;
-  if (answers.at("kind") == "ordered" && to == middle) to += 0.5;
-  if (from >= middle) low.refuse("must be below the median");
-  if (to <= middle) high.refuse("must be above the median");
-  return {{"median", middle}, {"low", from}, {"high", to}};
+  if (question.answers.kind == AnswerKind::ordered) {
+    if (range.low == range.median) range.low -= 0.5;
+    if (range.high == range.median) range.high += 0.5;
+  }
+  if (range.low >= range.median) low.refuse("must be below the median");
+  if (range.high <= range.median) high.refuse("must be above the median");
+  return range;
 }
 
 class IndicatorRows::Row {
  public:
   Row(const IndicatorRows& file, std::size_t row) : file_(file), row_(row) {}
 
-  json read() {
-    if (const Cell source = cell("manifold"); source.empty()) {
+  std::pair<IndicatorDraft, RowSource> read() {
+    RowSource source{file_.table_.line(row_), cell("manifold").text()};
+    if (source.manifoldMarket.empty()) {
       readQuestion();
       readEstimates();
     } else {
-      indicator_["manifold"]["market"] = source.text();
-      if (!cell("answer").empty()) indicator_["manifold"]["answer"] = cell("answer").text();
+      source.manifoldAnswer = cell("answer").text();
     }
     if (file_.scenarios_.empty()) readLoadings();
-    if (const Cell weight = cell("weight"); !weight.empty()) {
-      indicator_["weight"] = weight.integer();
-    }
-    return indicator_;
+    if (const Cell weight = cell("weight"); !weight.empty()) indicator_.weight = weight.integer();
+    return {indicator_, source};
   }
 
  private:
   void readEstimates() {
-    const bool yesNo = answers_.at("kind") == "yesNo";
-    if (!yesNo && !indicator_.contains("questionId")) indicator_["answers"] = answers_;
-    if (file_.scenarios_.empty()) indicator_[yesNo ? "probability" : "range"] = estimate("");
+    if (file_.scenarios_.empty()) indicator_.forecast.overall = estimate("");
     for (const std::string& scenario : file_.scenarios_) {
-      indicator_[yesNo ? "probabilities" : "ranges"].push_back(estimate(" if " + scenario));
+      indicator_.forecast.byScenario.push_back(estimate(" if " + scenario));
     }
   }
 
@@ -165,51 +155,61 @@ class IndicatorRows::Row {
   void readQuestion() {
     const Cell title = cell("title");
     if (const Cell id = cell("questionId"); !id.empty()) {
-      indicator_["questionId"] = id.text();
+      indicator_.question = readQuestionId(id);
     } else {
       if (title.empty() || nameKey(title.raw) == "total") title.refuse("is not a question");
-      indicator_["title"] = title.text();
-      if (const Cell text = cell("criteria"); !text.empty()) indicator_["criteria"] = text.prose();
-      if (const Cell time = cell("closesAt"); !time.empty())
-        indicator_["closesAt"] = readCloseTime(time);
+      terms_.title = title.text();
+      terms_.criteria = cell("criteria").prose();
+      if (const Cell time = cell("closesAt"); !time.empty()) terms_.closesAt = readCloseTime(time);
     }
-    answers_["kind"] = kind();
-    if (answers_["kind"] == "ordered") answers_["levels"] = levelsIn(cell("levels"));
-    if (answers_["kind"] == "numeric" || answers_["kind"] == "date") readAxis();
+    terms_.answers.kind = kind();
+    if (terms_.answers.kind == AnswerKind::ordered) {
+      terms_.levels = levelsIn(cell("levels"));
+      terms_.answers.bins = static_cast<int>(terms_.levels.size());
+    } else if (!terms_.answers.isYesNo()) {
+      readAxis();
+    }
   }
 
-  std::string kind() const {
+  AnswerKind kind() const {
+    using enum AnswerKind;
     const Cell given = cell("kind");
-    std::string key = nameKey(given.raw);
-    if (key == "yesno" || key == "binary") return "yesNo";
-    if (key == "numeric" || key == "number") return "numeric";
-    if (key == "date" || key == "ordered") return key;
+    const std::string key = nameKey(given.raw);
+    if (key == "yesno" || key == "binary") return yesNo;
+    if (key == "numeric" || key == "number") return numeric;
+    if (key == "date") return date;
+    if (key == "ordered") return ordered;
     if (!given.empty()) given.refuse("is not yes/no, numeric, date or ordered");
 
-    if (!cell("levels").empty()) return "ordered";
+    if (!cell("levels").empty()) return ordered;
     const std::string median =
         file_.scenarios_.empty() ? "median" : "median if " + file_.scenarios_[0];
     const Cell sample = cell("min").empty() ? cell(median) : cell("min");
-    if (sample.empty()) return "yesNo";
-    const auto date = parseDate(sample.raw, *sample.spelling, DatePrecision::period);
-    return !sample.tryNumber() && (date.value || date.ambiguous) ? "date" : "numeric";
+    if (sample.empty()) return yesNo;
+    const auto parsed = parseDate(sample.raw, *sample.spelling, DatePrecision::period);
+    return !sample.tryNumber() && (parsed.value || parsed.ambiguous) ? date : numeric;
   }
 
   void readAxis() {
-    if (const Cell unit = cell("unit"); !unit.empty()) answers_["unit"] = unit.text();
-    if (indicator_.contains("questionId")) return;
-    if (const Cell bins = cell("bins"); !bins.empty()) answers_["bins"] = bins.integer();
+    terms_.unit = cell("unit").text();
+    if (!cell("questionId").empty()) return;
+    Answers& answers = terms_.answers;
+    const Cell bins = cell("bins");
+    const std::int64_t count = bins.empty() ? kBinsDefault : bins.integer();
+    if (count < 1 || count > kBinsMax) bins.refuse(fmt::format("must be from 1 to {}", kBinsMax));
+    answers.bins = static_cast<int>(count);
     if (const Cell scale = cell("scale"); !scale.empty()) {
       const std::string key = nameKey(scale.raw);
-      if (key != "linear" && key != "log" && key != "logarithmic")
-        scale.refuse("is not linear or log");
-      answers_["scale"] = key == "linear" ? "linear" : "log";
+      answers.logarithmic = key == "log" || key == "logarithmic";
+      if (key != "linear" && !answers.logarithmic) scale.refuse("is not linear or log");
     }
-    for (const char* end : {"min", "max"}) answers_[end] = readForecastValue(cell(end), answers_);
+    // Until `max` is read, `min` alone decides the century of a two-digit year.
+    answers.min = answers.max = readForecastValue(cell("min"), terms_);
+    answers.max = readForecastValue(cell("max"), terms_);
   }
 
-  json estimate(const std::string& suffix) const {
-    if (answers_.at("kind") == "yesNo") {
+  Estimate estimate(const std::string& suffix) const {
+    if (terms_.answers.isYesNo()) {
       const std::string field = "probability" + suffix;
       const Cell given = cell(field);
       const double probability = given.probability();
@@ -221,7 +221,7 @@ class IndicatorRows::Row {
     const std::string unused = "probability" + suffix;
     if (!cell(unused).empty()) cell(unused).refuse("does not go with a number, date or level");
     const std::array fields{"median" + suffix, "low" + suffix, "high" + suffix};
-    return readRange(cell(fields[0]), cell(fields[1]), cell(fields[2]), answers_);
+    return readRange(cell(fields[0]), cell(fields[1]), cell(fields[2]), terms_);
   }
 
   static double loadingIn(const Cell& given) {
@@ -231,22 +231,26 @@ class IndicatorRows::Row {
   }
 
   void readLoadings() {
-    if (const Cell given = cell("loading"); !given.empty())
-      indicator_["loading"] = loadingIn(given);
+    std::vector<double>& loadings = indicator_.forecast.loadings;
+    if (const Cell given = cell("loading"); !given.empty()) {
+      if (!file_.factors_.empty()) given.refuse("must name its latent, as in \"loading on NAME\"");
+      loadings = {loadingIn(given)};
+    }
     for (const std::string& factor : file_.factors_) {
       const std::string field = "loading on " + factor;
-      indicator_["loadings"].push_back(cell(field).empty() ? 0 : loadingIn(cell(field)));
+      loadings.push_back(cell(field).empty() ? 0 : loadingIn(cell(field)));
     }
   }
 
   const IndicatorRows& file_;
   std::size_t row_;
-  json indicator_;
-  json answers_;
+  IndicatorDraft indicator_;
+  QuestionTerms& terms_ = indicator_.terms;
 };
 
-IndicatorRows::IndicatorRows(const Table& table, const json& latent)
-    : table_(table), scenarios_(namesIn(latent, "classes")), factors_(namesIn(latent, "factors")) {
+IndicatorRows::IndicatorRows(const Table& table, std::vector<std::string> scenarios,
+                             std::vector<std::string> factors)
+    : table_(table), scenarios_(std::move(scenarios)), factors_(std::move(factors)) {
   for (const char* field : kIndicatorFields) {
     if (const auto column = table.find({field})) columns_[field] = *column;
   }
@@ -262,10 +266,10 @@ IndicatorRows::IndicatorRows(const Table& table, const json& latent)
     std::getline(words >> field >> joint >> std::ws, rest);
     field = labelKey(field).append(" ").append(labelKey(joint)).append(" ");
     if (field == "loading on " && !rest.empty()) {
-      field += enlist(factors_, rest, kFactorsMax);
+      field += findOrAdd(factors_, rest, kFactorsMax);
     } else if (!rest.empty() && (field == "probability if " || field == "median if " ||
                                  field == "low if " || field == "high if ")) {
-      field += enlist(scenarios_, rest, kScenariosMax);
+      field += findOrAdd(scenarios_, rest, kScenariosMax);
     } else {
       const auto isThis = [&](const auto& entry) { return entry.second == column; };
       const bool isQuiet = name.empty() || std::ranges::count(kReportColumns, name) > 0;
@@ -282,6 +286,8 @@ IndicatorRows::IndicatorRows(const Table& table, const json& latent)
   }
 }
 
-json IndicatorRows::read(std::size_t row) const { return Row(*this, row).read(); }
+std::pair<IndicatorDraft, RowSource> IndicatorRows::read(std::size_t row) const {
+  return Row(*this, row).read();
+}
 
 }  // namespace lavex::files

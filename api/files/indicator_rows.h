@@ -1,10 +1,11 @@
 #pragma once
 
 #include <map>
-#include <nlohmann/json_fwd.hpp>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "api/files/market_file.h"
 #include "api/files/table.h"
 
 namespace lavex::files {
@@ -15,32 +16,32 @@ std::vector<std::string> marketColumnNames();
 // The column of titles, which may also be called "question".
 std::optional<std::size_t> findTitleColumn(const Table& table);
 
-// A value on a question's axis: a number, a date, or a level by its name. `answers` is as in the
-// API.
-double readValue(const Cell& cell, const nlohmann::json& answers, DatePrecision precision);
+// A value on a question's axis: a number, a date, or a level by its name.
+double readValue(const Cell& cell, const QuestionTerms& question, DatePrecision precision);
 
-// The API's range, from a median and the 10th and 90th percentiles.
-nlohmann::json readRange(const Cell& median, const Cell& low, const Cell& high,
-                         const nlohmann::json& answers);
+// From a median and the 10th and 90th percentiles.
+Range readRange(const Cell& median, const Cell& low, const Cell& high,
+                const QuestionTerms& question);
 
-// Reads the rows of a market file as the API's indicators.
+// Reads the rows of a market file as indicators.
 class IndicatorRows {
  public:
-  // `latent` is the market's, in the API's form.
-  IndicatorRows(const Table& table, const nlohmann::json& latent);
+  // `scenarios` and `factors` are those that the rows above the header name.
+  IndicatorRows(const Table& table, std::vector<std::string> scenarios,
+                std::vector<std::string> factors);
 
-  // The scenarios or factors of columns such as "probability if war" and "loading on support".
+  // With those of columns such as "probability if war" and "loading on support".
   const std::vector<std::string>& scenarios() const { return scenarios_; }
   const std::vector<std::string>& factors() const { return factors_; }
   const std::vector<std::string>& ignoredColumns() const { return ignored_; }
 
-  nlohmann::json read(std::size_t row) const;
+  std::pair<IndicatorDraft, RowSource> read(std::size_t row) const;
 
  private:
   class Row;
 
   const Table& table_;
-  // By field. That of one scenario or factor is like "probability if war".
+  // By field name, such as "title" or "probability if war".
   std::map<std::string, std::size_t> columns_;
   std::vector<std::string> scenarios_;
   std::vector<std::string> factors_;

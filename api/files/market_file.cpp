@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "api/files/indicator_rows.h"
@@ -14,8 +13,6 @@
 
 namespace lavex::files {
 namespace {
-
-using nlohmann::json;
 
 void requireQuestionCount(std::size_t count) {
   if (count == 0) refuseFile("the file has no questions");
@@ -30,63 +27,71 @@ void requireMarketFileSize(std::string_view bytes) {
   }
 }
 
-// Adds the scenarios or factors that only the columns name.
-void completeLatent(const IndicatorRows& rows, json& market) {
-  if (!rows.scenarios().empty() && !rows.factors().empty()) {
-    refuseFile("a market has scenarios or factors, not both");
-  }
-  if (!rows.factors().empty()) {
-    market["latent"]["kind"] = "factors";
-    json& factors = market["latent"]["factors"];
-    while (factors.size() < rows.factors().size()) {
-      factors.push_back({{"name", rows.factors()[factors.size()]}});
-    }
-    if (market["latent"].contains("correlations")) {
-      json& correlations = market["latent"]["correlations"];
-      for (std::size_t pair = 0; pair < factors.size() * (factors.size() - 1) / 2; ++pair) {
-        if (correlations[pair].is_null()) correlations[pair] = 0;
-      }
-    }
-  }
-  if (rows.scenarios().empty()) return;
-  market["latent"]["kind"] = "classes";
-  json& classes = market["latent"]["classes"];
-  if (!classes.empty() && classes.size() < rows.scenarios().size()) {
+void setFactors(const std::vector<std::string>& names, MarketSettings& settings) {
+  if (settings.labelRow) settings.labelRow->refuse("does not go with several latents; use #factor");
+  FactorTerms& terms = settings.factors;
+  terms.factors.resize(names.size());
+  if (!terms.correlations.empty()) terms.correlations.resize(names.size() * (names.size() - 1) / 2);
+  settings.factorLabels.resize(names.size());
+  for (std::size_t d = 0; d < names.size(); ++d) settings.factorLabels[d].name = names[d];
+  settings.market.latent = terms;
+  settings.market.text.latents = settings.factorLabels;
+}
+
+void setScenarios(const std::vector<std::string>& names, MarketSettings& settings) {
+  std::vector<double>& weights = settings.scenarios.weights;
+  if (!weights.empty() && weights.size() < names.size()) {
     refuseFile(fmt::format("the scenario {} has a column but no #scenario row with its weight",
-                           inQuotes(rows.scenarios()[classes.size()])));
+                           inQuotes(names[weights.size()])));
   }
-  const double equalWeight = 1 / static_cast<double>(rows.scenarios().size());
-  while (classes.size() < rows.scenarios().size()) {
-    classes.push_back({{"name", rows.scenarios()[classes.size()]}, {"weight", equalWeight}});
+  weights.resize(names.size(), 1 / static_cast<double>(names.size()));
+  settings.market.latent = ScenarioTerms{names, weights};
+}
+
+// The market without its indicators. The columns may name more scenarios or factors than the rows
+// above them do.
+CreateMarket marketWithLatent(const IndicatorRows& rows, MarketSettings settings) {
+  const bool hasScenarios = !rows.scenarios().empty();
+  const bool hasFactors = !rows.factors().empty();
+  if (hasScenarios && hasFactors) refuseFile("a market has scenarios or factors, not both");
+  if ((hasScenarios || hasFactors) && settings.continuousRow) {
+    settings.continuousRow->refuse("does not go with scenarios or several latents");
   }
+  settings.market.latent = settings.continuous;
+  if (settings.labelRow) settings.market.text.latents = {settings.labels};
+  if (hasFactors) setFactors(rows.factors(), settings);
+  if (hasScenarios) setScenarios(rows.scenarios(), settings);
+  return std::move(settings.market);
 }
 
 MarketFile marketIn(const Table& table) {
-  json market = readMarketSettings(table);
-  const IndicatorRows rows(table, market.value("latent", json::object()));
-  const bool hasWeights = market.contains("/latent/classes"_json_pointer);
-  completeLatent(rows, market);
+  const MarketSettings settings = readMarketSettings(table);
+  std::vector<std::string> factors;
+  factors.reserve(settings.factorLabels.size());
+  for (const LatentLabels& labels : settings.factorLabels) factors.push_back(labels.name);
+  const IndicatorRows rows(table, settings.scenarios.names, factors);
+  MarketFile file{.market = marketWithLatent(rows, settings),
+                  .ignoredColumns = rows.ignoredColumns(),
+                  .hasWeights = !settings.scenarios.weights.empty()};
   requireQuestionCount(table.rows());
 
-  MarketFile file{.ignoredColumns = rows.ignoredColumns(), .hasWeights = hasWeights};
   std::map<std::string, std::size_t> linesByTitle;
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    json indicator = rows.read(row);
-    const std::string title = indicator.value("title", "");
-    const auto [first, isNew] = linesByTitle.emplace(labelKey(title), table.line(row));
+    auto [indicator, source] = rows.read(row);
+    const std::string& title = indicator.terms.title;
+    const auto [first, isNew] = linesByTitle.emplace(labelKey(title), source.line);
     if (!isNew && !title.empty()) {
-      refuseFile(fmt::format("line {}: title {} is on line {} already", table.line(row),
+      refuseFile(fmt::format("line {}: title {} is on line {} already", source.line,
                              inQuotes(title), first->second));
     }
-    market["indicators"].push_back(std::move(indicator));
-    file.lines.push_back(table.line(row));
+    file.market.indicators.push_back(std::move(indicator));
+    file.rows.push_back(std::move(source));
   }
-  file.json = market.dump();
   return file;
 }
 
 // "Will it rain? 62%" and "Will it rain, 0.62" have a probability. "Will GDP grow 3%" has none.
-json indicatorInLine(const Cell& line) {
+IndicatorDraft indicatorInLine(const Cell& line) {
   for (std::size_t cut = line.raw.find_first_of(",;?\t"); cut != std::string_view::npos;
        cut = line.raw.find_first_of(",;?\t", cut + 1)) {
     constexpr std::size_t kProbabilityLengthMax = 32;
@@ -96,25 +101,23 @@ json indicatorInLine(const Cell& line) {
     if (!number || *number <= 0 || *number >= 1) continue;
     Cell title = line;
     title.raw = line.raw.substr(0, line.raw[cut] == '?' ? cut + 1 : cut);
-    return {{"title", title.text()}, {"probability", *number}};
+    return {.terms = {.title = title.text()}, .forecast = {.overall = *number}};
   }
-  return {{"title", line.text()}, {"probability", 0.5}};
+  return {.terms = {.title = line.text()}, .forecast = {.overall = 0.5}};
 }
 
-json marketInLines(std::string_view bytes) {
+MarketFile marketInLines(std::string_view bytes) {
   std::istringstream lines(decode(bytes, "UTF-8"));
-  json indicators = json::array();
+  MarketFile file;
   std::size_t number = 0;
-  for (std::string line; std::getline(lines, line) && indicators.size() <= kIndicatorsMax;) {
+  for (std::string line; std::getline(lines, line) && file.rows.size() <= kIndicatorsMax;) {
     ++number;
-    if (!oneLine(line).empty()) indicators.push_back(indicatorInLine({line, number, "title"}));
+    if (oneLine(line).empty()) continue;
+    file.market.indicators.push_back(indicatorInLine({line, number, "title"}));
+    file.rows.push_back({number});
   }
-  requireQuestionCount(indicators.size());
-  return {{"indicators", indicators}};
-}
-
-std::string readingOf(const json& market, const std::vector<std::string>& ignoredColumns) {
-  return json{{"market", market}, {"ignoredColumns", ignoredColumns}}.dump();
+  requireQuestionCount(file.rows.size());
+  return file;
 }
 
 }  // namespace
@@ -125,11 +128,11 @@ MarketFile parseMarketFile(std::string_view bytes, TableOptions options) {
   return marketIn(Table(bytes, options));
 }
 
-std::string readMarketFile(std::string_view bytes) {
+MarketFile parseUpload(std::string_view bytes) {
   requireMarketFileSize(bytes);
   if (!Table::hasHeader(
           bytes, {.columns = {"title", "question", "questionId", "probability", "manifold"}})) {
-    return readingOf(marketInLines(bytes), {});
+    return marketInLines(bytes);
   }
   const Table table(bytes, {.columns = marketColumnNames()});
   if (table.find({"manifold"})) {
@@ -137,8 +140,7 @@ std::string readMarketFile(std::string_view bytes) {
         "only `lavex market create` reads the column manifold; add such questions by their "
         "address");
   }
-  const MarketFile file = marketIn(table);
-  return readingOf(json::parse(file.json), file.ignoredColumns);
+  return marketIn(table);
 }
 
 }  // namespace lavex::files

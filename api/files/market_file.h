@@ -6,18 +6,26 @@
 #include <vector>
 
 #include "api/files/table.h"
+#include "engine/exchange/commands.h"
 
 namespace lavex::files {
 
 inline constexpr std::size_t kMarketFileBytesMax = std::size_t{16} << 20;
 
+// Where an indicator comes from.
+struct RowSource {
+  std::size_t line = 0;
+  // If the row names a Manifold market, its indicator has only loadings and a weight.
+  std::string manifoldMarket;
+  std::string manifoldAnswer;
+};
+
 // What a market file says. docs/creators/market-files.md describes the format.
 struct MarketFile {
-  // The body of POST /v1/markets, as far as the file gives it. A row that names a Manifold market
-  // has only its loadings, its weight and `manifold`: {market, answer}.
-  std::string json;
-  // The line of each indicator.
-  std::vector<std::size_t> lines;
+  // The title, the funding and the loadings stay empty where the file gives none.
+  CreateMarket market;
+  // One for each indicator.
+  std::vector<RowSource> rows;
   std::vector<std::string> ignoredColumns;
   // Whether it gives the scenarios' weights. They are equal otherwise.
   bool hasWeights = false;
@@ -25,8 +33,8 @@ struct MarketFile {
 
 MarketFile parseMarketFile(std::string_view bytes, TableOptions options = {});
 
-// The answer of POST /v1/market-files, for a market file or for lines without a header: each a
-// title, and perhaps after a separator its probability, or else 50%.
-std::string readMarketFile(std::string_view bytes);
+// A market file that names no Manifold market, or lines without a header: each a title, and perhaps
+// after a separator its probability, or else 50%.
+MarketFile parseUpload(std::string_view bytes);
 
 }  // namespace lavex::files

@@ -1,17 +1,12 @@
 #include "api/files/market_settings.h"
 
 #include <algorithm>
-#include <array>
-#include <map>
-#include <nlohmann/json.hpp>
 
 #include "api/files/text.h"
 #include "engine/model/limits.h"
 
 namespace lavex::files {
 namespace {
-
-using nlohmann::json;
 
 // One row above the header: a name, then its values.
 class Setting {
@@ -28,6 +23,10 @@ class Setting {
     if (cell.empty()) cell.refuse("");
     return cell.text();
   }
+  std::optional<double> optionalNumber() {
+    const Cell cell = next();
+    return cell.empty() ? std::nullopt : std::optional(cell.number());
+  }
   void requireAllTaken() {
     while (taken_ + 1 < cells_.size()) {
       const Cell cell = next();
@@ -40,104 +39,103 @@ class Setting {
   std::size_t taken_ = 0;
 };
 
-void readRegion(Setting& setting, json& market) {
-  json range = {{"name", setting.name()}};
-  for (const char* end : {"from", "to"}) {
-    if (const Cell cell = setting.next(); !cell.empty()) range[end] = cell.number();
-  }
-  market["regions"].push_back(range);
+void readFactor(Setting& setting, MarketSettings& into) {
+  LatentLabels& labels = into.factorLabels.emplace_back();
+  labels.name = setting.name();
+  labels.low = setting.next().text();
+  labels.high = setting.next().text();
+  into.factors.factors.push_back(
+      {setting.optionalNumber().value_or(0), setting.optionalNumber().value_or(1)});
+  labels.unit = setting.next().text();
 }
 
-void readTotal(Setting& setting, json& market) {
-  market["total"]["name"] = setting.name();
-  if (const Cell cell = setting.next(); !cell.empty())
-    market["total"]["threshold"] = cell.integer();
-}
-
-void readScenario(Setting& setting, json& market) {
-  const std::string name = setting.name();
-  market["latent"]["classes"].push_back({{"name", name}, {"weight", setting.next().probability()}});
-}
-
-void readFactor(Setting& setting, json& market) {
-  json factor = {{"name", setting.name()}};
-  for (const char* end : {"lowLabel", "highLabel"}) {
-    if (const Cell cell = setting.next(); !cell.empty()) factor[end] = cell.text();
-  }
-  for (const char* scale : {"mean", "sd"}) {
-    if (const Cell cell = setting.next(); !cell.empty()) factor[scale] = cell.number();
-  }
-  if (const Cell cell = setting.next(); !cell.empty()) factor["unit"] = cell.text();
-  market["latent"]["factors"].push_back(factor);
-}
-
-// The API lists the correlations of the factors 0 and 1, 0 and 2, and 1 and 2.
-void readCorrelation(Setting& setting, json& market) {
-  const json factors =
-      market["latent"].is_null() ? json() : market["latent"].value("factors", json());
-  std::array<std::size_t, 2> pair{};
-  for (std::size_t& index : pair) {
-    const Cell name = setting.next();
-    const auto isNamed = [&](const json& factor) {
-      return labelKey(factor.value("name", "")) == labelKey(name.raw);
-    };
-    index = std::find_if(factors.begin(), factors.end(), isNamed) - factors.begin();
+void readCorrelation(Setting& setting, MarketSettings& into) {
+  const std::vector<LatentLabels>& factors = into.factorLabels;
+  const auto indexOf = [&](const Cell& name) {
+    const auto keyOf = [](const LatentLabels& labels) { return labelKey(labels.name); };
+    const std::size_t index =
+        std::ranges::find(factors, labelKey(name.raw), keyOf) - factors.begin();
     if (index >= std::min(factors.size(), kFactorsMax)) name.refuse("has no #factor row above it");
-    if (&index == &pair[1] && pair[0] == index) name.refuse("is named twice");
+    return index;
+  };
+  const std::size_t first = indexOf(setting.next());
+  const Cell second = setting.next();
+  if (indexOf(second) == first) second.refuse("is named twice");
+  // The pairs are in the order (0, 1), (0, 2), (1, 2).
+  const std::size_t pair = first + indexOf(second) - 1;
+  std::vector<double>& correlations = into.factors.correlations;
+  correlations.resize(std::max(correlations.size(), pair + 1));
+  correlations[pair] = setting.next().number();
+}
+
+Link linkIn(const Cell& cell) {
+  const std::string key = labelKey(cell.raw);
+  if (key != "probit" && key != "logit") cell.refuse("is not probit or logit");
+  return key == "logit" ? Link::logit : Link::probit;
+}
+
+void readSetting(const Cell& name, Setting& setting, MarketSettings& into) {
+  const std::string key = nameKey(name.raw);
+  MarketText& text = into.market.text;
+  const auto labels = [&]() -> LatentLabels& {
+    into.labelRow = name;
+    return into.labels;
+  };
+  const auto continuous = [&]() -> ContinuousTerms& {
+    into.continuousRow = name;
+    return into.continuous;
+  };
+  if (key == "title") {
+    text.title = setting.next().text();
+  } else if (key == "description") {
+    text.description = setting.next().prose();
+  } else if (key == "liquidity") {
+    into.market.liquidity = setting.next().number();
+  } else if (key == "subsidy") {
+    into.market.subsidy = Money::fromCredits(setting.next().number(), "#subsidy");
+  } else if (key == "latent") {
+    labels().name = setting.next().text();
+  } else if (key == "lowlabel") {
+    labels().low = setting.next().text();
+  } else if (key == "highlabel") {
+    labels().high = setting.next().text();
+  } else if (key == "unit") {
+    labels().unit = setting.next().text();
+  } else if (key == "mean") {
+    continuous().mean = setting.next().number();
+  } else if (key == "sd") {
+    continuous().sd = setting.next().number();
+  } else if (key == "link") {
+    continuous().link = linkIn(setting.next());
+  } else if (key == "range") {
+    text.ranges.push_back({setting.name(), setting.optionalNumber(), setting.optionalNumber()});
+  } else if (key == "total") {
+    text.totalName = setting.name();
+    if (const Cell cell = setting.next(); !cell.empty()) text.totalTarget = cell.integer();
+  } else if (key == "scenario") {
+    into.scenarios.names.push_back(setting.name());
+    into.scenarios.weights.push_back(setting.next().probability());
+  } else if (key == "factor") {
+    readFactor(setting, into);
+  } else if (key == "correlation") {
+    readCorrelation(setting, into);
+  } else {
+    name.refuse("is unknown; a setting is like #link,logit and a remark starts with \"# \"");
   }
-  market["latent"]["correlations"][pair[0] + pair[1] - 1] = setting.next().number();
-}
-
-using SettingReader = std::function<void(Setting&, json&)>;
-
-std::string keyOf(const Cell& cell) { return labelKey(cell.raw); }
-
-template <auto kRead>
-SettingReader into(const char* pointer) {
-  return [=](Setting& setting, json& market) {
-    market[json::json_pointer(pointer)] = std::invoke(kRead, setting.next());
-  };
-}
-
-const std::map<std::string, SettingReader>& settingReaders() {
-  static const std::map<std::string, SettingReader> readers{
-      {"title", into<&Cell::text>("/title")},
-      {"description", into<&Cell::prose>("/description")},
-      {"liquidity", into<&Cell::number>("/liquidity")},
-      {"subsidy", into<&Cell::number>("/subsidy")},
-      {"latent", into<&Cell::text>("/latent/name")},
-      {"lowlabel", into<&Cell::text>("/latent/lowLabel")},
-      {"highlabel", into<&Cell::text>("/latent/highLabel")},
-      {"unit", into<&Cell::text>("/latent/unit")},
-      {"mean", into<&Cell::number>("/latent/mean")},
-      {"sd", into<&Cell::number>("/latent/sd")},
-      {"link", into<keyOf>("/latent/link")},
-      {"range", readRegion},
-      {"total", readTotal},
-      {"scenario", readScenario},
-      {"factor", readFactor},
-      {"correlation", readCorrelation},
-  };
-  return readers;
 }
 
 }  // namespace
 
-json readMarketSettings(const Table& table) {
-  json market = json::object();
+MarketSettings readMarketSettings(const Table& table) {
+  MarketSettings settings;
   for (const std::vector<Cell>& row : table.preamble()) {
-    // Rows without the sign are titles and notes, and "# " starts a remark.
+    // Rows without "#" are titles and notes, and "# " starts a remark.
     if (!row[0].raw.starts_with('#') || row[0].raw.starts_with("# ")) continue;
-    const auto reader = settingReaders().find(nameKey(row[0].raw));
-    if (reader == settingReaders().end()) {
-      Cell{row[0].raw, row[0].line, "the setting"}.refuse(
-          "is unknown; a setting is like #link,logit and a remark starts with \"# \"");
-    }
     Setting setting(row);
-    reader->second(setting, market);
+    readSetting({row[0].raw, row[0].line, "the setting"}, setting, settings);
     setting.requireAllTaken();
   }
-  return market;
+  return settings;
 }
 
 }  // namespace lavex::files

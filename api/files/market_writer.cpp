@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "api/files/spelling.h"
 
@@ -15,7 +14,7 @@ namespace {
 constexpr int kDigitsWritten = 10;
 
 std::string csvCell(std::string text) {
-  // The reader trims the space that keeps a spreadsheet from running the text.
+  // A leading space keeps a spreadsheet from running the text as a formula. Table trims it.
   if (text.find_first_of("=+-@") == 0 && !parseNumber(text, {.decimalPoint = true}).value) {
     text.insert(0, " ");
   } else if (text.find_first_of(",;|\"\t\r\n") == std::string::npos) {
@@ -33,20 +32,24 @@ class GrowingTable {
 
   void startRow() { rows_.emplace_back(); }
 
-  void put(const std::string& column, const nlohmann::json& value) {
+  void put(const std::string& column, std::string text) {
     std::vector<std::string>& header = rows_[0];
     const std::size_t at = std::ranges::find(header, column) - header.begin();
     if (at == header.size()) header.push_back(column);
     rows_.back().resize(header.size());
-    rows_.back()[at] = value.is_string() ? value.get<std::string>()
-                                         : fmt::format("{:.{}g}", value.get<double>(), digits_);
+    rows_.back()[at] = std::move(text);
   }
 
-  void putFields(const nlohmann::json& holder, std::initializer_list<const char*> fields,
-                 const std::string& suffix = "") {
-    for (const char* field : fields) {
-      if (holder.contains(field)) put(field + suffix, holder[field]);
-    }
+  void put(const std::string& column, double number) {
+    put(column, fmt::format("{:.{}g}", number, digits_));
+  }
+
+  void putEstimate(const Estimate& estimate, const std::string& suffix) {
+    const auto* range = std::get_if<Range>(&estimate);
+    if (range == nullptr) return put("probability" + suffix, std::get<double>(estimate));
+    put("median" + suffix, range->median);
+    put("low" + suffix, range->low);
+    put("high" + suffix, range->high);
   }
 
   TextRows finish() {
@@ -59,8 +62,13 @@ class GrowingTable {
   TextRows rows_{{}};
 };
 
-nlohmann::json latentList(const nlohmann::json& market, const char* list) {
-  return market.value(nlohmann::json::json_pointer("/latent") / list, nlohmann::json::array());
+void putAnswers(GrowingTable& table, const Answers& answers) {
+  if (answers.isYesNo()) return;
+  table.put("kind", "numeric");
+  table.put("min", answers.min);
+  table.put("max", answers.max);
+  table.put("bins", answers.bins);
+  if (answers.logarithmic) table.put("scale", "log");
 }
 
 }  // namespace
@@ -74,45 +82,50 @@ std::string csvOf(const TextRows& rows) {
   return text;
 }
 
-TextRows indicatorTable(const nlohmann::json& market, int digits) {
-  const nlohmann::json scenarios = latentList(market, "classes");
-  const nlohmann::json factors = latentList(market, "factors");
+std::vector<std::string> scenarioNames(const CreateMarket& market) {
+  const auto* scenarios = std::get_if<ScenarioTerms>(&market.latent);
+  return scenarios != nullptr ? scenarios->names : std::vector<std::string>();
+}
+
+std::vector<std::string> factorNames(const CreateMarket& market) {
+  std::vector<std::string> names;
+  if (!std::holds_alternative<FactorTerms>(market.latent)) return names;
+  for (const LatentLabels& labels : market.text.latents) names.push_back(labels.name);
+  return names;
+}
+
+TextRows indicatorTable(const CreateMarket& market, int digits) {
+  const std::vector<std::string> scenarios = scenarioNames(market);
+  const std::vector<std::string> factors = factorNames(market);
   GrowingTable table(digits);
-  for (const nlohmann::json& indicator : market.at("indicators")) {
+  for (const IndicatorDraft& indicator : market.indicators) {
+    const Forecast& forecast = indicator.forecast;
     table.startRow();
-    table.putFields(indicator, {"title", "probability", "loading", "weight"});
-    for (std::size_t d = 0; d < factors.size(); ++d) {
-      table.put("loading on " + factors[d].value("name", ""), indicator.at("loadings").at(d));
+    table.put("title", indicator.terms.title);
+    if (forecast.overall) table.putEstimate(*forecast.overall, "");
+    for (std::size_t k = 0; k < forecast.byScenario.size(); ++k) {
+      table.putEstimate(forecast.byScenario[k], " if " + scenarios.at(k));
     }
-    if (indicator.contains("range")) table.putFields(indicator["range"], {"median", "low", "high"});
-    for (std::size_t k = 0; k < scenarios.size(); ++k) {
-      const std::string suffix = " if " + scenarios[k].value("name", "");
-      if (indicator.contains("ranges")) {
-        table.putFields(indicator["ranges"].at(k), {"median", "low", "high"}, suffix);
-      } else {
-        table.put("probability" + suffix, indicator.at("probabilities").at(k));
-      }
+    for (std::size_t d = 0; d < forecast.loadings.size(); ++d) {
+      table.put(factors.empty() ? "loading" : "loading on " + factors.at(d), forecast.loadings[d]);
     }
-    if (indicator.contains("answers")) {
-      table.putFields(indicator["answers"], {"kind", "min", "max", "bins", "scale"});
-    }
+    putAnswers(table, indicator.terms.answers);
   }
   return table.finish();
 }
 
-std::string writeMarketFile(const nlohmann::json& market) {
-  TextRows settings;
-  if (market.contains("title")) settings.push_back({"#title", market["title"]});
-  if (const std::string link = market.value("/latent/link"_json_pointer, ""); !link.empty()) {
-    settings.push_back({"#link", link});
+std::string writeMarketFile(const CreateMarket& market) {
+  TextRows settings{{"#title", market.text.title}};
+  const auto* continuous = std::get_if<ContinuousTerms>(&market.latent);
+  if (continuous != nullptr && continuous->link == Link::logit)
+    settings.push_back({"#link", "logit"});
+  if (const auto* scenarios = std::get_if<ScenarioTerms>(&market.latent)) {
+    for (std::size_t k = 0; k < scenarios->names.size(); ++k) {
+      settings.push_back({"#scenario", scenarios->names[k],
+                          fmt::format("{:.{}g}", scenarios->weights[k], kDigitsWritten)});
+    }
   }
-  for (const nlohmann::json& scenario : latentList(market, "classes")) {
-    settings.push_back({"#scenario", scenario.at("name"),
-                        fmt::format("{:.{}g}", scenario.value("weight", 0.0), kDigitsWritten)});
-  }
-  for (const nlohmann::json& factor : latentList(market, "factors")) {
-    settings.push_back({"#factor", factor.at("name")});
-  }
+  for (const std::string& factor : factorNames(market)) settings.push_back({"#factor", factor});
   return csvOf(settings) + csvOf(indicatorTable(market, kDigitsWritten));
 }
 

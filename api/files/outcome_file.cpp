@@ -6,7 +6,6 @@
 #include <array>
 #include <cmath>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <numeric>
 #include <sstream>
 
@@ -17,8 +16,6 @@
 
 namespace lavex::files {
 namespace {
-
-using nlohmann::json;
 
 TableOptions withMarketColumns(TableOptions options) {
   options.columns = marketColumnNames();
@@ -55,10 +52,12 @@ constexpr auto kComparisons = std::to_array<Comparison>({{">=", true, true},
                                                          {"earlier than"}});
 
 // The tail of a number or date that the cell names, if it names no single value.
-std::optional<std::string> tailIn(const Cell& cell, const json& answers) {
+std::optional<Resolution::Kind> tailIn(const Cell& cell, const QuestionTerms& question) {
+  using enum Resolution::Kind;
+  const Answers& answers = question.answers;
   const std::string key = labelKey(cell.raw);
-  if (key == "above" || (key == "never" && answers.at("kind") == "date")) return "ABOVE";
-  if (key == "below") return "BELOW";
+  if (key == "above" || (key == "never" && answers.kind == AnswerKind::date)) return above;
+  if (key == "below") return below;
   const auto* comparison = std::ranges::find_if(
       kComparisons, [&](const Comparison& one) { return key.starts_with(one.words); });
   if (comparison == kComparisons.end()) return std::nullopt;
@@ -68,19 +67,18 @@ std::optional<std::string> tailIn(const Cell& cell, const json& answers) {
   bound.raw = rest;
   // A year stands for its first moment, which does not bound "at most 2031".
   const bool takesPeriod = comparison->isAbove || !comparison->includesValue;
-  const double value =
-      readValue(bound, answers, takesPeriod ? DatePrecision::period : DatePrecision::day);
-  const double beyond = comparison->isAbove ? value - answers.at("max").get<double>()
-                                            : answers.at("min").get<double>() - value;
+  const double limit =
+      readValue(bound, question, takesPeriod ? DatePrecision::period : DatePrecision::day);
+  const double beyond = comparison->isAbove ? limit - answers.max : answers.min - limit;
   if (beyond < 0 || (beyond == 0 && comparison->includesValue)) {
     cell.refuse("could lie inside the question's range; give the value itself, ABOVE or BELOW");
   }
-  return comparison->isAbove ? "ABOVE" : "BELOW";
+  return comparison->isAbove ? above : below;
 }
 
 // "62%", or a percentage for each answer with bars between them. They are rounded as the exchange
 // rounds them, so that an outcome which it has already can be recognized.
-json percentagesIn(const Cell& cell, const json& answers) {
+SettlementPrice percentagesIn(const Cell& cell, const Answers& answers) {
   std::vector<double> shares;
   std::istringstream list{std::string(cell.raw)};
   for (std::string text; std::getline(list, text, '|');) {
@@ -89,10 +87,8 @@ json percentagesIn(const Cell& cell, const json& answers) {
     part.raw = text;
     shares.push_back(part.probability());
   }
-  const bool isYesNo = answers.at("kind") == "yesNo";
-  std::size_t count = 1;
-  if (answers.contains("levels")) count = answers["levels"].size();
-  if (answers.contains("bins")) count = answers["bins"].get<std::size_t>() + 2;
+  const bool isYesNo = answers.isYesNo();
+  const std::size_t count = isYesNo ? 1 : answers.categories();
   if (shares.size() != count) {
     cell.refuse(isYesNo ? "must be one percentage, that of YES"
                         : fmt::format("must have {} percentages, one for each answer", count));
@@ -101,30 +97,30 @@ json percentagesIn(const Cell& cell, const json& answers) {
   if (std::abs(std::reduce(shares.begin(), shares.end()) - 1) > 0.005) {
     cell.refuse("must add up to 100%");
   }
-  std::ranges::transform(settlementPriceOf(shares), shares.begin(),
-                         [](double units) { return units / kPriceUnits; });
-  return isYesNo ? json{{"probability", shares[1]}} : json{{"distribution", shares}};
+  return settlementPriceOf(shares);
 }
 
 }  // namespace
 
-json readOutcome(const Cell& cell, const json& answers) {
+Resolution readOutcome(const Cell& cell, const QuestionTerms& question) {
+  using Kind = Resolution::Kind;
+  const Answers& answers = question.answers;
   const std::string key = labelKey(cell.raw);
-  const bool isLevel = std::ranges::any_of(
-      answers.value("levels", json::array()),
-      [&](const json& level) { return labelKey(level.get<std::string>()) == key; });
+  const bool isLevel = std::ranges::count(question.levels, key, labelKey) > 0;
   if (!isLevel && (key == "na" || key == "n/a" || key == "cancelled" || key == "canceled"))
-    return "NA";
-  if (key.find('|') != std::string::npos || (answers.at("kind") == "yesNo" && key.ends_with('%'))) {
-    return percentagesIn(cell, answers);
+    return {};
+  if (key.find('|') != std::string::npos || (answers.isYesNo() && key.ends_with('%'))) {
+    return {Kind::price, 0, percentagesIn(cell, answers)};
   }
-  if (answers.contains("max")) {
-    if (const auto tail = tailIn(cell, answers)) return *tail;
+  if (answers.isYesNo()) {
+    const std::optional<bool> yes = parseYesNo(cell.raw);
+    if (!yes) cell.refuse("is not YES, NO or NA, or a percentage such as 62%");
+    return {*yes ? Kind::yes : Kind::no};
   }
-  if (answers.at("kind") != "yesNo") return readValue(cell, answers, DatePrecision::day);
-  const std::optional<bool> yes = parseYesNo(cell.raw);
-  if (!yes) cell.refuse("is not YES, NO or NA, or a percentage such as 62%");
-  return *yes ? "YES" : "NO";
+  if (question.levels.empty()) {
+    if (const auto tail = tailIn(cell, question)) return {*tail};
+  }
+  return {Kind::value, readValue(cell, question, DatePrecision::day)};
 }
 
 OutcomeFile::OutcomeFile(std::string_view bytes, const TableOptions& options)
@@ -144,43 +140,37 @@ Cell OutcomeFile::question(std::size_t row) const {
   return table_.cell(row, hasId(row) ? *idColumn_ : *titleColumn_);
 }
 
-bool OutcomeFile::fits(const json& market) const {
-  const IndicatorIndex index(market);
+bool OutcomeFile::fits(std::span<const Question> questions) const {
+  const IndicatorIndex index(questions);
   for (std::size_t row = 0; row < table_.rows(); ++row) {
-    if (!table_.raw(row, outcomeColumn_).empty() &&
-        index.find(question(row), hasId(row)) == nullptr)
-      return false;
+    const bool hasOutcome = !table_.raw(row, outcomeColumn_).empty();
+    if (hasOutcome && !index.find(question(row), hasId(row))) return false;
   }
   return true;
 }
 
-json OutcomeFile::resolutionsFor(const json& market) const {
-  const IndicatorIndex index(market);
-  json resolved = json::array();
-  std::map<const json*, std::size_t> lines;
-  int unchanged = 0;
+ResolutionPlan OutcomeFile::planFor(std::span<const Question> questions) const {
+  const IndicatorIndex index(questions);
+  ResolutionPlan plan;
+  std::map<std::size_t, std::size_t> linesByIndicator;
   for (std::size_t row = 0; row < table_.rows(); ++row) {
     const Cell cell = table_.cell(row, outcomeColumn_);
     if (cell.empty()) continue;
-    const json* indicator = &index.at(question(row), hasId(row));
-    if (const auto [earlier, isNew] = lines.emplace(indicator, cell.line); !isNew) {
+    const std::size_t indicator = index.at(question(row), hasId(row));
+    if (const auto [earlier, isNew] = linesByIndicator.emplace(indicator, cell.line); !isNew) {
       question(row).refuse(fmt::format("is on line {} already", earlier->second));
     }
-    const json outcome = readOutcome(cell, indicator->at("answers"));
-    if (indicator->value("outcome", json()) == outcome) {
-      ++unchanged;
+    const Question& current = questions[indicator];
+    Resolution resolution = readOutcome(cell, current.terms);
+    if (current.resolution == resolution) {
+      ++plan.unchanged;
       continue;
     }
-    if (indicator->at("status") == "final") cell.refuse("differs from the final resolution");
-    resolved.push_back({{"line", cell.line},
-                        {"questionId", indicator->at("questionId")},
-                        {"title", indicator->at("title")},
-                        {"outcome", outcome}});
+    if (current.status == Status::final) cell.refuse("differs from the final resolution");
+    plan.rows.push_back({cell.line, indicator, std::move(resolution)});
   }
-  return {{"marketId", market.at("id")},
-          {"resolved", resolved},
-          {"unchanged", unchanged},
-          {"blank", table_.rows() - lines.size()}};
+  plan.blank = table_.rows() - linesByIndicator.size();
+  return plan;
 }
 
 }  // namespace lavex::files

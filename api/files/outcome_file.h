@@ -1,27 +1,41 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
+#include <span>
 #include <string_view>
+#include <vector>
 
 #include "api/files/table.h"
+#include "engine/exchange/records/questions.h"
 
 namespace lavex::files {
 
-// The API's outcome, for a question with these `answers`.
-nlohmann::json readOutcome(const Cell& cell, const nlohmann::json& answers);
+Resolution readOutcome(const Cell& cell, const QuestionTerms& question);
 
-// The `outcome` column of a market file. Markets are given as the API answers them.
+// What a file would change in a market.
+struct ResolutionPlan {
+  struct Row {
+    std::size_t line = 0;
+    // The question's place in the market.
+    std::size_t indicator = 0;
+    Resolution resolution;
+  };
+
+  std::vector<Row> rows;
+  // The numbers of rows whose question has that outcome already, and of rows without an outcome.
+  std::size_t unchanged = 0;
+  std::size_t blank = 0;
+};
+
+// The `outcome` column of a market file.
 class OutcomeFile {
  public:
   OutcomeFile(std::string_view bytes, const TableOptions& options);
 
-  // Whether the market has every question that the file gives an outcome.
-  bool fits(const nlohmann::json& market) const;
-
-  // {marketId, resolved: [{line, questionId, title, outcome}], unchanged, blank}. Refuses a row
-  // that cannot be resolved so.
-  nlohmann::json resolutionsFor(const nlohmann::json& market) const;
+  // Whether every row with an outcome names one of these questions.
+  bool fits(std::span<const Question> questions) const;
+  // Refuses a row whose question cannot be resolved as it says.
+  ResolutionPlan planFor(std::span<const Question> questions) const;
 
  private:
   bool hasId(std::size_t row) const;

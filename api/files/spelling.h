@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 // Numbers and dates as people write them.
@@ -42,6 +43,10 @@ Parsed<std::int64_t> parseDate(std::string_view text, const Spelling& spelling =
 
 // Whether a date's year has only two digits. parseDate() reads those as 1969 to 2068.
 bool lacksCentury(std::string_view date);
+
+// "2030-01-31" and "2030-01-31T14:30:05.250Z", in UTC.
+std::string isoDate(std::int64_t epochMs);
+std::string isoTime(std::int64_t epochMs);
 
 // YES, true, 1, won and the like, or their opposites.
 std::optional<bool> parseYesNo(std::string_view text);

@@ -3,6 +3,7 @@
 #include "api/wire/analysis.h"
 #include "api/wire/ids.h"
 #include "api/wire/names.h"
+#include "api/wire/requests.h"
 #include "api/wire/terms.h"
 
 namespace lavex::api {
@@ -50,7 +51,13 @@ void previewMarket(Call& call) {
 }
 
 void readMarketFile(Call& call) {
-  call.compute([&call] { call.respond({.body = files::readMarketFile(call.request().body())}); });
+  call.compute([&call] {
+    const files::MarketFile file = files::parseUpload(call.request().body());
+    call.reply([&](json::Writer& out) {
+      out.key("market").object([&] { writeNewMarket(out, file.market); });
+      out.key("ignoredColumns").array(file.ignoredColumns);
+    });
+  });
 }
 
 void editMarket(Call& call) {

@@ -23,11 +23,7 @@ void writeMarketText(json::Writer& out, const MarketText& text) {
   out.field("title", text.title);
   out.field("description", text.description);
   writeRegions(out, text.ranges);
-  if (text.totalName.empty() && !text.totalTarget) return;
-  out.key("total").object([&] {
-    out.field("name", text.totalName);
-    out.field("threshold", text.totalTarget);
-  });
+  writeTotal(out, text);
 }
 
 void writeLatentTerms(json::Writer& out, const Market& market) {

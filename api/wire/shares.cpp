@@ -41,11 +41,7 @@ AnswerSpan readValueRange(const json::Value& range, const Answers& answers) {
   const std::optional<double> from = range.optional("from", readEnd);
   const std::optional<double> to = range.optional("to", readEnd);
   if (from && to && *to < *from) range.refuse("to", "must not be below from");
-  AnswerSpan span{0, static_cast<Category>(answers.categories() - 1)};
-  // The last bin holds `max`, but a range that starts there means what lies beyond.
-  if (from) span.first = *from == answers.max && to != from ? span.last : answers.categoryOf(*from);
-  if (to) span.last = std::max(span.first, categoryJustBelow(*to, answers));
-  return span;
+  return spanBetween(from, to, answers);
 }
 
 AnswerSpan readLevelRange(const json::Value& value, const Answers& answers,
@@ -67,6 +63,19 @@ AnswerSpan readLevelRange(const json::Value& value, const Answers& answers,
 }
 
 }  // namespace
+
+AnswerSpan spanBetween(std::optional<double> from, std::optional<double> to,
+                       const Answers& answers) {
+  AnswerSpan span{0, static_cast<Category>(answers.categories() - 1)};
+  if (answers.kind == AnswerKind::ordered) {
+    return {from ? answers.categoryOf(*from) : span.first,
+            to ? answers.categoryOf(*to) : span.last};
+  }
+  // The last bin holds `max`, but a range that starts there means what lies beyond.
+  if (from) span.first = *from == answers.max && to != from ? span.last : answers.categoryOf(*from);
+  if (to) span.last = std::max(span.first, categoryJustBelow(*to, answers));
+  return span;
+}
 
 AnswerSpan readAnswer(const json::Value& value, const Answers& answers,
                       std::span<const std::string> levels) {

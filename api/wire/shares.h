@@ -23,6 +23,9 @@ struct AnswerSpan {
 // `levels` lets an ordered question's answer be given by name.
 AnswerSpan readAnswer(const json::Value& value, const Answers& answers,
                       std::span<const std::string> levels);
+// The answers from one number, date or level to another. An absent end is open.
+AnswerSpan spanBetween(std::optional<double> from, std::optional<double> to,
+                       const Answers& answers);
 // Empty unless there are equally many shares of each answer in one span, and none of the others.
 std::optional<AnswerSpan> spanOf(const Shares& shares);
 // The `from` and `to` that readAnswer() takes back to this span. An open end is empty.

@@ -1,12 +1,12 @@
 #include "api/wire/sheet.h"
 
 #include <csv.h>
-#include <date/date.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <utility>
 
+#include "api/files/spelling.h"
 #include "engine/exchange/limits.h"
 
 namespace lavex::api {
@@ -22,9 +22,7 @@ void SheetWriter::text(std::string_view cell) {
 void SheetWriter::number(double cell) { plain(fmt::format("{}", cell)); }
 
 void SheetWriter::time(Time cell) {
-  const std::chrono::milliseconds sinceEpoch(
-      std::clamp(cell.value(), -kTimeMax.value(), kTimeMax.value()));
-  plain(date::format("%FT%TZ", date::sys_time<std::chrono::milliseconds>(sinceEpoch)));
+  plain(files::isoTime(std::clamp(cell.value(), -kTimeMax.value(), kTimeMax.value())));
 }
 
 void SheetWriter::endRow() {

@@ -78,8 +78,9 @@ void requireMilliseconds(const Value& date, bool mayBeNearEpoch) {
       given, isNearEpoch(given) ? "seconds or a year" : "a smaller unit"));
 }
 
-double readAxisEnd(const Value& end, AnswerKind kind) {
-  if (kind == AnswerKind::date) requireMilliseconds(end, isMidnight(end.number()));
+double readAxisEnd(const Value& end, AnswerKind kind, DateCheck check) {
+  if (kind == AnswerKind::date && check == DateCheck::made)
+    requireMilliseconds(end, isMidnight(end.number()));
   return end.number();
 }
 
@@ -141,7 +142,13 @@ void defaultLoading(Forecast& forecast, Family family, bool alone) {
   }
 }
 
-void readAnswers(const Value& holder, QuestionTerms& terms) {
+void defaultLoadings(CreateMarket& opening) {
+  for (IndicatorDraft& draft : opening.indicators) {
+    defaultLoading(draft.forecast, familyOf(opening.latent), opening.indicators.size() == 1);
+  }
+}
+
+void readAnswers(const Value& holder, QuestionTerms& terms, DateCheck check) {
   const auto given = holder.find("answers");
   if (!given) return;
   Answers& answers = terms.answers;
@@ -150,8 +157,8 @@ void readAnswers(const Value& holder, QuestionTerms& terms) {
     terms.levels = (*given)["levels"].list(&Value::text);
     answers.bins = static_cast<int>(terms.levels.size());
   } else if (!answers.isYesNo()) {
-    answers.min = readAxisEnd((*given)["min"], answers.kind);
-    answers.max = readAxisEnd((*given)["max"], answers.kind);
+    answers.min = readAxisEnd((*given)["min"], answers.kind, check);
+    answers.max = readAxisEnd((*given)["max"], answers.kind, check);
     const auto bins = given->find("bins");
     answers.bins = bins ? static_cast<int>(bins->integer(1, kBinsMax)) : kBinsDefault;
     if (const auto scale = given->find("scale")) answers.logarithmic = scale->choice<bool>(kScales);
@@ -345,6 +352,14 @@ void writeRegions(json::Writer& out, std::span<const NamedRange> regions) {
   });
 }
 
+void writeTotal(json::Writer& out, const MarketText& text) {
+  if (text.totalName.empty() && !text.totalTarget) return;
+  out.key("total").object([&] {
+    out.field("name", text.totalName);
+    out.field("threshold", text.totalTarget);
+  });
+}
+
 CreateMarket readNewMarket(const Value& body) {
   CreateMarket opening{.currency = body.optional("tournamentId", readId).value_or(kCredits),
                        .latent = readLatentTerms(body),
@@ -353,9 +368,7 @@ CreateMarket readNewMarket(const Value& body) {
                        .subsidy = body.optional("subsidy", &Value::credits)};
   readMarketText(body, familyOf(opening.latent), opening.text);
   readText(body, "externalId", opening.externalId);
-  for (IndicatorDraft& draft : opening.indicators) {
-    defaultLoading(draft.forecast, familyOf(opening.latent), opening.indicators.size() == 1);
-  }
+  defaultLoadings(opening);
   return opening;
 }
 

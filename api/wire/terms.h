@@ -17,9 +17,14 @@ Forecast readForecast(const json::Value& holder);
 void writeForecast(json::Writer& out, const Forecast& forecast);
 // Gives a new indicator the default loading if it needs one and has none.
 void defaultLoading(Forecast& forecast, Family family, bool alone = false);
+void defaultLoadings(CreateMarket& opening);
+
+// Whether to refuse a date that looks like a year or seconds. A stored question may have one.
+enum class DateCheck : std::uint8_t { made, skipped };
 
 // The field `answers`, into the answers, unit and levels of `terms`.
-void readAnswers(const json::Value& holder, QuestionTerms& terms);
+void readAnswers(const json::Value& holder, QuestionTerms& terms,
+                 DateCheck check = DateCheck::made);
 void writeAnswers(json::Writer& out, const QuestionTerms& terms);
 QuestionTerms readQuestionTerms(const json::Value& holder);
 void writeQuestionTerms(json::Writer& out, const QuestionTerms& terms);
@@ -43,6 +48,7 @@ Family familyOf(const LatentTerms& latent);
 void readMarketText(const json::Value& holder, Family family, MarketText& text);
 void writeLabels(json::Writer& out, const LatentLabels& labels);
 void writeRegions(json::Writer& out, std::span<const NamedRange> regions);
+void writeTotal(json::Writer& out, const MarketText& text);
 CreateMarket readNewMarket(const json::Value& body);
 
 }  // namespace lavex::api

@@ -2,37 +2,83 @@
 
 #include <doctest/doctest.h>
 
+#include "api/files/market_writer.h"
 #include "tests/files/complaint.h"
 
 namespace lavex::files {
 namespace {
 
-TEST_CASE("settings, scenarios and factors become the API's fields") {
-  CHECK(parseMarketFile(
-            "Title,not a setting\n# a remark, too\n#Link,LOGIT\n#range,War,0.8,\n#total,Votes,270\n"
-            "Question,Chance,weight\nA,62%,3.0")
-            .json ==
-        R"({"indicators":[{"probability":0.62,"title":"A","weight":3}],"latent":{"link":"logit"},)"
-        R"("regions":[{"from":0.8,"name":"War"}],"total":{"name":"Votes","threshold":270}})");
-  CHECK(parseMarketFile("#scenario,Dry,0.25\n#scenario,Wet,75%\ntitle,probability if "
-                        "wet,Probability if DRY\nA,0.9,0.1")
-            .json ==
-        R"({"indicators":[{"probabilities":[0.1,0.9],"title":"A"}],"latent":{"classes":)"
-        R"([{"name":"Dry","weight":0.25},{"name":"Wet","weight":0.75}],"kind":"classes"}})");
-  CHECK(parseMarketFile("title,probability,loading on Sun,loading on Rain\nA,0.5,,-0.4").json ==
-        R"({"indicators":[{"loadings":[0.0,-0.4],"probability":0.5,"title":"A"}],)"
-        R"("latent":{"factors":[{"name":"Sun"},{"name":"Rain"}],"kind":"factors"}})");
-  CHECK(parseMarketFile(
-            "#factor,A\n#factor,B\n#factor,C\n#correlation,c,a,0.3\ntitle,probability\nQ,0.5")
-            .json.find(R"("correlations":[0,0.3,0])") != std::string::npos);
-  CHECK(parseMarketFile("#factor,A,,,2035,8,year\n#factor,B\ntitle,probability\nQ,0.5")
-            .json.find(R"({"mean":2035.0,"name":"A","sd":8.0,"unit":"year"})") !=
-        std::string::npos);
-  CHECK(parseMarketFile("title,unit,min,max,median,low,high\nA,%,0%,10%,3%,2,4").json ==
-        R"({"indicators":[{"answers":{"kind":"numeric","max":10.0,"min":0.0,"unit":"%"},)"
-        R"("range":{"high":4.0,"low":2.0,"median":3.0},"title":"A"}]})");
-  CHECK(parseMarketFile("Title,Probability,Loadings,Close date\nA,0.5,-0.8,2031-01-01").json ==
-        parseMarketFile("title,probability,loading,closesAt\nA,0.5,-0.8,2031-01-01").json);
+using Numbers = std::vector<double>;
+using Names = std::vector<std::string>;
+
+CreateMarket marketIn(std::string_view text) { return parseMarketFile(text).market; }
+
+double chanceOf(const IndicatorDraft& draft) {
+  return std::get<double>(draft.forecast.overall.value());
+}
+
+TEST_CASE("settings become the market's terms") {
+  const CreateMarket market = marketIn(
+      "Title,not a setting\n# a remark, too\n#Link,LOGIT\n#range,War,0.8,\n#total,Votes,270\n"
+      "Question,Chance,weight\nA,62%,3.0");
+  REQUIRE(market.indicators.size() == 1);
+  CHECK(market.text.title.empty());
+  CHECK(market.indicators[0].terms.title == "A");
+  CHECK(chanceOf(market.indicators[0]) == 0.62);
+  CHECK(market.indicators[0].forecast.loadings.empty());
+  CHECK(market.indicators[0].weight == 3);
+  CHECK(std::get<ContinuousTerms>(market.latent).link == Link::logit);
+  REQUIRE(market.text.ranges.size() == 1);
+  CHECK(market.text.ranges[0].name == "War");
+  CHECK(market.text.ranges[0].from == 0.8);
+  CHECK(!market.text.ranges[0].to);
+  CHECK(market.text.totalName == "Votes");
+  CHECK(market.text.totalTarget == 270);
+}
+
+TEST_CASE("columns are matched to scenarios by name") {
+  const CreateMarket market = marketIn(
+      "#scenario,Dry,0.25\n#scenario,Wet,75%\ntitle,probability if wet,Probability if "
+      "DRY\nA,0.9,0.1");
+  CHECK(scenarioNames(market) == Names{"Dry", "Wet"});
+  CHECK(std::get<ScenarioTerms>(market.latent).weights == Numbers{0.25, 0.75});
+  const std::vector<Estimate>& estimates = market.indicators.at(0).forecast.byScenario;
+  REQUIRE(estimates.size() == 2);
+  CHECK(std::get<double>(estimates[0]) == 0.1);
+  CHECK(std::get<double>(estimates[1]) == 0.9);
+}
+
+TEST_CASE("factors come from columns or from rows") {
+  CreateMarket market = marketIn("title,probability,loading on Sun,loading on Rain\nA,0.5,,-0.4");
+  CHECK(factorNames(market) == Names{"Sun", "Rain"});
+  CHECK(market.indicators.at(0).forecast.loadings == Numbers{0, -0.4});
+  CHECK(chanceOf(market.indicators[0]) == 0.5);
+
+  market =
+      marketIn("#factor,A\n#factor,B\n#factor,C\n#correlation,c,a,0.3\ntitle,probability\nQ,0.5");
+  CHECK(std::get<FactorTerms>(market.latent).correlations == Numbers{0, 0.3, 0});
+
+  market = marketIn("#factor,A,,,2035,8,year\n#factor,B\ntitle,probability\nQ,0.5");
+  const FactorTerms::Factor first = std::get<FactorTerms>(market.latent).factors.at(0);
+  CHECK(Numbers{first.mean, first.sd} == Numbers{2035, 8});
+  CHECK(market.text.latents.at(0).name == "A");
+  CHECK(market.text.latents[0].unit == "year");
+}
+
+TEST_CASE("percent axes and other names of columns are read") {
+  const IndicatorDraft share =
+      marketIn("title,unit,min,max,median,low,high\nA,%,0%,10%,3%,2,4").indicators.at(0);
+  CHECK(share.terms.answers == Answers{AnswerKind::numeric, 0, 10, 40});
+  CHECK(share.terms.unit == "%");
+  const Range range = std::get<Range>(share.forecast.overall.value());
+  CHECK(Numbers{range.low, range.median, range.high} == Numbers{2, 3, 4});
+
+  for (const std::string header :
+       {"Title,Probability,Loadings,Close date", "title,probability,loading,closesAt"}) {
+    const IndicatorDraft draft = marketIn(header + "\nA,0.5,-0.8,2031-01-01").indicators.at(0);
+    CHECK(draft.forecast.loadings == Numbers{-0.8});
+    CHECK(draft.terms.closesAt == Time{1'924'992'000'000});
+  }
   CHECK(parseMarketFile("title,probability,loadng\nA,0.5,0.9").ignoredColumns ==
         std::vector<std::string>{"loadng"});
 }
@@ -57,6 +103,10 @@ TEST_CASE("a faulty market file names its line and cause") {
       {"#scenario,A,0.5\n#scenario,B,0.5\ntitle,probability if A\nQ,0.5",
        "line 4: probability if B is missing"},
       {"#scenario,A,1\ntitle,probability if B\nQ,0.5", "the scenario \"B\" has a column but no"},
+      {"#link,cubic\ntitle,probability\nA,0.5", "line 1: #link \"cubic\" is not probit or logit"},
+      {"#mean,3\ntitle,probability if A\nQ,0.5", "line 1: the setting \"#mean\" does not go with"},
+      {"#factor,A\n#factor,B\ntitle,probability,loading\nQ,0.5,0.3",
+       "line 4: loading \"0.3\" must name"},
       {axis + "A,0,10,log,3,2,4", "line 2: min \"0\" must be above 0 on a log axis"},
       {axis + "A,1,10,log,3,-2,4", "line 2: low \"-2\" must be above 0 on a log axis"},
       {axis + "A,1,10,,3,5,6", "line 2: low \"5\" must be below the median"},
@@ -73,12 +123,18 @@ TEST_CASE("a faulty market file names its line and cause") {
 }
 
 TEST_CASE("pasted lines need no header") {
-  CHECK(readMarketFile("Will wheat, or rye, top 8 t? 60%\r\n\nRain\t0,25\nWill prices rise "
-                       "3%\nHigh, or low?\n") ==
-        R"({"ignoredColumns":[],"market":{"indicators":[)"
-        R"({"probability":0.6,"title":"Will wheat, or rye, top 8 t?"},)"
-        R"({"probability":0.25,"title":"Rain"},{"probability":0.5,"title":"Will prices rise 3%"},)"
-        R"({"probability":0.5,"title":"High, or low?"}]}})");
+  const MarketFile file = parseUpload(
+      "Will wheat, or rye, top 8 t? 60%\r\n\nRain\t0,25\nWill prices rise 3%\nHigh, or low?\n");
+  Names titles;
+  Numbers chances;
+  for (const IndicatorDraft& draft : file.market.indicators) {
+    titles.push_back(draft.terms.title);
+    chances.push_back(chanceOf(draft));
+  }
+  CHECK(titles ==
+        Names{"Will wheat, or rye, top 8 t?", "Rain", "Will prices rise 3%", "High, or low?"});
+  CHECK(chances == Numbers{0.6, 0.25, 0.5, 0.5});
+  CHECK(file.ignoredColumns.empty());
 }
 
 }  // namespace

@@ -35,6 +35,8 @@ TEST_CASE("dates") {
     CHECK_MESSAGE(parseDate(text).value == kDay, text);
   }
   CHECK(parseDate("2030-09-21T13:05:07.25Z").value == kDay + 47'107'250);
+  CHECK(isoTime(kDay + 47'107'250) == "2030-09-21T13:05:07.250Z");
+  CHECK(isoTime(-1) == "1969-12-31T23:59:59.999Z");
   CHECK(parseDate("1969-12-31").value == -86'400'000);
   for (const std::string text :
        {"2030", "Sep 2030", "September 2030", "2030-09", "47747", "2030-02-30", "13/13/2030",

@@ -72,8 +72,7 @@ Footprint footprintOf(const std::string& database, const std::vector<Shot>& drag
                                               "0", "--no-rate-limit", "--quiet"});
       url = server->readLine().value();
       url.erase(0, url.find("http://"));
-      client::Client({url, drags[0].apiKey})
-          .post(drags[0].path, nlohmann::json::parse(drags[0].body));
+      JsonClient({url, drags[0].apiKey}).post(drags[0].path, nlohmann::json::parse(drags[0].body));
     });
   }
   std::ranges::sort(starts);

@@ -71,7 +71,7 @@ void measureHttp(Report& report) {
 
 void measureAnalysisOverHttp(Report& report) {
   LiveExchange exchange;
-  client::Client& client = exchange.admin();
+  JsonClient& client = exchange.admin();
   const auto compare = [&](std::size_t size,
                            const std::vector<std::pair<std::string, nlohmann::json>>& analyses) {
     const std::string market = exchange.openMarket(size);

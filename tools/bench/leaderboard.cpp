@@ -21,7 +21,7 @@ struct LeaderboardTimes {
 };
 
 // Until a trader's profile counts all the questions.
-void awaitScores(client::Client& api, const std::string& profile, std::size_t questions) {
+void awaitScores(JsonClient& api, const std::string& profile, std::size_t questions) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(10);
   while (api.get(profile).value("/skill/resolved"_json_pointer, std::size_t{0}) < questions) {
     if (std::chrono::steady_clock::now() > deadline)
@@ -32,7 +32,7 @@ void awaitScores(client::Client& api, const std::string& profile, std::size_t qu
 
 LeaderboardTimes timeLeaderboard(const Report& report, std::int64_t bets) {
   LiveExchange exchange;
-  client::Client& api = exchange.admin();
+  JsonClient& api = exchange.admin();
   const std::string path = exchange.openMarket(report.quick() ? 5 : 51);
   const std::vector<Shot> shots = dragShots(
       path + "/bets", exchange.openAccounts(report.quick() ? 5 : 1000), nlohmann::json::object());

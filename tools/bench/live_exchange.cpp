@@ -59,6 +59,14 @@ LoadResult Load::finish() {
   return {(requests - refused) / (1e-6 * micros), 1e-6 * median, 1e-6 * p99, refused};
 }
 
+nlohmann::json JsonClient::get(const std::string& path) {
+  return nlohmann::json::parse(client_.get(path).text());
+}
+
+nlohmann::json JsonClient::post(const std::string& path, const nlohmann::json& body) {
+  return nlohmann::json::parse(client_.call("POST", path, body.dump()).text());
+}
+
 LiveExchange::LiveExchange(std::string database) {
   if (database.empty()) database = folder_.pathOf("lavex.db");
   const auto made = nlohmann::json::parse(
@@ -68,11 +76,11 @@ LiveExchange::LiveExchange(std::string database) {
                                "1000000", "--grace", "0", "--no-rate-limit", "--quiet"});
   const std::string line = server_->readLine().value();
   url_ = line.substr(line.find("http://"));
-  admin_ = std::make_unique<client::Client>(clientWith(made.at("apiKey")));
+  admin_ = std::make_unique<JsonClient>(clientWith(made.at("apiKey")));
 }
 
-client::Client LiveExchange::clientWith(const std::string& apiKey) const {
-  return client::Client({url_, apiKey});
+JsonClient LiveExchange::clientWith(const std::string& apiKey) const {
+  return JsonClient({url_, apiKey});
 }
 
 std::string LiveExchange::openMarket(std::size_t indicators, const std::string& tournament) {
@@ -88,7 +96,7 @@ std::vector<std::string> LiveExchange::openAccounts(std::size_t count) {
   const std::string name = fmt::format("platform{}", platforms_++);
   const std::string id =
       admin_->post("/v1/accounts", {{"name", name}, {"password", "not a secret"}}).at("id");
-  client::Client platform = clientWith(
+  JsonClient platform = clientWith(
       admin_->post("/v1/accounts/" + id + "/service-keys", nlohmann::json::object()).at("apiKey"));
   std::vector<std::string> keys;
   while (keys.size() < count) {

@@ -40,6 +40,18 @@ class Load {
   Process wrk_;
 };
 
+// The command line's client, for requests that a benchmark spells out as JSON.
+class JsonClient {
+ public:
+  explicit JsonClient(const client::Connection& connection) : client_(connection) {}
+
+  nlohmann::json get(const std::string& path);
+  nlohmann::json post(const std::string& path, const nlohmann::json& body);
+
+ private:
+  client::Client client_;
+};
+
 // A real `lavex serve` on loopback, with real flushes and no rate limits.
 class LiveExchange {
  public:
@@ -47,7 +59,7 @@ class LiveExchange {
   explicit LiveExchange(std::string database = {});
 
   const std::string& url() const { return url_; }
-  client::Client& admin() { return *admin_; }
+  JsonClient& admin() { return *admin_; }
   // Returns its path, "/v1/markets/12".
   std::string openMarket(std::size_t indicators, const std::string& tournament = {});
   // The API keys of that many new accounts.
@@ -60,12 +72,12 @@ class LiveExchange {
   void awaitStatus(const std::string& marketPath, const std::string& status);
 
  private:
-  client::Client clientWith(const std::string& apiKey) const;
+  JsonClient clientWith(const std::string& apiKey) const;
 
   ScratchFolder folder_;
   std::unique_ptr<Process> server_;
   std::string url_;
-  std::unique_ptr<client::Client> admin_;
+  std::unique_ptr<JsonClient> admin_;
   int platforms_ = 0;
 };
 

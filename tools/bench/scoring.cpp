@@ -5,10 +5,10 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "api/files/spelling.h"
 #include "tools/bench/bench.h"
 #include "tools/bench/scratch.h"
 #include "tools/bench/workload/random_markets.h"
-#include "tools/terminal/layout.h"
 
 namespace lavex::bench {
 namespace {
@@ -54,7 +54,7 @@ std::string forecastTable(std::size_t rows) {
   for (std::size_t row = 0; row < rows; ++row) {
     const double forecast = random.uniform(0.01, 0.99);
     table += fmt::format("{},T{},{:.6f},{:d}\n",
-                         terminal::isoDate(static_cast<std::int64_t>(row / 100) * kDayMs), row % 32,
+                         files::isoDate(static_cast<std::int64_t>(row / 100) * kDayMs), row % 32,
                          forecast, random.uniform(0, 1) < 0.05 + 0.9 * forecast);
   }
   return table;

@@ -102,7 +102,7 @@ std::vector<Shot> mixedShots(LiveExchange& exchange, const std::vector<std::stri
       shot = {path + (sells ? "/sell" : "/bets"), body.dump(), keys[account]};
       // One that starts with a sale needs the purchase before it.
       if (round + 1 == kTradeCycle.size() && !sells) {
-        client::Client({exchange.url(), keys[account]}).post(shot.path, body);
+        JsonClient({exchange.url(), keys[account]}).post(shot.path, body);
       }
     }
   }

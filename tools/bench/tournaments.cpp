@@ -16,7 +16,7 @@ std::string openPrivateMarket(LiveExchange& exchange, const std::vector<std::str
   terms.update({{"title", "Benchmark"}, {"endsAt", kFarEnd}});
   const nlohmann::json tournament = exchange.admin().post("/v1/tournaments", terms);
   for (const std::string& key : keys) {
-    client::Client({exchange.url(), key})
+    JsonClient({exchange.url(), key})
         .post("/v1/memberships", {{"invitation", tournament.at("invitation")}});
   }
   return exchange.openMarket(kTournamentIndicators, tournament.at("id"));

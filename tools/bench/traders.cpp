@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
-#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "api/files/market_file.h"
@@ -27,15 +26,13 @@ TradedMarket opened(std::string name, const ModelTerms& terms, double liquidity)
 }
 
 TradedMarket openedFrom(std::string name, std::string_view file) {
-  auto body = nlohmann::json::parse(files::parseMarketFile(file).json);
-  body.emplace("title", name);
-  body.emplace("liquidity", kStatesLiquidity);
-  const CreateMarket opening = json::decode(body.dump(), api::readNewMarket);
+  CreateMarket opening = files::parseMarketFile(file).market;
+  api::defaultLoadings(opening);
   ModelTerms terms{opening.latent};
   for (const IndicatorDraft& draft : opening.indicators) {
     terms.indicators.push_back({draft.terms.answers, draft.forecast});
   }
-  return opened(std::move(name), terms, opening.liquidity.value());
+  return opened(std::move(name), terms, opening.liquidity.value_or(kStatesLiquidity));
 }
 
 double directionOf(const IndicatorView& view) {

@@ -2,7 +2,6 @@
 #include <unistd.h>
 
 #include <iostream>
-#include <nlohmann/json.hpp>
 
 #include "api/files/text.h"
 #include "tools/cli/client/client.h"
@@ -23,12 +22,18 @@ std::string askPassword() {
   return password;
 }
 
-void keepKey(const client::Client& api, const nlohmann::json& account, bool asJson) {
-  client::saveKey(api.server(), account.at("apiKey"));
-  if (asJson) return client::printJson(account);
+// `keyHolder` has the field `apiKey`.
+void keepKey(const client::Client& api, const client::Reply& account,
+             const client::Reply& keyHolder, bool asJson) {
+  const std::string& key = keyHolder["apiKey"].text();
+  client::saveKey(api.server(), key);
+  if (asJson) {
+    return client::printJson(
+        {account.text(), json::objectOf([&](json::Writer& out) { out.field("apiKey", key); })});
+  }
   fmt::print("You are {} on {}, with {} credits. Your API key is saved in {}.\n",
-             oneLine(account.value("name", "")), api.server(),
-             client::credits(account.at("balance")), client::savedKeysPath());
+             oneLine(account["name"].text()), api.server(),
+             client::credits(account["balance"].number()), client::savedKeysPath());
 }
 
 struct AccountCreate {
@@ -42,10 +47,13 @@ struct AccountCreate {
   }
 
   void run() const {
-    nlohmann::json request = {{"name", name}, {"password", askPassword()}};
-    if (!invitation.empty()) request["invitation"] = invitation;
     client::Client api = client::Client::anonymous(connection);
-    keepKey(api, api.post("/v1/accounts", request), connection.json);
+    const client::Reply account = api.post("/v1/accounts", [&](json::Writer& out) {
+      out.field("name", name);
+      out.field("password", askPassword());
+      out.fieldIfAny("invitation", invitation);
+    });
+    keepKey(api, account, account, connection.json);
   }
 };
 
@@ -60,10 +68,14 @@ struct AccountLogin {
 
   void run() const {
     client::Client api = client::Client::asPage(connection);
-    nlohmann::json account = api.post("/v1/session", {{"name", name}, {"password", askPassword()}});
-    account["apiKey"] = api.post("/v1/me/keys", {{"label", "Command line"}}).at("apiKey");
-    api.remove("/v1/session");
-    keepKey(api, account, connection.json);
+    const client::Reply account = api.post("/v1/session", [&](json::Writer& out) {
+      out.field("name", name);
+      out.field("password", askPassword());
+    });
+    const client::Reply key =
+        api.post("/v1/me/keys", [](json::Writer& out) { out.field("label", "Command line"); });
+    api.call("DELETE", "/v1/session");
+    keepKey(api, account, key, connection.json);
   }
 };
 
@@ -75,7 +87,7 @@ struct AccountLogout {
   void run() const {
     const std::string server = client::Client(connection).server();
     client::saveKey(server, "");
-    if (connection.json) return client::printJson({{"ok", true}});
+    if (connection.json) return client::printJson({R"({"ok":true})"});
     fmt::print("No key is saved for {} any more.\n", server);
   }
 };
@@ -87,21 +99,31 @@ struct AccountShow {
 
   void run() const {
     client::Client api(connection);
-    nlohmann::json account = api.get("/v1/me");
-    account["positions"] = api.all("/v1/me/positions");
-    if (connection.json) return client::printJson(account);
-
-    fmt::print("{} has {} credits.\n", oneLine(account.value("name", "")),
-               client::credits(account.at("balance")));
-    terminal::Rows rows{{"market", "paid in", "expected", "sells for", "profit", "title"}};
-    for (const nlohmann::json& position : account["positions"]) {
-      const auto amount = [&](const char* pointer) {
-        const nlohmann::json::json_pointer place(pointer);
-        return position.contains(place) ? client::credits(position[place]) : "";
+    const client::Reply account = api.get("/v1/me");
+    const std::vector<client::Reply> positions = api.all("/v1/me/positions");
+    if (connection.json) {
+      const auto fields = [&](json::Writer& out) {
+        out.key("positions").array(positions, [&](const client::Reply& one) {
+          out.raw(one.text());
+        });
       };
-      rows.push_back({position.at("marketId"), position.at("settled") ? "" : amount("/paidIn"),
-                      amount("/prospects/expectedValue"), amount("/prospects/saleCash"),
-                      amount("/profit"), position.at("marketTitle")});
+      return client::printJson({account.text(), json::objectOf(fields)});
+    }
+
+    fmt::print("{} has {} credits.\n", oneLine(account["name"].text()),
+               client::credits(account["balance"].number()));
+    const auto amountIn = [](const std::optional<json::Value>& holder, std::string_view name) {
+      const auto amount = holder ? holder->find(name) : std::nullopt;
+      return amount ? client::credits(amount->number()) : "";
+    };
+    terminal::Rows rows{{"market", "paid in", "expected", "sells for", "profit", "title"}};
+    for (const client::Reply& reply : positions) {
+      const json::Value position = reply.root();
+      const auto prospects = position.find("prospects");
+      rows.push_back({position["marketId"].text(),
+                      position.flag("settled") ? "" : amountIn(position, "paidIn"),
+                      amountIn(prospects, "expectedValue"), amountIn(prospects, "saleCash"),
+                      amountIn(position, "profit"), position["marketTitle"].text()});
     }
     if (rows.size() > 1) terminal::printTable(rows, "rrrrrl");
   }

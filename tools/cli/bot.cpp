@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "api/files/text.h"
+#include "api/wire/requests.h"
 #include "tools/cli/client/bot_turn.h"
 #include "tools/cli/client/display.h"
 #include "tools/cli/client/market_source.h"
+#include "tools/cli/client/move_flags.h"
 #include "tools/cli/command.h"
 
 namespace lavex::cli {
@@ -13,6 +13,7 @@ namespace {
 
 struct BotCommand {
   std::string path;
+  std::string market;
   std::optional<double> budget;
   client::BotTurn turn;
   files::TableOptions table;
@@ -21,7 +22,7 @@ struct BotCommand {
   Flags flags() {
     return connection.after(client::withTableFlags(
         {{"FILE", &path, "The belief: a market file, as lavex fit and lavex polls write", true},
-         {"MARKET,--market", &turn.market, "The market's id", true},
+         {"MARKET,--market", &market, "The market's id", true},
          {"--kelly", &turn.appetite.kelly, "The part of your credits that is the bot's bankroll"},
          {"--budget", &budget, "The most to stake on this bet", false, "", "CREDITS"},
          {"--dry-run", &turn.dryRun, "Only say what it would bet"}},
@@ -33,23 +34,40 @@ struct BotCommand {
     if (budget) turn.appetite.budget = Money::fromCredits(*budget, "--budget");
     const client::MarketSource source(path, table);
     client::Client api(connection);
-    const nlohmann::json before = api.get(client::marketPath(turn.market));
-    const nlohmann::json belief = source.stateMoveFor(before);
-    if (belief.at("indicators").empty()) files::refuseFile("none of the file's questions is open");
-    turn.correlations =
-        source.market().value("/latent/correlations"_json_pointer, std::vector<double>());
-    const nlohmann::json report = turn.play(api, belief);
-    if (connection.json) return client::printJson(report);
-    if (!report.at("bet")) {
+    const client::ShownMarket before = client::fetchMarket(api, market);
+    const StateMove belief = source.stateMoveFor(before);
+    if (belief.indicators.empty()) files::refuseFile("none of the file's questions is open");
+    const auto* factors = std::get_if<FactorTerms>(&source.market().latent);
+    const client::BotReport report = turn.play(
+        api, before, {belief, factors != nullptr ? factors->correlations : std::vector<double>()});
+    connection.json ? printJson(report, before) : print(report, before);
+  }
+
+  void printJson(const client::BotReport& report, const client::ShownMarket& before) const {
+    const std::string own = json::objectOf([&](json::Writer& out) {
+      out.field("bankroll", report.bankroll);
+      out.field("allowance", report.allowance);
+      out.field("dryRun", turn.dryRun);
+      out.field("bet", report.decision.has_value());
+      if (!report.decision) return out.field("stake", 0);
+      out.key("move").object([&] { api::writeMove(out, report.decision->move, before.questions); });
+      out.field("growth", report.decision->growth);
+      out.field("expectedProfit", report.decision->expectedProfit);
+    });
+    client::printJson({own, report.bet ? report.bet->text() : "{}"});
+  }
+
+  void print(const client::BotReport& report, const client::ShownMarket& before) const {
+    if (!report.decision) {
       return fmt::print("No bet would make a bankroll of {} credits grow, staking at most {}.\n",
-                        client::credits(report["bankroll"]), client::credits(report["allowance"]));
+                        client::credits(report.bankroll), report.allowance.text());
     }
-    client::printBet(before, report["move"], report, turn.dryRun);
+    const bot::Decision& decision = *report.decision;
+    client::printBet(before, client::indicatorBoughtBy(decision.move), *report.bet, turn.dryRun);
     fmt::print(
         "If the belief is right, it earns {:.2f} on average, and the log of a bankroll of {} "
         "grows by {:.3g}.\n",
-        report.value("expectedProfit", 0.0), client::credits(report["bankroll"]),
-        report.value("growth", 0.0));
+        decision.expectedProfit, client::credits(report.bankroll), decision.growth);
   }
 };
 

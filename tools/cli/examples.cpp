@@ -49,8 +49,8 @@ void openExamples(Service& service) {
     };
     if (readNow(service, existing) != 0) continue;
 
-    CreateMarket opening =
-        json::decode(files::parseMarketFile(file.second).json, api::readNewMarket);
+    CreateMarket opening = files::parseMarketFile(file.second).market;
+    api::defaultLoadings(opening);
     opening.externalId = file.first;
     std::vector<Answers> answers;
     answers.reserve(opening.indicators.size());

@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include <filesystem>
-#include <nlohmann/json.hpp>
 
 #include "api/files/market_writer.h"
 #include "api/files/text.h"
-#include "api/wire/terms.h"
+#include "api/wire/requests.h"
 #include "engine/families/families.h"
 #include "engine/model/limits.h"
 #include "tools/cli/client/display.h"
@@ -81,10 +80,13 @@ struct FitCommand {
                            search);
   }
 
-  // A maximum of the likelihood need not be a market, as when nothing follows the latent.
-  static void warnUnlessItOpens(const nlohmann::json& market, fit::Fit& result) {
+  // The best fit may break a market's rules, as when no question follows the latent.
+  static void warnUnlessItOpens(const CreateMarket& opening, fit::Fit& result) {
+    if (result.link == Link::logit && std::holds_alternative<FactorTerms>(opening.latent)) {
+      result.warnings.emplace_back(
+          "it would not open as fitted: several latents take the probit link");
+    }
     try {
-      const CreateMarket opening = json::decode(market.dump(), api::readNewMarket);
       ModelTerms terms{opening.latent};
       for (const IndicatorDraft& draft : opening.indicators) {
         terms.indicators.push_back({draft.terms.answers, draft.forecast});
@@ -100,8 +102,9 @@ struct FitCommand {
     const fit::Cases cases = fit::readCases(files::readBytes(path), reading);
     for (const std::string& note : cases.notes) fmt::print(stderr, "lavex: {}\n", note);
     fit::Fit result = estimate(cases);
-    nlohmann::json market = fit::marketOf(cases, result);
-    market["title"] = oneLine(title.empty() ? std::filesystem::path(path).stem().string() : title);
+    CreateMarket market = fit::marketOf(cases, result);
+    market.text.title =
+        oneLine(title.empty() ? std::filesystem::path(path).stem().string() : title);
     warnUnlessItOpens(market, result);
     if (!result.converged) {
       result.warnings.push_back(fmt::format("the fit has not converged after {}",
@@ -111,32 +114,40 @@ struct FitCommand {
 
     if (output == "-") return fmt::print("{}", files::writeMarketFile(market));
     if (!output.empty()) files::writeBytes(output, files::writeMarketFile(market));
-    if (json) return client::printJson(report(cases, result, market));
+    if (json) {
+      return client::printJson(
+          {json::objectOf([&](json::Writer& out) { write(out, cases, result, market); })});
+    }
     print(cases, result, market);
   }
 
-  static nlohmann::json report(const fit::Cases& cases, const fit::Fit& result,
-                               nlohmann::json market) {
-    market.update({{"logLikelihood", result.logLikelihood},
-                   {"bic", result.bic(cases)},
-                   {"parameters", result.parameters},
-                   {"cases", cases.total},
-                   {"converged", result.converged},
-                   {"iterations", result.iterations},
-                   {"notes", cases.notes},
-                   {"warnings", result.warnings}});
-    if (result.starts > 0)
-      market.update({{"starts", result.starts}, {"startsAtBest", result.startsAtBest}});
-    return market;
+  static void write(json::Writer& out, const fit::Cases& cases, const fit::Fit& result,
+                    const CreateMarket& market) {
+    api::writeNewMarket(out, market);
+    out.field("logLikelihood", result.logLikelihood);
+    out.field("bic", result.bic(cases));
+    out.field("parameters", result.parameters);
+    out.field("cases", cases.total);
+    out.field("converged", result.converged);
+    out.field("iterations", result.iterations);
+    out.key("notes").array(cases.notes);
+    out.key("warnings").array(result.warnings);
+    if (result.starts == 0) return;
+    out.field("starts", result.starts);
+    out.field("startsAtBest", result.startsAtBest);
   }
 
-  void print(const fit::Cases& cases, const fit::Fit& result, const nlohmann::json& market) const {
+  void print(const fit::Cases& cases, const fit::Fit& result, const CreateMarket& market) const {
     const terminal::Rows rows = files::indicatorTable(market, 4);
     terminal::printTable(rows, "l" + std::string(rows[0].size() - 1, 'r'));
     fmt::print("\n");
-    if (classes) {
-      fmt::print("{}. {} of {} starts reached this maximum.\n",
-                 client::latentText(market["latent"]), result.startsAtBest, result.starts);
+    if (const auto* scenarios = std::get_if<ScenarioTerms>(&market.latent)) {
+      View view;
+      for (std::size_t k = 0; k < scenarios->names.size(); ++k) {
+        view.scenarios.push_back({scenarios->names[k], scenarios->weights[k]});
+      }
+      fmt::print("{}. {} of {} starts reached this maximum.\n", client::latentText(view),
+                 result.startsAtBest, result.starts);
     }
     fmt::print("Log-likelihood {:.4f} and BIC {:.2f}, from {} cases and {} parameters. {}\n",
                result.logLikelihood, result.bic(cases), terminal::figure(cases.total),

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
+#include "api/wire/terms.h"
 #include "tools/cli/client/client.h"
 #include "tools/cli/client/display.h"
 #include "tools/cli/client/manifold.h"
@@ -37,33 +36,35 @@ struct MarketAdd {
       throw std::runtime_error("give a FILE, or else --manifold with its --answer and --loading");
     }
     client::Client api(connection);
-    const nlohmann::json result = manifold.empty() ? addFile(api) : addMirror(api);
-    connection.json ? client::printJson(result) : client::printMarket(result);
+    const client::Reply result = manifold.empty() ? addFile(api) : addMirror(api);
+    connection.json ? client::printJson({result.text()})
+                    : client::printMarket(client::ShownMarket(result));
   }
 
-  std::string route() const { return client::marketPath(market) + "/indicators"; }
-
-  nlohmann::json addMirror(client::Client& api) const {
-    nlohmann::json indicator = client::manifoldIndicator(manifold, answer, api);
-    if (loading) indicator["loading"] = *loading;
-    return api.post(route(), indicator);
+  client::Reply add(client::Client& api, const IndicatorDraft& indicator, bool dryRun) const {
+    return api.post(client::marketPath(market) + "/indicators", [&](json::Writer& out) {
+      api::writeIndicatorDraft(out, indicator);
+      out.field("dryRun", dryRun);
+    });
   }
 
-  nlohmann::json addFile(client::Client& api) const {
-    const client::MarketSource source(path, table);
-    nlohmann::json indicators = source.indicatorsFor(api.get(client::marketPath(market)));
-    try {
-      client::mirrorManifoldRows(indicators, api);
-    } catch (const Refusal& refusal) {
-      throw source.located(refusal);
-    }
-    nlohmann::json result;
+  client::Reply addMirror(client::Client& api) const {
+    IndicatorDraft indicator = client::manifoldIndicator(manifold, answer, api);
+    if (loading) indicator.forecast.loadings = {*loading};
+    return add(api, indicator, false);
+  }
+
+  client::Reply addFile(client::Client& api) const {
+    client::MarketSource source(path, table);
+    source.requireLatentOf(client::fetchMarket(api, market));
+    source.fetchManifoldRows(api);
+    const std::vector<IndicatorDraft>& indicators = source.market().indicators;
+    std::optional<client::Reply> result;
     // Each question is its own request, so all are tried before any is added.
     for (const bool dryRun : {true, false}) {
       for (std::size_t index = 0; index < indicators.size(); ++index) {
-        indicators[index]["dryRun"] = dryRun;
         try {
-          result = api.post(route(), indicators[index]);
+          result = add(api, indicators[index], dryRun);
         } catch (const Refusal& refusal) {
           throw std::runtime_error(fmt::format("line {}: {} ({} added)", source.line(index),
                                                refusal.what(),
@@ -71,7 +72,7 @@ struct MarketAdd {
         }
       }
     }
-    return result;
+    return result.value();
   }
 };
 

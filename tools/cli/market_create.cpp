@@ -1,11 +1,10 @@
 #include <fmt/core.h>
 
 #include <filesystem>
-#include <nlohmann/json.hpp>
 
+#include "api/wire/requests.h"
 #include "tools/cli/client/client.h"
 #include "tools/cli/client/display.h"
-#include "tools/cli/client/manifold.h"
 #include "tools/cli/client/market_source.h"
 #include "tools/cli/command.h"
 #include "tools/terminal/layout.h"
@@ -47,45 +46,53 @@ struct MarketCreate {
   }
 
   // Flags override the file's settings.
-  nlohmann::json request(nlohmann::json market) const {
-    if (!title.empty()) market["title"] = title;
-    if (!market.contains("title")) {
-      market["title"] = path == "-" ? "Untitled" : std::filesystem::path(path).stem().string();
+  CreateMarket withFlags(CreateMarket market) const {
+    if (!title.empty()) market.text.title = title;
+    if (market.text.title.empty()) {
+      market.text.title = path == "-" ? "Untitled" : std::filesystem::path(path).stem().string();
     }
-    if (!description.empty()) market["description"] = description;
+    if (!description.empty()) market.text.description = description;
     if (liquidity || subsidy) {
-      market.erase("liquidity");
-      market.erase("subsidy");
+      market.liquidity = liquidity;
+      market.subsidy.reset();
     }
-    if (liquidity) market["liquidity"] = *liquidity;
-    if (subsidy) market["subsidy"] = *subsidy;
-    if (!market.contains("liquidity")) market.emplace("subsidy", kSubsidyDefault);
-    if (!link.empty()) market["latent"]["link"] = link;
-    if (mean) market["latent"]["mean"] = *mean;
-    if (sd) market["latent"]["sd"] = *sd;
+    if (subsidy || (!market.liquidity && !market.subsidy)) {
+      market.subsidy = Money::fromCredits(subsidy.value_or(kSubsidyDefault), "--subsidy");
+    }
+    if (link.empty() && !mean && !sd) return market;
+    auto* latent = std::get_if<ContinuousTerms>(&market.latent);
+    if (latent == nullptr) {
+      throw std::runtime_error(
+          "--link, --mean and --sd do not go with scenarios or several latents");
+    }
+    if (!link.empty()) latent->link = link == "logit" ? Link::logit : Link::probit;
+    latent->mean = mean.value_or(latent->mean);
+    latent->sd = sd.value_or(latent->sd);
     return market;
   }
 
   void run() const {
-    const client::MarketSource source(path, table);
+    client::MarketSource source(path, table);
     client::Client api(connection);
-    nlohmann::json market = request(source.market());
+    source.fetchManifoldRows(api);
+    const CreateMarket market = withFlags(source.market());
+    const auto fields = [&](json::Writer& out) { api::writeNewMarket(out, market); };
     try {
-      client::mirrorManifoldRows(market["indicators"], api);
-      if (dryRun && connection.json)
-        return client::printJson(api.post("/v1/market-previews", market));
-      if (connection.json) return client::printJson(api.post("/v1/markets", market));
-      const nlohmann::json preview = api.post("/v1/market-previews", market);
+      if (connection.json) {
+        return client::printJson(
+            {api.post(dryRun ? "/v1/market-previews" : "/v1/markets", fields).text()});
+      }
+      const client::Reply preview = api.post("/v1/market-previews", fields);
       if (!dryRun) {
-        const nlohmann::json created = api.post("/v1/markets", market);
+        const client::ShownMarket created(api.post("/v1/markets", fields));
         client::printMarket(created);
-        fmt::print("\nOpened at {}/markets/{}\n", api.server(), created.value("id", ""));
+        fmt::print("\nOpened at {}/markets/{}\n", api.server(), created.id);
       }
       fmt::print(
           "A liquidity of {} takes a deposit of {} credits, of which you can expect to lose "
           "{:.2f}.\n",
-          terminal::figure(preview.at("liquidity")), client::credits(preview.at("deposit")),
-          preview.value("expectedCost", 0.0));
+          terminal::figure(preview["liquidity"].number()),
+          client::credits(preview["deposit"].number()), preview["expectedCost"].number());
     } catch (const Refusal& refusal) {
       throw source.located(refusal);
     }

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "api/files/outcome_file.h"
 #include "api/files/text.h"
+#include "api/wire/ids.h"
+#include "api/wire/terms.h"
 #include "tools/cli/client/client.h"
 #include "tools/cli/client/display.h"
 #include "tools/cli/client/market_source.h"
@@ -36,20 +36,21 @@ struct MarketResolve {
   }
 
   // Settled markets count only if there is no other, so that running it twice says "no change".
-  static nlohmann::json ownMarketFor(const files::OutcomeFile& file, client::Client& api) {
-    const std::string me = api.get("/v1/me").at("id");
-    std::vector<nlohmann::json> found;
+  static client::ShownMarket ownMarketFor(const files::OutcomeFile& file, client::Client& api) {
+    const std::vector<client::Reply> own =
+        api.all("/v1/markets?creatorId=" + api.get("/v1/me")["id"].text());
+    std::vector<client::ShownMarket> found;
     for (const bool settled : {false, true}) {
       if (!found.empty()) break;
-      for (const nlohmann::json& summary : api.all("/v1/markets?creatorId=" + me)) {
-        if ((summary.at("status") == "settled") != settled) continue;
-        nlohmann::json candidate = api.get(client::marketPath(summary.value("id", "")));
-        if (file.fits(candidate)) found.push_back(std::move(candidate));
+      for (const client::Reply& summary : own) {
+        if ((summary["status"].text() == "settled") != settled) continue;
+        client::ShownMarket candidate = client::fetchMarket(api, summary["id"].text());
+        if (file.fits(candidate.questions)) found.push_back(std::move(candidate));
       }
     }
     if (found.size() == 1) return found[0];
     std::string ids;
-    for (const nlohmann::json& candidate : found) ids.append(" ").append(candidate.at("id"));
+    for (const client::ShownMarket& candidate : found) ids.append(" ").append(candidate.id);
     throw std::runtime_error(
         fmt::format("{} of your markets have all the file's questions; name one with --market{}",
                     found.size(), ids.empty() ? "" : ":" + ids));
@@ -64,56 +65,72 @@ struct MarketResolve {
     isSingle ? resolveOne(path + market) : resolveFile();
   }
 
+  static void writeOutcome(json::Writer& out, const Question& resolved,
+                           const Resolution& resolution) {
+    out.field("questionId", api::idText(resolved.id));
+    api::writeResolution(out.key("outcome"), resolution);
+  }
+
   void resolveOne(const std::string& marketId) const {
     client::Client api(connection);
-    const nlohmann::json target = api.get(client::marketPath(marketId));
-    const nlohmann::json& indicator = client::findIndicator(target, question);
-    const nlohmann::json& answers = indicator.at("answers");
-    const nlohmann::json request = {
-        {"outcome", files::readOutcome({outcome, 0, "--outcome"}, answers)}};
-    const std::string id = indicator.at("questionId");
-    if (!dryRun) api.post(fmt::format("/v1/questions/{}/resolve", id), request);
+    const client::ShownMarket target = client::fetchMarket(api, marketId);
+    const Question& chosen = target.questions[target.find(question)];
+    const Resolution resolution = files::readOutcome({outcome, 0, "--outcome"}, chosen.terms);
+    if (!dryRun) client::resolveQuestion(api, chosen, resolution);
     if (connection.json) {
-      return client::printJson({{"questionId", id}, {"outcome", request["outcome"]}});
+      return client::printJson(
+          {json::objectOf([&](json::Writer& out) { writeOutcome(out, chosen, resolution); })});
     }
     fmt::print("{} to {}: {}\n", dryRun ? "Would resolve" : "Resolved",
-               oneLine(client::outcomeText(request["outcome"], answers)),
-               oneLine(indicator.value("title", "")));
+               oneLine(client::outcomeText(resolution, chosen.terms)), oneLine(chosen.terms.title));
   }
 
   void resolveFile() const {
     const files::OutcomeFile file(files::readBytes(path), table);
     client::Client api(connection);
-    const nlohmann::json target =
-        market.empty() ? ownMarketFor(file, api) : api.get(client::marketPath(market));
+    const client::ShownMarket target =
+        market.empty() ? ownMarketFor(file, api) : client::fetchMarket(api, market);
     // The whole file is checked before the first question is resolved.
-    const nlohmann::json plan = file.resolutionsFor(target);
-    if (!dryRun) send(plan.at("resolved"), api);
-    if (connection.json) return client::printJson(plan);
+    const files::ResolutionPlan plan = file.planFor(target.questions);
+    if (!dryRun) send(plan.rows, target, api);
+    if (connection.json) {
+      return client::printJson(
+          {json::objectOf([&](json::Writer& out) { writePlan(out, plan, target); })});
+    }
 
     terminal::Rows rows;
-    for (const nlohmann::json& row : plan.at("resolved")) {
-      const auto& indicator = client::findIndicator(target, row.at("questionId"));
-      rows.push_back(
-          {client::outcomeText(row.at("outcome"), indicator.at("answers")), row.at("title")});
+    for (const files::ResolutionPlan::Row& row : plan.rows) {
+      const QuestionTerms& terms = target.questions[row.indicator].terms;
+      rows.push_back({client::outcomeText(row.resolution, terms), terms.title});
     }
     terminal::printTable(rows, "rl");
     fmt::print("{} {} in market {}. {} had that outcome already, and {} had none in the file.\n",
                dryRun ? "Would resolve" : "Resolved", terminal::counted(rows.size(), "question"),
-               target.value("id", ""), plan.value("unchanged", 0), plan.value("blank", 0));
+               target.id, plan.unchanged, plan.blank);
   }
 
-  static void send(const nlohmann::json& rows, client::Client& api) {
+  static void writePlan(json::Writer& out, const files::ResolutionPlan& plan,
+                        const client::ShownMarket& target) {
+    out.field("marketId", target.id);
+    out.key("resolved").objects(plan.rows, [&](const files::ResolutionPlan::Row& row) {
+      out.field("line", row.line);
+      out.field("title", target.questions[row.indicator].terms.title);
+      writeOutcome(out, target.questions[row.indicator], row.resolution);
+    });
+    out.field("unchanged", plan.unchanged);
+    out.field("blank", plan.blank);
+  }
+
+  static void send(const std::vector<files::ResolutionPlan::Row>& rows,
+                   const client::ShownMarket& target, client::Client& api) {
     terminal::ProgressBar progress("Resolving");
     for (std::size_t done = 0; done < rows.size(); ++done) {
-      const nlohmann::json& row = rows[done];
+      const files::ResolutionPlan::Row& row = rows[done];
       try {
-        api.post(fmt::format("/v1/questions/{}/resolve", row.value("questionId", "")),
-                 {{"outcome", row.at("outcome")}});
+        client::resolveQuestion(api, target.questions[row.indicator], row.resolution);
       } catch (const Refusal& refusal) {
-        throw std::runtime_error(fmt::format("line {}: {} ({} resolved before it)",
-                                             row.value("line", 0), refusal.what(),
-                                             terminal::counted(done, "question")));
+        throw std::runtime_error(fmt::format("line {}: {} ({} resolved before it)", row.line,
+                                             refusal.what(), terminal::counted(done, "question")));
       }
       progress.show(static_cast<double>(done) / static_cast<double>(rows.size()));
     }

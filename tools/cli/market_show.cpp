@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "tools/cli/client/client.h"
 #include "tools/cli/client/display.h"
 #include "tools/cli/command.h"
@@ -26,22 +24,24 @@ struct MarketShow {
   void run() const {
     client::Client api(connection);
     if (market.empty()) return list(api);
-    const nlohmann::json answer = api.get(client::marketPath(market));
-    connection.json ? client::printJson(answer) : client::printMarket(answer);
+    const client::Reply answer = api.get(client::marketPath(market));
+    connection.json ? client::printJson({answer.text()})
+                    : client::printMarket(client::ShownMarket(answer));
   }
 
   void list(client::Client& api) const {
-    const nlohmann::json page =
+    const client::Reply page =
         api.get(fmt::format("/v1/markets?limit={}{}{}", limit,
-                            search.empty() ? "" : "&search=", client::escaped(search)));
-    if (connection.json) return client::printJson(page);
+                            search.empty() ? "" : "&search=", http::urlEscaped(search)));
+    if (connection.json) return client::printJson({page.text()});
     terminal::Rows rows{{"id", "status", "questions", "bets", "title"}};
-    for (const nlohmann::json& item : page.at("items")) {
-      rows.push_back({item.at("id"), item.at("status"), item.at("questionCount").dump(),
-                      item.at("betCount").dump(), item.at("title")});
+    for (const json::Value& item : page["items"].elements()) {
+      rows.push_back({item["id"].text(), item["status"].text(),
+                      std::to_string(item["questionCount"].integer()),
+                      std::to_string(item["betCount"].integer()), item["title"].text()});
     }
     terminal::printTable(rows, "rlrrl");
-    if (page.contains("nextCursor")) fmt::print("There are more: see --limit and --search.\n");
+    if (page.root().find("nextCursor")) fmt::print("There are more: see --limit and --search.\n");
   }
 };
 

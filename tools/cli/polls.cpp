@@ -1,11 +1,9 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "api/files/market_writer.h"
 #include "api/files/text.h"
 #include "engine/core/refusal.h"
-#include "tools/cli/client/display.h"
+#include "tools/cli/client/client.h"
 #include "tools/cli/client/election_flags.h"
 #include "tools/cli/command.h"
 #include "tools/modelling/polls/model.h"
@@ -95,21 +93,21 @@ struct PollsCommand {
     return files::csvOf(table);
   }
 
-  nlohmann::json jsonOf(const std::vector<Row>& rows) const {
-    nlohmann::json forecasts;
-    for (const Row& row : rows) {
-      forecasts.push_back({{"title", election.titleFor(row.state)},
-                           {"state", row.state},
-                           {"model", row.model->name},
-                           {"date", row.date},
-                           {"probability", row.probability()},
-                           {"margin", row.outlook.margin},
-                           {"sd", row.outlook.sd()},
-                           {"loading", row.outlook.loading()},
-                           {"polls", row.polls}});
-      if (row.outcome) forecasts.back()["outcome"] = *row.outcome ? "YES" : "NO";
-    }
-    return {{"forecasts", forecasts}};
+  std::string jsonOf(const std::vector<Row>& rows) const {
+    return json::objectOf([&](json::Writer& out) {
+      out.key("forecasts").objects(rows, [&](const Row& row) {
+        out.field("title", election.titleFor(row.state));
+        out.field("state", row.state);
+        out.field("model", row.model->name);
+        out.field("date", row.date);
+        out.field("probability", row.probability());
+        out.field("margin", row.outlook.margin);
+        out.field("sd", row.outlook.sd());
+        out.field("loading", row.outlook.loading());
+        out.field("polls", row.polls);
+        if (row.outcome) out.field("outcome", *row.outcome ? "YES" : "NO");
+      });
+    });
   }
 
   static void print(const std::vector<Row>& rows) {
@@ -131,7 +129,7 @@ struct PollsCommand {
     const std::vector<Row> rows = forecast(chosen);
     if (output == "-") return fmt::print("{}", csvOf(rows));
     if (!output.empty()) files::writeBytes(output, csvOf(rows));
-    if (json) return client::printJson(jsonOf(rows));
+    if (json) return client::printJson({jsonOf(rows)});
     if (output.empty()) return print(rows);
     fmt::print("Wrote {} to {}.\n", terminal::counted(rows.size(), "forecast"), output);
   }

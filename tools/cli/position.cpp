@@ -1,10 +1,8 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
+#include "api/files/spelling.h"
 #include "tools/cli/client/client.h"
 #include "tools/cli/client/display.h"
-#include "tools/cli/client/market_source.h"
 #include "tools/cli/client/share_text.h"
 #include "tools/cli/command.h"
 #include "tools/terminal/layout.h"
@@ -22,53 +20,60 @@ struct PositionCommand {
 
   void run() const {
     client::Client api(connection);
-    const nlohmann::json position = api.get(client::marketPath(market) + "/position");
-    if (connection.json) return client::printJson(position);
-    if (position.value("settled", false)) {
-      return fmt::print("The market is settled, and your profit was {} credits.\n",
-                        client::roundCredits(position.value("profit", 0.0)));
+    const client::Reply reply = api.get(client::marketPath(market) + "/position");
+    if (connection.json) return client::printJson({reply.text()});
+    const json::Value position = reply.root();
+    if (position.flag("settled")) {
+      return fmt::print(
+          "The market is settled, and your profit was {} credits.\n",
+          client::roundCredits(position.optional("profit", &json::Value::number).value_or(0)));
     }
-    const nlohmann::json holdings = position.value("holdings", nlohmann::json::array());
-    const nlohmann::json moves = position.value("moves", nlohmann::json::array());
+    const std::vector<json::Value> holdings = position.list("holdings", std::identity());
+    const std::vector<json::Value> moves = position.list("moves", std::identity());
     if (holdings.empty() && moves.empty()) return fmt::print("You hold nothing in this market.\n");
-    if (!holdings.empty()) printHoldings(holdings, api.get(client::marketPath(market)));
+    if (!holdings.empty()) printHoldings(holdings, client::fetchMarket(api, market));
     if (!moves.empty()) printMoves(moves);
-    if (!position.contains("prospects")) return;
-    const nlohmann::json& prospects = position["prospects"];
+    const std::optional<json::Value> prospects = position.find("prospects");
+    if (!prospects) return;
     fmt::print("At the market's prices, all of it can be expected to pay {} credits.\n",
-               client::roundCredits(prospects.at("expectedValue")));
-    if (!prospects.contains("saleCash")) return;
-    fmt::print("Selling now would return {}.\n", client::roundCredits(prospects["saleCash"]));
+               client::roundCredits((*prospects)["expectedValue"].number()));
+    if (const auto cash = prospects->find("saleCash")) {
+      fmt::print("Selling now would return {}.\n", client::roundCredits(cash->number()));
+    }
   }
 
-  static std::vector<std::string> rowOf(std::string what, const nlohmann::json& item,
+  static std::vector<std::string> rowOf(std::string what, const json::Value& item,
                                         std::string title) {
-    return {std::move(what), client::roundCredits(item.at("cost")),
-            client::roundCredits(item.at("value")), client::roundCredits(item.at("profit")),
-            std::move(title)};
+    const auto amount = [&](std::string_view name) {
+      return client::roundCredits(item[name].number());
+    };
+    return {std::move(what), amount("cost"), amount("value"), amount("profit"), std::move(title)};
   }
 
-  static void printHoldings(const nlohmann::json& holdings, const nlohmann::json& running) {
+  static void printHoldings(const std::vector<json::Value>& holdings,
+                            const client::ShownMarket& running) {
     terminal::Rows rows{{"shares win", "cost", "value", "profit", "question"}};
-    for (const nlohmann::json& holding : holdings) {
-      const nlohmann::json& indicator = client::findIndicator(running, holding.at("questionId"));
+    for (const json::Value& holding : holdings) {
+      const QuestionTerms& question =
+          running.questions[running.find(holding["questionId"].text())].terms;
       rows.push_back(
-          rowOf(client::winningsText(holding.at("shares"), indicator.at("answers")), holding,
-                indicator.value("title", "") + (holding.at("sellable") ? "" : " (closed)")));
+          rowOf(client::winningsText(holding["shares"].list(&json::Value::number), question),
+                holding, question.title + (holding.flag("sellable") ? "" : " (closed)")));
     }
     terminal::printTable(rows, "lrrrl");
     fmt::print("\n");
   }
 
-  static void printMoves(const nlohmann::json& moves) {
+  static void printMoves(const std::vector<json::Value>& moves) {
     terminal::Rows rows{{"move", "cost", "value", "profit", ""}};
-    for (const nlohmann::json& move : moves) {
-      const double share = move.at("share");
+    for (const json::Value& move : moves) {
+      const double share = move["share"].number();
+      const std::string& kind = move["kind"].text();
       rows.push_back(
-          rowOf(fmt::format("{} {}{}", terminal::isoDate(move.at("at")),
-                            move.at("kind") == "latent" ? "drag" : move.value("kind", ""),
+          rowOf(fmt::format("{} {}{}", files::isoDate(move["at"].integer()),
+                            kind == "latent" ? "drag" : kind,
                             share < 1 ? fmt::format(" ({} left)", terminal::percent(share)) : ""),
-                move, move.value("questionTitle", "")));
+                move, move.optional("questionTitle", &json::Value::text).value_or("")));
     }
     terminal::printTable(rows, "lrrrl");
     fmt::print("\n");

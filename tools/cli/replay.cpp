@@ -3,11 +3,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <nlohmann/json.hpp>
 #include <system_error>
 
 #include "engine/core/refusal.h"
-#include "tools/cli/client/display.h"
 #include "tools/cli/client/process.h"
 #include "tools/cli/command.h"
 #include "tools/terminal/layout.h"
@@ -52,7 +50,7 @@ struct ReplayCommand {
     }
   }
 
-  nlohmann::json replay() {
+  client::ReplayReport replay() {
     if (database.empty()) return client::replayElection(election, terms, connection);
     client::Process server({client::ownProgram(), "serve", "--db", database, "--port", "0",
                             "--grant", "10000", "--grace", "0", "--no-rate-limit", "--quiet"});
@@ -61,33 +59,49 @@ struct ReplayCommand {
     return client::replayElection(election, terms, {greeting.substr(greeting.rfind(' ') + 1)});
   }
 
-  void print(const nlohmann::json& report) const {
+  static void write(json::Writer& out, const client::ReplayReport& report) {
+    out.field("marketId", report.marketId);
+    out.field("days", report.days);
+    out.field("settled", report.settled);
+    out.key("forecasters").objects(report.forecasters, [&](const client::ReplayScores& row) {
+      out.field("name", row.name);
+      out.field("brier", row.brier);
+      out.field("logScore", row.logScore);
+      out.field("independentLogScore", row.independentLogScore);
+      out.field("meanBrier", row.meanBrier);
+      out.field("meanLogScore", row.meanLogScore);
+      out.fieldIfAny("account", row.account);
+      out.field("bets", row.bets);
+      out.field("profit", row.profit);
+    });
+  }
+
+  void print(const client::ReplayReport& report) const {
     terminal::Rows rows{{"", "Brier", "joint log score", "as independent", "mean Brier",
                          "mean log score", "bets", "profit"}};
-    for (const nlohmann::json& row : report.at("forecasters")) {
-      const auto cell = [&](const char* field, int decimals) {
-        return row.contains(field) ? fmt::format("{:.{}f}", row[field].get<double>(), decimals)
-                                   : "";
-      };
-      rows.push_back({row.at("name"), cell("brier", 4), cell("logScore", 2),
-                      cell("independentLogScore", 2), cell("meanBrier", 4), cell("meanLogScore", 2),
-                      cell("bets", 0), cell("profit", 2)});
+    const auto cell = [](std::optional<double> value, int decimals) {
+      return value ? fmt::format("{:.{}f}", *value, decimals) : "";
+    };
+    for (const client::ReplayScores& row : report.forecasters) {
+      rows.push_back({row.name, cell(row.brier, 4), cell(row.logScore, 2),
+                      cell(row.independentLogScore, 2), cell(row.meanBrier, 4),
+                      cell(row.meanLogScore, 2), cell(row.bets, 0), cell(row.profit, 2)});
     }
     terminal::printTable(rows, "lrrrrrrr");
     fmt::print("\nThe first three scores are the eve's, and the means are over {}.\n",
-               terminal::counted(report.at("days"), "day"));
-    if (!report.at("settled"))
-      fmt::print("The market settles when the server's grace period ends.\n");
+               terminal::counted(report.days, "day"));
+    if (!report.settled) fmt::print("The market settles when the server's grace period ends.\n");
     if (!database.empty() && !browse) fmt::print("After `lavex serve --db {}`:\n", database);
     fmt::print("See {}/markets/{} and the leaderboard.\n",
                database.empty() ? connection.server : fmt::format("http://127.0.0.1:{}", port),
-               report.value("marketId", ""));
+               report.marketId);
   }
 
   void run() {
     prepare();
-    const nlohmann::json report = replay();
-    connection.json ? client::printJson(report) : print(report);
+    const client::ReplayReport report = replay();
+    const auto fields = [&](json::Writer& out) { write(out, report); };
+    connection.json ? client::printJson({json::objectOf(fields)}) : print(report);
     if (!browse) return;
     std::fflush(stdout);
     execl(client::ownProgram().c_str(), "lavex", "serve", "--db", database.c_str(), "--port",

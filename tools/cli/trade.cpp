@@ -1,12 +1,11 @@
 #include <fmt/core.h>
 
 #include <map>
-#include <nlohmann/json.hpp>
 
 #include "api/files/text.h"
+#include "api/wire/ids.h"
 #include "tools/cli/client/client.h"
 #include "tools/cli/client/display.h"
-#include "tools/cli/client/market_source.h"
 #include "tools/cli/client/move_flags.h"
 #include "tools/cli/command.h"
 #include "tools/terminal/layout.h"
@@ -38,15 +37,18 @@ struct BetCommand {
 
   void run() const {
     client::Client api(connection);
-    const nlohmann::json before = api.get(client::marketPath(market));
-    nlohmann::json request = {{"move", move.moveOn(before)}, {"dryRun", dryRun}};
-    if (budget) request["budget"] = *budget;
-    if (maxStake) request["maxStake"] = *maxStake;
-    if (minShares) request["minShares"] = *minShares;
-    if (expectedVersion) request["expectedVersion"] = *expectedVersion;
-    const nlohmann::json answer = api.post(client::marketPath(market) + "/bets", request);
-    if (connection.json) return client::printJson(answer);
-    client::printBet(before, request["move"], answer, dryRun);
+    const client::ShownMarket before = client::fetchMarket(api, market);
+    const client::EncodedMove chosen = move.moveOn(before);
+    const client::Reply answer = api.post(before.path() + "/bets", [&](json::Writer& out) {
+      out.key("move").raw(chosen.json);
+      out.field("budget", budget);
+      out.field("maxStake", maxStake);
+      out.field("minShares", minShares);
+      out.field("expectedVersion", expectedVersion);
+      out.field("dryRun", dryRun);
+    });
+    if (connection.json) return client::printJson({answer.text()});
+    client::printBet(before, chosen.indicator, answer, dryRun);
   }
 };
 
@@ -71,43 +73,47 @@ struct SellCommand {
 
   void run() const {
     client::Client api(connection);
-    const nlohmann::json before = api.get(client::marketPath(market));
+    const client::ShownMarket before = client::fetchMarket(api, market);
     if (question && onlyMoves)
       throw std::runtime_error("give --question or --only-moves, not both");
-    nlohmann::json request = {{"fraction", fraction}, {"minCash", minCash}, {"dryRun", dryRun}};
-    if (question) request["questionId"] = client::findIndicator(before, *question).at("questionId");
-    if (onlyMoves) request["only"] = "moves";
-    const nlohmann::json answer = api.post(client::marketPath(market) + "/sell", request);
-    if (connection.json) return client::printJson(answer);
+    const client::Reply answer = api.post(before.path() + "/sell", [&](json::Writer& out) {
+      if (question)
+        out.field("questionId", api::idText(before.questions[before.find(*question)].id));
+      if (onlyMoves) out.field("only", "moves");
+      out.field("fraction", fraction);
+      out.field("minCash", minCash);
+      out.field("dryRun", dryRun);
+    });
+    if (connection.json) return client::printJson({answer.text()});
 
-    client::printChanges(before, answer);
+    client::printChanges(before, client::readView(answer.root()));
+    const auto shortfall = answer.root().optional("shortfall", &json::Value::text);
     // Shares and moves may be sold to different degrees, and then no one fraction is true.
-    const std::string part = answer.contains("shortfall") && !onlyMoves
-                                 ? "what can be sold"
-                                 : terminal::percent(answer.at("sold"));
+    const std::string part =
+        shortfall && !onlyMoves ? "what can be sold" : terminal::percent(answer["sold"].number());
     const char* whole = question ? "those shares" : (onlyMoves ? "the moves" : "the position");
     fmt::print("{} {} of {} for {} credits.\n", dryRun ? "It would sell" : "Sold", part, whole,
-               client::credits(answer.at("cash")));
-    printLeft(before, answer.at("left"));
-    if (!answer.contains("shortfall")) return;
+               client::credits(answer["cash"].number()));
+    printLeft(before, answer["left"]);
+    if (!shortfall) return;
     const std::map<std::string, std::string> reasons{
         {"limit", "Selling more would pass a limit."},
         {"closedQuestion",
          "What is on closed questions cannot be sold, and is paid by their answers."},
         {"cash",
          "Selling more of the moves would need credits. A negative --min-cash allows that."}};
-    fmt::print("{}\n", reasons.at(answer["shortfall"]));
+    fmt::print("{}\n", reasons.at(*shortfall));
   }
 
-  void printLeft(const nlohmann::json& running, const nlohmann::json& left) const {
-    const double moves = left.at("moves");
-    if (left.at("holdings").empty() && moves == 0) {
+  void printLeft(const client::ShownMarket& running, const json::Value& left) const {
+    const double moves = left["moves"].number();
+    const std::vector<std::string> holdings = left["holdings"].list(&json::Value::text);
+    if (holdings.empty() && moves == 0) {
       return fmt::print("Nothing {} left to sell.\n", dryRun ? "would be" : "is");
     }
     fmt::print("{}:\n", dryRun ? "It would leave" : "Left");
-    for (const nlohmann::json& id : left["holdings"]) {
-      fmt::print("  shares of {}\n",
-                 oneLine(client::findIndicator(running, id).value("title", "")));
+    for (const std::string& id : holdings) {
+      fmt::print("  shares of {}\n", oneLine(running.questions[running.find(id)].terms.title));
     }
     if (moves > 0) fmt::print("  {} of your drags and other moves\n", terminal::percent(moves));
   }

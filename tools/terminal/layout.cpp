@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 
 #include "api/files/text.h"
@@ -41,13 +40,6 @@ std::string percent(double probability) {
 std::string figure(double value) {
   if (std::abs(value) >= 1e5 && std::abs(value) < 1e15) return fmt::format("{:.0f}", value);
   return fmt::format("{:.6g}", std::abs(value) < 1e-12 ? 0 : value);
-}
-
-std::string isoDate(std::int64_t epochMs) {
-  using namespace std::chrono;
-  const year_month_day date(floor<days>(sys_time<milliseconds>(milliseconds(epochMs))));
-  return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(date.year()),
-                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,9 +18,6 @@ std::string percent(double probability);
 
 // Six significant digits, and no exponent for sizes that people write out.
 std::string figure(double value);
-
-// "2030-01-31", in UTC.
-std::string isoDate(std::int64_t epochMs);
 
 // "1 row", "2 rows".
 std::string counted(std::size_t count, std::string_view noun);

@@ -1,29 +1,30 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-#include <string>
-#include <vector>
+#include <optional>
 
-#include "tools/cli/client/client.h"
+#include "tools/cli/client/shown_market.h"
 #include "tools/modelling/bot/kelly.h"
 
 namespace lavex::client {
 
+struct BotReport {
+  double bankroll = 0;
+  // The most that it could stake on this turn.
+  Money allowance;
+  // Both are empty if no bet is worth making.
+  std::optional<bot::Decision> decision;
+  std::optional<Reply> bet;
+};
+
 // One look at a market by a bot, and the bet that follows from it.
 struct BotTurn {
-  // The market's id.
-  std::string market;
   bot::Appetite appetite;
-  // The part of what it may stake that it uses now, to leave some for later turns.
+  // The part of its allowance that it may stake now. The rest is for later turns.
   double pace = 1;
   bool dryRun = false;
-  // Of the latents that the belief's loadings refer to.
-  std::vector<double> correlations;
 
-  // `belief` is a `state` move in the API's form, after which the market would agree with the bot.
-  // Gives {bankroll, allowance, bet}. With a bet, also the server's answer to it, and its `move`,
-  // `growth` and `expectedProfit`. If others trade meanwhile, it thinks again.
-  nlohmann::json play(Client& api, const nlohmann::json& belief) const;
+  // If others trade before its bet is placed, it decides again on the new prices.
+  BotReport play(Client& api, const ShownMarket& market, const bot::Opinion& opinion) const;
 };
 
 }  // namespace lavex::client

@@ -4,181 +4,165 @@
 
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
+#include "api/files/spelling.h"
 #include "api/files/text.h"
-#include "engine/core/money.h"
-#include "tools/cli/client/market_source.h"
+#include "api/wire/ids.h"
+#include "api/wire/names.h"
 #include "tools/cli/client/share_text.h"
 #include "tools/terminal/layout.h"
 
 namespace lavex::client {
 namespace {
 
-using nlohmann::json;
 using terminal::figure;
 
-std::string statusText(const json& indicator) {
-  std::string status = indicator.at("status");
-  if (!indicator.contains("outcome")) return status;
-  const json& outcome = indicator["outcome"];
-  std::string text = outcome == "NA" ? "cancelled" : outcomeText(outcome, indicator.at("answers"));
-  const json price = indicator.value("settlementPrice", json::array());
-  if (outcome == "NA" && !price.empty() && indicator["answers"].at("kind") == "yesNo") {
-    text += " at " + terminal::percent(price.at(1));
+std::string statusText(const Question& question, std::span<const double> settlementPrice) {
+  std::string status(api::nameOf(api::kStatuses, question.status));
+  if (!question.resolution) return status;
+  std::string text = outcomeText(*question.resolution, question.terms);
+  if (question.resolution->kind == Resolution::Kind::notApplicable) {
+    const bool hasPrice = question.terms.answers.isYesNo() && !settlementPrice.empty();
+    text = hasPrice ? "cancelled at " + terminal::percent(settlementPrice[kYes]) : "cancelled";
   }
   return fmt::format("{} ({})", text, status);
 }
 
-std::string loadingText(const json& indicator) {
-  const json lone =
-      indicator.contains("loading") ? json::array({indicator["loading"]}) : json::array();
+std::string loadingText(const IndicatorView& indicator) {
   std::string text;
-  for (const double loading : indicator.value("loadings", lone))
-    text += fmt::format("{:.2f} ", loading);
+  for (const double loading : indicator.loadings) text += fmt::format("{:.2f} ", loading);
   return text;
 }
 
-// In probability, or in widths of the range.
-double changeBetween(const json& before, const json& after) {
-  if (before.contains("probability") && after.contains("probability")) {
-    return std::abs(after["probability"].get<double>() - before["probability"].get<double>());
-  }
-  if (!before.contains("range") || !after.contains("range")) return 0;
-  double change = 0;
-  for (const char* part : {"low", "median", "high"}) {
-    change += std::abs(after["range"].value(part, 0.0) - before["range"].value(part, 0.0));
-  }
-  const double width = before["range"].value("high", 0.0) - before["range"].value("low", 0.0);
-  return change / (change + width);
+std::string estimateText(const IndicatorView& indicator, const QuestionTerms& question) {
+  const auto* range = std::get_if<Range>(&indicator.estimate);
+  if (range == nullptr) return terminal::percent(std::get<double>(indicator.estimate));
+  return fmt::format("{} {} ({} to {})", valueText(range->median, question), question.unit,
+                     valueText(range->low, question), valueText(range->high, question));
+}
+
+// From 0 to 1: the change in probability, or that of a range relative to its width.
+double changeBetween(const IndicatorView& before, const IndicatorView& after) {
+  const auto* from = std::get_if<Range>(&before.estimate);
+  if (from == nullptr)
+    return std::abs(std::get<double>(after.estimate) - std::get<double>(before.estimate));
+  const auto& to = std::get<Range>(after.estimate);
+  const double change = std::abs(to.low - from->low) + std::abs(to.median - from->median) +
+                        std::abs(to.high - from->high);
+  return change / (change + from->high - from->low);
 }
 
 }  // namespace
 
-void printJson(const json& answer) {
-  fmt::print("{}\n", answer.dump(2, ' ', false, json::error_handler_t::replace));
+std::string credits(double amount) {
+  return Money::fromMicros(std::llround(amount * Money::kMicrosPerCredit)).text();
 }
 
-std::string credits(const json& amount) {
-  return Money::fromMicros(std::llround(amount.get<double>() * Money::kMicrosPerCredit)).text();
-}
-
-std::string latentText(const json& latent) {
-  if (latent.contains("mean")) {
-    return fmt::format("mean {}, sd {}", figure(latent["mean"]), figure(latent.at("sd")));
-  }
+std::string latentText(const View& view, std::span<const std::string> factorNames) {
   std::string text;
-  for (const json& scenario : latent.value("classes", json::array())) {
-    if (scenario.contains("foldedInto")) continue;
-    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", scenario.value("name", ""),
-                        terminal::percent(scenario.at("weight")));
+  for (const ScenarioView& scenario : view.scenarios) {
+    if (scenario.foldedInto) continue;
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", scenario.name,
+                        terminal::percent(scenario.weight));
   }
-  for (const json& factor : latent.value("factors", json::array())) {
-    text += fmt::format("{}{} {}", text.empty() ? "" : "; ", factor.value("name", ""),
-                        latentText(factor));
+  for (std::size_t d = 0; d < view.latents.size(); ++d) {
+    text += fmt::format("{}{} mean {}, sd {}", d == 0 ? "" : "; ",
+                        factorNames.empty() ? "" : factorNames[d], figure(view.latents[d].mean),
+                        figure(view.latents[d].sd));
   }
   return oneLine(text);
 }
 
-std::string outcomeText(const json& outcome, const json& answers) {
-  if (outcome == "BELOW" || outcome == "ABOVE") {
-    const bool isAbove = outcome == "ABOVE";
-    const char* side = answers.at("kind") == "date" ? (isAbove ? "after" : "before")
-                                                    : (isAbove ? "above" : "below");
-    return fmt::format("{} {}", side, outcomeText(answers.at(isAbove ? "max" : "min"), answers));
+std::string valueText(double value, const QuestionTerms& question) {
+  if (question.answers.kind == AnswerKind::date) {
+    return files::isoDate(std::llround(std::clamp(value, -6e13, 2.5e14)));
   }
-  if (outcome.is_string()) return outcome;
-  if (outcome.contains("probability")) return terminal::percent(outcome["probability"]);
-  if (outcome.contains("distribution")) return "percentages";
-  const double value = outcome;
-  if (answers.at("kind") == "date")
-    return terminal::isoDate(std::llround(std::clamp(value, -6e13, 2.5e14)));
-  if (answers.at("kind") != "ordered") return figure(value);
-  const json& levels = answers.at("levels");
-  return levels.at(std::lround(std::clamp(value, 0.0, static_cast<double>(levels.size() - 1))));
+  if (question.levels.empty()) return figure(value);
+  return question.levels[std::lround(std::clamp<double>(value, 0, question.levels.size() - 1))];
 }
 
-std::string estimateText(const json& estimate, const json& answers) {
-  if (estimate.contains("probability")) return terminal::percent(estimate["probability"]);
-  if (!estimate.contains("range")) return "";
-  const auto part = [&](const char* name) {
-    return outcomeText(estimate["range"].at(name), answers);
-  };
-  return fmt::format("{} {} ({} to {})", part("median"), answers.value("unit", ""), part("low"),
-                     part("high"));
+std::string outcomeText(const Resolution& outcome, const QuestionTerms& question) {
+  using Kind = Resolution::Kind;
+  const Answers& answers = question.answers;
+  const bool isDate = answers.kind == AnswerKind::date;
+  if (outcome.kind == Kind::value) return valueText(outcome.value, question);
+  if (outcome.kind == Kind::below)
+    return (isDate ? "before " : "below ") + valueText(answers.min, question);
+  if (outcome.kind == Kind::above)
+    return (isDate ? "after " : "above ") + valueText(answers.max, question);
+  if (outcome.kind != Kind::price) return std::string(api::nameOf(api::kOutcomes, outcome.kind));
+  return answers.isYesNo() ? terminal::percent(outcome.price[kYes] / double{kPriceUnits})
+                           : "percentages";
 }
 
-void printMarket(const json& market) {
-  const json& latent = market.at("latent");
-  const std::string name = latent.value("name", "");
-  fmt::print("{}\n", oneLine(market.value("title", "")));
-  fmt::print("Market {}, {}, version {}. Liquidity {}, deposit {}, {}.\n", market.value("id", ""),
-             market.value("status", ""), market.value("version", std::int64_t{0}),
-             figure(market.at("liquidity")), credits(market.at("deposit")),
-             terminal::counted(market.at("betCount"), "bet"));
-  fmt::print("{}: {}\n\n", name.empty() ? "Latent" : oneLine(name), latentText(latent));
+void printMarket(const ShownMarket& market) {
+  fmt::print("{}\n", oneLine(market.title));
+  fmt::print("Market {}, {}, version {}. Liquidity {}, deposit {}, {}.\n", market.id, market.status,
+             market.version, figure(market.liquidity), credits(market.deposit),
+             terminal::counted(market.betCount, "bet"));
+  fmt::print("{}: {}\n\n", market.latentName.empty() ? "Latent" : oneLine(market.latentName),
+             latentText(market.view, market.factorNames));
 
   terminal::Rows rows{
-      {"id", "price", latent.contains("classes") ? "" : "loading", "status", "question"}};
-  for (const json& indicator : market.at("indicators")) {
-    const bool resolved = indicator.contains("outcome");
-    rows.push_back({indicator.at("questionId"),
-                    resolved ? "" : estimateText(indicator, indicator.at("answers")),
-                    loadingText(indicator), statusText(indicator), indicator.at("title")});
+      {"id", "price", market.view.latents.empty() ? "" : "loading", "status", "question"}};
+  for (std::size_t index = 0; index < market.questions.size(); ++index) {
+    const Question& question = market.questions[index];
+    const IndicatorView& shown = market.view.indicators[index];
+    rows.push_back({api::idText(question.id),
+                    question.resolution ? "" : estimateText(shown, question.terms),
+                    loadingText(shown), statusText(question, market.settlementPrices[index]),
+                    question.terms.title});
   }
   terminal::printTable(rows, "rrrll");
 }
 
-void printChanges(const json& market, const json& answer) {
+void printChanges(const ShownMarket& before, const View& after) {
   constexpr std::size_t kShownMax = 8;
   constexpr double kChangeShownMin = 5e-5;
-  fmt::print("Before: {}\nAfter:  {}\n", latentText(market.at("latent")),
-             latentText(answer.at("latent")));
+  fmt::print("Before: {}\nAfter:  {}\n", latentText(before.view, before.factorNames),
+             latentText(after, before.factorNames));
 
-  const json& before = market.at("indicators");
-  const json& after = answer.at("indicators");
+  const std::vector<IndicatorView>& earlier = before.view.indicators;
   std::vector<std::pair<double, std::size_t>> moved;
-  for (std::size_t index = 0; index < std::min(before.size(), after.size()); ++index) {
-    const double change = changeBetween(before[index], after[index]);
+  for (std::size_t index = 0; index < std::min(earlier.size(), after.indicators.size()); ++index) {
+    const double change = changeBetween(earlier[index], after.indicators[index]);
     if (change >= kChangeShownMin) moved.emplace_back(-change, index);
   }
   std::ranges::sort(moved);
   terminal::Rows rows;
   for (std::size_t rank = 0; rank < std::min(moved.size(), kShownMax); ++rank) {
-    const json& indicator = before[moved[rank].second];
-    const json& answers = indicator.at("answers");
-    rows.push_back({estimateText(indicator, answers), "→",
-                    estimateText(after[moved[rank].second], answers), indicator.at("title")});
+    const std::size_t index = moved[rank].second;
+    const QuestionTerms& question = before.questions[index].terms;
+    rows.push_back({estimateText(earlier[index], question), "→",
+                    estimateText(after.indicators[index], question), question.title});
   }
   terminal::printTable(rows, "rlrl");
   if (moved.size() > kShownMax) fmt::print("and {} more\n", moved.size() - kShownMax);
 }
 
-void printBet(const json& market, const json& move, const json& answer, bool dryRun) {
-  printChanges(market, answer);
-  if (answer.contains("sharesByAnswer")) {
-    const json& indicator = move.contains("questionId")
-                                ? findIndicator(market, move["questionId"])
-                                : market.at("indicators").at(move.value("index", 0));
-    fmt::print("{} credits {} {}: {}\n", roundCredits(answer.at("stake")),
-               dryRun ? "would win" : "wins",
-               winningsText(answer["sharesByAnswer"], indicator.at("answers")),
-               oneLine(indicator.value("title", "")));
+void printBet(const ShownMarket& before, std::size_t indicator, const Reply& bet, bool dryRun) {
+  const json::Value answer = bet.root();
+  const double stake = answer["stake"].number();
+  printChanges(before, readView(answer));
+  if (const auto shares = answer.list("sharesByAnswer", &json::Value::number); !shares.empty()) {
+    const QuestionTerms& question = before.questions.at(indicator).terms;
+    fmt::print("{} credits {} {}: {}\n", roundCredits(stake), dryRun ? "would win" : "wins",
+               winningsText(shares, question), oneLine(question.title));
   } else {
     fmt::print("{} {} credits, the most that this bet can lose.\n",
-               dryRun ? "It would stake" : "Staked", credits(answer.at("stake")));
+               dryRun ? "It would stake" : "Staked", credits(stake));
   }
-  if (const double reach = answer.at("reach"); reach < 1) {
+  if (const double reach = answer["reach"].number(); reach < 1) {
     fmt::print("The budget pays for {} of the move.\n", terminal::percent(reach));
   }
-  if (answer.contains("shortfall")) fmt::print("The market cannot go as far as was asked.\n");
-  if (answer.contains("surcharge")) {
+  if (answer.find("shortfall")) fmt::print("The market cannot go as far as was asked.\n");
+  if (const auto surcharge = answer.find("surcharge")) {
     fmt::print("The cost includes {} credits for betting against an answer that is not final.\n",
-               roundCredits(answer["surcharge"]));
+               roundCredits(surcharge->number()));
   }
-  if (answer.contains("completeSets")) {
+  if (const auto sets = answer.find("completeSets")) {
     fmt::print("You held the other side too, so {} credits were paid back at once.\n",
-               roundCredits(answer["completeSets"]));
+               roundCredits(sets->number()));
   }
 }
 

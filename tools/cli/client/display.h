@@ -1,33 +1,30 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
+#include <span>
 #include <string>
 
-// The API's answers as text for people.
+#include "tools/cli/client/shown_market.h"
+
+// Markets and trades as text for people.
 namespace lavex::client {
 
-void printJson(const nlohmann::json& answer);
-
 // Credits without needless zeros.
-std::string credits(const nlohmann::json& amount);
+std::string credits(double amount);
 
-// "mean 0.5, sd 1", or each scenario's weight.
-std::string latentText(const nlohmann::json& latent);
+// "mean 0.5, sd 1", or the same for each factor, or each scenario's weight.
+std::string latentText(const View& view, std::span<const std::string> factorNames = {});
 
-// The probability or range in `estimate`, for a question with these `answers`.
-std::string estimateText(const nlohmann::json& estimate, const nlohmann::json& answers);
+// A number, a date or a level's name.
+std::string valueText(double value, const QuestionTerms& question);
+std::string outcomeText(const Resolution& outcome, const QuestionTerms& question);
 
-// A resolution, or a value on the question's axis.
-std::string outcomeText(const nlohmann::json& outcome, const nlohmann::json& answers);
+void printMarket(const ShownMarket& market);
 
-void printMarket(const nlohmann::json& market);
+// The latent and the prices that moved most, before and after a trade.
+void printChanges(const ShownMarket& before, const View& after);
 
-// How the latent and the prices that moved most differ between a market and a bet's or sale's
-// answer.
-void printChanges(const nlohmann::json& market, const nlohmann::json& answer);
-
-// The same for the answer to `move`, and then what it costs and what its shares win.
-void printBet(const nlohmann::json& market, const nlohmann::json& move,
-              const nlohmann::json& answer, bool dryRun);
+// The same from the server's answer to a bet, then its cost and what its shares win. `indicator` is
+// the question whose shares it buys, if it buys any.
+void printBet(const ShownMarket& before, std::size_t indicator, const Reply& bet, bool dryRun);
 
 }  // namespace lavex::client

@@ -8,7 +8,6 @@
 #include "api/files/text.h"
 #include "engine/core/refusal.h"
 #include "tools/cli/client/market_source.h"
-#include "tools/terminal/layout.h"
 
 namespace lavex::client {
 namespace {
@@ -125,7 +124,7 @@ std::optional<bool> ElectionFlags::outcomeIn(const std::string& state) const {
 }
 
 std::string ElectionFlags::dateText(double day) {
-  return terminal::isoDate(static_cast<std::int64_t>(day * polls::kDayMs));
+  return files::isoDate(static_cast<std::int64_t>(day * polls::kDayMs));
 }
 
 }  // namespace lavex::client

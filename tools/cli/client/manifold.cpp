@@ -2,11 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <nlohmann/json.hpp>
-
 #include "api/files/text.h"
-#include "engine/core/refusal.h"
+#include "api/manifold/names.h"
+#include "api/wire/terms.h"
 
 namespace lavex::client {
 namespace {
@@ -22,36 +20,23 @@ std::string savedManifoldMarket(const std::string& path) {
 
 }  // namespace
 
-nlohmann::json manifoldIndicator(const std::string& market, const std::string& answer,
+IndicatorDraft manifoldIndicator(const std::string& market, const std::string& answer,
                                  Client& api) {
-  nlohmann::json request = {{"market", market}};
-  if (files::labelKey(market).ends_with(".json"))
-    request = {{"saved", savedManifoldMarket(market)}};
-  if (!answer.empty()) request["answer"] = answer;
-  const nlohmann::json offers = api.post("/v1/manifold/indicators", request).at("items");
-
-  // The key of a market's own question is "manifold:ID", and an answer's has a third part.
-  const std::string key = offers.at(0).at("source").at("key");
-  if (offers.size() > 1 && std::ranges::count(key, ':') > 1) {
+  const Reply reply = api.post("/v1/manifold/indicators", [&](json::Writer& out) {
+    if (files::labelKey(market).ends_with(".json")) {
+      out.field("saved", savedManifoldMarket(market));
+    } else {
+      out.field("market", market);
+    }
+    out.fieldIfAny("answer", answer);
+  });
+  const std::vector<IndicatorDraft> offers = reply["items"].list(api::readIndicatorDraft);
+  // The question for the whole market comes first, if there is one.
+  if (offers.size() > 1 && !manifold::answerOfSource(offers[0].terms.source).empty()) {
     files::refuseFile(fmt::format("{} has {} answers; name the answer to mirror",
                                   files::inQuotes(market), offers.size()));
   }
-  return offers[0];
-}
-
-void mirrorManifoldRows(nlohmann::json& indicators, Client& api) {
-  for (std::size_t index = 0; index < indicators.size(); ++index) {
-    nlohmann::json& indicator = indicators[index];
-    if (!indicator.contains("manifold")) continue;
-    const nlohmann::json source = indicator["manifold"];
-    indicator.erase("manifold");
-    try {
-      indicator.update(manifoldIndicator(source.at("market"), source.value("answer", ""), api));
-    } catch (const Refusal& refusal) {
-      throw Refusal(refusal.fault(), refusal.code(), refusal.what(),
-                    fmt::format("indicators[{}]", index));
-    }
-  }
+  return offers.at(0);
 }
 
 }  // namespace lavex::client

@@ -1,12 +1,15 @@
 #include "tools/cli/client/market_source.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <algorithm>
 #include <charconv>
-#include <nlohmann/json.hpp>
 
 #include "api/files/indicator_index.h"
+#include "api/files/market_writer.h"
 #include "api/files/text.h"
+#include "api/wire/ids.h"
+#include "tools/cli/client/manifold.h"
 
 namespace lavex::client {
 
@@ -26,50 +29,52 @@ MarketSource::MarketSource(const std::string& path, const files::TableOptions& o
   }
 }
 
-nlohmann::json MarketSource::market() const { return nlohmann::json::parse(file_.json); }
-
-nlohmann::json MarketSource::indicatorsFor(const nlohmann::json& running) const {
-  const auto namesIn = [](const nlohmann::json& market) {
-    std::string names;
-    for (const char* list : {"/latent/classes", "/latent/factors"}) {
-      for (const auto& entry :
-           market.value(nlohmann::json::json_pointer(list), nlohmann::json::array())) {
-        names.append(names.empty() ? "" : ", ").append(files::labelKey(entry.value("name", "")));
-      }
+void MarketSource::fetchManifoldRows(Client& api) {
+  for (std::size_t index = 0; index < file_.rows.size(); ++index) {
+    const files::RowSource& row = file_.rows[index];
+    if (row.manifoldMarket.empty()) continue;
+    try {
+      IndicatorDraft mirror = manifoldIndicator(row.manifoldMarket, row.manifoldAnswer, api);
+      IndicatorDraft& indicator = file_.market.indicators[index];
+      mirror.forecast.loadings = indicator.forecast.loadings;
+      mirror.weight = indicator.weight;
+      indicator = std::move(mirror);
+    } catch (const Refusal& refusal) {
+      throw onLine(index, refusal);
     }
-    return names;
-  };
-  const nlohmann::json own = market();
-  if (!namesIn(own).empty() && namesIn(own) != namesIn(running)) {
-    files::refuseFile(
-        fmt::format("the file has columns for ({}), but the market has ({}), in that order",
-                    namesIn(own), namesIn(running)));
   }
-  return own.at("indicators");
 }
 
-nlohmann::json MarketSource::stateMoveFor(const nlohmann::json& running) const {
-  const files::IndicatorIndex index(running);
-  const nlohmann::json indicators = indicatorsFor(running);
-  nlohmann::json revisions = nlohmann::json::array();
-  for (std::size_t row = 0; row < indicators.size(); ++row) {
-    const bool byId = indicators[row].contains("questionId");
-    const char* field = byId ? "questionId" : "title";
-    if (!indicators[row].contains(field)) files::Cell{{}, line(row), field}.refuse("");
-    const std::string question = indicators[row].at(field);
-    const nlohmann::json& indicator = index.at({question, line(row), field}, byId);
-    if (indicator.at("status") != "open") continue;
-    nlohmann::json& revision = revisions.emplace_back();
-    revision["questionId"] = indicator.at("questionId");
-    for (const char* part :
-         {"probability", "probabilities", "range", "ranges", "loading", "loadings"}) {
-      if (indicators[row].contains(part)) revision[part] = indicators[row][part];
+void MarketSource::requireLatentOf(const ShownMarket& running) const {
+  const auto listed = [](std::vector<std::string> names) {
+    std::ranges::transform(names, names.begin(), files::labelKey);
+    return fmt::format("{}", fmt::join(names, ", "));
+  };
+  std::vector<std::string> names = running.factorNames;
+  for (const ScenarioView& scenario : running.view.scenarios) names.push_back(scenario.name);
+  const std::string own =
+      listed(files::scenarioNames(market())) + listed(files::factorNames(market()));
+  if (!own.empty() && own != listed(names)) {
+    files::refuseFile(
+        fmt::format("the file has columns for ({}), but the market has ({}), in that order", own,
+                    listed(names)));
+  }
+}
+
+StateMove MarketSource::stateMoveFor(const ShownMarket& running) const {
+  requireLatentOf(running);
+  const files::IndicatorIndex index(running.questions);
+  StateMove move;
+  for (std::size_t row = 0; row < file_.rows.size(); ++row) {
+    const IndicatorDraft& draft = market().indicators[row];
+    const bool byId = draft.question != Id{};
+    const std::string name = byId ? api::idText(draft.question) : draft.terms.title;
+    const std::size_t indicator = index.at({name, line(row), byId ? "questionId" : "title"}, byId);
+    if (running.questions[indicator].status == Status::open) {
+      move.indicators.push_back({indicator, draft.forecast});
     }
   }
-  nlohmann::json move = {{"kind", "state"}, {"indicators", revisions}};
-  if (!file_.hasWeights) return move;
-  const nlohmann::json scenarios = market().at("latent").at("classes");
-  for (const nlohmann::json& scenario : scenarios) move["weights"].push_back(scenario.at("weight"));
+  if (file_.hasWeights) move.weights = std::get<ScenarioTerms>(market().latent).weights;
   return move;
 }
 
@@ -80,25 +85,12 @@ Refusal MarketSource::located(const Refusal& refusal) const {
   if (at == std::string::npos) return refusal;
   std::size_t index = 0;
   std::from_chars(&field[at + kList.size()], field.data() + field.size(), index);
-  return {refusal.fault(), refusal.code(), fmt::format("line {}: {}", line(index), refusal.what())};
+  return onLine(index, refusal);
 }
 
-const nlohmann::json& findIndicator(const nlohmann::json& market, const std::string& question) {
-  const std::string wanted = files::labelKey(question);
-  std::vector<const nlohmann::json*> exact;
-  std::vector<const nlohmann::json*> partial;
-  for (const nlohmann::json& indicator : market.at("indicators")) {
-    if (indicator.at("questionId") == question) return indicator;
-    const std::string title = files::labelKey(indicator.value("title", ""));
-    if (title == wanted) exact.push_back(&indicator);
-    if (title.find(wanted) != std::string::npos) partial.push_back(&indicator);
-  }
-  const auto& found = exact.empty() ? partial : exact;
-  if (found.size() == 1) return *found[0];
-  throw Refusal(Fault::notFound, "notFound",
-                fmt::format("{} matches {} of the market's questions; `lavex market show {}` lists "
-                            "their ids",
-                            files::inQuotes(question), found.size(), market.value("id", "")));
+Refusal MarketSource::onLine(std::size_t indicator, const Refusal& refusal) const {
+  return {refusal.fault(), refusal.code(),
+          fmt::format("line {}: {}", line(indicator), refusal.what())};
 }
 
 }  // namespace lavex::client

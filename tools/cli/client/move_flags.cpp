@@ -2,35 +2,43 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
+#include <algorithm>
 #include <sstream>
 #include <stdexcept>
 
 #include "api/files/indicator_rows.h"
 #include "api/files/text.h"
+#include "api/wire/requests.h"
+#include "api/wire/shares.h"
 #include "tools/cli/client/market_source.h"
 
 namespace lavex::client {
 namespace {
 
-using nlohmann::json;
-
 // A flag's value is read as a file's cell is, so 62% and dates work in both.
-files::Cell flagCell(std::string_view flag, const std::string& value) {
-  static constexpr files::Spelling kNoHabits;
-  return {value, 0, flag, &kNoHabits};
+files::Cell flagCell(std::string_view flag, const std::string& value) { return {value, 0, flag}; }
+
+double valueInFlag(std::string_view flag, const std::string& value, const QuestionTerms& question) {
+  return files::readValue(flagCell(flag, value), question, files::DatePrecision::period);
 }
 
-std::size_t indexNamed(const json& latent, const char* list, const files::Cell& name) {
-  const json entries = latent.value(list, json::array());
-  for (std::size_t index = 0; index < entries.size(); ++index) {
-    if (files::labelKey(entries[index].value("name", "")) == files::labelKey(name.raw))
+// The place of the item with this name. `nameOf` gives an item's name.
+template <class Items, class NameOf = std::identity>
+std::size_t indexNamed(const Items& items, const files::Cell& name, NameOf nameOf = {}) {
+  for (std::size_t index = 0; index < items.size(); ++index) {
+    if (files::labelKey(std::invoke(nameOf, items[index])) == files::labelKey(name.raw))
       return index;
   }
   name.refuse("is not one of this market's");
 }
 
 }  // namespace
+
+std::size_t indicatorBoughtBy(const Move& move) {
+  if (const auto* news = std::get_if<NewsMove>(&move)) return news->indicator;
+  const auto* buy = std::get_if<BuyMove>(&move);
+  return buy != nullptr ? buy->indicator : 0;
+}
 
 cli::Flags MoveFlags::flags() {
   return withTableFlags(
@@ -60,7 +68,7 @@ cli::Flags MoveFlags::flags() {
       table_);
 }
 
-json MoveFlags::moveOn(const json& market) const {
+EncodedMove MoveFlags::moveOn(const ShownMarket& market) const {
   const bool drags = mean_ || sd_ || hold_ || !factor_.empty();
   const bool buys = amount_ || !(buy_ + from_ + to_).empty();
   const bool estimates =
@@ -72,95 +80,104 @@ json MoveFlags::moveOn(const json& market) const {
         "give one move: --buy, --from and --to, --probability, --median, --mean and --sd, "
         "--scenario, --weights, --state or --move");
   }
-  if (drags) return drag(market.at("latent"));
-  if (!split_.empty()) return proposal(market);
-  if (weighs) return onWeights(market.at("latent"));
-  if (!state_.empty()) return fromFile(market);
-  if (buys || estimates) {
-    if (question_.empty() && market.at("indicators").size() > 1)
-      flagCell("--question", "").refuse("");
-    const json& indicator = findIndicator(market, question_);
-    return buys ? purchase(indicator) : onQuestion(indicator);
-  }
-  json move = json::parse(move_, nullptr, false);
-  if (!move.is_object()) flagCell("--move", move_).refuse("is not a JSON object");
-  return move;
+  if (!move_.empty()) return asGiven(market);
+  const Move move = [&]() -> Move {
+    if (drags) return drag(market);
+    if (!split_.empty()) return proposal(market);
+    if (weighs) return onWeights(market.view.scenarios);
+    if (restates) return fromFile(market);
+    return buys ? purchase(market) : onQuestion(market);
+  }();
+  return {json::objectOf([&](json::Writer& out) { api::writeMove(out, move, market.questions); }),
+          indicatorBoughtBy(move)};
 }
 
-json MoveFlags::drag(const json& latent) const {
-  if (latent.contains("classes")) {
+// The server checks the move. Only its question is read here, to word the server's answer.
+EncodedMove MoveFlags::asGiven(const ShownMarket& market) const {
+  std::optional<json::Document> given;
+  try {
+    given.emplace(move_);
+  } catch (const Refusal&) {
+    flagCell("--move", move_).refuse("is not a JSON object");
+  }
+  const auto id = given->root().optional("questionId", &json::Value::text);
+  return {move_,
+          id ? market.find(*id) : given->root().optional("index", &json::Value::index).value_or(0)};
+}
+
+std::size_t MoveFlags::indicatorIn(const ShownMarket& market) const {
+  if (question_.empty() && market.questions.size() > 1)
+    flagCell("--question", question_).refuse("");
+  return market.find(question_);
+}
+
+Move MoveFlags::drag(const ShownMarket& market) const {
+  if (!market.view.scenarios.empty()) {
     throw std::runtime_error("this market has scenarios: bet with --scenario or --weights");
   }
-  json move = {{"kind", "latent"}};
-  const json* current = &latent;
-  if (latent.contains("factors") || hold_ || !factor_.empty()) {
-    const std::size_t factor = indexNamed(latent, "factors", flagCell("--factor", factor_));
-    move.update({{"factor", factor}, {"holdOthers", hold_}});
-    current = &latent["factors"][factor];
-  }
-  move["mean"] = mean_.value_or(current->at("mean"));
-  move["sd"] = sd_.value_or(current->at("sd"));
-  return move;
+  const bool needsFactor = !market.factorNames.empty() || hold_ || !factor_.empty();
+  const std::size_t factor =
+      needsFactor ? indexNamed(market.factorNames, flagCell("--factor", factor_)) : 0;
+  const LatentView& current = market.view.latents.at(factor);
+  return LatentMove{mean_.value_or(current.mean), sd_.value_or(current.sd), factor, hold_};
 }
 
-json MoveFlags::onQuestion(const json& indicator) const {
-  const json& answers = indicator.at("answers");
-  const bool yesNo = answers.at("kind") == "yesNo";
+Move MoveFlags::onQuestion(const ShownMarket& market) const {
+  const std::size_t indicator = indicatorIn(market);
+  const QuestionTerms& question = market.questions[indicator].terms;
+  const bool yesNo = question.answers.isYesNo();
   const auto read = [&](std::string_view flag, const std::string& value) {
-    const files::Cell cell = flagCell(flag, value);
-    return yesNo ? cell.probability()
-                 : files::readValue(cell, answers, files::DatePrecision::period);
+    return yesNo ? flagCell(flag, value).probability() : valueInFlag(flag, value, question);
   };
   if (!(yesNo ? median_ : probability_).empty()) {
     throw std::runtime_error(yesNo ? "this is a yes/no question: give --probability"
                                    : "this is no yes/no question: give --median, --low and --high");
   }
-
-  json move = {{"kind", only_ ? "price" : "news"}, {"questionId", indicator.at("questionId")}};
   const bool hasEnds = !(low_ + high_).empty();
   if (hasEnds && (probability_ + median_).empty()) {
-    move.update({{"kind", "curve"}, {"low", read("--low", low_)}, {"high", read("--high", high_)}});
-  } else if (yesNo) {
-    if (hasEnds) throw std::runtime_error("give --probability, or --low and --high, not both");
-    move["probability"] = read("--probability", probability_);
-  } else {
-    move["range"] = files::readRange(flagCell("--median", median_), flagCell("--low", low_),
-                                     flagCell("--high", high_), answers);
+    return CurveMove{indicator, read("--low", low_), read("--high", high_)};
   }
-  return move;
+  if (yesNo && hasEnds)
+    throw std::runtime_error("give --probability, or --low and --high, not both");
+  const Estimate estimate =
+      yesNo ? Estimate(read("--probability", probability_))
+            : files::readRange(flagCell("--median", median_), flagCell("--low", low_),
+                               flagCell("--high", high_), question);
+  if (only_) return PriceMove{indicator, estimate};
+  return NewsMove{indicator, estimate};
 }
 
-json MoveFlags::purchase(const json& indicator) const {
-  const json& answers = indicator.at("answers");
+Move MoveFlags::purchase(const ShownMarket& market) const {
+  const std::size_t indicator = indicatorIn(market);
+  const QuestionTerms& question = market.questions[indicator].terms;
   const bool isRange = !(from_ + to_).empty();
   if (isRange != buy_.empty()) {
     throw std::runtime_error("say what to buy: either --buy ANSWER, or --from, --to or both");
   }
   if (!amount_) throw std::runtime_error("give the --amount of credits to spend");
   const auto read = [&](std::string_view flag, const std::string& value) {
-    return files::readValue(flagCell(flag, value), answers, files::DatePrecision::period);
+    return value.empty() ? std::nullopt : std::optional(valueInFlag(flag, value, question));
   };
-  json answer = json::object();
-  if (answers.at("kind") == "yesNo") {
+  api::AnswerSpan span;
+  if (question.answers.isYesNo()) {
     const std::optional<bool> yes = files::parseYesNo(buy_);
     if (!yes) throw std::runtime_error("this is a yes/no question: give --buy YES or --buy NO");
-    answer = *yes ? "YES" : "NO";
+    span.first = span.last = *yes ? kYes : kNo;
   } else if (isRange) {
-    if (!from_.empty()) answer["from"] = read("--from", from_);
-    if (!to_.empty()) answer["to"] = read("--to", to_);
-  } else if (answers.at("kind") == "ordered") {
-    answer = static_cast<int>(read("--buy", buy_));
+    const std::optional<double> from = read("--from", from_);
+    const std::optional<double> to = read("--to", to_);
+    if (from && to && *to < *from) refuseField("--to", "must not be below --from");
+    span = api::spanBetween(from, to, question.answers);
+  } else if (!question.levels.empty()) {
+    span.first = span.last = static_cast<Category>(valueInFlag("--buy", buy_, question));
   } else {
     throw std::runtime_error("this is a number or a date: give --from, --to or both");
   }
-  return {{"kind", "buy"},
-          {"questionId", indicator.at("questionId")},
-          {"answer", answer},
-          {"amount", *amount_}};
+  return BuyMove{indicator, span.first, span.last, Money::fromCredits(*amount_, "--amount")};
 }
 
-json MoveFlags::onWeights(const json& latent) const {
-  if (!latent.contains("classes")) throw std::runtime_error("this market has no scenarios");
+Move MoveFlags::onWeights(const std::vector<ScenarioView>& scenarios) const {
+  if (scenarios.empty()) throw std::runtime_error("this market has no scenarios");
   std::vector<double> weights;
   if (!weights_.empty()) {
     if (!(scenario_ + weight_).empty())
@@ -170,31 +187,31 @@ json MoveFlags::onWeights(const json& latent) const {
       weights.push_back(flagCell("--weights", oneLine(part)).probability());
     }
   } else {
-    const std::size_t chosen = indexNamed(latent, "classes", flagCell("--scenario", scenario_));
+    const std::size_t chosen =
+        indexNamed(scenarios, flagCell("--scenario", scenario_), &ScenarioView::name);
     const double target = flagCell("--weight", weight_).probability();
-    for (const json& scenario : latent["classes"]) weights.push_back(scenario.at("weight"));
+    for (const ScenarioView& scenario : scenarios) weights.push_back(scenario.weight);
     const double shrink = (1 - target) / (1 - weights[chosen]);
     for (double& weight : weights) weight *= shrink;
-    // A folded scenario's weight is part of its host's.
-    weights[latent["classes"][chosen].value("foldedInto", chosen)] += target - weights[chosen];
+    // A folded scenario's weight counts in that of the scenario it is folded into.
+    weights[scenarios[chosen].foldedInto.value_or(chosen)] += target - weights[chosen];
     weights[chosen] = target;
   }
-  return {{"kind", "weights"}, {"weights", weights}};
+  return WeightsMove{weights};
 }
 
-json MoveFlags::proposal(const json& market) const {
+Move MoveFlags::proposal(const ShownMarket& market) const {
   if (scenario_.empty() || !weights_.empty()) {
     throw std::runtime_error("--split needs the new --scenario and its --weight");
   }
-  json move = state_.empty() ? json::object() : fromFile(market);
-  move.update({{"kind", "scenario"},
-               {"name", scenario_},
-               {"parent", indexNamed(market.at("latent"), "classes", flagCell("--split", split_))},
-               {"weight", flagCell("--weight", weight_).probability()}});
-  return move;
+  return ProposalMove{
+      scenario_,
+      indexNamed(market.view.scenarios, flagCell("--split", split_), &ScenarioView::name),
+      flagCell("--weight", weight_).probability(),
+      state_.empty() ? std::vector<Revision>() : fromFile(market).indicators};
 }
 
-json MoveFlags::fromFile(const json& market) const {
+StateMove MoveFlags::fromFile(const ShownMarket& market) const {
   return MarketSource(state_, table_).stateMoveFor(market);
 }
 

@@ -1,30 +1,42 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "api/files/table.h"
 #include "tools/cli/client/flags.h"
+#include "tools/cli/client/shown_market.h"
 
 namespace lavex::client {
+
+// A move that is ready to be sent.
+struct EncodedMove {
+  std::string json;
+  // The question whose shares it buys, if it buys any.
+  std::size_t indicator = 0;
+};
+
+// The place of the question whose shares the move buys, or 0 if it buys none.
+std::size_t indicatorBoughtBy(const Move& move);
 
 // The flags of `lavex bet` that say what the bet claims.
 class MoveFlags {
  public:
   cli::Flags flags();
 
-  // The API's move on this market. Refuses flags that make no move, or more than one.
-  nlohmann::json moveOn(const nlohmann::json& market) const;
+  // Refuses flags that make no move, or more than one.
+  EncodedMove moveOn(const ShownMarket& market) const;
 
  private:
-  nlohmann::json drag(const nlohmann::json& latent) const;
-  nlohmann::json onQuestion(const nlohmann::json& indicator) const;
-  nlohmann::json purchase(const nlohmann::json& indicator) const;
-  nlohmann::json onWeights(const nlohmann::json& latent) const;
-  nlohmann::json proposal(const nlohmann::json& market) const;
-  nlohmann::json fromFile(const nlohmann::json& market) const;
+  std::size_t indicatorIn(const ShownMarket& market) const;
+  Move drag(const ShownMarket& market) const;
+  Move onQuestion(const ShownMarket& market) const;
+  Move purchase(const ShownMarket& market) const;
+  Move onWeights(const std::vector<ScenarioView>& scenarios) const;
+  Move proposal(const ShownMarket& market) const;
+  StateMove fromFile(const ShownMarket& market) const;
+  EncodedMove asGiven(const ShownMarket& market) const;
 
   std::optional<double> mean_;
   std::optional<double> sd_;

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <nlohmann/json.hpp>
 #include <thread>
 
 #include "api/calc/tokens.h"
 #include "api/files/text.h"
 #include "api/guard/secrets.h"
+#include "api/wire/requests.h"
 #include "engine/core/refusal.h"
 #include "engine/families/families.h"
 #include "engine/scoring/summary.h"
@@ -19,17 +19,17 @@
 namespace lavex::client {
 namespace {
 
-using nlohmann::json;
-
 // An account that nobody can sign in to afterwards. A name that is taken gains a number.
 std::pair<std::string, Client> throwawayAccount(Connection server, const std::string& name) {
   constexpr int kNamesMax = 100;
   for (int attempt = 1;; ++attempt) {
     const std::string tried = attempt == 1 ? name : fmt::format("{} {}", name, attempt);
     try {
-      server.key = Client::anonymous(server)
-                       .post("/v1/accounts", {{"name", tried}, {"password", api::randomSeed()}})
-                       .at("apiKey");
+      const Reply account = Client::anonymous(server).post("/v1/accounts", [&](json::Writer& out) {
+        out.field("name", tried);
+        out.field("password", api::randomSeed());
+      });
+      server.key = account["apiKey"].text();
       return {tried, Client(server)};
     } catch (const Refusal& refusal) {
       if (refusal.code() != "nameTaken" || attempt == kNamesMax) throw;
@@ -37,7 +37,7 @@ std::pair<std::string, Client> throwawayAccount(Connection server, const std::st
   }
 }
 
-// How one forecaster's daily beliefs fare.
+// Scores one forecaster's belief on each day.
 class ScoreCard {
  public:
   void add(const State& belief, const Outcome& outcome) {
@@ -51,13 +51,13 @@ class ScoreCard {
     logScores_.push_back(belief.logScore(outcome));
   }
 
-  json report(const std::string& name) const {
-    return {{"name", name},
-            {"brier", briers_.back()},
-            {"logScore", logScores_.back()},
-            {"independentLogScore", independentLogScore_},
-            {"meanBrier", scoring::mean(briers_)},
-            {"meanLogScore", scoring::mean(logScores_)}};
+  ReplayScores report(const std::string& name) const {
+    return {name,
+            briers_.back(),
+            logScores_.back(),
+            independentLogScore_,
+            scoring::mean(briers_),
+            scoring::mean(logScores_)};
   }
 
  private:
@@ -73,33 +73,30 @@ class Replay {
         terms_(terms),
         opening_(election.evidenceOn(terms.firstDay)),
         outcome_(outcomeOf(opening_)),
-        host_(throwawayAccount(server, "Replay host").second) {
+        host_(throwawayAccount(server, "Replay host").second),
+        market_(open()) {
     for (const auto& [name, model] : polls::Model::all()) {
       auto [account, api] = throwawayAccount(server, name + " bot");
       bots_.push_back({model, account, std::move(api)});
     }
   }
 
-  json run() {
-    open();
+  ReplayReport run() {
     const int days = static_cast<int>(election_.election() - terms_.firstDay);
     terminal::ProgressBar progress("Replaying");
     for (int day = 0; day < days; ++day) {
       progress.show(static_cast<double>(day) / days);
       trade(day, days - day);
     }
-    const bool settled = settle();
-    json forecasters = json::array({marketCard_.report("market")});
+    ReplayReport report{market_.id, days, settle(), {marketCard_.report("market")}};
     for (Bot& bot : bots_) {
-      const json position = bot.api.get(path() + "/position");
-      forecasters.push_back(bot.card.report(bot.model->name));
-      forecasters.back().update({{"account", bot.account}, {"bets", position.at("betCount")}});
-      if (settled) forecasters.back()["profit"] = position.at("profit");
+      const Reply position = bot.api.get(market_.path() + "/position");
+      ReplayScores& scores = report.forecasters.emplace_back(bot.card.report(bot.model->name));
+      scores.account = bot.account;
+      scores.bets = position["betCount"].integer();
+      if (report.settled) scores.profit = position["profit"].number();
     }
-    return {{"marketId", market_.at("id")},
-            {"days", days},
-            {"settled", settled},
-            {"forecasters", forecasters}};
+    return report;
   }
 
  private:
@@ -109,8 +106,6 @@ class Replay {
     Client api;
     ScoreCard card;
   };
-
-  std::string path() const { return marketPath(market_.value("id", "")); }
 
   Outcome outcomeOf(const polls::Evidence& evidence) const {
     Outcome outcome;
@@ -126,69 +121,66 @@ class Replay {
     return outcome;
   }
 
-  // At what earlier elections alone say, with a third of the host's credits.
-  void open() {
+  // Opens at the forecast from earlier elections alone, with a third of the host's credits.
+  ShownMarket open() {
     constexpr double kOpeningProbabilityMin = 0.02;
     const polls::Prior prior(opening_);
-    json indicators;
+    CreateMarket opening{
+        .text =
+            {.title = terms_.title,
+             .description = fmt::format(
+                 "A replay. Bots traded once for each day from {}, on the polls known by then.",
+                 ElectionFlags::dateText(terms_.firstDay)),
+             .latents = {{.name = "The national swing", .low = "Against", .high = "In favour"}}},
+        .subsidy = Money::roundedDown(host_.get("/v1/me")["balance"].number() / 3)};
     for (const polls::State& state : opening_.states) {
       const polls::Outlook outlook = *prior.of(state);
-      indicators.push_back({{"title", election_.titleFor(state.name)},
-                            {"probability", outlook.probability(kOpeningProbabilityMin)},
-                            {"loading", outlook.loading()}});
+      opening.indicators.push_back(
+          {.terms = {.title = election_.titleFor(state.name)},
+           .forecast = {outlook.probability(kOpeningProbabilityMin), {outlook.loading()}}});
     }
-    market_ = host_.post(
-        "/v1/markets",
-        {{"title", terms_.title},
-         {"description",
-          fmt::format(
-              "A replay. Bots traded once for each day from {}, on the polls known by then.",
-              ElectionFlags::dateText(terms_.firstDay))},
-         {"latent",
-          {{"name", "The national swing"}, {"lowLabel", "Against"}, {"highLabel", "In favour"}}},
-         {"subsidy", Money::roundedDown(host_.get("/v1/me").value("balance", 0.0) / 3).credits()},
-         {"indicators", indicators}});
+    return ShownMarket(
+        host_.post("/v1/markets", [&](json::Writer& out) { api::writeNewMarket(out, opening); }));
   }
 
   void trade(int day, int daysLeft) {
     const polls::Evidence evidence = election_.evidenceOn(terms_.firstDay + day);
-    const BotTurn turn{market_.at("id"), {terms_.kelly}, 1.0 / daysLeft};
-    // They take turns to have the last word.
+    const BotTurn turn{{terms_.kelly}, 1.0 / daysLeft};
+    // The order rotates, so that no bot always trades last.
     for (std::size_t place = 0; place < bots_.size(); ++place) {
       Bot& bot = bots_[(day + place) % bots_.size()];
-      json beliefs;
+      StateMove belief;
       ModelTerms model;
       for (const polls::Outlook& outlook : bot.model->forecast(evidence)) {
-        const double probability = outlook.probability(bot.model->probabilityMin);
-        beliefs.push_back({{"index", beliefs.size()},
-                           {"probability", probability},
-                           {"loading", outlook.loading()}});
-        model.indicators.push_back({{}, {probability, {outlook.loading()}}});
+        const Forecast forecast{outlook.probability(bot.model->probabilityMin),
+                                {outlook.loading()}};
+        belief.indicators.push_back({belief.indicators.size(), forecast});
+        model.indicators.push_back({{}, forecast});
       }
       bot.card.add(*openState(model), outcome_);
-      turn.play(bot.api, {{"kind", "state"}, {"indicators", beliefs}});
+      turn.play(bot.api, market_, {belief});
     }
-    // Once shares are out, the displayed prices and loadings no longer give the market's belief.
-    lavex::json::Document records(host_.get(path() + "/position/records").dump());
-    marketCard_.add(*api::readStateToken(records.root()["state"]).state, outcome_);
+    // After purchases of shares, the displayed prices and loadings do not give the joint
+    // distribution, so the market is scored on its whole state.
+    const Reply records = host_.get(market_.path() + "/position/records");
+    marketCard_.add(*api::readStateToken(records["state"]).state, outcome_);
   }
 
   // False if the server's grace period outlasts the wait.
   bool settle() {
     using namespace std::chrono;
     constexpr auto kWaitMax = seconds(90);
-    host_.post(path() + "/close", json::object());
-    json question;
+    host_.post(market_.path() + "/close", [](json::Writer&) {});
+    milliseconds grace{};
     for (std::size_t s = 0; s < outcome_.size(); ++s) {
-      question = host_.post(
-          fmt::format("/v1/questions/{}/resolve", market_["indicators"][s].value("questionId", "")),
-          {{"outcome", outcome_[s] == kYes ? "YES" : "NO"}});
+      using Kind = Resolution::Kind;
+      const Reply question = resolveQuestion(host_, market_.questions[s],
+                                             {outcome_[s] == kYes ? Kind::yes : Kind::no});
+      grace = milliseconds(question["finalAt"].integer() - question["resolvedAt"].integer());
     }
-    const milliseconds grace(question.value<std::int64_t>("finalAt", 0) -
-                             question.value<std::int64_t>("resolvedAt", 0));
     const auto deadline = steady_clock::now() + kWaitMax;
     while (grace < kWaitMax && steady_clock::now() < deadline) {
-      if (host_.get(path()).at("status") == "settled") return true;
+      if (host_.get(market_.path())["status"].text() == "settled") return true;
       std::this_thread::sleep_for(milliseconds(200));
     }
     return false;
@@ -201,14 +193,14 @@ class Replay {
   Outcome outcome_;
   Client host_;
   std::vector<Bot> bots_;
-  json market_;
+  ShownMarket market_;
   ScoreCard marketCard_;
 };
 
 }  // namespace
 
-json replayElection(const ElectionFlags& election, const ReplayTerms& terms,
-                    const Connection& server) {
+ReplayReport replayElection(const ElectionFlags& election, const ReplayTerms& terms,
+                            const Connection& server) {
   api::initializeSecrets();
   return Replay(election, terms, server).run();
 }

@@ -3,11 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <vector>
 
-#include "engine/model/terms.h"
+#include "engine/exchange/commands.h"
 #include "tools/modelling/fit/cases.h"
 
 // A market's parameters by maximum likelihood, from past outcomes or a model's draws.
@@ -49,7 +48,7 @@ Fit fitFactors(const Cases& cases, std::size_t factors, Link link, const Search&
 // Latent classes.
 Fit fitScenarios(const Cases& cases, std::size_t scenarios, const Search& search);
 
-// As the body of POST /v1/markets, without a title or funding, and within a market's limits.
-nlohmann::json marketOf(const Cases& cases, const Fit& fit);
+// Without a title or funding, and within a market's limits.
+CreateMarket marketOf(const Cases& cases, const Fit& fit);
 
 }  // namespace lavex::fit
