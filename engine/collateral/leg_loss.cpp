@@ -7,11 +7,11 @@
 namespace lavex {
 
 Money worstLossOf(const Leg& leg, const Roster& known) {
-  return Money::roundedUp(withMargin(leg.before->lossBound({&leg, 1}, known), {&leg, 1}, known));
+  return Money::roundedUp(withMargin(lossBound({&leg, 1}, known), {&leg, 1}, known));
 }
 
 double summedLossOf(std::span<const Leg> legs, const Roster& known, double share) {
-  return withMargin(legs[0].before->summedLossBound(legs, known, share), legs, known);
+  return withMargin(summedLossBound(legs, known, share), legs, known);
 }
 
 double withMargin(double loss, std::span<const Leg> legs, const Roster& known) {

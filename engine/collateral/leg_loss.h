@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "engine/collateral/loss_bounds.h"
 #include "engine/core/money.h"
-#include "engine/model/state.h"
 
 // Proven bounds on what legs can lose, margin included, given the determined indicators of
 // `known`. They leave the charges out, so they can be negative.
@@ -11,7 +11,7 @@ namespace lavex {
 
 Money worstLossOf(const Leg& leg, const Roster& known);
 
-// As State::summedLossBound().
+// As summedLossBound().
 double summedLossOf(std::span<const Leg> legs, const Roster& known, double share);
 
 // Adds the margin for integration error to a bound on these legs.

@@ -5,7 +5,8 @@
 #include "engine/core/refusal.h"
 #include "engine/families/continuous/continuous_state.h"
 #include "engine/families/continuous/opening.h"
-#include "engine/families/factors/family.h"
+#include "engine/families/factors/factor_state.h"
+#include "engine/families/factors/opening.h"
 #include "engine/families/scenario/family.h"
 #include "engine/model/roster_codec.h"
 #include "engine/model/tilt_codec.h"
@@ -28,7 +29,10 @@ RosterPtr openingRoster(const std::vector<IndicatorTerms>& indicators) {
 }
 
 StatePtr unpackFamily(Family family, RosterPtr roster, PackedReader& reader) {
-  if (family == Family::factors) return unpackFactors(std::move(roster), reader);
+  if (family == Family::factors) {
+    return std::make_shared<const factors::FactorState>(
+        factors::Belief(factors::Parameters::unpack(std::move(roster), reader)));
+  }
   if (family == Family::scenarios) return unpackScenarios(std::move(roster), reader);
   return std::make_shared<const continuous::ContinuousState>(
       continuous::Parameters::unpack(std::move(roster), reader));
@@ -39,7 +43,8 @@ StatePtr unpackFamily(Family family, RosterPtr roster, PackedReader& reader) {
 StatePtr openState(const ModelTerms& terms) {
   RosterPtr roster = openingRoster(terms.indicators);
   if (const auto* latent = std::get_if<FactorTerms>(&terms.latent)) {
-    return openFactors(*latent, terms.indicators, std::move(roster));
+    return std::make_shared<const factors::FactorState>(
+        factors::Belief(factors::openingParameters(*latent, std::move(roster), terms.indicators)));
   }
   if (const auto* latent = std::get_if<ScenarioTerms>(&terms.latent)) {
     return openScenarios(*latent, terms.indicators, std::move(roster));

@@ -3,7 +3,7 @@
 #include "engine/model/state.h"
 #include "engine/model/terms.h"
 
-// The only place that knows every model family.
+// Makes the states of every model family.
 namespace lavex {
 
 // Refuses terms that break a rule, naming the field: "indicators[2].loading", "latent.sd".

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <memory>
 #include <optional>
 #include <span>
@@ -31,14 +30,6 @@ struct Leg {
   StatePtr before;
   StatePtr after;
   double liquidity = 1;
-};
-
-// How hard to work on a bound.
-struct BoundEffort {
-  // The share of the most work that one bound may take. At 0 it is the first bound found.
-  double share = 1;
-  // A bound in credits that is not worth lowering further.
-  double enough = 0;
 };
 
 // What a posterior's nodes must be fine enough for.
@@ -88,6 +79,7 @@ class State : public std::enable_shared_from_this<State> {
   // The probability of each answer to a question that has none in the evidence.
   virtual std::vector<double> prices(std::size_t indicator,
                                      Evidence evidence = Evidence::all) const = 0;
+  // Z = the sum of Q(x) over the outcomes x that agree with the evidence.
   double logZ(Evidence evidence = Evidence::all) const;
 
   // Changes.
@@ -137,27 +129,6 @@ class State : public std::enable_shared_from_this<State> {
   // a roster of this market from now or later. Those are in the weights and have no rows (zero
   // categories), as have indicators that this state does not hold yet.
   virtual Mixture joint(const Roster& known) const = 0;
-
-  // Proven upper bounds over every outcome still possible. Callers add the margin for integration
-  // error.
-
-  // On the summed loss of one leg, or of a leg and its later opposite, given the determined
-  // indicators of `known`. Infinity where the family has no bound for a pair.
-  virtual double lossBound(std::span<const Leg> legs, const Roster& known) const = 0;
-  // The same for a pair, but looser where that saves a family work.
-  virtual double pairLossBound(std::span<const Leg> pair, const Roster& known,
-                               BoundEffort /*effort*/) const {
-    return lossBound(pair, known);
-  }
-  // On the summed loss of any legs, with this share of the most work that one bound may take.
-  // Infinity where the family has no such bound.
-  virtual double summedLossBound(std::span<const Leg> /*legs*/, const Roster& /*known*/,
-                                 double /*share*/) const {
-    return std::numeric_limits<double>::infinity();
-  }
-  // On -log P(x_scored | all the others), where the indicators from `firstScored` on are scored
-  // unless they are determined. With `closedOnly`, the open ones are left out.
-  virtual double surpriseBound(std::size_t firstScored, bool closedOnly = false) const = 0;
 
   // The whole state, roster included. unpackState() restores it exactly.
   Packed pack() const;

@@ -118,24 +118,24 @@ void averageCurvesKernel(Link link, std::span<const Line> lines, std::span<const
                                                                        averages);
 }
 
-// A blended line's two terms, each accurate however small it is.
-struct BlendTerms {
+// A tilted line's two terms, each accurate however small it is.
+struct TiltTerms {
   Vec no;
   Vec yes;
 };
 
 template <Link kLink>
-HWY_INLINE BlendTerms blendAt(const BlendedLine& blend, Vec node, const double* polynomial) {
-  const Vec t = hn::MulAdd(splat(blend.line.slope), node, splat(blend.line.intercept));
+HWY_INLINE TiltTerms tiltTermsAt(const TiltedLine& tilted, Vec node, const double* polynomial) {
+  const Vec t = hn::MulAdd(splat(tilted.line.slope), node, splat(tilted.line.intercept));
   const Tail tail = tailAt<kLink>(t, polynomial);
-  return {splat(blend.no) * probabilityFrom(hn::Neg(t), tail),
-          splat(blend.yes) * probabilityFrom(t, tail)};
+  return {splat(tilted.no) * probabilityFrom(hn::Neg(t), tail),
+          splat(tilted.yes) * probabilityFrom(t, tail)};
 }
 
 // Factors are multiplied for as long as their product cannot underflow.
 template <Link kLink>
-void addBlends(std::span<const BlendedLine> lines, std::span<const double> nodes, double sign,
-               double* sums) {
+void addTiltFactors(std::span<const TiltedLine> lines, std::span<const double> nodes, double sign,
+                    double* sums) {
   const double* polynomial = normalTailPolynomial().data();
   while (!lines.empty()) {
     std::size_t count = 0;
@@ -146,8 +146,8 @@ void addBlends(std::span<const BlendedLine> lines, std::span<const double> nodes
       const std::size_t left = nodes.size() - k;
       const Vec node = load(nodes.data() + k, left);
       Vec product = splat(1);
-      for (const BlendedLine& blend : lines.first(count)) {
-        const BlendTerms terms = blendAt<kLink>(blend, node, polynomial);
+      for (const TiltedLine& tilted : lines.first(count)) {
+        const TiltTerms terms = tiltTermsAt<kLink>(tilted, node, polynomial);
         product = product * (terms.no + terms.yes);
       }
       store(hn::MulAdd(splat(sign), logOf(product), load(sums + k, left)), sums + k, left);
@@ -156,21 +156,21 @@ void addBlends(std::span<const BlendedLine> lines, std::span<const double> nodes
   }
 }
 
-void addLogBlendsKernel(Link link, std::span<const BlendedLine> lines,
-                        std::span<const double> nodes, double sign, double* sums) {
-  (link == Link::logit ? addBlends<Link::logit> : addBlends<Link::probit>)(lines, nodes, sign,
-                                                                           sums);
+void addLogTiltFactorsKernel(Link link, std::span<const TiltedLine> lines,
+                             std::span<const double> nodes, double sign, double* sums) {
+  (link == Link::logit ? addTiltFactors<Link::logit> : addTiltFactors<Link::probit>)(lines, nodes,
+                                                                                     sign, sums);
 }
 
 template <Link kLink>
-void averageParts(const BlendedLine& blend, std::span<const double> nodes, const double* weights,
+void averageParts(const TiltedLine& tilted, std::span<const double> nodes, const double* weights,
                   double* parts) {
   const double* polynomial = normalTailPolynomial().data();
   Vec no = splat(0);
   Vec yes = splat(0);
   for (std::size_t k = 0; k < nodes.size(); k += kLanes) {
     const std::size_t left = nodes.size() - k;
-    const BlendTerms terms = blendAt<kLink>(blend, load(nodes.data() + k, left), polynomial);
+    const TiltTerms terms = tiltTermsAt<kLink>(tilted, load(nodes.data() + k, left), polynomial);
     const Vec share = load(weights + k, left) / (terms.no + terms.yes);
     no = hn::MulAdd(share, terms.no, no);
     yes = hn::MulAdd(share, terms.yes, yes);
@@ -179,9 +179,9 @@ void averageParts(const BlendedLine& blend, std::span<const double> nodes, const
   parts[1] = sumOf(yes);
 }
 
-void averageBlendKernel(Link link, const BlendedLine& blend, std::span<const double> nodes,
-                        const double* weights, double* parts) {
-  (link == Link::logit ? averageParts<Link::logit> : averageParts<Link::probit>)(blend, nodes,
+void averageTiltedKernel(Link link, const TiltedLine& tilted, std::span<const double> nodes,
+                         const double* weights, double* parts) {
+  (link == Link::logit ? averageParts<Link::logit> : averageParts<Link::probit>)(tilted, nodes,
                                                                                  weights, parts);
 }
 
@@ -309,8 +309,8 @@ namespace lavex {
 HWY_EXPORT(addLogCurvesKernel);
 HWY_EXPORT(evaluateCurveKernel);
 HWY_EXPORT(averageCurvesKernel);
-HWY_EXPORT(addLogBlendsKernel);
-HWY_EXPORT(averageBlendKernel);
+HWY_EXPORT(addLogTiltFactorsKernel);
+HWY_EXPORT(averageTiltedKernel);
 HWY_EXPORT(takeNormalLogOddsKernel);
 HWY_EXPORT(fillBinsKernel);
 
@@ -331,15 +331,16 @@ void averageCurves(Link link, std::span<const Line> lines, std::span<const doubl
   HWY_DYNAMIC_DISPATCH(averageCurvesKernel)(link, lines, nodes, weights.data(), averages.data());
 }
 
-void addLogBlends(Link link, std::span<const BlendedLine> lines, std::span<const double> nodes,
-                  double sign, std::span<double> sums) {
-  HWY_DYNAMIC_DISPATCH(addLogBlendsKernel)(link, lines, nodes, sign, sums.data());
+void addLogTiltFactors(Link link, std::span<const TiltedLine> lines, std::span<const double> nodes,
+                       double sign, std::span<double> sums) {
+  HWY_DYNAMIC_DISPATCH(addLogTiltFactorsKernel)(link, lines, nodes, sign, sums.data());
 }
 
-std::array<double, 2> averageBlend(Link link, const BlendedLine& line,
-                                   std::span<const double> nodes, std::span<const double> weights) {
+std::array<double, 2> averageTilted(Link link, const TiltedLine& line,
+                                    std::span<const double> nodes,
+                                    std::span<const double> weights) {
   std::array<double, 2> parts{};
-  HWY_DYNAMIC_DISPATCH(averageBlendKernel)(link, line, nodes, weights.data(), parts.data());
+  HWY_DYNAMIC_DISPATCH(averageTiltedKernel)(link, line, nodes, weights.data(), parts.data());
   return parts;
 }
 

@@ -34,24 +34,24 @@ void averageCurves(Link link, std::span<const Line> lines, std::span<const doubl
                    std::span<const double> weights, std::span<double> averages);
 
 // A yes/no question under a tilt. Its factor is no * (1 - F) + yes * F. The greater of the two
-// weights is 1, and the lesser is at least exp(-kBlendRangeMax).
-struct BlendedLine {
+// weights is 1, and the lesser is at least exp(-kTiltRangeMax).
+struct TiltedLine {
   Line line;
   double no = 1;
   double yes = 1;
 
-  bool operator==(const BlendedLine&) const = default;
+  bool operator==(const TiltedLine&) const = default;
 };
-inline constexpr double kBlendRangeMax = 300;
+inline constexpr double kTiltRangeMax = 300;
 
 // Adds `sign` times the sum of the factors' logs.
-void addLogBlends(Link link, std::span<const BlendedLine> lines, std::span<const double> nodes,
-                  double sign, std::span<double> sums);
+void addLogTiltFactors(Link link, std::span<const TiltedLine> lines, std::span<const double> nodes,
+                       double sign, std::span<double> sums);
 
 // The sums over the nodes of weight * the part of the factor that NO makes up, and the same for
 // YES.
-std::array<double, 2> averageBlend(Link link, const BlendedLine& line,
-                                   std::span<const double> nodes, std::span<const double> weights);
+std::array<double, 2> averageTilted(Link link, const TiltedLine& line,
+                                    std::span<const double> nodes, std::span<const double> weights);
 
 // Turns each t into log(F(t) / (1 - F(t))).
 void takeLogOdds(Link link, std::span<double> values);

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "engine/collateral/bounds/least_likely.h"
+#include "engine/collateral/loss_bounds.h"
 #include "engine/collateral/loss_terms.h"
 #include "engine/collateral/margin.h"
 #include "engine/core/refusal.h"
@@ -40,7 +41,7 @@ double tabulatedSurprise(const State& state) {
 
 // A bound on -log(Q(x) / Z_F) over the outcomes that agree with the final answers.
 double surpriseOf(const State& state) {
-  const double ofModel = state.surpriseBound(0);
+  const double ofModel = surpriseBound(state, 0);
   if (!state.tilts().any()) return ofModel;
   // The model and each tilt at their worst, apart.
   double apart = ofModel - state.model()->logZ(Evidence::finals);
@@ -87,14 +88,14 @@ Funding fundingFor(const State& state, Money subsidy, double liquidityMax) {
 
 Funding indicatorFunding(const State& extended, double liquidity) {
   const double room = extended.size() == 2 ? kRoomPerLiquidity : 0;
-  const double surprise = withErrorMargin(extended.surpriseBound(extended.size() - 1), extended);
+  const double surprise = withErrorMargin(surpriseBound(extended, extended.size() - 1), extended);
   return {.deposit = Money::roundedUp(liquidity * (surprise + room)),
           .backing = Money::roundedDown(liquidity * room)};
 }
 
 Funding upgradeFunding(const State& state, double liquidity) {
-  Funding funding = fundingAt(state, liquidity,
-                              withErrorMargin(state.surpriseBound(0, true), state) + roomOf(state));
+  Funding funding = fundingAt(
+      state, liquidity, withErrorMargin(surpriseBound(state, 0, true), state) + roomOf(state));
   funding.liquidity = 0;
   return funding;
 }

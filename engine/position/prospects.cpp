@@ -2,8 +2,8 @@
 #include <cmath>
 
 #include "engine/analysis/scorer.h"
-#include "engine/collateral/bounds/climber.h"
 #include "engine/collateral/bounds/likelihoods.h"
+#include "engine/collateral/bounds/local_search.h"
 #include "engine/collateral/loss_terms.h"
 #include "engine/collateral/netting/pairing.h"
 #include "engine/collateral/netting/unwinding.h"
@@ -166,11 +166,11 @@ std::vector<double> lossesOneByOne(std::span<const Outcome> outcomes, std::span<
 
 // The greatest sum of the terms that can be climbed to from the best trial and the two extremes.
 double climbedMaximum(std::span<const LogTerm> terms, const Trials& trials, std::size_t bestTrial) {
-  Climber climber(terms);
+  LocalSearch localSearch(terms);
   std::vector<double> found;
   for (const std::size_t t : {bestTrial, trials.outcomes.size() - 2, trials.outcomes.size() - 1}) {
     Outcome outcome = trials.outcomes[t];
-    found.push_back(climber.climb(outcome));
+    found.push_back(localSearch.maximize(outcome));
   }
   return maximum(found);
 }

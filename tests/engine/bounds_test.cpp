@@ -6,9 +6,10 @@
 #include "engine/collateral/bounds/enumeration.h"
 #include "engine/collateral/bounds/hinges.h"
 #include "engine/collateral/bounds/rivals.h"
-#include "engine/families/continuous/cones.h"
+#include "engine/collateral/loss_bounds.h"
+#include "engine/families/continuous/bounds/cones.h"
+#include "engine/families/continuous/bounds/row_limits.h"
 #include "engine/families/continuous/continuous_state.h"
-#include "engine/families/continuous/row_limits.h"
 #include "engine/families/families.h"
 #include "engine/numeric/median.h"
 #include "engine/numeric/vector.h"
@@ -91,7 +92,7 @@ TEST_CASE("a widening drag's stake is never below the enumerated worst case, and
                                                            .resolved = random.below(8),
                                                            .link = static_cast<Link>(seed % 2)});
     const std::array legs{Leg{state, workload::randomBet(random, state, BetKind::widen, 1).after}};
-    ratios.push_back(state->lossBound(legs, state->roster()) /
+    ratios.push_back(lossBound(legs, state->roster()) /
                      workload::worstLossFound(random, legs, state->roster()));
     CHECK(ratios.back() >= 1 - 1e-9);
     CHECK(ratios.back() <= 1.15);
@@ -117,7 +118,7 @@ TEST_CASE("a stake on a question of many bins is never below the enumerated wors
     const Estimate next = workload::nudged(random, now, 2);
     const std::array legs{Leg{state, state->plan(PriceMove{0, next}, 1).after}};
     const double worst = workload::worstLossFound(random, legs, state->roster());
-    const double bound = state->lossBound(legs, state->roster());
+    const double bound = lossBound(legs, state->roster());
     CHECK(bound >= worst - 1e-10);
     CHECK(bound <= 1.5 * worst);
   }
@@ -193,7 +194,7 @@ TEST_CASE("a drag with a third of the numbers pending costs little more than its
     for (std::size_t i = 3; i < 11; ++i) state = state->withStatus(i, Status::closed);
     const std::array legs{Leg{state, workload::randomBet(random, state, BetKind::drag, 1).after}};
     const double worst = workload::worstLossFound(random, legs, state->roster());
-    const double bound = state->lossBound(legs, state->roster());
+    const double bound = lossBound(legs, state->roster());
     CHECK(bound >= worst);
     CHECK(bound <= 1.3 * worst);
   }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/collateral/bounds/likelihoods.h"
+#include "engine/collateral/loss_bounds.h"
 #include "engine/families/families.h"
 #include "engine/numeric/knapsack.h"
 #include "engine/numeric/link.h"
@@ -168,26 +169,25 @@ TEST_CASE("the kernels for tilted questions match the C library") {
     std::vector<double> weights(count);
     for (double& weight : weights) weight = random.uniform(0, 1);
     // Together their factors would underflow.
-    std::vector<BlendedLine> blends;
-    for (const double range :
-         {1e-9, 1.0, 40.0, kBlendRangeMax, kBlendRangeMax, 250.0, 3.0, 290.0}) {
+    std::vector<TiltedLine> tiltedLines;
+    for (const double range : {1e-9, 1.0, 40.0, kTiltRangeMax, kTiltRangeMax, 250.0, 3.0, 290.0}) {
       const Line line{random.uniform(-3, 3), random.uniform(-9, 9)};
-      blends.push_back(random.chance(0.5) ? BlendedLine{line, std::exp(-range), 1}
-                                          : BlendedLine{line, 1, std::exp(-range)});
+      tiltedLines.push_back(random.chance(0.5) ? TiltedLine{line, std::exp(-range), 1}
+                                               : TiltedLine{line, 1, std::exp(-range)});
     }
     std::vector sums(count, 1.0);
-    addLogBlends(link, blends, nodes, -1, sums);
+    addLogTiltFactors(link, tiltedLines, nodes, -1, sums);
     std::vector expected(count, 1.0L);
-    for (const BlendedLine& blend : blends) {
+    for (const TiltedLine& tilted : tiltedLines) {
       long double noPart = 0, yesPart = 0;
       for (std::size_t k = 0; k < count; ++k) {
-        const long double no = blend.no * exactCdf(link, -blend.line.at(nodes[k]));
-        const long double yes = blend.yes * exactCdf(link, blend.line.at(nodes[k]));
+        const long double no = tilted.no * exactCdf(link, -tilted.line.at(nodes[k]));
+        const long double yes = tilted.yes * exactCdf(link, tilted.line.at(nodes[k]));
         expected[k] -= std::log(no + yes);
         noPart += weights[k] * no / (no + yes);
         yesPart += weights[k] * yes / (no + yes);
       }
-      const std::array<double, 2> parts = averageBlend(link, blend, nodes, weights);
+      const std::array<double, 2> parts = averageTilted(link, tilted, nodes, weights);
       CHECK_NEAR(parts[kNo], noPart, 1e-170 + 1e-12 * noPart);
       CHECK_NEAR(parts[kYes], yesPart, 1e-170 + 1e-12 * yesPart);
     }
@@ -343,7 +343,7 @@ TEST_CASE("probabilities and stakes are the same on every instruction set") {
   onEveryTarget([&] {
     const std::vector<double> logs = logProbabilities(state->joint(state->roster()), outcomes);
     for (std::size_t j = 0; j < logs.size(); ++j) CHECK_NEAR(logs[j], expected[j], 1e-9);
-    CHECK_NEAR(small->lossBound(legs, small->roster()), worst, 1e-9);
+    CHECK_NEAR(lossBound(legs, small->roster()), worst, 1e-9);
     CHECK(small->apply(quote.step)->pack() == quote.after->pack());
   });
 }

@@ -57,7 +57,7 @@ TEST_CASE("extreme prices get a looser stake in place of a huge table") {
     const StatePtr state = steepMarket(probability);
     const StatePtr dragged = moved(state, LatentMove{mean, 1});
     for (const Leg& leg : {Leg{state, dragged}, Leg{dragged, state}}) {
-      const double stake = state->lossBound(std::array{leg}, state->roster());
+      const double stake = lossBound(std::array{leg}, state->roster());
       INFO("stake ", stake);
       CHECK(std::isfinite(stake));
       CHECK(stake >= worstUnanimous(leg));
@@ -70,8 +70,8 @@ TEST_CASE("a deposit that needs a huge table is looser, or refused") {
   const StatePtr state = steepMarket(1e-6);
   std::vector<Category> split(state->size(), kYes);
   std::fill_n(split.begin(), split.size() / 2, kNo);
-  CHECK(state->surpriseBound(0) >= -state->logScore(split));
-  CHECK(isTooSharp([&] { state->surpriseBound(11); }));
+  CHECK(surpriseBound(*state, 0) >= -state->logScore(split));
+  CHECK(isTooSharp([&] { surpriseBound(*state, 11); }));
 }
 
 TEST_CASE("the ball's bound is never below enumeration") {

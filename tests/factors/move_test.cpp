@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "engine/analysis/conditional.h"
+#include "engine/collateral/loss_bounds.h"
 #include "engine/position/quote.h"
 #include "tests/engine/near.h"
 #include "tests/factors/conflict.h"
@@ -180,7 +181,7 @@ class Twins {
     lone_[factor] = lone_[factor]->withStatus(indicator, Status::final, value);
     joint_ = joint_->withStatus(factor * size_ + indicator, Status::final, value);
     checkLatents();
-    CHECK_NEAR(joint_->surpriseBound(0), lone_[0]->surpriseBound(0) + lone_[1]->surpriseBound(0),
+    CHECK_NEAR(surpriseBound(*joint_, 0), surpriseBound(*lone_[0], 0) + surpriseBound(*lone_[1], 0),
                1e-5);
   }
 

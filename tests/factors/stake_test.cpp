@@ -2,6 +2,7 @@
 #include <array>
 
 #include "engine/collateral/bounds/enumeration.h"
+#include "engine/collateral/loss_bounds.h"
 #include "tests/engine/near.h"
 #include "tests/engine/oracle.h"
 #include "tests/factors/conflict.h"
@@ -40,7 +41,7 @@ TEST_CASE("a small market's stake is the worst case over every outcome") {
     const std::array legs{randomLeg(random, state, trial)};
     const Roster known =
         state->withStatus(0, Status::final, kNo)->withStatus(1, Status::final)->roster();
-    const double slack = state->lossBound(legs, known) - bruteForceLoss(legs, known);
+    const double slack = lossBound(legs, known) - bruteForceLoss(legs, known);
     CHECK(slack >= 0);
     CHECK(slack < 1e-7);
   }
@@ -61,7 +62,7 @@ TEST_CASE("a larger market's stake is never below enumeration") {
     std::array legs{randomLeg(random, state, trial)};
     if (random.chance(0.3))
       legs[0].after = randomLeg(random, legs[0].after, static_cast<int>(random.below(99))).after;
-    CHECK(state->lossBound(legs, state->roster()) >=
+    CHECK(lossBound(legs, state->roster()) >=
           workload::worstLossFound(random, legs, state->roster()));
   }
 }
@@ -71,10 +72,25 @@ TEST_CASE("at 50 questions a drag's stake is within a quarter of the worst case 
   for (int kind = 0; kind <= static_cast<int>(FactorBet::cloud); ++kind) {
     const StatePtr state = workload::randomFactorMarket(random, 2, {.unresolved = 50});
     const std::array legs{randomLeg(random, state, kind)};
-    const double ratio = state->lossBound(legs, state->roster()) /
-                         workload::worstLossFound(random, legs, state->roster());
+    const double ratio =
+        lossBound(legs, state->roster()) / workload::worstLossFound(random, legs, state->roster());
     CHECK(ratio >= 1);
     CHECK(ratio <= 1.25);
+  }
+}
+
+TEST_CASE("with evidence, where drags that widen miss that quarter, the worst is as the docs say") {
+  // The markets of `lavex-bench factors`.
+  workload::Random random(29);
+  for (int trial = 0; trial < 24; ++trial) {
+    const StatePtr state =
+        workload::randomFactorMarket(random, 2, {.unresolved = 40, .resolved = 10});
+    const std::array legs{
+        randomLeg(random, state, trial % (static_cast<int>(FactorBet::cloud) + 1))};
+    const double ratio =
+        lossBound(legs, state->roster()) / workload::worstLossFound(random, legs, state->roster());
+    CHECK(ratio >= 1);
+    CHECK(ratio < 1.485);
   }
 }
 
@@ -82,8 +98,7 @@ TEST_CASE("a stake does not depend on what was quoted before") {
   workload::Random random(34);
   const StatePtr state = workload::randomFactorMarket(random, 2, {.unresolved = 20});
   const auto stakeFrom = [](const StatePtr& from) {
-    return from->lossBound(std::array{Leg{from, moved(from, LatentMove{0.3, 0.9})}},
-                           from->roster());
+    return lossBound(std::array{Leg{from, moved(from, LatentMove{0.3, 0.9})}}, from->roster());
   };
   const double first = stakeFrom(state);
   const StatePtr other = moved(state, LatentMove{-1, 0.2});
@@ -104,9 +119,9 @@ TEST_CASE("a bet and its later opposite are never bounded below their worst case
     const StatePtr sold = now->opposed(*state, step, 1);
     if (!sold) continue;
     const std::array legs{bet, Leg{now, sold}};
-    const double bound = now->lossBound(legs, now->roster());
+    const double bound = lossBound(legs, now->roster());
     CHECK(bound >= workload::worstLossFound(random, legs, now->roster()));
-    if (shifts) CHECK(bound < state->lossBound(std::array{bet}, state->roster()) * 0.6);
+    if (shifts) CHECK(bound < lossBound(std::array{bet}, state->roster()) * 0.6);
   }
 }
 
@@ -121,10 +136,10 @@ TEST_CASE("deposits cover the most surprising outcome") {
       const double opening = enumerateMaximum(std::array{LogTerm{&all, -1}}) + state->logZ();
       const double adding =
           mostSurprising(state->joint(longer->roster()), longer->joint(longer->roster()));
-      CHECK(state->surpriseBound(0) >= opening);
-      CHECK(state->surpriseBound(0) < 1.25 * opening);
-      CHECK(longer->surpriseBound(size + 1) >= adding);
-      CHECK(longer->surpriseBound(size + 1) < 1.25 * adding);
+      CHECK(surpriseBound(*state, 0) >= opening);
+      CHECK(surpriseBound(*state, 0) < 1.25 * opening);
+      CHECK(surpriseBound(*longer, size + 1) >= adding);
+      CHECK(surpriseBound(*longer, size + 1) < 1.25 * adding);
     }
   }
 }

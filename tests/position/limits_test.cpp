@@ -51,7 +51,7 @@ void checkBoundsOn(const std::vector<Leg>& pair, Random& random) {
   const double worst = worstLossFound(random, pair, known);
   for (const double share : {0.0, 0.15}) {
     CAPTURE(share);
-    CHECK(withMargin(now.pairLossBound(pair, known, {share, -1e9}), pair, known) >= worst);
+    CHECK(withMargin(lossBound(pair, known, {share, -1e9}), pair, known) >= worst);
     CHECK(summedLossOf(pair, known, share / 300) >= worst);
   }
 }
@@ -129,7 +129,7 @@ TEST_CASE("stakes and sales stay safe where the parameters have drifted far from
     const std::vector<Leg> pair = holder.legs();
     const double worst = worstOf(pair);
     CHECK((holder.position.paidIn - holder.charges()).credits() >= worst);
-    CHECK(withMargin(holder.now->pairLossBound(pair, known, {0.15, -1e9}), pair, known) >= worst);
+    CHECK(withMargin(lossBound(pair, known, {0.15, -1e9}), pair, known) >= worst);
     for (const double share : {0.0, 0.1}) CHECK(summedLossOf(pair, known, share) >= worst);
   }
   // The hard limit of 40 sd is at -805.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "engine/collateral/loss_bounds.h"
 #include "engine/collateral/netting/pairing.h"
 #include "engine/collateral/netting/unwinding.h"
 #include "engine/core/refusal.h"
@@ -110,7 +111,7 @@ TEST_CASE("a pair's bound is never below its enumerated worst case") {
     for (const Part& part : parts) {
       if (!part.isPair()) continue;
       const double worst = worstLossFound(random, part.legs, known);
-      CHECK(holder.now->pairLossBound(part.legs, known, {seed % 3 * 0.1, -1e9}) >= worst - 1e-8);
+      CHECK(lossBound(part.legs, known, {seed % 3 * 0.1, -1e9}) >= worst - 1e-8);
     }
   }
 }
@@ -128,7 +129,7 @@ TEST_CASE("the bound on a drag and its sale closes in on the enumerated worst ca
     const std::vector<Leg> pair = holder.legs();
     const Roster& known = holder.now->roster();
     const double worst = worstLossFound(random, pair, known);
-    slacks.push_back((holder.now->pairLossBound(pair, known, {0.75, -1e9}) - worst) / stake);
+    slacks.push_back((lossBound(pair, known, {0.75, -1e9}) - worst) / stake);
     CHECK(slacks.back() >= -1e-9);
   }
   std::ranges::sort(slacks);
@@ -143,7 +144,7 @@ TEST_CASE("a pair that changes every curve is never bounded below its enumerated
     tradeInTurns(random, holder, 1, std::array{BetKind::state}, 2, kEveryKind);
     if (holder.sell(1).sold == 0) continue;
     const Roster& known = holder.now->roster();
-    CHECK(holder.now->pairLossBound(holder.legs(), known, {seed % 2 * 0.1, -1e9}) >=
+    CHECK(lossBound(holder.legs(), known, {seed % 2 * 0.1, -1e9}) >=
           worstLossFound(random, holder.legs(), known) - 1e-8);
   }
 }
@@ -162,7 +163,7 @@ TEST_CASE("the bound on many legs at once is never below their enumerated worst 
     const Roster& known = holder.now->roster();
     const double worst = worstLossFound(random, legs, known);
     for (const double share : {0.0, 0.001, 0.01, 1.0}) {
-      CHECK(holder.now->summedLossBound(legs, known, share) >= worst - 1e-8);
+      CHECK(summedLossBound(legs, known, share) >= worst - 1e-8);
     }
   }
 }
@@ -206,6 +207,47 @@ TEST_CASE("a sale frees most of the best possible cash beyond enumeration") {
     CHECK(sharesFreed(BetKind::shift, 51, purchases).front() >= 0.95);
     CHECK(sharesFreed(BetKind::drag, 51, purchases)[4] >= 0.9);
     CHECK(sharesFreed(BetKind::price, 51, purchases)[4] >= 0.9);
+  }
+}
+
+TEST_CASE("the sales that free least still free what the docs say") {
+  const std::array moves{BetKind::drag, BetKind::price, BetKind::curve};
+  // The median and the lower quartile over the markets of `lavex-bench selling`.
+  const auto quantiles = [](std::size_t unresolved, std::span<const BetKind> own, int bets) {
+    const std::array others{BetKind::drag, BetKind::news, BetKind::news, BetKind::price,
+                            BetKind::curve};
+    std::vector<double> shares;
+    for (int seed = 0; shares.size() < 41; ++seed) {
+      Random random(1000 * unresolved + seed);
+      const std::size_t resolved = seed % 2 * (unresolved / 4);
+      Holder holder{seed % 4 < 2
+                        ? randomMarket(random, {unresolved, resolved})
+                        : resolveLast(random, evenHolder(unresolved + resolved).now, resolved)};
+      tradeInTurns(random, holder, bets, own, 3, others);
+      const double staked = holder.position.paidIn.credits();
+      const double cash = holder.sell(1).cash.credits();
+      const double best = staked - holder.charges().credits() -
+                          worstLossFound(random, holder.legs(), holder.now->roster());
+      if (best > 0.01) shares.push_back(cash / best);
+    }
+    std::ranges::sort(shares);
+    CHECK(shares.back() <= 1 + 1e-6);
+    return std::pair(std::round(100 * shares[20]), std::round(100 * shares[10]));
+  };
+  struct Row {
+    std::size_t questions;
+    int bets;
+    double median;
+    double lowerQuartile;
+  };
+  // Five moves among 15 of other people's bets, and a move of every question after three.
+  for (const Row& row : {Row{16, 5, 81, 69}, {51, 5, 79, 70}, {16, 1, 70, 60}, {51, 1, 75, 47}}) {
+    INFO(row.bets, " bets on ", row.questions, " questions");
+    const auto [median, lowerQuartile] =
+        row.bets == 1 ? quantiles(row.questions, std::array{BetKind::state}, 1)
+                      : quantiles(row.questions, moves, row.bets);
+    CHECK(median >= row.median);
+    CHECK(lowerQuartile >= row.lowerQuartile);
   }
 }
 

@@ -5,8 +5,8 @@
 
 #include "engine/collateral/bounds/product.h"
 #include "engine/collateral/bounds/shared_cells.h"
+#include "engine/families/continuous/bounds/leg_table.h"
 #include "engine/families/continuous/continuous_state.h"
-#include "engine/families/continuous/leg_table.h"
 #include "engine/numeric/vector.h"
 #include "tests/position/holders.h"
 

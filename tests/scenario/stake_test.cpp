@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 
+#include "engine/collateral/loss_bounds.h"
 #include "engine/families/families.h"
 #include "tests/engine/near.h"
 #include "tests/engine/oracle.h"
@@ -44,7 +45,7 @@ TEST_CASE("a small market's stake is the worst case, closed questions included")
     const std::array legs{legOf(random, state, anyBet(random))};
     const Roster known = later(random, legs[0].after, trial % 2 * 0.3);
     const double worst = bruteForceLoss(legs, known);
-    CHECK_NEAR(state->lossBound(legs, known), worst, 1e-10);
+    CHECK_NEAR(lossBound(legs, known), worst, 1e-10);
   }
 }
 
@@ -65,7 +66,7 @@ TEST_CASE("a larger market's stake is never below the worst case, and stays near
                                                            .bins = 5},
                                                           pending);
     const std::array legs{legOf(random, state, kind)};
-    const double bound = state->lossBound(legs, state->roster());
+    const double bound = lossBound(legs, state->roster());
     const double worst = workload::worstLossFound(random, legs, state->roster());
     CHECK(bound >= worst - 1e-11);
     if (scenarios == 2 && kind == ScenarioBet::weights) CHECK(bound <= 1.01 * worst);
@@ -94,10 +95,10 @@ TEST_CASE("a bet and its later opposite are never bounded below their worst case
     if (!sold) continue;
     const std::array legs{bet, Leg{now, sold, liquidity}};
     const Roster known = later(random, sold, trial % 2 * 0.2);
-    const double bound = now->lossBound(legs, known);
+    const double bound = lossBound(legs, known);
     const double worst = workload::worstLossFound(random, legs, known);
     CHECK(bound >= worst - 1e-11);
-    const double stake = state->lossBound(std::array{bet}, state->roster());
+    const double stake = lossBound(std::array{bet}, state->roster());
     if (worst < 0.9 * stake) freed.push_back((stake - bound) / (stake - worst));
   }
   std::ranges::sort(freed);
@@ -120,7 +121,7 @@ TEST_CASE("deposits cover the most surprising outcome") {
         }
         worst = std::max(worst, state->logProbability(given) - state->logProbability(outcome));
       });
-      const double bound = state->surpriseBound(firstScored);
+      const double bound = surpriseBound(*state, firstScored);
       CHECK(bound >= worst - 1e-11);
       CHECK(bound <= worst * (small ? 1 + 1e-10 : 1.2));
     }

@@ -36,7 +36,10 @@ struct ConeBound {
 };
 
 // A proven bound on the log ratio, as tight as the cone allows within [floor, ceiling]. The caller
-// has no use for a bound below `floor`, and has proved `ceiling` in another way.
+// has no use for a bound below `floor`, and has proved `ceiling` in another way. A ratio r is
+// proven by V_0 <= 0, where
+//
+//   V_k = 1 - r exp(-logRatio[k]) + max(exp(lo[k]) V_{k+1}, exp(hi[k]) V_{k+1})
 ConeBound boundCone(const Cone& cone, double floor, double ceiling);
 
 // What a real outcome might reach. It proves nothing, but tells how much slack a bound has.

@@ -20,6 +20,10 @@ struct Flips {
 
 // A proven bound on log(sum f / sum g) that allows for how little a real likelihood can bend. It is
 // close where the log ratio has one hump, at about `peak`. Needs three nodes and a question.
+// Every outcome's f is a reference f* times a convex function, which is a sum of hinges h, so
+//
+//   sum f / sum g <= max_h (sum f* h) / (sum g* h)
+//
 // docs/contributors/bounds.md has the proof.
 Bracket boundByHinges(const Flips& flips, std::size_t peak);
 

@@ -12,7 +12,7 @@ namespace lavex {
 namespace {
 
 // Fictitious play for one node: outcomes answer the rivals so far, and rivals the outcomes so far.
-struct Duel {
+struct NodeGame {
   // For every outcome, the node's log integrand is at most `margin` above the mean of those of the
   // first `rivalsKept` rivals.
   double margin = 0;
@@ -60,7 +60,7 @@ class RowsByNode {
 class RivalSearch {
  public:
   RivalSearch(const Mixture& numerator, const Mixture& denominator)
-      : duels_(numerator.nodes()), own_(numerator), rival_(denominator), ends_{1} {
+      : games_(numerator.nodes()), own_(numerator), rival_(denominator), ends_{1} {
     // At first, each node is its own rival.
     std::vector<double> margins = numerator.logWeights;
     addScaled(margins, -1, denominator.logWeights);
@@ -69,7 +69,7 @@ class RivalSearch {
       ends_.push_back(ends_.back() + numerator.categories(i));
       addLargestDifferences(rowsOf(numerator, i), rowsOf(denominator, i), margins);
     }
-    for (std::size_t k = 0; k < duels_.size(); ++k) duels_[k] = {margins[k], 1, {k}};
+    for (std::size_t k = 0; k < games_.size(); ++k) games_[k] = {margins[k], 1, {k}};
     picks_.resize(ends_.size());
   }
 
@@ -79,14 +79,15 @@ class RivalSearch {
     constexpr int kRoundsAtOnce = 8;
     constexpr double kRoundsPerNode = 24;
     constexpr double kSlackAccepted = 0.05, kGainIgnored = 0.02;
-    const auto nodes = static_cast<double>(duels_.size());
+    const auto nodes = static_cast<double>(games_.size());
     const double roundCost = 8.0 * ends_.back() + nodes * ends_.size();
     double reached = -std::numeric_limits<double>::infinity();
     double leastMargin = reached;
     for (double left = std::min(kRoundsPerNode * nodes, work / roundCost); left > 0;
          left -= kRoundsAtOnce) {
-      const std::size_t k = std::ranges::max_element(duels_, {}, &Duel::margin) - duels_.begin();
-      const double margin = duels_[k].margin;
+      const std::size_t k =
+          std::ranges::max_element(games_, {}, &NodeGame::margin) - games_.begin();
+      const double margin = games_[k].margin;
       if (Bracket{margin, reached}.isWithin(kSlackAccepted)) break;
       if (Bracket{margin, leastMargin}.isWithin(kGainIgnored)) break;
       for (int round = 0; round < kRoundsAtOnce; ++round)
@@ -100,26 +101,26 @@ class RivalSearch {
   // Plays the outcome that is best against the rivals so far, and then the best rival. Returns a
   // margin that no rivals can beat.
   double play(std::size_t node) {
-    Duel& duel = duels_[node];
-    duel.rivalRows.resize(ends_.back());
-    duel.outcomes.resize(duels_.size());
-    const auto rounds = static_cast<double>(duel.rivals.size());
-    addScaled(duel.rivalRows, 1, rival_.at(duel.rivals.back()));
+    NodeGame& game = games_[node];
+    game.rivalRows.resize(ends_.back());
+    game.outcomes.resize(games_.size());
+    const auto rounds = static_cast<double>(game.rivals.size());
+    addScaled(game.rivalRows, 1, rival_.at(game.rivals.back()));
     const std::span<const double> own = own_.at(node);
     margins_.assign(own.begin(), own.end());
-    addScaled(margins_, -1 / rounds, duel.rivalRows);
+    addScaled(margins_, -1 / rounds, game.rivalRows);
     double margin = 0;
     for (std::size_t slot = 0, from = 0; slot < ends_.size(); from = ends_[slot++]) {
       const std::size_t pick =
           std::max_element(&margins_[from], margins_.data() + ends_[slot]) - margins_.data();
       picks_[slot] = pick;
       margin += margins_[pick];
-      duel.ownOutcomes += own[pick];
-      addScaled(duel.outcomes, 1, rival_.row(pick));
+      game.ownOutcomes += own[pick];
+      addScaled(game.outcomes, 1, rival_.row(pick));
     }
-    if (margin < duel.margin) duel.margin = margin, duel.rivalsKept = duel.rivals.size();
-    duel.rivals.push_back(std::ranges::max_element(duel.outcomes) - duel.outcomes.begin());
-    return (duel.ownOutcomes - duel.outcomes[duel.rivals.back()]) / rounds;
+    if (margin < game.margin) game.margin = margin, game.rivalsKept = game.rivals.size();
+    game.rivals.push_back(std::ranges::max_element(game.outcomes) - game.outcomes.begin());
+    return (game.ownOutcomes - game.outcomes[game.rivals.back()]) / rounds;
   }
 
   // Each rival is shared among the nodes that use it, by their claims. Any claims give a bound, and
@@ -127,28 +128,28 @@ class RivalSearch {
   double sharedBound() const {
     constexpr int kRounds = 30;
     constexpr double kLogClaimMin = -500;
-    const auto rivalsOf = [](const Duel& duel) {
-      return std::span(duel.rivals).first(duel.rivalsKept);
+    const auto rivalsOf = [](const NodeGame& game) {
+      return std::span(game.rivals).first(game.rivalsKept);
     };
-    std::vector<double> logClaims(duels_.size());
-    std::ranges::transform(duels_, logClaims.begin(), &Duel::margin);
-    std::vector<double> loads(duels_.size());
-    std::vector<double> ratios(duels_.size());
+    std::vector<double> logClaims(games_.size());
+    std::ranges::transform(games_, logClaims.begin(), &NodeGame::margin);
+    std::vector<double> loads(games_.size());
+    std::vector<double> ratios(games_.size());
     double bound = std::numeric_limits<double>::infinity();
     for (int round = 0; round < kRounds; ++round) {
       const double greatest = maximum(logClaims);
       std::ranges::fill(loads, 1e-300);
-      for (std::size_t k = 0; k < duels_.size(); ++k) {
+      for (std::size_t k = 0; k < games_.size(); ++k) {
         logClaims[k] = std::max(logClaims[k] - greatest, kLogClaimMin);
-        const double share = std::exp(logClaims[k]) / static_cast<double>(duels_[k].rivalsKept);
-        for (const std::size_t rival : rivalsOf(duels_[k])) loads[rival] += share;
+        const double share = std::exp(logClaims[k]) / static_cast<double>(games_[k].rivalsKept);
+        for (const std::size_t rival : rivalsOf(games_[k])) loads[rival] += share;
       }
       takeLogs(loads);
-      for (std::size_t k = 0; k < duels_.size(); ++k) {
+      for (std::size_t k = 0; k < games_.size(); ++k) {
         double load = 0;
-        for (const std::size_t rival : rivalsOf(duels_[k])) load += loads[rival];
+        for (const std::size_t rival : rivalsOf(games_[k])) load += loads[rival];
         ratios[k] =
-            duels_[k].margin - logClaims[k] + load / static_cast<double>(duels_[k].rivalsKept);
+            games_[k].margin - logClaims[k] + load / static_cast<double>(games_[k].rivalsKept);
       }
       bound = std::min(bound, maximum(ratios));
       addScaled(logClaims, 1, ratios);
@@ -156,7 +157,7 @@ class RivalSearch {
     return bound;
   }
 
-  std::vector<Duel> duels_;
+  std::vector<NodeGame> games_;
   RowsByNode own_;
   RowsByNode rival_;
   // One past the last row of the weights, and of each indicator.

@@ -110,7 +110,7 @@ SharedCells::SharedCells(const Mixture& reference, std::size_t cuts,
       }
     }
   }
-  ledgers_.assign(cuts + 1, {0, std::vector<double>(firstAnswer_.back())});
+  losses_.assign(cuts + 1, {0, std::vector<double>(firstAnswer_.back())});
 }
 
 void SharedCells::add(LegTable leg) {
@@ -122,7 +122,7 @@ void SharedCells::add(LegTable leg) {
   const MonotoneParts parts(leg.ratio.logWeights);
   Logs storage;
   for (std::size_t c = 0; c < cells.size(); ++c) {
-    ledgers_[c].common += leg.liquidity * cells[c].bound(leg.mean, parts, storage);
+    losses_[c].common += leg.liquidity * cells[c].bound(leg.mean, parts, storage);
   }
 }
 
@@ -138,7 +138,7 @@ std::vector<SharedCells::Extremes> SharedCells::extremesOf(LegTable& leg) const 
   }
   Extremes found{weights, weights};
   relaxPicks(slots, cuts_[0].sizes, 0, found.high, found.low);
-  std::vector<Extremes> cells(ledgers_.size(), found);
+  std::vector<Extremes> cells(losses_.size(), found);
   for (std::size_t c = 0; c < cuts_.size(); ++c) {
     for (const double share : multipliers_) {
       const double multiplier = share * leg.stepRatio;
@@ -168,15 +168,15 @@ void SharedCells::addAnswerByAnswer(const LegTable& leg, std::span<const Extreme
       addScaled(ratio, 1, leg.ratio.row(i, answer));
       const MonotoneParts parts(ratio);
       for (std::size_t c = 0; c < cells.size(); ++c) {
-        ledgers_[c].byAnswer[firstAnswer_[i] + answer] +=
+        losses_[c].byAnswer[firstAnswer_[i] + answer] +=
             leg.liquidity * cells[c].bound(leg.mean, parts, storage);
       }
     }
   }
 }
 
-// Each answer's value in the middle of the cell goes into the ledger, where other legs can offset
-// it. Only what it adds to that at other nodes is taken at its worst.
+// Each answer's value in the middle of the cell goes into the cell's loss, where other legs can
+// offset it. Only what it adds to that at other nodes is taken at its worst.
 void SharedCells::addAllAtOnce(const LegTable& leg, std::span<const Extremes> cells) {
   const std::size_t nodes = leg.ratio.nodes();
   std::vector<double> remainders(firstAnswer_.back() * nodes);
@@ -189,13 +189,13 @@ void SharedCells::addAllAtOnce(const LegTable& leg, std::span<const Extremes> ce
         const std::span<const double> row = leg.ratio.row(i, answer);
         const std::size_t place = firstAnswer_[i] + answer;
         const double value = row[middle];
-        ledgers_[c].byAnswer[place] += leg.liquidity * value;
+        losses_[c].byAnswer[place] += leg.liquidity * value;
         for (std::size_t k = 0; k < nodes; ++k) remainders[place * nodes + k] = row[k] - value;
       }
     }
     boundInCell(c, remainders, ratio);
     addScaled(ratio, 1, leg.ratio.logWeights);
-    ledgers_[c].common += leg.liquidity * cells[c].bound(leg.mean, MonotoneParts(ratio), storage);
+    losses_[c].common += leg.liquidity * cells[c].bound(leg.mean, MonotoneParts(ratio), storage);
   }
 }
 
@@ -223,10 +223,10 @@ void SharedCells::boundInCell(std::size_t cell, std::span<const double> worths,
 
 double SharedCells::bound() const {
   double worst = -std::numeric_limits<double>::infinity();
-  for (std::size_t c = 0; c < ledgers_.size(); ++c) {
+  for (std::size_t c = 0; c < losses_.size(); ++c) {
     double answers = 0;
-    boundInCell(c, ledgers_[c].byAnswer, {&answers, 1});
-    const double loss = ledgers_[c].common + answers;
+    boundInCell(c, losses_[c].byAnswer, {&answers, 1});
+    const double loss = losses_[c].common + answers;
     // A cell whose numbers overflowed must not drop out of the maximum.
     if (!std::isfinite(loss)) return std::numeric_limits<double>::infinity();
     worst = std::max(worst, loss);

@@ -55,7 +55,7 @@ class SharedCells {
   };
 
   // The loss of each outcome in the cell is at most `common` plus its answers' entries.
-  struct Ledger {
+  struct CellLoss {
     double common = 0;
     std::vector<double> byAnswer;
   };
@@ -76,7 +76,7 @@ class SharedCells {
   std::vector<Cut> cuts_;
   std::vector<double> multipliers_;
   // Cell c lies above cut c - 1 and not above cut c.
-  std::vector<Ledger> ledgers_;
+  std::vector<CellLoss> losses_;
 };
 
 }  // namespace lavex

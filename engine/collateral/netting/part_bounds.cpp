@@ -48,7 +48,7 @@ double PartBounds::ofPair(const Part& part, double share) {
   constexpr double kHeldBack = 0.02;
   const std::vector<Leg>& legs = part.legs;
   const BoundEffort effort{share, std::isfinite(part.stakes) ? kHeldBack * part.stakes : 0};
-  const double loss = legs[0].before->pairLossBound(legs, known_, effort);
+  const double loss = lossBound(legs, known_, effort);
   return std::isfinite(loss) ? withMargin(loss, legs, known_) : ofLeg(part) + ofLeg({{legs[1]}});
 }
 
@@ -59,8 +59,7 @@ double PartBounds::ofLeg(const Part& part) {
   const double reserve = std::isfinite(part.recordedLoss) ? 0 : kBoundsMin * kSearchWork;
   if (boundsLeft_ + reserve <= 0) return part.recordedLoss;
   boundsLeft_ -= needsSearch(leg[0], known_) ? kSearchWork : 1;
-  return std::min(part.recordedLoss,
-                  withMargin(leg[0].before->lossBound(leg, known_), leg, known_));
+  return std::min(part.recordedLoss, withMargin(lossBound(leg, known_), leg, known_));
 }
 
 }  // namespace lavex

@@ -135,21 +135,21 @@ Frame Belief::standard() const {
   return {mean, sd};
 }
 
-Touch Belief::touch(std::size_t i) const {
-  return overlay_.tilts.of(i) == nullptr ? Touch() : weights(Evidence::all).table->touches[i];
+Tangency Belief::tangency(std::size_t i) const {
+  return overlay_.tilts.of(i) == nullptr ? Tangency() : weights(Evidence::all).table->tangencies[i];
 }
 
 Curve Belief::effectiveCurve(std::size_t i) const {
-  return touch(i).toEffective(parameters_.inZ(i));
+  return tangency(i).toEffective(parameters_.inZ(i));
 }
 
 Parameters Belief::effective() const {
   Parameters shown = parameters_;
   if (!isTilted()) return shown;
-  const std::vector<Touch>& touches = weights(Evidence::all).table->touches;
+  const std::vector<Tangency>& tangencies = weights(Evidence::all).table->tangencies;
   auto curves = std::make_shared<std::vector<Curve>>(*parameters_.curves);
   for (std::size_t i = 0; i < curves->size(); ++i)
-    (*curves)[i] = touches[i].toEffective((*curves)[i]);
+    (*curves)[i] = tangencies[i].toEffective((*curves)[i]);
   shown.curves = std::move(curves);
   return shown;
 }

@@ -47,7 +47,7 @@ class Belief {
   TiltedResponse question(std::size_t i) const {
     return {parameters_.responseIn(i), overlay_.tilts.of(i)};
   }
-  Touch touch(std::size_t i) const;
+  Tangency tangency(std::size_t i) const;
   Curve effectiveCurve(std::size_t i) const;
   // The parameters with the effective curves in place of their own.
   Parameters effective() const;

@@ -18,12 +18,25 @@ inline Frame dragOf(const Posterior& z, double mean, double stretch) {
 Change composed(const Belief& belief, Change::Kind kind, const Frame& drag,
                 const std::vector<Change::Override>& curves);
 
-// These two give nothing if they would take the scale out of its range. The first is for a belief
-// without tilts, and `target` counts from the opening mean.
+// These three give nothing if they would take the scale out of its range. The second is for a
+// belief without tilts, and `target` counts from the opening mean.
+std::optional<Change> allowed(const Belief& belief, Change change);
 std::optional<Change> dragTo(const Belief& belief, Spread target);
 std::optional<Change> setCurves(const Belief& belief, const std::vector<Change::Override>& curves);
 
-// The natural parameters of a normal distribution, in which budgets and sales move.
+// now - share * (after - before), for beliefs without tilts: of a drag in natural parameters, and
+// of a curve on the displayed axis, where others' drags leave it alone. Nothing where that would
+// pass a limit. The drag changes nothing where closed questions rule it out.
+std::optional<Change> oppositeDrag(const Belief& now, const Belief& before, const Belief& after,
+                                   double share);
+std::optional<Curve> oppositeCurve(const Belief& now, const Belief& before, const Belief& after,
+                                   std::size_t i, double share);
+
+// Whether the drag within one move from `before` to `after` left a curve stopped at a limit.
+bool stopsAtLimit(const Parameters& before, const Parameters& after, Limits limits);
+
+// The natural parameters, mean / sd^2 and 1 / sd^2, of a normal distribution, in which budgets and
+// sales move.
 struct Natural {
   double weightedMean = 0;
   double precision = 1;

@@ -2,57 +2,50 @@
 
 #include <memory>
 
-#include "engine/families/continuous/belief.h"
-#include "engine/families/continuous/envelope.h"
-#include "engine/model/state.h"
+#include "engine/families/continuous/bounds/envelope.h"
+#include "engine/families/continuous/changes.h"
+#include "engine/families/continuous/display.h"
+#include "engine/families/continuous/latent_state.h"
+#include "engine/families/continuous/moves.h"
 
 namespace lavex::continuous {
 
 // A market with one normal latent: item response theory for its yes/no questions, and factor
 // analysis for its numbers and dates.
-class ContinuousState final : public State {
+//
+//   P(x) = integral of normalDensity(z) * prod_i P(x_i | z) dz
+class ContinuousState final : public LatentState<Belief, Change> {
  public:
-  explicit ContinuousState(Parameters parameters);
-  ContinuousState(Belief belief, std::shared_ptr<EnvelopeCache> envelopes);
+  explicit ContinuousState(Parameters parameters)
+      : ContinuousState(Belief(std::move(parameters)), std::make_shared<EnvelopeCache>()) {}
+  ContinuousState(Belief belief, std::shared_ptr<EnvelopeCache> envelopes)
+      : LatentState(std::move(belief)), envelopes_(std::move(envelopes)) {}
 
   // Refuses a state of another family.
   static const ContinuousState& from(const State& state);
-  const Parameters& parameters() const { return belief_.parameters(); }
+  // Shared with the market's other states, for bounds/ to use.
+  EnvelopeCache& envelopes() const { return *envelopes_; }
 
   Family family() const override { return Family::continuous; }
-  View view(Detail detail) const override;
-  SignalToNoise signalToNoise() const override;
-  Mixture posterior(const Condition& given, Fineness fineness) const override;
   std::vector<double> prices(std::size_t indicator, Evidence evidence) const override;
-
-  StatePtr opposed(const State& before, const Step& step, double share) const override;
   bool stoppedShort(const State& before) const override;
   Step stepTo(const State& target) const override;
-
+  bool hasModelOf(const State& other) const override;
   double logProbability(std::span<const Category> outcome) const override;
   Mixture joint(const Roster& known) const override;
-  double lossBound(std::span<const Leg> legs, const Roster& known) const override;
-  double pairLossBound(std::span<const Leg> pair, const Roster& known,
-                       BoundEffort effort) const override;
-  double summedLossBound(std::span<const Leg> legs, const Roster& known,
-                         double share) const override;
-  double surpriseBound(std::size_t firstScored, bool closedOnly) const override;
-
-  bool hasModelOf(const State& other) const override;
 
  private:
-  Plan planned(const Move& move, double reach) const override;
+  Belief beliefOf(const State& earlier) const override {
+    return from(earlier).belief().borrowingFrom(belief());
+  }
+  StatePtr with(Belief belief) const override {
+    return std::make_shared<const ContinuousState>(std::move(belief), envelopes_);
+  }
   StatePtr stepped(std::span<const Step> steps) const override;
   StatePtr extended(RosterPtr roster, const Forecast& forecast) const override;
   StatePtr restated(RosterPtr roster, Overlay overlay) const override;
   std::vector<double> axisFor(const RosterPtr& roster) const override;
-  double logIntegral(Evidence evidence) const override { return belief_.logIntegral(evidence); }
-  void packParameters(Packed& packed) const override;
 
-  std::shared_ptr<const ContinuousState> after(const Change& change) const;
-  StatePtr withOpposite(const Belief& before, const Change& made, double share) const;
-
-  Belief belief_;
   std::shared_ptr<EnvelopeCache> envelopes_;
 };
 

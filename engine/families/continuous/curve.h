@@ -19,6 +19,12 @@ struct Curve {
   Line rising() const { return slope > 0 ? line() : -line(); }
   // The natural path from here to `target`.
   Curve towards(const Curve& target, double reach) const;
+  // This plus `share` times the way from `from` to `to`.
+  Curve plus(double share, const Curve& from, const Curve& to) const {
+    return {slope + share * (to.slope - from.slope),
+            intercept + share * (to.intercept - from.intercept),
+            sharpness + share * (to.sharpness - from.sharpness)};
+  }
   bool operator==(const Curve&) const = default;
 };
 
@@ -64,6 +70,7 @@ inline Response responseOf(const Curve& curve, const Answers& answers, Link link
   return {curve, answers.categories(), Link::probit};
 }
 
+// slope = unit * loading / sqrt(1 - loading^2), where the unit is 1 for probit and 1.702 for logit.
 double slopeOf(Link link, double loading);
 double loadingOf(Link link, double slope);
 // By about what factor a standard normal latent with this slope widens a curve's own noise.

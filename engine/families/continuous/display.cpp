@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "engine/core/refusal.h"
-#include "engine/families/continuous/aiming.h"
+#include "engine/families/continuous/curve_solver.h"
 #include "engine/families/continuous/estimates.h"
 #include "engine/families/continuous/scale.h"
 #include "engine/families/continuous/side.h"

@@ -14,7 +14,9 @@ IndicatorView indicatorView(const Posterior& z, const TiltedResponse& question,
                             const Indicator& indicator, Detail detail,
                             std::optional<double> price = {});
 
-// Of these responses to z, which is displayed as `y`.
+// Of these responses to z, displayed as `y`. For yes/no ones, with P = F(slope * z + b):
+//
+//   signal = sum |slope| * F'(slope * z + b)      noise = sqrt(sum P * (1 - P))
 std::vector<SignalPoint> signalCurve(std::span<const Response> responses, const Frame& y);
 
 View viewOf(const Belief& belief, Detail detail);

@@ -59,7 +59,7 @@ double heightAt(Link link, double logOdds) {
   return std::copysign(std::sqrt(within * within + 2 * (std::abs(logOdds) - size)), logOdds);
 }
 
-Touch Touch::of(const TiltedResponse& question, double anchorHeight, double anchorPosition) {
+Tangency Tangency::of(const TiltedResponse& question, double anchorHeight, double anchorPosition) {
   if (question.tilt == nullptr) return {};
   if (question.response.link == Link::logit) return {question.oddsShift(), 1};
   const double wanted = probitLogOdds(anchorHeight);

@@ -9,15 +9,15 @@ namespace lavex::continuous {
 // The height t at which F(t) has these log-odds.
 double heightAt(Link link, double logOdds);
 
-// The effective curve touches the tilted one at the anchor's height. So it has the height
+// The effective curve is tangent to the tilted one at the anchor's height. So it has the height
 // `offset + ratio * t` where the question's own curve has t. A binned question counts as "above the
 // anchor's position?", without its floor. None of this depends on z, so a drag leaves it alone.
-struct Touch {
+struct Tangency {
   double offset = 0;
   double ratio = 1;
   double position = 0;
 
-  static Touch of(const TiltedResponse& question, double anchorHeight, double anchorPosition);
+  static Tangency of(const TiltedResponse& question, double anchorHeight, double anchorPosition);
 
   template <typename AnyCurve>
   AnyCurve toEffective(const AnyCurve& own) const {
@@ -28,7 +28,7 @@ struct Touch {
   }
   template <typename AnyCurve>
   AnyCurve toOwn(const AnyCurve& effective) const {
-    return Touch{-offset / ratio, 1 / ratio, position}.toEffective(effective);
+    return Tangency{-offset / ratio, 1 / ratio, position}.toEffective(effective);
   }
 };
 

@@ -31,8 +31,9 @@ struct Grid {
   bool contains(const Grid& other) const;
 };
 
-// How sharply an integrand can bend, which sets the step that integrates it to 4e-12.
-// docs/contributors/bounds.md derives it.
+// How sharply an integrand can bend: V = 1 / prior sd^2 + sum slope^2. The trapezoid rule's
+// relative error is about 2 exp(V y^2 / 2 - 2 pi y / step) for any y, so a step of 0.855 / sqrt(V)
+// makes it 4e-12. docs/contributors/bounds.md derives it.
 class Roughness {
  public:
   explicit Roughness(const Frame& prior) : curvature_(1 / (prior.scale * prior.scale)) {}

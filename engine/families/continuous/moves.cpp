@@ -22,7 +22,7 @@ class Planner {
   Planner(const Belief& belief, double reach)
       : belief_(belief), parameters_(belief.parameters()), reach_(reach) {}
 
-  Landing operator()(const LatentMove& move) const {
+  Solution operator()(const LatentMove& move) const {
     // Far beyond where every price has reached its limit.
     constexpr double kShiftMax = 1000;
     if (move.factor != 0) refuseField("factor", "must be 0: this market has one latent");
@@ -38,25 +38,25 @@ class Planner {
     requireBetween("mean", move.mean, centre - kShiftMax * y.scale, centre + kShiftMax * y.scale);
     requireBetween("sd", move.sd, unit / kScaleRatioMax, unit * kScaleRatioMax);
     const Spread target = partWay(now, {move.mean - parameters_.opening.mean, move.sd});
-    if (belief_.isTilted()) return landDrag(belief_, target);
-    Landing landing = made(dragTo(belief_, target));
-    if (landing.change.overrides.empty()) return landing;
+    if (belief_.isTilted()) return solveDrag(belief_, target);
+    Solution solution = made(dragTo(belief_, target));
+    if (solution.change.overrides.empty()) return solution;
     // Indicators that stopped at their limits can hold the scale back.
-    const Spread shown = landing.after.latent();
-    landing.lands = std::hypot(shown.mean - target.mean, shown.sd - target.sd) <= 1e-5 * target.sd;
-    return landing;
+    const Spread shown = solution.after.latent();
+    solution.lands = std::hypot(shown.mean - target.mean, shown.sd - target.sd) <= 1e-5 * target.sd;
+    return solution;
   }
 
-  Landing operator()(const PriceMove& move) const {
+  Solution operator()(const PriceMove& move) const {
     const std::size_t i = move.indicator;
     if (belief_.isTilted()) {
-      return partOf(landRevisions(belief_, std::array{Revision{i, {move.estimate}}}), {&i, 1},
+      return partOf(solveRevisions(belief_, std::array{Revision{i, {move.estimate}}}), {&i, 1},
                     estimateField(i));
     }
     return made(setCurves(belief_, {towards(i, revised(i, {move.estimate}), estimateField(i))}));
   }
 
-  Landing operator()(const CurveMove& move) const {
+  Solution operator()(const CurveMove& move) const {
     const Response response = parameters_.responseIn(move.indicator);
     const auto level = [&](double value, std::string_view field) -> Level {
       if (response.isBinned()) {
@@ -70,7 +70,7 @@ class Planner {
     };
     const std::array levels{level(move.low, "low"), level(move.high, "high")};
     if (belief_.isTilted()) {
-      return partOf(landHandles(belief_, move.indicator, levels[0], levels[1]),
+      return partOf(solveHandles(belief_, move.indicator, levels[0], levels[1]),
                     {&move.indicator, 1}, "high");
     }
     const auto height = [&](const Level& at) {
@@ -84,10 +84,10 @@ class Planner {
     return made(setCurves(belief_, {towards(move.indicator, curve, "high")}));
   }
 
-  Landing operator()(const ConditionalMove& move) const {
+  Solution operator()(const ConditionalMove& move) const {
     const std::string_view field = estimateField(move.indicator);
     if (belief_.isTilted())
-      return partOf(landConditional(belief_, move), {&move.indicator, 1}, field);
+      return partOf(solveConditional(belief_, move), {&move.indicator, 1}, field);
     const Span span = belief_.spanOf(move.given);
     const Posterior given = z().inside(span);
     const Posterior otherwise = z().outside(span);
@@ -111,7 +111,7 @@ class Planner {
     return made(setCurves(belief_, {towards(move.indicator, withSlope(slope), field)}));
   }
 
-  Landing operator()(const StateMove& move) const {
+  Solution operator()(const StateMove& move) const {
     std::vector<std::size_t> indicators;
     std::vector<Change::Override> curves;
     forEachRevision(move, [&](std::size_t i, const Forecast& forecast) {
@@ -124,18 +124,18 @@ class Planner {
       }
     });
     if (!belief_.isTilted()) return made(setCurves(belief_, curves));
-    return partOf(landRevisions(belief_, move.indicators), indicators, "");
+    return partOf(solveRevisions(belief_, move.indicators), indicators, "");
   }
 
   template <typename OtherFamilysMove>
-  Landing operator()(const OtherFamilysMove& /*move*/) const {
+  Solution operator()(const OtherFamilysMove& /*move*/) const {
     refuseField("kind", "is not a move of a market with one continuous latent");
   }
 
  private:
   const Posterior& z() const { return belief_.posterior(); }
 
-  Landing made(std::optional<Change> change, bool lands = true) const {
+  Solution made(std::optional<Change> change, bool lands = true) const {
     if (!change) {
       throw Refusal(Fault::invalid, "scaleLimit",
                     fmt::format("the move would take the latent's scale outside 1/{0} to {0} times "
@@ -148,14 +148,14 @@ class Planner {
 
   // The part `reach` of the way to the curves that were found. With a `field`, the move did not
   // name their loadings, and is refused if it takes one past the limit.
-  Landing partOf(const FixedPoint<Belief>& found, std::span<const std::size_t> indicators,
-                 std::string_view field) const {
-    const Belief& landed = found.value ? *found.value : belief_;
+  Solution partOf(const FixedPoint<Belief>& found, std::span<const std::size_t> indicators,
+                  std::string_view field) const {
+    const Belief& solved = found.value ? *found.value : belief_;
     std::vector<Change::Override> curves;
     for (const std::size_t i : indicators) {
-      const Curve target = landed.parameters().inZ(i);
+      const Curve target = solved.parameters().inZ(i);
       if (!field.empty() && std::abs(target.slope) > std::abs(parameters_.inZ(i).slope) + 1e-9) {
-        const double slope = landed.effectiveCurve(i).slope * landed.standard().scale;
+        const double slope = solved.effectiveCurve(i).slope * solved.standard().scale;
         requireWithinLimits(parameters_.response(i, {slope, 0, 1}), field);
       }
       curves.push_back({i, parameters_.inZ(i).towards(target, reach_)});
@@ -203,8 +203,10 @@ void requireEstimate(const Answers& answers, const Forecast& forecast) {
   if (forecast.overall) levelOf(answers, *forecast.overall);
 }
 
-Landing planMove(const Belief& belief, const Move& move, double reach) {
-  return std::visit(Planner(belief, reach), move);
+Solution planMove(const Belief& belief, const Move& move, double reach) {
+  Solution solution = std::visit(Planner(belief, reach), move);
+  solution.after.parameters().requirePlausible();
+  return solution;
 }
 
 }  // namespace lavex::continuous

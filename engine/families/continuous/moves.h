@@ -7,7 +7,7 @@
 namespace lavex::continuous {
 
 // State::plan(), for moves whose indicators are known to be open.
-Landing planMove(const Belief& belief, const Move& move, double reach);
+Solution planMove(const Belief& belief, const Move& move, double reach);
 
 // visitRevisions(), after refusing a move that is empty or has weights.
 void forEachRevision(const StateMove& move,

@@ -53,6 +53,8 @@ struct Parameters {
   // The prior times the likelihood of the resolved indicators, in z.
   Integrand evidence(Evidence counted) const;
   Parameters after(const Change& change) const;
+  // The frame of a change that does not drag.
+  Frame frameKept() const { return frame; }
   // `next` is this roster, or that with other statuses.
   Parameters withRoster(RosterPtr next) const;
 

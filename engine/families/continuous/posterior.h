@@ -46,6 +46,7 @@ class Posterior {
   // The coarsest rule that integrates a curve of this slope.
   const Rule& ruleFor(Link link, double slope) const;
 
+  // E[F(line.at(z))]. Under the prior, a probit one is normalCdf(intercept / sqrt(1 + slope^2)).
   double price(Link link, Line line) const;
   std::vector<double> prices(Link link, std::span<const Line> lines) const;
   double interceptFor(Link link, double slope, double price) const;

@@ -17,13 +17,13 @@ constexpr std::size_t kCountedMin = 3;
 std::optional<Frame> medians(const Parameters& parameters, const Frame& coordinate) {
   std::vector<double> weights(parameters.size());
   std::ranges::transform(*parameters.anchors, weights.begin(), &Anchor::weight);
-  const std::vector<Say> says = countedIndicators(*parameters.roster, weights);
-  if (says.empty()) return std::nullopt;
+  const std::vector<Vote> votes = countedIndicators(*parameters.roster, weights);
+  if (votes.empty()) return std::nullopt;
   std::vector<Weighted> scales;
   std::vector<Weighted> shifts;
-  scales.reserve(says.size());
-  shifts.reserve(says.size());
-  for (const auto& [i, weight] : says) {
+  scales.reserve(votes.size());
+  shifts.reserve(votes.size());
+  for (const auto& [i, weight] : votes) {
     const Anchor& anchor = (*parameters.anchors)[i];
     const Curve curve = parameters.responseIn(i, coordinate).curve;
     const double height = curve.intercept - curve.sharpness * anchor.position;
@@ -54,31 +54,31 @@ double scaleExcess(const Parameters& parameters) {
   return found ? excessOf(found->scale / parameters.opening.sd) : 0;
 }
 
-std::vector<Say> countedIndicators(const Roster& roster, std::span<const double> weights) {
-  std::vector<Say> says;
-  says.reserve(weights.size());
-  const auto addThose = [&](bool areOpen, std::vector<Say>& to) {
+std::vector<Vote> countedIndicators(const Roster& roster, std::span<const double> weights) {
+  std::vector<Vote> votes;
+  votes.reserve(weights.size());
+  const auto addThose = [&](bool areOpen, std::vector<Vote>& to) {
     for (std::size_t i = 0; i < weights.size(); ++i) {
       if (weights[i] > 0 && roster[i].isOpen() == areOpen) to.push_back({i, weights[i]});
     }
   };
-  addThose(true, says);
-  if (says.size() < kCountedMin) {
-    std::vector<Say> closed;
+  addThose(true, votes);
+  if (votes.size() < kCountedMin) {
+    std::vector<Vote> closed;
     addThose(false, closed);
     std::ranges::sort(closed, std::greater(),
-                      [&](const Say& say) { return roster[say.indicator].closedRank; });
-    says.insert(says.end(), closed.begin(), closed.end());
-    says.resize(says.size() < kCountedMin ? 0 : kCountedMin);
+                      [&](const Vote& vote) { return roster[vote.indicator].closedRank; });
+    votes.insert(votes.end(), closed.begin(), closed.end());
+    votes.resize(votes.size() < kCountedMin ? 0 : kCountedMin);
   }
   double heaviest = 0;
   double cap = 0;
-  for (const Say& say : says) {
-    cap = std::max(cap, std::min(heaviest, say.weight));
-    heaviest = std::max(heaviest, say.weight);
+  for (const Vote& vote : votes) {
+    cap = std::max(cap, std::min(heaviest, vote.weight));
+    heaviest = std::max(heaviest, vote.weight);
   }
-  for (Say& say : says) say.weight = std::min(say.weight, cap);
-  return says;
+  for (Vote& vote : votes) vote.weight = std::min(vote.weight, cap);
+  return votes;
 }
 
 Frame medianScale(const Parameters& parameters) { return *medians(parameters, parameters.frame); }

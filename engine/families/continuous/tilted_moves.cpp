@@ -23,16 +23,15 @@ class DragSearch {
         target_(target),
         centre_(inZ(belief)) {}
 
-  Landing run(bool stopsAtLimits) const {
-    const Dragged start{{}, {Change::Kind::drag, belief_.parameters().frame}, belief_};
-    FixedPoint<Dragged> found = findFixedPoint<Dragged>(
-        pointOf(model_), aimOf(start),
-        [&](std::span<const double> x) { return at(x, stopsAtLimits); },
-        [&](const Dragged& dragged) { return aimOf(dragged); },
-        [&](const Dragged& dragged) { return missOf(dragged.after); });
-    if (!found.value) return {start.change, belief_, found.hasConverged};
-    return {std::move(found.value->change), std::move(found.value->after), found.hasConverged};
-  }
+  struct Dragged {
+    // From the new z to the old.
+    Frame drag;
+    Change change;
+    Belief after;
+  };
+
+  Dragged start() const { return {{}, {Change::Kind::drag, belief_.parameters().frame}, belief_}; }
+  std::vector<double> startPoint() const { return pointOf(model_); }
 
   // The curves that the drag to `after` took past a displayed limit, stopped there.
   std::vector<Change::Override> stops(const Belief& after) const {
@@ -46,18 +45,10 @@ class DragSearch {
       const Curve before = belief_.standard().toZ(belief_.effectiveCurve(i));
       if (isWellPastLimits(shown.response(i, before))) continue;
       const Curve stopped = standard.toU(stoppedAtLimits(response));
-      curves.push_back({i, after.touch(i).toOwn(stopped)});
+      curves.push_back({i, after.tangency(i).toOwn(stopped)});
     }
     return curves;
   }
-
- private:
-  struct Dragged {
-    // From the new z to the old.
-    Frame drag;
-    Change change;
-    Belief after;
-  };
 
   Spread inZ(const Belief& belief) const {
     const Frame y = belief.scale();
@@ -66,7 +57,7 @@ class DragSearch {
 
   // Infinite unless the display is nearer to the target than it was. The mean counts by its log, so
   // that a far one is not approached at any cost to the spread.
-  double missOf(const Belief& after) const {
+  double residualOf(const Belief& after) const {
     const auto distance = [&](Spread shown) {
       return std::hypot(shown.mean - target_.mean, shown.sd - target_.sd);
     };
@@ -125,6 +116,7 @@ class DragSearch {
     return pointOf({drag.shift + drag.scale * mean, drag.scale / std::sqrt(precision)});
   }
 
+ private:
   const Belief& belief_;
   Spread model_;
   bool hasEvidence_;
@@ -133,8 +125,8 @@ class DragSearch {
 };
 
 template <typename Aim>
-FixedPoint<Belief> landOn(const Belief& belief, std::span<const std::size_t> indicators,
-                          const Aim& aim) {
+FixedPoint<Belief> solveFor(const Belief& belief, std::span<const std::size_t> indicators,
+                            const Aim& aim) {
   const auto curveOf = [](const Belief& any, std::size_t i) { return any.parameters().inZ(i); };
   const auto withCurves = [&](std::span<const Curve> curves) -> std::optional<Belief> {
     std::vector<Change::Override> overrides;
@@ -146,18 +138,16 @@ FixedPoint<Belief> landOn(const Belief& belief, std::span<const std::size_t> ind
     }
     return belief.after(composed(belief, Change::Kind::curves, {}, overrides));
   };
-  return landCurves(belief, belief.moments().mean, indicators, curveOf, withCurves, aim);
+  return solveCurves(belief, belief.moments().mean, indicators, curveOf, withCurves, aim);
 }
 
 }  // namespace
 
-Landing landDrag(const Belief& belief, Spread target) {
-  const DragSearch search(belief, target);
-  Landing landing = search.run(false);
-  return search.stops(landing.after).empty() ? landing : search.run(true);
+Solution solveDrag(const Belief& belief, Spread target) {
+  return runDragSearch(DragSearch(belief, target));
 }
 
-FixedPoint<Belief> landRevisions(const Belief& belief, std::span<const Revision> revisions) {
+FixedPoint<Belief> solveRevisions(const Belief& belief, std::span<const Revision> revisions) {
   std::vector<std::size_t> indicators;
   std::vector<Level> levels;
   for (const auto& [i, forecast] : revisions) {
@@ -165,47 +155,48 @@ FixedPoint<Belief> landRevisions(const Belief& belief, std::span<const Revision>
     levels.push_back(forecast.overall ? levelOf(belief.parameters().answers(i), *forecast.overall)
                                       : levelOf(belief.posterior(), belief.question(i)));
   }
-  return landOn(belief, indicators, [&](const Belief& now, std::size_t place) {
+  return solveFor(belief, indicators, [&](const Belief& now, std::size_t place) {
     const auto& [i, forecast] = revisions[place];
     const TiltedResponse question = now.question(i);
     const auto& [curve, categories, link] = question.response;
     double slope = curve.slope;
     if (!forecast.loadings.empty()) {
       const double wanted = slopeOf(link, forecast.loadings[0]) / now.standard().scale;
-      slope += (wanted - now.effectiveCurve(i).slope) / now.touch(i).ratio;
+      slope += (wanted - now.effectiveCurve(i).slope) / now.tangency(i).ratio;
     }
     const Posterior& z = now.posterior();
-    return corrected(curve, z.mean(), missOf(z, question, levels[place]), slope,
+    return corrected(curve, z.mean(), residualOf(z, question, levels[place]), slope,
                      noiseUnder(link, slope * z.sd()) / noiseUnder(link, curve.slope * z.sd()));
   });
 }
 
-FixedPoint<Belief> landHandles(const Belief& belief, std::size_t indicator, const Level& low,
-                               const Level& high) {
-  return landOn(belief, std::array{indicator}, [&](const Belief& now, std::size_t /*place*/) {
+FixedPoint<Belief> solveHandles(const Belief& belief, std::size_t indicator, const Level& low,
+                                const Level& high) {
+  return solveFor(belief, std::array{indicator}, [&](const Belief& now, std::size_t /*place*/) {
     const TiltedResponse question = now.question(indicator);
     const auto [mean, sd] = now.moments();
-    const auto missAt = [&](double z, const Level& level) {
-      return Miss{missOf(certainOf(z), question, level).height};
+    const auto residualAt = [&](double z, const Level& level) {
+      return Residual{residualOf(certainOf(z), question, level).height};
     };
-    return correctedAtBoth(question.response.curve, 1.0, mean - 2 * sd, missAt(mean - 2 * sd, low),
-                           mean + 2 * sd, missAt(mean + 2 * sd, high));
+    return correctedAtBoth(question.response.curve, 1.0, mean - 2 * sd,
+                           residualAt(mean - 2 * sd, low), mean + 2 * sd,
+                           residualAt(mean + 2 * sd, high));
   });
 }
 
-FixedPoint<Belief> landConditional(const Belief& belief, const ConditionalMove& move) {
+FixedPoint<Belief> solveConditional(const Belief& belief, const ConditionalMove& move) {
   const std::size_t i = move.indicator;
   const Span span = belief.spanOf(move.given);
   const Level wanted = levelOf(belief.parameters().answers(i), move.estimate);
   const Level kept = levelOf(belief.posterior().outside(span), belief.question(i));
-  return landOn(belief, std::array{i}, [&](const Belief& now, std::size_t /*place*/) {
+  return solveFor(belief, std::array{i}, [&](const Belief& now, std::size_t /*place*/) {
     const Span stretch = now.spanOf(move.given);
     const Posterior given = now.posterior().inside(stretch);
     const Posterior otherwise = now.posterior().outside(stretch);
     const TiltedResponse question = now.question(i);
     return correctedAtBoth(question.response.curve, 1.0, given.mean(),
-                           missOf(given, question, wanted), otherwise.mean(),
-                           missOf(otherwise, question, kept));
+                           residualOf(given, question, wanted), otherwise.mean(),
+                           residualOf(otherwise, question, kept));
   });
 }
 

@@ -12,12 +12,12 @@ namespace {
 // Keeps a table of rows in the cache.
 constexpr std::size_t kNodesPerTable = 256;
 
-bool isBlend(const TiltedResponse& question) {
+bool isTiltedLine(const TiltedResponse& question) {
   return !question.response.isBinned() &&
-         (question.tilt == nullptr || question.tilt->range() <= kBlendRangeMax);
+         (question.tilt == nullptr || question.tilt->range() <= kTiltRangeMax);
 }
 
-BlendedLine blendOf(const TiltedResponse& question) {
+TiltedLine tiltedLineOf(const TiltedResponse& question) {
   const Line line = question.response.curve.line();
   if (question.tilt == nullptr) return {line};
   return {line, question.tilt->weight(kNo), question.tilt->weight(kYes)};
@@ -91,8 +91,8 @@ void TiltedResponse::fillRows(std::span<const double> nodes, std::span<double> r
 
 std::vector<double> TiltedResponse::averages(std::span<const double> nodes,
                                              std::span<const double> weights) const {
-  if (isBlend(*this)) {
-    const auto [no, yes] = averageBlend(response.link, blendOf(*this), nodes, weights);
+  if (isTiltedLine(*this)) {
+    const auto [no, yes] = averageTilted(response.link, tiltedLineOf(*this), nodes, weights);
     return {no, yes};
   }
   std::vector<double> sums(response.categories);
@@ -109,18 +109,18 @@ std::vector<double> TiltedResponse::averages(std::span<const double> nodes,
 
 void addLogFactors(std::span<const TiltedResponse> questions, std::span<const double> nodes,
                    double sign, std::span<double> sums) {
-  std::vector<BlendedLine> blends;
-  blends.reserve(questions.size());
+  std::vector<TiltedLine> tiltedLines;
+  tiltedLines.reserve(questions.size());
   Link link = Link::probit;
   for (const TiltedResponse& question : questions) {
-    if (isBlend(question)) {
-      blends.push_back(blendOf(question));
+    if (isTiltedLine(question)) {
+      tiltedLines.push_back(tiltedLineOf(question));
       link = question.response.link;
     } else {
       addLogFactor(question, nodes, sign, sums);
     }
   }
-  if (!blends.empty()) addLogBlends(link, blends, nodes, sign, sums);
+  if (!tiltedLines.empty()) addLogTiltFactors(link, tiltedLines, nodes, sign, sums);
 }
 
 }  // namespace lavex::continuous

@@ -16,9 +16,9 @@ TiltedResponse termOf(const Parameters& parameters, const Tilts& tilts, std::siz
   return {parameters.response(i, (*parameters.curves)[i]), tilts.of(i)};
 }
 
-Touch touchOf(const Parameters& parameters, const Tilts& tilts, std::size_t i) {
+Tangency tangencyOf(const Parameters& parameters, const Tilts& tilts, std::size_t i) {
   const Anchor& anchor = (*parameters.anchors)[i];
-  return Touch::of({parameters.responseIn(i), tilts.of(i)}, anchor.height, anchor.position);
+  return Tangency::of({parameters.responseIn(i), tilts.of(i)}, anchor.height, anchor.position);
 }
 
 TablePtr freshTable(const Parameters& parameters, const Tilts& tilts, const Grid& grid) {
@@ -34,7 +34,7 @@ TablePtr freshTable(const Parameters& parameters, const Tilts& tilts, const Grid
                     std::vector<double>(grid.count), parameters, tilts};
   std::vector<TiltedResponse> terms;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
-    table.touches.push_back(touchOf(parameters, tilts, i));
+    table.tangencies.push_back(tangencyOf(parameters, tilts, i));
     if (const TiltedResponse term = termOf(parameters, tilts, i); term.tilt != nullptr) {
       terms.push_back(term);
     }
@@ -52,14 +52,14 @@ TablePtr revisedTable(const Parameters& parameters, const Tilts& tilts, TablePtr
       earlier->tilts.isSharedWith(tilts)) {
     return earlier;
   }
-  FactorTable table{earlier->nodes, earlier->logs, parameters, tilts, earlier->touches};
-  table.touches.resize(parameters.size());
+  FactorTable table{earlier->nodes, earlier->logs, parameters, tilts, earlier->tangencies};
+  table.tangencies.resize(parameters.size());
   std::vector<TiltedResponse> added;
   std::vector<TiltedResponse> removed;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
     if (tilts.of(i) != earlier->tilts.of(i) ||
         (i < then.size() && (*parameters.curves)[i].sharpness != (*then.curves)[i].sharpness)) {
-      table.touches[i] = touchOf(parameters, tilts, i);
+      table.tangencies[i] = tangencyOf(parameters, tilts, i);
     }
     const TiltedResponse term = termOf(parameters, tilts, i);
     const TiltedResponse old = termOf(then, earlier->tilts, i);
@@ -69,7 +69,7 @@ TablePtr revisedTable(const Parameters& parameters, const Tilts& tilts, TablePtr
   }
   // Taking out a huge term would leave its rounding error behind.
   const bool isDelicate = std::ranges::any_of(
-      removed, [](const TiltedResponse& old) { return old.tilt->range() > kBlendRangeMax; });
+      removed, [](const TiltedResponse& old) { return old.tilt->range() > kTiltRangeMax; });
   table.revisions = earlier->revisions + static_cast<int>(removed.size());
   if (isDelicate || table.revisions > kRevisionsMax || 2 * removed.size() > parameters.size()) {
     return nullptr;
@@ -80,13 +80,13 @@ TablePtr revisedTable(const Parameters& parameters, const Tilts& tilts, TablePtr
 }
 
 // The integrand but for the open questions, in u, with what the grid must allow for.
-struct Outline {
+struct GridNeeds {
   Integrand closed;
   // Fine enough for the tilted questions and any one more.
   double step = 0;
   std::size_t rows = 0;
 
-  Outline(const Parameters& parameters, const Tilts& tilts, Evidence evidence)
+  GridNeeds(const Parameters& parameters, const Tilts& tilts, Evidence evidence)
       : closed(parameters.frame) {
     Roughness roughness(parameters.frame);
     double steepest = 0;
@@ -144,36 +144,35 @@ TiltedWeights::TiltedWeights(const Parameters& parameters, const Tilts& tilts, E
   constexpr double kPlainWorkMax = 1e7;
   // Room for the next trades, and how much larger than needed a table may become.
   constexpr double kSpareStep = 0.93, kSpareWidth = 0.08, kExcessMax = 2;
-  const Outline outline(parameters, tilts, evidence);
+  const GridNeeds needs(parameters, tilts, evidence);
   const Frame& prior = parameters.frame;
   const auto suits = [&](const Span& span) {
-    const double needed = span.width() / outline.step;
+    const double needed = span.width() / needs.step;
     return covers(*table, span) && static_cast<double>(weights.size()) <= kExcessMax * needed;
   };
 
   double depth = 0.3 * static_cast<double>(parameters.size());
-  if (earlier && earlier->nodes->grid.step <= outline.step) {
+  if (earlier && earlier->nodes->grid.step <= needs.step) {
     table = revisedTable(parameters, tilts, std::move(earlier));
   }
   for (int round = 0;; ++round) {
     if (table) {
-      weigh(outline.closed);
+      weigh(needs.closed);
       const Span needed = spanForDepth(prior, -logIntegral);
       if (round == 0 ? suits(needed) : covers(*table, needed)) return;
       // An integral over too short a span is too light, perhaps by far.
       depth = std::min(-logIntegral, 4 * (depth + kRuleDrop));
     }
     Span span = spanForDepth(prior, depth);
-    const bool isWide =
-        span.width() / outline.step * static_cast<double>(outline.rows) > kPlainWorkMax;
+    const bool isWide = span.width() / needs.step * static_cast<double>(needs.rows) > kPlainWorkMax;
     if (isWide) span = spanForOutcomes(parameters, tilts, evidence);
     if (isWide && table && suits(span)) return;
     const double spare = kSpareWidth * span.width();
     table =
         freshTable(parameters, tilts,
-                   Grid::covering({span.from - spare, span.to + spare}, kSpareStep * outline.step));
+                   Grid::covering({span.from - spare, span.to + spare}, kSpareStep * needs.step));
     if (!isWide) continue;
-    weigh(outline.closed);
+    weigh(needs.closed);
     return;
   }
 }

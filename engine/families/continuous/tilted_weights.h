@@ -27,7 +27,7 @@ struct FactorTable {
   Parameters parameters;
   Tilts tilts;
   // By indicator.
-  std::vector<Touch> touches;
+  std::vector<Tangency> tangencies;
   // How many terms have been swapped since it was summed afresh.
   int revisions = 0;
 };

@@ -89,9 +89,9 @@ Frame Belief::standard() const {
   return {moments.mean, squareRoot(moments.covariance)};
 }
 
-continuous::Touch Belief::touch(std::size_t i) const {
+continuous::Tangency Belief::tangency(std::size_t i) const {
   const Anchor& anchor = (*parameters_.anchors)[i];
-  return continuous::Touch::of(question(i), anchor.height, anchor.position);
+  return continuous::Tangency::of(question(i), anchor.height, anchor.position);
 }
 
 const Parameters& Belief::effective() const {
@@ -100,7 +100,7 @@ const Parameters& Belief::effective() const {
     const Frame frame = standard();
     std::vector<Curve> curves = parameters_.curves;
     for (std::size_t i = 0; i < curves.size(); ++i)
-      curves[i] = frame.toZ(touch(i).toEffective(curves[i]));
+      curves[i] = frame.toZ(tangency(i).toEffective(curves[i]));
     return curves;
   };
   return derived_->effective.get([&] {
@@ -114,12 +114,12 @@ const Scale& Belief::medianScale() const {
   return derived_->scale.get([this] { return scaleOf(effective()); });
 }
 
-Frame Belief::standardScale() const { return axisOf(overlay_).then(medianScale().frame); }
+Frame Belief::standardScale() const { return axisOf(overlay_).then(medianFrame()); }
 
 Frame Belief::scale() const { return standardScale().then(standard().inverted()); }
 
 std::vector<double> Belief::axisFor(const Frame& medianFrame) const {
-  const Frame& now = medianScale().frame;
+  const Frame& now = this->medianFrame();
   if (norm(medianFrame.shift - now.shift) + norm(medianFrame.scale - now.scale) < 1e-10) return {};
   const Frame axis = standardScale().then(medianFrame.inverted());
   std::vector<double> values(axis.shift.begin(), axis.shift.end());

@@ -35,6 +35,7 @@ class Belief {
   // The distribution of z, and the same as if there were no tilts.
   const Posterior& posterior(Evidence evidence = Evidence::all) const;
   const Posterior& modelPosterior(Evidence evidence = Evidence::all) const;
+  double logIntegral(Evidence evidence) const { return posterior(evidence).logIntegral(); }
   // z as a frame over the coordinate that is standard under the tilts alone. Loadings and limits
   // speak of that coordinate.
   Frame standard() const;
@@ -45,13 +46,14 @@ class Belief {
   }
   // The distribution that prices it.
   Marginal marginal(std::size_t i, Evidence evidence = Evidence::all) const;
-  continuous::Touch touch(std::size_t i) const;
+  continuous::Tangency tangency(std::size_t i) const;
   // The parameters with the effective curves in place of their own, in the standard coordinate.
   const Parameters& effective() const;
 
   // The displayed latents, in opening sds from the opening means, as frames over the standard
   // coordinate: before the axis, and after.
   const Scale& medianScale() const;
+  const Frame& medianFrame() const { return medianScale().frame; }
   Frame standardScale() const;
   // The second as a frame over z.
   Frame scale() const;

@@ -74,6 +74,33 @@ void refuseFor(Obstacle obstacle, std::size_t dimensions) {
                             continuous::kScaleRatioMax, kCorrelationMax));
 }
 
+std::optional<Change> allowed(const Belief& belief, Change change) {
+  if (obstacleTo(belief, belief.after(change)) != Obstacle::none) return std::nullopt;
+  return change;
+}
+
+std::optional<Change> oppositeDrag(const Belief& now, const Belief& before, const Belief& after,
+                                   double share) {
+  const Moments from = before.latents();
+  const Moments to = after.latents();
+  for (std::size_t f = 0; f < now.parameters().dimensions; ++f) {
+    const bool moved =
+        std::abs(to.mean[f] - from.mean[f]) + norm(to.covariance[f] - from.covariance[f]) > 1e-9;
+    if (moved && !isDraggable(now.parameters(), f)) return allowed(now, {});
+  }
+  const std::optional<Moments> target = naturalSum(now.latents(), -share, from, to);
+  return target ? allowed(now, dragTo(now, *target)) : std::nullopt;
+}
+
+std::optional<Curve> oppositeCurve(const Belief& now, const Belief& before, const Belief& after,
+                                   std::size_t i, double share) {
+  const Curve made = Curve{}.plus(1, before.parameters().curves[i], after.parameters().curves[i]);
+  const Curve target = now.parameters().curves[i].plus(
+      -share, {}, now.scale().toZ(before.scale().inverted().toZ(made)));
+  const continuous::Response flat{target.flat(), now.parameters().answers(i).categories()};
+  return continuous::isWithinLimits(flat, now.limits()) ? std::optional(target) : std::nullopt;
+}
+
 std::optional<Moments> naturalSum(const Moments& moments, double share, const Moments& from,
                                   const Moments& to) {
   Matrix precision{};

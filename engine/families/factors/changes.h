@@ -26,6 +26,16 @@ enum class Obstacle : std::uint8_t { none, scale, load };
 // Which of the whole market's limits a change would pass.
 Obstacle obstacleTo(const Belief& before, const Belief& after);
 [[noreturn]] void refuseFor(Obstacle obstacle, std::size_t dimensions);
+// Nothing if it would pass one.
+std::optional<Change> allowed(const Belief& belief, Change change);
+
+// now - share * (after - before), for beliefs without tilts: of a drag in natural parameters, and
+// of a curve on the displayed axis, where others' drags leave it alone. Nothing where that would
+// pass a limit. The drag changes nothing where closed questions rule it out.
+std::optional<Change> oppositeDrag(const Belief& now, const Belief& before, const Belief& after,
+                                   double share);
+std::optional<Curve> oppositeCurve(const Belief& now, const Belief& before, const Belief& after,
+                                   std::size_t i, double share);
 
 // `moments` plus `share` times the way from `from` to `to`, in natural parameters. Nothing if no
 // distribution is there.

@@ -26,17 +26,17 @@ struct Tile {
 };
 
 // Spreads from 0 to the neighbours of the highest tile, so it climbs to the peak and then floods
-// outwards. The ceiling is concave, so once every tile at the shore is low, so is all beyond.
-class Flood {
+// outwards. The ceiling is concave, so once every tile at the frontier is low, so is all beyond.
+class FloodFill {
  public:
-  Flood(const Integrand& integrand, const Lattice& lattice, double drop, double radius,
-        double visitsMax)
+  FloodFill(const Integrand& integrand, const Lattice& lattice, double drop, double radius,
+            double visitsMax)
       : integrand_(integrand), lattice_(lattice), radius_(radius) {
     visit({});
-    while (!shore_.empty() && shore_.top().first >= best_ - drop) {
+    while (!frontier_.empty() && frontier_.top().first >= best_ - drop) {
       if (static_cast<double>(logs_.size()) > visitsMax) return;
-      const TilePlace place = shore_.top().second;
-      shore_.pop();
+      const TilePlace place = frontier_.top().second;
+      frontier_.pop();
       for (std::size_t axis = 0; axis < integrand.dimensions(); ++axis) {
         for (const int side : {-1, 1}) {
           TilePlace next = place;
@@ -90,7 +90,7 @@ class Flood {
         peak_ = point;
       }
     }
-    shore_.emplace(std::ranges::max(tile.ceiling), place);
+    frontier_.emplace(std::ranges::max(tile.ceiling), place);
   }
 
   const Integrand& integrand_;
@@ -103,7 +103,7 @@ class Flood {
   std::vector<Tile> tiles_;
   std::vector<double> logs_;
   std::unordered_set<std::int64_t> seen_;
-  std::priority_queue<std::pair<double, TilePlace>> shore_;
+  std::priority_queue<std::pair<double, TilePlace>> frontier_;
 };
 
 }  // namespace
@@ -139,14 +139,14 @@ std::size_t Region::nodes() const {
 
 Region regionOf(const Integrand& integrand, const Lattice& lattice, double drop) {
   constexpr double kNoLimit = std::numeric_limits<double>::infinity();
-  return Flood(integrand, lattice, drop, kNoLimit, kNoLimit).region();
+  return FloodFill(integrand, lattice, drop, kNoLimit, kNoLimit).region();
 }
 
 std::optional<Region> regionWithin(const Integrand& integrand, const Lattice& lattice, double drop,
                                    double radius, double nodesMax) {
-  // The flood also visits its shore.
+  // The flood also visits its frontier.
   constexpr double kVisitsPerNode = 1.5;
-  const Flood flood(integrand, lattice, drop, radius, kVisitsPerNode * nodesMax);
+  const FloodFill flood(integrand, lattice, drop, radius, kVisitsPerNode * nodesMax);
   if (!flood.isComplete()) return std::nullopt;
   Region region = flood.region();
   if (static_cast<double>(region.nodes()) > nodesMax) return std::nullopt;

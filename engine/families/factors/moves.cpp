@@ -84,7 +84,7 @@ class MovePlanner {
   MovePlanner(const Belief& belief, double reach)
       : belief_(belief), parameters_(belief.parameters()), z_(belief.posterior()), reach_(reach) {}
 
-  Landing operator()(const LatentMove& move) const {
+  Solution operator()(const LatentMove& move) const {
     requireBetween("factor", move.factor, 0, parameters_.dimensions - 1);
     const std::size_t f = move.factor;
     requireDraggable(f);
@@ -102,7 +102,7 @@ class MovePlanner {
          now.covariance + (sd * sd - now.covariance[f][f]) * outer(regression, regression)});
   }
 
-  Landing operator()(const CloudMove& move) const {
+  Solution operator()(const CloudMove& move) const {
     const std::size_t dimensions = parameters_.dimensions;
     for (const auto& [field, values] : {std::pair("means", &move.means), {"sds", &move.sds}}) {
       if (values->empty() || values->size() == dimensions) continue;
@@ -124,20 +124,20 @@ class MovePlanner {
                                       : correlationMatrix(move.correlations, dimensions)));
   }
 
-  Landing operator()(const PriceMove& move) const {
+  Solution operator()(const PriceMove& move) const {
     const std::size_t i = move.indicator;
     if (belief_.isTilted()) {
-      return partOf(landRevisions(belief_, std::array{Revision{i, {move.estimate}}}), {&i, 1});
+      return partOf(solveRevisions(belief_, std::array{Revision{i, {move.estimate}}}), {&i, 1});
     }
     return made(setCurves(belief_, {towards(i, revised(i, {move.estimate}))}));
   }
 
-  Landing operator()(const ConditionalMove& move) const {
+  Solution operator()(const ConditionalMove& move) const {
     const std::size_t i = move.indicator;
     if (!belief_.isTilted()) {
       return made(setCurves(belief_, {towards(i, ConditionalBet(belief_, move).solve())}));
     }
-    const FixedPoint<Belief> found = landConditional(belief_, move);
+    const FixedPoint<Belief> found = solveConditional(belief_, move);
     if (found.value) {
       const Vector& slope = found.value->effective().curves[i].slope;
       if (norm(slope) > norm(belief_.effective().curves[i].slope)) {
@@ -147,7 +147,7 @@ class MovePlanner {
     return partOf(found, {&i, 1});
   }
 
-  Landing operator()(const StateMove& move) const {
+  Solution operator()(const StateMove& move) const {
     std::vector<std::size_t> indicators;
     std::vector<Change::Override> curves;
     continuous::forEachRevision(move, [&](std::size_t i, const Forecast& forecast) {
@@ -162,11 +162,11 @@ class MovePlanner {
       }
     });
     if (!belief_.isTilted()) return made(setCurves(belief_, curves));
-    return partOf(landRevisions(belief_, move.indicators), indicators);
+    return partOf(solveRevisions(belief_, move.indicators), indicators);
   }
 
   template <typename OtherFamilysMove>
-  Landing operator()(const OtherFamilysMove& /*move*/) const {
+  Solution operator()(const OtherFamilysMove& /*move*/) const {
     refuseField(
         "kind",
         "must be buy, latent, cloud, news, price, conditional or state in a market with several "
@@ -174,7 +174,7 @@ class MovePlanner {
   }
 
  private:
-  Landing made(Change change, bool lands = true) const {
+  Solution made(Change change, bool lands = true) const {
     Belief after = belief_.after(change);
     if (const Obstacle obstacle = obstacleTo(belief_, after); obstacle != Obstacle::none) {
       refuseFor(obstacle, parameters_.dimensions);
@@ -183,12 +183,12 @@ class MovePlanner {
   }
 
   // The part `reach` of the way to the curves that were found.
-  Landing partOf(const FixedPoint<Belief>& found, std::span<const std::size_t> indicators) const {
-    const Belief& landed = found.value ? *found.value : belief_;
+  Solution partOf(const FixedPoint<Belief>& found, std::span<const std::size_t> indicators) const {
+    const Belief& solved = found.value ? *found.value : belief_;
     std::vector<Change::Override> curves;
     for (const std::size_t i : indicators) {
       const Curve& now = parameters_.curves[i];
-      curves.push_back({i, now.plus(reach_, now, landed.parameters().curves[i])});
+      curves.push_back({i, now.plus(reach_, now, solved.parameters().curves[i])});
     }
     return made(setCurves(belief_, curves), found.hasConverged);
   }
@@ -211,21 +211,21 @@ class MovePlanner {
 
   double checkedSd(std::string_view field, double sd, std::size_t f) const {
     const double unit = parameters_.openingSds[f] * belief_.latents().sds()[f] /
-                        norm(belief_.medianScale().frame.scale[f]);
+                        norm(belief_.medianFrame().scale[f]);
     requireBetween(field, sd, unit / continuous::kScaleRatioMax, unit * continuous::kScaleRatioMax);
     return sd / parameters_.openingSds[f];
   }
 
-  Landing dragPartly(const Moments& target) const {
+  Solution dragPartly(const Moments& target) const {
     const Moments now = belief_.latents();
     const Moments aim = reach_ < 1 ? naturalSum(now, reach_, now, target).value_or(now) : target;
-    if (belief_.isTilted()) return landDrag(belief_, aim);
-    Landing landing = made(dragTo(belief_, aim));
+    if (belief_.isTilted()) return solveDrag(belief_, aim);
+    Solution solution = made(dragTo(belief_, aim));
     // Indicators that stopped at their limits can hold the scale back.
-    const Moments miss =
-        landing.after.latents().in(Frame{aim.mean, squareRoot(aim.covariance)}.inverted());
-    landing.lands = norm(miss.mean) + norm(miss.covariance - Matrix::identity()) <= 1e-5;
-    return landing;
+    const Moments residual =
+        solution.after.latents().in(Frame{aim.mean, squareRoot(aim.covariance)}.inverted());
+    solution.lands = norm(residual.mean) + norm(residual.covariance - Matrix::identity()) <= 1e-5;
+    return solution;
   }
 
   Curve revised(std::size_t i, const Forecast& forecast) const {
@@ -253,7 +253,7 @@ class MovePlanner {
 
 }  // namespace
 
-Landing planMove(const Belief& belief, const Move& move, double reach) {
+Solution planMove(const Belief& belief, const Move& move, double reach) {
   return std::visit(MovePlanner(belief, reach), move);
 }
 

@@ -23,8 +23,8 @@ struct Placement {
   Frame displayed;
 };
 
-void admit(const Posterior& z, const Placement& placement, const Answers& answers,
-           const Forecast& forecast, Parameters& parameters, std::vector<Anchor>& anchors) {
+void join(const Posterior& z, const Placement& placement, const Answers& answers,
+          const Forecast& forecast, Parameters& parameters, std::vector<Anchor>& anchors) {
   const char* field = answers.isYesNo() ? "probability" : "median";
   if (!forecast.byScenario.empty()) refuseField("probabilities", "are for scenario markets");
   if (!forecast.overall) refuseField(field, "is needed");
@@ -99,7 +99,7 @@ Parameters openingParameters(const FactorTerms& latent, RosterPtr roster,
   std::vector<Anchor> anchors;
   for (const auto& [answers, forecast] : indicators) {
     try {
-      admit(prior, {{}, scale, scale}, answers, forecast, parameters, anchors);
+      join(prior, {{}, scale, scale}, answers, forecast, parameters, anchors);
     } catch (const Refusal& refusal) {
       throw refusal.within(fmt::format("indicators[{}]", anchors.size()));
     }
@@ -113,8 +113,8 @@ Parameters openingParameters(const FactorTerms& latent, RosterPtr roster,
 Parameters extendedParameters(const Belief& belief, RosterPtr roster, const Forecast& forecast) {
   Parameters next = belief.parameters();
   std::vector<Anchor> anchors = *next.anchors;
-  admit(belief.posterior(), {belief.standard(), belief.medianScale().frame, belief.standardScale()},
-        roster->back().answers, forecast, next, anchors);
+  join(belief.posterior(), {belief.standard(), belief.medianFrame(), belief.standardScale()},
+       roster->back().answers, forecast, next, anchors);
   next.roster = std::move(roster);
   next.anchors = std::make_shared<const std::vector<Anchor>>(std::move(anchors));
   if (next.load() > 1) refuseFor(Obstacle::load, next.dimensions);

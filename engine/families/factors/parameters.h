@@ -45,6 +45,8 @@ struct Parameters {
 
   Integrand evidence(Evidence counted) const;
   Parameters after(const Change& change) const;
+  // The frame of a change that does not drag.
+  static Frame frameKept() { return {}; }
 
   // The size of the lattice that one outcome needs, as a share of the most that is allowed.
   double load() const;

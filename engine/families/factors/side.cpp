@@ -32,7 +32,7 @@ struct Caps {
 };
 
 // A yes/no question along the rays of one cap.
-struct Push {
+struct RayTerm {
   double slopeMin;
   double slopeMax;
   double offset;
@@ -65,18 +65,18 @@ double radiusFor(const Side& side, double drop) {
   const double cosine = std::cos(caps.halfAngle);
   const double sine = std::sin(caps.halfAngle);
   double radius = 0;
-  std::vector<Push> pushes(curves.size());
+  std::vector<RayTerm> terms(curves.size());
   for (const Vector& centre : caps.centres) {
-    std::ranges::transform(curves, pushes.begin(), [&](const Curve& curve) {
+    std::ranges::transform(curves, terms.begin(), [&](const Curve& curve) {
       const double along = std::abs(inner(curve.slope, centre));
       const double across = norm(cross(curve.slope, centre));
-      return Push{std::max(0.0, along * cosine - across * sine), along + across * sine,
-                  std::abs(curve.intercept)};
+      return RayTerm{std::max(0.0, along * cosine - across * sine), along + across * sine,
+                     std::abs(curve.intercept)};
     });
     double distance = 1;
     for (double fall = 0; fall < drop; distance += kStride) {
       double rise = (parameters.dimensions - 1) / distance - distance - kStride / 2;
-      for (const Push& push : pushes) rise += push.at(distance);
+      for (const RayTerm& term : terms) rise += term.at(distance);
       fall = std::max(0.0, fall - rise * kStride);
     }
     radius = std::max(radius, distance);

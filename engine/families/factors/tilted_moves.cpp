@@ -5,7 +5,7 @@
 #include <cmath>
 #include <limits>
 
-#include "engine/families/continuous/aiming.h"
+#include "engine/families/continuous/curve_solver.h"
 #include "engine/families/factors/changes.h"
 #include "engine/families/factors/parted_belief.h"
 
@@ -23,16 +23,13 @@ class DragSearch {
     fromTarget_ = {inZ.mean, squareRoot(inZ.covariance)};
   }
 
-  Landing run(bool stopsAtLimits) const {
-    const Dragged start{{Change::Kind::drag}, belief_};
-    FixedPoint<Dragged> found = findFixedPoint<Dragged>(
-        pointOf(model_), aimOf(start),
-        [&](std::span<const double> x) { return at(x, stopsAtLimits); },
-        [&](const Dragged& dragged) { return aimOf(dragged); },
-        [&](const Dragged& dragged) { return missOf(dragged.after); });
-    if (!found.value) return {start.change, belief_, found.hasConverged};
-    return {std::move(found.value->change), std::move(found.value->after), found.hasConverged};
-  }
+  struct Dragged {
+    Change change;
+    Belief after;
+  };
+
+  Dragged start() const { return {{Change::Kind::drag}, belief_}; }
+  std::vector<double> startPoint() const { return pointOf(model_); }
 
   // The curves that the drag to `after` took past a displayed limit, stopped there.
   std::vector<Change::Override> stops(const Belief& after) const {
@@ -45,22 +42,16 @@ class DragSearch {
       if (continuous::isWellPastLimits(belief_.effective().response(i).flat())) continue;
       const Curve stopped = after.standard().inverted().toZ(
           Curve::along(shown.curves[i].direction(), continuous::stoppedAtLimits(flat)));
-      curves.push_back({i, after.touch(i).toOwn(stopped)});
+      curves.push_back({i, after.tangency(i).toOwn(stopped)});
     }
     return curves;
   }
-
- private:
-  struct Dragged {
-    Change change;
-    Belief after;
-  };
 
   std::size_t dimensions() const { return belief_.parameters().dimensions; }
 
   // Infinite unless the display is nearer to the target than it was. The mean counts by its log, so
   // that a far one is not approached at any cost to the spread.
-  double missOf(const Belief& after) const {
+  double residualOf(const Belief& after) const {
     const Frame toTarget = Frame{target_.mean, squareRoot(target_.covariance)}.inverted();
     const auto distance = [](const Moments& shown) {
       return std::hypot(norm(shown.mean), norm(squareRoot(shown.covariance) - Matrix::identity()));
@@ -127,6 +118,7 @@ class DragSearch {
     return pointOf(Moments{mean, covariance}.in(dragged.change.frame));
   }
 
+ private:
   const Belief& belief_;
   Moments model_;
   Moments target_;
@@ -134,8 +126,8 @@ class DragSearch {
 };
 
 template <typename Aim>
-FixedPoint<Belief> landOn(const Belief& belief, std::span<const std::size_t> indicators,
-                          const Aim& aim) {
+FixedPoint<Belief> solveFor(const Belief& belief, std::span<const std::size_t> indicators,
+                            const Aim& aim) {
   const auto curveOf = [](const Belief& any, std::size_t i) { return any.parameters().curves[i]; };
   const auto withCurves = [&](std::span<const Curve> curves) -> std::optional<Belief> {
     Change change;
@@ -148,19 +140,17 @@ FixedPoint<Belief> landOn(const Belief& belief, std::span<const std::size_t> ind
     Belief after = belief.after(change);
     return after.parameters().load() <= 1 ? std::optional(std::move(after)) : std::nullopt;
   };
-  return continuous::landCurves(belief, belief.posterior().moments().mean, indicators, curveOf,
-                                withCurves, aim);
+  return continuous::solveCurves(belief, belief.posterior().moments().mean, indicators, curveOf,
+                                 withCurves, aim);
 }
 
 }  // namespace
 
-Landing landDrag(const Belief& belief, const Moments& target) {
-  const DragSearch search(belief, target);
-  Landing landing = search.run(false);
-  return search.stops(landing.after).empty() ? landing : search.run(true);
+Solution solveDrag(const Belief& belief, const Moments& target) {
+  return continuous::runDragSearch(DragSearch(belief, target));
 }
 
-FixedPoint<Belief> landRevisions(const Belief& belief, std::span<const Revision> revisions) {
+FixedPoint<Belief> solveRevisions(const Belief& belief, std::span<const Revision> revisions) {
   std::vector<std::size_t> indicators;
   std::vector<continuous::Level> levels;
   for (const auto& [i, forecast] : revisions) {
@@ -169,14 +159,14 @@ FixedPoint<Belief> landRevisions(const Belief& belief, std::span<const Revision>
                          ? continuous::levelOf(belief.parameters().answers(i), *forecast.overall)
                          : continuous::levelOf(*belief.marginal(i), belief.question(i)));
   }
-  return landOn(belief, indicators, [&](const Belief& now, std::size_t place) {
+  return solveFor(belief, indicators, [&](const Belief& now, std::size_t place) {
     const auto& [i, forecast] = revisions[place];
     const Curve& curve = now.parameters().curves[i];
     Vector slope = curve.slope;
     if (!forecast.loadings.empty()) {
       const Vector wanted =
           slopeOf(forecast.loadings, now.standardScale(), now.parameters().dimensions, true);
-      slope = slope + 1 / now.touch(i).ratio * (wanted - now.effective().curves[i].slope) *
+      slope = slope + 1 / now.tangency(i).ratio * (wanted - now.effective().curves[i].slope) *
                           inverse(now.standard().scale);
     }
     const Moments& z = now.posterior().moments();
@@ -184,12 +174,12 @@ FixedPoint<Belief> landRevisions(const Belief& belief, std::span<const Revision>
       return std::sqrt(1 + inner(any, z.covariance * any));
     };
     return continuous::corrected(
-        curve, z.mean, continuous::missOf(*now.marginal(i), now.question(i), levels[place]), slope,
-        noise(slope) / noise(curve.slope));
+        curve, z.mean, continuous::residualOf(*now.marginal(i), now.question(i), levels[place]),
+        slope, noise(slope) / noise(curve.slope));
   });
 }
 
-FixedPoint<Belief> landConditional(const Belief& belief, const ConditionalMove& move) {
+FixedPoint<Belief> solveConditional(const Belief& belief, const ConditionalMove& move) {
   const std::size_t i = move.indicator;
   const auto partedBy = [&](const Belief& any) {
     const Vector& slope = any.parameters().curves[i].slope;
@@ -200,16 +190,16 @@ FixedPoint<Belief> landConditional(const Belief& belief, const ConditionalMove& 
   const continuous::Level kept = continuous::levelOf(
       *marginalOf(partedBy(belief).otherwise, belief.parameters().curves[i].direction()),
       belief.question(i));
-  return landOn(belief, std::array{i}, [&](const Belief& now, std::size_t /*place*/) {
+  return solveFor(belief, std::array{i}, [&](const Belief& now, std::size_t /*place*/) {
     const auto& [given, otherwise] = partedBy(now);
     const Vector normal = now.slabOf(move.given).normal;
     const Curve& curve = now.parameters().curves[i];
-    const auto missIn = [&](const Nodes& nodes, const continuous::Level& level) {
-      return continuous::missOf(*marginalOf(nodes, curve.direction()), now.question(i), level);
+    const auto residualIn = [&](const Nodes& nodes, const continuous::Level& level) {
+      return continuous::residualOf(*marginalOf(nodes, curve.direction()), now.question(i), level);
     };
-    return continuous::correctedAtBoth(curve, normal, marginalOf(given, normal)->mean(),
-                                       missIn(given, wanted), marginalOf(otherwise, normal)->mean(),
-                                       missIn(otherwise, kept));
+    return continuous::correctedAtBoth(
+        curve, normal, marginalOf(given, normal)->mean(), residualIn(given, wanted),
+        marginalOf(otherwise, normal)->mean(), residualIn(otherwise, kept));
   });
 }
 

@@ -88,23 +88,24 @@ void ScenarioState::packParameters(Packed& packed) const {
                       parameters_.logWeights.end());
   for (std::size_t i = 0; i < size(); ++i) {
     packCurves(roster()[i].answers, column(i).curves(), packed);
-    packCurves(roster()[i].answers, parameters_.cast->openings[i]->curves(), packed);
+    packCurves(roster()[i].answers, parameters_.catalog->openings[i]->curves(), packed);
   }
 }
 
 Parameters unpackParameters(const Roster& roster, PackedReader& reader) {
-  auto cast = std::make_shared<Cast>(Cast{unpackScenarioList(reader), {}});
+  auto catalog = std::make_shared<Catalog>(Catalog{unpackScenarioList(reader), {}});
   auto columns = std::make_shared<Columns>();
-  const std::size_t count = cast->scenarios.size();
+  const std::size_t count = catalog->scenarios.size();
   std::vector<double> logWeights = unpackLogWeights(count, reader);
   for (const Indicator& indicator : roster) {
-    for (Columns* list : {columns.get(), &cast->openings}) {
+    for (Columns* list : {columns.get(), &catalog->openings}) {
       list->push_back(std::make_shared<const Column>(
           indicator.answers, unpackCurves(indicator.answers, count, reader)));
     }
-    if (sameCurves(columns->back(), cast->openings.back())) cast->openings.back() = columns->back();
+    if (sameCurves(columns->back(), catalog->openings.back()))
+      catalog->openings.back() = columns->back();
   }
-  return {std::move(cast), std::move(logWeights), std::move(columns)};
+  return {std::move(catalog), std::move(logWeights), std::move(columns)};
 }
 
 StatePtr ScenarioState::stepped(std::span<const Step> steps) const {
@@ -124,9 +125,9 @@ StatePtr ScenarioState::stepped(std::span<const Step> steps) const {
 
 Step ScenarioState::stepTo(const State& target) const {
   const ScenarioState& goal = of(target);
-  const Cast& cast = *goal.parameters_.cast;
-  if (cast.scenarios != scenarios() ||
-      !std::ranges::equal(cast.openings, parameters_.cast->openings, sameCurves)) {
+  const Catalog& catalog = *goal.parameters_.catalog;
+  if (catalog.scenarios != scenarios() ||
+      !std::ranges::equal(catalog.openings, parameters_.catalog->openings, sameCurves)) {
     Step step{.integers = {static_cast<std::int32_t>(StepKind::wholeState)}};
     goal.packParameters(step);
     return step;

@@ -27,7 +27,7 @@ constexpr double kLocationMax = 10 * kSpreadMax;
 double within(double logOdds) { return std::clamp(logOdds, -kHardLogOddsMax, kHardLogOddsMax); }
 
 // Of scenario `k`, in a table with `count` of them.
-Trait traitAt(std::span<const double> chances, std::size_t count, std::size_t k) {
+Moments momentsAt(std::span<const double> chances, std::size_t count, std::size_t k) {
   if (chances.size() == 2 * count) {
     return {chances[count + k], std::sqrt(chances[k] * chances[count + k])};
   }
@@ -112,7 +112,7 @@ void Column::tabulate() const {
     exponentiate(tables_.logs, 0, chances);
   }
   for (std::size_t k = 0; k < count; ++k) {
-    tables_.traits.push_back(traitAt(chances, count, k));
+    tables_.moments.push_back(momentsAt(chances, count, k));
     if (!answers_.isYesNo()) continue;
     // A tilt can take the log-odds past where the rarer answer's probability underflows.
     const double beyond = curves_[k].location - within(curves_[k].location);
@@ -203,8 +203,8 @@ Curves Column::mapped(std::span<const std::size_t> members, Curve from, Curve to
   return moved;
 }
 
-Curves Column::steered(std::span<const std::size_t> members, std::span<const double> shares,
-                       const Estimate& target, bool& lands) const {
+Curves Column::fitted(std::span<const std::size_t> members, std::span<const double> shares,
+                      const Estimate& target, bool& lands) const {
   const Curve wanted = curveOf(answers_, target);
   Curves moved = curves_;
   if (members.size() == 1 && !tilt_) {

@@ -35,7 +35,7 @@ Curves unpackCurves(const Answers& answers, std::size_t count, PackedReader& rea
 
 // The mean and standard deviation of a question's category. Unlike a curve, these change only when
 // probabilities do, so they are what scenarios are compared by.
-struct Trait {
+struct Moments {
   double mean = 0;
   double sd = 0;
 };
@@ -61,7 +61,7 @@ class Column {
   std::span<const double> logs(Category category) const {
     return logs().subspan(category * curves_.size(), curves_.size());
   }
-  std::span<const Trait> traits() const { return tables().traits; }
+  std::span<const Moments> moments() const { return tables().moments; }
 
   // Of the scenarios mixed in these shares, which sum to 1.
   Estimate estimate(std::span<const double> shares) const;
@@ -69,14 +69,14 @@ class Column {
 
   // The curves, with those of the `members` moved alike until their mix gives `target`. Clears
   // `lands` if a tilt keeps it from getting there.
-  Curves steered(std::span<const std::size_t> members, std::span<const double> shares,
-                 const Estimate& target, bool& lands) const;
+  Curves fitted(std::span<const std::size_t> members, std::span<const double> shares,
+                const Estimate& target, bool& lands) const;
 
  private:
   struct Tables {
     std::vector<double> chances;
     std::vector<double> logs;
-    std::vector<Trait> traits;
+    std::vector<Moments> moments;
   };
 
   const Tables& tables() const;

@@ -24,20 +24,20 @@ bool isEcho(const Answers& answers, const Estimate& shown, const Estimate& given
   return range.median == median && range.low == low && range.high == high;
 }
 
-Curves steer(const Column& column, const Group& group, const Estimate& estimate, bool& lands) {
-  return column.steered(group.members, group.shares, estimate, lands);
+Curves fit(const Column& column, const Group& group, const Estimate& estimate, bool& lands) {
+  return column.fitted(group.members, group.shares, estimate, lands);
 }
 
-Edit steering(const ScenarioState& state, std::size_t indicator, const Group& group,
-              const Estimate& estimate) {
+Edit fitting(const ScenarioState& state, std::size_t indicator, const Group& group,
+             const Estimate& estimate) {
   Edit edit;
-  edit.entries.push_back({indicator, steer(state.column(indicator), group, estimate, edit.lands)});
+  edit.entries.push_back({indicator, fit(state.column(indicator), group, estimate, edit.lands)});
   return edit;
 }
 
 // Folded scenarios are set first, so that each host's estimate is that of its whole group.
-Curves steerEach(const Column& column, const Folding& folding, const Forecast& forecast,
-                 bool& lands) {
+Curves fitEach(const Column& column, const Folding& folding, const Forecast& forecast,
+               bool& lands) {
   const Answers& answers = column.answers();
   const std::vector<std::size_t> names = folding.namesFor(forecast.byScenario.size());
   Curves given = curvesOf(answers, forecast, names.size());
@@ -49,7 +49,7 @@ Curves steerEach(const Column& column, const Folding& folding, const Forecast& f
       const ColumnPtr now = column.with(curves);
       const Group group = folding.groupOf(names[index]);
       if (isEcho(answers, now->estimate(group.shares), forecast.byScenario[index])) continue;
-      curves = steer(*now, group, forecast.byScenario[index], lands);
+      curves = fit(*now, group, forecast.byScenario[index], lands);
     }
   }
   return curves;
@@ -110,13 +110,13 @@ void requireAnyOpen(const ScenarioState& state) {
 }
 
 Edit editOf(const ScenarioState& state, const PriceMove& move) {
-  return steering(state, move.indicator, Folding(state).everyone(), move.estimate);
+  return fitting(state, move.indicator, Folding(state).everyone(), move.estimate);
 }
 
 Edit editOf(const ScenarioState& state, const ConditionalMove& move) {
   const std::optional<std::size_t> scenario = scenarioOf(move.given, state.count());
   if (!scenario) refuseField("given.scenario", "is needed in a scenario market");
-  return steering(state, move.indicator, Folding(state).groupOf(*scenario), move.estimate);
+  return fitting(state, move.indicator, Folding(state).groupOf(*scenario), move.estimate);
 }
 
 Edit editOf(const ScenarioState& state, const WeightsMove& move) {
@@ -132,8 +132,8 @@ Edit editOf(const ScenarioState& state, const StateMove& move) {
   const Group everyone = Folding(*state.edited(edit)).everyone();
   const auto revise = [&](const Column& column, const Forecast& forecast) {
     if (!forecast.byScenario.empty() || !forecast.loadings.empty())
-      return steerEach(column, folding, forecast, edit.lands);
-    return forecast.overall ? steer(column, everyone, *forecast.overall, edit.lands)
+      return fitEach(column, folding, forecast, edit.lands);
+    return forecast.overall ? fit(column, everyone, *forecast.overall, edit.lands)
                             : column.curves();
   };
   visitRevisions(move.indicators, [&](std::size_t i, const Forecast& forecast) {

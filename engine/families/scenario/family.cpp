@@ -19,16 +19,16 @@ StatePtr openScenarios(const ScenarioTerms& latent, std::span<const IndicatorTer
                 fmt::format("must number 2 to {}, each with a name and a weight, not {}",
                             kScenariosMax, count));
   }
-  scenarios::Cast cast;
+  scenarios::Catalog catalog;
   std::vector<double> logWeights;
   for (std::size_t k = 0; k < count; ++k) {
     try {
-      scenarios::requireNewName(latent.names[k], cast.scenarios);
+      scenarios::requireNewName(latent.names[k], catalog.scenarios);
       requireBetween("weight", latent.weights[k], kProbabilityMin, 1);
     } catch (const Refusal& refusal) {
       throw refusal.within(fmt::format("latent.classes[{}]", k));
     }
-    cast.scenarios.push_back({latent.names[k], static_cast<std::int32_t>(k), std::nullopt});
+    catalog.scenarios.push_back({latent.names[k], static_cast<std::int32_t>(k), std::nullopt});
     logWeights.push_back(std::log(latent.weights[k]));
   }
   try {
@@ -39,16 +39,16 @@ StatePtr openScenarios(const ScenarioTerms& latent, std::span<const IndicatorTer
   for (std::size_t i = 0; i < indicators.size(); ++i) {
     const auto& [answers, forecast] = indicators[i];
     try {
-      cast.openings.push_back(std::make_shared<const scenarios::Column>(
+      catalog.openings.push_back(std::make_shared<const scenarios::Column>(
           answers, scenarios::curvesOf(answers, forecast, count)));
     } catch (const Refusal& refusal) {
       throw refusal.within(fmt::format("indicators[{}]", i));
     }
   }
-  auto columns = std::make_shared<const scenarios::Columns>(cast.openings);
+  auto columns = std::make_shared<const scenarios::Columns>(catalog.openings);
   return std::make_shared<const scenarios::ScenarioState>(
       std::move(roster),
-      scenarios::Parameters{std::make_shared<const scenarios::Cast>(std::move(cast)),
+      scenarios::Parameters{std::make_shared<const scenarios::Catalog>(std::move(catalog)),
                             std::move(logWeights), std::move(columns)});
 }
 

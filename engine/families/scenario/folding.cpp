@@ -18,10 +18,10 @@ std::vector<std::size_t> firstIndices(std::size_t count) {
 
 }  // namespace
 
-Yardstick::Yardstick(const ScenarioState& state, std::size_t indicator) {
-  const Column& opening = *state.parameters().cast->openings[indicator];
+Metric::Metric(const ScenarioState& state, std::size_t indicator) {
+  const Column& opening = *state.parameters().catalog->openings[indicator];
   if (opening.answers().isYesNo()) return;
-  const double sd = opening.traits()[0].sd;
+  const double sd = opening.moments()[0].sd;
   meanWeight_ = sdWeight_ = 1 / (4 * sd * sd + 1);
 }
 
@@ -30,8 +30,7 @@ bool alike(const ScenarioState& first, std::size_t j, const ScenarioState& secon
   constexpr double kEnough = kAlikeDistance * kAlikeDistance * (1 - 1e-9);
   double sum = 0;
   for (std::size_t i = 0; i < first.size() && sum < kEnough; ++i) {
-    sum +=
-        Yardstick(first, i).squaredGap(first.column(i).traits()[j], second.column(i).traits()[k]);
+    sum += Metric(first, i).squaredGap(first.column(i).moments()[j], second.column(i).moments()[k]);
   }
   return sum < kEnough;
 }

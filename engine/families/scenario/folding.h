@@ -15,11 +15,11 @@ inline constexpr double kAlikeDistance = 0.05;
 
 // Measures how far apart two scenarios are on one question: by the probability of YES, or by a
 // value's mean and sd in units of about twice its opening sd, which is the same for a coin.
-class Yardstick {
+class Metric {
  public:
-  Yardstick(const ScenarioState& state, std::size_t indicator);
+  Metric(const ScenarioState& state, std::size_t indicator);
 
-  double squaredGap(Trait first, Trait second) const {
+  double squaredGap(Moments first, Moments second) const {
     const double mean = first.mean - second.mean;
     const double sd = first.sd - second.sd;
     return meanWeight_ * mean * mean + sdWeight_ * sd * sd;

@@ -19,14 +19,14 @@ bool fitsBetterSwapped(const ScenarioState& state) {
   const std::size_t count = shown.size();
   std::vector<double> cost(count * count, kMisfitSlack);
   for (std::size_t i = 0; i < state.size(); ++i) {
-    const Yardstick yardstick(state, i);
-    const std::span<const Trait> now = state.column(i).traits();
-    const std::span<const Trait> opening = state.parameters().cast->openings[i]->traits();
+    const Metric metric(state, i);
+    const std::span<const Moments> now = state.column(i).moments();
+    const std::span<const Moments> opening = state.parameters().catalog->openings[i]->moments();
     for (std::size_t holder = 0; holder < count; ++holder) {
-      const double own = yardstick.squaredGap(now[shown[holder]], opening[shown[holder]]);
+      const double own = metric.squaredGap(now[shown[holder]], opening[shown[holder]]);
       for (std::size_t name = 0; name < count; ++name) {
         cost[holder * count + name] +=
-            yardstick.squaredGap(now[shown[holder]], opening[shown[name]]) - own;
+            metric.squaredGap(now[shown[holder]], opening[shown[name]]) - own;
       }
     }
   }

@@ -17,17 +17,17 @@
 namespace lavex::scenarios {
 namespace {
 
-// The most that the odds of `scenario` against `heir` could become, as a log. Handing its weight
-// to the heir can lose no more than the softplus of this.
+// The most that the odds of `scenario` against `successor` could become, as a log. Handing its
+// weight to the successor can lose no more than the softplus of this.
 double logOddsAtMost(const ScenarioState& state, const Folding& folding, std::size_t scenario,
-                     std::size_t heir) {
-  double logOdds = folding.logPosterior()[scenario] - folding.logPosterior()[heir];
+                     std::size_t successor) {
+  double logOdds = folding.logPosterior()[scenario] - folding.logPosterior()[successor];
   for (std::size_t i = 0; i < state.size(); ++i) {
     if (!state.roster()[i].isOpen()) continue;
     double most = 0;
     for (int category = 0; category < state.roster()[i].answers.categories(); ++category) {
       const std::span<const double> logs = state.column(i).logs(category);
-      most = std::max(most, logs[scenario] - logs[heir]);
+      most = std::max(most, logs[scenario] - logs[successor]);
     }
     logOdds += most;
   }
@@ -36,7 +36,7 @@ double logOddsAtMost(const ScenarioState& state, const Folding& folding, std::si
 
 struct Recycling {
   std::size_t scenario;
-  std::size_t heir;
+  std::size_t successor;
 };
 
 // Folded scenarios go first, and among them the one that is cheapest to lose.
@@ -47,10 +47,10 @@ Recycling chooseRecycled(const ScenarioState& state, std::size_t spared) {
   for (std::size_t k = 0; k < state.count(); ++k) {
     const std::optional<std::size_t> parent = state.scenarios()[k].parent;
     if (!parent || k == spared) continue;
-    const std::size_t heir = folding.isShown(k) ? *parent : folding.hostOf(k);
-    const std::pair rank{folding.isShown(k), logOddsAtMost(state, folding, k, heir)};
+    const std::size_t successor = folding.isShown(k) ? *parent : folding.hostOf(k);
+    const std::pair rank{folding.isShown(k), logOddsAtMost(state, folding, k, successor)};
     if (!choice || rank < best) {
-      choice = {k, heir};
+      choice = {k, successor};
       best = rank;
     }
   }
@@ -81,15 +81,15 @@ struct Split {
 
 // The new scenario starts as a copy of its parent, with the weight asked for or half the parent's.
 Split split(const ScenarioState& state, const ProposalMove& move) {
-  auto cast = std::make_shared<Cast>(*state.parameters().cast);
-  std::vector<Scenario>& scenarios = cast->scenarios;
+  auto catalog = std::make_shared<Catalog>(*state.parameters().catalog);
+  std::vector<Scenario>& scenarios = catalog->scenarios;
   std::vector<double> logs = state.logPosterior();
   const std::int32_t serial = std::ranges::max(scenarios, {}, &Scenario::serial).serial + 1;
   std::size_t slot = state.count();
   if (slot == kScenariosMax) {
-    const auto [recycled, heir] = chooseRecycled(state, move.parent);
+    const auto [recycled, successor] = chooseRecycled(state, move.parent);
     slot = recycled;
-    logs[heir] = logSumExp(std::array{logs[heir], logs[slot]});
+    logs[successor] = logSumExp(std::array{logs[successor], logs[slot]});
     for (Scenario& scenario : scenarios) {
       if (scenario.parent == slot) scenario.parent = scenarios[slot].parent;
     }
@@ -105,7 +105,8 @@ Split split(const ScenarioState& state, const ProposalMove& move) {
   const Columns& columns = *state.parameters().columns;
   const ScenarioState unweighted(
       state.sharedRoster(),
-      {cast, logs, std::make_shared<const Columns>(withCopy(columns, slot, columns, move.parent))});
+      {catalog, logs,
+       std::make_shared<const Columns>(withCopy(columns, slot, columns, move.parent))});
   return {unweighted.edited({unweighted.logWeightsFor(logs)}), slot};
 }
 
@@ -126,7 +127,7 @@ Edit backing(const ScenarioState& state, std::size_t slot, const ProposalMove& m
     if (column.isTilted()) {
       std::vector<double> alone(curves.size());
       alone[slot] = 1;
-      curves = column.steered({&slot, 1}, alone, *forecast.overall, edit.lands);
+      curves = column.fitted({&slot, 1}, alone, *forecast.overall, edit.lands);
     }
     edit.entries.push_back({i, std::move(curves)});
   });
@@ -145,14 +146,16 @@ Moved proposed(const ScenarioState& state, const ProposalMove& move, double reac
   // The new scenario's opening profile is what its proposer says that it means.
   const ScenarioStatePtr backed = halves->edited(edit);
   Parameters parameters = backed->parameters();
-  Columns openings = withCopy(state.parameters().cast->openings, slot, *parameters.columns, slot);
+  Columns openings =
+      withCopy(state.parameters().catalog->openings, slot, *parameters.columns, slot);
   // It is stored, and a tilt can take what is shown past the limits of that.
   for (ColumnPtr& opening : openings) {
     Curves curves = opening->curves();
     curves[slot] = limited(opening->answers(), curves[slot], true);
     opening = opening->with(std::move(curves));
   }
-  parameters.cast = std::make_shared<const Cast>(Cast{halves->scenarios(), std::move(openings)});
+  parameters.catalog =
+      std::make_shared<const Catalog>(Catalog{halves->scenarios(), std::move(openings)});
   const auto whole =
       std::make_shared<const ScenarioState>(state.sharedRoster(), std::move(parameters));
   requireNamesKept(state, *whole);

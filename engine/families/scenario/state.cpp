@@ -208,11 +208,11 @@ StatePtr ScenarioState::extended(RosterPtr roster, const Forecast& forecast) con
   const Answers& answers = roster->back().answers;
   const ColumnPtr added =
       std::make_shared<const Column>(answers, Folding(shown()).curvesOf(answers, forecast));
-  auto cast = std::make_shared<Cast>(*parameters_.cast);
+  auto catalog = std::make_shared<Catalog>(*parameters_.catalog);
   auto columns = std::make_shared<Columns>(*parameters_.columns);
-  cast->openings.push_back(added);
+  catalog->openings.push_back(added);
   columns->push_back(added);
-  return next(std::move(roster), {std::move(cast), parameters_.logWeights, std::move(columns)},
+  return next(std::move(roster), {std::move(catalog), parameters_.logWeights, std::move(columns)},
               overlay());
 }
 

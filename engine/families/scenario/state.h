@@ -28,7 +28,7 @@ struct Scenario {
 };
 
 // What only a proposal or a new question changes.
-struct Cast {
+struct Catalog {
   std::vector<Scenario> scenarios;
   // Each question's curves as they were when it, or the scenario, joined.
   std::vector<ColumnPtr> openings;
@@ -37,7 +37,7 @@ struct Cast {
 using Columns = std::vector<ColumnPtr>;
 
 struct Parameters {
-  std::shared_ptr<const Cast> cast;
+  std::shared_ptr<const Catalog> catalog;
   // Before any evidence, and up to a constant.
   std::vector<double> logWeights;
   std::shared_ptr<const Columns> columns;
@@ -81,14 +81,12 @@ class ScenarioState final : public State {
   StatePtr closedPart() const override;
   double logProbability(std::span<const Category> outcome) const override;
   Mixture joint(const Roster& known) const override;
-  double lossBound(std::span<const Leg> legs, const Roster& known) const override;
-  double surpriseBound(std::size_t firstScored, bool closedOnly) const override;
 
   // Refuses a state of another family, as only a damaged record can hold one.
   static const ScenarioState& of(const State& state);
 
   const Parameters& parameters() const { return parameters_; }
-  const std::vector<Scenario>& scenarios() const { return parameters_.cast->scenarios; }
+  const std::vector<Scenario>& scenarios() const { return parameters_.catalog->scenarios; }
   std::size_t count() const { return parameters_.logWeights.size(); }
   const Column& column(std::size_t indicator) const { return *(*parameters_.columns)[indicator]; }
   bool anyOpen() const;

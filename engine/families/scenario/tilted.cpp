@@ -46,7 +46,7 @@ Tilted::Tilted(const ScenarioState& model, const Tilted* earlier)
     addScaled(logWeights, 1, *logFactors_[i]);
   }
   shown_ = std::make_shared<const ScenarioState>(
-      model.sharedRoster(), Parameters{model_.cast, std::move(logWeights), std::move(columns)});
+      model.sharedRoster(), Parameters{model_.catalog, std::move(logWeights), std::move(columns)});
 }
 
 std::span<const double> Tilted::logFactors(std::size_t indicator) const {

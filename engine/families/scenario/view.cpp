@@ -19,11 +19,11 @@ IndicatorView viewOf(const Indicator& indicator, const Column& column, const Gro
   return view;
 }
 
-Trait traitOf(const Column& column, const Group& group) {
+Moments momentsOf(const Column& column, const Group& group) {
   double mean = 0;
   double square = 0;
   for (const std::size_t k : group.members) {
-    const Trait own = column.traits()[k];
+    const Moments own = column.moments()[k];
     mean += group.shares[k] * own.mean;
     square += group.shares[k] * (own.mean * own.mean + own.sd * own.sd);
   }
@@ -42,8 +42,8 @@ ScenarioContrast contrastOf(const ScenarioState& state, const Folding& folding, 
   for (std::size_t i = 0; i < state.size(); ++i) {
     const Indicator& indicator = state.roster()[i];
     if (indicator.status > Status::closed && indicator.value == kLeftOut) continue;
-    const Trait low = traitOf(state.column(i), one);
-    const Trait high = traitOf(state.column(i), other);
+    const Moments low = momentsOf(state.column(i), one);
+    const Moments high = momentsOf(state.column(i), other);
     const double gap = std::abs(high.mean - low.mean);
     const double within = (low.sd * low.sd + high.sd * high.sd) / 2;
     const double squaredUnit = indicator.answers.isYesNo() ? 1 : 4 * within + gap * gap;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "engine/collateral/bounds/climber.h"
 #include "engine/collateral/bounds/enumeration.h"
+#include "engine/collateral/bounds/local_search.h"
 #include "engine/collateral/loss_terms.h"
 
 namespace lavex::workload {
@@ -39,7 +39,7 @@ double worstLossFound(Random& random, std::span<const Leg> legs, const Roster& k
     return enumerateMaximum(loss.terms());
   }
   const Mixture shape = legs.back().after->joint(known);
-  Climber climber(loss.terms());
+  LocalSearch localSearch(loss.terms());
   double best = -std::numeric_limits<double>::infinity();
   Outcome leader;
   for (std::size_t start = 0; start < 2 * kStarts; ++start) {
@@ -52,7 +52,7 @@ double worstLossFound(Random& random, std::span<const Leg> legs, const Roster& k
     for (std::size_t i = 0; i < outcome.size(); ++i) {
       if (start >= kStarts && !random.chance(shaken)) outcome[i] = leader[i];
     }
-    const double value = climber.climb(outcome);
+    const double value = localSearch.maximize(outcome);
     if (value > best) best = value, leader = outcome;
   }
   return best;

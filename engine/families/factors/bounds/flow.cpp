@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "engine/families/factors/bounds/channels.h"
+#include "engine/families/factors/bounds/arcs.h"
 #include "engine/numeric/vector.h"
 
 namespace lavex::factors {
@@ -12,7 +12,7 @@ namespace lavex::factors {
 struct FlowNetwork {
   FlowNetwork(const Side& top, const Matrix& fineness, Region support);
 
-  // Adds `sign` times the most, over `rows`, by which a node's log exceeds its outlets' mean log.
+  // Adds `sign` times the most, over `rows`, by which a node's log exceeds its arcs' mean log.
   void addGains(std::span<const double> rows, double sign, std::span<double> gains) const;
   std::vector<double> rowsOf(const Response& response, int categories) const;
 
@@ -22,50 +22,50 @@ struct FlowNetwork {
   Region region;
   Nodes nodes;
   // Only the last has nowhere to send a surplus.
-  std::vector<Outlet> outlets;
-  // By outlet.
+  std::vector<NodeArcs> arcs;
+  // In the order of `arcs`.
   std::vector<double> logGains;
 };
 
 namespace {
 
 // Twice the integration's error at kBoundAccuracy. It also covers curves taken to coincide.
-constexpr double kDrainageMargin = 2e-5;
+constexpr double kFlowMargin = 2e-5;
 constexpr double kLeast = -std::numeric_limits<double>::infinity();
 // A lattice is made this much finer than the top needs, to serve drags that narrow too.
 constexpr double kSpareCurvature = 1.5;
 
-// A node takes its share of the channels, of the last flow network, and of one question's rows
+// A node takes its share of the arcs, of the last flow network, and of one question's rows
 // twice.
-double drainedNodesMax(const Side& top) {
-  constexpr double kChannelBytes = 280;
+double flowNodesMax(const Side& top) {
+  constexpr double kArcBytes = 280;
   int categories = 0;
   for (std::size_t i = 0; i < top.counts.size(); ++i)
     categories = std::max(categories, top.parameters->answers(i).categories());
-  return 2 * kTableBytesMax / (kChannelBytes + 2.0 * categories * sizeof(double));
+  return 2 * kTableBytesMax / (kArcBytes + 2.0 * categories * sizeof(double));
 }
 
-struct Drainage {
+struct FlowTerms {
   std::vector<double> logRatios;
   std::vector<double> logGains;
 };
 
 // `room` comes as r * bottom / top at each node, and is lowered by whatever flows in.
-bool drains(std::span<const Outlet> outlets, std::span<const double> gains,
-            std::span<double> room) {
-  for (std::size_t index = 0; index + 1 < outlets.size(); ++index) {
-    const auto& [node, to, shares] = outlets[index];
+bool isFeasible(std::span<const NodeArcs> arcs, std::span<const double> gains,
+                std::span<double> room) {
+  for (std::size_t index = 0; index + 1 < arcs.size(); ++index) {
+    const auto& [node, to, shares] = arcs[index];
     const double surplus = 1 - room[node];
     if (surplus <= 0) continue;
     for (std::size_t axis = 0; axis < kAxes; ++axis) {
       if (shares[axis] > 0) room[to[axis]] -= surplus * gains[index] * shares[axis];
     }
   }
-  return room[outlets.back().node] >= 1;
+  return room[arcs.back().node] >= 1;
 }
 
 // The least log r found that passes the test.
-double leastPassing(std::span<const Outlet> outlets, Drainage flow) {
+double leastPassing(std::span<const NodeArcs> arcs, FlowTerms flow) {
   std::vector<double>& gains = flow.logGains;
   exponentiate(gains, 0, gains);
   // What exponentiate() flushes to 0 or caps must not pass for less than it is.
@@ -73,12 +73,12 @@ double leastPassing(std::span<const Outlet> outlets, Drainage flow) {
   std::vector<double> logInverses(gains.size());
   addScaled(logInverses, -1, flow.logRatios);
   std::vector<double> room(gains.size());
-  double fails = flow.logRatios[outlets.back().node];
+  double fails = flow.logRatios[arcs.back().node];
   double passes = maximum(flow.logRatios);
-  while (passes - fails > 2e-4 * std::abs(passes) + kDrainageMargin / 10) {
+  while (passes - fails > 2e-4 * std::abs(passes) + kFlowMargin / 10) {
     const double trial = (fails + passes) / 2;
     exponentiate(logInverses, trial, room);
-    (drains(outlets, gains, room) ? passes : fails) = trial;
+    (isFeasible(arcs, gains, room) ? passes : fails) = trial;
   }
   return passes;
 }
@@ -95,16 +95,16 @@ void addWorstRatios(std::span<const double> above, std::span<const double> below
 }
 
 // The same with each answer by itself, which is tighter.
-double worstPinned(const FlowNetwork& network, Drainage rest, std::span<const double> above,
+double worstPinned(const FlowNetwork& network, FlowTerms rest, std::span<const double> above,
                    std::span<const double> below) {
   const std::size_t count = rest.logRatios.size();
   network.addGains(above, -1, rest.logGains);
   double worst = kLeast;
   for (std::size_t at = 0; at < above.size(); at += count) {
-    Drainage pinned = rest;
+    FlowTerms pinned = rest;
     network.addGains(above.subspan(at, count), 1, pinned.logGains);
     addWorstRatios(above.subspan(at, count), below.subspan(at, count), pinned.logRatios);
-    worst = std::max(worst, leastPassing(network.outlets, std::move(pinned)));
+    worst = std::max(worst, leastPassing(network.arcs, std::move(pinned)));
   }
   return worst;
 }
@@ -118,8 +118,8 @@ FlowNetwork::FlowNetwork(const Side& top, const Matrix& fineness, Region support
       curvature(fineness),
       region(std::move(support)),
       nodes(top.finals(), region),
-      outlets(channelsOf(region, nodes, top.unknowns(), top.parameters->dimensions)),
-      logGains(outlets.size()) {
+      arcs(arcsOf(region, nodes, top.unknowns(), top.parameters->dimensions)),
+      logGains(arcs.size()) {
   addGains(nodes.logWeights, 1, logGains);
   for (const Response& response : top.unknowns()) {
     if (response.isPresent()) addGains(rowsOf(response, response.categories), 1, logGains);
@@ -134,10 +134,10 @@ std::vector<double> FlowNetwork::rowsOf(const Response& response, int categories
 
 void FlowNetwork::addGains(std::span<const double> rows, double sign,
                            std::span<double> gains) const {
-  for (std::size_t index = 0; index < outlets.size(); ++index) {
-    const auto& [node, to, shares] = outlets[index];
+  for (std::size_t index = 0; index < arcs.size(); ++index) {
+    const auto& [node, to, shares] = arcs[index];
     double most = kLeast;
-    for (const double* row = rows.data(); row != rows.data() + rows.size(); row += outlets.size()) {
+    for (const double* row = rows.data(); row != rows.data() + rows.size(); row += arcs.size()) {
       most = std::max(most, row[node] - shares[0] * row[to[0]] - shares[1] * row[to[1]] -
                                 shares[2] * row[to[2]]);
     }
@@ -155,7 +155,7 @@ std::shared_ptr<const FlowNetwork> FlowNetworkCache::of(const Side& top, const M
       last_->known == *top.known)
     return last_;
   lock.unlock();
-  std::optional<Region> region = top.support(fineness, kBoundAccuracy, drainedNodesMax(top));
+  std::optional<Region> region = top.support(fineness, kBoundAccuracy, flowNodesMax(top));
   if (!region) return nullptr;
   auto made = std::make_shared<const FlowNetwork>(top, fineness, std::move(*region));
   lock.lock();
@@ -173,7 +173,7 @@ bool coincide(const Curve& first, const Curve& second) {
 double flowBound(const Side& top, const Side& bottom, const Frame& frame, FlowNetworkCache& cache) {
   const std::shared_ptr<const FlowNetwork> network = cache.of(top, bottom.curvature(frame));
   if (!network) return std::numeric_limits<double>::infinity();
-  Drainage flow{network->nodes.logWeights, network->logGains};
+  FlowTerms flow{network->nodes.logWeights, network->logGains};
   addScaled(flow.logRatios, -1, Nodes(bottom.finals(frame), network->region).logWeights);
 
   const std::vector<Response> tops = top.unknowns();
@@ -188,11 +188,11 @@ double flowBound(const Side& top, const Side& bottom, const Frame& frame, FlowNe
     const std::vector<double> above = network->rowsOf(tops[i], bottoms[i].categories);
     const std::vector<double> below = network->rowsOf(bottoms[i], bottoms[i].categories);
     if (changed.size() == 1 && !bottoms[i].isBinned()) {
-      return worstPinned(*network, std::move(flow), above, below) + kDrainageMargin;
+      return worstPinned(*network, std::move(flow), above, below) + kFlowMargin;
     }
     addWorstRatios(above, below, flow.logRatios);
   }
-  return leastPassing(network->outlets, std::move(flow)) + kDrainageMargin;
+  return leastPassing(network->arcs, std::move(flow)) + kFlowMargin;
 }
 
 }  // namespace lavex::factors

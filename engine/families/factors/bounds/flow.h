@@ -9,7 +9,7 @@ namespace lavex::factors {
 
 struct FlowNetwork;
 
-// The lattice and channels that a market's last quote used. Further quotes from the same state, as
+// The lattice and arcs that a market's last quote used. Further quotes from the same state, as
 // while someone drags, can use them as they are. It only saves time.
 class FlowNetworkCache {
  public:

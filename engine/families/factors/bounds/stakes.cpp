@@ -5,8 +5,10 @@
 
 #include "engine/collateral/bounds/enumeration.h"
 #include "engine/collateral/bounds/least_likely.h"
+#include "engine/families/continuous/bounds/stakes.h"
 #include "engine/families/factors/bounds/ball.h"
 #include "engine/families/factors/bounds/blocks.h"
+#include "engine/families/factors/factor_state.h"
 #include "engine/families/factors/fit.h"
 #include "engine/families/factors/side.h"
 
@@ -106,15 +108,13 @@ double shiftTripBound(const std::array<const Parameters*, 4>& states) {
   return (lengths - inner(*own, bend * *others)) / 2 + kEnumerationMargin;
 }
 
-}  // namespace
-
+// Per unit of liquidity.
 double boundLoss(const Parameters& before, const Parameters& after, const Roster& known,
                  FlowNetworkCache& cache) {
   if (const auto blocks = blocksOf(before, after)) {
     double loss = kRoundingMargin;
     for (const Block& block : *blocks)
-      loss +=
-          block.before->lossBound(std::array{Leg{block.before, block.after}}, block.part(known));
+      loss += continuous::boundLeg({block.before, block.after}, block.part(known));
     return loss;
   }
   const Side top(before, known);
@@ -138,13 +138,14 @@ double boundRoundTrip(const std::array<const Parameters*, 4>& states, const Rost
          boundLoss(*states[2], *states[1], known, unshared);
 }
 
-double boundSurprise(const Parameters& parameters, std::size_t firstScored, bool closedOnly) {
+// Infinity if every method takes too much memory.
+double surpriseOf(const Parameters& parameters, std::size_t firstScored, bool closedOnly) {
   if (const auto blocks = blocksOf(parameters, parameters)) {
     double surprise = kRoundingMargin;
     for (const auto& [members, state, same] : *blocks) {
       const auto first = std::ranges::lower_bound(members, firstScored);
       if (first != members.end())
-        surprise += state->surpriseBound(first - members.begin(), closedOnly);
+        surprise += continuous::boundSurprise(*state, first - members.begin(), closedOnly);
     }
     return surprise;
   }
@@ -157,14 +158,39 @@ double boundSurprise(const Parameters& parameters, std::size_t firstScored, bool
   if (given.counts == all.counts) return 0;
   if (const auto worst = listedWorst(given, all)) return *worst;
   FlowNetworkCache unshared;
-  const double drained = flowBound(given, all, {}, unshared);
-  if (firstScored > 0) return drained;
+  const double byFlow = flowBound(given, all, {}, unshared);
+  if (firstScored > 0) return byFlow;
   const std::optional<Mixture> mixture = all.mixture(kBoundAccuracy);
-  if (!mixture) return drained;
+  if (!mixture) return byFlow;
   const Integrand finals = all.finals();
   const Lattice lattice(parameters.dimensions, finals.curvature(), kPayoffAccuracy.spacing);
-  return std::min(drained, regionOf(finals, lattice, kPayoffAccuracy.drop).logIntegral -
-                               leastLogProbability(*mixture) + kCoarseMargin);
+  return std::min(byFlow, regionOf(finals, lattice, kPayoffAccuracy.drop).logIntegral -
+                              leastLogProbability(*mixture) + kCoarseMargin);
+}
+
+}  // namespace
+
+double boundLeg(const Leg& leg, const Roster& known) {
+  const FactorState& before = FactorState::from(*leg.before);
+  return leg.liquidity * boundLoss(before.parameters(), before.sibling(*leg.after).parameters(),
+                                   known, before.networks());
+}
+
+double boundPair(const Leg& first, const Leg& second, const Roster& known) {
+  if (first.liquidity != second.liquidity) return kUnbounded;
+  const auto at = [&](const StatePtr& state) {
+    return &FactorState::from(*first.before).sibling(*state).parameters();
+  };
+  return first.liquidity *
+         boundRoundTrip({at(first.before), at(first.after), at(second.before), at(second.after)},
+                        known);
+}
+
+double boundSurprise(const State& state, std::size_t firstScored, bool closedOnly) {
+  const Parameters& parameters = FactorState::from(state).parameters();
+  const double surprise = surpriseOf(parameters, firstScored, closedOnly);
+  if (surprise == kUnbounded) refuseFor(Obstacle::load, parameters.dimensions);
+  return surprise;
 }
 
 }  // namespace lavex::factors

@@ -11,7 +11,7 @@ constexpr double kNoCover = std::numeric_limits<double>::infinity();
 // Keeps a share alive, so that a later round can still raise it.
 constexpr double kExponentMin = 1e-30;
 constexpr double kPullMin = 1e-20;
-constexpr double kStrangerShare = 0.1;
+constexpr double kOthersShare = 0.1;
 constexpr double kInertia = 0.5;
 constexpr int kSharingRounds = 4;
 constexpr double kPullStepMax = 2;
@@ -52,14 +52,14 @@ double stepAlong(PerScenario& exponents, const PerScenario& change, std::size_t 
 
 }  // namespace
 
-Cover::Cover(const Blend& top, const Blend& bottom, double guess)
+Cover::Cover(const ClassMixture& top, const ClassMixture& bottom, double guess)
     : top_(&top), bottom_(&bottom), claims_(top.size()) {
   // A question that only the top holds can only lower it.
   for (std::size_t i = 0; i < bottom.tables.size(); ++i) {
     if (!bottom.tables[i].empty()) live_.push_back(i);
   }
   for (std::size_t j = 0; j < claims_.size(); ++j)
-    start(j, std::clamp(guess / 2, 1e-9, kStrangerShare));
+    start(j, std::clamp(guess / 2, 1e-9, kOthersShare));
 }
 
 // The bottom scenario whose log ratio to this one varies least.
@@ -92,11 +92,11 @@ Cover::Pick Cover::worstAnswer(std::size_t scenario, std::size_t question,
   return worst;
 }
 
-void Cover::start(std::size_t scenario, double strangers) {
+void Cover::start(std::size_t scenario, double othersShare) {
   const std::size_t count = bottom_->size();
   Claim& claim = claims_[scenario];
-  claim.shares.fill(strangers / count);
-  claim.shares[closestTo(scenario)] += 1 - strangers;
+  claim.shares.fill(othersShare / count);
+  claim.shares[closestTo(scenario)] += 1 - othersShare;
   std::ranges::copy(bottom_->logWeights, claim.bottomLogs.begin());
   claim.leaning.assign(bottom_->tables.size(), kLeftOut);
   claim.point.reserve(live_.size() * (count + 1));
@@ -124,7 +124,7 @@ PerScenario Cover::tangentOf(const Claim& claim) const {
 }
 
 // Coordinate ascent on the claim's point. The problem is concave, so this finds its maximum.
-void Cover::climb(std::size_t scenario) {
+void Cover::maximize(std::size_t scenario) {
   const std::size_t count = bottom_->size();
   Claim& claim = claims_[scenario];
   PerScenario tangent = tangentOf(claim);
@@ -204,7 +204,7 @@ double Cover::share() {
 
 double Cover::improve() {
   for (std::size_t j = 0; j < claims_.size(); ++j) {
-    climb(j);
+    maximize(j);
     claims_[j].excess = excessOf(j);
   }
   return share();

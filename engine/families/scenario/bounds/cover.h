@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "engine/families/scenario/bounds/blend.h"
+#include "engine/families/scenario/bounds/class_mixture.h"
 
 namespace lavex::scenarios {
 
@@ -13,8 +13,8 @@ namespace lavex::scenarios {
 // better ones. docs/creators/scenarios.md has the proof.
 class Cover {
  public:
-  // Both blends must outlive it. `guess` is about the size of the bound.
-  Cover(const Blend& top, const Blend& bottom, double guess);
+  // Both mixtures must outlive it. `guess` is about the size of the bound.
+  Cover(const ClassMixture& top, const ClassMixture& bottom, double guess);
 
   // One round of search. Returns a proven bound on log(top / bottom).
   double improve();
@@ -44,14 +44,14 @@ class Cover {
 
   std::size_t closestTo(std::size_t scenario) const;
   Pick worstAnswer(std::size_t scenario, std::size_t question, const PerScenario& exponents) const;
-  void start(std::size_t scenario, double strangers);
+  void start(std::size_t scenario, double othersShare);
   PerScenario tangentOf(const Claim& claim) const;
-  void climb(std::size_t scenario);
+  void maximize(std::size_t scenario);
   double excessOf(std::size_t scenario) const;
   double share();
 
-  const Blend* top_;
-  const Blend* bottom_;
+  const ClassMixture* top_;
+  const ClassMixture* bottom_;
   std::vector<std::size_t> live_;
   std::vector<Claim> claims_;
 };

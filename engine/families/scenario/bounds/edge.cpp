@@ -54,15 +54,15 @@ PerScenario absorbed(const Ratio& ratio) {
 }
 
 // For each pair j < k, at j * size + k: the range over all outcomes of the log likelihood ratio
-// of k to j in `blend`, less the same in `base` if there is one.
-std::vector<Interval> oddsRanges(const Blend& blend, const Blend* base) {
-  const std::size_t count = blend.size();
+// of k to j in `classes`, less the same in `base` if there is one.
+std::vector<Interval> oddsRanges(const ClassMixture& classes, const ClassMixture* base) {
+  const std::size_t count = classes.size();
   std::vector<Interval> ranges(count * count);
   std::vector<double> logs;
-  for (std::size_t i = 0; i < blend.tables.size(); ++i) {
+  for (std::size_t i = 0; i < classes.tables.size(); ++i) {
     const std::span<const double> less = base ? base->tables[i] : std::span<const double>();
-    if (sameTable(blend.tables[i], less)) continue;
-    logs.assign(blend.tables[i].begin(), blend.tables[i].end());
+    if (sameTable(classes.tables[i], less)) continue;
+    logs.assign(classes.tables[i].begin(), classes.tables[i].end());
     logs.resize(std::max(logs.size(), less.size()));
     for (std::size_t cell = 0; cell < less.size(); ++cell) logs[cell] -= less[cell];
     for (std::size_t j = 0; j < count; ++j) {

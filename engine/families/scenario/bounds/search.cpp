@@ -20,7 +20,7 @@ constexpr double kCoverProgressMin = 0.004;
 constexpr double kQuestionWork = 40;
 constexpr double kScenarioPairWork = 250;
 
-struct Lead {
+struct TermBound {
   double proven = kUnproven;
   Outcome witness;
 };
@@ -32,9 +32,9 @@ Category isolatingAnswer(const Ratio& ratio, std::size_t question, std::size_t j
   Category answer = kLeftOut;
   for (int category = 0, end = ratio.bottom.categories(question); category < end; ++category) {
     const double* logs = ratio.bottom.row(question, category);
-    double lead = logs[j] * count;
-    for (std::size_t k = 0; k < count; ++k) lead -= logs[k];
-    const double value = ratio.top.row(question, category)[j] - logs[j] + 1e-6 * lead;
+    double termBound = logs[j] * count;
+    for (std::size_t k = 0; k < count; ++k) termBound -= logs[k];
+    const double value = ratio.top.row(question, category)[j] - logs[j] + 1e-6 * termBound;
     if (value > best) {
       best = value;
       answer = static_cast<Category>(category);
@@ -44,11 +44,11 @@ Category isolatingAnswer(const Ratio& ratio, std::size_t question, std::size_t j
 }
 
 // A ratio of sums is at most the largest ratio of their terms.
-Lead termByTerm(const Ratio& ratio) {
+TermBound termByTerm(const Ratio& ratio) {
   const std::size_t count = ratio.top.size();
-  Lead lead{kUnproven, Outcome(ratio.questions(), kLeftOut)};
-  if (ratio.bottom.isConstant()) return {ratio.value(lead.witness), lead.witness};
-  if (count > ratio.bottom.size()) return lead;
+  TermBound termBound{kUnproven, Outcome(ratio.questions(), kLeftOut)};
+  if (ratio.bottom.isConstant()) return {ratio.value(termBound.witness), termBound.witness};
+  if (count > ratio.bottom.size()) return termBound;
 
   PerScenario excess{};
   for (std::size_t j = 0; j < count; ++j) {
@@ -69,26 +69,26 @@ Lead termByTerm(const Ratio& ratio) {
   const std::size_t worst =
       std::max_element(excess.begin(), excess.begin() + count) - excess.begin();
   for (std::size_t i = 0; i < ratio.questions(); ++i) {
-    lead.witness[i] = isolatingAnswer(ratio, i, worst);
+    termBound.witness[i] = isolatingAnswer(ratio, i, worst);
   }
   // With two scenarios and the same tables, the ratio is monotone in their likelihood ratio.
   const bool reached = count == 2 && !changed;
-  lead.proven = reached ? ratio.value(lead.witness) : ratio.scale * excess[worst];
-  return lead;
+  termBound.proven = reached ? ratio.value(termBound.witness) : ratio.scale * excess[worst];
+  return termBound;
 }
 
-double entriesOf(const Blend& blend) {
+double entriesOf(const ClassMixture& classes) {
   double entries = 0;
-  for (const std::span<const double> table : blend.tables) entries += table.size();
+  for (const std::span<const double> table : classes.tables) entries += table.size();
   return entries;
 }
 
 // How far a question's answer can shift the odds between two scenarios.
-double swayOf(const Blend& blend, std::size_t question) {
+double swayOf(const ClassMixture& classes, std::size_t question) {
   double sway = 0;
-  for (int category = 0; category < blend.categories(question); ++category) {
-    const double* logs = blend.row(question, category);
-    const auto [least, most] = std::minmax_element(logs, logs + blend.size());
+  for (int category = 0; category < classes.categories(question); ++category) {
+    const double* logs = classes.row(question, category);
+    const auto [least, most] = std::minmax_element(logs, logs + classes.size());
     sway = std::max(sway, *most - *least);
   }
   return sway;
@@ -96,7 +96,7 @@ double swayOf(const Blend& blend, std::size_t question) {
 
 struct Node {
   std::vector<Ratio> ratios;
-  std::vector<Lead> leads;
+  std::vector<TermBound> bounds;
   double proven = kUnproven;
 };
 
@@ -123,9 +123,9 @@ std::optional<std::size_t> pivotOf(const Node& node) {
 
 // The first ratio's worst case, completed by the last one's.
 Outcome jointWitness(const Node& node) {
-  Outcome outcome = node.leads.front().witness;
+  Outcome outcome = node.bounds.front().witness;
   for (std::size_t i = 0; i < outcome.size(); ++i) {
-    if (outcome[i] == kLeftOut) outcome[i] = node.leads.back().witness[i];
+    if (outcome[i] == kLeftOut) outcome[i] = node.bounds.back().witness[i];
   }
   return outcome;
 }
@@ -148,7 +148,7 @@ class Search {
     double separate = 0;
     double value = 0;
     for (std::size_t index = 0; index < node.ratios.size(); ++index) {
-      separate += node.leads[index].proven;
+      separate += node.bounds[index].proven;
       value += node.ratios[index].value(outcome);
     }
     node.proven = std::min(node.proven, separate);
@@ -158,12 +158,12 @@ class Search {
   Node open(std::vector<Ratio> ratios) {
     Node node{std::move(ratios), {}};
     for (const Ratio& ratio : node.ratios) {
-      node.leads.push_back(termByTerm(ratio));
+      node.bounds.push_back(termByTerm(ratio));
       work_ -= 4 * entriesOf(ratio.bottom) + kQuestionWork * ratio.questions();
     }
     review(node);
     if (node.ratios.size() == 2 && !isSettled(node.proven)) {
-      const Blend& bottom = node.ratios[1].bottom;
+      const ClassMixture& bottom = node.ratios[1].bottom;
       node.proven = std::min(node.proven, edgeBound(node.ratios[0], node.ratios[1]));
       work_ -= bottom.size() * (entriesOf(bottom) + kScenarioPairWork * bottom.size());
     }
@@ -172,16 +172,16 @@ class Search {
 
   void cover(Node& node, std::size_t index) {
     const Ratio& ratio = node.ratios[index];
-    Lead& lead = node.leads[index];
-    double reached = ratio.value(lead.witness);
+    TermBound& termBound = node.bounds[index];
+    double reached = ratio.value(termBound.witness);
     const auto isDone = [&] {
       return work_ <= 0 || isSettled(node.proven) ||
-             Bracket{reached, lead.proven}.isWithin(gap_ / 4);
+             Bracket{reached, termBound.proven}.isWithin(gap_ / 4);
     };
     if (isDone()) return;
-    const Blend& top = ratio.top;
-    const Blend& bottom = ratio.bottom;
-    Cover cover(top, bottom, lead.proven / ratio.scale);
+    const ClassMixture& top = ratio.top;
+    const ClassMixture& bottom = ratio.bottom;
+    Cover cover(top, bottom, termBound.proven / ratio.scale);
     const double roundWork =
         top.size() * (3 * entriesOf(bottom) + kQuestionWork * ratio.questions() +
                       kScenarioPairWork * bottom.size());
@@ -191,11 +191,11 @@ class Search {
       const double proven = ratio.scale * cover.improve();
       stalled = std::abs(last - proven) > kCoverProgressMin * std::abs(proven) ? 0 : stalled + 1;
       last = proven;
-      lead.proven = std::min(lead.proven, proven);
+      termBound.proven = std::min(termBound.proven, proven);
       Outcome witness = cover.witness();
       if (const double value = ratio.value(witness); value > reached) {
         reached = value;
-        lead.witness = std::move(witness);
+        termBound.witness = std::move(witness);
       }
       review(node);
     }

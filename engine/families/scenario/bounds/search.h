@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "engine/families/scenario/bounds/blend.h"
+#include "engine/families/scenario/bounds/class_mixture.h"
 
 namespace lavex::scenarios {
 

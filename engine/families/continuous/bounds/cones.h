@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "engine/collateral/bounds/cells.h"
-#include "engine/families/continuous/comparison.h"
-#include "engine/families/continuous/envelope.h"
+#include "engine/families/continuous/bounds/comparison.h"
+#include "engine/families/continuous/bounds/envelope.h"
 #include "engine/numeric/rows.h"
 
 namespace lavex::continuous {

@@ -1,4 +1,4 @@
-#include "engine/families/scenario/bounds/blend.h"
+#include "engine/families/scenario/bounds/class_mixture.h"
 
 #include <algorithm>
 
@@ -6,17 +6,17 @@
 
 namespace lavex::scenarios {
 
-bool Blend::isConstant() const {
+bool ClassMixture::isConstant() const {
   return std::ranges::all_of(tables, [](std::span<const double> table) { return table.empty(); });
 }
 
-void Blend::fix(std::size_t question, int category) {
+void ClassMixture::fix(std::size_t question, int category) {
   const double* logs = row(question, category);
   for (std::size_t k = 0; k < size(); ++k) logWeights[k] += logs[k];
   tables[question] = {};
 }
 
-double Blend::logValue(std::span<const Category> outcome) const {
+double ClassMixture::logValue(std::span<const Category> outcome) const {
   PerScenario sums{};
   std::ranges::copy(logWeights, sums.begin());
   for (std::size_t i = 0; i < tables.size(); ++i) {

@@ -1,4 +1,4 @@
-#include "engine/families/continuous/ratio.h"
+#include "engine/families/continuous/bounds/ratio.h"
 
 #include <algorithm>
 #include <array>
@@ -7,8 +7,8 @@
 
 #include "engine/collateral/bounds/enumeration.h"
 #include "engine/collateral/bounds/rivals.h"
-#include "engine/families/continuous/cones.h"
-#include "engine/families/continuous/slack.h"
+#include "engine/families/continuous/bounds/cones.h"
+#include "engine/families/continuous/bounds/slack.h"
 
 namespace lavex::continuous {
 namespace {

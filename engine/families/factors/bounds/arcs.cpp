@@ -1,4 +1,4 @@
-#include "engine/families/factors/bounds/channels.h"
+#include "engine/families/factors/bounds/arcs.h"
 
 #include <algorithm>
 #include <limits>
@@ -8,7 +8,7 @@ namespace lavex::factors {
 namespace {
 
 constexpr std::uint32_t kNoNode = std::numeric_limits<std::uint32_t>::max();
-constexpr int kSteeringRounds = 6;
+constexpr int kDirectionRounds = 6;
 constexpr double kOvershoot = 0.9;
 
 // For each node, its neighbour down and up each axis.
@@ -41,14 +41,14 @@ Neighbours neighboursIn(const Region& region, std::size_t count) {
 }
 
 // The range, over its answers, of the slope of one question's log likelihood.
-class Sway {
+class SlopeRange {
  public:
   struct Range {
     double centre = 0;
     double halfWidth = 0;
   };
 
-  Sway(const Response& response, const Lattice& lattice, double radius)
+  SlopeRange(const Response& response, const Lattice& lattice, double radius)
       : slope_(response.curve.slope),
         perStep_(lattice.axes * slope_),
         reach_(norm(slope_) * radius + kStep) {
@@ -89,15 +89,16 @@ Vector normalized(const Vector& vector) { return 1 / (norm(vector) + 1e-100) * v
 
 // The direction in which the middle pull is largest beside what the answers can add or take away,
 // by reweighted least squares. That creeps towards its goal, so each step overshoots.
-Vector steer(const Vector& pull, std::span<const Sway> sways, std::span<const double> halfWidths) {
+Vector bestDirection(const Vector& pull, std::span<const SlopeRange> ranges,
+                     std::span<const double> halfWidths) {
   Vector direction = normalized(pull);
-  for (int round = 0; round < kSteeringRounds; ++round) {
+  for (int round = 0; round < kDirectionRounds; ++round) {
     // The upper triangle of a symmetric matrix.
     Vector first{1e-3};
     Vector second{0, 1e-3};
     double third = 1e-3;
-    for (std::size_t i = 0; i < sways.size(); ++i) {
-      const Vector& slope = sways[i].perStep();
+    for (std::size_t i = 0; i < ranges.size(); ++i) {
+      const Vector& slope = ranges[i].perStep();
       const Vector weighted = halfWidths[i] / (std::abs(inner(slope, direction)) + 1e-3) * slope;
       first = first + slope[0] * weighted;
       second[1] += slope[1] * weighted[1];
@@ -113,24 +114,25 @@ Vector steer(const Vector& pull, std::span<const Sway> sways, std::span<const do
   return direction;
 }
 
-struct Wishes {
+struct PreferredArcs {
   // By node. They may form cycles.
-  std::vector<Outlet> outlets;
+  std::vector<NodeArcs> arcs;
   // Where the pull is weakest.
   std::uint32_t centre = 0;
 };
 
-Wishes wishesOf(const Region& region, const Nodes& nodes, const Neighbours& neighbours,
-                std::span<const Response> unknown, std::size_t dimensions) {
+PreferredArcs preferredArcsOf(const Region& region, const Nodes& nodes,
+                              const Neighbours& neighbours, std::span<const Response> unknown,
+                              std::size_t dimensions) {
   double radius = 0;
   for (const Vector& point : nodes.points) radius = std::max(radius, norm(point));
-  std::vector<Sway> sways;
+  std::vector<SlopeRange> ranges;
   for (const Response& response : unknown) {
-    if (response.isPresent()) sways.emplace_back(response, region.lattice, radius);
+    if (response.isPresent()) ranges.emplace_back(response, region.lattice, radius);
   }
-  Wishes wishes;
+  PreferredArcs preferred;
   double weakest = std::numeric_limits<double>::infinity();
-  std::vector<double> halfWidths(sways.size());
+  std::vector<double> halfWidths(ranges.size());
   for (std::uint32_t node = 0; node < nodes.points.size(); ++node) {
     Vector pull{};
     bool isInside = true;
@@ -141,37 +143,37 @@ Wishes wishesOf(const Region& region, const Nodes& nodes, const Neighbours& neig
       isInside = isInside && down != kNoNode && up != kNoNode;
       pull[axis] = down == kNoNode || up == kNoNode ? rise : rise / 2;
     }
-    for (std::size_t i = 0; i < sways.size(); ++i) {
-      const Sway::Range range = sways[i].at(nodes.points[node]);
-      pull = pull + range.centre * sways[i].perStep();
+    for (std::size_t i = 0; i < ranges.size(); ++i) {
+      const SlopeRange::Range range = ranges[i].at(nodes.points[node]);
+      pull = pull + range.centre * ranges[i].perStep();
       halfWidths[i] = range.halfWidth;
     }
     if (isInside && norm(pull) < weakest) {
       weakest = norm(pull);
-      wishes.centre = node;
+      preferred.centre = node;
     }
-    const Vector direction = steer(pull, sways, halfWidths);
-    Outlet& outlet = wishes.outlets.emplace_back(Outlet{node, {node, node, node}});
+    const Vector direction = bestDirection(pull, ranges, halfWidths);
+    NodeArcs& out = preferred.arcs.emplace_back(NodeArcs{node, {node, node, node}});
     for (std::size_t axis = 0; axis < dimensions; ++axis) {
       const std::uint32_t to = neighbours[node][axis][direction[axis] > 0 ? 1 : 0];
       if (to == kNoNode || !(std::abs(direction[axis]) > 0)) continue;
-      outlet.to[axis] = to;
-      outlet.shares[axis] = std::abs(direction[axis]);
+      out.to[axis] = to;
+      out.shares[axis] = std::abs(direction[axis]);
     }
   }
-  return wishes;
+  return preferred;
 }
 
-// Lays the outlets from the centre outwards. A node gets its wish once all that it sends to are
+// Lays the arcs from the centre outwards. A node gets its preference once all that it sends to are
 // laid. Where cycles hold everything up, the innermost node makes do with those that are.
-class Surveyor {
+class AcyclicOrder {
  public:
-  Surveyor(std::vector<Outlet> wishes, const Neighbours& neighbours)
-      : wishes_(std::move(wishes)), neighbours_(neighbours), isLaid_(wishes_.size()) {}
+  AcyclicOrder(std::vector<NodeArcs> preferred, const Neighbours& neighbours)
+      : preferred_(std::move(preferred)), neighbours_(neighbours), isLaid_(preferred_.size()) {}
 
-  std::vector<Outlet> survey(std::uint32_t centre, std::span<const Vector> points) {
+  std::vector<NodeArcs> order(std::uint32_t centre, std::span<const Vector> points) {
     std::vector<std::uint32_t> queue{centre};
-    std::vector<std::uint32_t> inwards(wishes_.size(), kNoNode);
+    std::vector<std::uint32_t> inwards(preferred_.size(), kNoNode);
     inwards[centre] = centre;
     for (std::size_t next = 0; next < queue.size(); ++next) {
       const std::uint32_t node = queue[next];
@@ -183,7 +185,7 @@ class Surveyor {
       });
     }
     // The tip of a thin region can touch the rest only at a corner.
-    for (std::uint32_t node = 0; node < wishes_.size(); ++node) {
+    for (std::uint32_t node = 0; node < preferred_.size(); ++node) {
       if (isLaid_[node]) continue;
       layWithDependants(node, std::ranges::min(queue, {}, [&](std::uint32_t other) {
                           return norm(points[other] - points[node]);
@@ -204,25 +206,25 @@ class Surveyor {
   }
 
   bool isReady(std::uint32_t node) const {
-    const Outlet& wish = wishes_[node];
-    return std::ranges::all_of(wish.to,
+    const NodeArcs& preference = preferred_[node];
+    return std::ranges::all_of(preference.to,
                                [&](std::uint32_t to) { return to == node || isLaid_[to]; });
   }
 
   void lay(std::uint32_t node, std::uint32_t fallback) {
-    Outlet outlet = wishes_[node];
+    NodeArcs out = preferred_[node];
     double total = 0;
     for (std::size_t axis = 0; axis < kAxes; ++axis) {
-      if (!isLaid_[outlet.to[axis]]) outlet.shares[axis] = 0;
-      total += outlet.shares[axis];
+      if (!isLaid_[out.to[axis]]) out.shares[axis] = 0;
+      total += out.shares[axis];
     }
     if (total > 0) {
-      for (double& share : outlet.shares) share /= total;
+      for (double& share : out.shares) share /= total;
     } else if (fallback != node) {
-      outlet = {node, {fallback, node, node}, {1, 0, 0}};
+      out = {node, {fallback, node, node}, {1, 0, 0}};
     }
     isLaid_[node] = true;
-    laid_.push_back(outlet);
+    laid_.push_back(out);
   }
 
   void layWithDependants(std::uint32_t first, std::uint32_t fallback) {
@@ -236,19 +238,19 @@ class Surveyor {
     }
   }
 
-  std::vector<Outlet> wishes_;
+  std::vector<NodeArcs> preferred_;
   const Neighbours& neighbours_;
   std::vector<bool> isLaid_;
-  std::vector<Outlet> laid_;
+  std::vector<NodeArcs> laid_;
 };
 
 }  // namespace
 
-std::vector<Outlet> channelsOf(const Region& region, const Nodes& nodes,
-                               std::span<const Response> unknown, std::size_t dimensions) {
+std::vector<NodeArcs> arcsOf(const Region& region, const Nodes& nodes,
+                             std::span<const Response> unknown, std::size_t dimensions) {
   const Neighbours neighbours = neighboursIn(region, nodes.points.size());
-  Wishes wishes = wishesOf(region, nodes, neighbours, unknown, dimensions);
-  return Surveyor(std::move(wishes.outlets), neighbours).survey(wishes.centre, nodes.points);
+  PreferredArcs preferred = preferredArcsOf(region, nodes, neighbours, unknown, dimensions);
+  return AcyclicOrder(std::move(preferred.arcs), neighbours).order(preferred.centre, nodes.points);
 }
 
 }  // namespace lavex::factors

@@ -1,4 +1,4 @@
-#include "engine/families/continuous/round_trip.h"
+#include "engine/families/continuous/bounds/round_trip.h"
 
 #include <algorithm>
 #include <cmath>
@@ -63,7 +63,7 @@ struct Ends {
 
 }  // namespace
 
-double boundRoundTrip(const Passage& first, const Passage& second, const Roster& known,
+double boundRoundTrip(const LegParameters& first, const LegParameters& second, const Roster& known,
                       BoundEffort effort) {
   if (first.liquidity < second.liquidity) return boundRoundTrip(second, first, known, effort);
   const Parameters& base = second.before;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/families/continuous/envelope.h"
+#include "engine/families/continuous/bounds/envelope.h"
 #include "engine/families/continuous/side.h"
 
 namespace lavex::continuous {

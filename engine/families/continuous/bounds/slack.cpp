@@ -1,4 +1,4 @@
-#include "engine/families/continuous/slack.h"
+#include "engine/families/continuous/bounds/slack.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,9 +1,9 @@
-#include "engine/families/continuous/cones.h"
+#include "engine/families/continuous/bounds/cones.h"
 
 #include <algorithm>
 #include <cmath>
 
-#include "engine/families/continuous/row_limits.h"
+#include "engine/families/continuous/bounds/row_limits.h"
 #include "engine/numeric/vector.h"
 
 namespace lavex::continuous {
@@ -45,7 +45,9 @@ Cell envelopeCell(const Comparison& comparison, const Envelope& envelope, const 
 }
 
 // For a drag that widens a bare prior: no likelihood is sharper than a normal curve with the
-// summed curvature, and for that one the worst case has a closed form.
+// summed curvature, and for that one the worst case has a closed form. With C that curvature:
+//
+//   log((sd1^2 + 1 / C) / (sd0^2 + 1 / C)) / 2 + (mean1 - mean0)^2 / (2 (sd1^2 - sd0^2))
 double wideningBound(const Comparison& comparison) {
   const Frame& from = comparison.numerator.known.prior();
   const Frame& to = comparison.denominator.known.prior();

@@ -25,13 +25,13 @@ Level levelOf(const Posterior& z, const TiltedResponse& question);
 Level levelOf(const Answers& answers, const Estimate& estimate);
 
 // About what a question's curve lacks to show a level.
-struct Miss {
+struct Residual {
   // To be added to its height.
   double height = 0;
   // A factor on its sharpness.
   double narrowing = 1;
 };
-Miss missOf(const Posterior& z, const TiltedResponse& question, const Level& target);
+Residual residualOf(const Posterior& z, const TiltedResponse& question, const Level& target);
 
 // The distribution that is sure of one value.
 Posterior certainOf(double z);
@@ -39,33 +39,62 @@ Posterior certainOf(double z);
 inline double inner(double slope, double point) { return slope * point; }
 inline std::span<double> partsOf(double& slope) { return {&slope, 1}; }
 
-// Makes up for `miss`, and takes the slope `slope`. The height at `mean` and the sharpness grow by
-// `widening`, which is how much more the latent then adds to the noise.
+// Makes up for `residual`, and takes the slope `slope`. The height at `mean` and the sharpness grow
+// by `widening`, which is how much more the latent then adds to the noise.
 template <typename AnyCurve, typename Point>
-AnyCurve corrected(const AnyCurve& curve, const Point& mean, const Miss& miss, const Point& slope,
-                   double widening) {
-  const double factor = miss.narrowing * widening;
-  const double height = curve.intercept + inner(curve.slope, mean) + miss.height;
+AnyCurve corrected(const AnyCurve& curve, const Point& mean, const Residual& residual,
+                   const Point& slope, double widening) {
+  const double factor = residual.narrowing * widening;
+  const double height = curve.intercept + inner(curve.slope, mean) + residual.height;
   return {slope, factor * height - inner(slope, mean), factor * curve.sharpness};
 }
 
-// Makes up for a miss at each of two distances along `direction`, and for the first one's width.
+// Makes up for a residual at each of two distances along `direction`, and for the first one's
+// width.
 template <typename AnyCurve, typename Point>
 AnyCurve correctedAtBoth(const AnyCurve& curve, const Point& direction, double first,
-                         const Miss& atFirst, double second, const Miss& atSecond) {
+                         const Residual& atFirst, double second, const Residual& atSecond) {
   const double turn = (atSecond.height - atFirst.height) / (second - first);
   const double factor = atFirst.narrowing;
   return {factor * (curve.slope + turn * direction),
           factor * (curve.intercept + atFirst.height - turn * first), factor * curve.sharpness};
 }
 
+template <typename AnyBelief, typename AnyChange>
+struct SolvedMove {
+  AnyChange change;
+  AnyBelief after;
+  // As in Plan.
+  bool lands = true;
+};
+
+// Runs a family's search for a drag. If that takes curves past a displayed limit, it runs again
+// with those stopped there.
+template <typename Search>
+auto runDragSearch(const Search& search) {
+  using Trial = decltype(search.start());
+  using Solved = SolvedMove<decltype(Trial::after), decltype(Trial::change)>;
+  const auto run = [&](bool stopsAtLimits) {
+    const Trial start = search.start();
+    FixedPoint<Trial> found = findFixedPoint<Trial>(
+        search.startPoint(), search.aimOf(start),
+        [&](std::span<const double> x) { return search.at(x, stopsAtLimits); },
+        [&](const Trial& trial) { return search.aimOf(trial); },
+        [&](const Trial& trial) { return search.residualOf(trial.after); });
+    Trial best = std::move(found.value).value_or(start);
+    return Solved{std::move(best.change), std::move(best.after), found.hasConverged};
+  };
+  Solved solved = run(false);
+  return search.stops(solved.after).empty() ? solved : run(true);
+}
+
 // Searches for the belief in which each of these indicators has the curve that
 // `aim(belief, place)` gives for its place among them. `curveOf(belief, indicator)` reads a curve
 // in z, and `withCurves(curves)` gives the belief that has them.
 template <typename AnyBelief, typename Point, typename CurveOf, typename WithCurves, typename Aim>
-FixedPoint<AnyBelief> landCurves(const AnyBelief& start, const Point& mean,
-                                 std::span<const std::size_t> indicators, const CurveOf& curveOf,
-                                 const WithCurves& withCurves, const Aim& aim) {
+FixedPoint<AnyBelief> solveCurves(const AnyBelief& start, const Point& mean,
+                                  std::span<const std::size_t> indicators, const CurveOf& curveOf,
+                                  const WithCurves& withCurves, const Aim& aim) {
   using AnyCurve = decltype(curveOf(start, 0));
   std::vector<AnyCurve> originals;
   for (const std::size_t i : indicators) originals.push_back(curveOf(start, i));

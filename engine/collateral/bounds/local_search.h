@@ -9,17 +9,17 @@
 namespace lavex {
 
 // Hill climbing on a sum of log probabilities, one indicator at a time. It proves nothing.
-class Climber {
+class LocalSearch {
  public:
-  explicit Climber(std::span<const LogTerm> terms);
+  explicit LocalSearch(std::span<const LogTerm> terms);
 
   // Changes `outcome` until no single change raises the sum, and returns that sum.
-  double climb(Outcome& outcome);
+  double maximize(Outcome& outcome);
 
  private:
   void add(std::size_t indicator, Category category, double sign);
   double valueWith(std::size_t indicator, Category category);
-  std::size_t mostTelling(const Outcome& outcome);
+  std::size_t mostInfluential(const Outcome& outcome);
 
   std::span<const LogTerm> terms_;
   // How many each indicator has.

@@ -1,4 +1,4 @@
-#include "engine/families/continuous/summed_loss.h"
+#include "engine/families/continuous/bounds/summed_loss.h"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "engine/collateral/bounds/shared_cells.h"
-#include "engine/families/continuous/leg_table.h"
+#include "engine/families/continuous/bounds/leg_table.h"
 #include "engine/numeric/relaxation.h"
 
 namespace lavex::continuous {
@@ -37,13 +37,13 @@ Resolution resolutionFor(double work) {
 }
 
 // Each indicator's mean curve in z, over the states before the legs.
-Side averageSide(std::span<const Passage> legs, const Roster& known) {
-  Parameters average = std::ranges::max_element(legs, {}, [](const Passage& leg) {
+Side averageSide(std::span<const LegParameters> legs, const Roster& known) {
+  Parameters average = std::ranges::max_element(legs, {}, [](const LegParameters& leg) {
                          return leg.before.size();
                        })->before;
   std::vector<Curve> curves(average.size());
   std::vector<double> counts(average.size());
-  for (const Passage& leg : legs) {
+  for (const LegParameters& leg : legs) {
     for (std::size_t i = 0; i < leg.before.size(); ++i) {
       curves[i] = curves[i].towards(leg.before.inZ(i), 1 / ++counts[i]);
     }
@@ -68,7 +68,7 @@ class SummedLoss {
   }
 
   // False once the work runs out.
-  bool add(const Passage& leg, const Roster& known) {
+  bool add(const LegParameters& leg, const Roster& known) {
     const LegEnd before = LegEnd::of(leg.before, leg.before.frame, known);
     const LegEnd after = LegEnd::of(leg.after, coordinateLike(leg.before, leg.after, known), known);
     const LegPiece whole{before, after, LegTable::Mean::exponential};
@@ -161,13 +161,13 @@ class SummedLoss {
 
 }  // namespace
 
-double boundSummedLoss(std::span<const Passage> legs, const Roster& known, double share) {
+double boundSummedLoss(std::span<const LegParameters> legs, const Roster& known, double share) {
   constexpr double kFullWork = 4e8;
   const Side reference = averageSide(legs, known);
   const Resolution resolution =
       resolutionFor(share * kFullWork / static_cast<double>(legs.size() * (reference.rows() + 10)));
   SummedLoss sum(reference, resolution, legs.size());
-  for (const Passage& leg : legs) {
+  for (const LegParameters& leg : legs) {
     if (!sum.add(leg, known)) return std::numeric_limits<double>::infinity();
   }
   return sum.bound();

@@ -10,7 +10,7 @@
 
 namespace lavex::scenarios {
 
-// One number per scenario. Entries past the blend's size are unused.
+// One number per scenario. Entries past the number of scenarios are unused.
 using PerScenario = std::array<double, kScenariosMax>;
 
 // A sum over scenarios k, as a function of the outcome x:
@@ -18,7 +18,7 @@ using PerScenario = std::array<double, kScenariosMax>;
 //   sum_k exp(logWeights[k] + sum_i row(i, x_i)[k])
 //
 // It borrows its tables from a state, so it is cheap to copy and to branch on.
-struct Blend {
+struct ClassMixture {
   std::vector<double> logWeights;
   // For each question, log P(category | scenario), category after category. Empty if left out.
   std::vector<std::span<const double>> tables;
@@ -44,8 +44,8 @@ bool sameTable(std::span<const double> first, std::span<const double> second);
 
 // The function scale * log(top / bottom), with a positive scale.
 struct Ratio {
-  Blend top;
-  Blend bottom;
+  ClassMixture top;
+  ClassMixture bottom;
   double scale = 1;
 
   std::size_t questions() const { return top.tables.size(); }

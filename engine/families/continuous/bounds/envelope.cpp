@@ -1,8 +1,8 @@
-#include "engine/families/continuous/envelope.h"
+#include "engine/families/continuous/bounds/envelope.h"
 
 #include <algorithm>
 
-#include "engine/families/continuous/row_limits.h"
+#include "engine/families/continuous/bounds/row_limits.h"
 
 namespace lavex::continuous {
 namespace {

@@ -1,4 +1,4 @@
-#include "engine/families/continuous/aiming.h"
+#include "engine/families/continuous/curve_solver.h"
 
 #include <algorithm>
 
@@ -23,7 +23,7 @@ Level levelOf(const Answers& answers, const Estimate& estimate) {
   return locationOf(answers, estimate);
 }
 
-Miss missOf(const Posterior& z, const TiltedResponse& question, const Level& target) {
+Residual residualOf(const Posterior& z, const TiltedResponse& question, const Level& target) {
   const auto& [curve, categories, link] = question.response;
   const Level now = levelOf(z, question);
   if (const Location* wanted = std::get_if<Location>(&target)) {

@@ -1,7 +1,8 @@
+#include "engine/families/scenario/bounds/stakes.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 
 #include "engine/collateral/bounds/enumeration.h"
 #include "engine/families/scenario/bounds/search.h"
@@ -24,35 +25,36 @@ constexpr Effort kPairEffort{4e6, 0.01};
 
 // Final answers go into the weights. `includes` says which questions count at all.
 template <typename Filter>
-Blend blendOf(const ScenarioState& state, const Roster& known, Filter includes) {
-  Blend blend{state.parameters().logWeights,
-              std::vector<std::span<const double>>(std::max(known.size(), state.size()))};
-  const double total = logSumExp(blend.logWeights);
-  for (double& logWeight : blend.logWeights) logWeight -= total;
+ClassMixture classMixtureOf(const ScenarioState& state, const Roster& known, Filter includes) {
+  ClassMixture classes{state.parameters().logWeights,
+                       std::vector<std::span<const double>>(std::max(known.size(), state.size()))};
+  const double total = logSumExp(classes.logWeights);
+  for (double& logWeight : classes.logWeights) logWeight -= total;
   for (std::size_t i = 0; i < state.size(); ++i) {
     if (!includes(i)) continue;
-    blend.tables[i] = state.column(i).logs();
-    if (known[i].isDetermined()) blend.fix(i, known[i].value);
+    classes.tables[i] = state.column(i).logs();
+    if (known[i].isDetermined()) classes.fix(i, known[i].value);
   }
-  return blend;
+  return classes;
 }
 
 Ratio lossRatio(const Leg& leg, const Roster& known) {
   const auto all = [](std::size_t) { return true; };
-  return {blendOf(ScenarioState::of(*leg.before), known, all),
-          blendOf(ScenarioState::of(*leg.after), known, all), leg.liquidity};
+  return {classMixtureOf(ScenarioState::of(*leg.before), known, all),
+          classMixtureOf(ScenarioState::of(*leg.after), known, all), leg.liquidity};
 }
 
 // The exact worst case.
 double enumerated(const Ratio& ratio) {
-  const auto asMixture = [&](const Blend& blend) {
+  const auto asMixture = [&](const ClassMixture& classes) {
     std::vector<int> categories;
-    categories.reserve(blend.tables.size());
-    for (std::size_t i = 0; i < blend.tables.size(); ++i) categories.push_back(blend.categories(i));
-    Mixture mixture(blend.size(), categories);
-    mixture.logWeights = blend.logWeights;
-    for (std::size_t i = 0; i < blend.tables.size(); ++i)
-      std::ranges::copy(blend.tables[i], mixture.rows(i).begin());
+    categories.reserve(classes.tables.size());
+    for (std::size_t i = 0; i < classes.tables.size(); ++i)
+      categories.push_back(classes.categories(i));
+    Mixture mixture(classes.size(), categories);
+    mixture.logWeights = classes.logWeights;
+    for (std::size_t i = 0; i < classes.tables.size(); ++i)
+      std::ranges::copy(classes.tables[i], mixture.rows(i).begin());
     return mixture;
   };
   const Mixture top = asMixture(ratio.top);
@@ -79,19 +81,20 @@ double worstCase(const Ratio& ratio) {
 
 }  // namespace
 
-double ScenarioState::lossBound(std::span<const Leg> legs, const Roster& known) const {
-  if (legs.size() == 1) return worstCase(lossRatio(legs[0], known));
-  if (legs.size() > 2) return std::numeric_limits<double>::infinity();
-  return bracketWorstCase({lossRatio(legs[0], known), lossRatio(legs[1], known)}, kPairEffort)
-      .proven;
+double boundLeg(const Leg& leg, const Roster& known) { return worstCase(lossRatio(leg, known)); }
+
+double boundPair(const Leg& first, const Leg& second, const Roster& known) {
+  return bracketWorstCase({lossRatio(first, known), lossRatio(second, known)}, kPairEffort).proven;
 }
 
-double ScenarioState::surpriseBound(std::size_t firstScored, bool closedOnly) const {
-  const auto counts = [&](std::size_t i) { return !closedOnly || !roster()[i].isOpen(); };
+double boundSurprise(const State& state, std::size_t firstScored, bool closedOnly) {
+  const ScenarioState& model = ScenarioState::of(state);
+  const Roster& roster = state.roster();
+  const auto counts = [&](std::size_t i) { return !closedOnly || !roster[i].isOpen(); };
   const auto given = [&](std::size_t i) {
-    return counts(i) && (i < firstScored || roster()[i].isDetermined());
+    return counts(i) && (i < firstScored || roster[i].isDetermined());
   };
-  return worstCase({blendOf(*this, roster(), given), blendOf(*this, roster(), counts)});
+  return worstCase({classMixtureOf(model, roster, given), classMixtureOf(model, roster, counts)});
 }
 
 }  // namespace lavex::scenarios

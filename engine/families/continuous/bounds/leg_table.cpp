@@ -1,4 +1,4 @@
-#include "engine/families/continuous/leg_table.h"
+#include "engine/families/continuous/bounds/leg_table.h"
 
 #include <algorithm>
 #include <cmath>

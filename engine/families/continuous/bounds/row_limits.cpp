@@ -1,4 +1,4 @@
-#include "engine/families/continuous/row_limits.h"
+#include "engine/families/continuous/bounds/row_limits.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "engine/families/continuous/comparison.h"
+#include "engine/families/continuous/bounds/comparison.h"
 
 #include <algorithm>
 

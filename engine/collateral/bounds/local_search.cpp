@@ -1,4 +1,4 @@
-#include "engine/collateral/bounds/climber.h"
+#include "engine/collateral/bounds/local_search.h"
 
 #include <algorithm>
 #include <array>
@@ -17,7 +17,7 @@ bool hasRow(const Mixture& mixture, std::size_t indicator, Category category) {
 
 }  // namespace
 
-Climber::Climber(std::span<const LogTerm> terms) : terms_(terms) {
+LocalSearch::LocalSearch(std::span<const LogTerm> terms) : terms_(terms) {
   for (const LogTerm& term : terms) {
     categories_.resize(std::max(categories_.size(), term.mixture->indicators()));
     for (std::size_t i = 0; i < term.mixture->indicators(); ++i) {
@@ -26,13 +26,13 @@ Climber::Climber(std::span<const LogTerm> terms) : terms_(terms) {
   }
 }
 
-double Climber::climb(Outcome& outcome) {
+double LocalSearch::maximize(Outcome& outcome) {
   sums_.clear();
   for (const LogTerm& term : terms_) sums_.push_back(term.mixture->logWeights);
   for (std::size_t i = 0; i < categories_.size(); ++i) add(i, outcome[i], 1);
   double best = valueWith(0, kLeftOut);
   // The most telling indicator goes first, or others would lead away from where it pays.
-  const std::size_t start = mostTelling(outcome);
+  const std::size_t start = mostInfluential(outcome);
   for (bool improved = true; improved;) {
     improved = false;
     for (std::size_t turn = 0; turn < categories_.size(); ++turn) {
@@ -48,7 +48,7 @@ double Climber::climb(Outcome& outcome) {
   return best;
 }
 
-void Climber::add(std::size_t indicator, Category category, double sign) {
+void LocalSearch::add(std::size_t indicator, Category category, double sign) {
   for (std::size_t t = 0; t < terms_.size(); ++t) {
     const Mixture& mixture = *terms_[t].mixture;
     if (hasRow(mixture, indicator, category)) {
@@ -57,7 +57,7 @@ void Climber::add(std::size_t indicator, Category category, double sign) {
   }
 }
 
-double Climber::valueWith(std::size_t indicator, Category category) {
+double LocalSearch::valueWith(std::size_t indicator, Category category) {
   double value = 0;
   for (std::size_t t = 0; t < terms_.size(); ++t) {
     const Mixture& mixture = *terms_[t].mixture;
@@ -72,7 +72,7 @@ double Climber::valueWith(std::size_t indicator, Category category) {
   return value;
 }
 
-std::size_t Climber::mostTelling(const Outcome& outcome) {
+std::size_t LocalSearch::mostInfluential(const Outcome& outcome) {
   std::pair best(-std::numeric_limits<double>::infinity(), std::size_t{0});
   for (std::size_t i = 0; i < categories_.size(); ++i) {
     add(i, outcome[i], -1);

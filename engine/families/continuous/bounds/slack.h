@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/families/continuous/cones.h"
+#include "engine/families/continuous/bounds/cones.h"
 
 // How far cones lie above what real outcomes reach, and the cheap way to bring them closer.
 namespace lavex::continuous {

@@ -5,7 +5,7 @@
 namespace lavex::continuous {
 
 // A leg, as its two states' parameters.
-struct Passage {
+struct LegParameters {
   const Parameters& before;
   const Parameters& after;
   double liquidity;

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/model/state.h"
+
+// This family's part of engine/collateral/loss_bounds.h. docs/creators/scenarios.md has the proofs.
+namespace lavex::scenarios {
+
+double boundLeg(const Leg& leg, const Roster& known);
+double boundPair(const Leg& first, const Leg& second, const Roster& known);
+double boundSurprise(const State& state, std::size_t firstScored, bool closedOnly);
+
+}  // namespace lavex::scenarios
