@@ -25,7 +25,7 @@ target_link_libraries(lavex_process PRIVATE fmt::fmt)
 
 lavex_sources(sources cli/client)
 list(FILTER sources EXCLUDE REGEX "/process\\.cpp$")
-add_library(lavex_client STATIC ${sources} cli/examples.cpp)
+add_library(lavex_client STATIC ${sources})
 target_link_libraries(lavex_client PUBLIC lavex_api lavex_process lavex_terminal
                                    nlohmann_json::nlohmann_json)
 
@@ -41,7 +41,7 @@ function(lavex_program name)
 endfunction()
 
 lavex_sources(sources cli)
-list(FILTER sources EXCLUDE REGEX "/cli/(client/[^/]*|examples\\.cpp)$")
+list(FILTER sources EXCLUDE REGEX "/cli/client/[^/]*$")
 lavex_program(lavex ${sources})
 target_link_libraries(lavex PRIVATE lavex_score)
 target_compile_definitions(lavex PRIVATE LAVEX_VERSION="${PROJECT_VERSION}")

@@ -29,7 +29,7 @@ struct Comparison {
   bool includesValue = false;
 };
 
-// Each comes before any shorter one that it starts with.
+// The first match is taken, so ">=" must come before ">".
 constexpr auto kComparisons = std::to_array<Comparison>({{">=", true, true},
                                                          {"≥", true, true},
                                                          {"at least", true, true},
@@ -65,7 +65,7 @@ std::optional<Resolution::Kind> tailIn(const Cell& cell, const QuestionTerms& qu
   const std::string rest = oneLine(std::string_view(key).substr(comparison->words.size()));
   Cell bound = cell;
   bound.raw = rest;
-  // A year stands for its first moment, which does not bound "at most 2031".
+  // A year is read as its first moment, but "at most 2031" means its last. That form needs a day.
   const bool takesPeriod = comparison->isAbove || !comparison->includesValue;
   const double limit =
       readValue(bound, question, takesPeriod ? DatePrecision::period : DatePrecision::day);

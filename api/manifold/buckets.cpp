@@ -15,7 +15,7 @@ namespace {
 
 // The distance between neighbouring midpoints, or 0 unless the buckets are bounded and even.
 double evenWidth(std::span<const Answer> buckets) {
-  // In buckets. It lets months and years pass for even.
+  // As a part of a bucket's width. It lets months and years count as evenly spaced.
   constexpr double kUnevennessMax = 0.1;
   if (buckets.size() < 3 || std::ranges::any_of(buckets, isOpenEnded)) return 0;
   const double first = buckets.front().midpoint.value_or(0);
@@ -48,7 +48,7 @@ bool haveMidpoints(std::span<const Answer> answers) {
 }
 
 bool isOpenEnded(const Answer& bucket) {
-  // A bounded bucket that matches still pays rightly: it becomes a tail or a level of its own.
+  // A false match does no harm: the bucket becomes a tail or a level, and is still one category.
   static const std::regex kOpenEnd(
       R"([<>+]|≤|≥|∞|\b(or|more|less|fewer|greater|higher|lower|above|below|over|under|up|plus|)"
       R"(least|most|before|after|earlier|later|prior|by|until|beyond|onwards?|never|not|no)\b)");

@@ -17,9 +17,9 @@ struct Answer {
   double probability = 0;
   std::optional<double> midpoint;
   Time createdAt = 0;
-  // It stands for every answer that is not listed yet.
+  // Whether it is "Other", which stands for every answer that is not listed yet.
   bool isOther = false;
-  // Only where the answers are independent.
+  // Set only in a market whose answers resolve separately.
   std::string resolution;
 };
 
@@ -35,7 +35,7 @@ struct Market {
   // YES, NO, MKT, CANCEL, CHOOSE_MULTIPLE, the winning answer's id, or empty.
   std::string resolution;
 
-  // Of a binary or pseudo-numeric market. After MKT, the one that it resolved to.
+  // The price of a binary or pseudo-numeric market. After MKT, the price that it resolved to.
   double probability = 0;
   double min = 0;
   double max = 0;

@@ -10,7 +10,7 @@
 namespace lavex::api {
 namespace {
 
-constexpr std::int64_t kSightingKeptMs = 24LL * 60 * 60 * 1000;
+constexpr std::int64_t kObservationKeptMs = 24LL * 60 * 60 * 1000;
 
 }  // namespace
 
@@ -39,12 +39,12 @@ manifold::Market Mirror::lookUp(std::string_view reference) {
   return found;
 }
 
-std::optional<Mirror::Sighting> Mirror::sighting(const Question& question) const {
+std::optional<Mirror::Observation> Mirror::lastObserved(const Question& question) const {
   const std::lock_guard lock(mutex_);
-  const auto found = sightings_.find(manifold::marketOfSource(question.terms.source));
-  if (found == sightings_.end()) return std::nullopt;
+  const auto found = observed_.find(manifold::marketOfSource(question.terms.source));
+  if (found == observed_.end()) return std::nullopt;
   const auto& [market, at] = found->second;
-  return Sighting{manifold::stateOf(market, question.terms, question.createdAt), at};
+  return Observation{manifold::stateOf(market, question.terms, question.createdAt), at};
 }
 
 void Mirror::stop() {
@@ -61,7 +61,7 @@ void Mirror::run(const std::stop_token& stop, std::chrono::duration<double> inte
       logError("mirrorFailed", {{"market", market}, {"error", error.what()}});
     }
   };
-  // A round that is cut short goes on where it stopped, so that no market is starved.
+  // After a back-off, polling resumes with the markets not yet read, so that each gets its turn.
   std::map<std::string, std::vector<Id>> round;
   std::condition_variable_any never;
   std::unique_lock lock(mutex_, std::defer_lock);
@@ -72,7 +72,7 @@ void Mirror::run(const std::stop_token& stop, std::chrono::duration<double> inte
       attempt(next.key(), [&] { poll(next.key(), next.mapped()); });
     }
     lock.lock();
-    std::erase_if(sightings_, [old = service_.now() - kSightingKeptMs](const auto& seen) {
+    std::erase_if(observed_, [old = service_.now() - kObservationKeptMs](const auto& seen) {
       return seen.second.at < old;
     });
     never.wait_for(lock, stop, interval, [] { return false; });
@@ -113,7 +113,7 @@ void Mirror::poll(const std::string& market, const std::vector<Id>& questions) {
   }
 }
 
-// A failure is only logged, since the market's questions must close all the same.
+// A failure is only logged, because the market's questions must close even without the weights.
 void Mirror::fetchWeights(manifold::Market& market) {
   try {
     const auto weights = client_->get("/v0/market/" + market.id + "/prob");
@@ -125,31 +125,31 @@ void Mirror::fetchWeights(manifold::Market& market) {
 }
 
 void Mirror::follow(const Question& question, const manifold::Market& market) {
-  const auto order = [&](Command command) { service_.call({kOperator, std::move(command)}); };
+  const auto execute = [&](Command command) { service_.call({kOperator, std::move(command)}); };
   const bool isProvisional = question.status == Status::provisional;
-  // A person's resolution stands.
+  // Manifold never overrides a resolution that a person gave.
   if (question.status == Status::final || (isProvisional && question.resolver != kOperator)) return;
   const manifold::SourceState state = manifold::stateOf(market, question.terms, question.createdAt);
   if (state.resolution) {
     if (question.resolution != state.resolution)
-      order(ResolveQuestion{question.id, *state.resolution});
+      execute(ResolveQuestion{question.id, *state.resolution});
   } else if (isProvisional) {
-    if (!market.awaitsWeights()) order(WithdrawResolution{question.id});
+    if (!market.awaitsWeights()) execute(WithdrawResolution{question.id});
   } else if (question.status == Status::open) {
     if (state.needsResolver || market.isClosedAt(service_.now())) {
-      order(CloseQuestion{question.id});
+      execute(CloseQuestion{question.id});
     } else if (market.closesAt != question.terms.closesAt) {
-      order(EditQuestion{.question = question.id, .closesAt = market.closesAt});
+      execute(EditQuestion{.question = question.id, .closesAt = market.closesAt});
     }
   }
 }
 
 void Mirror::remember(manifold::Market market) {
-  // The longest part, and a sighting never shows it.
+  // Frees the description, which is the largest field and is not needed later.
   std::string().swap(market.description);
   const std::string id = market.id;
   const std::lock_guard lock(mutex_);
-  sightings_[id] = {std::move(market), service_.now()};
+  observed_[id] = {std::move(market), service_.now()};
 }
 
 }  // namespace lavex::api

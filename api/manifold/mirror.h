@@ -21,7 +21,7 @@ namespace lavex::api {
 // Keeps mirrored questions in step with Manifold. With no base URL it calls nothing.
 class Mirror {
  public:
-  struct Sighting {
+  struct Observation {
     manifold::SourceState state;
     Time at = 0;
   };
@@ -31,14 +31,14 @@ class Mirror {
 
   // By URL, slug or id. It blocks, so run it on `workers`.
   manifold::Market lookUp(std::string_view reference);
-  // The latest that was seen of a question's source.
-  std::optional<Sighting> sighting(const Question& question) const;
+  // What Manifold said about a question's source when it was last read.
+  std::optional<Observation> lastObserved(const Question& question) const;
   void stop();
 
   Workers workers{1, 16};
 
  private:
-  struct SeenMarket {
+  struct ObservedMarket {
     manifold::Market market;
     Time at = 0;
   };
@@ -53,7 +53,7 @@ class Mirror {
   Service& service_;
   std::optional<manifold::Client> client_;
   mutable std::mutex mutex_;
-  std::map<std::string, SeenMarket> sightings_;
+  std::map<std::string, ObservedMarket> observed_;
   std::jthread thread_;
 };
 

@@ -49,7 +49,7 @@ Ids listedAnswers(const Market& market, const QuestionTerms& terms, Time created
   return ids;
 }
 
-// Where the answers sum to one: those that are paid anything. None until that is known.
+// The answers that pay anything, in a market whose answers sum to one. Empty until it resolves.
 std::vector<const Answer*> winnersOf(const Market& market) {
   std::vector<const Answer*> winners;
   for (const Answer& answer : market.answers) {
@@ -60,7 +60,7 @@ std::vector<const Answer*> winnersOf(const Market& market) {
   return winners;
 }
 
-// A YES share of "Other" becomes one of each answer that is added later too.
+// For a yes/no question on one answer. "Other" also wins if an answer that was added later does.
 SourceState choiceState(const Market& market, const Answer& chosen, const Ids& listed) {
   const auto counts = [&](const Answer* answer) {
     return answer == &chosen ||

@@ -8,10 +8,10 @@ namespace lavex::manifold {
 
 // What a Manifold market now says about a question that mirrors it.
 struct SourceState {
-  // Absent if the question matches nothing there.
+  // Absent if nothing on Manifold matches the question.
   std::optional<Estimate> estimate;
   std::optional<Resolution> resolution;
-  // Resolved there in a way that gives this question no single answer.
+  // Whether Manifold resolved in a way that gives this question no single answer.
   bool needsResolver = false;
 };
 

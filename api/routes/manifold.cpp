@@ -70,7 +70,7 @@ void listSources(Call& call) {
     out.key("items").objects(questions, [&](const Question& question) {
       out.field("questionId", idText(question.id));
       out.field("url", question.terms.sourceUrl);
-      const auto seen = call.context.mirror->sighting(question);
+      const auto seen = call.context.mirror->lastObserved(question);
       if (!seen) return;
       if (seen->state.estimate) writeEstimate(out, *seen->state.estimate);
       out.field("seenAt", seen->at);

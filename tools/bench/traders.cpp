@@ -12,7 +12,7 @@
 #include "engine/families/families.h"
 #include "engine/numeric/normal.h"
 #include "engine/position/deposit.h"
-#include "tools/cli/examples.h"
+#include "tools/cli/client/examples.h"
 
 namespace lavex::bench {
 namespace {
@@ -57,7 +57,7 @@ Quote TradedMarket::bet(const Move& move, std::optional<Money> budget, Position*
 
 std::vector<TradedMarket> crowdMarkets() {
   std::vector<TradedMarket> markets;
-  for (const auto& [name, file] : cli::exampleFiles()) {
+  for (const auto& [name, file] : client::exampleFiles()) {
     // Past the number that puts the files in order.
     markets.push_back(openedFrom(name + 2, file));
   }

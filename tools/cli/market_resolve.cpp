@@ -35,7 +35,7 @@ struct MarketResolve {
         table));
   }
 
-  // Settled markets count only if there is no other, so that running it twice says "no change".
+  // Settled markets are searched last. They count so that a repeated command reports no change.
   static client::ShownMarket ownMarketFor(const files::OutcomeFile& file, client::Client& api) {
     const std::vector<client::Reply> own =
         api.all("/v1/markets?creatorId=" + api.get("/v1/me")["id"].text());

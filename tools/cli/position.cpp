@@ -42,12 +42,12 @@ struct PositionCommand {
     }
   }
 
-  static std::vector<std::string> rowOf(std::string what, const json::Value& item,
-                                        std::string title) {
+  static std::vector<std::string> rowOf(const std::string& what, const json::Value& item,
+                                        const std::string& title) {
     const auto amount = [&](std::string_view name) {
       return client::roundCredits(item[name].number());
     };
-    return {std::move(what), amount("cost"), amount("value"), amount("profit"), std::move(title)};
+    return {what, amount("cost"), amount("value"), amount("profit"), title};
   }
 
   static void printHoldings(const std::vector<json::Value>& holdings,

@@ -7,8 +7,8 @@
 
 #include "api/log/log.h"
 #include "api/service/service.h"
+#include "tools/cli/client/examples.h"
 #include "tools/cli/command.h"
-#include "tools/cli/examples.h"
 
 namespace lavex::cli {
 namespace {
@@ -61,7 +61,7 @@ class Serve {
                      .warn = [](const std::string& problem) {
                        logError("serviceFault", {{"error", problem}});
                      }});
-    if (examples_) openExamples(service);
+    if (examples_) client::openExamples(service);
     api::serve(server, service, settings_, [&] {
       fmt::print("Lavex is listening on {}\n", server.url());
       std::fflush(stdout);

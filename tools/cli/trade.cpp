@@ -88,7 +88,7 @@ struct SellCommand {
 
     client::printChanges(before, client::readView(answer.root()));
     const auto shortfall = answer.root().optional("shortfall", &json::Value::text);
-    // Shares and moves may be sold to different degrees, and then no one fraction is true.
+    // After a shortfall, shares and moves may be sold in different parts, so no fraction is shown.
     const std::string part =
         shortfall && !onlyMoves ? "what can be sold" : terminal::percent(answer["sold"].number());
     const char* whole = question ? "those shares" : (onlyMoves ? "the moves" : "the position");

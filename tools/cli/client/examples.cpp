@@ -1,14 +1,14 @@
-#include "tools/cli/examples.h"
+#include "tools/cli/client/examples.h"
 
-#include <future>
 #include <initializer_list>
 #include <utility>
 
 #include "api/files/market_file.h"
+#include "api/service/blocking.h"
 #include "api/service/service.h"
 #include "api/wire/terms.h"
 
-namespace lavex::cli {
+namespace lavex::client {
 namespace {
 
 // It has no password and no key, so an admin resolves the examples' questions.
@@ -18,18 +18,9 @@ constexpr std::initializer_list<std::pair<const char*, const char*>> kExampleFil
 #include "example_markets.inc"
 };
 
-template <class Read>
-auto readNow(Service& service, const Read& read) {
-  using Answer = std::invoke_result_t<Read, Queries&>;
-  const auto answer = std::make_shared<std::promise<Answer>>();
-  service.read([&read, answer](Queries& queries) { answer->set_value(read(queries)); },
-               [answer](const std::exception_ptr& error) { answer->set_exception(error); });
-  return answer->get_future().get();
-}
-
 Id examplesOwner(Service& service) {
-  const std::optional<Account> found =
-      readNow(service, [](Queries& queries) { return queries.accountNamed(kExamplesOwner); });
+  std::optional<Account> found;
+  readAndWait(service, [&](Queries& queries) { found = queries.accountNamed(kExamplesOwner); });
   if (!found) return service.call({kOperator, OpenAccount{.name = kExamplesOwner}}).subject;
   if (!found->passwordHash.empty() || !found->credentials.empty()) {
     refuseField("--examples", "needs the account name \"Lavex examples\", which someone has taken");
@@ -44,10 +35,11 @@ std::span<const std::pair<const char*, const char*>> exampleFiles() { return kEx
 void openExamples(Service& service) {
   const Id owner = examplesOwner(service);
   for (const auto& file : kExampleFiles) {
-    const auto existing = [&](Queries& queries) {
-      return queries.withExternalId(Named::market, owner, file.first);
-    };
-    if (readNow(service, existing) != 0) continue;
+    Id existing;
+    readAndWait(service, [&](Queries& queries) {
+      existing = queries.withExternalId(Named::market, owner, file.first);
+    });
+    if (existing != 0) continue;
 
     CreateMarket opening = files::parseMarketFile(file.second).market;
     api::defaultLoadings(opening);
@@ -60,4 +52,4 @@ void openExamples(Service& service) {
   }
 }
 
-}  // namespace lavex::cli
+}  // namespace lavex::client
