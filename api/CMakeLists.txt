@@ -25,6 +25,8 @@ add_custom_command(
 lavex_sources(sources app calc guard http json log manifold pages routes stream wire)
 add_library(lavex_api STATIC ${sources} embedded.cpp)
 target_compile_definitions(lavex_api PRIVATE LAVEX_VERSION="${PROJECT_VERSION}")
+# GCC 12 gives this warning, falsely, for the frames of coroutines in a unity build.
+target_compile_options(lavex_api PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 target_link_libraries(lavex_api
   PUBLIC lavex_files lavex_service
   PRIVATE Boost::url nlohmann_json::nlohmann_json PkgConfig::sodium prometheus-cpp::core

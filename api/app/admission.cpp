@@ -1,87 +1,110 @@
-#include "api/app/call.h"
+#include "api/app/admission.h"
+
+#include <boost/algorithm/string/predicate.hpp>
+
+#include "api/guard/secrets.h"
 #include "api/http/errors.h"
 #include "api/wire/ids.h"
 
-// The half of Call that decides who may do what.
 namespace lavex::api {
 namespace {
 
 constexpr std::string_view kActAsHeader = "X-Lavex-Account";
+constexpr std::string_view kKeyScheme = "Key ";
 
-// Browsers send cookies with any site's WebSocket, but they name that site.
-bool isSameOrigin(const http::Request& request) {
+// A browser sends our cookie with a WebSocket that any site opens, but names that site in Origin.
+bool isFromOtherSite(const http::Request& request) {
+  if (!request.wantsWebSocket()) return false;
   const std::string_view origin = request.header("Origin");
-  return origin.empty() || origin.ends_with("//" + std::string(request.header("Host")));
+  return !origin.empty() && !origin.ends_with("//" + std::string(request.header("Host")));
 }
 
 [[noreturn]] void refuseSuspended() {
   throw Refusal(Fault::forbidden, "accountSuspended", "this account is suspended");
 }
 
+void actAs(Identity& identity, const Account& account) {
+  identity.actor = account.id;
+  identity.viewer = Viewer(account);
+  identity.isSuspended = identity.isSuspended || account.suspended;
+  identity.payer = idText(account.id);
+}
+
+// The account for which a platform asks to act.
+Task<Account> platformUser(Call& call, std::string_view user) {
+  const Identity& platform = call.identity;
+  if (!platform.caller || platform.caller->credential.terms.scope != Scope::service) {
+    refuseForbidden("only a service key can act for another account");
+  }
+  if (platform.isSuspended) refuseSuspended();
+  // The platform pays for the lookup, and is refunded if the account proves to be its own.
+  call.context.throttles.requests.take(platform.payer);
+  const Id id = parseId(user, kActAsHeader);
+  Account account = co_await call.read([&](Queries& queries) { return queries.account(id); });
+  if (account.platform != platform.actor) {
+    refuseForbidden("a service key acts only for the accounts that it opened");
+  }
+  call.context.throttles.requests.charge(platform.payer, -1);
+  co_return account;
+}
+
 }  // namespace
 
-void Call::admit(const CallerPtr& found, bool byKey) {
-  const CredentialKind expected = byKey ? CredentialKind::apiKey : CredentialKind::session;
-  const bool known = found && found->credential.terms.kind == expected;
-  if (byKey && !known) refuseUnauthenticated("the API key is unknown or revoked");
-  context.throttles.requests.charge(payer_, -1);
-  if (known && (byKey || !request_->wantsWebSocket() || isSameOrigin(*request_))) {
-    if (!byKey && route_.method != "GET") requirePage();
-    caller_ = found;
-    actAs(found->account);
+Task<Nothing> identify(Call& call) {
+  const http::Request& request = call.input.request;
+  Identity& identity = call.identity;
+  identity.payer = request.client().network;
+  const std::string_view authorization = request.header("Authorization");
+  const bool byKey = !authorization.empty();
+  if (byKey && !boost::algorithm::istarts_with(authorization, kKeyScheme)) {
+    refuseUnauthenticated("the Authorization header must read 'Key <apiKey>'");
   }
-  enter();
-}
+  identity.secret =
+      byKey ? authorization.substr(kKeyScheme.size()) : request.cookie(kSessionCookie);
 
-void Call::actAs(const Account& account) {
-  actor_ = account.id;
-  viewer_ = Viewer(account);
-  suspended_ = suspended_ || account.suspended;
-  payer_ = idText(actor_);
-}
-
-void Call::enter() {
-  const std::string_view user = request_->header(kActAsHeader);
-  if (!user.empty()) {
-    if (!caller_ || caller_->credential.terms.scope != Scope::service) {
-      refuseForbidden("only a service key can act for another account");
+  if (byKey || !identity.secret.empty()) {
+    // The address pays for the lookup, and is refunded unless it sent an unknown key.
+    call.context.throttles.requests.take(identity.payer);
+    const auto authenticate = [&](Done<CallerPtr> done) {
+      call.context.service.authenticate(digestOf({identity.secret}), std::move(done));
+    };
+    const CallerPtr found = co_await Completion<CallerPtr>(call, authenticate);
+    const CredentialKind expected = byKey ? CredentialKind::apiKey : CredentialKind::session;
+    const bool isKnown = found && found->credential.terms.kind == expected;
+    if (byKey && !isKnown) refuseUnauthenticated("the API key is unknown or revoked");
+    call.context.throttles.requests.charge(identity.payer, -1);
+    if (isKnown && (byKey || !isFromOtherSite(request))) {
+      if (!byKey && call.route.method != "GET") call.input.requirePage();
+      identity.caller = found;
+      actAs(identity, found->account);
     }
-    if (suspended_) refuseSuspended();
-    // Each of a platform's users has limits of their own, once the account is known to be theirs.
-    context.throttles.requests.take(payer_);
-    return read([this, id = parseId(user, kActAsHeader)](Queries& queries) {
-      const Account account = queries.account(id);
-      if (account.platform != actor_) {
-        refuseForbidden("a service key acts only for the accounts that it opened");
-      }
-      context.throttles.requests.charge(payer_, -1);
-      actAs(account);
-      request_->resume([self = shared_from_this()] { self->guard([&] { self->runHandler(); }); });
-    });
   }
-  runHandler();
+
+  const std::string_view user = request.header(kActAsHeader);
+  if (!user.empty()) {
+    const Account account = co_await platformUser(call, user);
+    actAs(identity, account);
+  }
+  co_return {};
 }
 
-void Call::require(Access access) const {
-  const bool membersOnly = context.settings.membersOnly;
+void require(const Call& call, Access access) {
+  const Identity& identity = call.identity;
+  const bool membersOnly = call.context.settings.membersOnly;
   if (access <= (membersOnly ? Access::outsider : Access::anyone)) return;
-  if (!caller_) refuseUnauthenticated("sign in, or send the header 'Authorization: Key <apiKey>'");
+  if (!identity.caller)
+    refuseUnauthenticated("sign in, or send the header 'Authorization: Key <apiKey>'");
   // A suspended account can still sign out and revoke its keys.
-  if (suspended_ && (access == Access::admin || (membersOnly && route_.method != "DELETE"))) {
+  if (identity.isSuspended &&
+      (access == Access::admin || (membersOnly && call.route.method != "DELETE"))) {
     refuseSuspended();
   }
   if (access <= Access::reader) return;
-  if (caller_->credential.terms.scope == Scope::read) refuseForbidden("this key can only read");
-  if (access == Access::admin && (!caller_->account.admin || actor_ != caller_->account.id)) {
+  const auto& [account, credential] = *identity.caller;
+  if (credential.terms.scope == Scope::read) refuseForbidden("this key can only read");
+  if (access == Access::admin && (!account.admin || identity.actor != account.id)) {
     refuseForbidden("only an admin may do this");
   }
-}
-
-bool Call::isFromPage() const { return !request_->header("X-Lavex-Page").empty(); }
-
-void Call::requirePage() const {
-  if (isFromPage()) return;
-  throw Refusal(Fault::forbidden, "crossSite", "a write by cookie needs the header X-Lavex-Page");
 }
 
 }  // namespace lavex::api

@@ -15,11 +15,6 @@
 namespace lavex::api {
 namespace {
 
-constexpr std::size_t kJobsWaitingMax = 4096;
-constexpr std::size_t kPasswordsWaitingMax = 256;
-
-std::size_t cores() { return std::max(1U, std::thread::hardware_concurrency()); }
-
 // Whether `path` fits `pattern`. `values` gets the segments that stand for its braces.
 bool matches(std::string_view pattern, std::string_view path,
              std::vector<std::string_view>& values) {
@@ -58,9 +53,6 @@ Context::Context(Service& exchange, Settings chosen)
     : service(exchange),
       settings(std::move(chosen)),
       throttles(settings.rateLimits, settings.computeSecondsPerMinute),
-      // More threads than cores, so that a few long jobs do not make the short ones wait.
-      workers(2 * cores(), kJobsWaitingMax),
-      passwordWorkers(std::clamp<std::size_t>(cores() / 2, 1, 4), kPasswordsWaitingMax),
       metrics(std::make_unique<Metrics>()),
       hub(Hub::start(exchange, throttles.computing)),
       mirror(
@@ -102,8 +94,6 @@ void Application::handle(std::shared_ptr<http::Request> request) {
 }
 
 void Application::stop() {
-  context_.workers.stop();
-  context_.passwordWorkers.stop();
   context_.mirror->stop();
   context_.hub->stop();
 }

@@ -1,153 +1,162 @@
 #pragma once
 
-#include <chrono>
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <memory>
 #include <optional>
-#include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
-#include "api/app/context.h"
-#include "api/app/query.h"
-#include "api/app/route.h"
-#include "api/http/message.h"
-#include "api/json/reader.h"
+#include "api/app/compute_budget.h"
+#include "api/app/input.h"
+#include "api/app/output.h"
 #include "api/json/writer.h"
-#include "api/service/service.h"
 
 namespace lavex::api {
 
-inline constexpr std::string_view kSessionCookie = "lavex_session";
-
-// One request on its way through a handler, which knows no sockets.
+// One request on its way through a handler, which knows no sockets. Its methods are what a handler
+// can await.
 //
-// A handler ends by replying, by throwing a Refusal, or by handing the rest of its work to one of
-// the methods that take a continuation. The call outlives those, so they capture it by reference.
+// A handler runs on a network thread, so it must not block or compute for long. It hands such work
+// to read(), study() or compute(), as a lambda that may capture by reference. The lambda runs as a
+// Job: it may be started more than once, and is charged to the caller.
 class Call : public std::enable_shared_from_this<Call> {
  public:
-  using Work = std::function<void()>;
-  using Reading = std::function<void(Queries&)>;
-  using Receiving = std::function<void(const Receipt&)>;
-
-  Call(Context& shared, const Route& route, std::shared_ptr<http::Request> request,
+  Call(Context& shared, const Route& matched, std::shared_ptr<http::Request> request,
        std::vector<std::string_view> pathValues);
 
-  // Finds out who is calling, checks the limits and the route's access, and runs its handler.
+  // Admits the caller, runs the route's handler and sends its answer.
   void start(std::string_view encodedQuery);
 
-  // The request.
+  // The market that the path names.
+  Task<MarketPtr> market();
 
-  const http::Request& request() const { return *request_; }
-  // The path's first, or later, id.
-  Id id(std::size_t place = 0) const;
-  const Query& query() const { return query_; }
-  PageRequest page() const;
-  // An absent body counts as {}.
-  template <class Read>
-  auto decode(const Read& read) {
-    decoded_ = true;
-    return json::decode(request_->body().empty() ? "{}" : request_->body(), read);
+  // `read(body)`, on a worker if the body is large.
+  template <NamedOrTrivial Read>
+  auto decode(Read&& read) {
+    const auto work = [this, reader = std::decay_t<Read>(read)] { return input.decode(reader); };
+    return runByBodySize<decltype(work())>(work);
   }
-  // For a route that takes no fields, where a mistaken `dryRun` must not go unnoticed.
-  void requireNoFields();
-
-  // Who is calling.
-
-  // Null if nobody is signed in.
-  const Caller* caller() const { return caller_.get(); }
-  // The account that the call acts as, or 0.
-  Id actor() const { return actor_; }
-  // Whose limits it counts against: an account, or else an address.
-  const std::string& payer() const { return payer_; }
-  // What it may see. Every market, read and write that the call reaches keeps to this.
-  const Viewer& viewer() const { return viewer_; }
-  // Whether the actor is, or the platform that acts for it.
-  bool isSuspended() const { return suspended_; }
-  // The key or session token that was sent.
-  std::string_view secret() const { return secret_; }
-  void require(Access access) const;
-  // Whether it has the header that only our own pages can make a browser send.
-  bool isFromPage() const;
-  void requirePage() const;
-
-  // Going on.
-
-  void withMarket(std::function<void(const MarketPtr&)> then);
-  void read(Reading work);
-  // The same at low priority, for long work.
-  void study(Reading work);
-  void compute(Work work);
-  // Stays on this thread if work of this `kind` has lately been quick.
-  void computeBriefly(std::size_t kind, Work work);
-  void computeOn(Workers& workers, Work work);
-  void withPasswords(Work work);
-  void preview(Command command, Receiving then);
-  // Goes on once the write is durable.
-  void execute(Command command, Receiving then);
-  void execute(Request write, Receiving then);
-  // From the Idempotency-Key header. `content` is what a repeat must share besides the route.
-  Idempotency idempotency(std::string_view content) const;
-
-  // Answering.
-
-  // `members(writer)` writes the fields of the answer.
-  template <class Members>
-  void reply(const Members& members) {
-    respond({.body = json::objectOf(members)});
+  // `work()`, which parses the body, on a worker if that is large.
+  template <NamedOrTrivial Work>
+  auto withBody(Work&& work) {
+    return runByBodySize<std::invoke_result_t<Work>>(work);
   }
-  // The same with the database at hand.
-  void answer(std::function<void(Queries&, json::Writer&)> members);
-  void replyDone();
-  void addHeader(std::string_view name, std::string value);
-  void respond(http::Response response);
-  // Sends a long answer piece by piece. `next` gives each piece, and is done when it returns false.
-  void respondInParts(http::Response head, std::function<bool(Queries&, std::string&)> next);
-  void fail(const std::exception_ptr& error);
+  // `work(queries)`, which looks records up.
+  template <NamedOrTrivial Work>
+  auto read(Work&& work) {
+    return run<std::invoke_result_t<Work, Queries&>, Queries&>(nextJob(Pool::reading), work);
+  }
+  // `work(queries)`, which computes as it reads.
+  template <NamedOrTrivial Work>
+  auto study(Work&& work) {
+    return run<std::invoke_result_t<Work, Queries&>, Queries&>(nextJob(Pool::computing), work);
+  }
+  // `work()`, which needs no database.
+  template <NamedOrTrivial Work>
+  auto compute(Work&& work, Pool pool = Pool::computing) {
+    return run<std::invoke_result_t<Work>>(nextJob(pool), work);
+  }
+  // The same, but on this thread if jobs of this `kind` have lately been brief.
+  Task<http::Response> computeBriefly(std::size_t kind, std::function<http::Response()> work);
+
+  // Goes on once the write is durable. It takes a Command, or a whole Request.
+  template <NamedOrTrivial Write>
+  Task<Receipt> execute(Write&& write) {
+    return executeRequest(requestFor(write));
+  }
+  // The dry run of a command.
+  Task<Receipt> preview(const Command& command);
+  // Sends the head or a later part of a long answer, whose last part the handler returns.
+  Task<Nothing> sendPart(http::Response& part);
 
   Context& context;
+  const Route& route;
+  Input input;
+  Identity identity;
 
  private:
-  void authenticate();
-  void admit(const CallerPtr& found, bool byKey);
-  void enter();
-  void actAs(const Account& account);
-  void runHandler();
-  // Runs `work`, which decodes the body, on a worker if that is large.
-  void whereBodyFits(Work work);
-
-  void guard(const Work& work);
-  // Counts the time towards the caller's limit, and returns it.
-  double metered(const Work& work);
   template <class Value>
-  Done<Value> resumed(std::function<void(const Value&)> then);
-  Reading guarded(Reading work);
-  std::function<void(std::exception_ptr)> failer();
+  friend class Completion;
 
-  const Route& route_;
+  Task<Nothing> serve(std::string_view encodedQuery);
+  Job nextJob(Pool pool);
+  Task<Nothing> runJob(Job job, std::function<void()> work);
+  Task<Nothing> runJob(Job job, std::function<void(Queries&)> work);
+  Request requestFor(Command command) const;
+  static Request requestFor(Request request) { return request; }
+  Task<Receipt> executeRequest(Request request);
+
+  template <class Value, class... Arguments>
+  Task<Value> run(Job job, std::type_identity_t<std::function<Value(Arguments...)>> work) {
+    std::optional<Value> value;
+    const std::function<void(Arguments...)> keep = [&](Arguments... given) {
+      value.emplace(work(given...));
+    };
+    co_await runJob(std::move(job), keep);
+    co_return std::move(*value);
+  }
+
+  template <class Value>
+  Task<Value> runByBodySize(std::function<Value()> work) {
+    if (input.isSmall()) co_return work();
+    co_return co_await compute(work);
+  }
+
   std::shared_ptr<http::Request> request_;
-  std::vector<std::string_view> pathValues_;
-  Query query_;
-  std::chrono::steady_clock::time_point startedAt_ = std::chrono::steady_clock::now();
-  CallerPtr caller_;
-  Id actor_ = 0;
-  Viewer viewer_;
-  bool suspended_ = false;
-  std::string_view secret_;
-  std::string payer_;
-  std::vector<std::pair<std::string_view, std::string>> headers_;
-  bool decoded_ = false;
-  bool underWay_ = false;
-  bool written_ = false;
-  bool answered_ = false;
+  ComputeBudget budget_;
+  Output output_;
+  std::size_t jobsStarted_ = 0;
+  // Destroying a call that still waits, as when its connection breaks, unwinds its handler.
+  std::optional<Task<Nothing>> serving_;
 };
 
-// `items` and `nextCursor`. `members(item)` writes one item's fields.
-template <class Item, class Members>
-void writePage(json::Writer& out, const Page<Item>& page, const Members& members) {
-  out.key("items").objects(page.items, members);
-  if (page.next != 0) out.field("nextCursor", std::to_string(page.next));
+// Awaits an operation that takes a callback, and resumes on the request's network thread. The
+// callback keeps the call alive.
+template <class Value>
+class Completion {
+ public:
+  Completion(Call& call, std::function<void(Done<Value>)> start)
+      : call_(call), start_(std::move(start)) {}
+
+  bool await_ready() const noexcept { return false; }
+
+  bool await_suspend(std::coroutine_handle<> awaiter) {
+    start_([this, awaiter, call = call_.shared_from_this()](Result<Value> result) mutable {
+      result_ = std::move(result);
+      if (!isOtherSideDone_.exchange(true)) return;
+      http::Request& request = *call->request_;
+      request.resume([awaiter, alive = std::move(call)] { awaiter.resume(); });
+    });
+    return !isOtherSideDone_.exchange(true);
+  }
+
+  Value await_resume() {
+    if (result_.error) std::rethrow_exception(result_.error);
+    return std::move(result_.value);
+  }
+
+ private:
+  Call& call_;
+  std::function<void(Done<Value>)> start_;
+  Result<Value> result_;
+  // The callback may come before or after the coroutine is suspended. The second of them resumes.
+  std::atomic<bool> isOtherSideDone_ = false;
+};
+
+// For an operation whose callback gets only an error, or null.
+inline std::function<void(std::exception_ptr)> reportingTo(Done<Nothing> done) {
+  return [done = std::move(done)](std::exception_ptr error) { done({.error = std::move(error)}); };
 }
+
+// The answer whose fields `members(writer)` writes.
+template <class Members>
+http::Response reply(const Members& members) {
+  return {.body = json::objectOf(members)};
+}
+
+inline http::Response replyDone() { return {.body = R"({"ok":true})"}; }
 
 }  // namespace lavex::api

@@ -3,9 +3,7 @@
 #include <memory>
 
 #include "api/app/settings.h"
-#include "api/guard/pace.h"
 #include "api/guard/throttle.h"
-#include "api/guard/workers.h"
 
 namespace lavex {
 class Service;
@@ -25,10 +23,6 @@ struct Context {
   Service& service;
   Settings settings;
   Throttles throttles;
-  Pace pace;
-  Workers workers;
-  // Apart from the rest, so that a rush of sign-ins delays no quote and takes little memory.
-  Workers passwordWorkers;
   std::unique_ptr<Metrics> metrics;
   std::shared_ptr<Hub> hub;
   std::unique_ptr<Mirror> mirror;

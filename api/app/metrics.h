@@ -18,7 +18,7 @@ class Metrics {
   Metrics();
   ~Metrics();
 
-  // Before any request: the route must then stay where it is.
+  // Call it before any request. The route is known by its address, so it must not move.
   void add(const Route& route);
   void count(const Route& route, unsigned status, double seconds);
   // In Prometheus's text format.

@@ -6,16 +6,22 @@
 #include <string_view>
 #include <vector>
 
+#include "api/app/task.h"
+#include "api/http/message.h"
+
 namespace lavex::api {
 
 class Call;
 
+// What a handler returns. It refuses by throwing a Refusal.
+using Reply = Task<http::Response>;
+
 enum class Access : std::uint8_t {
   // Credentials are not even looked at, and nothing is rate-limited.
   probe,
-  // Even those whom a members-only server keeps out.
+  // Anyone, even on a members-only server.
   outsider,
-  // On a members-only server, the same as `reader`.
+  // Anyone, but on a members-only server the same as `reader`.
   anyone,
   // Signed in, with any scope.
   reader,
@@ -29,7 +35,7 @@ struct Route {
   // A segment in braces matches any one segment.
   std::string path;
   Access access = Access::admin;
-  std::function<void(Call&)> handler;
+  std::function<Reply(Call&)> handler;
   // The query parameters that it takes.
   std::vector<std::string_view> parameters;
 

@@ -34,14 +34,14 @@ void serve(http::Server& server, Service& service, Settings settings,
   server.run(
       [&](std::shared_ptr<http::Request> request) { application.handle(std::move(request)); },
       refusalResponse, [&] { service.refuseWrites(); });
+  service.refuseWrites();
   std::future<void> stopping = std::async(std::launch::async, [&] {
     application.stop();
     service.stop();
   });
   const bool hasEnded = stopping.wait_for(kThreadsEndTimeMax) == std::future_status::ready;
   logInfo("stopped");
-  // A long computation cannot be interrupted, and nobody waits for it. All that was answered is
-  // durable.
+  // A thread may be stuck on the database or in a long payout. All that was answered is durable.
   if (!hasEnded) std::_Exit(EXIT_SUCCESS);
   stopping.get();
 }

@@ -18,11 +18,11 @@ namespace {
 
 using json::Value;
 
-// Each one integrates the whole market again.
+// Adding a question integrates the whole market again.
 constexpr std::size_t kAdditionsMax = 50;
 
 IndicatorTerms readOwnIndicator(const Value& value, Family family, bool alone) {
-  // So that the list which opens a market on the exchange serves here too.
+  // A title is accepted and ignored, so that a list of questions for the exchange works here too.
   value.optional("title", &Value::text);
   QuestionTerms question;
   readAnswers(value, question);
@@ -126,12 +126,8 @@ double readTradingLiquidity(const Value& body, Subject& subject) {
   return liquidity;
 }
 
-bool isFunded(const Subject& subject, double liquidity) {
-  return liquidity == subject.liquidity && (subject.backing || liquidity == 0);
-}
-
 std::optional<Money> fund(Subject& subject, double liquidity) {
-  if (isFunded(subject, liquidity)) return std::nullopt;
+  if (liquidity == subject.liquidity && (subject.backing || liquidity == 0)) return std::nullopt;
   Money deposit;
   const auto add = [&](const Funding& funding) {
     deposit += funding.deposit;

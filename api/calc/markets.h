@@ -14,7 +14,6 @@ double readLiquidity(const json::Value& body, const Subject& subject);
 // The same for a trade, which needs one. A market that the same request opens is taken to be
 // funded, as its deposit takes far longer to work out than a quote.
 double readTradingLiquidity(const json::Value& body, Subject& subject);
-bool isFunded(const Subject& subject, double liquidity);
 // Brings the market to this liquidity. Returns the deposit, unless it is funded already.
 std::optional<Money> fund(Subject& subject, double liquidity);
 // Applies the fields `add` and `changes`. Returns the deposit for the additions.

@@ -40,7 +40,8 @@ double payoffWithoutState(std::span<const Trade> trades, const Roster& roster) {
   return mean;
 }
 
-// A whole position starts with a bet, and covers its loss but for rounding.
+// Refuses a list with records missing. A whole position starts with a bet, and has paid in enough
+// to cover its loss, but for rounding.
 void requireWholePosition(const Position& position, double gain) {
   const bool startsWithSale = !position.trades.empty() && position.trades.front().isSale();
   if (!startsWithSale && uncoveredLoss(position.paidIn, gain) == Money()) return;

@@ -92,7 +92,7 @@ std::int64_t crcOf(std::string_view bytes, std::int64_t sum = 0) {
       crc32_z(sum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
 }
 
-// Without it, a token that was cut short or mistyped could pay a wrong amount.
+// Without a checksum, a token that was cut short or mistyped could pay a wrong amount.
 std::string checksumOf(std::string_view bytes) {
   const std::int64_t sum = crcOf(bytes);
   return {static_cast<char>(sum), static_cast<char>(sum >> 8), static_cast<char>(sum >> 16),
@@ -165,7 +165,7 @@ bool isSound(const CalcRecord& record) {
          isSound(record.charge.value_or(Money()));
 }
 
-// Whether they are of one of the market's questions, and a sale's are held.
+// Whether the shares are of one of the market's questions and, if they are sold, were held.
 bool isSound(const CalcShares& traded, bool isSale, const Roster& roster,
              const ShareHoldings& holdings) {
   const ShareHolding* held = holdingOf(holdings, traded.indicator);
@@ -181,7 +181,7 @@ bool isSound(const CalcShares& traded, bool isSale, const Roster& roster,
   return true;
 }
 
-// Netting knows consecutive trades by their shared state.
+// Netting tells that two trades are consecutive by their sharing one state object.
 StatePtr stateBefore(const CalcRecord& record, const StatePtr& previous) {
   if (previous && encode(previous->pack()) == record.before) return previous;
   StatePtr before = unpackState(decode<Packed>(record.before));
@@ -329,7 +329,7 @@ std::vector<std::string> recordTokens(const Subject& now, const Position& positi
   for (const Trade& trade : std::views::reverse(position.trades)) {
     if (bytes > kRecordBytesMax || tokens.size() == kTradesNettedMax) break;
     CalcRecord record = recordAt(now, *trade.leg.before, trade.leg.liquidity);
-    // Only their order matters, and each trade made a version, so these stay above 0.
+    // Only the order of the records' versions matters. Each trade made one, so these stay above 0.
     record.version = record.version - std::ssize(tokens);
     record.step = encode(trade.step);
     record.worstLoss = trade.worstLoss;

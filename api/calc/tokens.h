@@ -32,7 +32,7 @@ struct KeptPosition {
   std::vector<std::int64_t> collected;
   // The market at its last trade. It has no state if there was none.
   Subject last;
-  // Of all its records, in their order.
+  // The checksum of all its records, in their order.
   std::int64_t checksum = 0;
 };
 

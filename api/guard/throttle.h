@@ -21,6 +21,7 @@ class Throttle {
  public:
   Throttle(Rate rate, bool enabled) : rate_(rate), enabled_(enabled) {}
 
+  const Rate& rate() const { return rate_; }
   // Spends `cost`, or refuses if the key has less than that left.
   void take(const std::string& key, double cost = 1);
   // Spends `cost` whatever is left. A negative one refunds.

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <poll.h>
 
 #include <boost/asio/dispatch.hpp>
 #include <boost/asio/write.hpp>
@@ -29,7 +30,10 @@ constexpr std::chrono::seconds kLingerTimeMax{2};
 class Connection final : public Request, public std::enable_shared_from_this<Connection> {
  public:
   Connection(Socket socket, asio::ip::address peer, Site& site)
-      : stream_(std::move(socket)), peer_(std::move(peer)), site_(site) {}
+      : descriptor_(socket.native_handle()),
+        stream_(std::move(socket)),
+        peer_(std::move(peer)),
+        site_(site) {}
 
   ~Connection() override { finishRequest(); }
 
@@ -61,6 +65,11 @@ class Connection final : public Request, public std::enable_shared_from_this<Con
       start = end + 2;
     }
     return {};
+  }
+
+  bool isAbandoned() const override {
+    pollfd socket{.fd = descriptor_, .events = POLLRDHUP};
+    return poll(&socket, 1, 0) > 0;
   }
 
   void resume(std::function<void()> work) override {
@@ -158,13 +167,23 @@ class Connection final : public Request, public std::enable_shared_from_this<Con
     std::ostringstream bytes;
     const std::string part = std::exchange(response.body, {});
     std::function<void()> more = std::move(response.more);
+    // HTTP/1.0 has no chunks, so there the end of the connection ends the body.
+    const bool isChunked = parser_->get().version() >= 11;
     if (!std::exchange(inParts_, true)) {
       prepare(std::move(response), false);
-      response_.chunked(true);
+      response_.version(parser_->get().version());
+      response_.content_length(boost::none);
+      response_.chunked(isChunked);
       bytes << response_.base();
     }
-    if (!part.empty()) bytes << beast::make_printable(wire::make_chunk(asio::buffer(part)));
-    if (!more) bytes << beast::make_printable(wire::make_chunk_last());
+    if (parser_->get().method() == wire::verb::head) {
+      more = nullptr;
+    } else if (!isChunked) {
+      bytes << part;
+    } else {
+      if (!part.empty()) bytes << beast::make_printable(wire::make_chunk(asio::buffer(part)));
+      if (!more) bytes << beast::make_printable(wire::make_chunk_last());
+    }
     response_.body() = std::move(bytes).str();
     stream_.expires_after(site_.limiter.limits().timeout);
     asio::async_write(
@@ -219,6 +238,7 @@ class Connection final : public Request, public std::enable_shared_from_this<Con
                             });
   }
 
+  int descriptor_;
   beast::basic_stream<asio::ip::tcp, Executor> stream_;
   asio::ip::address peer_;
   Site& site_;

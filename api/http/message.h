@@ -12,7 +12,7 @@ namespace lavex::http {
 
 // Who sent a request, once trusted proxies are seen through.
 struct Client {
-  // An IPv4 address or an IPv6 /64, since one person commands a whole one.
+  // An IPv4 address or an IPv6 /64, since one person usually has a whole /64.
   std::string network;
   bool overTls = false;
 };
@@ -56,6 +56,8 @@ class Request {
   virtual std::string_view body() const = 0;
   virtual const Client& client() const = 0;
   virtual bool wantsWebSocket() const = 0;
+  // Whether the client has closed its end of the connection. Any thread may call it.
+  virtual bool isAbandoned() const = 0;
   // Runs `work` on the connection's network thread: at once if this is that thread.
   virtual void resume(std::function<void()> work) = 0;
   // Any thread may call it.

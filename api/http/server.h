@@ -23,7 +23,7 @@ struct ServerOptions {
   Limits limits;
 };
 
-// Words a refusal of the transport's own, such as a body that is too large.
+// Makes the response for a refusal of the transport's own, such as a body that is too large.
 using RefusalWriter = std::function<Response(const Refusal&)>;
 
 // HTTP/1.1 and WebSockets, with one event loop per core.

@@ -138,7 +138,7 @@ class WebSocket final : public Channel, public std::enable_shared_from_this<WebS
   }
 
  private:
-  // The pending read owns the receiver, which so goes when reading ends for whatever reason.
+  // The pending read owns the receiver, so that is destroyed however reading ends.
   void read(Receiver receiver) {
     stream_.async_read(buffer_, [self = shared_from_this(), receiver = std::move(receiver)](
                                     error_code error, std::size_t size) mutable {

@@ -1,6 +1,7 @@
 #include "api/manifold/mirror.h"
 
 #include <algorithm>
+#include <condition_variable>
 
 #include "api/log/log.h"
 #include "api/manifold/names.h"
@@ -50,7 +51,6 @@ std::optional<Mirror::Observation> Mirror::lastObserved(const Question& question
 void Mirror::stop() {
   if (client_) client_->stop();
   thread_ = {};
-  workers.stop();
 }
 
 void Mirror::run(const std::stop_token& stop, std::chrono::duration<double> interval) {

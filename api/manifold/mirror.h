@@ -8,7 +8,6 @@
 #include <thread>
 #include <vector>
 
-#include "api/guard/workers.h"
 #include "api/manifold/client.h"
 #include "api/manifold/source_state.h"
 
@@ -29,13 +28,11 @@ class Mirror {
   // An empty `baseUrl` turns polling and looking up off.
   Mirror(Service& service, const std::string& baseUrl, double pollSeconds);
 
-  // By URL, slug or id. It blocks, so run it on `workers`.
+  // By URL, slug or id. It blocks, so run it in Pool::fetching.
   manifold::Market lookUp(std::string_view reference);
   // What Manifold said about a question's source when it was last read.
   std::optional<Observation> lastObserved(const Question& question) const;
   void stop();
-
-  Workers workers{1, 16};
 
  private:
   struct ObservedMarket {

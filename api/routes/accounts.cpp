@@ -1,3 +1,4 @@
+#include "api/app/admission.h"
 #include "api/http/errors.h"
 #include "api/routes/answers.h"
 #include "api/routes/secret_writes.h"
@@ -9,99 +10,100 @@ namespace {
 
 constexpr std::int64_t kInvitationMs = 14LL * 24 * 60 * 60 * 1000;
 
-void listAccounts(Call& call) {
-  const std::string externalId = call.query().text("externalId");
-  if (externalId.empty()) call.require(Access::admin);
-  const auto fetch = [externalId, name = call.query().text("name"), actor = call.actor()](
-                         Queries& queries, PageRequest page) {
+Reply listAccounts(Call& call) {
+  const std::string externalId = call.input.query.text("externalId");
+  if (externalId.empty()) require(call, Access::admin);
+  const auto fetch = [externalId, name = call.input.query.text("name"),
+                      actor = call.identity.actor](Queries& queries, PageRequest page) {
     if (externalId.empty()) {
       return name.empty() ? queries.accounts(page) : queries.accountsStartingWith(name, page);
     }
     return withExternalId(queries, Named::account, actor, externalId, &Queries::account);
   };
-  answerPage(call, fetch, &RecordWriter::account);
+  return answerPage(call, fetch, &RecordWriter::account);
 }
 
-void listLedger(Call& call) {
-  const auto fetch = [account = call.actor(), currency = currencyAsked(call)](Queries& queries,
-                                                                              PageRequest page) {
+Reply listLedger(Call& call) {
+  const auto fetch = [account = call.identity.actor, currency = currencyAsked(call)](
+                         Queries& queries, PageRequest page) {
     return queries.ledger(account, currency, page);
   };
-  answerPage(call, fetch, &RecordWriter::ledgerEntry);
+  return answerPage(call, fetch, &RecordWriter::ledgerEntry);
 }
 
-void listKeys(Call& call) {
-  const auto fetch = [account = call.actor()](Queries& queries, PageRequest) {
+Reply listKeys(Call& call) {
+  const auto fetch = [account = call.identity.actor](Queries& queries, PageRequest) {
     std::vector<Credential> keys = queries.credentials(account);
     std::erase_if(keys,
                   [](const Credential& key) { return key.terms.kind != CredentialKind::apiKey; });
     return Page<Credential>{std::move(keys)};
   };
-  answerPage(call, fetch, &RecordWriter::key);
+  return answerPage(call, fetch, &RecordWriter::key);
 }
 
-void issueKey(Call& call, Id account, Scope scope, const std::string& label) {
+Reply issueKey(Call& call, Id account, Scope scope, const std::string& label) {
   const auto issue = [&](CredentialTerms terms) {
     terms.scope = scope;
     terms.label = label;
     return IssueCredential{account, std::move(terms)};
   };
-  executeWithSecret(call, CredentialKind::apiKey, issue,
-                    [&call](const Receipt& receipt, const std::string& key) {
-                      const Event& event = receipt.events.back();
-                      const Credential issued{event.createdId(), event.account,
-                                              event.as<CredentialIssued>()->terms, event.at};
-                      call.answer([issued, key](Queries& queries, json::Writer& out) {
-                        RecordWriter(queries, out).key(issued);
-                        out.field("apiKey", key);
-                      });
-                    });
+  const Issued issued = co_await executeWithSecret(call, CredentialKind::apiKey, issue);
+  const Event& event = issued.receipt.events.back();
+  const Credential key{event.createdId(), event.account, event.as<CredentialIssued>()->terms,
+                       event.at};
+  co_return co_await answer(call, [&](Queries& queries, json::Writer& out) {
+    RecordWriter(queries, out).key(key);
+    out.field("apiKey", issued.secret);
+  });
 }
 
 std::string readLabel(const json::Value& body) {
   return body.optional("label", &json::Value::text).value_or("");
 }
 
-void createKey(Call& call) {
-  const auto [scope, label] = call.decode([](const json::Value& body) {
-    const auto given = body.find("scope");
-    return std::pair(given ? given->choice<Scope>(kScopes) : Scope::trade, readLabel(body));
+Reply createKey(Call& call) {
+  Scope scope = Scope::trade;
+  const std::string label = co_await call.decode([&](const json::Value& body) {
+    if (const auto given = body.find("scope")) scope = given->choice<Scope>(kScopes);
+    return readLabel(body);
   });
   if (scope == Scope::service)
     refuseForbidden("only an admin issues a service key, at /v1/accounts/{id}/service-keys");
-  issueKey(call, call.actor(), scope, label);
+  co_return co_await issueKey(call, call.identity.actor, scope, label);
 }
 
-void createServiceKey(Call& call) {
-  call.read([&call, label = call.decode(readLabel)](Queries& queries) {
-    // Or the key would act for everyone, and not for its own users alone.
-    if (queries.account(call.id()).admin)
-      refuseForbidden("an admin's account cannot hold a service key");
-    issueKey(call, call.id(), Scope::service, label);
-  });
+Reply createServiceKey(Call& call) {
+  const std::string label = co_await call.decode(readLabel);
+  const bool isAdmin =
+      co_await call.read([&](Queries& queries) { return queries.account(call.input.id()).admin; });
+  // An admin's service key would act for everyone, and not for its own users alone.
+  if (isAdmin) refuseForbidden("an admin's account cannot hold a service key");
+  co_return co_await issueKey(call, call.input.id(), Scope::service, label);
 }
 
-void grantCredits(Call& call) {
+Reply grantCredits(Call& call) {
   const Money amount =
-      call.decode([](const json::Value& body) { return body["amount"].credits(); });
-  call.execute(GrantCredits{call.id(), amount},
-               [&call](const Receipt&) { answerAccount(call, call.id()); });
+      co_await call.decode([](const json::Value& body) { return body["amount"].credits(); });
+  co_await call.execute(GrantCredits{call.input.id(), amount});
+  co_return co_await answerAccount(call, call.input.id());
 }
 
-void createInvitation(Call& call) {
-  issueExpiring(call, call.actor(), CredentialKind::invitation, kInvitationMs, "invitation");
+Reply createInvitation(Call& call) {
+  return issueExpiring(call, call.identity.actor, CredentialKind::invitation, kInvitationMs,
+                       "invitation");
 }
 
 }  // namespace
 
 Routes accountRoutes() {
   return {
-      {"GET", "/v1/me", Access::reader, [](Call& call) { answerAccount(call, call.actor()); }},
+      {"GET", "/v1/me", Access::reader,
+       [](Call& call) { return answerAccount(call, call.identity.actor); }},
       {"GET", "/v1/me/ledger", Access::reader, listLedger, {"tournamentId", "limit", "cursor"}},
       {"GET", "/v1/me/keys", Access::reader, listKeys},
       {"POST", "/v1/me/keys", Access::trader, createKey},
       {"DELETE", "/v1/me/keys/{id}", Access::trader,
-       [](Call& call) { executeAndConfirm(call, RevokeCredential{call.id()}); }},
+       [](Call& call) { return executeAndConfirm(call, RevokeCredential{call.input.id()}); }},
       {"GET",
        "/v1/accounts",
        Access::reader,

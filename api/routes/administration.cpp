@@ -3,17 +3,17 @@
 namespace lavex::api {
 namespace {
 
-void editAccount(Call& call) {
-  EditAccount edit = call.decode([&](const json::Value& body) {
-    return EditAccount{.account = call.id(),
+Reply editAccount(Call& call) {
+  const EditAccount edit = co_await call.decode([&](const json::Value& body) {
+    return EditAccount{.account = call.input.id(),
                        .admin = body.optional("admin", &json::Value::boolean),
                        .suspended = body.optional("suspended", &json::Value::boolean)};
   });
-  // One line of the log tells of one action.
+  // Each entry of the admins' log records a single action.
   if (edit.admin.has_value() == edit.suspended.has_value()) {
     refuseField("suspended", "or admin must be given, and not both");
   }
-  executeAndAnswer(call, std::move(edit), answerAccount);
+  co_return co_await executeAndAnswer(call, edit, answerAccount);
 }
 
 }  // namespace
@@ -22,11 +22,11 @@ Routes administrationRoutes() {
   return {
       {"PATCH", "/v1/accounts/{id}", Access::admin, editAccount},
       {"POST", "/v1/markets/{id}/cancel", Access::admin,
-       [](Call& call) { executeAndConfirm(call, CancelMarket{call.id()}); }},
+       [](Call& call) { return executeAndConfirm(call, CancelMarket{call.input.id()}); }},
       {"GET",
        "/v1/admin-log",
        Access::admin,
-       [](Call& call) { answerPage(call, &Queries::adminLog, &RecordWriter::adminAction); },
+       [](Call& call) { return answerPage(call, &Queries::adminLog, &RecordWriter::adminAction); },
        {"limit", "cursor"}},
   };
 }

@@ -6,32 +6,30 @@
 namespace lavex::api {
 namespace {
 
-// Moves the subject on by the body's bet, if it has one.
+// If the body has a bet, the analysis is of the state that it would leave.
 void supposeBet(const json::Value& body, const Market& market, Subject& subject) {
   if (body.find("move")) subject.state = priceBet(market, readBet(body, subject)).after;
 }
 
-void analyse(Call& call, const Analysis& analysis) {
-  call.withMarket([&call, &analysis](const MarketPtr& market) {
-    call.compute([&call, &analysis, market] {
-      Subject subject(*market);
-      call.reply(call.decode([&](const json::Value& body) {
-        if (analysis.takesInput) supposeBet(body, *market, subject);
-        return analysis.read(body, subject);
-      }));
-    });
+Reply analyse(Call& call, const Analysis& analysis) {
+  const MarketPtr market = co_await call.market();
+  co_return co_await call.compute([&] {
+    Subject subject(*market);
+    return reply(call.input.decode([&](const json::Value& body) {
+      if (analysis.takesInput) supposeBet(body, *market, subject);
+      return analysis.read(body, subject);
+    }));
   });
 }
 
-void getHeadlines(Call& call) {
-  call.withMarket([&call](const MarketPtr& market) {
-    call.compute([&call, market] {
-      Subject subject(*market);
-      call.reply(call.decode([&](const json::Value& body) {
-        supposeBet(body, *market, subject);
-        return Report([&](json::Writer& out) { writeHeadlines(out, subject); });
-      }));
-    });
+Reply getHeadlines(Call& call) {
+  const MarketPtr market = co_await call.market();
+  co_return co_await call.compute([&] {
+    Subject subject(*market);
+    return reply(call.input.decode([&](const json::Value& body) {
+      supposeBet(body, *market, subject);
+      return Report([&](json::Writer& out) { writeHeadlines(out, subject); });
+    }));
   });
 }
 
@@ -42,7 +40,7 @@ Routes analysisRoutes() {
   for (const Analysis& analysis : kAnalyses) {
     routes.push_back({analysis.takesInput ? "POST" : "GET",
                       "/v1/markets/{id}/" + std::string(analysis.name), Access::anyone,
-                      [&analysis](Call& call) { analyse(call, analysis); }});
+                      [&analysis](Call& call) { return analyse(call, analysis); }});
   }
   return routes;
 }

@@ -11,20 +11,21 @@ constexpr std::size_t kMarketsShownMax = 50;
 
 }  // namespace
 
-void answerAccount(Call& call, Id account) {
-  call.answer([account](Queries& queries, json::Writer& out) {
+Reply answerAccount(Call& call, Id account) {
+  return answer(call, [account](Queries& queries, json::Writer& out) {
     RecordWriter(queries, out).account(queries.account(account));
   });
 }
 
-void answerMarket(Call& call, Id market) {
-  call.answer([market](Queries& queries, json::Writer& out) {
+Reply answerMarket(Call& call, Id market) {
+  return answer(call, [market](Queries& queries, json::Writer& out) {
     RecordWriter(queries, out).market(*queries.market(market));
   });
 }
 
-void answerQuestion(Call& call, Id id) {
-  call.answer([id, priced = call.request().method() == "GET"](Queries& queries, json::Writer& out) {
+Reply answerQuestion(Call& call, Id id) {
+  return answer(call, [id, priced = call.input.request.method() == "GET"](Queries& queries,
+                                                                          json::Writer& out) {
     const Question question = queries.question(id);
     RecordWriter(queries, out).question(question);
     if (!priced) return;
@@ -40,18 +41,19 @@ void answerQuestion(Call& call, Id id) {
   });
 }
 
-void executeAndAnswer(Call& call, Command command, void (*answer)(Call&, Id)) {
-  call.execute(std::move(command),
-               [&call, answer](const Receipt& receipt) { answer(call, receipt.subject); });
+Reply executeAndAnswer(Call& call, Command command, Reply (*answerWith)(Call&, Id)) {
+  const Receipt receipt = co_await call.execute(command);
+  co_return co_await answerWith(call, receipt.subject);
 }
 
-void executeAndConfirm(Call& call, Command command) {
-  call.execute(std::move(command), [&call](const Receipt&) { call.replyDone(); });
+Reply executeAndConfirm(Call& call, Command command) {
+  co_await call.execute(command);
+  co_return replyDone();
 }
 
 Id externalIdOwner(const Call& call) {
-  const Id creator = call.query().id("creatorId");
-  return creator != 0 ? creator : call.actor();
+  const Id creator = call.input.query.id("creatorId");
+  return creator != 0 ? creator : call.identity.actor;
 }
 
 }  // namespace lavex::api

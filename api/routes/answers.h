@@ -6,22 +6,40 @@
 // The answers that many routes share: one record, or a page of them.
 namespace lavex::api {
 
-void answerAccount(Call& call, Id account);
-void answerMarket(Call& call, Id market);
-void answerQuestion(Call& call, Id question);
+// The answer whose fields `members(queries, writer)` writes.
+template <NamedOrTrivial Members>
+Reply answer(Call& call, Members&& members) {
+  const auto work = [members](Queries& queries) {
+    return reply([&](json::Writer& out) { members(queries, out); });
+  };
+  return call.read(work);
+}
+
+Reply answerAccount(Call& call, Id account);
+Reply answerMarket(Call& call, Id market);
+Reply answerQuestion(Call& call, Id question);
 
 // Executes `command`, then answers with the record that it made or changed.
-void executeAndAnswer(Call& call, Command command, void (*answer)(Call&, Id));
-void executeAndConfirm(Call& call, Command command);
+Reply executeAndAnswer(Call& call, Command command, Reply (*answerWith)(Call&, Id));
+Reply executeAndConfirm(Call& call, Command command);
+
+// `items` and `nextCursor`. `members(item)` writes one item's fields.
+template <class Item, class Members>
+void writePage(json::Writer& out, const Page<Item>& page, const Members& members) {
+  out.key("items").objects(page.items, members);
+  if (page.next != 0) out.field("nextCursor", std::to_string(page.next));
+}
 
 // `fetch(queries, page)` gives the page, and `write(records, item)` each item's fields.
 template <class Fetch, class Write>
-void answerPage(Call& call, const Fetch& fetch, Write write) {
-  call.answer([fetch, write, page = call.page()](Queries& queries, json::Writer& out) {
+Reply answerPage(Call& call, const Fetch& fetch, Write write) {
+  const auto members = [fetch, write, page = call.input.page()](Queries& queries,
+                                                                json::Writer& out) {
     RecordWriter records(queries, out);
     writePage(out, std::invoke(fetch, queries, page),
               [&](const auto& item) { std::invoke(write, records, item); });
-  });
+  };
+  return answer(call, members);
 }
 
 // A page that holds what `owner` gave this external id to, or nothing.
@@ -33,8 +51,8 @@ Page<Item> withExternalId(Queries& queries, Named kind, Id owner, const std::str
   return {{(queries.*load)(id)}};
 }
 
-// That of the tournament in `tournamentId`, or else credits.
-inline Id currencyAsked(const Call& call) { return call.query().id("tournamentId"); }
+// The currency of the tournament in the query's `tournamentId`, or else credits.
+inline Id currencyAsked(const Call& call) { return call.input.query.id("tournamentId"); }
 
 // Whose external ids a listing looks in: its `creatorId`, or else the caller's.
 Id externalIdOwner(const Call& call);

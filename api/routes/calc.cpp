@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <bit>
 
+#include "api/app/call.h"
 #include "api/calc/markets.h"
 #include "api/calc/payouts.h"
 #include "api/calc/tokens.h"
-#include "api/routes/quoting.h"
 #include "api/wire/analysis.h"
+#include "api/wire/moves.h"
 #include "api/wire/positions.h"
 #include "api/wire/views.h"
 
@@ -14,14 +16,15 @@ namespace {
 
 using json::Value;
 
-// The exchange's own pricing takes it, so both give the same answers.
-Market standIn(const Subject& subject) {
+// A client's state as a Market, so that the exchange's own pricing can be used on it.
+Market asMarket(const Subject& subject) {
   return {.state = subject.state,
           .version = 1,
           .liquidity = subject.liquidity,
           .backing = subject.backing};
 }
 
+// The tokens that the client is to keep after a trade.
 void writeKept(json::Writer& out, Subject subject, const Price& price, std::optional<Money> deposit,
                const KeptPosition* soldFrom = nullptr) {
   subject.state = price.after;
@@ -32,47 +35,43 @@ void writeKept(json::Writer& out, Subject subject, const Price& price, std::opti
   out.field("state", json::Token{stateToken(subject)});
 }
 
-void calcQuote(Call& call) {
+http::Response calcQuote(Input& input) {
   Subject subject;
   Showing showing;
   double liquidity = 0;
-  const PlaceBet bet = call.decode([&](const Value& body) {
+  const PlaceBet bet = input.decode([&](const Value& body) {
     subject = readOwnMarket(body);
     liquidity = readTradingLiquidity(body, subject);
     showing = readShowing(body);
     showing.detail = showing.detail.value_or(Detail::prices);
     return readBet(body, subject);
   });
-  Call::Work quote = [&call, subject, liquidity, bet, showing]() mutable {
-    const std::optional<Money> deposit = fund(subject, liquidity);
-    const Price price = priceBet(standIn(subject), bet);
-    call.reply([&](json::Writer& out) {
-      writePricedBet(out, price, showing);
-      writeKept(out, subject, price, deposit);
-    });
-  };
-  if (!isFunded(subject, liquidity)) return call.compute(std::move(quote));
-  computeQuote(call, *subject.state, bet, showing, std::move(quote));
+  const std::optional<Money> deposit = fund(subject, liquidity);
+  const Price price = priceBet(asMarket(subject), bet);
+  return reply([&](json::Writer& out) {
+    writePricedBet(out, price, showing);
+    writeKept(out, subject, price, deposit);
+  });
 }
 
-void calcState(Call& call) {
+http::Response calcState(Input& input) {
   Subject subject;
   Money deposit;
-  const Detail detail = call.decode([&](const Value& body) {
+  const Detail detail = input.decode([&](const Value& body) {
     subject = readOwnMarket(body);
     deposit = fund(subject, readLiquidity(body, subject)).value_or(Money());
     deposit += changeOwnMarket(body, subject);
     return readDetail(body).value_or(Detail::prices);
   });
-  call.reply([&](json::Writer& out) {
+  return reply([&](json::Writer& out) {
     writeState(out, *subject.state, detail);
     if (subject.liquidity > 0) out.field("deposit", deposit);
     out.field("state", json::Token{stateToken(subject)});
   });
 }
 
-void calcPayout(Call& call) {
-  call.reply([paid = call.decode(payOwnPosition)](json::Writer& out) {
+http::Response calcPayout(Input& input) {
+  return reply([paid = input.decode(payOwnPosition)](json::Writer& out) {
     out.field("payout", paid.payout);
     out.field("paidIn", paid.paidIn);
   });
@@ -91,7 +90,7 @@ struct OwnPosition {
   KeptPosition kept;
 };
 
-// The sale as far as it goes beyond paying out what is due.
+// What remains of a sale once the shares of final questions have been paid out.
 Sell beyondDue(Sell sale, const KeptPosition& kept) {
   if (sale.minCash > Money()) sale.minCash = std::max(sale.minCash - kept.due, Money());
   const bool isPaid =
@@ -100,28 +99,28 @@ Sell beyondDue(Sell sale, const KeptPosition& kept) {
   return isPaid ? Sell{.fraction = 0, .minCash = sale.minCash} : sale;
 }
 
-void calcSale(Call& call) {
+http::Response calcSale(Input& input) {
   Sell sale;
-  const OwnPosition own = call.decode([&](const Value& body) {
+  const OwnPosition own = input.decode([&](const Value& body) {
     OwnPosition given(body);
     sale = beyondDue(readSale(body, given.subject), given.kept);
     return given;
   });
-  Price price = priceSale(standIn(own.subject), {}, own.kept.position, sale);
+  Price price = priceSale(asMarket(own.subject), {}, own.kept.position, sale);
   price.cost -= own.kept.due;
   price.shareCost -= own.kept.due;
-  call.reply([&](json::Writer& out) {
+  return reply([&](json::Writer& out) {
     writePricedSale(out, price, own.subject, Detail::prices);
     if (own.kept.due > Money()) out.field("paidOut", own.kept.due);
     writeKept(out, own.subject, price, own.deposit, &own.kept);
   });
 }
 
-void calcPosition(Call& call) {
-  const auto own = call.decode([](const Value& body) { return OwnPosition(body); });
+http::Response calcPosition(Input& input) {
+  const auto own = input.decode([](const Value& body) { return OwnPosition(body); });
   const KeptPosition& kept = own.kept;
-  const Market market = standIn(own.subject);
-  call.reply([&](json::Writer& out) {
+  const Market market = asMarket(own.subject);
+  return reply([&](json::Writer& out) {
     out.field("paidIn", kept.paidIn);
     out.field("due", kept.due);
     writeProspects(out, kept.position, market, kept.paidIn, kept.due);
@@ -137,30 +136,32 @@ void calcPosition(Call& call) {
   });
 }
 
-void calcAnalysis(Call& call, const Analysis& analysis) {
+http::Response calcAnalysis(Input& input, const Analysis& analysis) {
   Subject subject;
-  call.reply(call.decode([&](const Value& body) {
+  return reply(input.decode([&](const Value& body) {
     subject = readOwnMarket(body);
     return analysis.read(body, subject);
   }));
 }
 
-Route calcRoute(std::string_view name, std::function<void(Call&)> work) {
+Route calcRoute(std::string_view name, std::function<http::Response(Input&)> work) {
   return {"POST", "/v1/calc/" + std::string(name), Access::anyone,
-          [work = std::move(work)](Call& call) { call.compute([&] { work(call); }); }};
+          [work = std::move(work)](Call& call) {
+            const std::size_t kind = jobKind(&work, call.identity.payer,
+                                             std::bit_width(call.input.request.body().size()));
+            return call.computeBriefly(kind, [&] { return work(call.input); });
+          }};
 }
 
 }  // namespace
 
 Routes calcRoutes() {
-  Routes routes{{"POST", "/v1/calc/quote", Access::anyone, calcQuote},
-                calcRoute("state", calcState),
-                calcRoute("payout", calcPayout),
-                calcRoute("sell", calcSale),
+  Routes routes{calcRoute("quote", calcQuote), calcRoute("state", calcState),
+                calcRoute("payout", calcPayout), calcRoute("sell", calcSale),
                 calcRoute("position", calcPosition)};
   for (const Analysis& analysis : kAnalyses) {
-    routes.push_back(
-        calcRoute(analysis.name, [&analysis](Call& call) { calcAnalysis(call, analysis); }));
+    routes.push_back(calcRoute(
+        analysis.name, [&analysis](Input& input) { return calcAnalysis(input, analysis); }));
   }
   return routes;
 }

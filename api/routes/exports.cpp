@@ -23,41 +23,54 @@ struct Export {
   std::function<void(RecordWriter&, const Moment&)> writeItem;
 };
 
-void sendExport(Call& call, Export table) {
-  const bool isJson = call.query().choice<bool>("format", names("csv", "json")).value_or(false);
+// The head of a download, with what comes before its first row.
+http::Response headOf(const Export& table, bool isJson) {
   // Without the byte order mark, spreadsheets guess another encoding.
   http::Response head{.body = isJson ? R"({"items":[)" : "\xEF\xBB\xBF"};
   head.headers.emplace_back(
       "Content-Disposition",
       fmt::format(R"(attachment; filename="{}.{}")", table.fileName, isJson ? "json" : "csv"));
-  if (!isJson) {
-    head.contentType = "text/csv; charset=utf-8";
-    SheetWriter sheet(head.body);
-    for (const std::string& column : table.columns) sheet.text(column);
-    sheet.endRow();
+  if (isJson) return head;
+  head.contentType = "text/csv; charset=utf-8";
+  SheetWriter sheet(head.body);
+  for (const std::string& column : table.columns) sheet.text(column);
+  sheet.endRow();
+  return head;
+}
+
+std::string rowsOf(const Export& table, bool isJson, Queries& queries,
+                   const std::vector<Moment>& moments) {
+  std::string rows;
+  SheetWriter sheet(rows);
+  json::Writer out;
+  RecordWriter records(queries, out);
+  for (const Moment& moment : moments) {
+    if (isJson) {
+      out.object([&] { table.writeItem(records, moment); });
+    } else {
+      table.writeRow(sheet, queries, moment);
+      sheet.endRow();
+    }
   }
-  const auto cursor = std::make_shared<std::int64_t>(0);
-  const auto shared = std::make_shared<const Export>(std::move(table));
-  call.respondInParts(std::move(head),
-                      [isJson, cursor, shared](Queries& queries, std::string& part) {
-                        const Page<Moment> page = shared->fetch(queries, *cursor);
-                        SheetWriter sheet(part);
-                        json::Writer out;
-                        RecordWriter records(queries, out);
-                        for (const Moment& moment : page.items) {
-                          if (isJson) {
-                            out.object([&] { shared->writeItem(records, moment); });
-                          } else {
-                            shared->writeRow(sheet, queries, moment);
-                            sheet.endRow();
-                          }
-                        }
-                        if (isJson && !page.items.empty())
-                          part += (*cursor != 0 ? "," : "") + out.take();
-                        *cursor = page.next;
-                        if (isJson && page.next == 0) part += "]}";
-                        return page.next != 0;
-                      });
+  return isJson ? out.take() : rows;
+}
+
+Reply sendExport(Call& call, const Export& table) {
+  const bool isJson = call.input.query.choice<bool>("format", names("csv", "json")).value_or(false);
+  http::Response part = headOf(table, isJson);
+  std::int64_t cursor = 0;
+  do {
+    co_await call.sendPart(part);
+    const bool isFirst = cursor == 0;
+    cursor = co_await call.study([&](Queries& queries) {
+      const Page<Moment> page = table.fetch(queries, cursor);
+      part.body = rowsOf(table, isJson, queries, page.items);
+      return page.next;
+    });
+    if (isJson && !isFirst && !part.body.empty()) part.body.insert(0, ",");
+  } while (cursor != 0);
+  if (isJson) part.body += "]}";
+  co_return part;
 }
 
 void writeValueCell(SheetWriter& sheet, std::optional<double> value, const Answers& answers) {
@@ -150,34 +163,40 @@ void writeHistoryTrade(SheetWriter& sheet, const Event& event, const Market& mar
   writeShareCells(sheet, facts, questions[facts.indicator.value_or(0)].terms.levels);
 }
 
-void exportHistory(Call& call) {
-  call.study([&call](Queries& queries) {
-    const MarketPtr market = queries.market(call.id());
-    const View last = market->state->view(Detail::prices);
-    const auto fetch = [market](Queries& later, std::int64_t cursor) {
-      const std::size_t limit =
-          std::min(kPageSizeMax, kExportedPricesPerPart / market->state->size());
-      Page<Moment> page = later.history(market->id, {cursor, limit});
-      // It ends where the market stood when it began, however fast bets arrive.
-      if (std::erase_if(page.items, [&](const Moment& moment) {
-            return moment.event.version > market->version;
-          }) > 0) {
-        page.next = 0;
-      }
-      return page;
-    };
-    const std::vector<Question> questions = queries.questionsOf(*market);
-    sendExport(
-        call, {fmt::format("market-{}-history", market->id), fetch, historyColumns(last, questions),
-               [last, market, questions](SheetWriter& sheet, Queries&, const Moment& moment) {
-                 writeHistoryRow(sheet, moment, last);
-                 writeHistoryTrade(sheet, moment.event, *market, questions);
-               },
-               [](RecordWriter& records, const Moment& moment) {
-                 records.historyPoint(moment, Detail::prices);
-               }});
-  });
+Export historyOf(Queries& queries, Id id) {
+  const MarketPtr market = queries.market(id);
+  const View last = market->state->view(Detail::prices);
+  const auto fetch = [market](Queries& later, std::int64_t cursor) {
+    const std::size_t limit =
+        std::min(kPageSizeMax, kExportedPricesPerPart / market->state->size());
+    Page<Moment> page = later.history(market->id, {cursor, limit});
+    // It ends where the market stood when it began, however fast bets arrive.
+    if (std::erase_if(page.items, [&](const Moment& moment) {
+          return moment.event.version > market->version;
+        }) > 0) {
+      page.next = 0;
+    }
+    return page;
+  };
+  const std::vector<Question> questions = queries.questionsOf(*market);
+  return {fmt::format("market-{}-history", market->id), fetch, historyColumns(last, questions),
+          [last, market, questions](SheetWriter& sheet, Queries&, const Moment& moment) {
+            writeHistoryRow(sheet, moment, last);
+            writeHistoryTrade(sheet, moment.event, *market, questions);
+          },
+          [](RecordWriter& records, const Moment& moment) {
+            records.historyPoint(moment, Detail::prices);
+          }};
 }
+
+Reply exportHistory(Call& call) {
+  const Export table =
+      co_await call.study([&](Queries& queries) { return historyOf(queries, call.input.id()); });
+  co_return co_await sendExport(call, table);
+}
+
+constexpr auto kBetColumns = names("time", "marketId", "market", "version", "kind", "question",
+                                   "stake", "cash", "answer", "from", "to", "shares", "orderId");
 
 void writeTradeRow(SheetWriter& sheet, Queries& queries, const Moment& moment) {
   const Event& event = moment.event;
@@ -197,21 +216,17 @@ void writeTradeRow(SheetWriter& sheet, Queries& queries, const Moment& moment) {
   writeShareCells(sheet, facts, question.levels);
 }
 
-void exportBets(Call& call) {
-  const auto fetch = [account = call.actor(), currency = currencyAsked(call)](Queries& queries,
-                                                                              std::int64_t cursor) {
+Reply exportBets(Call& call) {
+  const auto fetch = [account = call.identity.actor, currency = currencyAsked(call)](
+                         Queries& queries, std::int64_t cursor) {
     return queries.trades(0, account, {cursor, kExportedTradesPerPart}, currency);
   };
-  // A refusal must come before the file's first part.
-  call.read([&call, fetch](Queries& queries) {
-    queries.balance(call.actor(), currencyAsked(call));
-    sendExport(call, {"bets",
-                      fetch,
-                      {"time", "marketId", "market", "version", "kind", "question", "stake", "cash",
-                       "answer", "from", "to", "shares", "orderId"},
-                      writeTradeRow,
-                      &RecordWriter::trade});
-  });
+  // An unknown tournament must be refused before the file's first part is sent.
+  co_await call.read(
+      [&](Queries& queries) { return queries.balance(call.identity.actor, currencyAsked(call)); });
+  const Export table{
+      "bets", fetch, {kBetColumns.begin(), kBetColumns.end()}, writeTradeRow, &RecordWriter::trade};
+  co_return co_await sendExport(call, table);
 }
 
 }  // namespace

@@ -12,18 +12,18 @@ namespace {
 
 constexpr std::size_t kScoredPointsMax = 100;
 
-void listHistory(Call& call) {
+Reply listHistory(Call& call) {
   const Detail detail =
-      call.query().choice<Detail>("detail", names("latent", "prices")).value_or(Detail::prices);
-  call.study([&call, detail](Queries& queries) {
-    const MarketPtr market = queries.market(call.id());
-    PageRequest request = call.page();
+      call.input.query.choice<Detail>("detail", names("latent", "prices")).value_or(Detail::prices);
+  return call.study([&call, detail](Queries& queries) {
+    const MarketPtr market = queries.market(call.input.id());
+    PageRequest request = call.input.page();
     constexpr std::size_t kPricesPerPageMax = 100'000;
     request.limit = std::min(request.limit, kPricesPerPageMax / market->state->size());
-    const Page<Moment> page = call.query().flag("spread")
+    const Page<Moment> page = call.input.query.flag("spread")
                                   ? Page<Moment>{queries.sampledHistory(*market, request.limit)}
                                   : queries.history(market->id, request);
-    call.reply([&](json::Writer& out) {
+    return reply([&](json::Writer& out) {
       RecordWriter records(queries, out);
       writePage(out, page, [&](const Moment& moment) { records.historyPoint(moment, detail); });
     });
@@ -42,16 +42,16 @@ Moment lastWithAllOpen(Queries& queries, const Market& market) {
   return queries.history(market.id, {last, 1}).items.at(0);
 }
 
-void getMarketScores(Call& call) {
-  call.study([&call](Queries& queries) {
-    const MarketPtr market = queries.market(call.id());
+Reply getMarketScores(Call& call) {
+  return call.study([&call](Queries& queries) {
+    const MarketPtr market = queries.market(call.input.id());
     if (market->phase < Phase::settling) {
       throw Refusal(Fault::conflict, "notSettled",
                     "a market is scored once every question is final");
     }
     const std::vector<Moment> moments = queries.sampledHistory(*market, kScoredPointsMax);
     const Moment closing = lastWithAllOpen(queries, *market);
-    call.reply([&](json::Writer& out) {
+    return reply([&](json::Writer& out) {
       const auto write = [&](const Moment& moment) {
         writeStateScore(out, moment.event,
                         scoring::scoreState(*moment.after, market->state->roster()));

@@ -15,8 +15,8 @@ using scoring::Ranking;
 
 constexpr std::int64_t kResolvedMinForSkill = 5;
 
-// Everyone's standings in a currency. They are worked out again after each resolution, and after
-// other trading for at most a tenth of the time.
+// Everyone's standings in a currency. They are worked out again after each resolution. After other
+// trading they are kept for ten times as long as they took to work out.
 class StandingsCache {
  public:
   using Standings = std::shared_ptr<const std::vector<scoring::Standing>>;
@@ -55,29 +55,28 @@ class StandingsCache {
   std::map<Id, Kept> kept_;
 };
 
-void getLeaderboard(Call& call, const std::shared_ptr<StandingsCache>& cache) {
+Reply getLeaderboard(Call& call, StandingsCache& cache) {
   const Ranking by =
-      call.query().choice<Ranking>("by", names("profit", "skill")).value_or(Ranking::profit);
+      call.input.query.choice<Ranking>("by", names("profit", "skill")).value_or(Ranking::profit);
   const Id currency = currencyAsked(call);
   // A tournament may have few questions in all.
   const std::int64_t forSkill = currency == kCredits ? kResolvedMinForSkill : 1;
-  const std::int64_t resolvedMin = call.query()
-                                       .integer("minResolved", 0, 1'000'000)
+  const std::int64_t resolvedMin = call.input.query.integer("minResolved", 0, 1'000'000)
                                        .value_or(by == Ranking::skill ? forSkill : 0);
-  call.study(
-      [&call, cache, currency, by, resolvedMin, limit = call.page().limit](Queries& queries) {
-        const StandingsCache::Standings standings = cache->current(queries, currency);
-        call.reply([&](json::Writer& out) {
-          writeLeaderboard(queries, out, *standings, by, resolvedMin, limit);
-        });
-      });
+  const std::size_t limit = call.input.page().limit;
+  co_return co_await call.study([&](Queries& queries) {
+    const StandingsCache::Standings standings = cache.current(queries, currency);
+    return reply([&](json::Writer& out) {
+      writeLeaderboard(queries, out, *standings, by, resolvedMin, limit);
+    });
+  });
 }
 
 }  // namespace
 
 Routes leaderboardRoutes() {
   const auto leaderboard = [cache = std::make_shared<StandingsCache>()](Call& call) {
-    getLeaderboard(call, cache);
+    return getLeaderboard(call, *cache);
   };
   return {{"GET",
            "/v1/leaderboard",

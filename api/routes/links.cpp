@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "api/app/call.h"
+#include "api/routes/answers.h"
 #include "api/wire/ids.h"
 #include "api/wire/terms.h"
 #include "engine/model/limits.h"
@@ -48,8 +48,9 @@ std::vector<Id> readLinkedIds(const json::Value& body) {
   return ids;
 }
 
-void linkMarkets(Call& call) {
-  call.answer([ids = call.decode(readLinkedIds)](Queries& queries, json::Writer& out) {
+Reply linkMarkets(Call& call) {
+  const std::vector<Id> ids = co_await call.decode(readLinkedIds);
+  co_return co_await answer(call, [&](Queries& queries, json::Writer& out) {
     Linking linking;
     for (const Id id : ids) {
       const MarketPtr market = queries.market(id);

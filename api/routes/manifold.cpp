@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "api/app/call.h"
 #include "api/manifold/mirror.h"
 #include "api/manifold/offers.h"
+#include "api/routes/answers.h"
 #include "api/wire/ids.h"
 #include "api/wire/terms.h"
 #include "api/wire/views.h"
@@ -17,8 +17,8 @@ struct ManifoldRequest {
   std::optional<std::string> answer;
 };
 
-void replyOffers(Call& call, const manifold::Market& market,
-                 const std::optional<std::string>& answer) {
+http::Response replyOffers(const Call& call, const manifold::Market& market,
+                           const std::optional<std::string>& answer) {
   std::vector<manifold::Offer> offers = manifold::offersOf(market);
   if (answer) {
     std::erase_if(offers, [&](const manifold::Offer& offer) {
@@ -39,14 +39,14 @@ void replyOffers(Call& call, const manifold::Market& market,
   if (market.isClosedAt(now)) {
     manifold::refuseMarket("has closed, so its answer may be known and it cannot take bets here");
   }
-  call.reply([&](json::Writer& out) {
+  return reply([&](json::Writer& out) {
     out.key("items").objects(drafts,
                              [&](const IndicatorDraft& draft) { writeIndicatorDraft(out, draft); });
   });
 }
 
-void readManifoldMarket(Call& call) {
-  const auto request = call.decode([](const json::Value& body) {
+Reply readManifoldMarket(Call& call) {
+  const ManifoldRequest request = co_await call.decode([](const json::Value& body) {
     const auto text = &json::Value::text;
     ManifoldRequest given{body.optional("market", text), body.optional("saved", text),
                           body.optional("answer", text)};
@@ -54,17 +54,19 @@ void readManifoldMarket(Call& call) {
       body.refuse("market", "or saved must be given, but not both");
     return given;
   });
-  Mirror& mirror = *call.context.mirror;
-  call.computeOn(request.saved ? call.context.workers : mirror.workers, [&call, &mirror, request] {
-    replyOffers(
-        call, request.saved ? manifold::readMarket(*request.saved) : mirror.lookUp(*request.market),
-        request.answer);
-  });
+  const auto offer = [&] {
+    return replyOffers(call,
+                       request.saved ? manifold::readMarket(*request.saved)
+                                     : call.context.mirror->lookUp(*request.market),
+                       request.answer);
+  };
+  const Pool pool = request.saved ? Pool::computing : Pool::fetching;
+  co_return co_await call.compute(offer, pool);
 }
 
-void listSources(Call& call) {
-  call.answer([&call](Queries& queries, json::Writer& out) {
-    std::vector<Question> questions = queries.questionsOf(*queries.market(call.id()));
+Reply listSources(Call& call) {
+  return answer(call, [&call](Queries& queries, json::Writer& out) {
+    std::vector<Question> questions = queries.questionsOf(*queries.market(call.input.id()));
     std::erase_if(questions,
                   [](const Question& question) { return question.terms.source.empty(); });
     out.key("items").objects(questions, [&](const Question& question) {

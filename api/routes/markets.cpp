@@ -11,8 +11,8 @@ namespace {
 
 using json::Value;
 
-void listMarkets(Call& call) {
-  const Query& query = call.query();
+Reply listMarkets(Call& call) {
+  const Query& query = call.input.query;
   MarketFilter filter{.search = query.text("search"),
                       .creator = query.id("creatorId"),
                       .phase = query.choice<Phase>("status", kPhases),
@@ -24,105 +24,108 @@ void listMarkets(Call& call) {
     if (externalId.empty()) return queries.markets(filter, page);
     return withExternalId(queries, Named::market, owner, externalId, &Queries::market);
   };
-  answerPage(call, fetch, [](RecordWriter& records, const MarketPtr& market) {
+  return answerPage(call, fetch, [](RecordWriter& records, const MarketPtr& market) {
     records.marketSummary(*market);
   });
 }
 
-void createMarket(Call& call) { executeAndAnswer(call, call.decode(readNewMarket), answerMarket); }
+Reply createMarket(Call& call) {
+  const CreateMarket opening = co_await call.decode(readNewMarket);
+  co_return co_await executeAndAnswer(call, opening, answerMarket);
+}
 
-void previewMarket(Call& call) {
-  call.read([&call, opening = call.decode(readNewMarket)](Queries& queries) {
-    std::vector<Answers> answers;
-    answers.reserve(opening.indicators.size());
+Reply previewMarket(Call& call) {
+  const CreateMarket opening = co_await call.decode(readNewMarket);
+  bool isForPoints = false;
+  const std::vector<Answers> answers = co_await call.read([&](Queries& queries) {
+    std::vector<Answers> found;
+    found.reserve(opening.indicators.size());
     for (const IndicatorDraft& draft : opening.indicators) {
-      answers.push_back(
+      found.push_back(
           (draft.question != 0 ? queries.question(draft.question).terms : draft.terms).answers);
     }
-    const bool isForPoints =
-        opening.currency != kCredits && queries.tournament(opening.currency).cap;
-    call.compute([&call, opening, answers, isForPoints] {
-      Price price = priceOpening(opening, answers);
-      if (isForPoints) price.cost = Money();
-      call.reply(
-          [&](json::Writer& out) { writeOpening(out, price.after, price.liquidity, price.cost); });
-    });
+    isForPoints = opening.currency != kCredits && queries.tournament(opening.currency).cap;
+    return found;
+  });
+  co_return co_await call.compute([&] {
+    const Price price = priceOpening(opening, answers);
+    const Money deposit = isForPoints ? Money() : price.cost;
+    return reply(
+        [&](json::Writer& out) { writeOpening(out, price.after, price.liquidity, deposit); });
   });
 }
 
-void readMarketFile(Call& call) {
-  call.compute([&call] {
-    const files::MarketFile file = files::parseUpload(call.request().body());
-    call.reply([&](json::Writer& out) {
+Reply readMarketFile(Call& call) {
+  return call.compute([&call] {
+    const files::MarketFile file = files::parseUpload(call.input.request.body());
+    return reply([&](json::Writer& out) {
       out.key("market").object([&] { writeNewMarket(out, file.market); });
       out.key("ignoredColumns").array(file.ignoredColumns);
     });
   });
 }
 
-void editMarket(Call& call) {
-  call.withMarket([&call](const MarketPtr& market) {
-    EditMarket edit = call.decode([&](const Value& body) {
-      MarketText text = market->listing->text;
-      readMarketText(body, market->state->family(), text);
-      EditMarket given{.market = market->id};
-      if (body.find("title")) given.title = text.title;
-      if (body.find("description")) given.description = text.description;
-      if (body.find("latent")) given.latents = text.latents;
-      if (body.find("regions")) given.ranges = text.ranges;
-      if (body.find("total"))
-        std::tie(given.totalName, given.totalTarget) = std::tie(text.totalName, text.totalTarget);
-      return given;
-    });
-    executeAndAnswer(call, std::move(edit), answerMarket);
+Reply editMarket(Call& call) {
+  const MarketPtr market = co_await call.market();
+  const EditMarket edit = co_await call.decode([&](const Value& body) {
+    MarketText text = market->listing->text;
+    readMarketText(body, market->state->family(), text);
+    EditMarket given{.market = market->id};
+    if (body.find("title")) given.title = text.title;
+    if (body.find("description")) given.description = text.description;
+    if (body.find("latent")) given.latents = text.latents;
+    if (body.find("regions")) given.ranges = text.ranges;
+    if (body.find("total"))
+      std::tie(given.totalName, given.totalTarget) = std::tie(text.totalName, text.totalTarget);
+    return given;
   });
+  co_return co_await executeAndAnswer(call, edit, answerMarket);
 }
 
-// Executes a command that takes a deposit, or says what that would be.
+// Executes the command that `read` makes of the body, or says what deposit it would take.
 template <class Read>
-void deposit(Call& call, const Read& read) {
+Reply deposit(Call& call, Read read) {
   bool dryRun = false;
-  Command command = call.decode([&](const Value& body) {
+  const Command command = co_await call.decode([&](const Value& body) {
     auto given = read(body);
-    given.market = call.id();
+    given.market = call.input.id();
     given.maxDeposit = body.optional("maxDeposit", &Value::credits);
     dryRun = body.flag("dryRun");
     return given;
   });
   if (!dryRun) {
-    return call.execute(std::move(command),
-                        [&call](const Receipt&) { answerMarket(call, call.id()); });
+    co_await call.execute(command);
+    co_return co_await answerMarket(call, call.input.id());
   }
-  call.preview(std::move(command), [&call](const Receipt& receipt) {
-    call.answer([id = call.id(), due = receipt.price.cost](Queries& queries, json::Writer& out) {
-      RecordWriter(queries, out).market(*queries.market(id));
-      out.field("depositDue", due);
-    });
+  const Receipt receipt = co_await call.preview(command);
+  co_return co_await answer(call, [&](Queries& queries, json::Writer& out) {
+    RecordWriter(queries, out).market(*queries.market(call.input.id()));
+    out.field("depositDue", receipt.price.cost);
   });
 }
 
-void addIndicator(Call& call) {
-  call.withMarket([&call](const MarketPtr& market) {
-    deposit(call, [&](const Value& body) {
-      AddIndicator addition{.proposal = body.optional("proposalId", readId).value_or(0)};
-      if (addition.proposal == 0 || body.find("title") || body.find("questionId")) {
-        addition.indicator = readIndicatorDraft(body);
-        defaultLoading(addition.indicator->forecast, market->state->family());
-      }
-      return addition;
-    });
+Reply addIndicator(Call& call) {
+  const MarketPtr market = co_await call.market();
+  co_return co_await deposit(call, [&](const Value& body) {
+    AddIndicator addition{.proposal = body.optional("proposalId", readId).value_or(0)};
+    if (addition.proposal == 0 || body.find("title") || body.find("questionId")) {
+      addition.indicator = readIndicatorDraft(body);
+      defaultLoading(addition.indicator->forecast, market->state->family());
+    }
+    return addition;
   });
 }
 
-void addLiquidity(Call& call) {
-  deposit(call, [](const Value& body) {
+Reply addLiquidity(Call& call) {
+  return deposit(call, [](const Value& body) {
     return AddLiquidity{.liquidity = body.optional("liquidity", &Value::number),
                         .subsidy = body.optional("subsidy", &Value::credits)};
   });
 }
 
-void closeMarket(Call& call) {
-  call.execute(CloseMarket{call.id()}, [&call](const Receipt&) { answerMarket(call, call.id()); });
+Reply closeMarket(Call& call) {
+  co_await call.execute(CloseMarket{call.input.id()});
+  co_return co_await answerMarket(call, call.input.id());
 }
 
 }  // namespace
@@ -130,7 +133,7 @@ void closeMarket(Call& call) {
 Routes marketRoutes() {
   return {
       {"GET", "/v1/markets/{id}", Access::anyone,
-       [](Call& call) { answerMarket(call, call.id()); }},
+       [](Call& call) { return answerMarket(call, call.input.id()); }},
       {"GET",
        "/v1/markets",
        Access::anyone,

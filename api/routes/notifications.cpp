@@ -4,22 +4,23 @@
 namespace lavex::api {
 namespace {
 
-void listNotifications(Call& call) {
-  call.answer([&call](Queries& queries, json::Writer& out) {
-    const Account account = queries.account(call.actor());
+Reply listNotifications(Call& call) {
+  return answer(call, [&call](Queries& queries, json::Writer& out) {
+    const Account account = queries.account(call.identity.actor);
     RecordWriter records(queries, out);
     out.field("unreadCount", queries.unreadNotifications(account));
-    writePage(out, queries.notifications(account.id, call.page()), [&](const Notification& one) {
-      records.notification(one);
-      out.field("read", one.event.seq <= account.notificationsRead);
-    });
+    writePage(out, queries.notifications(account.id, call.input.page()),
+              [&](const Notification& one) {
+                records.notification(one);
+                out.field("read", one.event.seq <= account.notificationsRead);
+              });
   });
 }
 
-void readNotifications(Call& call) {
-  const Seq through =
-      call.decode([](const json::Value& body) { return Seq(readId(body["through"]).value()); });
-  executeAndConfirm(call, ReadNotifications{through});
+Reply readNotifications(Call& call) {
+  const Seq through = co_await call.decode(
+      [](const json::Value& body) { return Seq(readId(body["through"]).value()); });
+  co_return co_await executeAndConfirm(call, ReadNotifications{through});
 }
 
 }  // namespace

@@ -5,38 +5,39 @@
 namespace lavex::api {
 namespace {
 
-void answerOrder(Call& call, Id order) {
-  call.answer([order](Queries& queries, json::Writer& out) {
+Reply answerOrder(Call& call, Id order) {
+  return answer(call, [order](Queries& queries, json::Writer& out) {
     RecordWriter(queries, out).order(queries.order(order));
   });
 }
 
-void placeOrder(Call& call) {
-  const OrderTerms terms = call.decode([](const json::Value& body) {
+Reply placeOrder(Call& call) {
+  const OrderTerms terms = co_await call.decode([](const json::Value& body) {
     const auto expiresAt = body.find("expiresAt");
     return OrderTerms{body.optional("questionId", readId).value_or(0),
                       body["when"].choice<bool>(kSides), body["threshold"].number(),
                       body["budget"].credits(), expiresAt ? readTime(*expiresAt) : 0};
   });
-  executeAndAnswer(call, PlaceOrder{call.id(), terms}, answerOrder);
+  co_return co_await executeAndAnswer(call, PlaceOrder{call.input.id(), terms}, answerOrder);
 }
 
-void cancelOrder(Call& call) {
-  call.execute(CancelOrder{call.id()}, [&call](const Receipt&) { answerOrder(call, call.id()); });
+Reply cancelOrder(Call& call) {
+  co_await call.execute(CancelOrder{call.input.id()});
+  co_return co_await answerOrder(call, call.input.id());
 }
 
-void listMarketOrders(Call& call) {
-  const auto fetch = [market = call.id()](Queries& queries, PageRequest) {
+Reply listMarketOrders(Call& call) {
+  const auto fetch = [market = call.input.id()](Queries& queries, PageRequest) {
     return Page<Order>{queries.market(market)->orders};
   };
-  answerPage(call, fetch, &RecordWriter::order);
+  return answerPage(call, fetch, &RecordWriter::order);
 }
 
-void listMyOrders(Call& call) {
-  const auto fetch = [account = call.actor()](Queries& queries, PageRequest page) {
+Reply listMyOrders(Call& call) {
+  const auto fetch = [account = call.identity.actor](Queries& queries, PageRequest page) {
     return queries.ordersOf(account, page);
   };
-  answerPage(call, fetch, &RecordWriter::order);
+  return answerPage(call, fetch, &RecordWriter::order);
 }
 
 }  // namespace

@@ -12,17 +12,18 @@ constexpr std::int64_t kResetMs = 24LL * 60 * 60 * 1000;
 
 // No quick hash of a password may be stored, so a slow one identifies the request.
 Idempotency idempotencyOf(const Call& call, const std::string& password, std::string_view secret) {
-  const std::string key = call.idempotency({}).key;
+  const std::string key = call.input.idempotency({}).key;
   if (key.empty()) return {};
-  return call.idempotency(seedFromPassword(password, digestOf({key, secret})));
+  return call.input.idempotency(seedFromPassword(password, digestOf({key, secret})));
 }
 
-void setPassword(Call& call, const Account& account, const std::string& current,
-                 const std::string& password) {
+// Checks the `current` password, and returns the write that replaces it. It hashes, so it is slow.
+Request passwordChange(const Call& call, const Account& account, const std::string& current,
+                       const std::string& password) {
   Throttle& attempts = call.context.throttles.signInsByName;
   attempts.take(idText(account.id));
   // A repeat finds the new password in place.
-  const bool isRepeat = !call.idempotency({}).key.empty();
+  const bool isRepeat = !call.input.idempotency({}).key.empty();
   if (!account.guest && !passwordMatches(account.passwordHash, current) &&
       !(isRepeat && passwordMatches(account.passwordHash, password))) {
     throw Refusal(Fault::unauthenticated, "wrongPassword", "currentPassword is wrong",
@@ -32,53 +33,58 @@ void setPassword(Call& call, const Account& account, const std::string& current,
   const EditAccount edit{.account = account.id,
                          .passwordHash = hashPassword(password),
                          .signOut = true,
-                         .keepCredential = call.caller()->credential.id};
-  call.execute({.actor = account.id,
-                .command = edit,
-                .idempotency = idempotencyOf(call, password, call.secret()),
-                .passwordHash = account.passwordHash},
-               [&call](const Receipt&) { call.replyDone(); });
+                         .keepCredential = call.identity.caller->credential.id};
+  return {.actor = account.id,
+          .command = edit,
+          .idempotency = idempotencyOf(call, password, call.identity.secret),
+          .passwordHash = account.passwordHash};
 }
 
-void changePassword(Call& call) {
-  const auto given = call.decode([](const Value& body) {
-    return std::pair(body.optional("currentPassword", &Value::text).value_or(""),
-                     body["password"].text());
+Reply changePassword(Call& call) {
+  std::string current;
+  const std::string password = co_await call.decode([&](const Value& body) {
+    current = body.optional("currentPassword", &Value::text).value_or("");
+    return body["password"].text();
   });
-  call.read([&call, given](Queries& queries) {
-    call.withPasswords([&call, given, account = queries.account(call.actor())] {
-      setPassword(call, account, given.first, given.second);
-    });
+  const Account account =
+      co_await call.read([&](Queries& queries) { return queries.account(call.identity.actor); });
+  const Request write = co_await call.compute(
+      [&] { return passwordChange(call, account, current, password); }, Pool::passwords);
+  co_await call.execute(write);
+  co_return replyDone();
+}
+
+Reply signOutEverywhere(Call& call) {
+  const bool keys = co_await call.decode([](const Value& body) { return body.flag("keys"); });
+  const EditAccount edit{.account = call.identity.actor, .signOut = true, .revokeKeys = keys};
+  co_return co_await executeAndConfirm(call, edit);
+}
+
+Reply issueReset(Call& call) {
+  return issueExpiring(call, call.input.id(), CredentialKind::passwordReset, kResetMs, "token");
+}
+
+Reply resetPassword(Call& call) {
+  std::string token;
+  const std::string password = co_await call.decode([&](const Value& body) {
+    token = body["token"].text();
+    return body["password"].text();
   });
-}
-
-void signOutEverywhere(Call& call) {
-  const bool keys = call.decode([](const Value& body) { return body.flag("keys"); });
-  executeAndConfirm(call,
-                    EditAccount{.account = call.actor(), .signOut = true, .revokeKeys = keys});
-}
-
-void issueReset(Call& call) {
-  issueExpiring(call, call.id(), CredentialKind::passwordReset, kResetMs, "token");
-}
-
-void resetPassword(Call& call) {
-  const auto given = call.decode(
-      [](const Value& body) { return std::pair(body["token"].text(), body["password"].text()); });
-  call.context.throttles.signIns.take(call.request().client().network);
-  call.read([&call, given](Queries& queries) {
-    // The rules refuse a link that is not valid, unless this repeats the request that used it up.
-    const auto link = queries.caller(digestOf({given.first}), call.context.service.now());
-    call.withPasswords([&call, given, id = link ? link->credential.id : 0] {
-      const auto& [token, password] = given;
-      call.execute(
-          {0, ResetPassword{id, hashPassword(password)}, idempotencyOf(call, password, token)},
-          [&call](const Receipt& receipt) {
-            call.context.throttles.signIns.charge(call.request().client().network, -1);
-            answerAccount(call, receipt.subject);
-          });
-    });
+  Throttle& attempts = call.context.throttles.signIns;
+  attempts.take(call.input.request.client().network);
+  // The rules refuse a link that is not valid, unless this repeats the request that used it up.
+  const Id link = co_await call.read([&](Queries& queries) {
+    const auto found = queries.caller(digestOf({token}), call.context.service.now());
+    return found ? found->credential.id : Id();
   });
+  const auto hash = [&] {
+    return Request{0, ResetPassword{link, hashPassword(password)},
+                   idempotencyOf(call, password, token)};
+  };
+  const Request write = co_await call.compute(hash, Pool::passwords);
+  const Receipt receipt = co_await call.execute(write);
+  attempts.charge(call.input.request.client().network, -1);
+  co_return co_await answerAccount(call, receipt.subject);
 }
 
 }  // namespace

@@ -51,18 +51,18 @@ void writeOwnHolding(RecordWriter& records, Queries& queries, json::Writer& out,
   out.key("prospects").object([&] { writeProspects(out, position, market, holding.paidIn()); });
 }
 
-void getPosition(Call& call) {
-  call.study([&call](Queries& queries) {
-    const Holding holding =
-        queries.holding(call.id(), call.actor()).value_or(Holding{call.id(), call.actor()});
-    call.reply([&](json::Writer& out) {
+Reply getPosition(Call& call) {
+  return call.study([&call](Queries& queries) {
+    const Holding holding = queries.holding(call.input.id(), call.identity.actor)
+                                .value_or(Holding{call.input.id(), call.identity.actor});
+    return reply([&](json::Writer& out) {
       RecordWriter records(queries, out);
       writeOwnHolding(records, queries, out, holding);
     });
   });
 }
 
-// With its question ids spelled out, as a client's are.
+// The market with its question ids listed, as a stateless client would send them.
 Subject namedSubject(const Market& market) {
   Subject subject(market);
   for (std::size_t i = 0; i < market.state->size(); ++i)
@@ -70,20 +70,20 @@ Subject namedSubject(const Market& market) {
   return subject;
 }
 
-void getPositionRecords(Call& call) {
-  call.study([&call](Queries& queries) {
-    const MarketPtr market = queries.market(call.id());
-    const Holding holding =
-        queries.holding(call.id(), call.actor()).value_or(Holding{call.id(), call.actor()});
+Reply getPositionRecords(Call& call) {
+  return call.study([&call](Queries& queries) {
+    const MarketPtr market = queries.market(call.input.id());
+    const Holding holding = queries.holding(call.input.id(), call.identity.actor)
+                                .value_or(Holding{call.input.id(), call.identity.actor});
     const Position position = queries.position(*market, holding);
     const Subject subject = namedSubject(*market);
     const std::vector<std::string> records = recordTokens(subject, position, holding.paidIn());
-    call.reply([&](json::Writer& out) {
+    return reply([&](json::Writer& out) {
       out.field("version", market->version);
       out.field("liquidity", market->liquidity);
       const Listing& listing = *market->listing;
       out.field("balance", listing.cap ? std::max(*listing.cap - holding.paidIn(), Money())
-                                       : queries.balance(call.actor(), listing.currency));
+                                       : queries.balance(call.identity.actor, listing.currency));
       out.field("state", json::Token{stateToken(subject)});
       out.key("records").array(records);
       out.field("complete", records.size() > position.trades.size());
@@ -91,20 +91,20 @@ void getPositionRecords(Call& call) {
   });
 }
 
-void listMyPositions(Call& call) {
-  call.study([&call](Queries& queries) {
-    call.reply([&](json::Writer& out) {
+Reply listMyPositions(Call& call) {
+  return call.study([&call](Queries& queries) {
+    return reply([&](json::Writer& out) {
       RecordWriter records(queries, out);
-      writePage(out, queries.holdingsOf(call.actor(), call.page()),
+      writePage(out, queries.holdingsOf(call.identity.actor, call.input.page()),
                 [&](const Holding& holding) { writeOwnHolding(records, queries, out, holding); });
     });
   });
 }
 
-void listMarketPositions(Call& call) {
-  call.answer([&call](Queries& queries, json::Writer& out) {
+Reply listMarketPositions(Call& call) {
+  return answer(call, [&call](Queries& queries, json::Writer& out) {
     RecordWriter records(queries, out);
-    writePage(out, queries.holdingsIn(records.marketOf(call.id()).id, call.page()),
+    writePage(out, queries.holdingsIn(records.marketOf(call.input.id()).id, call.input.page()),
               [&](const Holding& holding) { writeHolding(records, out, holding); });
   });
 }

@@ -48,13 +48,13 @@ TrackRecord trackRecordOf(Queries& queries, Id account) {
   return record;
 }
 
-void getProfile(Call& call) {
-  call.study([&call](Queries& queries) {
-    const Account account = queries.account(call.id());
+Reply getProfile(Call& call) {
+  return call.study([&call](Queries& queries) {
+    const Account account = queries.account(call.input.id());
     const TrackRecord record = trackRecordOf(queries, account.id);
     const scoring::Standing standing =
         scores::standing(queries.connectionFor(kCredits), kCredits, account.id);
-    call.reply([&](json::Writer& out) {
+    return reply([&](json::Writer& out) {
       RecordWriter(queries, out).person("account", account.id);
       out.field("createdAt", account.createdAt);
       out.field("betCount", record.bets);

@@ -4,39 +4,38 @@
 namespace lavex::api {
 namespace {
 
-void listProposals(Call& call) {
-  const auto fetch = [market = call.id()](Queries& queries, PageRequest) {
+Reply listProposals(Call& call) {
+  const auto fetch = [market = call.input.id()](Queries& queries, PageRequest) {
     // A market holds fewer pending proposals than one page does.
     return queries.proposals(queries.market(market)->id, ProposalStatus::pending,
                              {0, kPageSizeMax});
   };
-  answerPage(call, fetch, &RecordWriter::proposal);
+  return answerPage(call, fetch, &RecordWriter::proposal);
 }
 
-void answerProposal(Call& call, Id proposal) {
-  call.answer([proposal](Queries& queries, json::Writer& out) {
+Reply answerProposal(Call& call, Id proposal) {
+  return answer(call, [proposal](Queries& queries, json::Writer& out) {
     RecordWriter(queries, out).proposal(queries.proposal(proposal));
   });
 }
 
-void proposeIndicator(Call& call) {
-  call.withMarket([&call](const MarketPtr& market) {
-    ProposeIndicator proposal = call.decode([&](const json::Value& body) {
-      return ProposeIndicator{market->id, readIndicatorDraft(body),
-                              body.optional("note", &json::Value::text).value_or("")};
-    });
-    defaultLoading(proposal.indicator.forecast, market->state->family());
-    executeAndAnswer(call, std::move(proposal), answerProposal);
+Reply proposeIndicator(Call& call) {
+  const MarketPtr market = co_await call.market();
+  ProposeIndicator proposal = co_await call.decode([&](const json::Value& body) {
+    return ProposeIndicator{market->id, readIndicatorDraft(body),
+                            body.optional("note", &json::Value::text).value_or("")};
   });
+  defaultLoading(proposal.indicator.forecast, market->state->family());
+  co_return co_await executeAndAnswer(call, proposal, answerProposal);
 }
 
-void declineProposal(Call& call) {
-  call.read([&call](Queries& queries) {
-    if (queries.proposal(call.id(1)).market != call.id()) {
-      throw Refusal(Fault::notFound, "notFound", "this market has no such proposal");
-    }
-    executeAndConfirm(call, DeclineProposal{call.id(1)});
-  });
+Reply declineProposal(Call& call) {
+  const Id proposal = call.input.id(1);
+  const Id market =
+      co_await call.read([&](Queries& queries) { return queries.proposal(proposal).market; });
+  if (market != call.input.id())
+    throw Refusal(Fault::notFound, "notFound", "this market has no such proposal");
+  co_return co_await executeAndConfirm(call, DeclineProposal{proposal});
 }
 
 }  // namespace

@@ -6,8 +6,8 @@
 namespace lavex::api {
 namespace {
 
-void listQuestions(Call& call) {
-  const Query& query = call.query();
+Reply listQuestions(Call& call) {
+  const Query& query = call.input.query;
   const QuestionFilter filter{query.text("search"), query.id("creatorId"),
                               query.choice<Status>("status", kStatuses)};
   const auto fetch = [filter, externalId = query.text("externalId"), owner = externalIdOwner(call)](
@@ -15,43 +15,45 @@ void listQuestions(Call& call) {
     if (externalId.empty()) return queries.questions(filter, page);
     return withExternalId(queries, Named::question, owner, externalId, &Queries::question);
   };
-  answerPage(call, fetch, &RecordWriter::question);
+  return answerPage(call, fetch, &RecordWriter::question);
 }
 
-void createQuestion(Call& call) {
-  executeAndAnswer(call, CreateQuestion{call.decode(readQuestionTerms)}, answerQuestion);
+Reply createQuestion(Call& call) {
+  CreateQuestion creation;
+  creation.terms = co_await call.decode(readQuestionTerms);
+  co_return co_await executeAndAnswer(call, creation, answerQuestion);
 }
 
-void editQuestion(Call& call) {
-  EditQuestion edit = call.decode([&](const json::Value& body) {
+Reply editQuestion(Call& call) {
+  const EditQuestion edit = co_await call.decode([&](const json::Value& body) {
     return EditQuestion{
-        call.id(), body.optional("title", &json::Value::text),
+        call.input.id(), body.optional("title", &json::Value::text),
         body.optional("criteria", &json::Value::text),
         body.optional("closesAt", [](const json::Value& time) { return readTime(time, 0); })};
   });
-  executeAndAnswer(call, std::move(edit), answerQuestion);
+  co_return co_await executeAndAnswer(call, edit, answerQuestion);
 }
 
-void listQuestionVersions(Call& call) {
-  const auto fetch = [question = call.id()](Queries& queries, PageRequest page) {
+Reply listQuestionVersions(Call& call) {
+  const auto fetch = [question = call.input.id()](Queries& queries, PageRequest page) {
     return queries.questionVersions(question, page);
   };
-  answerPage(call, fetch, &RecordWriter::questionVersion);
+  return answerPage(call, fetch, &RecordWriter::questionVersion);
 }
 
-void resolveQuestion(Call& call) {
-  call.read([&call](Queries& queries) {
-    const QuestionTerms terms = queries.question(call.id()).terms;
-    const Resolution resolution = call.decode([&](const json::Value& body) {
-      return readResolution(body["outcome"], terms.answers, terms.levels);
-    });
-    executeAndAnswer(call, ResolveQuestion{call.id(), resolution}, answerQuestion);
+Reply resolveQuestion(Call& call) {
+  const QuestionTerms terms =
+      co_await call.read([&](Queries& queries) { return queries.question(call.input.id()).terms; });
+  const ResolveQuestion resolution = co_await call.decode([&](const json::Value& body) {
+    return ResolveQuestion{call.input.id(),
+                           readResolution(body["outcome"], terms.answers, terms.levels)};
   });
+  co_return co_await executeAndAnswer(call, resolution, answerQuestion);
 }
 
 template <class Change>
-void changeQuestion(Call& call) {
-  executeAndAnswer(call, Change{call.id()}, answerQuestion);
+Reply changeQuestion(Call& call) {
+  return executeAndAnswer(call, Change{call.input.id()}, answerQuestion);
 }
 
 }  // namespace
@@ -65,7 +67,7 @@ Routes questionRoutes() {
        {"search", "status", "creatorId", "externalId", "limit", "cursor"}},
       {"POST", "/v1/questions", Access::trader, createQuestion},
       {"GET", "/v1/questions/{id}", Access::anyone,
-       [](Call& call) { answerQuestion(call, call.id()); }},
+       [](Call& call) { return answerQuestion(call, call.input.id()); }},
       {"PATCH", "/v1/questions/{id}", Access::trader, editQuestion},
       {"GET",
        "/v1/questions/{id}/versions",

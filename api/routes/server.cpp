@@ -1,4 +1,4 @@
-#include "api/app/call.h"
+#include "api/app/admission.h"
 #include "api/app/metrics.h"
 #include "api/http/errors.h"
 #include "api/pages/pages.h"
@@ -7,9 +7,9 @@
 namespace lavex::api {
 namespace {
 
-void getServer(Call& call) {
+Reply getServer(Call& call) {
   const Context& context = call.context;
-  call.reply([&](json::Writer& out) {
+  co_return reply([&](json::Writer& out) {
     out.field("version", LAVEX_VERSION);
     out.field("now", context.service.now());
     out.field("grant", context.service.rules().signUpGrant);
@@ -21,41 +21,43 @@ void getServer(Call& call) {
   });
 }
 
-void getHealth(Call& call) {
-  call.context.service.checkHealth(
-      [self = call.shared_from_this()](const std::exception_ptr& error) {
-        error ? self->respond(errorResponse(error, "GET /healthz")) : self->replyDone();
-      });
+Reply getHealth(Call& call) {
+  const auto check = [&](Done<Nothing> done) {
+    call.context.service.checkHealth(reportingTo(std::move(done)));
+  };
+  co_await Completion<Nothing>(call, check);
+  co_return replyDone();
 }
 
-void getMetrics(Call& call) {
+Reply getMetrics(Call& call) {
   // No address proves that a caller is local: a proxy on this machine may add no header.
-  call.require(Access::reader);
-  const Account& account = call.caller()->account;
+  require(call, Access::reader);
+  const Account& account = call.identity.caller->account;
   if (!account.admin || account.suspended) refuseForbidden("only an admin may read the metrics");
   const Context& context = call.context;
-  call.respond({.body = context.metrics->render(context.service.stats(), context.hub->clients()),
-                .contentType = "text/plain; version=0.0.4"});
+  co_return {.body = context.metrics->render(context.service.stats(), context.hub->clients()),
+             .contentType = "text/plain; version=0.0.4"};
 }
 
-void openStream(Call& call) {
-  if (!call.request().wantsWebSocket()) {
+Reply openStream(Call& call) {
+  if (!call.input.request.wantsWebSocket()) {
     throw Refusal(Fault::invalid, "badHttp", "this route is a WebSocket");
   }
-  Hub::Client client{.account = call.actor(), .payer = call.payer(), .viewer = call.viewer()};
-  if (const Caller* caller = call.caller()) {
+  Hub::Client client{
+      .account = call.identity.actor, .payer = call.identity.payer, .viewer = call.identity.viewer};
+  if (const CallerPtr& caller = call.identity.caller) {
     client.credential = caller->credential.id;
     client.owner = caller->account.id;
-    client.isSuspended = call.isSuspended();
+    client.isSuspended = call.identity.isSuspended;
   }
   const auto connect = [hub = call.context.hub, client](const ChannelPtr& channel) {
     return hub->connect(channel, client);
   };
-  call.respond({.status = 101, .upgrade = connect});
+  co_return {.status = 101, .upgrade = connect};
 }
 
-std::function<void(Call&)> embeddedFile(std::string_view path) {
-  return [path](Call& call) { call.respond(pageResponse(call.request(), path)); };
+Reply sendEmbedded(Call& call, std::string_view path) {
+  co_return pageResponse(call.input.request, path);
 }
 
 }  // namespace
@@ -66,8 +68,10 @@ Routes serverRoutes() {
       {"GET", "/metrics", Access::outsider, getMetrics},
       {"GET", "/v1/server", Access::outsider, getServer},
       {"GET", "/v1/stream", Access::anyone, openStream},
-      {"GET", "/v1/openapi.json", Access::outsider, embeddedFile("/v1/openapi.json")},
-      {"GET", "/v1/reference", Access::outsider, embeddedFile("/v1/reference.html")},
+      {"GET", "/v1/openapi.json", Access::outsider,
+       [](Call& call) { return sendEmbedded(call, "/v1/openapi.json"); }},
+      {"GET", "/v1/reference", Access::outsider,
+       [](Call& call) { return sendEmbedded(call, "/v1/reference.html"); }},
   };
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "api/app/admission.h"
 #include "api/http/errors.h"
 #include "api/routes/answers.h"
 #include "api/wire/ids.h"
@@ -12,51 +13,50 @@ namespace {
 
 constexpr std::int64_t kSessionSeconds = 30LL * 24 * 60 * 60;
 
-void checkPassword(Call& call, const Account& account, const std::string& password) {
+Reply signIn(Call& call) {
+  call.input.requirePage();
+  std::string password;
+  const std::string name = co_await call.decode([&](const json::Value& body) {
+    std::string given = body["name"].text();
+    password = body["password"].text();
+    return given;
+  });
+  // Each try is counted as a failure, and refunded if it succeeds.
   Throttles& throttles = call.context.throttles;
+  throttles.signIns.take(call.input.request.client().network);
+  const Account account = co_await call.read(
+      [&](Queries& queries) { return queries.accountNamed(name).value_or(Account()); });
   if (account.id != 0) throttles.signInsByName.take(idText(account.id));
-  if (!passwordMatches(account.passwordHash, password)) {
+  const bool matches = co_await call.compute(
+      [&] { return passwordMatches(account.passwordHash, password); }, Pool::passwords);
+  if (!matches)
     throw Refusal(Fault::unauthenticated, "wrongPassword", "the name or the password is wrong");
-  }
-  throttles.signIns.charge(call.request().client().network, -1);
+  throttles.signIns.charge(call.input.request.client().network, -1);
   throttles.signInsByName.charge(idText(account.id), -1);
+
   const Secret session = makeSession(call, randomSeed());
-  startSession(call,
-               {.actor = account.id,
-                .command = IssueCredential{account.id, session.terms},
-                .passwordHash = account.passwordHash},
-               session.text);
+  const Request write{.actor = account.id,
+                      .command = IssueCredential{account.id, session.terms},
+                      .passwordHash = account.passwordHash};
+  co_return co_await startSession(call, write, session.text);
 }
 
-void signIn(Call& call) {
-  call.requirePage();
-  const auto given = call.decode([](const json::Value& body) {
-    return std::pair(body["name"].text(), body["password"].text());
-  });
-  call.context.throttles.signIns.take(call.request().client().network);
-  call.read([&call, given](Queries& queries) {
-    call.withPasswords(
-        [&call, given, account = queries.accountNamed(given.first).value_or(Account())] {
-          checkPassword(call, account, given.second);
-        });
-  });
-}
-
-void getSession(Call& call) {
-  call.answer([account = call.actor()](Queries& queries, json::Writer& out) {
+Reply getSession(Call& call) {
+  return answer(call, [account = call.identity.actor](Queries& queries, json::Writer& out) {
     if (account == 0) return;
     out.key("account").object(
         [&] { RecordWriter(queries, out).account(queries.account(account)); });
   });
 }
 
-void signOut(Call& call) {
-  const Credential& credential = call.caller()->credential;
+Reply signOut(Call& call) {
+  const Credential& credential = call.identity.caller->credential;
   if (credential.terms.kind != CredentialKind::session) {
     refuseForbidden("a key is revoked at /v1/me/keys, not signed out");
   }
-  setSessionCookie(call, {});
-  executeAndConfirm(call, RevokeCredential{credential.id});
+  http::Response response = co_await executeAndConfirm(call, RevokeCredential{credential.id});
+  setSessionCookie(call, response, {});
+  co_return response;
 }
 
 }  // namespace
@@ -67,19 +67,19 @@ Secret makeSession(const Call& call, std::string_view seed) {
   return session;
 }
 
-void setSessionCookie(Call& call, std::string_view token) {
-  call.addHeader("Set-Cookie",
-                 fmt::format("{}={}; Path=/; Max-Age={}; HttpOnly; SameSite=Lax{}", kSessionCookie,
-                             token, token.empty() ? 0 : kSessionSeconds,
-                             call.request().client().overTls ? "; Secure" : ""));
+void setSessionCookie(const Call& call, http::Response& response, std::string_view token) {
+  response.headers.emplace_back(
+      "Set-Cookie", fmt::format("{}={}; Path=/; Max-Age={}; HttpOnly; SameSite=Lax{}",
+                                kSessionCookie, token, token.empty() ? 0 : kSessionSeconds,
+                                call.input.request.client().overTls ? "; Secure" : ""));
 }
 
-void startSession(Call& call, Request write, const std::string& token) {
-  const Id actor = write.actor;
-  call.execute(std::move(write), [&call, actor, token](const Receipt& receipt) {
-    setSessionCookie(call, token);
-    answerAccount(call, actor != 0 ? actor : receipt.subject);
-  });
+Reply startSession(Call& call, const Request& write, const std::string& token) {
+  const Receipt receipt = co_await call.execute(write);
+  const Id account = write.actor != 0 ? write.actor : receipt.subject;
+  http::Response response = co_await answerAccount(call, account);
+  setSessionCookie(call, response, token);
+  co_return response;
 }
 
 Routes sessionRoutes() {

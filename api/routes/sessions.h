@@ -9,9 +9,9 @@
 namespace lavex::api {
 
 Secret makeSession(const Call& call, std::string_view seed);
-// An empty token clears it.
-void setSessionCookie(Call& call, std::string_view token);
 // Executes the command that issues the session `token`, and answers with its account.
-void startSession(Call& call, Request write, const std::string& token);
+Reply startSession(Call& call, const Request& write, const std::string& token);
+// An empty token clears it.
+void setSessionCookie(const Call& call, http::Response& response, std::string_view token);
 
 }  // namespace lavex::api

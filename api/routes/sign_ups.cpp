@@ -13,8 +13,15 @@ struct SignUp {
   std::string invitation;
 };
 
-void answerNewAccount(Call& call, Id account, const std::string& apiKey) {
-  call.answer([account, apiKey](Queries& queries, json::Writer& out) {
+// The write that opens an account, and the secrets that it issues.
+struct Registration {
+  Request write;
+  std::string apiKey;
+  std::string session;
+};
+
+Reply answerNewAccount(Call& call, Id account, const std::string& apiKey) {
+  co_return co_await answer(call, [&](Queries& queries, json::Writer& out) {
     RecordWriter(queries, out).account(queries.account(account));
     out.field("apiKey", apiKey);
   });
@@ -22,31 +29,27 @@ void answerNewAccount(Call& call, Id account, const std::string& apiKey) {
 
 // A repeat must get the same key, which is never stored, and no quick hash of the password may be
 // stored either. So both the key and what identifies the request come from a slow hash of it.
-void openAccount(Call& call, const SignUp& signUp, Id invitation) {
+Registration registrationOf(const Call& call, const SignUp& signUp, Id invitation) {
   OpenAccount opening{signUp.name, hashPassword(signUp.password)};
   opening.invitation = invitation;
-  const std::string requestKey = call.idempotency({}).key;
-  // Strangers share one space of keys, so the name keeps theirs apart.
+  const std::string requestKey = call.input.idempotency({}).key;
+  // All who are not signed in share one space of keys, so the name keeps theirs apart.
   const std::string ownKey = digestOf({requestKey, signUp.name});
   const std::string seed =
       requestKey.empty() ? randomSeed() : seedFromPassword(signUp.password, ownKey);
   Idempotency idempotency;
   if (!requestKey.empty())
-    idempotency = {ownKey, digestOf({seed, call.isFromPage() ? "page" : ""})};
+    idempotency = {ownKey, digestOf({seed, call.input.isFromPage() ? "page" : ""})};
 
   const Secret key = makeSecret(CredentialKind::apiKey, seed);
   const Secret session = makeSession(call, seed);
   opening.credentials = {key.terms};
-  if (call.isFromPage()) opening.credentials.push_back(session.terms);
-  call.execute({0, std::move(opening), std::move(idempotency)},
-               [&call, key, session](const Receipt& receipt) {
-                 if (call.isFromPage()) setSessionCookie(call, session.text);
-                 answerNewAccount(call, receipt.subject, key.text);
-               });
+  if (call.input.isFromPage()) opening.credentials.push_back(session.terms);
+  return {{0, std::move(opening), std::move(idempotency)}, key.text, session.text};
 }
 
-void openManagedAccount(Call& call) {
-  OpenAccount opening = call.decode([](const json::Value& body) {
+Reply openManagedAccount(Call& call) {
+  OpenAccount opening = co_await call.decode([](const json::Value& body) {
     return OpenAccount{.name = body["name"].text(),
                        .managed = true,
                        .externalId = body.optional("externalId", &json::Value::text).value_or("")};
@@ -55,14 +58,12 @@ void openManagedAccount(Call& call) {
     opening.credentials = {std::move(terms)};
     return opening;
   };
-  executeWithSecret(call, CredentialKind::apiKey, withKey,
-                    [&call](const Receipt& receipt, const std::string& apiKey) {
-                      answerNewAccount(call, receipt.subject, apiKey);
-                    });
+  const Issued issued = co_await executeWithSecret(call, CredentialKind::apiKey, withKey);
+  co_return co_await answerNewAccount(call, issued.receipt.subject, issued.secret);
 }
 
-// A tournament's link opens a closed server only if an admin organises it. Or else any member could
-// open the server to anyone.
+// A tournament's link opens a closed server only if an admin organises it, because any member can
+// make a tournament.
 bool admitByLink(Call& call, Queries& queries, const std::string& invitation) {
   const std::optional<Tournament> tournament = queries.invitedTo(invitation);
   if (!tournament || tournament->ended) return false;
@@ -70,7 +71,7 @@ bool admitByLink(Call& call, Queries& queries, const std::string& invitation) {
   if (!isAdmins && call.context.settings.invitationRequired) return false;
   Throttles& throttles = call.context.throttles;
   (isAdmins ? throttles.signUpsByAdminsLink : throttles.signUpsByLink)
-      .take(call.request().client().network);
+      .take(call.input.request.client().network);
   return true;
 }
 
@@ -81,54 +82,60 @@ Id admitInvited(Call& call, Queries& queries, const std::string& invitation) {
   // It works once, so it needs no limit by address.
   if (invited && invited->credential.terms.kind == CredentialKind::invitation)
     return invited->credential.id;
-  call.context.throttles.signUps.take(call.request().client().network);
-  // A link that has run out keeps nobody from a server that is open to all.
+  call.context.throttles.signUps.take(call.input.request.client().network);
+  // On a server that is open to all, an invitation that has expired does no harm.
   if (!call.context.settings.invitationRequired) return 0;
   // The first try of a repeated request used its invitation up; the rules refuse any other use.
   constexpr Id kUsedUp(json::kIntegerMax);
-  if (!call.idempotency({}).key.empty()) return kUsedUp;
+  if (!call.input.idempotency({}).key.empty()) return kUsedUp;
   throw Refusal(Fault::forbidden, "invitationRequired",
                 "signing up here takes an invitation that is unused and has not expired",
                 "invitation");
 }
 
-void createAccount(Call& call) {
-  if (call.caller() && call.caller()->credential.terms.scope == Scope::service) {
-    if (call.actor() != call.caller()->account.id)
+Reply createAccount(Call& call) {
+  if (call.identity.caller && call.identity.caller->credential.terms.scope == Scope::service) {
+    if (call.identity.actor != call.identity.caller->account.id)
       refuseForbidden("a platform's user opens no accounts");
-    return openManagedAccount(call);
+    co_return co_await openManagedAccount(call);
   }
-  const SignUp signUp = call.decode([](const json::Value& body) {
+  const SignUp signUp = co_await call.decode([](const json::Value& body) {
     return SignUp{body["name"].text(), body["password"].text(),
                   body.optional("invitation", &json::Value::text).value_or("")};
   });
-  if (!call.context.settings.invitationRequired && signUp.invitation.empty()) {
-    call.context.throttles.signUps.take(call.request().client().network);
-    return call.withPasswords([&call, signUp] { openAccount(call, signUp, 0); });
+  Id invitation = 0;
+  if (call.context.settings.invitationRequired || !signUp.invitation.empty()) {
+    invitation = co_await call.read(
+        [&](Queries& queries) { return admitInvited(call, queries, signUp.invitation); });
+  } else {
+    call.context.throttles.signUps.take(call.input.request.client().network);
   }
-  call.read([&call, signUp](Queries& queries) {
-    call.withPasswords(
-        [&call, signUp, invitation = admitInvited(call, queries, signUp.invitation)] {
-          openAccount(call, signUp, invitation);
-        });
-  });
+  const Registration registration = co_await call.compute(
+      [&] { return registrationOf(call, signUp, invitation); }, Pool::passwords);
+  const Receipt receipt = co_await call.execute(registration.write);
+  http::Response response = co_await answerNewAccount(call, receipt.subject, registration.apiKey);
+  if (call.input.isFromPage()) setSessionCookie(call, response, registration.session);
+  co_return response;
 }
 
-void createGuest(Call& call) {
-  call.requirePage();
+OpenAccount guestWith(const CredentialTerms& session) {
+  return {.name = fmt::format("Guest {:06x}", std::hash<std::string>()(randomSeed()) >> 32),
+          .credentials = {session},
+          .guest = true};
+}
+
+Reply createGuest(Call& call) {
+  call.input.requirePage();
   if (!call.context.settings.guests) refuseForbidden("this server has no guest accounts");
-  call.context.throttles.signUps.take(call.request().client().network);
+  call.context.throttles.signUps.take(call.input.request.client().network);
   // Whoever repeats the key gets the guest's session, so only a key too long to guess counts.
   constexpr std::size_t kSecretKeyBytesMin = 32;
-  const std::string_view key = call.request().header("Idempotency-Key");
+  const std::string_view key = call.input.request.header("Idempotency-Key");
   const bool isRepeatable = key.size() >= kSecretKeyBytesMin;
   const Secret session = makeSession(call, isRepeatable ? digestOf({"guest", key}) : randomSeed());
-  const std::string name =
-      fmt::format("Guest {:06x}", std::hash<std::string>()(randomSeed()) >> 32);
-  startSession(call,
-               {0, OpenAccount{.name = name, .credentials = {session.terms}, .guest = true},
-                isRepeatable ? call.idempotency({}) : Idempotency()},
-               session.text);
+  const Request write{0, guestWith(session.terms),
+                      isRepeatable ? call.input.idempotency({}) : Idempotency()};
+  co_return co_await startSession(call, write, session.text);
 }
 
 }  // namespace

@@ -17,23 +17,24 @@ Time readMoment(const Value& time) { return readTime(time); }
 
 std::string newInvitationCode() { return "lvt_" + randomSeed(); }
 
-void answerTournament(Call& call, Id id) {
-  call.answer([&call, id](Queries& queries, json::Writer& out) {
+Reply answerTournament(Call& call, Id id) {
+  return answer(call, [&call, id](Queries& queries, json::Writer& out) {
     // The caller may only just have become a member.
-    queries.restrictToActor(call.actor());
+    queries.restrictToActor(call.identity.actor);
     const Tournament tournament = queries.tournament(id);
-    RecordWriter(queries, out).tournament(tournament, call.actor(), call.context.service.now());
-    if (tournament.organiser == call.actor() || call.viewer().seesAll()) {
+    RecordWriter(queries, out)
+        .tournament(tournament, call.identity.actor, call.context.service.now());
+    if (tournament.organiser == call.identity.actor || call.identity.viewer.seesAll()) {
       out.field("invitation", tournament.invitation);
     }
   });
 }
 
-void listTournaments(Call& call) {
-  answerPage(call, &Queries::tournaments,
-             [&call](RecordWriter& records, const Tournament& tournament) {
-               records.tournament(tournament, call.actor(), call.context.service.now());
-             });
+Reply listTournaments(Call& call) {
+  return answerPage(
+      call, &Queries::tournaments, [&call](RecordWriter& records, const Tournament& tournament) {
+        records.tournament(tournament, call.identity.actor, call.context.service.now());
+      });
 }
 
 OpenTournament readNewTournament(const Value& body) {
@@ -50,48 +51,56 @@ OpenTournament readNewTournament(const Value& body) {
           newInvitationCode()};
 }
 
-void editTournament(Call& call) {
-  EditTournament edit = call.decode([&](const Value& body) {
-    return EditTournament{
-        call.id(), body.optional("title", &Value::text), body.optional("description", &Value::text),
-        body.optional("startsAt", readMoment), body.optional("endsAt", readMoment)};
+Reply createTournament(Call& call) {
+  const OpenTournament opening = co_await call.decode(readNewTournament);
+  co_return co_await executeAndAnswer(call, opening, answerTournament);
+}
+
+Reply editTournament(Call& call) {
+  const EditTournament edit = co_await call.decode([&](const Value& body) {
+    return EditTournament{call.input.id(), body.optional("title", &Value::text),
+                          body.optional("description", &Value::text),
+                          body.optional("startsAt", readMoment),
+                          body.optional("endsAt", readMoment)};
   });
-  executeAndAnswer(call, std::move(edit), answerTournament);
+  co_return co_await executeAndAnswer(call, edit, answerTournament);
 }
 
-void replaceInvitation(Call& call) {
-  executeAndAnswer(call, EditTournament{.tournament = call.id(), .invitation = newInvitationCode()},
-                   answerTournament);
+Reply replaceInvitation(Call& call) {
+  return executeAndAnswer(
+      call, EditTournament{.tournament = call.input.id(), .invitation = newInvitationCode()},
+      answerTournament);
 }
 
-void listMembers(Call& call) {
-  const auto fetch = [tournament = call.id()](Queries& queries, PageRequest page) {
+Reply listMembers(Call& call) {
+  const auto fetch = [tournament = call.input.id()](Queries& queries, PageRequest page) {
     return queries.members(tournament, page);
   };
-  answerPage(call, fetch, &RecordWriter::member);
+  return answerPage(call, fetch, &RecordWriter::member);
 }
 
-void withInvitation(Call& call, std::function<void(Queries&, const Tournament&)> then) {
-  const std::string code = call.decode([](const Value& body) { return body["invitation"].text(); });
-  call.read([code, then = std::move(then)](Queries& queries) {
-    const std::optional<Tournament> tournament = queries.invitedTo(code);
-    if (!tournament) refuseInvitation();
-    then(queries, *tournament);
+// The tournament whose invitation is in the body.
+Task<Tournament> invitedTournament(Call& call) {
+  const std::string code =
+      co_await call.decode([](const Value& body) { return body["invitation"].text(); });
+  const std::optional<Tournament> tournament =
+      co_await call.read([&](Queries& queries) { return queries.invitedTo(code); });
+  if (!tournament) refuseInvitation();
+  co_return *tournament;
+}
+
+Reply previewInvitation(Call& call) {
+  const Tournament tournament = co_await invitedTournament(call);
+  co_return co_await answer(call, [&](Queries& queries, json::Writer& out) {
+    RecordWriter(queries, out)
+        .tournament(tournament, call.identity.actor, call.context.service.now());
   });
 }
 
-void previewInvitation(Call& call) {
-  withInvitation(call, [&call](Queries& queries, const Tournament& tournament) {
-    call.reply([&](json::Writer& out) {
-      RecordWriter(queries, out).tournament(tournament, call.actor(), call.context.service.now());
-    });
-  });
-}
-
-void joinTournament(Call& call) {
-  withInvitation(call, [&call](Queries& /*queries*/, const Tournament& tournament) {
-    executeAndAnswer(call, JoinTournament{tournament.id, tournament.invitation}, answerTournament);
-  });
+Reply joinTournament(Call& call) {
+  const Tournament tournament = co_await invitedTournament(call);
+  const JoinTournament joining{tournament.id, tournament.invitation};
+  co_return co_await executeAndAnswer(call, joining, answerTournament);
 }
 
 }  // namespace
@@ -99,19 +108,20 @@ void joinTournament(Call& call) {
 Routes tournamentRoutes() {
   return {
       {"GET", "/v1/tournaments", Access::anyone, listTournaments, {"limit", "cursor"}},
-      {"POST", "/v1/tournaments", Access::trader,
-       [](Call& call) {
-         executeAndAnswer(call, call.decode(readNewTournament), answerTournament);
-       }},
+      {"POST", "/v1/tournaments", Access::trader, createTournament},
       {"GET", "/v1/tournaments/{id}", Access::anyone,
-       [](Call& call) { answerTournament(call, call.id()); }},
+       [](Call& call) { return answerTournament(call, call.input.id()); }},
       {"PATCH", "/v1/tournaments/{id}", Access::trader, editTournament},
       {"POST", "/v1/tournaments/{id}/end", Access::trader,
-       [](Call& call) { executeAndAnswer(call, EndTournament{call.id()}, answerTournament); }},
+       [](Call& call) {
+         return executeAndAnswer(call, EndTournament{call.input.id()}, answerTournament);
+       }},
       {"POST", "/v1/tournaments/{id}/invitation", Access::trader, replaceInvitation},
       {"GET", "/v1/tournaments/{id}/members", Access::anyone, listMembers, {"limit", "cursor"}},
       {"DELETE", "/v1/tournaments/{id}/members/{accountId}", Access::trader,
-       [](Call& call) { executeAndConfirm(call, RemoveMember{call.id(), call.id(1)}); }},
+       [](Call& call) {
+         return executeAndConfirm(call, RemoveMember{call.input.id(), call.input.id(1)});
+       }},
       {"POST", "/v1/tournament-previews", Access::outsider, previewInvitation},
       {"POST", "/v1/memberships", Access::trader, joinTournament},
   };

@@ -1,7 +1,8 @@
 #include <algorithm>
 
+#include "api/app/admission.h"
 #include "api/routes/answers.h"
-#include "api/routes/quoting.h"
+#include "api/wire/moves.h"
 
 namespace lavex::api {
 namespace {
@@ -19,13 +20,18 @@ std::optional<Version> readExpectedVersion(const Value& body) {
                        [](const Value& given) { return Version(given.index()); });
 }
 
-void replyBet(Call& call, const Price& price, Version version, const Showing& showing,
-              Money completeSets = {}) {
-  call.reply([&](json::Writer& out) {
+http::Response replyBet(const Price& price, Version version, const Showing& showing,
+                        Money completeSets = {}) {
+  return reply([&](json::Writer& out) {
     out.field("version", version);
     if (completeSets != Money()) out.field("completeSets", completeSets);
     writePricedBet(out, price, showing);
   });
+}
+
+// The kind of job that it is to show a trade once it is priced.
+std::size_t kindOfShowing(const State& state, const Showing& showing) {
+  return jobKind(state.family(), state.size(), showing.detail, showing.slip);
 }
 
 Money completeSetsIn(const Receipt& receipt) {
@@ -39,82 +45,75 @@ Id questionWithLevels(const Call& call, const Market& market) {
     return indicator.answers.kind == AnswerKind::ordered;
   };
   const Roster& roster = market.state->roster();
-  if (std::ranges::none_of(roster, isOrdered) || call.request().body().empty()) return 0;
-  json::Document body(call.request().body());
+  if (std::ranges::none_of(roster, isOrdered) || call.input.request.body().empty()) return 0;
+  json::Document body(call.input.request.body());
   const Value move = body.root()["move"];
   if (!move.find("answer")) return 0;
   const std::size_t indicator = Subject(market).indicatorIn(move);
   return isOrdered(roster[indicator]) ? market.listing->indicators[indicator].question : 0;
 }
 
-void bet(Call& call, const MarketPtr& market, std::vector<std::string> levels) {
+Reply placeBet(Call& call) {
+  const MarketPtr market = co_await call.market();
   Subject subject(*market);
-  subject.levels = std::move(levels);
-  const auto request = call.decode([&](const Value& body) {
+  const Id ordered = co_await call.withBody([&] { return questionWithLevels(call, *market); });
+  if (ordered != 0) {
+    subject.levels = co_await call.read(
+        [&](Queries& queries) { return queries.question(ordered).terms.levels; });
+  }
+  const BetRequest request = co_await call.decode([&](const Value& body) {
     const bool dryRun = body.flag("dryRun");
-    if (!dryRun) call.require(Access::trader);
+    if (!dryRun) require(call, Access::trader);
     BetRequest given{readBet(body, subject), readShowing(body), dryRun};
     given.bet.market = market->id;
     given.bet.expectedVersion = readExpectedVersion(body);
     return given;
   });
+  const PlaceBet& bet = request.bet;
+  const Showing& showing = request.showing;
+  const std::size_t showingKind = kindOfShowing(*market->state, showing);
+
   if (request.dryRun) {
-    return computeQuote(
-        call, *market->state, request.bet, request.showing, [&call, market, request] {
-          replyBet(call, priceBet(*market, request.bet), market->version, request.showing);
-        });
+    const std::size_t kind =
+        jobKind(market->id, bet.move.index(), bet.budget.has_value(), showingKind);
+    co_return co_await call.computeBriefly(
+        kind, [&] { return replyBet(priceBet(*market, bet), market->version, showing); });
   }
-  call.execute(request.bet, [&call, showing = request.showing](const Receipt& receipt) {
-    showTrade(call, *receipt.price.after, showing,
-              [&call, price = receipt.price, showing, sets = completeSetsIn(receipt)] {
-                replyBet(call, price, price.version + 1, showing, sets);
-              });
+  const Receipt receipt = co_await call.execute(bet);
+  co_return co_await call.computeBriefly(showingKind, [&] {
+    return replyBet(receipt.price, receipt.price.version + 1, showing, completeSetsIn(receipt));
   });
 }
 
-void placeBet(Call& call) {
-  call.withMarket([&call](const MarketPtr& market) {
-    const Id question = questionWithLevels(call, *market);
-    if (question == 0) return bet(call, market, {});
-    call.read([&call, market, question](Queries& queries) {
-      bet(call, market, queries.question(question).terms.levels);
+Reply sell(Call& call) {
+  const MarketPtr market = co_await call.market();
+  bool dryRun = false;
+  const Command sale = co_await call.decode([&](const Value& body) {
+    dryRun = body.flag("dryRun");
+    Sell given = readSale(body, Subject(*market));
+    given.market = market->id;
+    given.expectedVersion = readExpectedVersion(body);
+    return given;
+  });
+  if (!dryRun) require(call, Access::trader);
+  Task<Receipt> pricing = dryRun ? call.preview(sale) : call.execute(sale);
+  const Receipt receipt = co_await pricing;
+  const Price& price = receipt.price;
+  const std::size_t kind = kindOfShowing(*price.after, {});
+  co_return co_await call.computeBriefly(kind, [&] {
+    return reply([&](json::Writer& out) {
+      out.field("version", price.version + (!dryRun && price.changesMarket() ? 1 : 0));
+      writePricedSale(out, price, Subject(*receipt.market), std::nullopt);
     });
   });
 }
 
-void sellIn(Call& call, const Market& market) {
-  bool dryRun = false;
-  const Sell sale = call.decode([&](const Value& body) {
-    dryRun = body.flag("dryRun");
-    Sell given = readSale(body, Subject(market));
-    given.market = market.id;
-    given.expectedVersion = readExpectedVersion(body);
-    return given;
-  });
-  const auto replySale = [&call, dryRun](const Receipt& receipt) {
-    showTrade(call, *receipt.price.after, {},
-              [&call, dryRun, price = receipt.price, subject = Subject(*receipt.market)] {
-                call.reply([&](json::Writer& out) {
-                  out.field("version", price.version + (!dryRun && price.changesMarket() ? 1 : 0));
-                  writePricedSale(out, price, subject, std::nullopt);
-                });
-              });
-  };
-  if (dryRun) return call.preview(sale, replySale);
-  call.require(Access::trader);
-  call.execute(sale, replySale);
-}
-
-void sell(Call& call) {
-  call.withMarket([&call](const MarketPtr& market) { sellIn(call, *market); });
-}
-
-void listTrades(Call& call, Id market, Id account) {
+Reply listTrades(Call& call, Id market, Id account) {
   const auto fetch = [=, currency = currencyAsked(call)](Queries& queries, PageRequest page) {
     if (market != 0) queries.market(market);
     return queries.trades(market, account, page, currency);
   };
-  answerPage(call, fetch, &RecordWriter::trade);
+  return answerPage(call, fetch, &RecordWriter::trade);
 }
 
 }  // namespace
@@ -126,12 +125,14 @@ Routes tradingRoutes() {
       {"GET",
        "/v1/markets/{id}/bets",
        Access::anyone,
-       [](Call& call) { listTrades(call, call.id(), call.query().id("accountId")); },
+       [](Call& call) {
+         return listTrades(call, call.input.id(), call.input.query.id("accountId"));
+       },
        {"accountId", "limit", "cursor"}},
       {"GET",
        "/v1/me/bets",
        Access::reader,
-       [](Call& call) { listTrades(call, 0, call.actor()); },
+       [](Call& call) { return listTrades(call, 0, call.identity.actor); },
        {"tournamentId", "limit", "cursor"}},
   };
 }

@@ -1,6 +1,7 @@
 #include "api/service/batch.h"
 
 #include <algorithm>
+#include <functional>
 #include <utility>
 
 namespace lavex {
@@ -8,7 +9,7 @@ namespace {
 
 using Verdict = Submission::Verdict;
 
-// A batch ends at either, so that its first requests are not kept waiting.
+// A batch ends at either limit, so that its first requests are not kept waiting.
 constexpr std::size_t kBatchLengthMax = 256;
 constexpr std::int64_t kBatchPricingMsMax = 1;
 
@@ -38,42 +39,66 @@ bool PendingTraders::holdUp(const Request& request, const Listing& listing) cons
   return readsPosition && (hasFills_ || std::ranges::count(accounts_, request.actor) > 0);
 }
 
-void Batch::priceDueFills(Market& market) {
-  firstFills_ = priceFills(market);
+bool Batch::priceDueFills(Market& market, Job& job) {
+  if (!context_.jobs.attempt(job, pool_, [&] { firstFills_ = priceFills(market); })) return false;
   traders_.addOwnersOf(firstFills_);
+  return true;
 }
 
-void Batch::priceFrom(std::deque<Submission>& waiting, Market& market,
-                      const PendingTraders& earlier, const ShortBalances& shortBalances,
-                      const Scheduler& clock) {
-  const Time start = clock.now();
+bool Batch::priceFrom(std::deque<Submission>& waiting, Market& market,
+                      const PendingTraders& earlier, const ShortBalances& shortBalances) {
+  const Time start = context_.scheduler->now();
   currency_ = market.listing->currency;
   priced_.reserve(std::min(waiting.size(), kBatchLengthMax));
   while (!waiting.empty() && priced_.size() < kBatchLengthMax) {
     const Request& next = waiting.front().request();
-    if (earlier.holdUp(next, *market.listing) || traders_.holdUp(next, *market.listing)) return;
-    onlyTrades_ = isTrade(next);
-    traders_.add(next.actor);
+    if (earlier.holdUp(next, *market.listing) || traders_.holdUp(next, *market.listing)) break;
+    if (!isEmpty() && context_.jobs.poolFor(waiting.front().job()) != pool_) break;
 
+    const Version version = market.version;
     Priced& priced = priced_.emplace_back(Priced{std::move(waiting.front())});
     waiting.pop_front();
-    priced.submission.priceOn(&market);
-    if (!onlyTrades_) return;
-    moveOn(market, priced, shortBalances);
-    if (clock.now() - start >= kBatchPricingMsMax) return;
+    if (!price(priced, market, shortBalances)) {
+      waiting.push_front(std::move(priced.submission));
+      priced_.pop_back();
+      return false;
+    }
+    traders_.add(priced.submission.request().actor);
+    traders_.addOwnersOf(priced.fills);
+    // A trade that was dropped while its fills were priced has moved `market` all the same.
+    const bool isMovedInVain = priced.effect == Effect::none && market.version != version;
+    if (!isTrade(priced.submission.request()) || isMovedInVain) return false;
+    if (context_.scheduler->now() - start >= kBatchPricingMsMax) break;
+  }
+  return true;
+}
+
+bool Batch::price(Priced& priced, Market& market, const ShortBalances& shortBalances) {
+  Submission& submission = priced.submission;
+  const Version version = market.version;
+  const auto work = [&] {
+    submission.priceOn(&market);
+    if (isTrade(submission.request())) moveOn(market, priced, shortBalances);
+  };
+  try {
+    return context_.jobs.attempt(submission.job(), pool_, std::cref(work));
+  } catch (...) {
+    submission.refusePrice(context_.reported(std::current_exception()), version);
+    return true;
   }
 }
 
 void Batch::moveOn(Market& market, Priced& priced, const ShortBalances& shortBalances) {
-  const Price* price = priced.submission.price();
-  if (price == nullptr || !price->changesMarket()) return;
+  const Price& price = *priced.submission.price();
+  if (!price.changesMarket()) return;
   const auto known = shortBalances.find(priced.submission.request().actor);
-  const bool fails = known != shortBalances.end() && price->cost > known->second;
-  priced.effect = fails ? Effect::failsToPay : Effect::movesMarket;
-  if (fails) return;
-  lavex::moveOn(market, *price);
-  priced.fills = priceFills(market, price->before.get());
-  traders_.addOwnersOf(priced.fills);
+  if (known != shortBalances.end() && price.cost > known->second) {
+    priced.effect = Effect::failsToPay;
+    return;
+  }
+  lavex::moveOn(market, price);
+  priced.fills = priceFills(market, price.before.get());
+  priced.effect = Effect::movesMarket;
 }
 
 void Batch::skip() {
@@ -97,7 +122,8 @@ bool Batch::execute(Store& store, const CommandContext& commandContext) {
       if (priced.submission.price() != nullptr) {
         priced.balance = commandContext.balance(priced.submission.request().actor, currency_);
       }
-      // Version numbers alone would not tell that what follows was priced on its state.
+      // The later requests were priced on this one's state. Their version numbers might still
+      // match.
       if (priced.effect == Effect::movesMarket) return false;
     }
   }

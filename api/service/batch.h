@@ -34,22 +34,24 @@ class PendingTraders {
 // committed together.
 class Batch {
  public:
-  // These move `market` on to what the batch would leave.
-  void priceDueFills(Market& market);
-  void priceFrom(std::deque<Submission>& waiting, Market& market, const PendingTraders& earlier,
-                 const ShortBalances& shortBalances, const Scheduler& clock);
+  // It is priced on a thread of `pool`.
+  Batch(ServiceContext& context, Pool pool) : context_(context), pool_(pool) {}
+
+  // These move `market` on, and return whether it is then just what the batch would leave, so that
+  // more can be priced on it. What needs a slower pool is left unpriced.
+  bool priceDueFills(Market& market, Job& job);
+  bool priceFrom(std::deque<Submission>& waiting, Market& market, const PendingTraders& earlier,
+                 const ShortBalances& shortBalances);
 
   bool isEmpty() const { return priced_.empty() && firstFills_.empty(); }
-  // Whether `market` shows all that it would do, so that another batch can be priced on that.
-  bool onlyTrades() const { return onlyTrades_; }
   const PendingTraders& traders() const { return traders_; }
 
   // Within a transaction. Returns whether all went as priced: if not, the rest is stale.
   bool execute(Store& store, const CommandContext& commandContext);
-  // In place of that, if the batch before did not go as priced.
+  // Marks all as stale, because the batch before did not go as priced.
   void skip();
 
-  // What a batch leaves for the market's later ones.
+  // What the market's queue must take over from an answered batch.
   struct Remains {
     std::vector<Submission> stale;
     // An account's balance if it could not pay, and none if it could.
@@ -60,25 +62,28 @@ class Batch {
   Remains answer(const std::exception_ptr& error);
 
  private:
-  // What the requests after one were priced as if it did.
+  // What a request was assumed to do when the later ones were priced.
   enum class Effect : std::uint8_t { none, movesMarket, failsToPay };
 
   struct Priced {
     Submission submission;
-    // What it triggers.
+    // The fills of the orders that it triggers.
     std::vector<Fill> fills;
     Effect effect = Effect::none;
     Submission::Verdict verdict = Submission::Verdict::stale;
     Money balance;
   };
 
-  void moveOn(Market& market, Priced& priced, const ShortBalances& shortBalances);
+  // Prices a request and the fills that it triggers. Returns false if the time slice ran out.
+  bool price(Priced& priced, Market& market, const ShortBalances& shortBalances);
+  static void moveOn(Market& market, Priced& priced, const ShortBalances& shortBalances);
 
+  ServiceContext& context_;
+  Pool pool_;
   std::vector<Fill> firstFills_;
   std::vector<Priced> priced_;
   PendingTraders traders_;
   Id currency_ = kCredits;
-  bool onlyTrades_ = true;
   bool lostFills_ = false;
 };
 

@@ -9,11 +9,6 @@ constexpr std::int64_t kRepeatedWarningPauseMs = 10'000;
 
 }  // namespace
 
-Refusal shuttingDown() {
-  return {Fault::unavailable, "unavailable",
-          "the server is shutting down, and did not carry out this request"};
-}
-
 ServiceContext::ServiceContext(ServiceOptions options)
     : rules(options.rules),
       database(std::move(options.database),
@@ -21,9 +16,10 @@ ServiceContext::ServiceContext(ServiceOptions options)
       scheduler(options.scheduler ? std::move(options.scheduler) : threadScheduler()),
       warn_(std::move(options.warn)) {}
 
-std::exception_ptr ServiceContext::currentError() {
+std::exception_ptr ServiceContext::reported(const std::exception_ptr& error) {
+  if (!error) return nullptr;
   try {
-    throw;
+    std::rethrow_exception(error);
   } catch (const sql::Failure&) {
     warnOfCurrentError();
     return std::make_exception_ptr(
@@ -31,7 +27,7 @@ std::exception_ptr ServiceContext::currentError() {
                 "the database is not available. A write may or may not have happened: it is safe "
                 "to repeat if it had an Idempotency-Key"));
   } catch (...) {
-    return std::current_exception();
+    return error;
   }
 }
 

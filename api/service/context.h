@@ -7,31 +7,29 @@
 #include <mutex>
 #include <string>
 
-#include "api/service/scheduler.h"
+#include "api/service/job_runner.h"
 #include "api/service/service.h"
 #include "engine/core/refusal.h"
 #include "storage/database.h"
 
 namespace lavex {
 
-Refusal shuttingDown();
-
 // What all the parts of one service share.
 class ServiceContext {
  public:
   explicit ServiceContext(ServiceOptions options);
 
-  // The exception being handled, as a request should hear of it. A failure of the database goes to
-  // the operator, and the request learns only that it may try again.
-  std::exception_ptr currentError();
-  // What `work` throws, as currentError() gives it, or null.
+  // An error as a request should hear of it. A failure of the database goes to the operator, and
+  // the request learns only that it may try again.
+  std::exception_ptr reported(const std::exception_ptr& error);
+  // What `work` throws, as reported() gives it, or null.
   template <typename Work>
   std::exception_ptr errorOf(const Work& work) {
     try {
       work();
       return nullptr;
     } catch (...) {
-      return currentError();
+      return reported(std::current_exception());
     }
   }
   template <typename Work>
@@ -50,8 +48,9 @@ class ServiceContext {
   const std::shared_ptr<Scheduler> scheduler;
   // Once set, no new request is taken and no background work starts.
   std::atomic<bool> isStopping = false;
-  // Once set, the requests that were taken before are refused too.
+  // Once set, the requests that were taken before are refused too, and slow jobs are dropped.
   std::atomic<bool> refusesWaiting = false;
+  JobRunner jobs{*scheduler, refusesWaiting};
 
   std::atomic<std::int64_t> commits = 0;
   std::atomic<std::int64_t> failedCommits = 0;

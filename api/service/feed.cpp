@@ -32,7 +32,7 @@ void Feed::publish(Commit commit) {
   try {
     follow();
   } catch (const std::exception&) {
-    // The commit stands, and the next tick delivers it.
+    // The commit is durable all the same, and the next tick delivers its events.
     context_.warnOfCurrentError();
   }
 }
@@ -41,7 +41,7 @@ void Feed::follow() {
   for (bool isBehind = true; isBehind;) {
     const std::int64_t generation = markets_.generation();
     std::vector<Event> events;
-    // Read before the database's moment is fixed, and never ahead of it.
+    // Read before the transaction starts, so that it is never ahead of what that sees.
     const Seq delivered = lastSeq_;
     context_.database.read([&](Queries& queries) {
       events = queries.eventsAfter(delivered, kFollowedEventsMax);

@@ -9,7 +9,8 @@ namespace {
 
 constexpr std::int64_t kProbePauseMs = 1000;
 constexpr std::int64_t kProbeMsMax = 5000;
-// After a failure. A few bytes may still fit on a disk that has no room for a bet.
+// The size of a probe after a failure. A few bytes may still fit on a disk that has no room for a
+// bet.
 constexpr std::size_t kLargeProbeBytes = 128 << 10;
 
 std::exception_ptr unhealthy(const char* message) {

@@ -14,7 +14,7 @@ constexpr std::size_t kBatchesInFlightMax = 32;
 constexpr std::size_t kEarlyBatchLengthMin = 8;
 // With several servers, a turn takes no more batches after this, so that the others get theirs.
 constexpr std::int64_t kSharedTurnMsMax = 5;
-// Each batch copies these. Forgetting them only costs some pricing again.
+// Each batch copies the short balances. Forgetting them only costs some pricing again.
 constexpr std::size_t kShortBalancesMax = 1024;
 
 template <typename Submissions>
@@ -23,12 +23,19 @@ void putBack(Submissions& submissions, std::deque<Submission>& waiting) {
                  std::move_iterator(submissions.end()));
 }
 
+// Fills that no trade has triggered count towards the fair share of the newest order's owner.
+Job fillsJob(const Market& market) {
+  const Id owner = market.orders.empty() ? Id() : market.orders.back().account;
+  return {
+      .pool = Pool::pricing, .kind = jobKind(market.id), .demand = {std::to_string(owner.value())}};
+}
+
 }  // namespace
 
 template <typename Change>
 void MarketQueues::update(Id market, const Change& change) {
   TurnPtr ended;
-  std::vector<TurnPtr> toPrice;
+  DueTurns toPrice;
   {
     const std::lock_guard lock(mutex_);
     Queue& queue = queueOf(market);
@@ -40,13 +47,13 @@ void MarketQueues::update(Id market, const Change& change) {
       toPrice = startTurns();
     } else if (queue.turn->phase == Phase::open && canPriceAhead(queue)) {
       queue.turn->phase = Phase::pricing;
-      toPrice = {queue.turn};
+      toPrice.emplace_back(queue.turn, context_.jobs.demandOf(queue.waiting.front().job()));
     }
   }
-  // Releasing it calls the database, and the market's next turn needs it.
+  // Outside the mutex, because releasing a market's lock calls the database.
   if (ended) ended->lock.reset();
-  for (const TurnPtr& turn : toPrice) {
-    context_.scheduler->post(Pool::pricing, [this, turn] { work(turn); });
+  for (auto& [turn, demand] : toPrice) {
+    context_.scheduler->post(turn->pool, [this, own = turn] { work(own); }, std::move(demand));
   }
 }
 
@@ -54,8 +61,8 @@ void MarketQueues::submit(Id market, Submission submission) {
   update(market, [&](Queue& queue) { queue.waiting.push_back(std::move(submission)); });
 }
 
-void MarketQueues::checkOrders(Id market) {
-  update(market, [](Queue& queue) { queue.checksOrders = true; });
+void MarketQueues::checkOrders(const Market& market) {
+  update(market.id, [&](Queue& queue) { queue.fills = fillsJob(market); });
 }
 
 MarketQueues::Queue& MarketQueues::queueOf(Id market) {
@@ -66,8 +73,9 @@ MarketQueues::Queue& MarketQueues::queueOf(Id market) {
 
 bool MarketQueues::canPriceAhead(const Queue& queue) const {
   const Turn& turn = *queue.turn;
-  if (queue.waiting.empty() || queue.checksOrders || turn.invalidated ||
-      turn.inFlight.size() >= kBatchesInFlightMax) {
+  if (queue.waiting.empty() || queue.fills || turn.invalidated ||
+      turn.inFlight.size() >= kBatchesInFlightMax ||
+      context_.jobs.poolFor(queue.waiting.front().job()) != turn.pool) {
     return false;
   }
   const bool isWriterBehind = turn.inFlight.size() > 1;
@@ -85,30 +93,35 @@ MarketQueues::TurnPtr MarketQueues::endTurn(Queue& queue) {
   TurnPtr turn = std::move(queue.turn);
   putBack(turn->stale, queue.waiting);
   queue.wasInvalidated = turn->invalidated;
-  if (queue.waiting.empty() && !queue.checksOrders) {
+  if (queue.waiting.empty() && !queue.fills) {
     queues_.erase(turn->market);
   } else {
     ready_.push_back(turn->market);
   }
-  --turns_;
+  if (turn->pool == Pool::pricing) --quickTurns_;
   return turn;
 }
 
-std::vector<MarketQueues::TurnPtr> MarketQueues::startTurns() {
-  // With several servers, each turn holds a connection for its lock.
-  const std::size_t turnsMax =
+MarketQueues::DueTurns MarketQueues::startTurns() {
+  // With several servers, a turn holds a connection for its lock. The slower pools' turns do not
+  // count, as they take it only once one of their few threads is free.
+  const std::size_t quickTurnsMax =
       context_.database.isShared() ? kPricingThreads : std::numeric_limits<std::size_t>::max();
-  std::vector<TurnPtr> started;
-  for (; !ready_.empty() && turns_ < turnsMax; ++turns_, ready_.pop_front()) {
-    const TurnPtr& turn = started.emplace_back(std::make_shared<Turn>());
-    turn->market = ready_.front();
-    queues_.at(turn->market).turn = turn;
+  DueTurns started;
+  for (; !ready_.empty() && quickTurns_ < quickTurnsMax; ready_.pop_front()) {
+    Queue& queue = queues_.at(ready_.front());
+    const Job& first = queue.fills ? *queue.fills : queue.waiting.front().job();
+    queue.turn = std::make_shared<Turn>();
+    queue.turn->market = ready_.front();
+    queue.turn->pool = context_.jobs.poolFor(first);
+    if (queue.turn->pool == Pool::pricing) ++quickTurns_;
+    started.emplace_back(queue.turn, context_.jobs.demandOf(first));
   }
   return started;
 }
 
 void MarketQueues::work(const TurnPtr& turn) {
-  const auto batch = std::make_shared<Batch>();
+  const auto batch = std::make_shared<Batch>(context_, turn->pool);
   std::deque<Submission> waiting;
   Phase next = Phase::draining;
   if (const auto error = context_.errorOf([&] { next = price(*turn, *batch, waiting); })) {
@@ -116,7 +129,8 @@ void MarketQueues::work(const TurnPtr& turn) {
   } else {
     commit(turn, batch, std::move(waiting));
   }
-  // Only now, so that batches reach the writer in the order in which they were priced.
+  // The phase changes only now, so that batches reach the writer in the order in which they were
+  // priced.
   update(turn->market, [next](Queue& queue) { queue.turn->phase = next; });
 }
 
@@ -127,7 +141,7 @@ MarketQueues::Intake MarketQueues::takeWaiting(const Turn& turn, std::deque<Subm
   Intake intake{.shortBalances = queue.shortBalances};
   for (const BatchPtr& batch : turn.inFlight) intake.traders.add(batch->traders());
   if (!turn.ahead) {
-    intake.checksOrders = std::exchange(queue.checksOrders, false);
+    intake.fills = std::exchange(queue.fills, std::nullopt);
     intake.mayBeBehind = turn.lock || queue.wasInvalidated;
   }
   return intake;
@@ -139,16 +153,21 @@ MarketQueues::Phase MarketQueues::price(Turn& turn, Batch& batch, std::deque<Sub
     turn.lock = context_.database.lockMarket(turn.market);
     turn.startedAt = context_.scheduler->now();
   }
-  const Intake intake = takeWaiting(turn, waiting);
+  Intake intake = takeWaiting(turn, waiting);
   if (intake.mayBeBehind) feed_.follow();
   // The committed market, without the batches still in flight.
   const MarketPtr durable = feed_.market(turn.market);
   Market& market = isFirst ? turn.ahead.emplace(*durable) : *turn.ahead;
   if (market.edition != durable->edition) return Phase::draining;
   market.lastEvent = durable->lastEvent;
-  if (isFirst && (intake.checksOrders || market.ordersDue)) batch.priceDueFills(market);
-  batch.priceFrom(waiting, market, intake.traders, intake.shortBalances, *context_.scheduler);
-  return batch.onlyTrades() ? Phase::open : Phase::draining;
+  if (isFirst) turn.fills = fillsJob(market);
+  if (isFirst && !intake.fills && market.ordersDue) intake.fills = turn.fills;
+  if (intake.fills && !batch.priceDueFills(market, *intake.fills)) {
+    update(turn.market, [&](Queue& queue) { queue.fills = std::move(intake.fills); });
+    return Phase::draining;
+  }
+  const bool goesOn = batch.priceFrom(waiting, market, intake.traders, intake.shortBalances);
+  return goesOn ? Phase::open : Phase::draining;
 }
 
 void MarketQueues::commit(const TurnPtr& turn, const BatchPtr& batch,
@@ -175,7 +194,7 @@ void MarketQueues::failAll(Id market, Batch& batch, std::deque<Submission> unpri
     const std::lock_guard lock(mutex_);
     Queue& queue = queues_.at(market);
     std::ranges::move(std::exchange(queue.waiting, {}), std::back_inserter(unpriced));
-    queue.checksOrders = false;
+    queue.fills.reset();
   }
   batch.answer(error);
   for (Submission& submission : unpriced) submission.answer(error);
@@ -183,7 +202,7 @@ void MarketQueues::failAll(Id market, Batch& batch, std::deque<Submission> unpri
 
 void MarketQueues::answer(Turn& turn, Batch& batch, const std::exception_ptr& error) {
   if (error) turn.invalidated = true;
-  // First, so that callers who come straight back can join the next batch.
+  // Answered first, so that callers who come straight back can join the next batch.
   Batch::Remains remains = batch.answer(error);
   context_.repricings += std::ssize(remains.stale);
 
@@ -197,7 +216,7 @@ void MarketQueues::answer(Turn& turn, Batch& batch, const std::exception_ptr& er
         queue.shortBalances.erase(account);
       }
     }
-    queue.checksOrders = queue.checksOrders || remains.lostFills;
+    if (remains.lostFills && !queue.fills) queue.fills = turn.fills;
     std::erase_if(turn.inFlight, [&](const BatchPtr& other) { return other.get() == &batch; });
   });
 }

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <optional>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "api/service/batch.h"
@@ -19,7 +20,7 @@ namespace lavex {
 // Each market's priced requests, in order of arrival. In a turn, workers price one batch after
 // another, each on what the one before would leave, while the writer commits the earlier ones. If a
 // request does not go as priced, the turn ends and those after it go back to the front of the
-// queue. Thread-safe.
+// queue. A turn also ends where the next request needs another pool. Thread-safe.
 //
 //   no turn --> pricing <--> open --------+
 //      ^           |                      | every batch is answered
@@ -32,7 +33,7 @@ class MarketQueues {
 
   void submit(Id market, Submission submission);
   // Has the market's next turn start with the fills that are due.
-  void checkOrders(Id market);
+  void checkOrders(const Market& market);
 
  private:
   using BatchPtr = std::shared_ptr<Batch>;
@@ -48,12 +49,15 @@ class MarketQueues {
 
   struct Turn {
     Id market = 0;
+    Pool pool = Pool::pricing;
     Phase phase = Phase::pricing;
     Time startedAt = 0;
     // Keeps other servers from pricing this market.
     std::shared_ptr<void> lock;
     // The market as the batches so far would leave it.
     std::optional<Market> ahead;
+    // The job of pricing its fills again, should the writer find them stale.
+    Job fills;
     // The batches that are priced and not yet answered, oldest first.
     std::deque<BatchPtr> inFlight;
     std::vector<Submission> stale;
@@ -65,7 +69,8 @@ class MarketQueues {
   // Exists while the market has a turn, or waits for one.
   struct Queue {
     std::deque<Submission> waiting;
-    bool checksOrders = false;
+    // The job of pricing the fills that may be due, which come first in the next turn.
+    std::optional<Job> fills;
     bool wasInvalidated = false;
     ShortBalances shortBalances;
     TurnPtr turn;
@@ -73,24 +78,27 @@ class MarketQueues {
 
   // What a worker takes from a queue to price a batch.
   struct Intake {
-    bool checksOrders = false;
+    std::optional<Job> fills;
     // Whether the cached market may be behind the log.
     bool mayBeBehind = false;
     PendingTraders traders;
     ShortBalances shortBalances;
   };
 
+  // The turns that a worker is to price a batch for, each with the demand of its first job.
+  using DueTurns = std::vector<std::pair<TurnPtr, Demand>>;
+
   // Applies `change` to the market's queue, and makes the transitions that are then due.
   template <typename Change>
   void update(Id market, const Change& change);
 
-  // These need `mutex_`.
+  // The caller of these holds `mutex_`.
   Queue& queueOf(Id market);
   bool canPriceAhead(const Queue& queue) const;
   TurnPtr endTurn(Queue& queue);
-  std::vector<TurnPtr> startTurns();
+  DueTurns startTurns();
 
-  // These take it themselves.
+  // These lock `mutex_` themselves.
   void work(const TurnPtr& turn);
   Intake takeWaiting(const Turn& turn, std::deque<Submission>& waiting);
   // Returns the turn's next phase.
@@ -105,9 +113,9 @@ class MarketQueues {
   Writer& writer_;
   std::mutex mutex_;
   std::unordered_map<Id, Queue> queues_;
-  // The markets that wait for a turn, and how many have one.
+  // The markets that wait for a turn, and how many have one in the pricing pool.
   std::deque<Id> ready_;
-  std::size_t turns_ = 0;
+  std::size_t quickTurns_ = 0;
 };
 
 }  // namespace lavex

@@ -11,7 +11,7 @@
 namespace lavex {
 namespace {
 
-// These keep each read and each write short.
+// Limits that keep each read and each write short.
 constexpr std::int64_t kTalliedVersionsMax = 4096;
 constexpr std::size_t kPayoutsPerBatchMax = 100;
 constexpr std::int64_t kNettingMsMax = 200;

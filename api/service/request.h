@@ -12,6 +12,8 @@
 
 namespace lavex {
 
+class Requester;
+
 // Makes a write safe to send again. It is stored in the write's transaction, for 24 hours.
 struct Idempotency {
   // The client's choice, unique per actor. Empty for none.
@@ -31,6 +33,8 @@ struct Request {
   // The write is refused if either has been revoked or replaced by the time it is made.
   Id credential = 0;
   std::optional<std::string> passwordHash;
+  // Who pays for its pricing, if anyone. It must outlive the answer.
+  Requester* requester = nullptr;
 };
 
 // What a command did.
@@ -54,8 +58,6 @@ template <typename Value>
 struct Result {
   Value value{};
   std::exception_ptr error;
-  // The CPU time that pricing it took, whether or not it was refused.
-  double computeSeconds = 0;
 
   const Value& get() const {
     if (error) std::rethrow_exception(error);

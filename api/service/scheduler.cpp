@@ -3,46 +3,124 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <array>
+#include <algorithm>
 #include <atomic>
-#include <boost/asio/post.hpp>
-#include <boost/asio/thread_pool.hpp>
 #include <chrono>
 #include <condition_variable>
+#include <deque>
 #include <mutex>
 #include <thread>
 #include <utility>
+#include <vector>
 
 namespace lavex {
 namespace {
 
-// Linux gives each thread its own niceness.
-void yieldToTrading(Pool pool) {
-  if (pool != Pool::studying && pool != Pool::paying) return;
-  [[maybe_unused]] thread_local const int status =
-      setpriority(PRIO_PROCESS, gettid(),
-                  getpriority(PRIO_PROCESS, gettid()) + (pool == Pool::paying ? 5 : 10));
+constexpr double kFirstSliceSeconds = 0.002;
+constexpr double kSlowSliceSeconds = 0.2;
+
+struct PoolShape {
+  int threads = 1;
+  // How many of them one payer may have at once.
+  int perPayer = threads;
+  int niceness = 0;
+};
+
+// In the order of Pool. The slowest jobs take the most memory, so few of them run at once.
+std::vector<PoolShape> poolShapes() {
+  const int cores = std::max(2, static_cast<int>(std::thread::hardware_concurrency()));
+  const int hashers = std::min(cores / 2, 4);
+  return {/*writing=*/{1},
+          /*paying=*/{2, 2, 5},
+          /*passwords=*/{hashers, (hashers + 1) / 2, 10},
+          /*fetching=*/{1},
+          /*pricing=*/{kPricingThreads},
+          /*reading=*/{4},
+          /*computing=*/{std::max(4, cores)},
+          /*slow=*/{2 * cores, cores, 5},
+          /*slowest=*/{cores, cores / 2, 10}};
 }
+
+class ThreadPool {
+ public:
+  // `finished` is called after each task.
+  ThreadPool(const PoolShape& shape, std::function<void()> finished)
+      : queue_(shape.perPayer), finished_(std::move(finished)) {
+    for (int i = 0; i < shape.threads; ++i) {
+      threads_.emplace_back([this, niceness = shape.niceness] {
+        // Linux gives each thread its own niceness.
+        setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + niceness);
+        work();
+      });
+    }
+  }
+
+  ~ThreadPool() {
+    const std::lock_guard lock(mutex_);
+    isEnding_ = true;
+    posted_.notify_all();
+  }
+
+  void post(Scheduler::Task task, Demand demand) {
+    {
+      const std::lock_guard lock(mutex_);
+      queue_.push(std::move(task), std::move(demand));
+    }
+    posted_.notify_one();
+  }
+
+ private:
+  void work() {
+    for (auto entry = next({}); entry; entry = next(entry)) {
+      std::exchange(entry->task, nullptr)();
+      finished_();
+    }
+  }
+
+  // Waits for a task. Empty once the pool ends.
+  std::optional<FairQueue::Entry> next(const std::optional<FairQueue::Entry>& last) {
+    std::unique_lock lock(mutex_);
+    if (last) queue_.finish(last->payer);
+    std::optional<FairQueue::Entry> entry;
+    posted_.wait(lock, [&] {
+      entry = queue_.start();
+      return entry || isEnding_;
+    });
+    return entry;
+  }
+
+  std::mutex mutex_;
+  std::condition_variable posted_;
+  FairQueue queue_;
+  bool isEnding_ = false;
+  std::function<void()> finished_;
+  std::vector<std::jthread> threads_;
+};
 
 class ThreadScheduler final : public Scheduler {
  public:
+  ThreadScheduler() {
+    for (const PoolShape& shape : poolShapes()) {
+      pools_.emplace_back(shape, [this] {
+        if (unfinished_.fetch_sub(1) == 1 && isStopping_) unfinished_.notify_all();
+      });
+    }
+  }
+
   Time now() const override {
     const auto sinceEpoch = std::chrono::system_clock::now().time_since_epoch();
     return Time(std::chrono::duration_cast<std::chrono::milliseconds>(sinceEpoch).count());
   }
 
-  void post(Pool pool, Task task) override {
-    if (unfinished_.fetch_add(1) < 0) {
-      // It came just as the threads ended, and still gets its answer.
-      task();
-      return;
-    }
-    boost::asio::post(pools_.at(static_cast<std::size_t>(pool)),
-                      [this, pool, task = std::move(task)] {
-                        yieldToTrading(pool);
-                        task();
-                        if (unfinished_.fetch_sub(1) == 1 && isStopping_) unfinished_.notify_all();
-                      });
+  void post(Pool pool, Task task, Demand demand) override {
+    // One that comes after the stop still gets its answer.
+    if (unfinished_.fetch_add(1) < 0) return task();
+    pools_[static_cast<std::size_t>(pool)].post(std::move(task), std::move(demand));
+  }
+
+  double sliceSeconds(Pool pool) const override {
+    if (pool < Pool::pricing || pool == Pool::slowest) return Scheduler::sliceSeconds(pool);
+    return pool == Pool::slow ? kSlowSliceSeconds : kFirstSliceSeconds;
   }
 
   void repeat(std::int64_t pauseMs, Task tick) override {
@@ -62,18 +140,14 @@ class ThreadScheduler final : public Scheduler {
     ticker_ = {};
     for (int seen = 0; !unfinished_.compare_exchange_strong(seen, kEnded); seen = 0)
       unfinished_.wait(seen);
-    for (boost::asio::thread_pool& pool : pools_) pool.join();
   }
 
  private:
   static constexpr int kEnded = -1'000'000'000;
 
-  // In the order of Pool.
-  std::array<boost::asio::thread_pool, 5> pools_{
-      boost::asio::thread_pool(1), boost::asio::thread_pool(kPricingThreads),
-      boost::asio::thread_pool(4), boost::asio::thread_pool(4), boost::asio::thread_pool(2)};
   std::atomic<int> unfinished_ = 0;
   std::atomic<bool> isStopping_ = false;
+  std::deque<ThreadPool> pools_;
   std::jthread ticker_;
 };
 

@@ -2,19 +2,33 @@
 
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
 
+#include "api/service/fair_queue.h"
 #include "engine/exchange/records.h"
 
 namespace lavex {
 
 // Each kind of work has its own threads, so that none can crowd out another.
-enum class Pool : std::uint8_t { writing, pricing, reading, studying, paying };
+enum class Pool : std::uint8_t {
+  writing,
+  paying,
+  passwords,
+  // Calls to Manifold.
+  fetching,
+  // Jobs start in one of these three, and move on to the next two if they outlast its time slice.
+  pricing,
+  reading,
+  computing,
+  slow,
+  slowest,
+};
 
-// More than there are cores, so that a slow quote shares a core and stalls no other market.
+// More than there are cores, because a thread may wait for another server's lock on a market.
 inline constexpr int kPricingThreads = 8;
 
-// All of the service's threads and time. A simulator puts its own in their place.
+// All of the server's worker threads, and its time. A simulator puts its own in their place.
 class Scheduler {
  public:
   using Task = std::function<void()>;
@@ -22,7 +36,12 @@ class Scheduler {
   virtual ~Scheduler() = default;
 
   virtual Time now() const = 0;
-  virtual void post(Pool pool, Task task) = 0;
+  // A pool's waiting tasks take turns by their demands.
+  virtual void post(Pool pool, Task task, Demand demand = {}) = 0;
+  // The processor time that a job may take in a pool.
+  virtual double sliceSeconds(Pool /*pool*/) const {
+    return std::numeric_limits<double>::infinity();
+  }
   // Runs `tick` again and again, with this pause between. Called once.
   virtual void repeat(std::int64_t pauseMs, Task tick) = 0;
   // Ends the ticks, and waits for the tasks and those that they post.

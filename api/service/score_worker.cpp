@@ -126,7 +126,7 @@ void ScoreWorker::begin(Id id) {
   context_.database.read([&](Queries& queries) {
     const MarketPtr market = queries.market(id);
     const scores::Lag lag = scores::lagOf(queries.connection(), *market);
-    // The end of the payouts brings it here again.
+    // A market that is still paying out is queued again when that ends.
     if (lag == scores::Lag::none || market->paidThrough) return;
     const Version from = scores::sheet(queries.connection(), id).through;
     round = std::make_shared<Round>(
@@ -163,7 +163,7 @@ void ScoreWorker::advance(const RoundPtr& round) {
   store(round);
 }
 
-// Each slice takes the market as it stands by then, as the holdings are only stored that way.
+// Each slice is valued on the market's latest version, because only the latest holdings are stored.
 void ScoreWorker::value(const RoundPtr& round) {
   struct Held {
     Holding holding;

@@ -54,7 +54,7 @@ struct Service::Parts {
       cancelled = rows::unsettledCancellations(queries.connection());
     });
     for (const Market& market : owing) payoutWorker.pay(market.id);
-    for (const Market& market : filling) queues.checkOrders(market.id);
+    for (const Market& market : filling) queues.checkOrders(market);
     // Before schema 5, an answer withdrawn after a cancellation left its market waiting.
     for (const Market& market : cancelled) cancelAgain(market.id);
     context.scheduler->repeat(kTickPauseMs, [this] {
@@ -89,33 +89,33 @@ struct Service::Parts {
       scoreWorker.sweep(now);
     }
     const bool isDue = deadline != 0 && deadline <= now;
-    if ((!sweeps && !isDue) || isTidying.exchange(true)) return;
-    // Any transaction meets the deadlines.
+    if ((!sweeps && !isDue) || isSweeping.exchange(true)) return;
+    // Every transaction starts by meeting the deadlines that have passed.
     writer.submit({[](Store& store, const CommandContext& commandContext) {
                      store.forgetRequests(commandContext.now);
                    },
-                   [this](const std::exception_ptr& /*error*/) { isTidying = false; }});
+                   [this](const std::exception_ptr& /*error*/) { isSweeping = false; }});
   }
 
   // Publishes a commit, and starts the work that it makes due.
   void committed(Commit commit) {
-    std::set<Id> stirred;
+    std::set<Id> affected;
     for (const Event& event : commit.events) {
       if (isServer && event.is<IndicatorChanged, OrderPlaced, OrderEnded>())
-        stirred.insert(event.market);
+        affected.insert(event.market);
     }
     if (isServer) scoreWorker.notice(commit.events);
     const std::vector<MarketPtr> markets = commit.markets;
     feed.publish(std::move(commit));
     for (const MarketPtr& market : markets) {
-      if (!stirred.contains(market->id)) continue;
+      if (!affected.contains(market->id)) continue;
       if (market->paidThrough) payoutWorker.pay(market->id);
-      if (!market->orders.empty()) queues.checkOrders(market->id);
+      if (!market->orders.empty()) queues.checkOrders(*market);
     }
   }
 
   // Answers at once, and returns true, if the server cannot take the request.
-  bool turnsAway(Submission& submission) {
+  bool refusesAtOnce(Submission& submission) {
     // Parts that are stopped by a rewind fail the request as they would with no database.
     const bool isShuttingDown = context.isStopping && !isRewound();
     if (!isShuttingDown && context.waiting <= kWaitingRequestsMax) return false;
@@ -136,36 +136,35 @@ struct Service::Parts {
                    }});
   }
 
-  void preview(Submission& submission) {
-    const Id id = pricedMarket(submission.request().command);
-    const Result<MarketPtr> market = context.attempt([&] {
-      if (context.database.isShared()) feed.follow();
-      MarketPtr found = id == 0 ? nullptr : feed.market(id);
-      if (!found || found->listing->visibility == kEveryone) return found;
-      context.database.read([&](Queries& queries) {
-        queries.restrictToActor(submission.request().actor);
-        queries.market(id);
-      });
-      return found;
-    });
-    if (market.error) return submission.answer(market.error);
-    submission.priceOn(market.value.get());
-    submission.answerWithPrice(market.value);
+  // Prices a request outside any market's queue, on the market's latest durable version.
+  void priceAlone(const SubmissionPtr& submission, std::function<void(const MarketPtr&)> then) {
+    const auto market = std::make_shared<MarketPtr>();
+    const auto price = [this, submission, market] {
+      *market = marketToPriceOn(submission->request());
+      submission->priceOn(market->get());
+    };
+    Job job = submission->job();
+    job.pool = Pool::computing;
+    context.jobs.run(
+        std::move(job), price,
+        [this, submission, market, then = std::move(then)](const std::exception_ptr& error) {
+          if (error) submission->refusePrice(context.reported(error), Version());
+          then(*market);
+        });
   }
 
-  void read(Pool pool, std::function<void(Queries&)> work,
-            std::function<void(std::exception_ptr)> failed) {
-    context.scheduler->post(pool, [this, work = std::move(work), failed = std::move(failed)] {
-      bool hasWorked = false;
-      const std::exception_ptr error = context.errorOf([&] {
-        context.database.read([&](Queries& queries) {
-          work(queries);
-          hasWorked = true;
-        });
-      });
-      // Work that has given its answer must not give a second.
-      if (!hasWorked) failed(error);
+  // Null for a command that is priced on none.
+  MarketPtr marketToPriceOn(const Request& request) {
+    const Id id = pricedMarket(request.command);
+    if (id == 0) return nullptr;
+    if (context.database.isShared()) feed.follow();
+    MarketPtr market = feed.market(id);
+    if (market->listing->visibility == kEveryone) return market;
+    context.database.read([&](Queries& queries) {
+      queries.restrictToActor(request.actor);
+      queries.market(id);
     });
+    return market;
   }
 
   void loadMarket(Id id, Done<MarketPtr> done) {
@@ -185,7 +184,7 @@ struct Service::Parts {
   Health health{context, writer};
   bool isServer = false;
   Time sweptAt = 0;
-  std::atomic<bool> isTidying = false;
+  std::atomic<bool> isSweeping = false;
 };
 
 Service::Service(ServiceOptions options)
@@ -203,7 +202,8 @@ std::shared_ptr<Service::Parts> Service::parts() const {
   return parts_;
 }
 
-// It has a thread of its own, as the parts' threads may all be waiting for the database.
+// The supervisor has a thread of its own, as the parts' threads may all be waiting for the
+// database.
 void Service::supervise(const std::stop_token& stop) {
   std::mutex mutex;
   std::unique_lock lock(mutex);
@@ -236,16 +236,15 @@ void Service::replaceParts(Parts& old) {
 void Service::execute(Request request, Done<Receipt> done) {
   const std::shared_ptr<Parts> current = parts();
   const Id market = pricedMarket(request.command);
-  const bool opensMarket = std::holds_alternative<CreateMarket>(request.command);
+  const bool needsPrice = std::holds_alternative<CreateMarket>(request.command) ||
+                          std::holds_alternative<ProposeIndicator>(request.command);
   Submission submission(current->context, std::move(request), std::move(done));
-  if (current->turnsAway(submission)) return;
+  if (current->refusesAtOnce(submission)) return;
   if (market != 0) return current->queues.submit(market, std::move(submission));
   auto shared = std::make_shared<Submission>(std::move(submission));
-  if (!opensMarket) return current->write(shared);
-  current->context.scheduler->post(Pool::studying, [own = current.get(), shared] {
-    shared->priceOn(nullptr);
-    own->write(shared);
-  });
+  if (!needsPrice) return current->write(shared);
+  current->priceAlone(shared,
+                      [own = current.get(), shared](const MarketPtr&) { own->write(shared); });
 }
 
 Receipt Service::call(Request request) {
@@ -261,9 +260,9 @@ void Service::preview(Request request, Done<Receipt> done) {
   const std::shared_ptr<Parts> current = parts();
   auto submission =
       std::make_shared<Submission>(current->context, std::move(request), std::move(done));
-  if (current->turnsAway(*submission)) return;
-  current->context.scheduler->post(
-      Pool::studying, [own = current.get(), submission] { own->preview(*submission); });
+  if (current->refusesAtOnce(*submission)) return;
+  current->priceAlone(
+      submission, [submission](const MarketPtr& market) { submission->answerWithPrice(market); });
 }
 
 void Service::market(Id id, Done<MarketPtr> done) {
@@ -284,12 +283,40 @@ void Service::authenticate(std::string digest, Done<CallerPtr> done) {
 
 void Service::read(std::function<void(Queries&)> work,
                    std::function<void(std::exception_ptr)> failed) {
-  parts()->read(Pool::reading, std::move(work), std::move(failed));
+  const std::shared_ptr<Parts> current = parts();
+  ServiceContext& context = current->context;
+  context.scheduler->post(Pool::reading,
+                          [&context, work = std::move(work), failed = std::move(failed)] {
+                            bool hasWorked = false;
+                            const std::exception_ptr error = context.errorOf([&] {
+                              context.database.read([&](Queries& queries) {
+                                work(queries);
+                                hasWorked = true;
+                              });
+                            });
+                            // Work that has given its answer must not give a second.
+                            if (!hasWorked) failed(error);
+                          });
 }
 
-void Service::study(std::function<void(Queries&)> work,
-                    std::function<void(std::exception_ptr)> failed) {
-  parts()->read(Pool::studying, std::move(work), std::move(failed));
+void Service::run(Job job, std::function<void()> work,
+                  std::function<void(std::exception_ptr)> done) {
+  parts()->context.jobs.run(std::move(job), std::move(work), std::move(done));
+}
+
+void Service::run(Job job, std::function<void(Queries&)> work,
+                  std::function<void(std::exception_ptr)> done) {
+  const std::shared_ptr<Parts> current = parts();
+  ServiceContext& context = current->context;
+  context.jobs.run(
+      std::move(job), [&context, work = std::move(work)] { context.database.read(work); },
+      [&context, done = std::move(done)](const std::exception_ptr& error) {
+        done(context.reported(error));
+      });
+}
+
+bool Service::runIfBrief(Job& job, const std::function<void()>& work) {
+  return parts()->context.jobs.runIfBrief(job, work);
 }
 
 Seq Service::subscribe(std::function<void(const EventBatch&)> listener) {

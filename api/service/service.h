@@ -9,12 +9,11 @@
 #include <thread>
 #include <vector>
 
+#include "api/service/job.h"
 #include "api/service/request.h"
 #include "storage/queries.h"
 
 namespace lavex {
-
-class Scheduler;
 
 using CallerPtr = std::shared_ptr<const Caller>;
 // Durable events with consecutive numbers.
@@ -79,8 +78,13 @@ class Service {
 
   // Runs `work` on a reading thread. What it throws goes to `failed`.
   void read(std::function<void(Queries&)> work, std::function<void(std::exception_ptr)> failed);
-  // The same at low priority, for long work such as analysis and positions' prospects.
-  void study(std::function<void(Queries&)> work, std::function<void(std::exception_ptr)> failed);
+  // Runs a job in its turn. `done` gets what the work threw, or why it was dropped, or null.
+  void run(Job job, std::function<void()> work, std::function<void(std::exception_ptr)> done);
+  // The same with the database at hand.
+  void run(Job job, std::function<void(Queries&)> work,
+           std::function<void(std::exception_ptr)> done);
+  // Runs it on this thread if its kind has lately been brief. Returns whether it has ended.
+  bool runIfBrief(Job& job, const std::function<void()>& work);
 
   // `listener` gets every later event of every server, in order, one call at a time, after
   // market() shows it. It must be quick. Returns the number of the last event that it will not get.
@@ -95,7 +99,8 @@ class Service {
   Time now() const;
   const Rules& rules() const;
   ServiceStats stats() const;
-  // From now on refuses every write that is not yet being committed, even if it is waiting.
+  // From now on refuses every write that is not yet being committed, even if it is waiting, and
+  // drops slow jobs.
   void refuseWrites();
   // Answers what is waiting, refuses what comes later, and ends its threads.
   void stop();
@@ -105,7 +110,7 @@ class Service {
 
   std::shared_ptr<Parts> parts() const;
   void supervise(const std::stop_token& stop);
-  // Every cache and all work in progress live in the parts, so new parts have none of them.
+  // Drops every cache and all work in progress, by building the parts anew.
   void replaceParts(Parts& old);
 
   const ServiceOptions options_;

@@ -4,7 +4,6 @@
 #include <memory>
 #include <utility>
 
-#include "api/service/thread_time.h"
 #include "engine/exchange/rules.h"
 #include "engine/exchange/tournaments.h"
 
@@ -47,7 +46,7 @@ struct Pricer {
       if (holding.trades == 0) {
         throw Refusal(Fault::conflict, "noPosition", "you have no position in this market");
       }
-      // A dry run does not wait its turn, so the seller may have traded since.
+      // A dry run does not wait in the market's queue, so the seller may have traded since.
       if (holding.lastTrade > market->lastEvent) newer = queries.market(market->id);
       position = sale.indicator
                      ? Position{.shares = holding.shares}
@@ -83,6 +82,18 @@ struct Pricer {
     return priceIndicator(*market, terms);
   }
 
+  Price operator()(const ProposeIndicator& proposal) const {
+    MarketPtr latest;
+    IndicatorTerms terms;
+    database.read([&](Queries& queries) {
+      queries.restrictToActor(actor);
+      latest = queries.market(proposal.market);
+      terms = {answersOf(queries, proposal.indicator), proposal.indicator.forecast};
+    });
+    checkProposal(*latest, actor, terms);
+    return {};
+  }
+
   Price operator()(const AddLiquidity& raise) const { return priceLiquidity(*market, raise); }
 
   template <typename Unpriced>
@@ -90,6 +101,17 @@ struct Pricer {
     return {};
   }
 };
+
+Job pricingJob(const Request& request) {
+  const auto* bet = std::get_if<PlaceBet>(&request.command);
+  const auto* opening = std::get_if<CreateMarket>(&request.command);
+  return {.pool = Pool::pricing,
+          .kind = jobKind(request.actor, request.command.index(), pricedMarket(request.command),
+                          bet == nullptr ? 0 : bet->move.index(), bet != nullptr && bet->budget,
+                          opening == nullptr ? 0 : opening->indicators.size()),
+          .demand = {request.requester == nullptr ? std::string() : request.requester->payer()},
+          .requester = request.requester};
+}
 
 // The market that a command's receipt shows, or 0.
 Id shownMarket(const Command& command, Id subject) {
@@ -101,7 +123,7 @@ Id shownMarket(const Command& command, Id subject) {
       command);
 }
 
-// Those who are not signed in share one actor, and must not meet each other's keys.
+// All who are not signed in are actor 0, so the fingerprint keeps their keys apart.
 std::string storedKey(const Request& request) {
   const Idempotency& idempotency = request.idempotency;
   return request.actor == 0 ? idempotency.key + idempotency.fingerprint : idempotency.key;
@@ -177,21 +199,23 @@ void requireStillSignedIn(Books& books, const Request& request) {
 }  // namespace
 
 Submission::Submission(ServiceContext& context, Request request, Done<Receipt> done)
-    : context_(&context), request_(std::move(request)), done_(std::move(done)) {
+    : context_(&context),
+      request_(std::move(request)),
+      done_(std::move(done)),
+      job_(pricingJob(request_)) {
   ++context.waiting;
 }
 
 void Submission::priceOn(const Market* market) {
-  const double start = threadSeconds();
-  const Pricer pricer{context_->database, request_.actor, market};
-  Result<Price> priced = context_->attempt([&] {
-    if (context_->refusesWaiting) throw shuttingDown();
-    return std::visit(pricer, request_.command);
-  });
-  price_ = std::move(priced.value);
-  price_.version = market == nullptr ? 0 : market->version;
-  refusal_ = priced.error;
-  computeSeconds_ += threadSeconds() - start;
+  if (context_->refusesWaiting) throw shuttingDown();
+  price_ = std::visit(Pricer{context_->database, request_.actor, market}, request_.command);
+  price_.version = market == nullptr ? Version() : market->version;
+  refusal_ = nullptr;
+}
+
+void Submission::refusePrice(std::exception_ptr refusal, Version pricedOn) {
+  price_ = {.version = pricedOn};
+  refusal_ = std::move(refusal);
 }
 
 Submission::Verdict Submission::execute(Store& store, const CommandContext& commandContext) {
@@ -260,7 +284,6 @@ void Submission::answerWithPrice(MarketPtr market) {
 
 void Submission::finish(Result<Receipt> result) {
   --context_->waiting;
-  result.computeSeconds = computeSeconds_;
   done_(std::move(result));
 }
 

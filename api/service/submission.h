@@ -10,18 +10,22 @@
 
 namespace lavex {
 
-// One request on its way to an answer: priced if it needs that, carried out, then answered.
+// One request on its way to an answer: priced if it needs that, executed, then answered.
 class Submission {
  public:
   Submission(ServiceContext& context, Request request, Done<Receipt> done);
 
   const Request& request() const { return request_; }
+  // The job of pricing it.
+  Job& job() { return job_; }
+  const Job& job() const { return job_; }
   // Null if it was refused in pricing.
   const Price* price() const { return refusal_ ? nullptr : &price_; }
 
-  // `market` is the one that it is priced on, and null for a new one. A refusal is kept until
-  // execute(), because it may be a repeat of a request that succeeded.
+  // `market` is null for a command that is priced on none. Give what it throws to refusePrice().
   void priceOn(const Market* market);
+  // The refusal is kept until execute(), because this may be a repeat of a request that succeeded.
+  void refusePrice(std::exception_ptr refusal, Version pricedOn);
 
   enum class Verdict : std::uint8_t { done, repeated, refused, stale };
   // Within a transaction. If stale, it is to be priced again.
@@ -39,9 +43,9 @@ class Submission {
   ServiceContext* context_;
   Request request_;
   Done<Receipt> done_;
+  Job job_;
   Price price_;
   std::exception_ptr refusal_;
-  double computeSeconds_ = 0;
   Result<Receipt> result_;
   std::optional<PastRequest> past_;
 };

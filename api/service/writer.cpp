@@ -42,16 +42,15 @@ void Writer::submit(Write write) {
 
 void Writer::commitWaiting() {
   std::vector<Write> batch;
-  bool isBehind = false;
-  while (true) {
-    std::unique_lock lock(mutex_);
-    std::ranges::move(waiting_, std::back_inserter(batch));
-    waiting_.clear();
-    isRunning_ = !batch.empty() || (isBehind && !context_.isStopping);
-    if (!isRunning_) return;
-    lock.unlock();
-    isBehind = commit(batch);
-  }
+  for (bool isBehind = false; takeWaiting(batch, isBehind);) isBehind = commit(batch);
+}
+
+bool Writer::takeWaiting(std::vector<Write>& batch, bool isBehind) {
+  const std::lock_guard lock(mutex_);
+  std::ranges::move(waiting_, std::back_inserter(batch));
+  waiting_.clear();
+  isRunning_ = !batch.empty() || (isBehind && !context_.isStopping);
+  return isRunning_;
 }
 
 bool Writer::commit(std::vector<Write>& batch) {
@@ -74,7 +73,7 @@ bool Writer::commit(std::vector<Write>& batch) {
     const bool isOwnFault = running != end && dynamic_cast<const sql::Failure*>(&error) == nullptr;
     const auto first = isOwnFault ? running : batch.begin();
     const auto last = isOwnFault ? running + 1 : batch.end();
-    const std::exception_ptr reported = context_.currentError();
+    const std::exception_ptr reported = context_.reported(std::current_exception());
     for (auto write = first; write != last; ++write) write->done(reported);
     batch.erase(first, last);
     return false;

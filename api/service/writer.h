@@ -32,6 +32,8 @@ class Writer {
 
  private:
   void commitWaiting();
+  // Returns whether there is anything to commit: a write, or the deadlines that it `isBehind` with.
+  bool takeWaiting(std::vector<Write>& batch, bool isBehind);
   // Answers and removes the writes of `batch` that are not put off, or just one that threw. Returns
   // whether it left deadlines unmet.
   bool commit(std::vector<Write>& batch);

@@ -8,7 +8,7 @@
 namespace lavex::api {
 namespace {
 
-// So that a sale across a large market makes no large message, and none is kept.
+// This keeps the message of a sale across a large market small, in sending and in memory.
 constexpr std::size_t kShareCountsSentMax = 1000;
 
 std::string_view kindOf(const Event& event) {
@@ -122,7 +122,7 @@ void EventFeeds::add(const std::vector<Event>& events) {
 
 void EventFeeds::send(const Notice& notice, Topic topic) {
   if (notice.visibility == kEveryone) return unsent_[topic].push_back(notice.message(topic));
-  // What is for everyone and came earlier goes first.
+  // Earlier public events are sent first, to keep the order.
   flush();
   const http::Messages message = shared({notice.message(topic)});
   for (const ChannelPtr& channel : audiences_.at(topic)) {

@@ -28,7 +28,7 @@ class EventFeeds {
   };
 
   void startAfter(Seq seq) { keptAfter_ = latest_ = seq; }
-  // No number that the lost log had reached can be resumed from, as it may mean either event.
+  // Clients cannot resume from a number that the lost log had reached, as it may mean either event.
   void restartAfter(const Rewind& rewind);
   Seq latest() const { return latest_; }
   // Whether every event after `seq` is still at hand.

@@ -206,7 +206,7 @@ http::Receiver Hub::connect(const ChannelPtr& channel, const Client& client) {
     events_.viewerOf(channel) = client.viewer;
     session->open();
     if (client.credential == 0) return;
-    // A change that came between the sign-in and this task found no stream to end.
+    // The key may have been revoked, or the account changed, between the sign-in and now.
     service_.read(
         [channel, client](Queries& queries) {
           if (!client.isStillAllowed(queries)) channel->close();
@@ -255,7 +255,7 @@ void Hub::followAccount(const Event& event) {
   if (!changesRole && !event.is<MemberJoined, MemberRemoved>()) return;
   for (auto entry = byAccount_.lower_bound({event.account, nullptr});
        entry != byAccount_.end() && entry->first.first == event.account; ++entry) {
-    // A platform's own tournaments are nothing to the users that it acts for.
+    // A platform's own tournaments do not change what the users that it acts for can see.
     if (!changesRole && entry->second->account() != event.account) continue;
     const ChannelPtr& channel = entry->first.second;
     if (event.is<MemberJoined>()) {

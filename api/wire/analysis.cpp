@@ -175,7 +175,7 @@ void writeHeadlines(Writer& out, const Subject& subject) {
   try {
     out.field("atLeast", weightedTotal(state, ownWeights(subject)).atLeast(*threshold));
   } catch (const Refusal&) {
-    // Weights that cannot be counted must not hide the ranges. The route `total` says why.
+    // The ranges are still shown if the total cannot be worked out. The route `total` says why not.
     return;
   }
 }

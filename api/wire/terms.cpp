@@ -241,7 +241,7 @@ double readAnswerValue(const Value& value, const Answers& answers) {
   const double given = value.number();
   if (std::abs(given) > 1e100) value.refuse("must be between -1e+100 and 1e+100");
   if (answers.kind != AnswerKind::date) return given;
-  // The second is a drawn outcome that is handed back.
+  // A bin's middle is accepted too, since that is how we write a drawn outcome.
   if ((isNearEpoch(answers.min) && isNearEpoch(answers.max) && isNearEpoch(given)) ||
       given == middleOf(answers.categoryOf(given), answers)) {
     return given;

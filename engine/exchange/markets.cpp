@@ -235,19 +235,20 @@ Id execute(const CommandContext& context, const AddLiquidity& command, const Pri
   return market.id;
 }
 
+void checkProposal(const Market& market, Id proposer, const IndicatorTerms& terms) {
+  requireUnsettled(market);
+  requireRoomToPropose(market, proposer);
+  market.state->withIndicator(terms);
+}
+
 Id execute(const CommandContext& context, const ProposeIndicator& command) {
   context.requireAccount();
   const Market& market = context.market(command.market);
   checkAddition(context, market, command.indicator);
   checkProse("note", command.note);
-  const IndicatorDraft& draft = command.indicator;
-  const Answers& answers =
-      draft.question == 0 ? draft.terms.answers : context.question(draft.question).terms.answers;
-  // Refuses what the creator could not add.
-  market.state->withIndicator({answers, draft.forecast});
   requireRoomToPropose(market, context.actor);
-  return context.post(market,
-                      {.account = context.actor, .fact = IndicatorProposed{draft, command.note}});
+  return context.post(market, {.account = context.actor,
+                               .fact = IndicatorProposed{command.indicator, command.note}});
 }
 
 Id execute(const CommandContext& context, const DeclineProposal& command) {

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "engine/core/checkpoint.h"
 #include "engine/numeric/vector.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -109,6 +110,7 @@ HWY_EXPORT(integrateBlockedKernel);
 
 void integrateBlocked(BlockedShape shape, std::span<const double* const> rows,
                       std::span<double> results) {
+  checkpoint(rows.size() * shape.ceilings);
   HWY_DYNAMIC_DISPATCH(integrateBlockedKernel)(shape, rows, results);
 }
 

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <vector>
 
+#include "engine/core/checkpoint.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/numeric/knapsack.cpp"
 #include <hwy/foreach_target.h>
@@ -97,6 +99,7 @@ HWY_EXPORT(boundKnapsacksKernel);
 void boundKnapsacks(std::span<const KnapsackChoice> choices,
                     std::span<const std::uint32_t> slotEnds, double sizeMin,
                     std::span<double> bounds) {
+  checkpoint(choices.size());
   HWY_DYNAMIC_DISPATCH(boundKnapsacksKernel)(choices, slotEnds, sizeMin, bounds);
 }
 

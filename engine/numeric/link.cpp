@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/core/checkpoint.h"
 #include "engine/numeric/normal.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -316,23 +317,27 @@ HWY_EXPORT(fillBinsKernel);
 
 void addLogCurves(Link link, std::span<const Line> lines, std::span<const double> nodes,
                   std::span<double> yes, std::span<double> no) {
+  checkpoint(lines.size() * nodes.size());
   HWY_DYNAMIC_DISPATCH(addLogCurvesKernel)(link, lines, nodes, yes.data(),
                                            no.empty() ? nullptr : no.data());
 }
 
 void evaluateCurve(Link link, Line line, std::span<const double> nodes,
                    std::span<double> probability, std::span<double> density) {
+  checkpoint(nodes.size());
   HWY_DYNAMIC_DISPATCH(evaluateCurveKernel)(link, line, nodes, probability.data(),
                                             density.empty() ? nullptr : density.data());
 }
 
 void averageCurves(Link link, std::span<const Line> lines, std::span<const double> nodes,
                    std::span<const double> weights, std::span<double> averages) {
+  checkpoint(lines.size() * nodes.size());
   HWY_DYNAMIC_DISPATCH(averageCurvesKernel)(link, lines, nodes, weights.data(), averages.data());
 }
 
 void addLogTiltFactors(Link link, std::span<const TiltedLine> lines, std::span<const double> nodes,
                        double sign, std::span<double> sums) {
+  checkpoint(lines.size() * nodes.size());
   HWY_DYNAMIC_DISPATCH(addLogTiltFactorsKernel)(link, lines, nodes, sign, sums.data());
 }
 
@@ -340,6 +345,7 @@ std::array<double, 2> averageTilted(Link link, const TiltedLine& line,
                                     std::span<const double> nodes,
                                     std::span<const double> weights) {
   std::array<double, 2> parts{};
+  checkpoint(nodes.size());
   HWY_DYNAMIC_DISPATCH(averageTiltedKernel)(link, line, nodes, weights.data(), parts.data());
   return parts;
 }
@@ -350,10 +356,12 @@ void takeLogOdds(Link link, std::span<double> values) {
 }
 
 void fillLogBins(const FlooredBins& bins, std::span<const double> nodes, std::span<double> rows) {
+  checkpoint(rows.size());
   HWY_DYNAMIC_DISPATCH(fillBinsKernel)(bins, nodes, true, rows.data());
 }
 
 void fillBins(const FlooredBins& bins, std::span<const double> nodes, std::span<double> rows) {
+  checkpoint(rows.size());
   HWY_DYNAMIC_DISPATCH(fillBinsKernel)(bins, nodes, false, rows.data());
 }
 

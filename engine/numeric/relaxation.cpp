@@ -2,6 +2,8 @@
 
 #include <limits>
 
+#include "engine/core/checkpoint.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/numeric/relaxation.cpp"
 #include <hwy/foreach_target.h>
@@ -55,6 +57,7 @@ HWY_EXPORT(relaxPicksKernel);
 
 void relaxPicks(std::span<const RelaxedSlot> slots, std::span<const double> sizes,
                 double multiplier, std::span<double> most, std::span<double> least) {
+  checkpoint(slots.size() * most.size());
   HWY_DYNAMIC_DISPATCH(relaxPicksKernel)(slots, sizes.data(), multiplier, most.size(), most.data(),
                                          least.data());
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "engine/core/checkpoint.h"
 #include "engine/numeric/vector.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -79,14 +80,17 @@ HWY_EXPORT(addStepLimitsKernel);
 HWY_EXPORT(addLargestDifferencesKernel);
 
 Bulk bulkOf(std::span<const double> logs, double drop) {
+  checkpoint(logs.size());
   return HWY_DYNAMIC_DISPATCH(bulkOfKernel)(logs, drop);
 }
 
 void addStepLimits(const Rows& rows, double sign, std::span<double> lo, std::span<double> hi) {
+  checkpoint(rows.count * rows.nodes);
   HWY_DYNAMIC_DISPATCH(addStepLimitsKernel)(rows, sign, lo.data(), hi.data());
 }
 
 void addLargestDifferences(const Rows& above, const Rows& below, std::span<double> sums) {
+  checkpoint(above.count * above.nodes);
   HWY_DYNAMIC_DISPATCH(addLargestDifferencesKernel)(above, below, sums.data());
 }
 

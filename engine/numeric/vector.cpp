@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "engine/core/checkpoint.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "engine/numeric/vector.cpp"
 #include <hwy/foreach_target.h>
@@ -123,6 +125,7 @@ HWY_EXPORT(sumRowsKernel);
 HWY_EXPORT(multiplyKernel);
 
 void exponentiate(std::span<const double> in, double shift, std::span<double> out) {
+  checkpoint(in.size());
   HWY_DYNAMIC_DISPATCH(exponentiateKernel)(in.data(), shift, out.data(), in.size());
 }
 
@@ -143,6 +146,7 @@ double maximum(std::span<const double> values) {
 }
 
 double logSumExp(std::span<const double> values) {
+  checkpoint(values.size());
   return HWY_DYNAMIC_DISPATCH(logSumExpKernel)(values.data(), values.size());
 }
 
@@ -167,6 +171,7 @@ double normalizeLogs(std::span<double> values) {
 
 void multiply(std::span<const double> left, std::span<const double> right, std::size_t inner,
               std::span<double> out) {
+  checkpoint(out.size() * inner);
   HWY_DYNAMIC_DISPATCH(multiplyKernel)(left.data(), right.data(), left.size() / inner, inner,
                                        right.size() / inner, out.data());
 }

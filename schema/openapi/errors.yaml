@@ -58,5 +58,5 @@ components:
         storageUnavailable: "503. The database failed. A write may have been made, so repeat it with its `Idempotency-Key`."
         overloaded: "503. Too much work is waiting. Try again."
         tooManyConnections: "503. The server, or your address, has as many connections as it may."
-        unavailable: "503. The server is shutting down."
+        unavailable: "503. The server is shutting down, or the client closed its side of the connection. Nothing was changed."
         manifoldUnavailable: "503. Manifold failed, or asked the server to wait."

@@ -227,6 +227,29 @@ limitTest(
   },
 );
 
+limitTest("a slow bet whose client has hung up is dropped", {}, async (server) => {
+  const trader = await server.signUp();
+  const indicators = Array.from({ length: 300 }, (_, i) => ({
+    title: `Q${i}`,
+    probability: 0.5,
+    loading: 0.9,
+  }));
+  const market = await openMarket(trader, { indicators, liquidity: 0.01 });
+  const move = {
+    kind: "state",
+    indicators: indicators.map((_, index) => ({ index, probability: 0.4, loading: 0.8 })),
+  };
+  const body = JSON.stringify({ move, budget: 0.01 });
+  const socket = await open(server);
+  socket.end(
+    `POST ${market.path}/bets HTTP/1.1\r\nAuthorization: Key ${trader.apiKey}\r\n` +
+      `Content-Length: ${body.length}\r\n\r\n${body}`,
+  );
+  assert.match(await text(socket), /^HTTP\/1.1 503 .*closed before the answer/s);
+  assert.equal((await trader.get(market.path)).version, 1);
+  assert.equal((await bet(trader, market, move, { budget: 0.01 })).version, 2);
+});
+
 limitTest(
   "sign-ups and sign-ins, by the address that a trusted proxy reports",
   { rateLimit: true, flags: ["--trusted-proxy", "127.0.0.1"] },

@@ -1,5 +1,7 @@
 // Lists, exports and standing orders, and that all of them outlive the server.
 import assert from "node:assert/strict";
+import { connect } from "node:net";
+import { text } from "node:stream/consumers";
 import { test } from "node:test";
 
 import {
@@ -71,6 +73,23 @@ test("an exported sheet runs no formula", async () => {
       `,"${market.id}","'+SUM(A1)",1102,"news","'=1+1",${last.stake},,"YES",,,${last.shares},""`,
     ),
   );
+});
+
+test("an export answers HEAD without a body, and HTTP/1.0 without chunks", async () => {
+  const path = `${market.path}/history/export?format=json`;
+  const ask = async (method, version) => {
+    const socket = connect(new URL(server.url).port, "127.0.0.1");
+    socket.write(`${method} ${path} HTTP/${version}\r\n\r\n`);
+    return /^(.*?)\r\n\r\n(.*)$/s.exec(await text(socket)).slice(1);
+  };
+  for (const version of ["1.0", "1.1"]) {
+    const [head, body] = await ask("HEAD", version);
+    assert.match(head, /^HTTP\/1.\d 200 .*Content-Disposition: attachment/s);
+    assert.equal(body, "");
+  }
+  const [head, body] = await ask("GET", "1.0");
+  assert.doesNotMatch(head, /Transfer-Encoding|Content-Length/i);
+  assert.deepEqual(JSON.parse(body), await trader.get(path));
 });
 
 test("a standing order reserves its budget, moves the market back, and returns the rest", async () => {

@@ -35,6 +35,7 @@ class PlainRequest final : public http::Request {
   std::string_view cookie(std::string_view) const override { return {}; }
   const http::Client& client() const override { return client_; }
   bool wantsWebSocket() const override { return false; }
+  bool isAbandoned() const override { return false; }
   void resume(std::function<void()> work) override { work(); }
   void respond(http::Response response) override { answer.set_value(std::move(response)); }
 

@@ -14,7 +14,9 @@ class ShuffledScheduler final : public Scheduler {
   explicit ShuffledScheduler(Random& random) : random_(random) {}
 
   Time now() const override { return now_; }
-  void post(Pool /*pool*/, Task task) override { tasks_.push_back(std::move(task)); }
+  void post(Pool /*pool*/, Task task, Demand /*demand*/) override {
+    tasks_.push_back(std::move(task));
+  }
   void repeat(std::int64_t /*pauseMs*/, Task tick) override { tick_ = std::move(tick); }
   // As in a crash, what has not run never does.
   void stop() override {

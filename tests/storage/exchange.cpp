@@ -47,7 +47,7 @@ void onBothDatabases(const std::function<void(const std::string&)>& test) {
   SUBCASE("PostgreSQL") { test(postgres().newDatabase()); }
 }
 
-void HeldClock::post(Pool pool, Task task) {
+void HeldClock::post(Pool pool, Task task, Demand demand) {
   if (pool == Pool::paying && payingTasksLeft-- <= 0) return;
   std::unique_lock lock(mutex_);
   if (const auto stall = stalls_.extract(pool)) {
@@ -57,12 +57,15 @@ void HeldClock::post(Pool pool, Task task) {
     };
   }
   lock.unlock();
-  if (pool != Pool::pricing) return threads_->post(pool, std::move(task));
+  if (pool != Pool::pricing) return threads_->post(pool, std::move(task), std::move(demand));
   ++pricingTasks;
-  threads_->post(pool, [this, work = std::move(task)] {
-    work();
-    --pricingTasks;
-  });
+  threads_->post(
+      pool,
+      [this, work = std::move(task)] {
+        work();
+        --pricingTasks;
+      },
+      std::move(demand));
 }
 
 void HeldClock::stallNext(Pool pool, std::shared_future<void> isOver) {

@@ -41,13 +41,18 @@ void onBothDatabases(const std::function<void(const std::string&)>& test);
 class HeldClock final : public Scheduler {
  public:
   Time now() const override { return Time(time); }
-  void post(Pool pool, Task task) override;
+  void post(Pool pool, Task task, Demand demand = {}) override;
+  double sliceSeconds(Pool pool) const override {
+    return interruptsJobs && pool != Pool::slowest ? 0 : Scheduler::sliceSeconds(pool);
+  }
   void repeat(std::int64_t pauseMs, Task tick) override {
     threads_->repeat(pauseMs, std::move(tick));
   }
   void stop() override { threads_->stop(); }
 
   std::atomic<std::int64_t> time = 1'800'000'000'000;
+  // Whether every job is too slow for all but the slowest pool.
+  std::atomic<bool> interruptsJobs = false;
   // After this many slices of payout work, the rest are dropped.
   std::atomic<int> payingTasksLeft = 1'000'000;
   // Posted, and not yet ended.

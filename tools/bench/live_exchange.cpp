@@ -17,6 +17,8 @@ namespace {
 constexpr std::string_view kWrkScript = R"lua(
 local requests, turn = {}, 0
 function init(arguments)
+  local pause = tonumber(arguments[2])
+  if pause > 0 then delay = function() return pause end end
   for line in io.lines(arguments[1]) do
     local path, body, key, header = line:match("(.*)\t(.*)\t(.*)\t(.*)")
     local headers = {}
@@ -46,11 +48,12 @@ std::string shotLines(const std::vector<Shot>& shots) {
 
 }  // namespace
 
-Load::Load(const std::string& url, const std::vector<Shot>& shots, int connections, int seconds)
+Load::Load(const std::string& url, const std::vector<Shot>& shots, int connections, int seconds,
+           int pauseMs)
     : wrk_({findProgram("wrk").value(), "-t1", fmt::format("-c{}", connections),
             fmt::format("-d{}s", seconds), "--timeout", "60s", "-s",
             folder_.write("shots.lua", kWrkScript), url, "--",
-            folder_.write("shots.tsv", shotLines(shots))}) {}
+            folder_.write("shots.tsv", shotLines(shots)), std::to_string(pauseMs)}) {}
 
 LoadResult Load::finish() {
   const std::string output = wrk_.finish();
@@ -67,13 +70,14 @@ nlohmann::json JsonClient::post(const std::string& path, const nlohmann::json& b
   return nlohmann::json::parse(client_.call("POST", path, body.dump()).text());
 }
 
-LiveExchange::LiveExchange(std::string database) {
+LiveExchange::LiveExchange(std::string database, const std::vector<std::string>& flags) {
   if (database.empty()) database = folder_.pathOf("lavex.db");
   const auto made = nlohmann::json::parse(
       Process({lavexProgram(), "admin", "admin", "--db", database, "--create", "--json"}).finish());
-  server_ = std::make_unique<Process>(
-      std::vector<std::string>{lavexProgram(), "serve", "--db", database, "--port", "0", "--grant",
-                               "1000000", "--grace", "0", "--no-rate-limit", "--quiet"});
+  std::vector<std::string> command{lavexProgram(), "serve",   "--db",    database, "--port", "0",
+                                   "--grant",      "1000000", "--grace", "0",      "--quiet"};
+  command.insert(command.end(), flags.begin(), flags.end());
+  server_ = std::make_unique<Process>(command);
   const std::string line = server_->readLine().value();
   url_ = line.substr(line.find("http://"));
   admin_ = std::make_unique<JsonClient>(clientWith(made.at("apiKey")));

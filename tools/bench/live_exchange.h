@@ -29,10 +29,12 @@ struct LoadResult {
   double refused = 0;
 };
 
-// A run of wrk on one thread, which sends its shots in turn. It starts at once.
+// A run of wrk on one thread, which sends its shots in turn. It starts at once. Each connection
+// waits `pauseMs` before each request.
 class Load {
  public:
-  Load(const std::string& url, const std::vector<Shot>& shots, int connections, int seconds);
+  Load(const std::string& url, const std::vector<Shot>& shots, int connections, int seconds,
+       int pauseMs = 0);
   LoadResult finish();
 
  private:
@@ -52,13 +54,16 @@ class JsonClient {
   client::Client client_;
 };
 
-// A real `lavex serve` on loopback, with real flushes and no rate limits.
+// A real `lavex serve` on loopback, with real flushes.
 class LiveExchange {
  public:
   // An empty `database` is a new SQLite file.
-  explicit LiveExchange(std::string database = {});
+  explicit LiveExchange(std::string database = {},
+                        const std::vector<std::string>& flags = {"--no-rate-limit"});
 
   const std::string& url() const { return url_; }
+  pid_t processId() const { return server_->id(); }
+  JsonClient clientWith(const std::string& apiKey) const;
   JsonClient& admin() { return *admin_; }
   // Returns its path, "/v1/markets/12".
   std::string openMarket(std::size_t indicators, const std::string& tournament = {});
@@ -72,8 +77,6 @@ class LiveExchange {
   void awaitStatus(const std::string& marketPath, const std::string& status);
 
  private:
-  JsonClient clientWith(const std::string& apiKey) const;
-
   ScratchFolder folder_;
   std::unique_ptr<Process> server_;
   std::string url_;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <tuple>
 
+#include "engine/core/checkpoint.h"
 #include "engine/families/scenario/bounds/cover.h"
 #include "engine/families/scenario/bounds/edge.h"
 
@@ -155,17 +156,22 @@ class Search {
     found_ = std::max(found_, value);
   }
 
+  void spend(double work) {
+    work_ -= work;
+    checkpoint(static_cast<std::size_t>(work));
+  }
+
   Node open(std::vector<Ratio> ratios) {
     Node node{std::move(ratios), {}};
     for (const Ratio& ratio : node.ratios) {
       node.bounds.push_back(termByTerm(ratio));
-      work_ -= 4 * entriesOf(ratio.bottom) + kQuestionWork * ratio.questions();
+      spend(4 * entriesOf(ratio.bottom) + kQuestionWork * ratio.questions());
     }
     review(node);
     if (node.ratios.size() == 2 && !isSettled(node.proven)) {
       const ClassMixture& bottom = node.ratios[1].bottom;
       node.proven = std::min(node.proven, edgeBound(node.ratios[0], node.ratios[1]));
-      work_ -= bottom.size() * (entriesOf(bottom) + kScenarioPairWork * bottom.size());
+      spend(bottom.size() * (entriesOf(bottom) + kScenarioPairWork * bottom.size()));
     }
     return node;
   }
@@ -187,7 +193,7 @@ class Search {
                       kScenarioPairWork * bottom.size());
     double last = kUnproven;
     for (int round = 0, stalled = 0; round < kCoverRoundsMax && stalled < 2 && !isDone(); ++round) {
-      work_ -= roundWork;
+      spend(roundWork);
       const double proven = ratio.scale * cover.improve();
       stalled = std::abs(last - proven) > kCoverProgressMin * std::abs(proven) ? 0 : stalled + 1;
       last = proven;
