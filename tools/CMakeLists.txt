@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json REQUIRED)
 find_library(LAVEX_LIBLBFGS lbfgs REQUIRED)
 
@@ -16,7 +17,7 @@ target_link_libraries(lavex_score PUBLIC lavex_files lavex_terminal nlohmann_jso
 lavex_sources(sources modelling/fit modelling/polls modelling/bot)
 add_library(lavex_models OBJECT ${sources})
 target_link_libraries(lavex_models PUBLIC lavex_files lavex_terminal ${LAVEX_LIBLBFGS}
-                                   PRIVATE Eigen3::Eigen)
+                                   PRIVATE Eigen3::Eigen ICU::uc)
 target_compile_options(lavex_models PRIVATE -O3)
 
 add_library(lavex_process STATIC cli/client/process.cpp)

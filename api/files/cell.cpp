@@ -17,9 +17,8 @@ bool Cell::missing() const {
 
 std::string Cell::prose() const {
   if (raw.find("\ufffd") != std::string_view::npos) {
-    refuse(
-        "is not UTF-8; save the file as \"CSV UTF-8\", or give --encoding windows-1252 or the "
-        "like");
+    refuse(fmt::format("is not UTF-8; save the file as \"CSV UTF-8\"{}",
+                       hasFlags ? ", or give --encoding windows-1252 or the like" : ""));
   }
   std::string text(raw);
   std::erase(text, '\r');
@@ -58,6 +57,9 @@ double Cell::asProbability(double number, bool inPercent) const {
 
 std::int64_t Cell::date(DatePrecision precision) const {
   const Parsed<std::int64_t> parsed = parseDate(raw, *spelling, precision);
+  if (parsed.ambiguous && hasFlags) {
+    refuse(fmt::format("{}, or give --dates dmy or --dates mdy", parsed.problem));
+  }
   if (!parsed.value) refuse(parsed.problem);
   return *parsed.value;
 }

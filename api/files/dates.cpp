@@ -136,9 +136,7 @@ Parsed<std::int64_t> parseDate(std::string_view text, const Spelling& spelling,
   if (!monthFirst || dayFirst == monthFirst) return {dayFirst};
   if (!dayFirst) return {monthFirst};
   if (spelling.dayFirst != spelling.monthFirst) return {spelling.dayFirst ? dayFirst : monthFirst};
-  return {.problem =
-              "could have the day or the month first; write it like 2030-01-31, or give "
-              "--dates dmy or --dates mdy",
+  return {.problem = "could have the day or the month first; write it like 2030-01-31",
           .ambiguous = true};
 }
 

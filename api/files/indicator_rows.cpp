@@ -212,9 +212,15 @@ class IndicatorRows::Row {
     if (terms_.answers.isYesNo()) {
       const std::string field = "probability" + suffix;
       const Cell given = cell(field);
-      const double probability = given.probability();
+      const double probability = std::clamp(given.probability(), file_.clip_, 1 - file_.clip_);
+      if (probability != given.probability()) {
+        file_.table_.notes().add(
+            given.line,
+            fmt::format("its probability is kept {} away from 0 and 1; see --clip", file_.clip_));
+      }
       if (probability < kProbabilityMin || probability > kProbabilityMax) {
-        given.refuse("must be from 0.000001 to 0.999999");
+        given.refuse(fmt::format("must be from 0.000001 to 0.999999{}",
+                                 given.hasFlags ? "; see --clip" : ""));
       }
       return probability;
     }
@@ -248,9 +254,9 @@ class IndicatorRows::Row {
   QuestionTerms& terms_ = indicator_.terms;
 };
 
-IndicatorRows::IndicatorRows(const Table& table, std::vector<std::string> scenarios,
-                             std::vector<std::string> factors)
-    : table_(table), scenarios_(std::move(scenarios)), factors_(std::move(factors)) {
+IndicatorRows::IndicatorRows(Table& table, std::vector<std::string> scenarios,
+                             std::vector<std::string> factors, double clip)
+    : table_(table), clip_(clip), scenarios_(std::move(scenarios)), factors_(std::move(factors)) {
   for (const char* field : kIndicatorFields) {
     if (const auto column = table.find({field})) columns_[field] = *column;
   }

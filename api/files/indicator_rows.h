@@ -27,8 +27,8 @@ Range readRange(const Cell& median, const Cell& low, const Cell& high,
 class IndicatorRows {
  public:
   // `scenarios` and `factors` are those that the rows above the header name.
-  IndicatorRows(const Table& table, std::vector<std::string> scenarios,
-                std::vector<std::string> factors);
+  IndicatorRows(Table& table, std::vector<std::string> scenarios, std::vector<std::string> factors,
+                double clip);
 
   // With those of columns such as "probability if war" and "loading on support".
   const std::vector<std::string>& scenarios() const { return scenarios_; }
@@ -40,7 +40,8 @@ class IndicatorRows {
  private:
   class Row;
 
-  const Table& table_;
+  Table& table_;
+  double clip_;
   // By field name, such as "title" or "probability if war".
   std::map<std::string, std::size_t> columns_;
   std::vector<std::string> scenarios_;

@@ -64,12 +64,12 @@ CreateMarket marketWithLatent(const IndicatorRows& rows, MarketSettings settings
   return std::move(settings.market);
 }
 
-MarketFile marketIn(const Table& table) {
+MarketFile marketIn(Table& table, double clip) {
   const MarketSettings settings = readMarketSettings(table);
   std::vector<std::string> factors;
   factors.reserve(settings.factorLabels.size());
   for (const LatentLabels& labels : settings.factorLabels) factors.push_back(labels.name);
-  const IndicatorRows rows(table, settings.scenarios.names, factors);
+  const IndicatorRows rows(table, settings.scenarios.names, factors, clip);
   MarketFile file{.market = marketWithLatent(rows, settings),
                   .ignoredColumns = rows.ignoredColumns(),
                   .hasWeights = !settings.scenarios.weights.empty()};
@@ -87,6 +87,7 @@ MarketFile marketIn(const Table& table) {
     file.market.indicators.push_back(std::move(indicator));
     file.rows.push_back(std::move(source));
   }
+  file.notes = table.notes().sentences();
   return file;
 }
 
@@ -122,10 +123,12 @@ MarketFile marketInLines(std::string_view bytes) {
 
 }  // namespace
 
-MarketFile parseMarketFile(std::string_view bytes, TableOptions options) {
+MarketFile parseMarketFile(std::string_view bytes, TableOptions options, double clip) {
   requireMarketFileSize(bytes);
   options.columns = marketColumnNames();
-  return marketIn(Table(bytes, options));
+  options.bytesMax = kMarketFileBytesMax;
+  Table table(bytes, options);
+  return marketIn(table, clip);
 }
 
 MarketFile parseUpload(std::string_view bytes) {
@@ -134,13 +137,13 @@ MarketFile parseUpload(std::string_view bytes) {
           bytes, {.columns = {"title", "question", "questionId", "probability", "manifold"}})) {
     return marketInLines(bytes);
   }
-  const Table table(bytes, {.columns = marketColumnNames()});
+  Table table(bytes, {.columns = marketColumnNames(), .bytesMax = kMarketFileBytesMax});
   if (table.find({"manifold"})) {
     refuseFile(
         "only `lavex market create` reads the column manifold; add such questions by their "
         "address");
   }
-  return marketIn(table);
+  return marketIn(table, 0);
 }
 
 }  // namespace lavex::files

@@ -27,11 +27,13 @@ struct MarketFile {
   // One for each indicator.
   std::vector<RowSource> rows;
   std::vector<std::string> ignoredColumns;
+  std::vector<std::string> notes;
   // Whether it gives the scenarios' weights. They are equal otherwise.
   bool hasWeights = false;
 };
 
-MarketFile parseMarketFile(std::string_view bytes, TableOptions options = {});
+// Probabilities are kept `clip` away from 0 and 1, with a note.
+MarketFile parseMarketFile(std::string_view bytes, TableOptions options = {}, double clip = 0);
 
 // A market file that names no Manifold market, or lines without a header: each a title, and perhaps
 // after a separator its probability, or else 50%.

@@ -32,6 +32,7 @@ class OutcomeFile {
  public:
   OutcomeFile(std::string_view bytes, const TableOptions& options);
 
+  std::vector<std::string> notes() const { return table_.notes().sentences(); }
   // Whether every row with an outcome names one of these questions.
   bool fits(std::span<const Question> questions) const;
   // Refuses a row whose question cannot be resolved as it says.

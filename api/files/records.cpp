@@ -13,6 +13,36 @@
 
 namespace lavex::files {
 
+std::string_view Records::trimmed(std::string_view cell) {
+  constexpr std::string_view kNoBreakSpace = "\u00a0";
+  const auto isBlank = [](char letter) { return (letter & 0xff) <= 0x20; };
+  const auto isPlain = [](char letter) { return letter > ' ' && letter <= '~'; };
+  if (!cell.empty() && isPlain(cell.front()) && isPlain(cell.back())) return cell;
+  for (std::size_t before = 0; !cell.empty() && cell.size() != before;) {
+    before = cell.size();
+    if (cell.starts_with(kNoBreakSpace)) cell.remove_prefix(kNoBreakSpace.size());
+    if (cell.ends_with(kNoBreakSpace)) cell.remove_suffix(kNoBreakSpace.size());
+    if (!cell.empty() && isBlank(cell.front())) cell.remove_prefix(1);
+    if (!cell.empty() && isBlank(cell.back())) cell.remove_suffix(1);
+  }
+  return cell;
+}
+
+void Records::add(std::size_t column, std::string_view cell) {
+  cell = trimmed(cell);
+  if (cell.empty()) return;
+  // Empty cells are stored only once something follows them.
+  while (offsets_.size() <= starts_.back() + column) offsets_.push_back(letters_.size());
+  offsets_.push_back(letters_.append(cell).size());
+}
+
+bool Records::endRecord(std::size_t line) {
+  if (offsets_.size() - 1 == starts_.back()) return false;
+  starts_.push_back(offsets_.size() - 1);
+  lines_.push_back(line);
+  return true;
+}
+
 class Records::Parser {
  public:
   Parser(char separator, unsigned char options) {
@@ -65,21 +95,6 @@ class Records::Parser {
  private:
   static constexpr std::size_t kChunkBytes = std::size_t{1} << 20;
 
-  static std::string_view trimmed(std::string_view cell) {
-    constexpr std::string_view kNoBreakSpace = "\u00a0";
-    const auto isBlank = [](char letter) { return (letter & 0xff) <= 0x20; };
-    const auto isPlain = [](char letter) { return letter > ' ' && letter <= '~'; };
-    if (!cell.empty() && isPlain(cell.front()) && isPlain(cell.back())) return cell;
-    for (std::size_t before = 0; !cell.empty() && cell.size() != before;) {
-      before = cell.size();
-      if (cell.starts_with(kNoBreakSpace)) cell.remove_prefix(kNoBreakSpace.size());
-      if (cell.ends_with(kNoBreakSpace)) cell.remove_suffix(kNoBreakSpace.size());
-      if (!cell.empty() && isBlank(cell.front())) cell.remove_prefix(1);
-      if (!cell.empty() && isBlank(cell.back())) cell.remove_suffix(1);
-    }
-    return cell;
-  }
-
   static void onCell(void* letters, std::size_t length, void* self) {
     static_cast<Parser*>(self)->addCell({static_cast<const char*>(letters), length});
   }
@@ -89,35 +104,23 @@ class Records::Parser {
     if (hasQuotes_) {
       innerLines_ += std::max(std::ranges::count(raw, '\n'), std::ranges::count(raw, '\r'));
     }
-    const std::string_view cell = trimmed(raw);
-    ++cells_;
-    if (cell.empty()) return;
-    // Empty cells are stored only once something follows them.
-    for (; stored_ + 1 < cells_; ++stored_) records.offsets_.push_back(records.letters_.size());
-    records.offsets_.push_back(records.letters_.append(cell).size());
-    ++stored_;
+    records.add(cells_++, raw);
   }
 
   void end(int terminator) {
     const bool secondOfPair = cells_ == 0 && terminator == '\n' && lastTerminator_ == '\r';
     lastTerminator_ = terminator;
     if (secondOfPair) return;
-    if (stored_ > 0) {
-      records.starts_.push_back(records.offsets_.size() - 1);
-      records.lines_.push_back(line_);
-    } else if (cells_ > 1) {
-      records.emptyLines_.push_back(line_);
-    }
+    if (!records.endRecord(line_) && cells_ > 1) records.emptyLines_.push_back(line_);
     if (innerLines_ > 0 && runOnLine == 0) runOnLine = line_;
     line_ += 1 + std::exchange(innerLines_, 0);
-    cells_ = stored_ = 0;
+    cells_ = 0;
   }
 
   csv_parser parser_{};
   std::size_t line_ = 1;
   std::size_t innerLines_ = 0;
   std::size_t cells_ = 0;
-  std::size_t stored_ = 0;
   int lastTerminator_ = 0;
   bool hasQuotes_ = false;
 };

@@ -9,8 +9,8 @@
 
 namespace lavex::files {
 
-// The records of delimited text, without those that hold nothing. Cells are trimmed, and a
-// record ends at its last cell that is not empty.
+// The records of delimited text or a sheet, without those that hold nothing. Cells are trimmed, and
+// a record ends at its last cell that is not empty.
 class Records {
  public:
   Records() = default;
@@ -20,6 +20,16 @@ class Records {
   // As much as can be made of text that may be cut short, or have another separator.
   static Records glance(std::string_view text, char separator);
 
+  // Without the spaces and control characters at its ends.
+  static std::string_view trimmed(std::string_view cell);
+
+  // Adds a cell to the record that is being built, to the right of those that it has.
+  void add(std::size_t column, std::string_view cell);
+  // False if the record holds nothing, and is dropped.
+  bool endRecord(std::size_t line);
+
+  // About what they would take as CSV.
+  std::size_t bytes() const { return letters_.size() + offsets_.size() - 1; }
   std::size_t size() const { return lines_.size(); }
   std::size_t width(std::size_t record) const { return starts_[record + 1] - starts_[record]; }
   std::size_t line(std::size_t record) const { return lines_[record]; }

@@ -3,69 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
-#include <tuple>
 
-#include "api/files/text.h"
+#include "api/files/filter.h"
+#include "api/files/header.h"
 
 namespace lavex::files {
 namespace {
 
-// The header must start within these.
-constexpr std::size_t kGlanceBytes = std::size_t{1} << 18;
-constexpr std::size_t kGlanceRecords = 100;
-constexpr std::size_t kNameBytesMax = 2000;
 constexpr std::size_t kNumberSampleCells = 20'000;
-
-struct Layout {
-  char separator = ',';
-  std::size_t headerLine = 0;
-  bool expectedNamed = false;
-};
-
-// How much a record looks like the header: the expected names that it holds, then its words.
-std::pair<std::size_t, std::size_t> headerLikeness(const Records& records, std::size_t record,
-                                                   const std::set<std::string>& expected) {
-  std::set<std::string> named;
-  std::size_t words = 0;
-  for (std::size_t column = 0; column < std::min(records.width(record), kColumnsMax); ++column) {
-    const std::string_view cell = records.cell(record, column);
-    if (cell.empty() || cell.starts_with('#') || cell.size() > kNameBytesMax) continue;
-    if (cell.find_first_of("0123456789+-.") != 0) ++words;
-    // Only cells split by the right separator count: "a;b" is not the name "ab".
-    if (cell.find_first_of(";\t|") != std::string_view::npos) continue;
-    if (std::string key = nameKey(cell); expected.contains(key)) named.insert(std::move(key));
-  }
-  const bool isRemark = records.cell(record, 0).starts_with('#') && named.empty();
-  return {named.size(), isRemark ? 0 : words};
-}
-
-Layout findLayout(std::string_view text, const std::vector<std::string>& columns) {
-  std::set<std::string> expected;
-  for (const std::string& name : columns) expected.insert(nameKey(name));
-  expected.erase("");
-
-  Layout layout;
-  std::tuple<std::size_t, std::size_t, long, std::size_t> best;
-  for (const char separator : {',', ';', '\t', '|'}) {
-    const Records records = Records::glance(text.substr(0, kGlanceBytes), separator);
-    for (std::size_t record = 0; record < std::min(records.size(), kGlanceRecords); ++record) {
-      const auto [named, words] = headerLikeness(records, record, expected);
-      const std::tuple likeness(named, words, -static_cast<long>(records.line(record)),
-                                records.width(record));
-      if (layout.headerLine != 0 && likeness <= best) continue;
-      best = likeness;
-      layout = {separator, records.line(record), named > 0};
-    }
-  }
-  return layout;
-}
 
 // A view of `bytes` or of `decoded`.
 std::string_view tableText(std::string_view bytes, const TableOptions& options,
                            std::string& decoded) {
-  if (bytes.starts_with("PK\3\4") || bytes.starts_with("\xd0\xcf\x11\xe0")) {
-    refuseFile("this is a spreadsheet's own file or an archive; save it as CSV");
+  if (bytes.starts_with("\xd0\xcf\x11\xe0")) {
+    refuseFile("this is an .xls workbook, or one with a password; save it as plain .xlsx or CSV");
   }
   const bool isDecoded = options.encoding == "UTF-8" && isAscii(bytes);
   if (!isDecoded) decoded = decode(bytes, options.encoding);
@@ -77,12 +28,50 @@ std::string_view tableText(std::string_view bytes, const TableOptions& options,
 
 }  // namespace
 
-Table::Table(std::string_view bytes, const TableOptions& options) {
+Table::Table(std::string_view bytes, const TableOptions& options)
+    : hasFlags_(!options.flagPrefix.empty()) {
+  const bool isExpected =
+      isZipArchive(bytes) ? readSheet(bytes, options) : readText(bytes, options);
+  if (!options.dates.empty()) {
+    spelling_.dayFirst = options.dates == "dmy";
+    spelling_.monthFirst = options.dates == "mdy";
+  }
+  // Without the expected header, the useful refusal is the one that names the missing column.
+  if (options.columns.empty() || isExpected) checkWidths();
+  const std::size_t all = rows();
+  filter(options.where, options.flagPrefix + "where");
+  if (rows() == 0 && all > 0) {
+    refuseFile(fmt::format("{}where leaves none of the {} rows", options.flagPrefix, all));
+  }
+  if (!options.derived.empty()) derive(options);
+}
+
+bool Table::readText(std::string_view bytes, const TableOptions& options) {
+  if (!options.sheet.empty()) {
+    refuseFile(fmt::format("{}sheet is for an .xlsx workbook", options.flagPrefix));
+  }
   std::string decoded;
   const std::string_view text = tableText(bytes, options, decoded);
-  const Layout layout = findLayout(text, options.columns);
-  records_ = Records::parse(text, layout.separator, options.progress);
-  while (firstRow_ < records_.size() && records_.line(firstRow_) <= layout.headerLine) ++firstRow_;
+  const Header header = findHeader(text, options);
+  records_ = Records::parse(text, header.separator, options.progress);
+  takeHeader(header.line);
+  learnSpelling();
+  return header.named > 0;
+}
+
+bool Table::readSheet(std::string_view bytes, const TableOptions& options) {
+  Sheet sheet = chooseSheet(readWorkbook(bytes, options.bytesMax), options);
+  if (!sheet.problem.empty()) refuseFile(sheet.problem);
+  records_ = std::move(sheet.records);
+  spelling_ = sheet.spelling;
+  notes_ = std::move(sheet.notes);
+  const Header header = findHeader(records_, options);
+  takeHeader(header.line);
+  return header.named > 0;
+}
+
+void Table::takeHeader(std::size_t line) {
+  while (firstRow_ < records_.size() && records_.line(firstRow_) <= line) ++firstRow_;
   if (firstRow_ == 0) refuseFile("the file is empty");
 
   const std::size_t width = records_.width(firstRow_ - 1);
@@ -92,15 +81,27 @@ Table::Table(std::string_view bytes, const TableOptions& options) {
   for (std::size_t column = 0; column < width; ++column) {
     keys_.push_back(nameKey(header_.emplace_back(oneLine(records_.cell(firstRow_ - 1, column)))));
   }
-  learnSpelling(options.dates);
-  // Without the expected header, the useful refusal is the one that names the missing column.
-  if (options.columns.empty() || layout.expectedNamed) checkWidths();
 }
 
 bool Table::hasHeader(std::string_view bytes, const TableOptions& options) {
+  if (isZipArchive(bytes)) return true;
   std::string decoded;
-  const std::string_view start = tableText(bytes.substr(0, kGlanceBytes), options, decoded);
-  return findLayout(start, options.columns).expectedNamed;
+  return findHeader(tableText(bytes.substr(0, kGlanceBytes), options, decoded), options).named > 0;
+}
+
+void Table::keepRows(const std::function<bool(std::size_t)>& isKept) {
+  std::vector<std::uint32_t> kept;
+  for (std::size_t row = 0; row < rows(); ++row) {
+    if (isKept(row)) kept.push_back(recordOf(row));
+  }
+  kept_ = std::move(kept);
+}
+
+void Table::filter(const std::vector<std::string>& conditions, const std::string& flag) {
+  for (const std::string& condition : conditions) {
+    Filter filter(condition, flag, *this);
+    keepRows([&](std::size_t row) { return filter.passes(row); });
+  }
 }
 
 void Table::checkWidths() const {
@@ -114,7 +115,7 @@ void Table::checkWidths() const {
   }
 }
 
-void Table::learnSpelling(const std::string& dates) {
+void Table::learnSpelling() {
   std::size_t seen = 0;
   for (std::size_t record = 0; record < records_.size(); ++record) {
     const bool isNote = record < firstRow_ && !records_.cell(record, 0).starts_with('#');
@@ -124,9 +125,6 @@ void Table::learnSpelling(const std::string& dates) {
       spelling_.learnFromDate(cell);
     }
   }
-  if (dates.empty()) return;
-  spelling_.dayFirst = dates == "dmy";
-  spelling_.monthFirst = dates == "mdy";
 }
 
 std::optional<std::size_t> Table::find(std::initializer_list<std::string_view> names) const {
@@ -169,7 +167,7 @@ std::vector<std::vector<Cell>> Table::preamble() const {
   for (std::size_t record = 0; record < rows.size(); ++record) {
     for (std::size_t column = 0; column < records_.width(record); ++column) {
       rows[record].push_back({records_.cell(record, column), records_.line(record),
-                              records_.cell(record, 0), &spelling_});
+                              records_.cell(record, 0), &spelling_, hasFlags_});
     }
   }
   return rows;

@@ -9,8 +9,10 @@
 #include <string_view>
 #include <vector>
 
+#include "api/files/notes.h"
 #include "api/files/records.h"
 #include "api/files/spelling.h"
+#include "api/files/text.h"
 
 // The one reader for every table that Lavex is given. All refusals name the line and the cause.
 namespace lavex::files {
@@ -24,6 +26,17 @@ struct TableOptions {
   // "dmy" or "mdy", for a file whose own dates do not tell.
   std::string dates;
   std::function<void(double)> progress;
+  // The sheet of a workbook. By default, the one that has the expected names.
+  std::string sheet;
+  // Conditions that a row must meet, like "season>=2000".
+  std::vector<std::string> where;
+  // Columns to make from the file's own, like "probability=win" or "title=Will Ames win {state}?".
+  std::vector<std::string> derived;
+  // For a workbook, once it is unpacked.
+  std::size_t bytesMax = kFileBytesMax;
+  // How the flags for these options start, such as "--" or "--history-". Empty where the user has
+  // no flags, so that no message names one.
+  std::string flagPrefix;
 };
 
 // For a cell that no file holds, such as one of a column that is not there.
@@ -35,6 +48,8 @@ struct Cell {
   std::size_t line = 0;
   std::string_view column;
   const Spelling* spelling = &kUnknownSpelling;
+  // Whether a refusal may advise a flag of the command line.
+  bool hasFlags = false;
 
   bool empty() const { return raw.empty(); }
   // Whether it is empty, or says so: NA, n/a, null, NaN, a dash.
@@ -59,7 +74,7 @@ struct Cell {
 
 class Table {
  public:
-  // Finds the separator (comma, semicolon, tab or bar) and the header.
+  // Reads delimited text or an .xlsx workbook, and keeps the rows that the options ask for.
   Table(std::string_view bytes, const TableOptions& options);
   Table(const Table&) = delete;
   Table& operator=(const Table&) = delete;
@@ -75,28 +90,46 @@ class Table {
   // For a message: line 1 has "a", "b"
   std::string describeHeader() const;
 
-  std::size_t rows() const { return records_.size() - firstRow_; }
-  std::size_t line(std::size_t row) const { return records_.line(firstRow_ + row); }
+  std::size_t rows() const { return kept_ ? kept_->size() : records_.size() - firstRow_; }
+  std::size_t line(std::size_t row) const { return records_.line(recordOf(row)); }
   std::string_view raw(std::size_t row, std::size_t column) const {
-    return records_.cell(firstRow_ + row, column);
+    return records_.cell(recordOf(row), column);
   }
   Cell cell(std::size_t row, std::size_t column) const {
-    return {raw(row, column), line(row), header_[column], &spelling_};
+    return {raw(row, column), line(row), header_[column], &spelling_, hasFlags_};
   }
   // The rows above the header. Each cell's `column` is its row's first cell.
   std::vector<std::vector<Cell>> preamble() const;
   // The lines below the header that hold separators and nothing else, and are not rows.
   std::vector<std::size_t> emptyLines() const;
 
+  // Both drop rows, and number the rest anew.
+  void keepRows(const std::function<bool(std::size_t)>& isKept);
+  void filter(const std::vector<std::string>& conditions, const std::string& flag);
+
+  // What was left out, assumed or doubted. Whoever reads the table adds to it.
+  Notes& notes() { return notes_; }
+  const Notes& notes() const { return notes_; }
+
  private:
+  std::size_t recordOf(std::size_t row) const { return kept_ ? (*kept_)[row] : firstRow_ + row; }
+  // Both return whether the header has an expected name.
+  bool readText(std::string_view bytes, const TableOptions& options);
+  bool readSheet(std::string_view bytes, const TableOptions& options);
+  void takeHeader(std::size_t line);
   void checkWidths() const;
-  void learnSpelling(const std::string& dates);
+  void learnSpelling();
+  void derive(const TableOptions& options);
 
   Records records_;
   std::size_t firstRow_ = 0;
   std::vector<std::string> header_;
   std::vector<std::string> keys_;
   Spelling spelling_;
+  bool hasFlags_ = false;
+  // The records that are rows, once any has been dropped.
+  std::optional<std::vector<std::uint32_t>> kept_;
+  Notes notes_;
 };
 
 }  // namespace lavex::files

@@ -27,6 +27,15 @@ void refuseFile(const std::string& message) {
   throw Refusal(Fault::invalid, "invalidFile", message);
 }
 
+void readNamed(const std::string& name, const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const Refusal& refusal) {
+    if (name.empty()) throw;
+    refuseFile(fmt::format("{}: {}", name, refusal.what()));
+  }
+}
+
 std::string readBytes(const std::string& path) {
   const File opened(path == "-" ? nullptr : std::fopen(path.c_str(), "rb"), std::fclose);
   std::FILE* file = path == "-" ? stdin : opened.get();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,9 @@ inline constexpr std::size_t kFileBytesMax = std::size_t{1} << 30;
 
 // Refuses with the code "invalidFile".
 [[noreturn]] void refuseFile(const std::string& message);
+
+// Runs `read`, and puts the file's name before any refusal. For a command that reads several.
+void readNamed(const std::string& name, const std::function<void()>& read);
 
 // The bytes of a file, or of standard input for "-".
 std::string readBytes(const std::string& path);

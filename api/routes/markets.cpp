@@ -61,6 +61,7 @@ Reply readMarketFile(Call& call) {
     return reply([&](json::Writer& out) {
       out.key("market").object([&] { writeNewMarket(out, file.market); });
       out.key("ignoredColumns").array(file.ignoredColumns);
+      out.key("notes").array(file.notes);
     });
   });
 }

@@ -47,12 +47,15 @@ paths:
     post:
       operationId: readMarketFile
       tags: [Markets]
-      summary: Read a CSV file or pasted lines, as `lavex market create` does
+      summary: Read a CSV file, an .xlsx workbook or pasted lines, as `lavex market create` does
       description: It stores nothing.
       security: []
       requestBody:
         required: true
-        content: { text/csv: { schema: { type: string } } }
+        content:
+          text/csv: { schema: { type: string } }
+          application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
+            { schema: { type: string, format: binary } }
       responses:
         "200":
           description: As much of a new market as the file holds.
@@ -149,12 +152,16 @@ components:
   schemas:
     MarketFile:
       type: object
-      required: [market, ignoredColumns]
+      required: [market, ignoredColumns, notes]
       properties:
         market: { $ref: "#/components/schemas/NewMarket" }
         ignoredColumns:
           type: array
           description: The headings that mean nothing to Lavex, such as misspelled ones.
+          items: { type: string }
+        notes:
+          type: array
+          description: What else was left out or assumed, such as a workbook's other sheets.
           items: { type: string }
     MarketStatus:
       enum: [open, closed, settled]

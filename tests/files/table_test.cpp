@@ -60,7 +60,7 @@ TEST_CASE("what cannot be read for certain is refused with its line") {
   CHECK(complaint("name,share\nZo\xeb,0.5").starts_with("line 2: name \"Zo\ufffd\" is not UTF-8"));
   CHECK(
       complaint("name,share\n\"A\" b,0.1\n\"C, d\",0.2\n").starts_with("line 2: a quote runs on"));
-  CHECK(complaint("PK\3\4...").ends_with("save it as CSV"));
+  CHECK(complaint("PK\3\4...").starts_with("the workbook is damaged"));
   CHECK(complaint("name,share" + std::string(kColumnsMax, ',') + "x").ends_with("limit is 20000"));
 }
 
@@ -85,6 +85,25 @@ TEST_CASE("names that differ only in punctuation are told apart") {
   const Table table("Max>2.5,Max<2.5\n1,2", {});
   CHECK(table.column("Max<2.5") == 1);
   CHECK_THROWS_AS(table.column("max 2.5"), Refusal);
+}
+
+TEST_CASE("rows that are filtered out leave the others their lines") {
+  const Table table("name,share\nA,0.1\nB,0.5\nC,0.7\nD,\n", {.where = {"share>=0.5", "name!=c"}});
+  REQUIRE(table.rows() == 1);
+  CHECK(table.line(0) == 3);
+  CHECK(table.raw(0, 0) == "B");
+  CHECK(complaintOf([] { Table("year\n2O20\n", {.where = {"year>2000"}}); }) ==
+        "line 2: year \"2O20\" is not a number");
+}
+
+TEST_CASE("lines with the same remark share a note") {
+  Notes notes;
+  for (std::size_t line = 30; line > 0; --line) notes.add(line, "many");
+  for (const std::size_t line : {6, 5, 6}) notes.add(line, "two");
+  notes.add("all");
+  CHECK(notes.sentences("f") ==
+        std::vector<std::string>{"f, lines 1, 2, 3, 4, 5, 6, 7, 8, 9, 10 and 20 more: many",
+                                 "f, lines 5 and 6: two", "f: all"});
 }
 
 TEST_CASE("a table long enough to be read in pieces keeps its cells and lines") {

@@ -10,10 +10,18 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace lavex;
   static const std::array<score::Layout, 4> kLayouts{{
-      {.filters = {"date>=1990-01-01"}, .order = "date"},
+      {.order = "date", .table = {.where = {"date>=1990-01-01"}}},
       {.odds = {"B"}, .group = "g"},
-      {.event = "e", .forecaster = "who", .option = "o", .winner = "won"},
-      {.forecasts = {"a", "b"}, .yes = "H", .filters = {"g!=x|2"}, .percent = true, .clip = 0.01},
+      {.event = "e",
+       .forecaster = "who",
+       .option = "o",
+       .winner = "won",
+       .averagesRevisions = true},
+      {.forecasts = {"a", "b"},
+       .yes = "H",
+       .percent = true,
+       .clip = 0.01,
+       .table = {.where = {"g!=x|2"}}},
   }};
   if (size == 0) return 0;
   const std::string bytes(reinterpret_cast<const char*>(data) + 1, size - 1);

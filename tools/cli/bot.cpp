@@ -16,23 +16,22 @@ struct BotCommand {
   std::string market;
   std::optional<double> budget;
   client::BotTurn turn;
-  files::TableOptions table;
+  client::MarketFileFlags reading;
   client::Connection connection;
 
   Flags flags() {
-    return connection.after(client::withTableFlags(
+    return connection.after(reading.after(
         {{"FILE", &path, "The belief: a market file, as lavex fit and lavex polls write", true},
          {"MARKET,--market", &market, "The market's id", true},
          {"--kelly", &turn.appetite.kelly, "The part of your credits that is the bot's bankroll"},
          {"--budget", &budget, "The most to stake on this bet", false, "", "CREDITS"},
-         {"--dry-run", &turn.dryRun, "Only say what it would bet"}},
-        table));
+         {"--dry-run", &turn.dryRun, "Only say what it would bet"}}));
   }
 
   void run() {
     requireBetween("--kelly", turn.appetite.kelly, 1e-6, 1);
     if (budget) turn.appetite.budget = Money::fromCredits(*budget, "--budget");
-    const client::MarketSource source(path, table);
+    const client::MarketSource source(path, reading);
     client::Client api(connection);
     const client::ShownMarket before = client::fetchMarket(api, market);
     const StateMove belief = source.stateMoveFor(before);
@@ -40,10 +39,11 @@ struct BotCommand {
     const auto* factors = std::get_if<FactorTerms>(&source.market().latent);
     const client::BotReport report = turn.play(
         api, before, {belief, factors != nullptr ? factors->correlations : std::vector<double>()});
-    connection.json ? printJson(report, before) : print(report, before);
+    connection.json ? printJson(report, before, source) : print(report, before);
   }
 
-  void printJson(const client::BotReport& report, const client::ShownMarket& before) const {
+  void printJson(const client::BotReport& report, const client::ShownMarket& before,
+                 const client::MarketSource& source) const {
     const std::string own = json::objectOf([&](json::Writer& out) {
       out.field("bankroll", report.bankroll);
       out.field("allowance", report.allowance);
@@ -54,7 +54,8 @@ struct BotCommand {
       out.field("growth", report.decision->growth);
       out.field("expectedProfit", report.decision->expectedProfit);
     });
-    client::printJson({own, report.bet ? report.bet->text() : "{}"});
+    client::printJson(
+        {own, report.bet ? report.bet->text() : "{}", client::notesJson(source.notes())});
   }
 
   void print(const client::BotReport& report, const client::ShownMarket& before) const {

@@ -10,7 +10,7 @@
 #include "engine/families/families.h"
 #include "engine/model/limits.h"
 #include "tools/cli/client/display.h"
-#include "tools/cli/client/market_source.h"
+#include "tools/cli/client/table_flags.h"
 #include "tools/cli/command.h"
 #include "tools/terminal/layout.h"
 #include "tools/terminal/progress.h"
@@ -32,7 +32,7 @@ struct FitCommand {
 
   Flags flags() {
     return client::withTableFlags(
-        {{"FILE", &path, "A CSV file with a row per case and a column per question", true},
+        {{"FILE", &path, "A table with a row per case and a column per question", true},
          {"-o,--output,--out", &output, "Write the market file here; - prints it", false, "",
           "FILE"},
          {"--title", &title, "The market's title; by default the file's name"},
@@ -45,6 +45,11 @@ struct FitCommand {
          {"--count", &reading.countColumn,
           "The column that counts each row's cases; by default count", false, "", "COLUMN"},
          {"--ignore", &reading.ignored, "Leave out a column; may be repeated", false, "", "COLUMN"},
+         {"--missing", &reading.missing,
+          "A code that stands for no answer, such as 99; may be repeated", false, "", "CODE"},
+         {"--numeric", &reading.numeric,
+          "Take a column's numbers as they are, though they look like codes or row numbers", false,
+          "", "COLUMN"},
          {"--log", &reading.logarithmic, "Put a number on a log axis; may be repeated", false, "",
           "COLUMN"},
          {"--above", &reading.above, "Read every number as YES if it is above this, or else NO"},
@@ -100,7 +105,7 @@ struct FitCommand {
   void run() {
     checkFlags();
     const fit::Cases cases = fit::readCases(files::readBytes(path), reading);
-    for (const std::string& note : cases.notes) fmt::print(stderr, "lavex: {}\n", note);
+    client::printNotes(cases.notes);
     fit::Fit result = estimate(cases);
     CreateMarket market = fit::marketOf(cases, result);
     market.text.title =

@@ -17,18 +17,17 @@ struct MarketAdd {
   std::string manifold;
   std::string answer;
   std::optional<double> loading;
-  files::TableOptions table;
+  client::MarketFileFlags reading;
   client::Connection connection;
 
   Flags flags() {
-    return connection.after(client::withTableFlags(
+    return connection.after(reading.after(
         {{"MARKET", &market, "The market's id", true},
          {"FILE", &path, "A market file with the new questions"},
          {"--manifold", &manifold,
           "Instead, a Manifold market: its URL, slug, id or saved .json file"},
          {"--answer", &answer, "The answer to mirror, of a multiple-choice Manifold market"},
-         {"--loading", &loading, "The Manifold question's loading; 0.5 by default"}},
-        table));
+         {"--loading", &loading, "The Manifold question's loading; 0.5 by default"}}));
   }
 
   void run() const {
@@ -36,8 +35,9 @@ struct MarketAdd {
       throw std::runtime_error("give a FILE, or else --manifold with its --answer and --loading");
     }
     client::Client api(connection);
-    const client::Reply result = manifold.empty() ? addFile(api) : addMirror(api);
-    connection.json ? client::printJson({result.text()})
+    std::vector<std::string> notes;
+    const client::Reply result = manifold.empty() ? addFile(api, notes) : addMirror(api);
+    connection.json ? client::printJson({result.text(), client::notesJson(notes)})
                     : client::printMarket(client::ShownMarket(result));
   }
 
@@ -54,8 +54,9 @@ struct MarketAdd {
     return add(api, indicator, false);
   }
 
-  client::Reply addFile(client::Client& api) const {
-    client::MarketSource source(path, table);
+  client::Reply addFile(client::Client& api, std::vector<std::string>& notes) const {
+    client::MarketSource source(path, reading);
+    notes = source.notes();
     source.requireLatentOf(client::fetchMarket(api, market));
     source.fetchManifoldRows(api);
     const std::vector<IndicatorDraft>& indicators = source.market().indicators;

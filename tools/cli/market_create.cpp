@@ -23,14 +23,14 @@ struct MarketCreate {
   std::string link;
   std::optional<double> mean;
   std::optional<double> sd;
+  std::optional<std::int64_t> threshold;
   bool dryRun = false;
-  files::TableOptions table;
+  client::MarketFileFlags reading;
   client::Connection connection;
 
   Flags flags() {
-    return connection.after(client::withTableFlags(
-        {{"FILE", &path, "A CSV file with title, probability, and perhaps loading and weight",
-          true},
+    return connection.after(reading.after(
+        {{"FILE", &path, "A table with title, probability, and perhaps loading and weight", true},
          {"--title", &title, "By default the file's #title, or else its name"},
          {"--description", &description, "What the market is about"},
          {"--subsidy", &subsidy, "The credits to deposit; 100 by default"},
@@ -41,8 +41,8 @@ struct MarketCreate {
           .choices = {"probit", "logit"}},
          {"--mean", &mean, "The latent's opening mean; 0 by default"},
          {"--sd", &sd, "The latent's opening sd; 1 by default"},
-         {"--dry-run", &dryRun, "Only say what it would cost"}},
-        table));
+         {"--threshold", &threshold, "The mark for the total of the weights, such as 270"},
+         {"--dry-run", &dryRun, "Only say what it would cost"}}));
   }
 
   // Flags override the file's settings.
@@ -52,6 +52,7 @@ struct MarketCreate {
       market.text.title = path == "-" ? "Untitled" : std::filesystem::path(path).stem().string();
     }
     if (!description.empty()) market.text.description = description;
+    if (threshold) market.text.totalTarget = *threshold;
     if (liquidity || subsidy) {
       market.liquidity = liquidity;
       market.subsidy.reset();
@@ -72,7 +73,7 @@ struct MarketCreate {
   }
 
   void run() const {
-    client::MarketSource source(path, table);
+    client::MarketSource source(path, reading);
     client::Client api(connection);
     source.fetchManifoldRows(api);
     const CreateMarket market = withFlags(source.market());
@@ -80,7 +81,8 @@ struct MarketCreate {
     try {
       if (connection.json) {
         return client::printJson(
-            {api.post(dryRun ? "/v1/market-previews" : "/v1/markets", fields).text()});
+            {api.post(dryRun ? "/v1/market-previews" : "/v1/markets", fields).text(),
+             client::notesJson(source.notes())});
       }
       const client::Reply preview = api.post("/v1/market-previews", fields);
       if (!dryRun) {
@@ -99,7 +101,8 @@ struct MarketCreate {
   }
 };
 
-const Subcommand<MarketCreate> kMarketCreate("market create", "Open a market from a CSV file");
+const Subcommand<MarketCreate> kMarketCreate("market create",
+                                             "Open a market from a CSV file or a workbook");
 
 }  // namespace
 }  // namespace lavex::cli

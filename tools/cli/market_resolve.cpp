@@ -6,7 +6,7 @@
 #include "api/wire/terms.h"
 #include "tools/cli/client/client.h"
 #include "tools/cli/client/display.h"
-#include "tools/cli/client/market_source.h"
+#include "tools/cli/client/table_flags.h"
 #include "tools/cli/command.h"
 #include "tools/terminal/layout.h"
 #include "tools/terminal/progress.h"
@@ -24,7 +24,7 @@ struct MarketResolve {
   client::Connection connection;
 
   Flags flags() {
-    return connection.after(client::withTableFlags(
+    return connection.after(client::withColumnFlags(
         {{"FILE", &path, "A CSV file with the columns title (or questionId) and outcome"},
          {"MARKET,--market", &market, "By default, your one market that has the file's questions"},
          {"--question", &question,
@@ -87,6 +87,7 @@ struct MarketResolve {
 
   void resolveFile() const {
     const files::OutcomeFile file(files::readBytes(path), table);
+    client::printNotes(file.notes());
     client::Client api(connection);
     const client::ShownMarket target =
         market.empty() ? ownMarketFor(file, api) : client::fetchMarket(api, market);
@@ -95,7 +96,8 @@ struct MarketResolve {
     if (!dryRun) send(plan.rows, target, api);
     if (connection.json) {
       return client::printJson(
-          {json::objectOf([&](json::Writer& out) { writePlan(out, plan, target); })});
+          {json::objectOf([&](json::Writer& out) { writePlan(out, plan, target); }),
+           client::notesJson(file.notes())});
     }
 
     terminal::Rows rows;

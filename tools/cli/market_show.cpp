@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "engine/core/unicode.h"
 #include "tools/cli/client/client.h"
 #include "tools/cli/client/display.h"
 #include "tools/cli/command.h"
@@ -25,8 +26,22 @@ struct MarketShow {
     client::Client api(connection);
     if (market.empty()) return list(api);
     const client::Reply answer = api.get(client::marketPath(market));
-    connection.json ? client::printJson({answer.text()})
-                    : client::printMarket(client::ShownMarket(answer));
+    if (connection.json) return client::printJson({answer.text()});
+    client::printMarket(client::ShownMarket(answer));
+    if (const auto total = answer.root().find("total")) printTotal(*total, api);
+  }
+
+  void printTotal(const json::Value& total, client::Client& api) const {
+    const auto threshold = total.find("threshold");
+    if (!threshold) return;
+    const client::Reply headlines =
+        api.call("POST", client::marketPath(market) + "/headlines", "{}");
+    const auto chance = headlines.root().find("atLeast");
+    if (!chance) return;
+    const auto name = total.find("name");
+    fmt::print("\n{}: {} to reach {}.\n",
+               name && !name->text().empty() ? oneLine(name->text()) : "Total",
+               terminal::percent(chance->number()), threshold->integer());
   }
 
   void list(client::Client& api) const {

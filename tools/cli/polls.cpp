@@ -83,12 +83,21 @@ struct PollsCommand {
     const auto text = [](double value) { return fmt::format("{:.6f}", value); };
     files::TextRows table{{"title", "probability", "loading", "outcome", "state", "margin", "sd",
                            "polls", "model", "date"}};
+    const bool hasWeights = election.weightOf(rows[0].state).has_value();
+    if (hasWeights) table[0].emplace_back("weight");
     for (const Row& row : rows) {
       const char* outcome = row.outcome.value_or(false) ? "YES" : "NO";
       table.push_back({election.titleFor(row.state), text(row.probability()),
                        text(row.outlook.loading()), row.outcome ? outcome : "", row.state,
                        text(row.outlook.margin), text(row.outlook.sd()), std::to_string(row.polls),
                        row.model->name, row.date});
+      if (hasWeights)
+        table.back().push_back(std::to_string(election.weightOf(row.state).value_or(0)));
+    }
+    // Only one model's forecast for one day is a market.
+    if (hasWeights && model != "all" && from.empty()) {
+      table.insert(table.begin(),
+                   {"#total", election.totalName(), std::to_string(election.majority())});
     }
     return files::csvOf(table);
   }
@@ -106,7 +115,9 @@ struct PollsCommand {
         out.field("loading", row.outlook.loading());
         out.field("polls", row.polls);
         if (row.outcome) out.field("outcome", *row.outcome ? "YES" : "NO");
+        out.field("weight", election.weightOf(row.state));
       });
+      out.key("notes").array(election.notes());
     });
   }
 

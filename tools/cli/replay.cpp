@@ -101,7 +101,9 @@ struct ReplayCommand {
     prepare();
     const client::ReplayReport report = replay();
     const auto fields = [&](json::Writer& out) { write(out, report); };
-    connection.json ? client::printJson({json::objectOf(fields)}) : print(report);
+    connection.json
+        ? client::printJson({json::objectOf(fields), client::notesJson(election.notes())})
+        : print(report);
     if (!browse) return;
     std::fflush(stdout);
     execl(client::ownProgram().c_str(), "lavex", "serve", "--db", database.c_str(), "--port",

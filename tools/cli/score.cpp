@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
+#include <iterator>
 
 #include "api/files/text.h"
 #include "engine/core/refusal.h"
-#include "tools/cli/client/market_source.h"
+#include "tools/cli/client/table_flags.h"
 #include "tools/cli/command.h"
 #include "tools/modelling/score/report.h"
 #include "tools/terminal/progress.h"
@@ -18,41 +20,44 @@ class ScoreCommand {
     const auto column = [](const char* name, Flag::Target target, const char* help) {
       return Flag{.name = name, .target = target, .help = help, .valueName = "COLUMN"};
     };
-    return client::withTableFlags(
-        {{"FILE", &paths_, "Tables of forecasts, or - for standard input", true},
-         column("--forecast", &layout_.forecasts,
-                "Probabilities, or a,b,c for several options; once per forecaster"),
-         column("--odds,--bookmaker", &layout_.odds,
-                "The same for decimal odds, or a football-data.co.uk prefix such as B365"),
-         column("--outcome", &layout_.outcome,
-                "What happened: yes or no, 0 to 1, or an option's name"),
-         {"--yes", &layout_.yes, "The outcome that counts as yes; every other is a no"},
-         {"--classes", &layout_.classes,
-          "The outcomes that a forecast's columns stand for, like H,D,A"},
-         column("--event", &layout_.event, "What rows about the same event share; several as a,b"),
-         column("--forecaster", &layout_.forecaster, "Whose forecast a row is"),
-         column("--option", &layout_.option, "Which of its event's options a row is about"),
-         column("--winner", &layout_.winner, "The option that happened, in place of --outcome"),
-         {"--outcomes", &outcomesPath_, "Another table that has the outcome of each --event", false,
-          "", "FILE"},
-         {"--where", &layout_.filters,
-          "Keep only rows like season>=2000 or state=OH|PA; may be repeated"},
-         column("--group", &layout_.group, "Also score each of its values apart"),
-         column("--order", &layout_.order,
-                "The dates or numbers that order the events; by default `date`"),
-         {"--raw", &layout_.raw, "Take 1/odds as they are, with the bookmaker's margin in"},
-         {"--percent", &layout_.percent, "Forecasts run from 0 to 100"},
-         {"--clip", &layout_.clip, "Keep every probability this far from 0 and 1"},
-         {"--against", &options_.against, "Compare every forecaster with this one"},
-         {"--bins", &bins_, "The bins of the reliability diagram"},
-         {"--train", &options_.train, "The earliest part of the events, to recalibrate on"},
-         {"--window", &window_, "The events in the rolling score; by default a twentieth"},
-         {"--horizon", &horizon_,
-          "How many events in a row may be correlated, for Diebold-Mariano"},
-         {"--json", &json_, "Print JSON"},
-         {"--per-event", &perEvent_, "Print JSON with every event's probabilities and scores"},
-         {"--html", &htmlPath_, "Write a report with plots", false, "", "FILE"}},
-        layout_.table);
+    Flags all{
+        {"FILE", &paths_, "Tables of forecasts, or - for standard input", true},
+        column("--forecast", &layout_.forecasts,
+               "Probabilities, or a,b,c for several options; once per forecaster"),
+        column("--odds,--bookmaker", &layout_.odds,
+               "The same for decimal odds, or a football-data.co.uk prefix such as B365"),
+        column("--outcome", &layout_.outcome,
+               "What happened: yes or no, 0 to 1, or an option's name"),
+        {"--yes", &layout_.yes, "The outcome that counts as yes; every other is a no"},
+        {"--classes", &layout_.classes,
+         "The outcomes that a forecast's columns stand for, like H,D,A"},
+        column("--event", &layout_.event, "What rows about the same event share; several as a,b"),
+        column("--forecaster", &layout_.forecaster, "Whose forecast a row is"),
+        column("--option", &layout_.option, "Which of its event's options a row is about"),
+        column("--winner", &layout_.winner, "The option that happened, in place of --outcome"),
+        column("--time", &layout_.time, "When a forecast was made; by default timestamp or date"),
+        column("--close", &layout_.close, "When its event closed; later forecasts are left out"),
+        {.name = "--revisions",
+         .target = &revisions_,
+         .help = "Which of a forecaster's forecasts of one event to score",
+         .choices = {"latest", "average"}},
+        column("--group", &layout_.group, "Also score each of its values apart"),
+        column("--order", &layout_.order,
+               "The dates or numbers that order the events; by default `date`"),
+        {"--raw", &layout_.raw, "Take 1/odds as they are, with the bookmaker's margin in"},
+        {"--percent", &layout_.percent, "Forecasts run from 0 to 100"},
+        {"--clip", &layout_.clip, "Keep every probability this far from 0 and 1"},
+        {"--against", &options_.against, "Compare every forecaster with this one"},
+        {"--bins", &bins_, "The bins of the reliability diagram"},
+        {"--train", &options_.train, "The earliest part of the events, to recalibrate on"},
+        {"--window", &window_, "The events in the rolling score; by default a twentieth"},
+        {"--horizon", &horizon_, "How many events in a row may be correlated, for Diebold-Mariano"},
+        {"--json", &json_, "Print JSON"},
+        {"--per-event", &perEvent_, "Print JSON with every event's probabilities and scores"},
+        {"--html", &htmlPath_, "Write a report with plots", false, "", "FILE"}};
+    std::ranges::copy(outcomes_.flags("Another table that has the outcome of each --event"),
+                      std::back_inserter(all));
+    return client::withTableFlags(all, layout_.table);
   }
 
   void run() {
@@ -61,16 +66,17 @@ class ScoreCommand {
     inputs.reserve(paths_.size());
     for (const std::string& path : paths_) inputs.push_back({path, files::readBytes(path)});
     std::optional<score::Input> outcomes;
-    if (!outcomesPath_.empty()) outcomes = {outcomesPath_, files::readBytes(outcomesPath_)};
+    if (const std::string& path = outcomes_.path(); !path.empty())
+      outcomes = {path, files::readBytes(path)};
 
     terminal::ProgressBar bar("Scoring");
     constexpr double kReadingShare = 0.6;
     layout_.table.progress = [&](double done) { bar.show(kReadingShare * done); };
     options_.progress = [&](double done) { bar.show(kReadingShare + (1 - kReadingShare) * done); };
-    const score::Dataset dataset = score::readDataset(inputs, outcomes, layout_);
-    inputs.clear();
+    const score::Dataset dataset = score::readDataset(std::move(inputs), outcomes, layout_);
     const score::Report report = score::makeReport(dataset, options_);
     bar.clear();
+    client::printNotes(dataset.notes);
 
     if (!htmlPath_.empty()) files::writeBytes(htmlPath_, score::reportHtml(report));
     if (json_ || perEvent_) return fmt::print("{}\n", score::reportJson(report, perEvent_));
@@ -88,13 +94,16 @@ class ScoreCommand {
       if (std::filesystem::equivalent(path, htmlPath_, absent))
         refuseField("--html", "would overwrite " + path);
     }
+    layout_.averagesRevisions = revisions_ == "average";
+    layout_.outcomeTable = outcomes_.optionsBeside(layout_.table);
     options_.bins = bins_;
     options_.window = window_;
     options_.horizon = horizon_;
   }
 
   std::vector<std::string> paths_;
-  std::string outcomesPath_;
+  client::SideTable outcomes_{"--outcomes"};
+  std::string revisions_ = "latest";
   score::Layout layout_;
   score::ReportOptions options_;
   int bins_ = scoring::kReliabilityBinsDefault;

@@ -13,20 +13,22 @@
 
 namespace lavex::client {
 
-cli::Flags withTableFlags(cli::Flags own, files::TableOptions& options) {
-  own.push_back({"--encoding", &options.encoding, "The file's encoding, such as windows-1252"});
-  own.push_back({.name = "--dates",
-                 .target = &options.dates,
-                 .help = "How to read 01/02/2030, where the file's other dates do not tell",
-                 .choices = {"dmy", "mdy"}});
-  return own;
+cli::Flags MarketFileFlags::after(cli::Flags own) {
+  own.push_back({"--clip", &clip, "Keep probabilities this far from 0 and 1; 0.001 with --column"});
+  return withColumnFlags(std::move(own), table);
 }
 
-MarketSource::MarketSource(const std::string& path, const files::TableOptions& options)
-    : file_(files::parseMarketFile(files::readBytes(path), options)) {
-  for (const std::string& name : file_.ignoredColumns) {
-    fmt::print(stderr, "lavex: ignoring the column {}\n", files::inQuotes(name));
+MarketSource::MarketSource(const std::string& path, const MarketFileFlags& flags) {
+  // A model's 0 or 1 is rounded. In a market file it is more likely a slip, and is refused.
+  const double clip = flags.clip.value_or(flags.table.derived.empty() ? 0 : 0.001);
+  requireBetween("--clip", clip, 0, 0.5);
+  file_ = files::parseMarketFile(files::readBytes(path), flags.table, clip);
+  if (std::vector<std::string> names = file_.ignoredColumns; !names.empty()) {
+    std::ranges::transform(names, names.begin(), files::inQuotes);
+    file_.notes.push_back(fmt::format("ignoring the column{} {}", names.size() > 1 ? "s" : "",
+                                      fmt::join(names, ", ")));
   }
+  printNotes(file_.notes);
 }
 
 void MarketSource::fetchManifoldRows(Client& api) {

@@ -1,23 +1,32 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "api/files/market_file.h"
 #include "engine/core/refusal.h"
-#include "tools/cli/client/flags.h"
 #include "tools/cli/client/shown_market.h"
+#include "tools/cli/client/table_flags.h"
 
 namespace lavex::client {
 
-// The flags that say how a table is written.
-cli::Flags withTableFlags(cli::Flags own, files::TableOptions& options);
+// How to read a market file, or a file of forecasts whose columns the flags name.
+struct MarketFileFlags {
+  // A command's own flags, followed by these.
+  cli::Flags after(cli::Flags own);
+
+  files::TableOptions table;
+  std::optional<double> clip;
+};
 
 // A market file that a command was given.
 class MarketSource {
  public:
-  // Notes the columns that it ignores on standard error.
-  MarketSource(const std::string& path, const files::TableOptions& options);
+  // Prints its notes on standard error.
+  MarketSource(const std::string& path, const MarketFileFlags& flags);
 
+  const std::vector<std::string>& notes() const { return file_.notes; }
   const CreateMarket& market() const { return file_.market; }
   // Fills in the questions and prices of the rows that name a Manifold market.
   void fetchManifoldRows(Client& api);

@@ -10,7 +10,6 @@
 #include "api/files/text.h"
 #include "api/wire/requests.h"
 #include "api/wire/shares.h"
-#include "tools/cli/client/market_source.h"
 
 namespace lavex::client {
 namespace {
@@ -41,7 +40,7 @@ std::size_t indicatorBoughtBy(const Move& move) {
 }
 
 cli::Flags MoveFlags::flags() {
-  return withTableFlags(
+  return reading_.after(
       {{"--mean", &mean_, "Drag the latent to this mean"},
        {"--sd", &sd_, "Drag the latent to this sd"},
        {"--factor", &factor_, "The latent to drag, in a market with several"},
@@ -64,8 +63,7 @@ cli::Flags MoveFlags::flags() {
         "Propose --scenario as a part of this one, with the forecasts in --state"},
        {"--weights", &weights_, "Every scenario's new weight, like 20%,30%,50%"},
        {"--state", &state_, "A market file with new forecasts for any of the questions"},
-       {"--move", &move_, "Any move of the API, as JSON"}},
-      table_);
+       {"--move", &move_, "Any move of the API, as JSON"}});
 }
 
 EncodedMove MoveFlags::moveOn(const ShownMarket& market) const {
@@ -212,7 +210,7 @@ Move MoveFlags::proposal(const ShownMarket& market) const {
 }
 
 StateMove MoveFlags::fromFile(const ShownMarket& market) const {
-  return MarketSource(state_, table_).stateMoveFor(market);
+  return MarketSource(state_, reading_).stateMoveFor(market);
 }
 
 }  // namespace lavex::client

@@ -4,9 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "api/files/table.h"
 #include "tools/cli/client/flags.h"
-#include "tools/cli/client/shown_market.h"
+#include "tools/cli/client/market_source.h"
 
 namespace lavex::client {
 
@@ -58,7 +57,7 @@ class MoveFlags {
   std::string split_;
   std::string state_;
   std::string move_;
-  files::TableOptions table_;
+  MarketFileFlags reading_;
 };
 
 }  // namespace lavex::client

@@ -51,6 +51,10 @@ struct CaseOptions {
   std::string countColumn;
   std::vector<std::string> ignored;
   std::vector<std::string> logarithmic;
+  // Cells that stand for no answer, such as 99.
+  std::vector<std::string> missing;
+  // Columns whose numbers are real, though they look like such codes or like row numbers.
+  std::vector<std::string> numeric;
   // Reads every number as the yes/no question "is it above this?".
   std::optional<double> above;
   files::TableOptions table;

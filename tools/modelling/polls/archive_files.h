@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -10,7 +12,7 @@ namespace lavex::polls {
 
 // The names of a poll file's columns. One that is empty is looked for under its usual names.
 struct PollColumns {
-  // The two candidates' shares.
+  // The two candidates: the columns of their shares or, with a row per candidate, their names.
   std::string candidate;
   std::string opponent;
   std::string state;
@@ -19,6 +21,11 @@ struct PollColumns {
   std::string pollster;
   std::string size;
   std::string population;
+  std::string pollId;
+  // For a row per candidate.
+  std::string answer;
+  std::string share;
+  std::string questionId;
   // What the state column says for a national poll, besides the usual names.
   std::string national;
 };
@@ -35,10 +42,18 @@ struct HistoryColumns {
   std::string opposingParty;
 };
 
-Archive readPolls(std::string_view bytes, const PollColumns& columns, files::TableOptions options);
+// Each of these sets `notes` to what it left out, assumed or doubts.
+
+Archive readPolls(std::string_view bytes, const PollColumns& columns, double electionDay,
+                  files::TableOptions options, files::Notes& notes);
 
 // Gives the archive's states their results, and adds those that nobody polled.
 void addHistory(Archive& archive, std::string_view bytes, const HistoryColumns& columns,
-                files::TableOptions options);
+                int electionYear, files::TableOptions options, files::Notes& notes);
+
+// What each state is worth, such as its electoral votes, by the nameKey() of its name.
+using Weights = std::map<std::string, std::int64_t>;
+
+Weights readWeights(std::string_view bytes, files::TableOptions options, files::Notes& notes);
 
 }  // namespace lavex::polls

@@ -46,8 +46,6 @@ struct Archive {
   std::vector<State> states;
   std::vector<Poll> national;
   std::size_t pollsters = 0;
-  // What the readers assumed or left out.
-  std::vector<std::string> notes;
 };
 
 // All that a model is given.

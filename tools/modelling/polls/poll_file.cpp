@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <set>
-#include <tuple>
+#include <unordered_map>
 
-#include "api/files/text.h"
+#include "api/files/labels.h"
 #include "tools/modelling/polls/archive_files.h"
-#include "tools/modelling/polls/named_column.h"
-#include "tools/terminal/layout.h"
+#include "tools/modelling/polls/contest.h"
+#include "tools/modelling/polls/findings.h"
+#include "tools/modelling/polls/match_ups.h"
 
 namespace lavex::polls {
 namespace {
@@ -17,77 +17,104 @@ namespace {
 constexpr std::size_t kPollsMax = 1'000'000;
 // A usual size for a state poll.
 constexpr double kSizeAssumed = 600;
+// A mistyped year moves a date by more than this, and no poll is in the field for so long.
+constexpr double kFieldDaysMax = 300;
+constexpr double kAgeDaysMax = 4 * 365.25;
 
 struct PollLayout {
   explicit PollLayout(const PollColumns& names)
-      : candidate{"--for", names.candidate},
-        opponent{"--against", names.opponent},
-        state{"--state", names.state, {"state", "region", "contest"}},
+      : state{"--state", names.state, {"state", "region", "contest"}},
         start{"--start-date", names.start, {"start date", "start"}},
         end{"--end-date", names.end, {"end date", "end", "date"}},
         pollster{"--pollster", names.pollster, {"pollster"}},
         size{"--sample-size", names.size, {"sample size", "sample", "size", "n"}},
-        population{"--population", names.population, {"population"}} {}
+        population{"--population", names.population, {"population"}},
+        id{"--poll-id", names.pollId, {"poll id"}} {}
 
-  files::TableOptions announced(files::TableOptions options) const {
-    for (const NamedColumn* column : {&candidate, &opponent, &state, &end, &pollster, &size}) {
-      column->announce(options);
-    }
-    return options;
-  }
-
-  NamedColumn candidate, opponent, state, start, end, pollster, size, population;
+  NamedColumn state, start, end, pollster, size, population, id;
 };
 
-void sortByTime(std::vector<Poll>& polls) {
-  std::ranges::sort(polls, {}, [](const Poll& poll) {
-    return std::tuple(poll.time(), poll.end, poll.unscreened, -poll.size, poll.margin);
-  });
+Population populationNamed(const std::string& key) {
+  if (key == "lv" || key.starts_with("likely")) return Population::likely;
+  if (key == "rv" || key.starts_with("registered")) return Population::registered;
+  return key == "a" || key.starts_with("adult") ? Population::adults : Population::unstated;
 }
 
 class PollReader {
  public:
-  PollReader(const files::Table& table, const PollLayout& layout, const std::string& national)
+  PollReader(files::Table& table, const PollColumns& names, const PollLayout& layout,
+             double electionDay)
       : table_(table),
-        candidate_(layout.candidate.requireIn(table)),
-        opponent_(layout.opponent.requireIn(table)),
+        notes_(table.notes()),
+        shares_(table, names),
         state_(layout.state.requireIn(table)),
         end_(layout.end.requireIn(table)),
         start_(layout.start.findIn(table).value_or(end_)),
         pollster_(layout.pollster.findIn(table)),
         size_(layout.size.findIn(table)),
         population_(layout.population.findIn(table)),
-        nationalKeys_{"", "us", "usa", "national", "unitedstates", files::nameKey(national)} {
-    if (candidate_ == opponent_) files::refuseFile("--for and --against name the same column");
-  }
+        id_(layout.id.findIn(table)),
+        nationalKey_(files::nameKey(names.national)),
+        electionDay_(electionDay) {}
 
   Archive read() {
-    if (table_.rows() > kPollsMax) {
+    std::vector<std::size_t> pollColumns{state_, end_};
+    for (const auto& column : {pollster_, population_, id_}) {
+      if (column) pollColumns.push_back(*column);
+    }
+    const std::vector<MatchUp> matchUps = shares_.matchUps(table_, pollColumns);
+    if (matchUps.empty()) files::refuseFile("the file has no poll of both candidates");
+    if (matchUps.size() > kPollsMax) {
       files::refuseFile(fmt::format("the file has more than the limit of {} polls", kPollsMax));
     }
-    for (std::size_t row = 0; row < table_.rows(); ++row) {
-      if (table_.cell(row, candidate_).missing() || table_.cell(row, opponent_).missing()) {
-        ++unshared_;
+    if (!pollster_) notes_.add("no column names the pollsters; see --pollster");
+    for (const MatchUp& matchUp : matchUps) add(matchUp);
+    if (ends_.empty()) {
+      files::refuseFile("no poll ended in the four years up to the day that --election gives");
+    }
+    doubtLoneEarlyPoll();
+
+    Archive archive{.pollsters = pollsters_.size()};
+    for (auto& [key, place] : places_) {
+      std::vector<Poll> polls =
+          pollsFrom(std::move(place.findings), !shares_.hasRowPerCandidate(), notes_);
+      if (key.empty()) {
+        archive.national = std::move(polls);
       } else {
-        pollsOf(table_.cell(row, state_)).push_back(pollIn(row));
+        archive.states.push_back({place.name, std::move(polls)});
       }
     }
-    if (unshared_ == table_.rows()) files::refuseFile("the file has no poll of both candidates");
-    note(unshared_, "skipping {} without both candidates' shares");
-    note(unsized_,
-         fmt::format("assuming {} respondents in {{}} without a sample size", kSizeAssumed));
-    if (!pollster_) archive_.notes.emplace_back("no column names the pollsters; see --pollster");
-    for (auto& [key, state] : states_)
-      sortByTime(archive_.states.emplace_back(std::move(state)).polls);
-    sortByTime(archive_.national);
-    archive_.pollsters = pollsters_.size();
-    return std::move(archive_);
+    return archive;
   }
 
  private:
-  void note(std::size_t polls, const std::string& pattern) {
-    if (polls == 0) return;
-    archive_.notes.push_back(fmt::format(fmt::runtime(pattern), terminal::counted(polls, "poll")));
+  struct Place {
+    std::string name;
+    std::vector<Finding> findings;
+  };
+
+  void add(const MatchUp& matchUp) {
+    const Finding finding = findingOf(matchUp);
+    if (finding.poll.end > electionDay_) {
+      return notes_.add(finding.line, "left out, since it ended after the election");
+    }
+    if (finding.poll.end < electionDay_ - kAgeDaysMax) {
+      return notes_.add(finding.line,
+                        "left out, since it ended over four years before the election");
+    }
+    const files::Cell name = table_.cell(matchUp.ownRow, state_);
+    const std::string& key = keyOf(name);
+    Place& place = places_[isNation(key) || key == nationalKey_ ? "" : key];
+    if (place.findings.empty()) place.name = name.text();
+    place.findings.push_back(finding);
+    ends_.emplace_back(finding.poll.end, finding.line);
+  }
+
+  void doubtLoneEarlyPoll() {
+    if (ends_.size() < 3) return;
+    std::ranges::partial_sort(ends_, ends_.begin() + 2);
+    if (ends_[1].first - ends_[0].first <= kFieldDaysMax) return;
+    notes_.add(ends_[0].second, "check its year, since it ended long before every other poll");
   }
 
   // Folding a label's case takes long, and few labels differ.
@@ -97,82 +124,114 @@ class PollReader {
     return entry->second;
   }
 
-  std::vector<Poll>& pollsOf(const files::Cell& name) {
-    if (nationalKeys_.contains(keyOf(name))) return archive_.national;
-    State& state = states_[keyOf(name)];
-    if (state.name.empty()) state.name = name.text();
-    return state.polls;
+  std::optional<double> dayIn(const files::Cell& given) {
+    return days_.of(given, [](const files::Cell& cell) -> std::optional<double> {
+      if (cell.missing()) return std::nullopt;
+      return std::floor(static_cast<double>(cell.date()) / kDayMs);
+    });
   }
 
-  double dayIn(std::size_t row, std::size_t column) const {
-    return std::floor(static_cast<double>(table_.cell(row, column).date()) / kDayMs);
-  }
-
-  double shareIn(std::size_t row, std::size_t column) const {
-    const double share = table_.cell(row, column).number();
-    if (share < 0 || share > 100) table_.cell(row, column).refuse("is not a share of the vote");
-    return share;
-  }
-
-  double sizeIn(std::size_t row) {
-    if (!size_ || table_.cell(row, *size_).missing()) {
-      ++unsized_;
-      return kSizeAssumed;
+  // Its dates and its size.
+  Poll fieldworkIn(std::size_t row) {
+    const files::Cell end = table_.cell(row, end_);
+    const files::Cell start = table_.cell(row, start_);
+    const std::optional<double> last = dayIn(end);
+    if (!last) end.refuse("is not a date");
+    Poll poll{.start = dayIn(start).value_or(*last), .end = *last, .size = kSizeAssumed};
+    if (poll.start > poll.end) start.refuse("is after the poll's end");
+    if (poll.end - poll.start > kFieldDaysMax) {
+      start.refuse(fmt::format("is more than {} days before the poll's end, {}; check both years",
+                               kFieldDaysMax, files::inQuotes(end.raw)));
     }
-    const double size = table_.cell(row, *size_).number();
-    if (size < 1 || size > 1e9) table_.cell(row, *size_).refuse("is not a number of respondents");
-    return size;
-  }
-
-  Poll pollIn(std::size_t row) {
-    Poll poll{.end = dayIn(row, end_), .size = sizeIn(row)};
-    poll.start = table_.cell(row, start_).missing() ? poll.end : dayIn(row, start_);
-    if (poll.start > poll.end) table_.cell(row, start_).refuse("is after the poll's end");
-
-    const double own = shareIn(row, candidate_);
-    const double other = shareIn(row, opponent_);
-    // 47 and 0.47 mean the same. Rounding can take a sum a little past the whole.
-    const double decided = std::max(own, other) > 1 ? (own + other) / 100 : own + other;
-    const bool mixed = (table_.raw(row, candidate_).ends_with('%') && other > 1) ||
-                       (table_.raw(row, opponent_).ends_with('%') && own > 1);
-    if (decided > 1.02 || decided < 0.1 || mixed) {
-      table_.cell(row, candidate_)
-          .refuse("and the opponent's share must add up to 10% to 100%, in one unit");
-    }
-    poll.margin = (own - other) / (own + other);
-    // A unanimous sample is not free of error.
-    poll.samplingVariance = std::max(1 - poll.margin * poll.margin, 0.01) / (poll.size * decided);
-
-    if (pollster_) {
-      poll.pollster =
-          pollsters_.emplace(keyOf(table_.cell(row, *pollster_)), pollsters_.size()).first->second;
-    }
-    if (population_) {
-      const std::string& key = keyOf(table_.cell(row, *population_));
-      poll.unscreened =
-          key == "rv" || key == "a" || key.starts_with("registered") || key.starts_with("adult");
+    if (!hasSize(row)) return poll;
+    poll.size = table_.cell(row, *size_).number();
+    if (poll.size < 1 || poll.size > 1e9) {
+      table_.cell(row, *size_).refuse("is not a number of respondents");
     }
     return poll;
   }
 
-  const files::Table& table_;
-  std::size_t candidate_, opponent_, state_, end_, start_;
-  std::optional<std::size_t> pollster_, size_, population_;
-  std::set<std::string> nationalKeys_;
-  std::map<std::string_view, std::string> keys_;
-  std::map<std::string, State> states_;
+  bool hasSize(std::size_t row) const { return size_ && !table_.cell(row, *size_).missing(); }
+
+  static double shareIn(const files::Cell& cell) {
+    const double share = cell.number();
+    if (share < 0 || share > 100) cell.refuse("is not a share of the vote");
+    if (share == 0) cell.refuse("is not a share of the vote; leave it empty if it was not asked");
+    return share;
+  }
+
+  static void readShares(const files::Cell& ours, const files::Cell& theirs, Poll& poll) {
+    const double own = shareIn(ours);
+    const double other = shareIn(theirs);
+    // 47 and 0.47 mean the same. Rounding can take a sum a little past the whole.
+    const double decided = std::max(own, other) > 1 ? (own + other) / 100 : own + other;
+    const bool mixed = std::max(own, other) > 1 && std::min(own, other) < 1;
+    if (decided > 1.02 || decided < 0.1 || mixed) {
+      ours.refuse("and the opponent's share must add up to 10% to 100%, in one unit");
+    }
+    poll.margin = (own - other) / (own + other);
+    // A nearly unanimous sample is not free of error.
+    poll.samplingVariance = std::max(1 - poll.margin * poll.margin, 0.01) / (poll.size * decided);
+  }
+
+  Finding findingOf(const MatchUp& matchUp) {
+    const std::size_t row = matchUp.ownRow;
+    Finding finding{fieldworkIn(row), table_.line(row), id_ ? table_.raw(row, *id_) : ""};
+    Poll& poll = finding.poll;
+    if (matchUp.otherRow != row) {
+      const Poll twin = fieldworkIn(matchUp.otherRow);
+      if (twin.start != poll.start || twin.size != poll.size) {
+        files::refuseFile(
+            fmt::format("lines {} and {} are one question, but differ in start or size",
+                        finding.line, table_.line(matchUp.otherRow)));
+      }
+    }
+    if (!hasSize(row)) notes_.add(finding.line, unsizedRemark_);
+    readShares(table_.cell(row, shares_.ownColumn()),
+               table_.cell(matchUp.otherRow, shares_.otherColumn()), poll);
+    if (pollster_) {
+      const std::string& key = keyOf(table_.cell(row, *pollster_));
+      poll.pollster = pollsters_.try_emplace(key, pollsters_.size()).first->second;
+    }
+    if (population_) finding.population = populationNamed(keyOf(table_.cell(row, *population_)));
+    poll.unscreened = finding.population >= Population::registered;
+    finding.candidates = matchUp.candidates;
+    return finding;
+  }
+
+  files::Table& table_;
+  files::Notes& notes_;
+  ShareLayout shares_;
+  std::size_t state_, end_, start_;
+  std::optional<std::size_t> pollster_, size_, population_, id_;
+  std::string nationalKey_;
+  double electionDay_;
+  std::string unsizedRemark_ =
+      fmt::format("assuming {} respondents, for want of a sample size", kSizeAssumed);
+  std::unordered_map<std::string_view, std::string> keys_;
+  files::Memo<std::optional<double>> days_;
+  // The nation's key is empty.
+  std::map<std::string, Place> places_;
   std::map<std::string, std::size_t> pollsters_{{"", kUnnamedPollster}};
-  std::size_t unshared_ = 0;
-  std::size_t unsized_ = 0;
-  Archive archive_;
+  // Each finding's last day and line.
+  std::vector<std::pair<double, std::size_t>> ends_;
 };
 
 }  // namespace
 
-Archive readPolls(std::string_view bytes, const PollColumns& columns, files::TableOptions options) {
+Archive readPolls(std::string_view bytes, const PollColumns& columns, double electionDay,
+                  files::TableOptions options, files::Notes& notes) {
   const PollLayout layout(columns);
-  const files::Table table(bytes, layout.announced(std::move(options)));
-  return PollReader(table, layout, columns.national).read();
+  ShareLayout::announce(columns, options);
+  for (const NamedColumn* column : {&layout.state, &layout.end, &layout.pollster, &layout.size}) {
+    column->announce(options);
+  }
+  files::Table table(bytes, options);
+  keepOneKind(table, {"cycle"}, {std::to_string(yearOf(electionDay))}, options);
+  keepOneContest(table, options);
+  Archive archive = PollReader(table, columns, layout, electionDay).read();
+  notes = table.notes();
+  return archive;
 }
 
 }  // namespace lavex::polls

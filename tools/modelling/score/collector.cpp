@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "api/files/text.h"
@@ -32,29 +33,25 @@ std::uint32_t Collector::forecasterNamed(const std::string& name) {
 std::uint32_t Collector::addEvent(const ScoredEvent& event, double time) {
   dataset_.events.push_back(event);
   times_.push_back(time);
+  if (isKeyed_) ends_.push_back(-HUGE_VAL);
   return dataset_.events.size() - 1;
 }
 
 void Collector::add(std::uint32_t forecaster, std::uint32_t event, scoring::Claims claims,
-                    Place place) {
+                    Place place, double made) {
   if (!isKeyed_) {
     dataset_.forecasters[forecaster].forecasts.add(claims);
     dataset_.forecasters[forecaster].events.push_back(event);
     return;
   }
   for (const scoring::Claim& claim : claims) {
-    filed_[forecaster].push_back({claim, event, place});
+    filed_[forecaster].push_back({claim, event, place, made});
     optionLast_ = std::max(optionLast_, claim.option);
   }
 }
 
-void Collector::skip(const Flaw& flaw, Place place) {
-  constexpr std::size_t kPlacesKeptMax = 5;
-  const std::string reason = fmt::format("{} {}", flaw.column, flaw.problem);
-  const auto [known, isNew] = reasons_.try_emplace(reason, dataset_.skipped.size());
-  if (isNew) dataset_.skipped.push_back({reason});
-  Skipped& skipped = dataset_.skipped[known->second];
-  if (++skipped.count <= kPlacesKeptMax) skipped.places.push_back(place);
+void Collector::extend(std::uint32_t event, double end) {
+  if (isKeyed_ && end > ends_[event]) ends_[event] = end;
 }
 
 void Collector::sortEvents() {
@@ -69,8 +66,10 @@ void Collector::sortEvents() {
     sorted[rank] = dataset_.events[order[rank]];
   }
   dataset_.events = std::move(sorted);
-  for (std::vector<Filed>& rows : filed_) {
-    for (Filed& row : rows) row.event = ranks[row.event];
+  const std::vector<double> ends = ends_;
+  for (std::size_t event = 0; event < ends.size(); ++event) ends_[ranks[event]] = ends[event];
+  for (std::vector<FiledClaim>& rows : filed_) {
+    for (FiledClaim& row : rows) row.event = ranks[row.event];
   }
   for (Forecaster& forecaster : dataset_.forecasters) renumber(forecaster, ranks);
 }
@@ -89,46 +88,40 @@ void Collector::renumber(Forecaster& forecaster, const std::vector<std::uint32_t
   forecaster = std::move(sorted);
 }
 
-void Collector::fileEvent(std::span<const Filed> rows, bool fillsRest, Forecaster& forecaster) {
-  claims_.clear();
+void Collector::fileEvent(const FiledClaim& first, bool fillsRest, Forecaster& forecaster) {
   double probability = 0;
   double outcome = 0;
-  for (const Filed& row : rows) {
-    if (!claims_.empty() && claims_.back().option == row.claim.option) {
-      files::refuseFile(fmt::format(
-          "{} and {} forecast the same thing; name what tells them apart with --event, --option or "
-          "--forecaster, or keep one with --where",
-          dataset_.describe(rows[claims_.size() - 1].place), dataset_.describe(row.place)));
-    }
-    claims_.push_back(row.claim);
-    probability += row.claim.probability;
-    outcome += row.claim.outcome;
+  for (const scoring::Claim& claim : claims_) {
+    probability += claim.probability;
+    outcome += claim.outcome;
   }
   constexpr double kShareSlack = 0.02;
   if (outcome > 1 + kShareSlack) {
-    files::refuseFile(dataset_.describe(rows[0].place) +
+    files::refuseFile(dataset_.describe(first.place) +
                       ": more than one option of this event happened");
   }
-  if (fillsRest && rows.size() > 1 && outcome < 1 - kShareSlack) {
+  if (fillsRest && claims_.size() > 1 && outcome < 1 - kShareSlack) {
     // A rest that only rounding leaves is none.
     claims_.push_back(
         {probability > 1 - 1e-12 ? 0 : 1 - probability, 1 - outcome, optionLast_ + 1});
   }
   forecaster.forecasts.add(claims_);
-  forecaster.events.push_back(rows[0].event);
+  forecaster.events.push_back(first.event);
 }
 
-void Collector::finish(bool fillsRest) {
+void Collector::finish(bool fillsRest, Revisions revisions) {
   sortEvents();
-  const auto key = [](const Filed& row) { return std::pair(row.event, row.claim.option); };
+  const auto key = [](const FiledClaim& row) { return std::pair(row.event, row.claim.option); };
   for (std::size_t index = 0; index < filed_.size(); ++index) {
-    std::vector<Filed> rows = std::move(filed_[index]);
+    std::vector<FiledClaim> rows = std::move(filed_[index]);
     if (!std::ranges::is_sorted(rows, {}, key)) std::ranges::stable_sort(rows, {}, key);
     Forecaster& forecaster = dataset_.forecasters[index];
     forecaster.forecasts.reserve(rows.size());
     for (std::size_t first = 0, last = 0; first < rows.size(); first = last) {
       while (last < rows.size() && rows[last].event == rows[first].event) ++last;
-      fileEvent(std::span(rows).subspan(first, last - first), fillsRest, forecaster);
+      revisions.merge(std::span(rows).subspan(first, last - first), ends_[rows[first].event],
+                      claims_);
+      fileEvent(rows[first], fillsRest, forecaster);
     }
   }
   std::erase_if(dataset_.forecasters, [](const Forecaster& one) { return one.events.empty(); });

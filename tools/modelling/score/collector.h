@@ -2,12 +2,11 @@
 
 #include <cstdint>
 #include <map>
-#include <span>
 #include <string>
 #include <vector>
 
 #include "tools/modelling/score/dataset.h"
-#include "tools/modelling/score/sources.h"
+#include "tools/modelling/score/revisions.h"
 
 namespace lavex::score {
 
@@ -23,32 +22,30 @@ class Collector {
   std::uint32_t forecasterNamed(const std::string& name);
   // `time` orders the events, and those with the same time keep their order.
   std::uint32_t addEvent(const ScoredEvent& event, double time);
-  void add(std::uint32_t forecaster, std::uint32_t event, scoring::Claims claims, Place place);
-  void skip(const Flaw& flaw, Place place);
+  // `made` is as FiledClaim::time.
+  void add(std::uint32_t forecaster, std::uint32_t event, scoring::Claims claims, Place place,
+           double made);
+  // Forecasts of the event stand at least until then.
+  void extend(std::uint32_t event, double end);
   // Leaves the events in the order in which they came.
   void forgetTimes() { times_.clear(); }
 
   // With `fillsRest`, an event that none of its several options won gets one more for the rest.
-  void finish(bool fillsRest);
+  void finish(bool fillsRest, Revisions revisions);
 
  private:
-  struct Filed {
-    scoring::Claim claim;
-    std::uint32_t event;
-    Place place;
-  };
-
   void sortEvents();
   static void renumber(Forecaster& forecaster, const std::vector<std::uint32_t>& ranks);
-  void fileEvent(std::span<const Filed> rows, bool fillsRest, Forecaster& forecaster);
+  void fileEvent(const FiledClaim& first, bool fillsRest, Forecaster& forecaster);
 
   Dataset& dataset_;
   bool isKeyed_;
   std::size_t eventsExpected_ = 0;
   std::vector<double> times_;
   std::map<std::string, std::uint32_t> forecasters_;
-  std::vector<std::vector<Filed>> filed_;
-  std::map<std::string, std::size_t> reasons_;
+  std::vector<std::vector<FiledClaim>> filed_;
+  // By event, if `isKeyed_`.
+  std::vector<double> ends_;
   std::vector<scoring::Claim> claims_;
   std::uint32_t optionLast_ = 0;
 };

@@ -5,28 +5,30 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <iterator>
 #include <limits>
 
+#include "api/files/repeats.h"
 #include "api/files/text.h"
 #include "engine/core/refusal.h"
 #include "tools/modelling/score/collector.h"
-#include "tools/modelling/score/filter.h"
 #include "tools/modelling/score/outcomes.h"
 
 namespace lavex::score {
 namespace {
 
 constexpr std::uint32_t kNone = std::numeric_limits<std::uint32_t>::max();
+constexpr double kMsPerDay = 86'400'000;
 
 // What the files of one dataset have in common.
 struct Shared {
   const Layout& layout;
   Dataset dataset;
   Collector collector{dataset, !layout.event.empty()};
-  Labels eventKeys;
-  Labels groups;
-  Labels forecasters;
-  Labels options;
+  files::Labels eventKeys;
+  files::Labels groups;
+  files::Labels forecasters;
+  files::Labels options;
   // By event key: the event, and the outcome of its first row.
   std::vector<std::pair<std::uint32_t, double>> keyed;
   bool sawYes = false;
@@ -35,14 +37,22 @@ struct Shared {
 
 std::vector<std::size_t> columnsIn(const files::Table& table, const std::string& list) {
   std::vector<std::size_t> columns;
-  for (const std::string& name : listed(list)) columns.push_back(table.column(name));
+  for (const std::string& name : files::listed(list)) columns.push_back(table.column(name));
   return columns;
+}
+
+std::optional<std::size_t> timeColumnIn(const files::Table& table, const Layout& layout) {
+  if (layout.event.empty()) return std::nullopt;
+  if (!layout.time.empty()) return table.column(layout.time);
+  const auto column = table.find({"timestamp", "created at", "created time", "forecast time",
+                                  "forecast date", "start time", "time", "date"});
+  if (!column && !layout.close.empty()) refuseField("--close", "needs --time");
+  return column;
 }
 
 class FileReader {
  public:
-  FileReader(Shared& shared, const files::Table& table, const files::Table* outcomes,
-             std::uint32_t file)
+  FileReader(Shared& shared, files::Table& table, files::Table* outcomes, std::uint32_t file)
       : shared_(shared),
         layout_(shared.layout),
         table_(table),
@@ -53,31 +63,64 @@ class FileReader {
         group_(columnsIn(table, layout_.group)),
         forecaster_(columnsIn(table, layout_.forecaster)),
         option_(columnsIn(table, layout_.option)),
-        order_(layout_.order.empty() ? table.find({"date"}) : table.column(layout_.order)) {
-    for (const std::string& condition : layout_.filters) filters_.emplace_back(condition, table);
+        order_(layout_.order.empty() ? table.find({"date"}) : table.column(layout_.order)),
+        made_(timeColumnIn(table, layout_)) {
     shared.isTimed = shared.isTimed && order_;
-    const bool isRowPerEvent = event_.empty() && forecaster_.empty() && filters_.empty();
+    const bool isRowPerEvent = event_.empty() && forecaster_.empty();
     shared.collector.expect(isRowPerEvent ? table.rows() : 0);
   }
 
   void read(const std::function<void(double)>& progress) {
-    shared_.dataset.rows += table_.rows() + table_.emptyLines().size();
     for (const std::size_t line : table_.emptyLines()) {
-      shared_.collector.skip({"the row", "is empty"}, {file_, static_cast<std::uint32_t>(line)});
+      shared_.dataset.skipped[file_].add(line, "the row is empty");
     }
+    if (event_.empty()) doubtRepeatedEvents();
     for (std::size_t row = 0; row < table_.rows(); ++row) {
       if (progress && row % 65536 == 0)
         progress(static_cast<double>(row) / static_cast<double>(table_.rows()));
       const Place place{file_, static_cast<std::uint32_t>(table_.line(row))};
-      if (!std::ranges::all_of(filters_, [&](Filter& filter) { return filter.passes(row); })) {
-        ++shared_.dataset.filteredOut;
-      } else if (const Flaw flaw = readRow(row, place)) {
-        shared_.collector.skip(flaw, place);
-      }
+      if (const Flaw flaw = readRow(row, place)) skip(flaw, place);
     }
   }
 
  private:
+  void skip(const Flaw& flaw, Place place) {
+    const std::string reason = fmt::format("{} {}", flaw.column, flaw.problem);
+    shared_.dataset.skipped[file_].add(place.line, reason);
+    table_.notes().add(place.line, "left out, since " + reason);
+  }
+
+  void doubtRepeatedEvents() {
+    const auto id = table_.find({"question id", "event id", "ifp id", "prediction id", "question"});
+    if (!id) return;
+    const std::vector<std::uint32_t> firsts = files::firstRowsAlike(table_, {*id});
+    const std::string remark = fmt::format(
+        "scored as a new event, though an earlier row has its {}; see --event and --forecaster",
+        table_.header()[*id]);
+    for (std::size_t row = 0; row < firsts.size(); ++row) {
+      if (firsts[row] != row) table_.notes().add(table_.line(row), remark);
+    }
+  }
+
+  // NaN if the cell does not say. Only a column that was asked for can stop the scoring.
+  double momentIn(const files::Cell& given, bool isAskedFor) {
+    const double moment = moments_.of(given, [](const files::Cell& cell) -> double {
+      if (const auto number = files::parseNumber(cell.raw, *cell.spelling).value) return *number;
+      const auto date = files::parseDate(cell.raw, *cell.spelling).value;
+      return date ? static_cast<double>(*date) / kMsPerDay : NAN;
+    });
+    if (std::isnan(moment) && isAskedFor && !given.missing()) given.date();
+    return moment;
+  }
+
+  // A date without a time stands for the end of its day.
+  double closeOf(std::size_t row) {
+    if (layout_.close.empty()) return NAN;
+    const files::Cell cell = outcomes_.closeOf(row);
+    const bool isDay = cell.raw.find(':') == std::string_view::npos;
+    return momentIn(cell, true) + (isDay ? 1 : 0);
+  }
+
   Flaw readRow(std::size_t row, Place place) {
     for (const auto* columns : {&event_, &forecaster_, &option_}) {
       for (const std::size_t column : *columns) {
@@ -91,11 +134,16 @@ class FileReader {
     const std::optional<double> time = timeOf(row);
     if (!time) return {table_.header()[*order_], "is missing"};
 
+    const double made = made_ ? momentIn(table_.cell(row, *made_), !layout_.time.empty()) : NAN;
+    const double close = closeOf(row);
+    if (made >= close) return {table_.header()[*made_], "is after the close"};
+
     const std::uint32_t event = eventOf(row, place, *time, *outcome);
+    if (made_) shared_.collector.extend(event, std::isnan(close) ? std::floor(made) + 1 : close);
     const std::uint32_t option = option_.empty() ? 0 : shared_.options.idOf(table_, row, option_);
     for (std::size_t source = 0; source < sources_.size(); ++source) {
       if (const Flaw flaw = sources_[source].read(row, probabilities_)) {
-        shared_.collector.skip(flaw, place);
+        skip(flaw, place);
         continue;
       }
       const bool isNamed = probabilities_.size() > 1 || !layout_.winner.empty();
@@ -104,7 +152,7 @@ class FileReader {
         const double share = isNamed ? static_cast<double>(*outcome == option + at) : *outcome;
         claims_[at] = {probabilities_[at], share, option + at};
       }
-      shared_.collector.add(forecasterOf(row, source), event, claims_, place);
+      shared_.collector.add(forecasterOf(row, source), event, claims_, place, made);
     }
     return {};
   }
@@ -141,9 +189,9 @@ class FileReader {
               files::parseDate(cell.raw, *cell.spelling, files::DatePrecision::period);
           if (date.value) return *date.value;
           shared_.isTimed = false;
-          shared_.dataset.notes.push_back(
-              fmt::format("Rows keep their order, since on line {} {} {} {}.", cell.line,
-                          cell.column, files::inQuotes(cell.raw), date.problem));
+          table_.notes().add(cell.line,
+                             fmt::format("rows keep their order, since {} {} {}", cell.column,
+                                         files::inQuotes(cell.raw), date.problem));
           return 0;
         });
   }
@@ -180,7 +228,7 @@ class FileReader {
 
   Shared& shared_;
   const Layout& layout_;
-  const files::Table& table_;
+  files::Table& table_;
   std::uint32_t file_;
   std::vector<Source> sources_;
   OutcomeCells outcomes_;
@@ -189,9 +237,10 @@ class FileReader {
   std::vector<std::size_t> forecaster_;
   std::vector<std::size_t> option_;
   std::optional<std::size_t> order_;
-  std::vector<Filter> filters_;
-  Memo<std::optional<double>> outcomeValues_;
-  Memo<std::optional<double>> times_;
+  std::optional<std::size_t> made_;
+  files::Memo<double> moments_;
+  files::Memo<std::optional<double>> outcomeValues_;
+  files::Memo<std::optional<double>> times_;
   std::vector<std::uint32_t> forecasterIds_;
   std::vector<double> probabilities_;
   std::vector<scoring::Claim> claims_;
@@ -200,6 +249,9 @@ class FileReader {
 void checkLayout(const Layout& layout) {
   if (layout.clip) requireBetween("--clip", *layout.clip, 0, 0.5);
   if (!layout.option.empty() && layout.event.empty()) refuseField("--option", "needs --event");
+  if (!layout.time.empty() && layout.event.empty()) refuseField("--time", "needs --event");
+  if (!layout.close.empty() && layout.event.empty()) refuseField("--close", "needs --event");
+  if (layout.averagesRevisions && layout.event.empty()) refuseField("--revisions", "needs --event");
   if (!layout.winner.empty() && layout.option.empty()) refuseField("--winner", "needs --option");
   if (!layout.option.empty() && !layout.odds.empty() && !layout.raw) {
     refuseField("--odds", "needs a column per option to divide the margin out, or else --raw");
@@ -211,8 +263,10 @@ void requireForecasts(const Shared& shared) {
   if (dataset.forecasters.empty()) {
     std::string why =
         dataset.filteredOut > 0 ? fmt::format("; --where left out {}", dataset.filteredOut) : "";
-    for (const Skipped& skipped : dataset.skipped)
-      why += fmt::format("; in {}, {}", skipped.count, skipped.reason);
+    for (const files::Notes& file : dataset.skipped) {
+      for (const auto& reason : file.all())
+        why += fmt::format("; in {}, {}", reason.count, reason.remark);
+    }
     files::refuseFile(fmt::format("none of the {} rows can be scored{}", dataset.rows, why));
   }
   if (!shared.layout.yes.empty() && !shared.sawYes) {
@@ -227,18 +281,26 @@ std::string Dataset::describe(Place place) const {
                      files.size() > 1 ? files[place.file] : "");
 }
 
-Dataset readDataset(const std::vector<Input>& inputs, const std::optional<Input>& outcomes,
+Dataset readDataset(std::vector<Input> inputs, const std::optional<Input>& outcomes,
                     const Layout& layout) {
   checkLayout(layout);
-  files::TableOptions options = layout.table;
+  files::TableOptions options = layout.outcomeTable;
   options.columns = columnsNamedBy(layout);
-  options.progress = nullptr;
   std::optional<files::Table> outcomeTable;
-  if (outcomes) outcomeTable.emplace(outcomes->bytes, options);
+  if (outcomes) {
+    files::readNamed(outcomes->name, [&] { outcomeTable.emplace(outcomes->bytes, options); });
+  }
+  options = layout.table;
+  options.columns = columnsNamedBy(layout);
+  // A filter may leave nothing of one file among several, so it is applied apart.
+  options.where.clear();
+  const bool isOnlyFile = inputs.size() == 1 && !outcomes;
 
   // Labels point into the tables, so all are kept to the end.
   std::deque<files::Table> tables;
+  std::vector<files::Notes> notes;
   Shared shared{layout};
+  shared.dataset.skipped.resize(inputs.size());
   for (const Input& input : inputs) shared.dataset.files.push_back(input.name);
   for (std::uint32_t file = 0; file < inputs.size(); ++file) {
     const auto stage = [&](double first) {
@@ -247,17 +309,27 @@ Dataset readDataset(const std::vector<Input>& inputs, const std::optional<Input>
           layout.table.progress((file + first + done / 2) / static_cast<double>(inputs.size()));
       };
     };
-    try {
+    files::readNamed(inputs.size() == 1 ? "" : inputs[file].name, [&] {
       options.progress = stage(0);
-      const files::Table& table = tables.emplace_back(inputs[file].bytes, options);
+      files::Table& table =
+          tables.emplace_back(std::string(std::move(inputs[file].bytes)), options);
+      const std::size_t all = table.rows();
+      table.filter(layout.table.where, "--where");
+      shared.dataset.rows += all + table.emptyLines().size();
+      shared.dataset.filteredOut += all - table.rows();
       FileReader(shared, table, outcomeTable ? &*outcomeTable : nullptr, file).read(stage(0.5));
-    } catch (const Refusal& refusal) {
-      if (inputs.size() == 1) throw;
-      files::refuseFile(fmt::format("{}: {}", inputs[file].name, refusal.what()));
-    }
+      notes.push_back(table.notes());
+    });
   }
   if (!shared.isTimed) shared.collector.forgetTimes();
-  shared.collector.finish(!layout.option.empty());
+  shared.collector.finish(!layout.option.empty(),
+                          {shared.dataset, notes, layout.averagesRevisions});
+  const auto keep = [&](const files::Notes& own, const std::string& name) {
+    std::ranges::move(own.sentences(isOnlyFile ? "" : name),
+                      std::back_inserter(shared.dataset.notes));
+  };
+  for (std::size_t file = 0; file < inputs.size(); ++file) keep(notes[file], inputs[file].name);
+  if (outcomes) keep(outcomeTable->notes(), outcomes->name);
   shared.dataset.groups = shared.groups.names();
   requireForecasts(shared);
   return std::move(shared.dataset);

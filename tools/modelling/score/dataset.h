@@ -33,8 +33,12 @@ struct Layout {
   std::string option;
   std::string winner;
 
-  // Like "season>=2000".
-  std::vector<std::string> filters;
+  // For forecasts that were revised: when each was made, and when its event closed.
+  std::string time;
+  std::string close;
+  // Whether their average over time is scored, in place of the latest.
+  bool averagesRevisions = false;
+
   std::string group;
   std::string order;
 
@@ -42,6 +46,7 @@ struct Layout {
   bool percent = false;
   std::optional<double> clip;
   files::TableOptions table;
+  files::TableOptions outcomeTable;
 };
 
 struct Input {
@@ -67,20 +72,13 @@ struct Forecaster {
   std::vector<std::uint32_t> events;
 };
 
-// Rows that could not be scored, for one reason.
-struct Skipped {
-  std::string reason;
-  std::size_t count = 0;
-  // The first few.
-  std::vector<Place> places;
-};
-
 struct Dataset {
   std::vector<std::string> files;
   std::size_t rows = 0;
   std::size_t filteredOut = 0;
-  std::vector<Skipped> skipped;
-  // How the rows were read, where the reader chose.
+  // By file: the rows that could not be scored, with the reason as the remark.
+  std::vector<files::Notes> skipped;
+  // All that was left out, assumed or doubted.
   std::vector<std::string> notes;
 
   // Oldest first.
@@ -94,7 +92,7 @@ struct Dataset {
 };
 
 // `outcomes` is a further table that holds the outcome of each event.
-Dataset readDataset(const std::vector<Input>& inputs, const std::optional<Input>& outcomes,
+Dataset readDataset(std::vector<Input> inputs, const std::optional<Input>& outcomes,
                     const Layout& layout);
 
 }  // namespace lavex::score

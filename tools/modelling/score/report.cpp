@@ -12,12 +12,22 @@ namespace {
 using scoring::Losses;
 
 constexpr std::size_t kFittedEventsMin = 10;
+constexpr std::size_t kIntervalEventsMin = 10;
+constexpr std::size_t kRankedEventsMin = 20;
 constexpr std::size_t kThreadedEventsMin = 20'000;
 constexpr std::size_t kAllPairsForecastersMax = 6;
 
 void appendLoss(Losses& to, const Losses& from, std::size_t index) {
   to.brier.push_back(from.brier[index]);
   to.log.push_back(from.log[index]);
+}
+
+scoring::Summary summaryOf(const scoring::Forecasts& forecasts, const Losses& losses,
+                           std::size_t bins) {
+  scoring::Summary summary = summarize(forecasts, losses, bins);
+  // A few events can agree by chance, which would show as no error at all.
+  if (summary.events < kIntervalEventsMin) summary.skillInterval.reset();
+  return summary;
 }
 
 ForecasterReport reportOn(const Forecaster& forecaster, const Dataset& dataset,
@@ -33,20 +43,31 @@ ForecasterReport reportOn(const Forecaster& forecaster, const Dataset& dataset,
   });
 
   ForecasterReport report{&forecaster, scoring::lossesOf(forecasts)};
-  report.summary = summarize(forecasts, report.losses, options.bins);
+  report.summary = summaryOf(forecasts, report.losses, options.bins);
 
   std::map<std::uint32_t, scoring::Forecasts> groups;
   for (std::size_t index = 0; !dataset.groups.empty() && index < forecasts.size(); ++index) {
     groups[dataset.events[forecaster.events[index]].group].add(forecasts[index]);
   }
   for (const auto& [group, own] : groups) {
-    report.groups.push_back({dataset.groups[group], summarize(own, lossesOf(own), options.bins)});
+    report.groups.push_back({dataset.groups[group], summaryOf(own, lossesOf(own), options.bins)});
   }
 
   report.window = options.window.value_or(scoring::defaultWindow(forecasts.size()));
   report.rolling = scoring::rollingLoss(report.losses.brier, report.window);
   report.recalibration = recalibration.get();
   return report;
+}
+
+void rank(std::vector<ForecasterReport>& all) {
+  std::size_t longest = 0;
+  for (const ForecasterReport& one : all) longest = std::max(longest, one.summary.events);
+  for (ForecasterReport& one : all) {
+    one.isRanked = one.summary.events >= kRankedEventsMin || 2 * one.summary.events > longest;
+  }
+  std::ranges::stable_sort(all, std::greater(), [](const ForecasterReport& one) {
+    return std::pair(one.isRanked, one.adjustedSkill());
+  });
 }
 
 void addPair(Report& report, const ForecasterReport& first, const ForecasterReport& second,
@@ -108,8 +129,7 @@ Report makeReport(const Dataset& dataset, const ReportOptions& options) {
     options.progress(static_cast<double>(report.forecasters.size()) /
                      static_cast<double>(dataset.forecasters.size()));
   }
-  std::ranges::stable_sort(report.forecasters, std::greater(),
-                           [](const ForecasterReport& one) { return one.summary.skillBrier; });
+  rank(report.forecasters);
   addPairs(report, options);
   return report;
 }

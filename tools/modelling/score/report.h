@@ -40,6 +40,14 @@ struct ForecasterReport {
   std::optional<scoring::Recalibration> recalibration;
   std::size_t window = 0;
   std::vector<scoring::RollingPoint> rolling;
+  // False for a record so much shorter than others that luck could put it first.
+  bool isRanked = true;
+
+  // Skill-Brier, as if the record had 50 more events with no skill.
+  double adjustedSkill() const {
+    const auto events = static_cast<double>(summary.events);
+    return summary.skillBrier * events / (events + 50);
+  }
 };
 
 // On the events that both forecast.
@@ -53,7 +61,7 @@ struct PairReport {
 struct Report {
   // Which must outlive the report.
   const Dataset* dataset = nullptr;
-  // By Skill-Brier, best first.
+  // By adjusted skill, best first, and then those that are not ranked.
   std::vector<ForecasterReport> forecasters;
   std::vector<PairReport> pairs;
 

@@ -157,6 +157,8 @@ std::string reportHtml(const Report& report) {
     html += fmt::format("<p><b>{}</b>\n", htmlText(file));
   for (const std::string& remark : remarksOn(report))
     html += fmt::format("<p>{}\n", htmlText(remark));
+  for (const std::string& note : report.dataset->notes)
+    html += fmt::format("<p>Note: {}\n", htmlText(note));
   for (const Section& section : sectionsOf(report)) html += sectionHtml(section);
   for (std::size_t rank = 0; rank < std::min(report.forecasters.size(), kPlottedForecastersMax);
        ++rank) {

@@ -122,6 +122,8 @@ json eventsJson(const Report& report, const ForecasterReport& own) {
 json forecasterJson(const Report& report, const ForecasterReport& own, bool perEvent) {
   json result = jsonOf(own.summary);
   result["name"] = own.forecaster->name;
+  result["ranked"] = own.isRanked;
+  result["adjustedSkill"] = own.adjustedSkill();
   result["certainMissesAt"] = arrayOf(own.summary.certainMisses, [&](std::size_t index) {
     return placeJson(*report.dataset, report.placeOf(own, index));
   });
@@ -144,11 +146,15 @@ std::string reportJson(const Report& report, bool perEvent) {
   result["rows"] = dataset.rows;
   result["filteredOut"] = dataset.filteredOut;
   result["notes"] = dataset.notes;
-  result["skipped"] = arrayOf(dataset.skipped, [&](const Skipped& skipped) {
-    const auto first =
-        arrayOf(skipped.places, [&](Place place) { return placeJson(dataset, place); });
-    return json{{"reason", skipped.reason}, {"count", skipped.count}, {"first", first}};
-  });
+  result["skipped"] = json::array();
+  for (std::uint32_t file = 0; file < dataset.skipped.size(); ++file) {
+    for (const files::Notes::Note& note : dataset.skipped[file].all()) {
+      const json first =
+          arrayOf(note.lines, [&](std::uint32_t line) { return placeJson(dataset, {file, line}); });
+      result["skipped"].push_back(
+          {{"reason", note.remark}, {"count", note.count}, {"first", first}});
+    }
+  }
   result["forecasters"] = arrayOf(
       report.forecasters, [&](const auto& own) { return forecasterJson(report, own, perEvent); });
   result["comparisons"] = arrayOf(report.pairs, [](const PairReport& pair) {

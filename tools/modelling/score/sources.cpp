@@ -6,8 +6,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "api/files/labels.h"
 #include "api/files/text.h"
-#include "tools/modelling/score/labels.h"
 
 namespace lavex::score {
 namespace {
@@ -27,7 +27,7 @@ std::size_t defaultColumn(const files::Table& table, std::initializer_list<std::
 Source::Source(const files::Table& table, const Layout& layout, const std::string& columns,
                bool isOdds)
     : table_(&table), layout_(&layout), name_(columns), isOdds_(isOdds) {
-  std::vector<std::string> names = listed(columns);
+  std::vector<std::string> names = files::listed(columns);
   if (std::ranges::count(table.header(), columns) > 0) names = {columns};
   if (isOdds && names.size() == 1 && table.find({columns + "D"})) {
     names = {columns + "H", columns + "D", columns + "A"};
@@ -39,18 +39,18 @@ Source::Source(const files::Table& table, const Layout& layout, const std::strin
   if (size() > 1 && !layout.option.empty())
     files::refuseFile("with --option, a forecast has one column");
 
-  if (!layout.classes.empty()) names = listed(layout.classes);
+  if (!layout.classes.empty()) names = files::listed(layout.classes);
   if (names.size() != size()) {
     files::refuseFile(fmt::format("--classes lists {} outcomes, but {} has {} columns",
                                   names.size(), files::inQuotes(columns), size()));
   }
   const files::Spelling plain;
   for (const std::string& name : names)
-    classKeys_.push_back(cellKey({name, 0, "--classes", &plain}));
+    classKeys_.push_back(files::cellKey({name, 0, "--classes", &plain}));
 }
 
 std::size_t Source::optionNamed(const files::Cell& outcome) const {
-  const std::string key = cellKey(outcome);
+  const std::string key = files::cellKey(outcome);
   const auto exact = std::ranges::find(classKeys_, key);
   if (exact != classKeys_.end() || !layout_->classes.empty()) return exact - classKeys_.begin();
   // The outcome "H" names the column "B365H", and "home" names "p_home".
@@ -126,11 +126,13 @@ std::vector<std::string> columnsNamedBy(const Layout& layout) {
                                  layout.option,
                                  layout.winner,
                                  layout.group,
-                                 layout.order};
+                                 layout.order,
+                                 layout.time};
   lists.insert(lists.end(), layout.forecasts.begin(), layout.forecasts.end());
   for (const std::string& odds : layout.odds) lists.insert(lists.end(), {odds, odds + "D"});
   std::vector<std::string> names;
-  for (const std::string& list : lists) std::ranges::copy(listed(list), std::back_inserter(names));
+  for (const std::string& list : lists)
+    std::ranges::copy(files::listed(list), std::back_inserter(names));
   return names;
 }
 

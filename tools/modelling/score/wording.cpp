@@ -55,12 +55,15 @@ std::string groupName(const std::string& group) {
   return "· " + (group.empty() ? "(empty)" : group);
 }
 
-Section scoresSection(const Report& report) {
-  Section section{"Scores, with log Bayes factors against a uniform guess and the base rate",
+Section scoresSection(const Report& report, bool ofRanked) {
+  Section section{ofRanked
+                      ? "Scores, with log Bayes factors against a uniform guess and the base rate"
+                      : "Too few events to be ranked",
                   {{"forecaster", "events", "Brier", "log loss", "Skill-Brier", "95%", "BSS", "ECE",
                     "uniform", "base rate"}},
                   "lrrrrlrrrr"};
   for (const ForecasterReport& own : report.forecasters) {
+    if (own.isRanked != ofRanked) continue;
     section.rows.push_back(summaryRow(own.forecaster->name, own.summary));
     for (const auto& [group, summary] : own.groups)
       section.rows.push_back(summaryRow(groupName(group), summary));
@@ -135,8 +138,8 @@ void addRemarks(const Report& report, const ForecasterReport& own,
 }  // namespace
 
 std::vector<Section> sectionsOf(const Report& report) {
-  std::vector<Section> sections{scoresSection(report), comparisonsSection(report),
-                                recalibrationSection(report)};
+  std::vector<Section> sections{scoresSection(report, true), scoresSection(report, false),
+                                comparisonsSection(report), recalibrationSection(report)};
   std::erase_if(sections, [](const Section& section) { return section.rows.size() == 1; });
   return sections;
 }
@@ -146,11 +149,11 @@ std::vector<std::string> remarksOn(const Report& report) {
   std::vector<std::string> remarks{fmt::format("Read {}.", counted(dataset.rows, "row"))};
   if (dataset.filteredOut > 0)
     remarks[0] += fmt::format(" --where left out {}.", dataset.filteredOut);
-  for (const Skipped& skipped : dataset.skipped) {
-    remarks.push_back(fmt::format("Skipped {}, where {}: {}.", skipped.count, skipped.reason,
-                                  placesText(dataset, skipped.places, skipped.count)));
+  std::size_t skipped = 0;
+  for (const files::Notes& file : dataset.skipped) {
+    for (const files::Notes::Note& reason : file.all()) skipped += reason.count;
   }
-  remarks.insert(remarks.end(), dataset.notes.begin(), dataset.notes.end());
+  if (skipped > 0) remarks[0] += fmt::format(" Skipped {}.", skipped);
   for (const ForecasterReport& own : report.forecasters) addRemarks(report, own, remarks);
   return remarks;
 }

@@ -1,4 +1,4 @@
-#include "tools/modelling/score/labels.h"
+#include "api/files/labels.h"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 
 #include "api/files/text.h"
 
-namespace lavex::score {
+namespace lavex::files {
 
 std::vector<std::string> listed(std::string_view text, char separator) {
   std::vector<std::string> parts;
@@ -15,29 +15,28 @@ std::vector<std::string> listed(std::string_view text, char separator) {
   return parts;
 }
 
-std::string cellKey(const files::Cell& cell) {
+std::string cellKey(const Cell& cell) {
   // A longer id would lose digits as a number.
   constexpr std::size_t kExactDigitsMax = 15;
   if (cell.raw.size() <= kExactDigitsMax) {
-    if (const auto number = files::parseNumber(cell.raw, *cell.spelling).value) {
+    if (const auto number = parseNumber(cell.raw, *cell.spelling).value) {
       return fmt::format("{}", *number);
     }
   }
-  return files::labelKey(cell.prose());
+  return labelKey(cell.prose());
 }
 
-std::uint32_t Labels::idOf(const files::Cell& cell) {
-  return ids_.of(cell,
-                 [this](const files::Cell& given) { return enlist(cellKey(given), given.text()); });
+std::uint32_t Labels::idOf(const Cell& cell) {
+  return ids_.of(cell, [this](const Cell& given) { return enlist(cellKey(given), given.text()); });
 }
 
-std::uint32_t Labels::idOf(const files::Table& table, std::size_t row,
+std::uint32_t Labels::idOf(const Table& table, std::size_t row,
                            const std::vector<std::size_t>& columns) {
   if (columns.size() == 1) return idOf(table.cell(row, columns[0]));
   std::string key;
   std::string name;
   for (const std::size_t column : columns) {
-    const files::Cell cell = table.cell(row, column);
+    const Cell cell = table.cell(row, column);
     key.append(cellKey(cell)).append("\n");
     name.append(name.empty() ? "" : ", ").append(cell.text());
   }
@@ -50,4 +49,4 @@ std::uint32_t Labels::enlist(const std::string& key, std::string name) {
   return place->second;
 }
 
-}  // namespace lavex::score
+}  // namespace lavex::files

@@ -10,13 +10,13 @@
 
 #include "api/files/table.h"
 
-namespace lavex::score {
+namespace lavex::files {
 
 // The parts of "a, b,c". None for empty text.
 std::vector<std::string> listed(std::string_view text, char separator = ',');
 
 // What makes two cells the same label. 12 and 12.0 are.
-std::string cellKey(const files::Cell& cell);
+std::string cellKey(const Cell& cell);
 
 // Works out a value once for each spelling, since long tables repeat few. The cells' table must
 // outlive it.
@@ -24,7 +24,7 @@ template <class Value>
 class Memo {
  public:
   template <class Read>
-  Value of(const files::Cell& cell, const Read& read) {
+  Value of(const Cell& cell, const Read& read) {
     // Most cells are settled here, by their last letter, without hashing them.
     Recent& recent =
         recent_[cell.empty() ? 0 : static_cast<unsigned char>(cell.raw.back()) % recent_.size()];
@@ -46,10 +46,9 @@ class Memo {
 // Numbers the distinct labels from 0, in order of appearance.
 class Labels {
  public:
-  std::uint32_t idOf(const files::Cell& cell);
+  std::uint32_t idOf(const Cell& cell);
   // A label made of several cells, such as an office and a state.
-  std::uint32_t idOf(const files::Table& table, std::size_t row,
-                     const std::vector<std::size_t>& columns);
+  std::uint32_t idOf(const Table& table, std::size_t row, const std::vector<std::size_t>& columns);
   // Each as it was first spelled.
   const std::vector<std::string>& names() const { return names_; }
 
@@ -61,4 +60,4 @@ class Labels {
   std::vector<std::string> names_;
 };
 
-}  // namespace lavex::score
+}  // namespace lavex::files

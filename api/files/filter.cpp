@@ -1,33 +1,38 @@
-#include "tools/modelling/score/filter.h"
+#include "api/files/filter.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "api/files/text.h"
 
-namespace lavex::score {
+namespace lavex::files {
 
-Filter::Filter(const std::string& condition, const files::Table& table) : table_(table) {
-  const files::Cell flag{condition, 0, "--where"};
+Filter::Filter(const std::string& condition, std::string flag, const Table& table)
+    : table_(table), flag_(std::move(flag)) {
+  const Cell given{condition, 0, flag_};
   const std::size_t from = condition.find_first_of("=!<>");
-  if (from == std::string::npos) flag.refuse("is not like state=OH or season>=2000");
+  if (from == std::string::npos) given.refuse("is not like state=OH or season>=2000");
   const std::size_t to = std::min(condition.find_first_not_of("=!<>", from), condition.size());
   relation_ = condition.substr(from, to - from);
   if (std::ranges::count(listed("=,==,!=,<,<=,>,>="), relation_) == 0) {
-    flag.refuse("must compare with =, !=, <, <=, > or >=");
+    given.refuse("must compare with =, !=, <, <=, > or >=");
   }
   column_ = table.column(oneLine(condition.substr(0, from)));
   values_ = listed(condition.substr(to), '|');
   if (values_.empty()) values_.emplace_back();
 }
 
-std::partial_ordering Filter::compare(const files::Cell& cell, const std::string& value) const {
-  if (const auto number = files::parseNumber(value).value) {
+std::partial_ordering Filter::compare(const Cell& cell, const std::string& value) const {
+  if (const auto number = parseNumber(value).value) {
     const std::optional<double> own = cell.tryNumber();
+    // A mistyped year would otherwise drop its row without a word.
+    if (!own && !cell.missing() && relation_.find_first_of("<>") == 0)
+      cell.refuse("is not a number");
     return own ? *own <=> *number : std::partial_ordering::unordered;
   }
-  const auto date = files::parseDate(value, *cell.spelling);
-  if (date.ambiguous) files::Cell{value, 0, "--where"}.refuse(date.problem);
-  if (!date.value) return files::labelKey(cell.prose()) <=> files::labelKey(value);
+  const auto date = parseDate(value, *cell.spelling);
+  if (date.ambiguous) Cell{value, 0, flag_}.refuse(date.problem);
+  if (!date.value) return labelKey(cell.prose()) <=> labelKey(value);
   if (cell.missing()) return std::partial_ordering::unordered;
   // A value without a time stands for its whole day.
   constexpr std::int64_t kDayMs = 24 * 60 * 60 * 1000;
@@ -37,7 +42,7 @@ std::partial_ordering Filter::compare(const files::Cell& cell, const std::string
 }
 
 bool Filter::passes(std::size_t row) {
-  return verdicts_.of(table_.cell(row, column_), [this](const files::Cell& cell) {
+  return verdicts_.of(table_.cell(row, column_), [this](const Cell& cell) {
     const bool negated = relation_ == "!=";
     return negated != std::ranges::any_of(values_, [&](const std::string& value) {
              const std::partial_ordering order = compare(cell, value);
@@ -48,4 +53,4 @@ bool Filter::passes(std::size_t row) {
   });
 }
 
-}  // namespace lavex::score
+}  // namespace lavex::files

@@ -1,0 +1,71 @@
+#include "api/files/repeats.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <unordered_set>
+
+#include "api/files/text.h"
+
+namespace lavex::files {
+namespace {
+
+// What pandas, R, spreadsheets and survey tools call such a column.
+bool namesRowLabel(const std::string& name) {
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"",           "id",           "case",       "caseid",      "draw",          "row",
+       "rowid",      "rownames",     "rownumber",  "index",       "sim",           "simulation",
+       "respondent", "respondentid", "responseid", "participant", "participantid", "subject",
+       "subjectid",  "level0"});
+  const std::string key = nameKey(name);
+  const bool isUnnamed =
+      key.starts_with("unnamed") && key.find_first_not_of("0123456789", 7) == std::string::npos;
+  return isUnnamed || name.starts_with("...") || std::ranges::count(kNames, key) > 0;
+}
+
+}  // namespace
+
+bool countsRows(const Table& table, std::size_t column) {
+  constexpr std::size_t kRowsMin = 8;
+  const std::size_t slack = table.rows() / 8;
+  if (table.rows() < kRowsMin) return false;
+  std::unordered_set<std::uint64_t> seen;
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const std::string_view text = table.raw(row, column);
+    std::uint64_t number = 0;
+    if (text.empty() || std::from_chars(text.begin(), text.end(), number).ptr != text.end()) {
+      return false;
+    }
+    seen.insert(number);
+    if (row + 1 - seen.size() > slack) return false;
+  }
+  const auto [least, most] = std::ranges::minmax(seen);
+  return most - least < seen.size() + slack;
+}
+
+std::vector<std::uint32_t> firstRowsAlike(const Table& table,
+                                          const std::vector<std::size_t>& columns) {
+  const auto hashOf = [&](std::uint32_t row) {
+    std::size_t hash = 0;
+    for (const std::size_t column : columns) {
+      hash = hash * 31 + std::hash<std::string_view>()(table.raw(row, column));
+    }
+    return hash;
+  };
+  const auto areAlike = [&](std::uint32_t one, std::uint32_t other) {
+    return std::ranges::all_of(columns, [&](std::size_t column) {
+      return table.raw(one, column) == table.raw(other, column);
+    });
+  };
+  std::unordered_set<std::uint32_t, decltype(hashOf), decltype(areAlike)> seen(table.rows(), hashOf,
+                                                                               areAlike);
+  std::vector<std::uint32_t> firsts(table.rows());
+  for (std::uint32_t row = 0; row < firsts.size(); ++row) firsts[row] = *seen.insert(row).first;
+  return firsts;
+}
+
+bool isRowLabel(const Table& table, std::size_t column) {
+  return namesRowLabel(table.header()[column]) || countsRows(table, column);
+}
+
+}  // namespace lavex::files

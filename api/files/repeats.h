@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "api/files/table.h"
+
+namespace lavex::files {
+
+// For each row, the first row that has the very same cells in these columns.
+std::vector<std::uint32_t> firstRowsAlike(const Table& table,
+                                          const std::vector<std::size_t>& columns);
+
+// Whether a column has nearly every whole number of a stretch once, in any order.
+bool countsRows(const Table& table, std::size_t column);
+
+// Whether a column only numbers the rows, or gives each an id, by its name or by its cells.
+bool isRowLabel(const Table& table, std::size_t column);
+
+}  // namespace lavex::files
