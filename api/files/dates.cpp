@@ -30,6 +30,19 @@ constexpr std::size_t kDateLengthMax = 80;
 
 bool isDigit(char letter) { return letter >= '0' && letter <= '9'; }
 
+// From the likes of "Z", "+02:00", " UTC" and " GMT-4".
+std::optional<long> offsetSeconds(std::string zone) {
+  zone.erase(0, zone.find_first_not_of(' '));
+  if (zone.starts_with("UTC") || zone.starts_with("GMT")) zone.erase(0, 3);
+  if (zone.empty()) return 0;
+  // %z takes no hour of one digit.
+  if (zone.size() == 2 || zone.find(':') == 2) zone.insert(1, 1, '0');
+  std::tm parts{};
+  const char* rest = strptime(zone.c_str(), "%z", &parts);
+  if (rest == nullptr || *rest != '\0') return std::nullopt;
+  return parts.tm_gmtoff;
+}
+
 // The milliseconds from midnight UTC that follow a date, as in "T14:30:05.250+02:00".
 std::optional<std::int64_t> timeOfDay(const char* text) {
   if (*text == '\0') return 0;
@@ -43,13 +56,9 @@ std::optional<std::int64_t> timeOfDay(const char* text) {
     if (*rest == '.') {
       rest = std::from_chars(rest, rest + tail.size(), fraction, std::chars_format::fixed).ptr;
     }
-    if (*rest != '\0' && tail.find("UTC") == std::string_view::npos) {
-      rest = strptime(rest, "%z", &clock);
-    } else if (*rest != '\0') {
-      rest = strptime(rest, " UTC", &clock);
-    }
-    if (rest == nullptr || *rest != '\0') return std::nullopt;
-    const long seconds = (clock.tm_hour * 60 + clock.tm_min) * 60 + clock.tm_sec - clock.tm_gmtoff;
+    const std::optional<long> offset = offsetSeconds(rest);
+    if (!offset) return std::nullopt;
+    const long seconds = (clock.tm_hour * 60 + clock.tm_min) * 60 + clock.tm_sec - *offset;
     return seconds * 1000 + std::lround(fraction * 1000);
   }
   return std::nullopt;

@@ -144,6 +144,15 @@ test("a poll counts once, by its likely voters' head-to-head questions", async (
   assert.deepEqual([forecasts[0].polls, forecasts[0].margin], [1, 1 / 9]);
 });
 
+test("without ids, low shares do not run one question into the next", async () => {
+  const rows = ["Cole,26", "Bell,50", "Ames,25", "Bell,45", "Dunn,3"];
+  const { forecasts } = await averageOf([
+    "state,date,answer,pct",
+    ...rows.map((row) => `N,2030-10-01,${row}`),
+  ]);
+  assertNear(forecasts[0].margin, -20 / 70, 1e-12);
+});
+
 test("rows that cannot be paired for certain are refused", async () => {
   const byName = [...questions].sort((a, b) =>
     a.split(",")[6].localeCompare(b.split(",")[6]),

@@ -173,15 +173,20 @@ class Pairing {
     return sum <= wholeOf(rows);
   }
 
-  // A question ends before a candidate comes again, or the shares pass the whole. That is certain
-  // only where the rows stand together, and none is left by itself.
+  // A question ends before a candidate comes again or the shares pass the whole, or before a third
+  // strong candidate whom a repeated one follows. That is certain only where the rows stand
+  // together, and none is left by itself.
   void addQuestionsInTurn(Rows rows) {
     const double whole = wholeOf(rows);
     while (!rows.empty()) {
       std::size_t count = 1;
       for (double sum = shareOf(rows[0]); count < rows.size(); ++count) {
         sum += shareOf(rows[count]);
-        if (sum > whole || rowOf(candidates_[rows[count]], rows.first(count))) break;
+        const auto isRepeat = [&](std::size_t at) {
+          return at < rows.size() && rowOf(candidates_[rows[at]], rows.first(count)).has_value();
+        };
+        const bool isStrong = count >= 2 && shareOf(rows[count]) > whole / 6;
+        if (sum > whole || isRepeat(count) || (isStrong && isRepeat(count + 1))) break;
       }
       if (count == 1 || rows[count - 1] - rows[0] != count - 1) {
         cellOf(rows[0]).refuse(
