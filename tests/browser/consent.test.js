@@ -4,7 +4,7 @@ import test from "node:test";
 
 import { assertNear, eventually } from "../support/index.js";
 import { mixed, openMarket, probit } from "./families.js";
-import { startFixture, placeBet } from "./fixture.js";
+import { startFixture, placeBet, quotedButton } from "./fixture.js";
 import { assertAccessible, button, card, field, shown, slider } from "./support.js";
 
 const { server, visit, onMarket } = await startFixture();
@@ -87,7 +87,7 @@ for (const key of ["PageUp", "ArrowRight"]) {
         await page.reload();
         assertNear((await nudge(page, probit.handle, key)).mean, 0);
         await justBefore(page, "**/bets", () => bet(market.creator, market, curveAt(step)));
-        await button(page, "Place bet").click();
+        await quotedButton(page).click();
         await shown(card(page, "Your bet"), "Someone else bet first");
         assert.equal(await account.balance(), 1000);
       },
@@ -107,7 +107,7 @@ test("nor is a bet on a number, in a market with no price to compare", () =>
         Object.entries(move.range).map(([part, value]) => [part, value + shift]),
       );
       await justBefore(page, "**/bets", () => bet(market.creator, market, { ...move, range }));
-      await button(page, "Place bet").click();
+      await quotedButton(page).click();
       await shown(card(page, "Your bet"), "Someone else bet first");
       assert.equal(await account.balance(), 1000);
     },
@@ -139,7 +139,7 @@ test("a page that has not heard of a move does not bet against it", () =>
     await slider(page, probit.handle).waitFor();
     await bet(market.creator, market, curveAt(1));
     await nudge(page, probit.handle, "PageUp");
-    await button(page, "Place bet").click();
+    await quotedButton(page).click();
     await shown(card(page, "Your bet"), "Someone else bet first");
     assert.equal(await account.balance(), 1000);
   }));

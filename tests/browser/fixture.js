@@ -27,12 +27,16 @@ export async function startFixture({ flags = [], ...options } = {}) {
   return { server, visit, onMarket };
 }
 
+/** "Place bet", once the slip has the quote for its draft. */
+export const quotedButton = (page) =>
+  button(page, "Place bet").and(page.locator("[data-quoted=true]"));
+
 /** Places the bet on the slip, and returns the stake that the slip showed. */
 export async function placeBet(page, input = mouse) {
   const slip = card(page, "Your bet");
-  const place = button(slip, "Place bet");
   await slip.locator(":is(.lines, .winnings):not(:has(.lagging)) [data-stake]").waitFor();
-  await place.and(page.locator("[aria-disabled=false]")).waitFor();
+  const place = quotedButton(page);
+  await place.waitFor();
   const stake = Number(await slip.locator("[data-stake]").textContent());
   await input.press(place);
   await slip.waitFor({ state: "detached" });

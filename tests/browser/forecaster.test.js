@@ -5,7 +5,7 @@ import test from "node:test";
 import { eventually } from "../support/index.js";
 import { FAMILIES, mixed, openMarket, probit, scenario } from "./families.js";
 import { INPUTS, mouse, touch } from "./input-devices.js";
-import { startFixture, placeBet } from "./fixture.js";
+import { startFixture, placeBet, quotedButton } from "./fixture.js";
 import { button, card, centreOf, dragByMouse, field, shown, slider } from "./support.js";
 
 const { server, visit, onMarket } = await startFixture();
@@ -225,7 +225,7 @@ test("the slip says when the market has moved, and when it has closed", () =>
       if (!route.request().postDataJSON().dryRun) await market.creator.post(`${market.api}/close`);
       await route.continue();
     });
-    await button(page, "Place bet").click();
+    await quotedButton(page).click();
     await shown(card(page, "Your bet").getByRole("alert"), /Not placed.*closed/i);
     assert.equal(await card(page, "Your position").count(), 0);
     assert.equal(await account.balance(), 1000);
@@ -243,7 +243,7 @@ test("a purchase that someone beats to it goes through only if it wins about as 
       await route.continue();
     });
     await button(page, "Yes: Rain?").click();
-    await button(page, "Place bet").click();
+    await quotedButton(page).click();
     await shown(card(page, "Your bet"), "Someone else bet first");
     assert.equal(await account.balance(), 1000);
     await shown(card(page, "Your bet"), "from 60%");

@@ -5,7 +5,7 @@ import test from "node:test";
 import { assertNear, eventually } from "../support/index.js";
 import { openMarket, probit } from "./families.js";
 import { cutShort, LOSSES, openLink, reset, throttled, withheld } from "./faulty-link.js";
-import { startFixture, placeBet } from "./fixture.js";
+import { startFixture, placeBet, quotedButton } from "./fixture.js";
 import { assertAccessible, button, card, field, shown } from "./support.js";
 
 const { server, visit } = await startFixture({ admin: true, flags: ["--guests"] });
@@ -37,7 +37,7 @@ function assertOneKey({ keys }, requests) {
 
 async function pressYes(page) {
   await button(page, "Yes: Rain?").click();
-  await button(page, "Place bet").click();
+  await quotedButton(page).click();
 }
 
 async function placeOrder(page) {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 
 import { password } from "../support/index.js";
-import { startFixture, placeBet } from "./fixture.js";
+import { startFixture, placeBet, quotedButton } from "./fixture.js";
 import { assertAccessible, button, card, field, PHONE, shown } from "./support.js";
 
 const { server, visit } = await startFixture();
@@ -69,7 +69,7 @@ async function joinAndBet(page, mode, { invitation, market }, name, side) {
   await field(page, "Amount").fill("59");
   if (mode.choice === "For points") {
     await shown(card(page, "Your bet").locator("[data-stake]"), "59");
-    await button(page, "Place bet").and(page.locator("[aria-disabled=false]")).click();
+    await quotedButton(page).click();
     await shown(card(page, "Your bet"), "the cap is 60");
   } else {
     await shown(card(page, "Your bet"), "more than your 35 credits");

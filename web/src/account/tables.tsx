@@ -141,7 +141,8 @@ export function Positions(): JSX.Element {
   return (
     <Paged
       load={(cursor) => answer(api.GET("/v1/me/positions", { params: { query: { cursor } } }))}
-      inputs={[account.value?.id, account.value?.balance]}
+      inputs={[account.value?.id]}
+      changes={[account.value?.balance]}
       empty={
         <>
           You have not bet yet. <a href="/">Find a market</a>
@@ -159,7 +160,8 @@ export function Ledger({ tournamentId }: { tournamentId?: string }): JSX.Element
       load={(cursor) =>
         answer(api.GET("/v1/me/ledger", { params: { query: { tournamentId, cursor } } }))
       }
-      inputs={[account.value?.id, account.value?.balance]}
+      inputs={[account.value?.id]}
+      changes={[account.value?.balance]}
       empty="Nothing has happened yet."
     >
       {(rows) => <Table rows={rows} columns={LEDGER_COLUMNS} />}
@@ -198,7 +200,8 @@ export function Orders(): JSX.Element {
   return (
     <Paged
       load={(cursor) => answer(api.GET("/v1/me/orders", { params: { query: { cursor } } }))}
-      inputs={[account.value?.id, account.value?.balance]}
+      inputs={[account.value?.id]}
+      changes={[account.value?.balance]}
       empty="You have placed none. They are on each market’s page, below the questions."
     >
       {(rows) => <Table rows={rows} columns={ORDER_COLUMNS} />}

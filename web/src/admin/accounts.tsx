@@ -144,7 +144,7 @@ export function AccountsCard(): JSX.Element {
         value={name}
         onChange={setName}
       />
-      <Paged load={load} inputs={[name, changes]} empty="No name starts that way.">
+      <Paged load={load} inputs={[name]} changes={[changes]} empty="No name starts that way.">
         {(people) => (
           <ul class="pairs wrapping">
             {people.map((person) => (

@@ -20,7 +20,12 @@ export function ResolutionsCard(): JSX.Element {
       title="Provisional answers"
       lead="Correct one that is wrong, or make it final so that it pays now."
     >
-      <Paged load={load} inputs={[changes]} empty="No answer is waiting to become final.">
+      <Paged
+        load={load}
+        inputs={[]}
+        changes={[changes]}
+        empty="No answer is waiting to become final."
+      >
         {(questions) => (
           <ul class="pairs wrapping">
             {questions.map((question) => (

@@ -59,9 +59,15 @@ function HideButton({ comment }: { comment: Comment }): JSX.Element | null {
   );
 }
 
-function CommentItem({ comment, parent }: { comment: Comment; parent?: Comment }): JSX.Element {
+interface ItemProps {
+  comment: Comment;
+  parent?: Comment;
+  replying: boolean;
+  setReplying: (replying: boolean) => void;
+}
+
+function CommentItem({ comment, parent, replying, setReplying }: ItemProps): JSX.Element {
   const market = useMarket();
-  const [replying, setReplying] = useState(false);
   const { author, createdAt, text, bet, hidden } = comment;
   return (
     <li class={comment.parentId ? "comment reply" : "comment"}>
@@ -104,10 +110,20 @@ export function CommentsTab(): JSX.Element {
   const { id, edition } = useMarket();
   const load = (cursor?: string) =>
     answer(api.GET("/v1/markets/{id}/comments", { params: { path: { id }, query: { cursor } } }));
+  // The comments whose reply box is open.
+  const [answered, setAnswered] = useState<string[]>([]);
+  const setReplying = (comment: string, replying: boolean): void =>
+    setAnswered((ids) => (replying ? [...ids, comment] : ids.filter((one) => one !== comment)));
   return (
     <Card title="Comments">
       <CommentForm />
-      <Paged load={load} inputs={[edition]} empty="Nobody has said anything yet.">
+      <Paged
+        load={load}
+        inputs={[id]}
+        changes={[edition]}
+        isEnough={(comments) => answered.every((one) => comments.some((other) => other.id === one))}
+        empty="Nobody has said anything yet."
+      >
         {(comments) => (
           <ul>
             {comments.map((comment) => (
@@ -115,6 +131,8 @@ export function CommentsTab(): JSX.Element {
                 key={comment.id}
                 comment={comment}
                 parent={comments.find((other) => other.id === comment.parentId)}
+                replying={answered.includes(comment.id)}
+                setReplying={(replying) => setReplying(comment.id, replying)}
               />
             ))}
           </ul>

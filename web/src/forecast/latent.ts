@@ -1,3 +1,5 @@
+import { sum } from "d3-array";
+
 import type { Answers, Latent, LatentView, Scenario, Schema } from "../api/types";
 import { measure } from "../lib/format";
 import { fineStep } from "../lib/numbers";
@@ -120,6 +122,21 @@ export function withWeights(scenarios: Scenario[], weights: number[]): Scenario[
     ...scenario,
     weight: weights[shown.indexOf(scenario)] ?? scenario.weight,
   }));
+}
+
+/**
+ * A weights move's figures for the scenarios that are shown `now`. One that has appeared keeps the
+ * market's weight, and the others share the rest in the drafted proportions.
+ */
+export function carriedWeights(weights: number[], before: Scenario[], now: Scenario[]): number[] {
+  const drafted = shownScenarios(withWeights(before, weights));
+  const pairs = shownScenarios(now).map(({ index, weight }) => ({
+    market: weight,
+    own: drafted.find((scenario) => scenario.index === index)?.weight,
+  }));
+  const kept = pairs.filter(({ own }) => own !== undefined);
+  const scale = sum(kept, ({ market }) => market) / sum(kept, ({ own }) => own);
+  return pairs.map(({ market, own }) => (own === undefined ? market : own * scale));
 }
 
 /** Gives one scenario this weight. The others share the rest in their present proportions. */

@@ -14,7 +14,7 @@ export function QuestionVersions({ id, rewordedAt }: Props): JSX.Element {
   const load = (cursor?: string) =>
     answer(api.GET("/v1/questions/{id}/versions", { params: { path: { id }, query: { cursor } } }));
   return (
-    <Paged load={load} inputs={[id, rewordedAt]} empty="It has not been edited.">
+    <Paged load={load} inputs={[id]} changes={[rewordedAt]} empty="It has not been edited.">
       {(versions) => (
         <ul class="pairs">
           {versions.map(({ id: version, at, author, title, criteria, closesAt }) => (

@@ -4,6 +4,7 @@ import { answer, api, at } from "../api/client";
 import { isRefusal } from "../api/errors";
 import { recoveries } from "../api/stream";
 import type { Indicator, Move, Schema } from "../api/types";
+import { carriedWeights, shownScenarios } from "../forecast/latent";
 import { answerOf, type Span } from "../forecast/shares";
 import { dragging } from "../lib/drag";
 import { latestOnly } from "../lib/latest";
@@ -31,6 +32,8 @@ const BEATEN = "Someone else bet first. Check the new figures, and try again.";
 /** The bet slip's state: a draft, and the server's quote for it, kept current. */
 export class BetQuoter {
   readonly draft = signal<Draft>();
+  /** The draft as the person last set it. `draft` follows the market's scenarios from there. */
+  readonly chosen = signal<Draft>();
   /** The latest quote. It lags the draft by one round trip. */
   readonly quote = signal<Quote>();
   /** The latest slip figures, which lag further in a drag. */
@@ -74,14 +77,18 @@ export class BetQuoter {
       if (!draft || subjectOf(draft) !== subjectOf(this.draft.peek())) {
         this.quote.value = this.slip.value = undefined;
       }
-      this.draft.value = draft;
+      this.chosen.value = this.draft.value = draft;
       this.refusal.value = undefined;
     });
   }
 
   /** Quotes each change of the draft or the market, until the function returned is called. */
   follow(): () => void {
+    let scenarios = this.live.market.peek().latent.classes;
     return effect(() => {
+      const before = scenarios;
+      scenarios = this.live.market.peek().latent.classes;
+      this.carryWeights(before, scenarios);
       // Reading the version and the connection makes a change of either ask again.
       const [draft] = [this.draft.value, this.version.value, recoveries.value];
       if (!draft) return undefined;
@@ -109,6 +116,16 @@ export class BetQuoter {
       this.live.reload();
       throw error;
     }
+  }
+
+  /** A weights move lists the scenarios shown, which someone else's bet can change. */
+  private carryWeights(before: Schema<"Scenario">[] = [], now: Schema<"Scenario">[] = []): void {
+    const draft = this.draft.peek();
+    const shown = (all: typeof now): string =>
+      String(shownScenarios(all).map(({ index }) => index));
+    if (draft?.move.kind !== "weights" || shown(before) === shown(now)) return;
+    const weights = carriedWeights(draft.move.weights, before, now);
+    this.draft.value = { ...draft, move: { kind: "weights", weights } };
   }
 
   /** Other bets cannot turn a purchase around, so only what it wins has to hold. */

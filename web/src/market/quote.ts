@@ -27,6 +27,11 @@ export function buysShares({ kind }: Move): boolean {
   return kind === "buy" || kind === "news";
 }
 
+/** The most that a draft may spend: a purchase's amount, or a cap. */
+export function limitOf({ move, budget }: Draft): number | undefined {
+  return move.kind === "buy" ? move.amount : budget;
+}
+
 export function maxStakeOf({ stake }: Quote): number {
   return Number((stake * (1 + SLIPPAGE)).toFixed(6));
 }

@@ -45,7 +45,12 @@ function MarketsTab({ tournament, reload }: TabProps): JSX.Element {
           Add a market
         </a>
       )}
-      <Paged load={load} inputs={[marketCount, status]} empty="It has no markets yet.">
+      <Paged
+        load={load}
+        inputs={[tournamentId]}
+        changes={[marketCount, status]}
+        empty="It has no markets yet."
+      >
         {(markets) => <MarketTiles markets={markets} inTournament />}
       </Paged>
     </>

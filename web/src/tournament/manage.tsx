@@ -58,7 +58,7 @@ export function MembersTab({ tournament, reload }: TabProps): JSX.Element {
     <>
       <InvitationCard tournament={tournament} reload={reload} />
       <Card title="Members">
-        <Paged load={load} inputs={[id, memberCount]} empty="Nobody has joined.">
+        <Paged load={load} inputs={[id]} changes={[memberCount]} empty="Nobody has joined.">
           {(members) => (
             <ul class="pairs">
               {members.map(({ account, joinedAt }) => (

@@ -21,14 +21,18 @@ const OFFSETS_BY_KEY: Record<string, Offset> = {
   ArrowLeft: { dx: -STEP_PX, dy: 0 },
   ArrowUp: { dx: 0, dy: -STEP_PX },
   ArrowDown: { dx: 0, dy: STEP_PX },
+  PageUp: { dx: 0, dy: -10 * STEP_PX },
+  PageDown: { dx: 0, dy: 10 * STEP_PX },
 };
 
-/** A point on a chart that moves both ways, by mouse, touch or the four arrow keys. */
+/** A point on a chart that moves both ways, by mouse, touch or keyboard. */
 export function Pad({ frame, at: [x, y], ...props }: Props): JSX.Element {
   const move = ({ dx, dy }: Offset): void =>
     props.onChange([frame.x.invert(frame.x(x) + dx), frame.y.invert(frame.y(y) + dy)]);
   const onKeyDown = (event: KeyboardEvent): void => {
-    const offset = OFFSETS_BY_KEY[event.key];
+    const edge = { Home: frame.left, End: frame.right }[event.key];
+    const offset =
+      edge === undefined ? OFFSETS_BY_KEY[event.key] : { dx: edge - frame.x(x), dy: 0 };
     if (!offset) return;
     event.preventDefault();
     move(offset);

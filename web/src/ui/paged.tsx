@@ -1,39 +1,67 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 
 import { useLoad } from "../lib/use-load";
 import { ActionButton } from "./action-button";
 import { Await } from "./await";
 import { Empty } from "./page";
 
-interface Batch<T> {
-  items: T[];
+interface Batch {
+  items: unknown[];
   nextCursor?: string;
 }
 
-interface Props<T> {
-  load: (cursor?: string) => Promise<Batch<T>>;
-  /** It starts again from the first page when these change. */
+/** One or more pages as one, with the other fields of the last. */
+type Joined<B> = B & { pages: number };
+
+interface Props<B extends Batch> {
+  load: (cursor?: string) => Promise<B>;
+  /** What makes it another list, which starts again from its first page. */
   inputs: readonly unknown[];
-  empty: ComponentChildren;
-  children: (items: T[]) => ComponentChildren;
+  /** When these change, every page that is open is read again. */
+  changes?: readonly unknown[];
+  /** It reads further pages until this holds, so that newer items cannot push out one in use. */
+  isEnough?: (items: B["items"]) => boolean;
+  empty?: ComponentChildren;
+  children: (items: B["items"], page: B) => ComponentChildren;
 }
 
-export function Paged<T>({ load, inputs, empty, children }: Props<T>): JSX.Element {
-  const first = useLoad(() => load(), inputs);
-  const [grown, setGrown] = useState<Batch<T> & { from: Batch<T> }>();
+export function Paged<B extends Batch>(props: Props<B>): JSX.Element {
+  const { load, inputs, changes = [], empty, children } = props;
+  const list = useMemo<{ pages: number; last?: Joined<B> }>(() => ({ pages: 1 }), [...inputs]);
+  const isEnough = useRef(props.isEnough);
+  isEnough.current = props.isEnough;
+  const withNext = async (before?: Joined<B>): Promise<Joined<B>> => {
+    const next = await load(before?.nextCursor);
+    const items = [...(before?.items ?? []), ...next.items];
+    return { ...next, items, pages: (before?.pages ?? 0) + 1 };
+  };
+  const readOpenPages = async (): Promise<Joined<B>> => {
+    let read = await withNext();
+    while (read.nextCursor && (read.pages < list.pages || isEnough.current?.(read.items) === false))
+      read = await withNext(read);
+    list.pages = Math.max(list.pages, read.pages);
+    return (list.last = read);
+  };
+  const loaded = useLoad(readOpenPages, [list, ...changes]);
+  const [grown, setGrown] = useState<{ from: Joined<B>; to: Joined<B> }>();
+  // What was read stays through a failed reload, and with it whatever is being typed there.
   return (
-    <Await loaded={first}>
+    <Await loaded={{ ...loaded, value: loaded.value ?? list.last }}>
       {(from) => {
-        const { items, nextCursor } = grown?.from === from ? grown : from;
+        const shown = grown?.from === from ? grown.to : from;
         const more = async (): Promise<void> => {
-          const next = await load(nextCursor);
-          setGrown({ ...next, items: [...items, ...next.items], from });
+          list.pages = shown.pages + 1;
+          setGrown({ from, to: await withNext(shown) });
         };
         return (
           <>
-            {items.length > 0 ? children(items) : <Empty>{empty}</Empty>}
-            {nextCursor && (
+            {shown.items.length === 0 && empty ? (
+              <Empty>{empty}</Empty>
+            ) : (
+              children(shown.items, shown)
+            )}
+            {shown.nextCursor && (
               <ActionButton class="button more" act={more}>
                 Show more
               </ActionButton>

@@ -25,7 +25,12 @@ export function RecentBets({ limit }: { limit: number }): JSX.Element {
     );
   return (
     <Card title="Recent bets">
-      <Paged load={load} inputs={[useRevision()]} empty="Nobody has bet yet. Be the first.">
+      <Paged
+        load={load}
+        inputs={[market.id]}
+        changes={[useRevision()]}
+        empty="Nobody has bet yet. Be the first."
+      >
         {(bets) => (
           <ul class="pairs">
             {bets.map((bet) => (

@@ -45,13 +45,21 @@ export function ScenarioProposal(): JSX.Element {
   const { latent, indicators } = live.market.value;
   const scenarios = shownScenarios(latent.classes);
   const proposal = quoter.draft.value?.move;
-  const splitOff = (parent: number, name: string): void => {
-    const weight = Number(((latent.classes?.[parent]?.weight ?? 0) / 3).toPrecision(2));
-    quoter.propose({ kind: "scenario", name, parent, weight, indicators: [] });
-  };
+  const suggested = (parent: number): number =>
+    Number(((latent.classes?.[parent]?.weight ?? 0) / 3).toPrecision(2));
   if (proposal?.kind !== "scenario") {
-    return <AddButton text="Propose a scenario" onClick={() => splitOff(0, "New scenario")} />;
+    const start = { name: "New scenario", parent: 0, weight: suggested(0), indicators: [] };
+    return (
+      <AddButton
+        text="Propose a scenario"
+        onClick={() => quoter.propose({ kind: "scenario", ...start })}
+      />
+    );
   }
+  const changeParent = (parent: number): void => {
+    const wasTyped = proposal.weight !== suggested(proposal.parent);
+    quoter.propose({ ...proposal, parent, weight: wasTyped ? proposal.weight : suggested(parent) });
+  };
   return (
     <div class="inset stack">
       <h3>Propose a scenario</h3>
@@ -65,7 +73,7 @@ export function ScenarioProposal(): JSX.Element {
           label="It is most like"
           options={scenarios.map(({ index, name }) => [index, name])}
           value={proposal.parent}
-          onChange={(parent) => splitOff(parent, proposal.name)}
+          onChange={changeParent}
         />
         <PercentField
           label="Its chance"

@@ -11,7 +11,7 @@ import { useAction } from "../../lib/use-action";
 import { useConsent } from "../../lib/use-consent";
 import { isForPoints, unitOf } from "../../tournament/points";
 import { ActionNotice, MovedNotice } from "../../ui/action-notice";
-import { Failure } from "../../ui/notice";
+import { Failure, Notice } from "../../ui/notice";
 import { toast, toastError } from "../../ui/toasts";
 import { reportReadable } from "../../ui/validity";
 import { useMarketContext, useFunds } from "../context";
@@ -23,6 +23,7 @@ import { Caveats } from "./caveats";
 import { claimOf } from "./claim";
 import { Prospects, Stakes } from "./figures";
 import { postReasoning, Reasoning } from "./reasoning";
+import { useEarlyPress } from "./use-early-press";
 import { Winnings } from "./winnings";
 
 function placedText(market: Market, shown: Quote, placed: Schema<"BetAnswer">): string {
@@ -48,8 +49,8 @@ function PlaceButton({ draft }: { draft: Draft }): JSX.Element {
   const [reasoning, setReasoning] = useState("");
   const placing = useAction();
   const [tried, setTried] = useState<Draft>();
-  const quote = quoter.quote.value;
-  const { accept } = useConsent(draft, quoter.current.value ? quote : undefined, covers, {
+  const quote = quoter.current.value ? quoter.quote.value : undefined;
+  const { accept } = useConsent(quoter.chosen.value, quote, covers, {
     followsGains: draft.move.kind === "buy",
   });
   const short = quote !== undefined && quote.stake > (funds ?? Infinity);
@@ -66,12 +67,18 @@ function PlaceButton({ draft }: { draft: Draft }): JSX.Element {
     }
     refreshAccount();
   };
-  const place = ({ currentTarget }: { currentTarget: Element }): void => {
-    if (!quote || !quoter.current.value) return;
-    if (!reportReadable(currentTarget) || !requireAccount()) return;
+  const place = (shown: Quote): void => {
+    if (short || accept) return;
     setTried(draft);
-    placing.run(() => send(quote));
+    placing.run(() => send(shown));
   };
+  const early = useEarlyPress(place);
+  const press = ({ currentTarget }: { currentTarget: Element }): void => {
+    if (placing.busy || !reportReadable(currentTarget) || !requireAccount()) return;
+    if (quote) place(quote);
+    else early.press(draft);
+  };
+  const lacksAmount = draft.move.kind === "buy" && draft.move.amount === 0;
   // While a bet is in doubt, a new quote may differ, or be refused, because of that very bet.
   const inDoubt = placing.busy || placing.error instanceof Unconfirmed;
   const refusal = inDoubt ? undefined : quoter.refusal.value;
@@ -80,18 +87,24 @@ function PlaceButton({ draft }: { draft: Draft }): JSX.Element {
       <Reasoning value={reasoning} onChange={setReasoning} />
       <div class="stack decision">
         {accept && !inDoubt && <MovedNotice text="Read the slip again." accept={accept} />}
+        {early.unread && quote && !accept && tried !== draft && (
+          <Notice tone="warn">
+            Not placed yet: the figures came after you pressed. Check them, and press again.
+          </Notice>
+        )}
         {refusal ? (
           <Failure error={new Error(`Not placed. ${refusal.message}`)} />
         ) : (
           (inDoubt || tried === draft) && <ActionNotice action={placing} failed="Not placed." />
         )}
         <button
+          id="place-bet"
           type="button"
           class="button primary large"
-          disabled={!quote || short || accept !== undefined}
-          aria-disabled={!quoter.current.value}
-          aria-busy={placing.busy}
-          onClick={place}
+          disabled={lacksAmount || Boolean(quoter.refusal.value) || short || accept !== undefined}
+          data-quoted={String(quote !== undefined)}
+          aria-busy={placing.busy || early.waiting}
+          onClick={press}
         >
           {account.value ? "Place bet" : "Sign in to bet"}
         </button>
@@ -140,6 +153,8 @@ function OpenSlip({ draft }: { draft: Draft }): JSX.Element {
       tabIndex={-1}
       onKeyDown={({ key, target }) => {
         if (key === "Escape" && !(target as Element).closest("dialog")) discard();
+        if (key === "Enter" && (target as Element).matches(".budget input"))
+          document.getElementById("place-bet")?.click();
       }}
     >
       <header>

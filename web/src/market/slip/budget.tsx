@@ -7,14 +7,9 @@ import { Check, NumberField } from "../../ui/fields";
 import { Notice } from "../../ui/notice";
 import { useMarketContext, useFunds } from "../context";
 import { AMOUNT_DEFAULT } from "../bet-quoter";
-import { type Draft } from "../quote";
+import { type Draft, limitOf } from "../quote";
 
 const AMOUNTS = [10, AMOUNT_DEFAULT, 100];
-
-/** The most that a draft may spend: a purchase's amount, or a cap. */
-function limitOf({ move, budget }: Draft): number | undefined {
-  return move.kind === "buy" ? move.amount : budget;
-}
 
 function withLimit(draft: Draft, limit: number | undefined): Draft {
   const { move } = draft;
