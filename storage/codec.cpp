@@ -95,7 +95,8 @@ constexpr auto kFields<Market> = std::tuple(
     Field(16, &Market::finalVersion), Field(17, &Market::paidThrough), Field(18, &Market::orders),
     Field(19, &Market::ordersDue), Field(20, &Market::comments), Field(21, &Market::proposers),
     Field(22, &Market::backing), Field(23, &Market::houseDeposit),
-    Field(24, &Market::holdingsInProfit), Field(25, &Market::refunds));
+    Field(24, &Market::holdingsInProfit), Field(25, &Market::refunds), Field(26, &Market::funders),
+    Field(27, &Market::fundingRequested));
 template <>
 constexpr auto kFields<Shares> =
     std::tuple(Field(1, &Shares::indicator), Field(2, &Shares::micros));
@@ -255,9 +256,10 @@ constexpr auto kFields<ScoredQuestion> =
                Field(5, &ScoredQuestion::judges), Field(6, &ScoredQuestion::isResolved),
                Field(7, &ScoredQuestion::closedRank));
 template <>
-constexpr auto kFields<ScoreSheet> = std::tuple(
-    Field(1, &ScoreSheet::market), Field(2, &ScoreSheet::creator), Field(3, &ScoreSheet::through),
-    Field(4, &ScoreSheet::settled), Field(5, &ScoreSheet::questions));
+constexpr auto kFields<ScoreSheet> =
+    std::tuple(Field(1, &ScoreSheet::market), Field(2, &ScoreSheet::creator),
+               Field(3, &ScoreSheet::through), Field(4, &ScoreSheet::settled),
+               Field(5, &ScoreSheet::questions), Field(6, &ScoreSheet::funders));
 
 }  // namespace lavex::wire
 

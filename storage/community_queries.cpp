@@ -9,6 +9,14 @@
 
 // Queries of tournaments, comments, notifications and the admins' log.
 namespace lavex {
+namespace {
+
+// A test of the column `account`, given the reader's id as the first parameter.
+std::string isAddresseeSql(const Viewer& viewer) {
+  return viewer.seesAll() ? fmt::format("account IN ($1, {})", kAdmins) : "account = $1";
+}
+
+}  // namespace
 
 Tournament Queries::tournament(Id id) {
   std::optional<Tournament> stored = rows::tournament(*connection_, id);
@@ -84,22 +92,22 @@ Page<Comment> Queries::comments(Id market, PageRequest page) {
 
 Page<Notification> Queries::notifications(Id account, PageRequest page) {
   std::vector<Notification> listed;
-  connection_->query(
-      fmt::format("SELECT kind, payload FROM notifications JOIN events USING (seq)"
-                  " WHERE account = $1 AND seq <= $2 AND {} ORDER BY seq DESC LIMIT $4",
-                  isSeenSql(3)),
-      {account, topOf(page), visibilitiesOf(viewer_), rowsFor(page)}, [&](const sql::Row& row) {
-        listed.push_back(
-            {static_cast<NotificationKind>(row.integer(0)), decodeStored<Event>(row.bytes(1))});
-      });
+  connection_->query(fmt::format("SELECT kind, payload FROM notifications JOIN events USING (seq)"
+                                 " WHERE {} AND seq <= $2 AND {} ORDER BY seq DESC LIMIT $4",
+                                 isAddresseeSql(viewer_), isSeenSql(3)),
+                     {account, topOf(page), visibilitiesOf(viewer_), rowsFor(page)},
+                     [&](const sql::Row& row) {
+                       listed.push_back({static_cast<NotificationKind>(row.integer(0)),
+                                         decodeStored<Event>(row.bytes(1))});
+                     });
   return pageOf(std::move(listed), page, [](const Notification& one) { return one.event.seq; });
 }
 
 std::int64_t Queries::unreadNotifications(const Account& account) {
   return connection_->integer(
-      fmt::format("SELECT count(*) FROM (SELECT seq FROM notifications WHERE account = $1"
+      fmt::format("SELECT count(*) FROM (SELECT seq FROM notifications WHERE {}"
                   " AND seq > $2 AND {} LIMIT $4) AS unread",
-                  isSeenSql(3)),
+                  isAddresseeSql(viewer_), isSeenSql(3)),
       {account.id, account.notificationsRead, visibilitiesOf(viewer_), kUnreadCountMax});
 }
 

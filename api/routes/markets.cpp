@@ -3,6 +3,7 @@
 #include "api/wire/analysis.h"
 #include "api/wire/ids.h"
 #include "api/wire/names.h"
+#include "api/wire/price_impact.h"
 #include "api/wire/requests.h"
 #include "api/wire/terms.h"
 
@@ -101,7 +102,7 @@ Reply deposit(Call& call, Read read) {
   const Receipt receipt = co_await call.preview(command);
   co_return co_await answer(call, [&](Queries& queries, json::Writer& out) {
     RecordWriter(queries, out).market(*queries.market(call.input.id()));
-    out.field("depositDue", receipt.price.cost);
+    writeDepositQuote(out, receipt.price);
   });
 }
 
@@ -120,8 +121,14 @@ Reply addIndicator(Call& call) {
 Reply addLiquidity(Call& call) {
   return deposit(call, [](const Value& body) {
     return AddLiquidity{.liquidity = body.optional("liquidity", &Value::number),
-                        .subsidy = body.optional("subsidy", &Value::credits)};
+                        .subsidy = body.optional("subsidy", &Value::credits),
+                        .fromHouse = body.flag("fromHouse")};
   });
+}
+
+Reply requestFunding(Call& call) {
+  co_await call.execute(RequestFunding{call.input.id()});
+  co_return co_await answerMarket(call, call.input.id());
 }
 
 Reply closeMarket(Call& call) {
@@ -146,6 +153,7 @@ Routes marketRoutes() {
       {"PATCH", "/v1/markets/{id}", Access::trader, editMarket},
       {"POST", "/v1/markets/{id}/indicators", Access::trader, addIndicator},
       {"POST", "/v1/markets/{id}/liquidity", Access::trader, addLiquidity},
+      {"POST", "/v1/markets/{id}/funding-request", Access::trader, requestFunding},
       {"POST", "/v1/markets/{id}/close", Access::trader, closeMarket},
   };
 }

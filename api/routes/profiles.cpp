@@ -32,8 +32,8 @@ TrackRecord trackRecordOf(Queries& queries, Id account) {
       record.markets += holding.trades > 0 ? 1 : 0;
       if (market->phase == Phase::settled) {
         record.settled -= holding.paidIn() + holding.subsidy;
-      } else if (holding.trades > 0 && market->listing->creator != account) {
-        // What a creator wins comes out of their own deposit, so it is no profit.
+      } else if (holding.trades > 0 && holding.subsidy == Money()) {
+        // What a funder wins comes out of their own deposit, so it is no profit.
         record.running += scores::profit(queries.connectionFor(kCredits), market->id, account);
         Money least;
         if (market->phase < Phase::settling && ++netted <= kNettedMarketsMax) {

@@ -118,6 +118,7 @@ PayoutBatch PayoutWorker::nextBatch(const Round& round, const Market& market) co
     if (context_.scheduler->now() - start >= kNettingMsMax) break;
   }
   batch.isLast = holdings.next == 0 && batch.payouts.size() == holdings.items.size();
+  if (batch.isLast && round.tally) batch.fundersGains = round.tally->fundersGains();
   return batch;
 }
 

@@ -5,6 +5,7 @@
 
 #include "api/wire/moves.h"
 #include "api/wire/names.h"
+#include "api/wire/price_impact.h"
 #include "api/wire/terms.h"
 #include "api/wire/views.h"
 #include "engine/analysis/conditional.h"
@@ -185,6 +186,10 @@ void writeOpening(Writer& out, const StatePtr& state, double liquidity, Money de
   out.field("liquidity", liquidity);
   out.field("deposit", deposit);
   out.field("expectedCost", expectedCost(*state, liquidity));
+  out.key("priceImpact").object([&] {
+    writePriceImpact(out, liquidity);
+    writeLiquidityAdvice(out, liquidity, deposit);
+  });
   out.key("signalToNoise").object([&] { writeSignalToNoise(out, *state); });
   const Depth depth = depthOf(state, liquidity, Money::fromMicros(100 * Money::kMicrosPerCredit));
   out.key("hundredCredits").object([&] {

@@ -111,7 +111,8 @@ void RecordWriter::questionThen(Id question, const Event& event) {
 void RecordWriter::notification(const Notification& notification) {
   const Event& event = notification.event;
   out_.field("kind", nameOf(names("payout", "fill", "reply", "resolution", "proposal", "due",
-                                  "withdrawal", "rewording", "ruling"),
+                                  "withdrawal", "rewording", "ruling", "decision", "settlement",
+                                  "funding", "fundingRequest"),
                             notification.kind));
   eventSubjects(event);
   if (event.is<Traded>()) {
@@ -130,6 +131,18 @@ void RecordWriter::notification(const Notification& notification) {
   if (event.is<IndicatorProposed>()) {
     out_.key("proposal").object([&] { proposal(queries_.proposal(event.createdId())); });
   }
+  if (const auto* decision = event.as<ProposalDecided>()) {
+    out_.key("proposal").object([&] { proposal(queries_.proposal(decision->proposal)); });
+    out_.field("accepted", decision->status == ProposalStatus::accepted);
+  }
+  // What is left in a tournament's market goes back to the tournament.
+  if (event.is<MarketSettled, FunderRepaid>() && event.account != kMint) {
+    out_.field("amount", event.amount);
+  }
+  if (event.is<LiquidityRaised>()) {
+    out_.field("amount", -event.amount);
+    if (event.account != kMint) person("funder", event.account);
+  }
 }
 
 void RecordWriter::adminAction(const Event& event) {
@@ -138,6 +151,7 @@ void RecordWriter::adminAction(const Event& event) {
   eventSubjects(event);
   if (event.account != 0) person("account", event.account);
   if (event.is<CreditsGranted>()) out_.field("amount", event.amount);
+  if (event.is<LiquidityRaised>()) out_.field("amount", -event.amount);
   if (const auto* hiding = event.as<CommentHidden>()) {
     out_.key("comment").object([&] { comment(queries_.comment(hiding->comment), true); });
   }

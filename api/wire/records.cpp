@@ -5,6 +5,7 @@
 
 #include "api/wire/ids.h"
 #include "api/wire/names.h"
+#include "api/wire/price_impact.h"
 #include "api/wire/terms.h"
 #include "api/wire/views.h"
 
@@ -14,7 +15,7 @@ namespace {
 std::string_view ledgerReason(const Event& event) {
   if (const auto* trade = event.as<Traded>()) return trade->isSale() ? "sale" : "stake";
   if (event.is<PaidOut>()) return "payout";
-  if (event.is<MarketSettled>()) return "refund";
+  if (event.is<MarketSettled, FunderRepaid>()) return "refund";
   if (event.is<OrderPlaced, OrderEnded>()) return "order";
   return event.market == 0 ? "grant" : "deposit";
 }
@@ -144,6 +145,10 @@ void RecordWriter::marketFacts(const Market& market, const View& view, Detail de
   out_.field("edition", idText(market.edition));
   out_.field("liquidity", market.liquidity);
   out_.field("deposit", market.deposited);
+  out_.key("priceImpact").object([&] { writePriceImpact(out_, market.liquidity); });
+  out_.field("funderCount", 1 + market.funders.size());
+  if (std::ranges::count(market.funders, kMint) > 0) out_.field("houseFunded", true);
+  if (market.fundingRequested && market.phase == Phase::open) out_.field("fundingRequested", true);
   out_.field("pot", market.pot);
   out_.field("volume", market.volume);
   out_.field("betCount", market.trades);

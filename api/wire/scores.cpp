@@ -11,15 +11,16 @@ using scoring::Ranking;
 constexpr auto kProfitCounted = std::to_array<std::string_view>(
     {"Profit is what settled markets paid, plus what selling everything in running ones would "
      "bring, less what it all cost. It follows trading with a short delay.",
-     "Markets that one funded oneself do not count, nor do wins in a market with a question that "
-     "one wrote or resolved.",
+     "One's own markets do not count, nor do wins in a market that one added liquidity to, or with "
+     "a question that one wrote or resolved.",
      "The interval shows how much profit varied between markets, so it takes two."});
 
 constexpr auto kSkillCounted = std::to_array<std::string_view>(
     {"Skill is how much one's trades raised the market's log score, per resolved question. That is "
      "the profit in each market, divided by its liquidity and spread over its questions.",
      "Sure things and copying the market earn almost nothing. Questions that ended N/A do not "
-     "count, nor do one's own markets, or wins in a market with a question of one's own.",
+     "count, nor do one's own markets, or wins in a market that one funded or with a question "
+     "of one's own.",
      "Skill-Brier compares the yes/no prices that one left with always predicting one's own "
      "outcome frequency. It does not affect the rank."});
 

@@ -122,7 +122,7 @@ struct EditMarket {
   std::vector<ListedIndicator> weights;
 };
 
-// This and the next: the market's creator alone, who pays the deposit.
+// The market's creator alone, who pays the deposit.
 struct AddIndicator {
   Id market = 0;
   // Absent: the one in `proposal`, as proposed.
@@ -132,12 +132,20 @@ struct AddIndicator {
   std::optional<Money> maxDeposit;
 };
 
+// Anyone who sees the market. In a tournament, its organiser alone.
 struct AddLiquidity {
   Id market = 0;
   // Exactly one of these: the liquidity to add, or the deposit to spend on it.
   std::optional<double> liquidity;
   std::optional<Money> subsidy;
   std::optional<Money> maxDeposit;
+  // Admins only: the house pays the deposit.
+  bool fromHouse = false;
+};
+
+// The market's creator asks the admins for liquidity from the house.
+struct RequestFunding {
+  Id market = 0;
 };
 
 // Closes each of its open questions that the actor may close.
@@ -252,7 +260,7 @@ using Command =
                  AddLiquidity, CloseMarket, CancelMarket, ProposeIndicator, DeclineProposal,
                  PlaceOrder, CancelOrder, ResetPassword, OpenTournament, EditTournament,
                  EndTournament, RemoveMember, JoinTournament, PostComment, HideComment,
-                 ReadNotifications>;
+                 ReadNotifications, RequestFunding>;
 
 // What an operator chooses for the whole exchange.
 struct Rules {

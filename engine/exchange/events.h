@@ -122,6 +122,11 @@ struct LiquidityRaised {
   Money backing;
 };
 
+struct FundingRequested {};
+
+// At settlement, one of Market::funders gets what is left of its deposits.
+struct FunderRepaid {};
+
 // A bet or a sale.
 struct Traded {
   // The index of a bet's kind in Move. Absent for a sale.
@@ -241,7 +246,7 @@ using Fact =
                  MarketSettled, MarketCancelled, IndicatorProposed, ProposalDecided, OrderPlaced,
                  OrderEnded, TournamentOpened, TournamentEdited, TournamentEnded, MemberJoined,
                  MemberRemoved, CommentPosted, CommentHidden, NotificationsRead, PricesFixed,
-                 HouseDeposited, HouseRepaid>;
+                 HouseDeposited, HouseRepaid, FundingRequested, FunderRepaid>;
 
 struct Event {
   Seq seq = 0;

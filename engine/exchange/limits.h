@@ -26,6 +26,8 @@ inline constexpr std::int64_t kMarketsPerBorrowerMax = 50;
 inline constexpr std::size_t kCredentialsMax = 500;
 inline constexpr std::int64_t kPendingProposalsMax = 200;
 inline constexpr std::int64_t kPendingProposalsPerAccountMax = 10;
+// Besides its creator and the house. One transaction repays them all.
+inline constexpr std::int64_t kFundersMax = 200;
 inline constexpr std::size_t kOrdersPerMarketMax = 500;
 inline constexpr std::size_t kOrdersPerHoldingMax = 20;
 inline constexpr std::size_t kTournamentsPerAccountMax = 500;

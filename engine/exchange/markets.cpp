@@ -92,24 +92,51 @@ ListedIndicator enlist(const CommandContext& context, const Listing& listing,
           draft.weight};
 }
 
-// Not even an admin deposits for a creator: whoever can add and resolve a question can forge
-// evidence, and the pot goes back to one account.
-const Market& marketToFund(const CommandContext& context, Id id, std::string_view action) {
-  context.requireAccount();
-  const Market& market = context.market(id);
-  if (market.listing->creator == context.actor) return market;
+// Not even an admin acts for a creator here, as that would spend or risk the creator's deposits.
+void requireCreator(const CommandContext& context, const Market& market, std::string_view action) {
+  if (market.listing->creator == context.actor) return;
   throw Refusal(Fault::forbidden, "forbidden",
                 fmt::format("only the market's creator can {}", action));
 }
 
-void checkDeposit(const CommandContext& context, const Market& market, Money deposit,
-                  std::optional<Money> maxDeposit) {
-  if (maxDeposit && deposit > *maxDeposit) {
-    throw Refusal(Fault::conflict, "depositTooHigh",
-                  fmt::format("the deposit is {} credits, above maxDeposit", deposit.text()),
-                  "maxDeposit");
+void requireOutsideTournaments(const Market& market) {
+  if (market.listing->currency == kCredits) return;
+  throw Refusal(Fault::forbidden, "forbidden",
+                "a tournament pays for its own markets' liquidity, which its organiser adds");
+}
+
+void requireWithin(std::optional<Money> maxDeposit, Money deposit) {
+  if (!maxDeposit || deposit <= *maxDeposit) return;
+  throw Refusal(Fault::conflict, "depositTooHigh",
+                fmt::format("the deposit is {} credits, above maxDeposit", deposit.text()),
+                "maxDeposit");
+}
+
+void requireRoomToFund(const Market& market, Id funder) {
+  if (std::ranges::count(market.funders, funder) > 0) return;
+  if (std::ssize(market.funders) - std::ranges::count(market.funders, kMint) < kFundersMax) return;
+  throw Refusal(Fault::conflict, "limitReached",
+                fmt::format("{} accounts fund this market besides its creator, the most allowed",
+                            kFundersMax));
+}
+
+// The account that pays for the liquidity. Refuses if it may not, or cannot.
+Id checkedFunder(const CommandContext& context, const Market& market, const AddLiquidity& command,
+                 Money deposit) {
+  const Listing& listing = *market.listing;
+  const bool isOwn = listing.creator == context.actor && !command.fromHouse;
+  if (!isOwn) requireOutsideTournaments(market);
+  if (command.fromHouse) context.requireAdmin("add liquidity from the house");
+  requireWithin(command.maxDeposit, deposit);
+  if (command.fromHouse) {
+    if ((market.pot + deposit).credits() <= Money::kCreditsMax) return kMint;
+    throw Refusal(Fault::conflict, "limitReached",
+                  fmt::format("the house fills no pot past {:.0f} credits", Money::kCreditsMax));
   }
-  requireDeposit(context, *market.listing, deposit);
+  requireDeposit(context, listing, deposit);
+  if (isOwn) return listing.funder();
+  requireRoomToFund(market, context.actor);
+  return context.actor;
 }
 
 void requireRoomToPropose(const Market& market, Id proposer) {
@@ -201,7 +228,9 @@ Id execute(const CommandContext& context, const EditMarket& command) {
 }
 
 Id execute(const CommandContext& context, const AddIndicator& command, const Price& price) {
-  const Market& market = marketToFund(context, command.market, "add a question");
+  context.requireAccount();
+  const Market& market = context.market(command.market);
+  requireCreator(context, market, "add a question");
   const Proposal* proposal = nullptr;
   if (command.proposal != 0 || !command.indicator) {
     proposal = &pendingProposal(context, command.proposal);
@@ -209,7 +238,8 @@ Id execute(const CommandContext& context, const AddIndicator& command, const Pri
   }
   const IndicatorDraft& draft = command.indicator ? *command.indicator : proposal->indicator;
   checkAddition(context, market, draft);
-  checkDeposit(context, market, price.cost, command.maxDeposit);
+  requireWithin(command.maxDeposit, price.cost);
+  requireDeposit(context, *market.listing, price.cost);
   upgradeMarket(context, market, price);
 
   context.post(market,
@@ -224,14 +254,27 @@ Id execute(const CommandContext& context, const AddIndicator& command, const Pri
 }
 
 Id execute(const CommandContext& context, const AddLiquidity& command, const Price& price) {
-  const Market& market = marketToFund(context, command.market, "raise its liquidity");
-  checkDeposit(context, market, price.cost, command.maxDeposit);
+  context.requireAccount();
+  const Market& market = context.market(command.market);
+  const Id funder = checkedFunder(context, market, command, price.cost);
   upgradeMarket(context, market, price);
   context.post(market,
-               {.account = market.listing->funder(),
+               {.account = funder,
                 .version = market.version + 1,
                 .amount = -price.cost,
                 .fact = LiquidityRaised{price.liquidity, *price.backing - *market.backing}});
+  return market.id;
+}
+
+Id execute(const CommandContext& context, const RequestFunding& command) {
+  context.requireAccount();
+  const Market& market = context.market(command.market);
+  requireCreator(context, market, "ask the house for liquidity");
+  requireOutsideTournaments(market);
+  requireTrading(market);
+  if (!market.fundingRequested) {
+    context.post(market, {.account = context.actor, .fact = FundingRequested{}});
+  }
   return market.id;
 }
 

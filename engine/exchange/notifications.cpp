@@ -57,9 +57,14 @@ std::optional<Addressing> addressingOf(Books& books, const Event& event) {
   if (const auto* edit = event.as<MarketEdited>(); edit != nullptr && edit->reworded != 0) {
     return Addressing{rewording};
   }
-  if (event.is<IndicatorProposed>()) {
-    return unlessOwnDoing(event, proposal, books.markets.at(event.market).listing->creator);
-  }
+  const auto creator = [&] { return books.markets.at(event.market).listing->creator; };
+  if (event.is<IndicatorProposed>()) return unlessOwnDoing(event, proposal, creator());
+  if (event.is<ProposalDecided>()) return unlessOwnDoing(event, decision, event.account);
+  if (event.is<LiquidityRaised>()) return unlessOwnDoing(event, funding, creator());
+  if (event.is<FundingRequested>()) return Addressing{fundingRequest, kAdmins};
+  if (event.is<MarketSettled>()) return Addressing{settlement, creator()};
+  if (event.is<FunderRepaid>() && event.account != kMint)
+    return Addressing{settlement, event.account};
   if (const auto* change = event.as<QuestionChanged>()) {
     // A question that the exchange itself wrote has no creator to tell.
     if (event.account == kOperator) return std::nullopt;
@@ -93,6 +98,7 @@ std::string_view adminActionOf(const Event& event) {
   if (event.is<CredentialRevoked>()) return "revoke";
   if (event.is<QuestionEdited>()) return "editQuestion";
   if (event.is<MarketCancelled>()) return "cancelMarket";
+  if (event.is<LiquidityRaised>()) return "fundMarket";
   if (event.is<ProposalDecided>()) return "declineProposal";
   if (event.is<CommentHidden>()) return "hideComment";
   if (event.is<TournamentEdited>()) return "editTournament";

@@ -20,7 +20,14 @@ enum class NotificationKind : std::uint8_t {
   withdrawal,
   rewording,
   ruling,
+  decision,
+  settlement,
+  funding,
+  fundingRequest,
 };
+
+// In place of an account: whoever is an admin when they read their notifications.
+inline constexpr Id kAdmins = kOperator;
 
 struct Addressing {
   NotificationKind kind = NotificationKind::payout;

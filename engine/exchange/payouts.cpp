@@ -20,6 +20,25 @@ void payShares(const CommandContext& context, const Market& market, Id account) 
   context.post(market, {.account = account, .amount = due, .fact = std::move(paid)});
 }
 
+// No funder loses more than it put in, so the rest of such a loss falls on the creator. If that
+// takes more than the creator has left, the funders share the pot in proportion.
+void repayFunders(const CommandContext& context, const Market& market,
+                  const std::map<Id, Money>& gains) {
+  std::vector<std::pair<Id, Money>> dues;
+  Money total;
+  for (const Id funder : market.funders) {
+    const Money deposited = context.books.holdings.at({market.id, funder}).subsidy;
+    const Money gain = gains.contains(funder) ? gains.at(funder) : Money();
+    total += dues.emplace_back(funder, std::max(deposited + gain, Money())).second;
+  }
+  const Money pot = market.pot;
+  for (auto [funder, due] : dues) {
+    if (total > pot) due = Money::roundedDown(due.credits() / total.credits() * pot.credits());
+    context.post(market,
+                 {.account = funder, .amount = std::min(due, market.pot), .fact = FunderRepaid{}});
+  }
+}
+
 }  // namespace
 
 void execute(const CommandContext& context, const PayoutBatch& batch) {
@@ -44,6 +63,7 @@ void execute(const CommandContext& context, const PayoutBatch& batch) {
     if (const Money repaid = std::min(market.houseDeposit, market.pot); repaid > Money()) {
       context.post(market, {.account = kMint, .amount = repaid, .fact = HouseRepaid{}});
     }
+    repayFunders(context, market, batch.fundersGains);
     context.post(
         market,
         {.account = market.listing->funder(), .amount = market.pot, .fact = MarketSettled{}});
@@ -61,7 +81,7 @@ void fixPrices(const CommandContext& context, Id id, std::vector<IndicatorPrice>
   context.post(market, {.version = market.version + 1, .fact = PricesFixed{std::move(prices)}});
 }
 
-Tally::Tally(const Market& market) {
+Tally::Tally(const Market& market) : last_(market.state) {
   if (market.refunds) {
     version_ = market.version;
   } else {
@@ -72,21 +92,46 @@ Tally::Tally(const Market& market) {
 void Tally::add(const Event& event) {
   ensure(event.version == version_ + 1, "a tally takes every version in order");
   StatePtr after = stateAfter(state_, event);
-  const auto* trade = event.as<Traded>();
-  if (trade == nullptr) logProbability_.reset();
-  if (trade != nullptr && !trade->isOnlyShares) {
-    const double before = logProbability_ ? *logProbability_ : settlement_->logProbability(*state_);
-    logProbability_ = settlement_->logProbability(*after);
-    double& payoff = payoffs_[event.account];
-    payoff += legPayoff(trade->liquidity, before, *logProbability_);
-    if (trade->charge) {
-      payoff -= trade->charge->credits();
-    } else if (const std::optional<Leg> rest = conditioningOf({state_, after, trade->liquidity})) {
-      payoff += settlement_->payoff(*rest);
-    }
+  if (const auto* trade = event.as<Traded>()) {
+    const double leg = trade->isOnlyShares ? 0 : addLeg(event.account, *trade, after);
+    if (!funders_.isEmpty()) funders_.addTrade(gainOnShares(*trade) - leg, liquidity_);
+  } else {
+    logProbability_.reset();
+  }
+  if (const auto* opening = event.as<MarketOpened>()) liquidity_ = opening->liquidity;
+  if (const auto* raise = event.as<LiquidityRaised>()) {
+    funders_.addLiquidity(event.account, raise->liquidity - liquidity_);
+    liquidity_ = raise->liquidity;
+  }
+  if (event.is<IndicatorAdded>() && !funders_.isEmpty()) {
+    funders_.addQuestion(settlement_->logProbability(*state_) -
+                         settlement_->logProbability(*after));
   }
   state_ = std::move(after);
   version_ = event.version;
+}
+
+double Tally::addLeg(Id account, const Traded& trade, const StatePtr& after) {
+  const double before = logProbability_ ? *logProbability_ : settlement_->logProbability(*state_);
+  logProbability_ = settlement_->logProbability(*after);
+  double payoff = legPayoff(trade.liquidity, before, *logProbability_);
+  if (trade.charge) {
+    payoff -= trade.charge->credits();
+  } else if (const std::optional<Leg> rest = conditioningOf({state_, after, trade.liquidity})) {
+    payoff += settlement_->payoff(*rest);
+  }
+  payoffs_[account] += payoff;
+  return payoff;
+}
+
+double Tally::gainOnShares(const Traded& trade) const {
+  // Two orders that are matched trade with each other.
+  if (trade.counterOrder != 0) return 0;
+  Money gain = trade.shareCost;
+  for (const Shares& shares : trade.shares) {
+    gain -= sharePayout(shares, last_->roster()[shares.indicator]);
+  }
+  return gain.credits();
 }
 
 double Tally::payoffOf(const Holding& holding) const {

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <unordered_map>
 #include <vector>
 
 #include "engine/exchange/command_context.h"
+#include "engine/exchange/funder_shares.h"
 
 // Each final resolution starts a round of payouts, which goes through a market's holdings in order
 // of account. The market records how far it has come, so a batch is paid once however often it is
@@ -26,6 +28,8 @@ struct PayoutBatch {
   Id after = 0;
   std::vector<Payout> payouts;
   bool isLast = false;
+  // For the last batch of a settlement: Tally::fundersGains().
+  std::map<Id, Money> fundersGains;
 };
 
 // Pays each account its shares that are due, and then its amount. Does nothing if the market has
@@ -35,7 +39,8 @@ void execute(const CommandContext& context, const PayoutBatch& batch);
 // The prices that a round needs before it can start. Those that the market has by now are skipped.
 void fixPrices(const CommandContext& context, Id market, std::vector<IndicatorPrice> prices);
 
-// Sums the payoff of each trader's legs, in one pass over a market's history.
+// Sums the payoff of each trader's legs, and each funder's share of the trades, in one pass over a
+// market's history.
 class Tally {
  public:
   // The market is settling, and has all its prices.
@@ -46,19 +51,28 @@ class Tally {
   Version version() const { return version_; }
   Money due(const Holding& holding) const;
   // How far the holding's loss passed what it had paid in. Only a wrong bound makes this more than
-  // 0. The holder then gets nothing, and the market's funder that much less.
+  // 0. The holder then gets nothing, and the market's creator that much less.
   Money uncoveredLoss(const Holding& holding) const;
+  // A funder that is not listed has neither won nor lost.
+  std::map<Id, Money> fundersGains() const { return funders_.gains(); }
 
  private:
+  // Books the trade's leg, and returns its payoff less its charge.
+  double addLeg(Id account, const Traded& trade, const StatePtr& after);
+  // What the market maker wins on the trade's shares.
+  double gainOnShares(const Traded& trade) const;
   double payoffOf(const Holding& holding) const;
 
   // Absent where the market refunds.
   std::optional<Settlement> settlement_;
+  StatePtr last_;
   Version version_ = 0;
+  double liquidity_ = 0;
   StatePtr state_;
   // The mean log probability under `state_`, once a leg has needed it.
   std::optional<double> logProbability_;
   std::unordered_map<Id, double> payoffs_;
+  FunderShares funders_;
 };
 
 }  // namespace lavex

@@ -13,6 +13,9 @@
 namespace lavex {
 namespace {
 
+// What the house adds unless the admin names an amount.
+constexpr double kUsualHouseLiquidity = 100;
+
 void requireVersion(const Market& market, std::optional<Version> expected) {
   if (!expected || *expected == market.version) return;
   throw Refusal(Fault::conflict, "versionConflict",
@@ -210,8 +213,10 @@ Price priceIndicator(const Market& market, const IndicatorTerms& terms) {
 
 Price priceLiquidity(const Market& market, const AddLiquidity& raise) {
   requireTrading(market);
+  const bool isUsual = raise.fromHouse && !raise.liquidity && !raise.subsidy;
   const Funding added =
-      askedFunding(*market.state, raise.liquidity, raise.subsidy, kLiquidityMax - market.liquidity);
+      askedFunding(*market.state, isUsual ? kUsualHouseLiquidity : raise.liquidity, raise.subsidy,
+                   kLiquidityMax - market.liquidity);
   Price price = backed(market);
   price.liquidity += added.liquidity;
   *price.backing += added.backing;

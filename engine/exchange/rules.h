@@ -50,6 +50,7 @@ Id execute(const CommandContext& context, const CreateMarket& command, const Pri
 Id execute(const CommandContext& context, const EditMarket& command);
 Id execute(const CommandContext& context, const AddIndicator& command, const Price& price);
 Id execute(const CommandContext& context, const AddLiquidity& command, const Price& price);
+Id execute(const CommandContext& context, const RequestFunding& command);
 // Refuses what the market's creator could not add. It is slow, so it comes before execute().
 void checkProposal(const Market& market, Id proposer, const IndicatorTerms& terms);
 Id execute(const CommandContext& context, const ProposeIndicator& command);

@@ -21,10 +21,13 @@ bool isJudge(Id account, const ScoredQuestion& question) {
   return std::ranges::count(question.judges, account) > 0;
 }
 
-// A judge's losses still count, or resolving one question would hide them.
+// A funder could win from its own deposit. Its losses and a judge's still count, or a small deposit
+// or one resolution would hide them.
 bool isCounted(Id account, const ScoreSheet& sheet, bool isLoss) {
   const auto judged = [&](const auto& question) { return isJudge(account, question); };
-  return sheet.creator != account && (isLoss || std::ranges::none_of(sheet.questions, judged));
+  if (sheet.creator == account) return false;
+  return isLoss || (std::ranges::none_of(sheet.questions, judged) &&
+                    std::ranges::count(sheet.funders, account) == 0);
 }
 
 void addProfit(std::span<const Entry> entries, Standing& standing) {
@@ -140,6 +143,7 @@ Placing placingOf(const Standing& standing, Ranking by) {
 ScoreSheet scoreSheetOf(const Market& market, std::span<const Question> questions) {
   ScoreSheet sheet{market.id, market.listing->creator, market.version,
                    market.phase == Phase::settled};
+  sheet.funders = market.funders;
   for (std::uint32_t index = 0; index < questions.size(); ++index) {
     const Indicator& indicator = market.state->roster()[index];
     const Question& question = questions[index];

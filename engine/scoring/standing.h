@@ -34,6 +34,8 @@ struct ScoreSheet {
   Version through = 0;
   bool settled = false;
   std::vector<ScoredQuestion> questions;
+  // Market::funders.
+  std::vector<Id> funders;
 };
 
 // `questions` are the market's, in the order of its indicators.

@@ -75,7 +75,7 @@ components:
                 [grant, suspend, reinstate, promote, demote, editAccount, issueReset, issueKey, invite,
                  revoke, hideComment, resolve, withdraw, finalize, closeQuestion, editQuestion,
                  editMarket, cancelMarket, cancelOrder, declineProposal, editTournament,
-                 endTournament, removeMember]
+                 endTournament, removeMember, fundMarket]
             admin: { $ref: "#/components/schemas/Person" }
             account: { $ref: "#/components/schemas/Person" }
             amount: { $ref: "#/components/schemas/Credits" }

@@ -112,17 +112,25 @@ paths:
     post:
       operationId: addLiquidity
       tags: [Markets]
-      summary: Raise the liquidity by this much (the market's creator)
+      summary: Raise the liquidity by this much
+      description: >-
+        Anyone who sees the market may, but in a tournament only its organiser. You bear your share
+        of later trades, never more than you put in, and get the rest back at settlement.
       parameters: [{ $ref: "#/components/parameters/id" }]
       requestBody:
         required: true
         content:
           application/json:
-            schema:
-              allOf:
-                - $ref: "#/components/schemas/Funding"
-                - $ref: "#/components/schemas/DepositGuards"
+            schema: { $ref: "#/components/schemas/NewLiquidity" }
       responses: { "200": { $ref: "#/components/responses/MarketOrDeposit" } }
+  /v1/markets/{id}/funding-request:
+    post:
+      operationId: requestFunding
+      tags: [Markets]
+      summary: Ask the admins for liquidity from the house (the market's creator)
+      description: Asking again changes nothing until the house has added liquidity.
+      parameters: [{ $ref: "#/components/parameters/id" }]
+      responses: { "200": { $ref: "#/components/responses/Market" } }
   /v1/markets/{id}/close:
     post:
       operationId: closeMarket
@@ -147,8 +155,7 @@ components:
           schema:
             allOf:
               - $ref: "#/components/schemas/Market"
-              - type: object
-                properties: { depositDue: { $ref: "#/components/schemas/Credits" } }
+              - $ref: "#/components/schemas/DepositQuote"
   schemas:
     MarketFile:
       type: object
@@ -203,6 +210,34 @@ components:
       properties:
         maxDeposit: { $ref: "#/components/schemas/Credits" }
         dryRun: { type: boolean }
+    DepositQuote:
+      type: object
+      properties:
+        depositDue: { $ref: "#/components/schemas/Credits" }
+        priceImpactAfter:
+          $ref: "#/components/schemas/PriceImpact"
+          description: If it would change the liquidity.
+    NewLiquidity:
+      allOf:
+        - $ref: "#/components/schemas/Funding"
+        - $ref: "#/components/schemas/DepositGuards"
+        - type: object
+          properties:
+            fromHouse:
+              type: boolean
+              description: Admins only. The house pays, and adds a liquidity of 100 if no amount is given.
+    PriceImpact:
+      type: object
+      description: A bet of `amount` credits on YES moves a price of `from` to `to`.
+      required: [amount, from, to, tooFar]
+      properties:
+        amount: { type: number }
+        from: { type: number }
+        to: { type: number }
+        tooFar: { type: boolean, description: Whether `to` is above 0.75. }
+        suggestedLiquidity: { type: number, description: "In a preview, if it is too far." }
+        suggestedDeposit: { type: number, description: What that liquidity takes. }
+        advice: { type: string, description: The same in words. }
     NewIndicator:
       description: A new question by its `title`, or an existing one by its `questionId`.
       allOf:
@@ -230,11 +265,12 @@ components:
       allOf:
         - $ref: "#/components/schemas/View"
         - type: object
-          required: [liquidity, deposit, expectedCost, signalToNoise, hundredCredits]
+          required: [liquidity, deposit, expectedCost, priceImpact, signalToNoise, hundredCredits]
           properties:
             liquidity: { type: number }
             deposit: { $ref: "#/components/schemas/Credits" }
             expectedCost: { type: number, description: What the creator can expect to lose. }
+            priceImpact: { $ref: "#/components/schemas/PriceImpact" }
             signalToNoise: { $ref: "#/components/schemas/SignalToNoise" }
             hundredCredits:
               type: object
@@ -256,7 +292,7 @@ components:
       type: object
       required:
         [id, title, description, creator, createdAt, status, version, liquidity, deposit, volume,
-         betCount, questionCount, latent, regions]
+         betCount, questionCount, latent, regions, priceImpact, funderCount]
       properties:
         id: { type: string }
         title: { type: string }
@@ -273,7 +309,11 @@ components:
         tournament: { $ref: "#/components/schemas/TournamentTerms" }
         pot: { type: number, description: "Deposits and stakes, less payouts." }
         liquidity: { type: number }
-        deposit: { type: number, description: All that the creator has deposited. }
+        deposit: { type: number, description: All that its funders have deposited. }
+        priceImpact: { $ref: "#/components/schemas/PriceImpact" }
+        funderCount: { type: integer, description: Its creator and all who have added liquidity. }
+        houseFunded: { type: boolean, description: Whether the house is one of them. }
+        fundingRequested: { type: boolean, description: Whether its creator awaits the house's liquidity. }
         volume: { type: number, description: All the stakes paid. }
         betCount: { type: integer }
         questionCount: { type: integer }

@@ -59,13 +59,22 @@ components:
           required: [kind, read]
           properties:
             kind:
-              enum: [payout, fill, reply, resolution, proposal, due, withdrawal, rewording, ruling]
+              enum:
+                [payout, fill, reply, resolution, proposal, due, withdrawal, rewording, ruling,
+                 decision, settlement, funding, fundingRequest]
               description: >-
                 A provisional `resolution`, its `withdrawal` and a `rewording` are of a question in
                 a market where you have traded or have an order. `due` is a question of yours that
                 has closed, and `ruling` one whose answer an admin gave, upheld or withdrew.
+                A `decision` is on your proposal. A `settlement` is of a market that you created or
+                funded. `funding` is liquidity that someone added to your market, and a
+                `fundingRequest` goes to the admins.
             read: { type: boolean }
-            amount: { type: number, description: "A payout, a market's points, or a fill's stake." }
+            amount:
+              type: number
+              description: "A payout, a market's points, a fill's stake, a deposit or what is left of it."
+            accepted: { type: boolean, description: For a decision. }
+            funder: { $ref: "#/components/schemas/Person", description: Absent for the house. }
             trade: { $ref: "#/components/schemas/Trade", description: For a fill. }
             questions: { $ref: "#/components/schemas/PaidQuestions" }
             proposal: { $ref: "#/components/schemas/Proposal" }

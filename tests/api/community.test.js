@@ -77,7 +77,7 @@ for (const [database, server] of Object.entries(servers)) {
       await eventually(async () => (await creator.get(market.path)).status === "settled");
 
       assert.deepEqual(await kinds(trader), ["fill", "reply", "resolution", "payout"]);
-      assert.deepEqual(await kinds(creator), ["proposal", "due", "payout"]);
+      assert.deepEqual(await kinds(creator), ["proposal", "due", "payout", "settlement"]);
       assert.deepEqual(await kinds(idle), []);
       const { items, unreadCount } = await inbox(trader);
       assert.equal(items[0].amount, (await trader.get("/v1/me/ledger")).items[0].amount);

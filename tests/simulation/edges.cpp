@@ -23,6 +23,8 @@ void Edges::count(Books& books, const Event& event) {
     issued_[event.currency] += books.tournaments.at(event.currency).bankroll.value_or(Money());
   }
   if (event.is<HouseDeposited, HouseRepaid>()) issued_[event.currency] -= event.amount;
+  if (event.is<LiquidityRaised>() && event.byAdmin) issued_[kCredits] -= event.amount;
+  if (event.is<FunderRepaid>() && event.account == kMint) issued_[kCredits] -= event.amount;
   if (!event.is<MarketOpened, IndicatorAdded, LiquidityRaised, MarketSettled>()) return;
   const Listing& listing = *books.markets.at(event.market).listing;
   if (listing.currency != kCredits && !listing.cap) issued_[listing.currency] -= event.amount;

@@ -104,7 +104,8 @@ void OldRelease::execute(const CommandContext& context, const Command& command) 
           running.terms.startsAt = context.now;
           lavex::execute(context, running);
         } else if constexpr (!std::is_same_v<Kind, CancelMarket> &&
-                             !std::is_same_v<Kind, EndTournament>) {
+                             !std::is_same_v<Kind, EndTournament> &&
+                             !std::is_same_v<Kind, RequestFunding>) {
           lavex::execute(context, kind);
         }
       },
@@ -142,6 +143,7 @@ void OldRelease::add(const CommandContext& context, const AddIndicator& addition
 
 void OldRelease::raise(const CommandContext& context, const AddLiquidity& raise) {
   const Market& market = context.market(raise.market);
+  if (raise.fromHouse || !raise.liquidity || context.actor != market.listing->creator) return;
   requireTrading(market);
   const Money deposit = oldDeposit(*market.state, raise.liquidity.value());
   requireDeposit(context, *market.listing, deposit);

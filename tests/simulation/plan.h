@@ -27,6 +27,8 @@ struct Plan {
   int oldCommands = 0;
   // The share of trades that push against a provisional answer, where there is one.
   double pushingShare = 0.1;
+  // The share of requests in which any account, or the house, adds liquidity.
+  double fundingShare = 0;
 };
 
 }  // namespace lavex::simulation

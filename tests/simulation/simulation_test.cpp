@@ -61,13 +61,26 @@ TEST_CASE("upgrades: markets of release 0.1 trade on, even against answers that 
                       "upgrade with a provisional answer", "upgrade with a question left out"});
 }
 
+TEST_CASE("funders: each gets its share of the later trades, and every payout stays covered") {
+  Tallies all;
+  for (const Kind kind : kKinds) {
+    CAPTURE(static_cast<int>(kind));
+    Tallies tallies =
+        simulateSeeds({.commands = 300, .kind = kind, .pushingShare = 0.5, .fundingShare = 0.1}, 2);
+    checkHappened(tallies, {"house funding", "several funders repaid", "funder lost"});
+    for (const auto& [name, times] : tallies) all[name] += times;
+  }
+  checkHappened(all, {"funder won", "funder covered for a new question", "surcharge", "N/A"});
+}
+
 // With LAVEX_SEEDS=1000 this is a million commands.
 TEST_CASE("everything at once: all families, currencies and ages of market, among many traders") {
   Tallies tallies = simulateSeeds({.commands = 1000,
                                    .traders = 4,
                                    .tournamentShare = 0.3,
                                    .oldCommands = 80,
-                                   .pushingShare = 0.3},
+                                   .pushingShare = 0.3,
+                                   .fundingShare = 0.03},
                                   2);
   checkHappened(tallies, {"upgrade", "surcharge", "match", "settlement"});
 }

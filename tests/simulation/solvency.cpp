@@ -43,9 +43,11 @@ void Solvency::notice(const Market& market, const Event& event) {
     addRoom(market, event);
   }
   if (isAmidMatch_) return;
-  if (!event.is<HouseRepaid, MarketSettled>()) return checkOutcomes(market);
-  if (!claims_.empty() || (event.is<MarketSettled>() && market.pot != Money())) {
-    throw std::runtime_error("a market settled with a trader unpaid or money left");
+  if (!event.is<HouseRepaid, FunderRepaid, MarketSettled>()) return checkOutcomes(market);
+  if (event.is<FunderRepaid>()) funders_.checkRepayment(market, event, market_.outcomes());
+  if (!claims_.empty() ||
+      (event.is<MarketSettled>() && (market.pot != Money() || !funders_.areRepaid()))) {
+    throw std::runtime_error("a market settled with someone unpaid or money left");
   }
 }
 
@@ -56,7 +58,9 @@ void Solvency::restate(const Market& market, const Event& event) {
     const Category before = market_.roster()[change->indicator].value;
     if (before != kLeftOut && before != change->value) ++tallies_["correction after a surcharge"];
   }
+  const ByOutcome logQ = market_.logQ();
   const std::optional<std::vector<std::size_t>> places = market_.restate(market.state);
+  if (places) funders_.restate(*places, logQ, market_.logQ());
   if (!places && room_) throw std::runtime_error("only release 0.1 leaves a question out");
   for (auto& [account, claims] : claims_) {
     const ByOutcome earlier = std::exchange(claims.legs, ByOutcome(market_.outcomes().size()));
@@ -80,6 +84,9 @@ void Solvency::addRoom(const Market& market, const Event& event) {
   const double added = market.liquidity - std::exchange(liquidity_, market.liquidity);
   const std::size_t questions = market.state->size();
   ++deposits_;
+  if (event.is<LiquidityRaised>() && event.account != market.listing->funder()) {
+    funders_.deposit(event, added, market_.outcomes().size());
+  }
   if (!market.backing) return;
   const bool isFirst = !room_ || (event.is<IndicatorAdded>() && questions == 2);
   room_ = room_.value_or(0) + (questions > 1 ? 2 * (isFirst ? liquidity_ : added) : 0);
@@ -97,7 +104,9 @@ template <typename Change>
 void Solvency::charge(const Traded& trade, Money charged, const Change& change) {
   const double logZ = market_.logZ(Evidence::all);
   const double logZFinal = market_.logZ(Evidence::finals);
+  const ByOutcome logQ = market_.logQ();
   change();
+  funders_.trade(logQ, market_.logQ(), charged.credits() / liquidity_);
   const double plain = liquidity_ * (market_.logZ(Evidence::all) - logZ);
   const double givenFinals = liquidity_ * (market_.logZ(Evidence::finals) - logZFinal);
   const double due = std::max(plain, givenFinals - room_.value());

@@ -6,6 +6,7 @@
 #include "engine/exchange/books.h"
 #include "tests/simulation/claims.h"
 #include "tests/simulation/enumerated_market.h"
+#include "tests/simulation/funders.h"
 #include "tests/simulation/price_log.h"
 #include "tests/simulation/tallies.h"
 
@@ -17,7 +18,8 @@ class Solvency {
   explicit Solvency(Tallies& tallies) : tallies_(tallies) {}
 
   // `market` has had the event. Throws unless:
-  // - a trade is charged what the cost function says, and a payout is what is owed;
+  // - a trade is charged what the cost function says, and a trader or a funder is paid what it is
+  // owed;
   // - in every outcome still possible no payout is negative, and the pot covers them all;
   // - what the pot then has left covers the most that further trades could win in that outcome.
   void notice(const Market& market, const Event& event);
@@ -37,6 +39,7 @@ class Solvency {
   Tallies& tallies_;
   EnumeratedMarket market_;
   PriceLog prices_;
+  Funders funders_{tallies_};
   Time changedAt_ = 0;
   double liquidity_ = 0;
   // Absent until a market of release 0.1 is upgraded.

@@ -45,7 +45,7 @@ const char* tallyName(const Event& event) {
   if (event.is<HouseRepaid>()) return "house repaid";
   if (event.is<TournamentEnded>()) return "end";
   if (event.is<IndicatorAdded>()) return "added indicator";
-  if (event.is<LiquidityRaised>()) return "raised liquidity";
+  if (event.is<LiquidityRaised>()) return event.byAdmin ? "house funding" : "raised liquidity";
   return event.is<MarketSettled>() ? "settlement" : "other event";
 }
 

@@ -48,6 +48,7 @@ Request Workload::next(Time now) {
   const Market& market = books_.markets.at(random_.oneOf(markets_));
   if (random_.chance(market.phase == Phase::open ? 0.05 : 0.9)) return judge(market);
   if (random_.chance(0.07)) return upkeep(market, now);
+  if (plan_.fundingShare > 0 && random_.chance(plan_.fundingShare)) return fund(market);
   const Id trader = random_.oneOf(accounts_);
   return {trader, trade(market, trader, now)};
 }
@@ -197,6 +198,19 @@ Request Workload::upkeep(const Market& market, Time now) {
   dress(draft, now);
   if (random_.chance(0.3)) return {random_.oneOf(accounts_), ProposeIndicator{market.id, draft}};
   return {creator, AddIndicator{market.id, draft}};
+}
+
+Request Workload::fund(const Market& market) {
+  const Id admin = accounts_.front();
+  if (!books_.accounts.at(admin).admin)
+    return {kOperator, EditAccount{.account = admin, .admin = true}};
+  if (random_.chance(0.1)) return {market.listing->creator, RequestFunding{market.id}};
+  if (random_.chance(0.25)) {
+    return {admin,
+            AddLiquidity{
+                .market = market.id, .liquidity = random_.logUniform(0.1, 30), .fromHouse = true}};
+  }
+  return {random_.oneOf(accounts_), AddLiquidity{.market = market.id, .subsidy = amount(0.5, 150)}};
 }
 
 Request Workload::judge(const Market& market) {

@@ -35,6 +35,7 @@ class Workload {
   OrderTerms order(const Market& market, Time now);
   Command trade(const Market& market, Id trader, Time now);
   Request upkeep(const Market& market, Time now);
+  Request fund(const Market& market);
   Request judge(const Market& market);
   Money amount(double low, double high);
 

@@ -113,6 +113,8 @@ TEST_CASE("every kind of event is stored as schema/events.proto says") {
        "prices_fixed { prices { indicator: 1 price: [400, 600] } }"},
       {HouseDeposited{micros(-1)}, "house_deposited { backing: -1 }"},
       {HouseRepaid{}, "house_repaid {}"},
+      {FundingRequested{}, "funding_requested {}"},
+      {FunderRepaid{}, "funder_repaid {}"},
       {PayoutsAdvanced{0}, "payouts_advanced { paid_through: 0 }"},
       {MarketSettled{}, "market_settled {}"},
       {MarketCancelled{true}, "market_cancelled { refunds: true }"},
@@ -175,21 +177,21 @@ TEST_CASE("every record is stored as schema/records.proto says") {
                   " resolved_at: 7 final_at: 8 markets: 9 tournament: 10 visibility: 11"
                   " reworded_at: 12 resolved_by_admin: true was_corrected: true");
   const Order order{1, 2, 3, kOrderTerms, 4, OrderStatus::closed, micros(5)};
-  checkSchema(
-      "Market", Market{1,         nullptr, nullptr,   2,         Phase::settling,
-                       true,      3,       micros(4), micros(5), micros(6),
-                       micros(7), 8,       9,         10,        11,
-                       12,        13,      14,        0,         {order},
-                       true,      15,      {16},      micros(0), micros(17),
-                       18,        true},
-      "id: 1 version: 2 phase: SETTLING cancelled: true liquidity: 3 pot: 4 deposited: 5 "
-      "returned: 6"
-      " volume: 7 trades: 8 traders: 9 pending_proposals: 10 changed_at: 11 last_event: 12 "
-      "edition: 13"
-      " final_version: 14 paid_through: 0 orders { id: 1 market: 2 account: 3 terms " +
-          kOrderTermsText +
-          " created_at: 4 status: CLOSED spent: 5 } orders_due: true comments: 15"
-          " proposers: 16 backing: 0 house_deposit: 17 holdings_in_profit: 18 refunds: true");
+  checkSchema("Market", Market{1,         nullptr, nullptr,   2,         Phase::settling,
+                               true,      3,       micros(4), micros(5), micros(6),
+                               micros(7), 8,       9,         10,        11,
+                               12,        13,      14,        0,         {order},
+                               true,      15,      {16},      micros(0), micros(17),
+                               18,        true,    {19, 0},   true},
+              "id: 1 version: 2 phase: SETTLING cancelled: true liquidity: 3 pot: 4 deposited: 5 "
+              "returned: 6"
+              " volume: 7 trades: 8 traders: 9 pending_proposals: 10 changed_at: 11 last_event: 12 "
+              "edition: 13"
+              " final_version: 14 paid_through: 0 orders { id: 1 market: 2 account: 3 terms " +
+                  kOrderTermsText +
+                  " created_at: 4 status: CLOSED spent: 5 } orders_due: true comments: 15"
+                  " proposers: 16 backing: 0 house_deposit: 17 holdings_in_profit: 18 refunds: true"
+                  " funders: [19, 0] funding_requested: true");
   checkSchema("Holding",
               Holding{1,
                       2,
@@ -218,9 +220,10 @@ TEST_CASE("every record is stored as schema/records.proto says") {
       " gains_if_no: -0.5 closed_before: 5 gain: 1.5"
       " matched { shares { indicator: 6 micros: [7, 8] } cost: 9 }");
   checkSchema("ScoreSheet",
-              scoring::ScoreSheet{1, 2, 3, true, {{4, 5, true, kLeftOut, {6, 7}, true, 0}}},
+              scoring::ScoreSheet{1, 2, 3, true, {{4, 5, true, kLeftOut, {6, 7}, true, 0}}, {8}},
               "market: 1 creator: 2 through: 3 settled: true questions { question: 4 indicator: 5"
-              " is_yes_no: true value: -1 judges: [6, 7] is_resolved: true closed_rank: 0 }");
+              " is_yes_no: true value: -1 judges: [6, 7] is_resolved: true closed_rank: 0 }"
+              " funders: 8");
   checkSchema("Member", Member{1, 2, 3, true},
               "tournament: 1 account: 2 joined_at: 3 removed: true");
   checkSchema(

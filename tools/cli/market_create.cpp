@@ -95,6 +95,10 @@ struct MarketCreate {
           "{:.2f}.\n",
           terminal::figure(preview["liquidity"].number()),
           client::credits(preview["deposit"].number()), preview["expectedCost"].number());
+      if (dryRun)
+        fmt::print("{}.\n", client::impactText(priceImpactAt(preview["liquidity"].number())));
+      if (const auto advice = preview["priceImpact"].find("advice"))
+        fmt::print("{}\n", advice->text());
     } catch (const Refusal& refusal) {
       throw source.located(refusal);
     }

@@ -28,6 +28,8 @@ void applyFact(Books& books, const Event& event, const LiquidityRaised& fact);
 void applyFact(Books& books, const Event& event, const PricesFixed& fact);
 void applyFact(Books& books, const Event& event, const HouseDeposited& fact);
 void applyFact(Books& books, const Event& event, const HouseRepaid& fact);
+void applyFact(Books& books, const Event& event, const FundingRequested& fact);
+void applyFact(Books& books, const Event& event, const FunderRepaid& fact);
 void applyFact(Books& books, const Event& event, const MarketSettled& fact);
 void applyFact(Books& books, const Event& event, const MarketCancelled& fact);
 void applyFact(Books& books, const Event& event, const IndicatorProposed& fact);

@@ -27,6 +27,12 @@ void bookDeposit(Books& books, const Event& event) {
   holdingOf(books, event).subsidy -= event.amount;
 }
 
+void bookReturn(Books& books, const Event& event) {
+  marketOf(books, event).returned += event.amount;
+  holdingOf(books, event).subsidy -= event.amount;
+  holdingOf(books, event).settled = true;
+}
+
 void bookHouseDeposit(Books& books, const Event& event) {
   marketOf(books, event).houseDeposit -= event.amount;
   holdingOf(books, event).subsidy -= event.amount;
@@ -76,9 +82,22 @@ void applyFact(Books& books, const Event& event, const IndicatorChanged& fact) {
 }
 
 void applyFact(Books& books, const Event& event, const LiquidityRaised& fact) {
-  marketOf(books, event).liquidity = fact.liquidity;
+  Market& market = marketOf(books, event);
+  market.liquidity = fact.liquidity;
   addBacking(books, event, fact.backing);
   bookDeposit(books, event);
+  if (event.account == market.listing->funder()) return;
+  if (std::ranges::count(market.funders, event.account) == 0)
+    market.funders.push_back(event.account);
+  if (event.account == kMint) market.fundingRequested = false;
+}
+
+void applyFact(Books& books, const Event& event, const FundingRequested& /*fact*/) {
+  marketOf(books, event).fundingRequested = true;
+}
+
+void applyFact(Books& books, const Event& event, const FunderRepaid& /*fact*/) {
+  bookReturn(books, event);
 }
 
 void applyFact(Books& /*books*/, const Event& /*event*/, const PricesFixed& /*fact*/) {}
@@ -96,9 +115,7 @@ void applyFact(Books& books, const Event& event, const HouseRepaid& /*fact*/) {
 void applyFact(Books& books, const Event& event, const MarketSettled& /*fact*/) {
   marketOf(books, event).phase = Phase::settled;
   marketOf(books, event).paidThrough.reset();
-  marketOf(books, event).returned = event.amount;
-  holdingOf(books, event).subsidy -= event.amount;
-  holdingOf(books, event).settled = true;
+  bookReturn(books, event);
 }
 
 void applyFact(Books& books, const Event& event, const MarketCancelled& fact) {

@@ -65,7 +65,7 @@ struct Listing {
   // only a bound on its loss, which must stay within this.
   std::optional<Money> cap;
 
-  // Who pays its deposits, and gets the rest of its pot.
+  // Who pays for its opening and its questions, and gets what is last left in its pot.
   Id funder() const { return currency == kCredits ? creator : kMint; }
   std::optional<std::size_t> indexOf(Id question) const;
 };

@@ -55,7 +55,7 @@ struct Market {
   double liquidity = 0;
   // Deposits and stakes, less payouts.
   Money pot;
-  // All that the creator put in, and what came back at settlement.
+  // All that its funders put in, and what came back at settlement.
   Money deposited;
   Money returned;
   // The sum of all stakes.
@@ -88,6 +88,10 @@ struct Market {
   std::int64_t holdingsInProfit = 0;
   // Whether it was cancelled in a way that returns everyone's net payments.
   bool refunds = false;
+  // Who has added liquidity, besides Listing::funder(). The house is kMint.
+  std::vector<Id> funders;
+  // Whether its creator has asked the house for liquidity, and has had none since.
+  bool fundingRequested = false;
 };
 
 using MarketPtr = std::shared_ptr<const Market>;
@@ -100,7 +104,7 @@ struct Holding {
   Money legsPaidIn;
   // The sum of its stakes.
   Money staked;
-  // The creator's deposits, less what came back.
+  // Its deposits, less what came back.
   Money subsidy;
   std::int64_t trades = 0;
   // The newest trade. Each names the one before it.

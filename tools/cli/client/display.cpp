@@ -95,11 +95,21 @@ std::string outcomeText(const Resolution& outcome, const QuestionTerms& question
                            : "percentages";
 }
 
+std::string impactText(const PriceImpact& impact) {
+  return fmt::format("{} credits move a price from {} to {}", credits(impact.amount),
+                     terminal::percent(impact.from), terminal::percent(impact.to));
+}
+
 void printMarket(const ShownMarket& market) {
   fmt::print("{}\n", oneLine(market.title));
   fmt::print("Market {}, {}, version {}. Liquidity {}, deposit {}, {}.\n", market.id, market.status,
              market.version, figure(market.liquidity), credits(market.deposit),
              terminal::counted(market.betCount, "bet"));
+  if (market.status == "open") {
+    const PriceImpact impact = priceImpactAt(market.liquidity);
+    fmt::print("{}.{}\n", impactText(impact),
+               impact.isTooFar() ? " That is too far: `lavex market fund` adds liquidity." : "");
+  }
   fmt::print("{}: {}\n\n", market.latentName.empty() ? "Latent" : oneLine(market.latentName),
              latentText(market.view, market.factorNames));
 

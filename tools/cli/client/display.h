@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "engine/position/price_impact.h"
 #include "tools/cli/client/shown_market.h"
 
 // Markets and trades as text for people.
@@ -17,6 +18,9 @@ std::string latentText(const View& view, std::span<const std::string> factorName
 // A number, a date or a level's name.
 std::string valueText(double value, const QuestionTerms& question);
 std::string outcomeText(const Resolution& outcome, const QuestionTerms& question);
+
+// "10 credits move a price from 50% to 70%"
+std::string impactText(const PriceImpact& impact);
 
 void printMarket(const ShownMarket& market);
 

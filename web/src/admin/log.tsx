@@ -35,6 +35,7 @@ function actionText({ action, account, amount = 0, question, outcome, ...entry }
     editQuestion: `edited ${asked}`,
     editMarket: `edited ${market}`,
     cancelMarket: `cancelled ${market}`,
+    fundMarket: `backed ${market} with ${credits(amount)} credits from the house`,
     cancelOrder: `cancelled an order of ${person} in ${market}`,
     declineProposal: `declined a proposal by ${person} for ${market}`,
     editTournament: `changed ${tournament}`,

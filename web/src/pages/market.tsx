@@ -19,11 +19,12 @@ import { LatentCard } from "../market/latent/latent-card";
 import { LiveMarket } from "../market/live";
 import { StandingOrders } from "../market/orders";
 import { PositionCard } from "../market/position/position-card";
+import { impactText } from "../market/price-impact";
 import { QuestionList } from "../market/questions/question-list";
 import { BetSlip, focusSlip } from "../market/slip/bet-slip";
 import { MarketOverview, Primer } from "../market/slip/primer";
 import { StatusBadge } from "../market/tile";
-import { isForPoints } from "../tournament/points";
+import { isForPoints, unitOf } from "../tournament/points";
 import { TournamentStrip } from "../tournament/strip";
 import { Await } from "../ui/await";
 import { Clamped } from "../ui/clamped";
@@ -71,6 +72,16 @@ function Heading(): JSX.Element {
         {!isForPoints(market) && (
           <span>{credits(Math.round(market.deposit))} credits behind it</span>
         )}
+        {market.status === "open" && market.priceImpact.tooFar && (
+          <span>
+            {impactText(market.priceImpact, unitOf(market))}
+            {(own || !market.tournament) && (
+              <>
+                : <a href={`${base}/manage`}>fund it</a>
+              </>
+            )}
+          </span>
+        )}
       </p>
       {market.description && <Clamped text={market.description} />}
       <nav class="tabs" aria-label="Market">
@@ -87,7 +98,7 @@ function Heading(): JSX.Element {
         <NavLink href={`${base}/history`}>History</NavLink>
         {(own || market.status !== "settled") && (
           <NavLink href={`${base}/manage`}>
-            {own || account.value?.admin ? "Manage" : "Propose"}
+            {own || account.value?.admin ? "Manage" : "Contribute"}
           </NavLink>
         )}
       </nav>

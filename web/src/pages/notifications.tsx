@@ -2,6 +2,7 @@ import {
   AlarmClock,
   Coins,
   Gavel,
+  Landmark,
   Lightbulb,
   MessageCircle,
   Pencil,
@@ -34,6 +35,10 @@ const KINDS = {
   withdrawal: { Icon: Undo2, tab: "" },
   rewording: { Icon: Pencil, tab: "/history" },
   ruling: { Icon: Gavel, tab: "" },
+  decision: { Icon: Lightbulb, tab: "" },
+  settlement: { Icon: Coins, tab: "" },
+  funding: { Icon: Landmark, tab: "/manage" },
+  fundingRequest: { Icon: Landmark, tab: "/manage" },
 };
 
 /** The answer that the notification tells of, and the one before it. Empty where there is none. */
@@ -96,6 +101,16 @@ function textOf(notification: Notification): string {
         : `“${previousTitle}” was reworded to “${questionTitle}”`;
     case "proposal":
       return `${proposal?.proposer.name ?? ""} proposed “${proposal?.title ?? ""}”`;
+    case "decision":
+      return `Your proposal “${proposal?.title ?? ""}” was ${notification.accepted ? "accepted" : "declined"}.`;
+    case "settlement":
+      return notification.amount === undefined
+        ? "Your market has settled."
+        : `A market that you funded has settled. You got back ${credits(amount)} credits.`;
+    case "funding":
+      return `${notification.funder?.name ?? "The house"} added ${credits(amount)} credits of liquidity to your market.`;
+    case "fundingRequest":
+      return "A market’s creator asks the house to back it.";
     case "due":
       return `Your question “${questionTitle}” has closed${question?.status === "closed" ? ", and is waiting for your answer" : ""}.`;
   }

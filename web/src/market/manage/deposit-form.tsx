@@ -5,26 +5,32 @@ import type { Schema } from "../../api/types";
 import { credits } from "../../lib/format";
 import { useConsent } from "../../lib/use-consent";
 import { useLoad } from "../../lib/use-load";
-import { isForPoints } from "../../tournament/points";
+import { isForPoints, unitOf } from "../../tournament/points";
 import { Figure } from "../../ui/figures";
 import { Form } from "../../ui/form";
 import { Notice } from "../../ui/notice";
 import { useMarketContext } from "../context";
+import { impactText } from "../price-impact";
 
 interface Props {
   action: string;
-  send: (guards: Schema<"DepositGuards">) => Promise<{ depositDue?: number }>;
+  send: (guards: Schema<"DepositGuards">) => Promise<Schema<"DepositQuote">>;
   /** The deposit is quoted again when this changes. Undefined while there is nothing to quote. */
   terms: unknown;
   onDone: () => void;
-  children: ComponentChildren;
+  /** The note beside the deposit, where the usual one would be wrong. */
+  payer?: string;
+  children?: ComponentChildren;
 }
 
-/** A change that costs the creator a deposit. It shows the deposit, and never pays more. */
-export function DepositForm({ action, send, terms, onDone, children }: Props): JSX.Element {
+/** A change that takes a deposit. It shows the deposit, and never pays more. */
+export function DepositForm({ action, send, terms, onDone, payer, children }: Props): JSX.Element {
   const { live } = useMarketContext();
   const asked = JSON.stringify(terms);
-  const quote = async () => ({ asked, due: (await send({ dryRun: true })).depositDue ?? 0 });
+  const quote = async () => {
+    const { depositDue = 0, priceImpactAfter } = await send({ dryRun: true });
+    return { asked, due: depositDue, impact: priceImpactAfter };
+  };
   const { value, error } = useLoad(terms === undefined ? undefined : quote, [
     asked,
     live.market.value.version,
@@ -50,14 +56,18 @@ export function DepositForm({ action, send, terms, onDone, children }: Props): J
           <Figure
             label="Deposit"
             note={
-              live.market.value.tournament
+              payer ??
+              (live.market.value.tournament
                 ? "Paid by the tournament"
-                : "Paid now; what is left comes back"
+                : "Paid now; what is left comes back")
             }
           >
             {credits((agreed ?? value).due)}
           </Figure>
         </dl>
+      )}
+      {value?.impact && (
+        <p class="aside">After this, {impactText(value.impact, unitOf(live.market.value))}.</p>
       )}
     </Form>
   );

@@ -12,10 +12,11 @@ import { Form } from "../../ui/form";
 import { Empty } from "../../ui/page";
 import { Shortlist } from "../../ui/shortlist";
 import { useMarketContext, useMarket } from "../context";
+import { HouseCard, LiquidityCard } from "./liquidity";
 import { NewQuestion } from "./new-question";
 import { Proposals } from "./proposals";
 import { CLOSING_ADVICE, mayRun, QuestionControls } from "./question-controls";
-import { LiquidityCard, WordingCard } from "./settings";
+import { WordingCard } from "./settings";
 
 function Resolving(): JSX.Element | null {
   const { live } = useMarketContext();
@@ -82,7 +83,8 @@ export function ManageTab(): JSX.Element {
       <Resolving />
       {status === "open" && <NewQuestion own={own} onProposed={reload} />}
       {status !== "open" && !own && <Empty>This market takes no more questions.</Empty>}
-      {status === "open" && own && <LiquidityCard />}
+      {status === "open" && <LiquidityCard />}
+      {status === "open" && <HouseCard />}
       {own && <WordingCard />}
       <CancelCard />
     </>

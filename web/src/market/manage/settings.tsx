@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
 
 import { answer, api, at } from "../../api/client";
 import type { Schema } from "../../api/types";
@@ -11,15 +10,11 @@ import {
 } from "../../create/wording-fields";
 import { latentsOf } from "../../forecast/latent";
 import { bind, entriesOf } from "../../lib/editing";
-import { credits } from "../../lib/format";
 import { useEditing } from "../../lib/use-editing";
-import { unitOf } from "../../tournament/points";
 import { Card } from "../../ui/card";
-import { NumberField } from "../../ui/fields";
 import { Form } from "../../ui/form";
 import { toast } from "../../ui/toasts";
-import { useMarketContext, useMarket } from "../context";
-import { DepositForm } from "./deposit-form";
+import { useMarketContext } from "../context";
 
 export function WordingCard(): JSX.Element {
   const { live } = useMarketContext();
@@ -64,40 +59,6 @@ export function WordingCard(): JSX.Element {
           </div>
         </details>
       </Form>
-    </Card>
-  );
-}
-
-export function LiquidityCard(): JSX.Element {
-  const { id, deposit, tournament } = useMarket();
-  const [subsidy, setSubsidy] = useState<number>();
-  return (
-    <Card
-      title="Liquidity"
-      lead={`${tournament ? "It costs you nothing" : `You have put up ${credits(deposit)} credits`}. More makes prices steadier, and forecasting pay better.`}
-    >
-      <DepositForm
-        action="Add liquidity"
-        terms={subsidy}
-        send={(guards) =>
-          answer(
-            api.POST("/v1/markets/{id}/liquidity", { ...at(id), body: { subsidy, ...guards } }),
-          )
-        }
-        onDone={() => {
-          setSubsidy(undefined);
-          toast("Liquidity added.");
-        }}
-      >
-        <div class="inline-field">
-          <NumberField
-            label="Put up another"
-            unit={unitOf({ tournament })}
-            value={subsidy}
-            onChange={setSubsidy}
-          />
-        </div>
-      </DepositForm>
     </Card>
   );
 }
