@@ -91,14 +91,29 @@ MarketFile marketIn(Table& table, double clip) {
   return file;
 }
 
-// "Will it rain? 62%" and "Will it rain, 0.62" have a probability. "Will GDP grow 3%" has none.
+// A probability may stand in brackets, or after a dash.
+std::optional<double> numberIn(std::string_view tail) {
+  for (const std::string_view dash : {"- ", "– ", "— "}) {
+    if (tail.starts_with(dash)) tail.remove_prefix(dash.size());
+  }
+  if ((tail.starts_with('(') && tail.ends_with(')')) ||
+      (tail.starts_with('[') && tail.ends_with(']'))) {
+    tail = tail.substr(1, tail.size() - 2);
+  }
+  return parseNumber(oneLine(tail)).value;
+}
+
+// "Will it rain? 62%", "Will it rain (62%)" and "Will it rain, 0.62" have a probability. "Will GDP
+// grow 3%" has none.
 IndicatorDraft indicatorInLine(const Cell& line) {
-  for (std::size_t cut = line.raw.find_first_of(",;?\t"); cut != std::string_view::npos;
-       cut = line.raw.find_first_of(",;?\t", cut + 1)) {
+  constexpr std::string_view kCuts = ",;:?\t([";
+  for (std::size_t cut = line.raw.find_first_of(kCuts); cut != std::string_view::npos;
+       cut = line.raw.find_first_of(kCuts, cut + 1)) {
     constexpr std::size_t kProbabilityLengthMax = 32;
     if (line.raw.size() - cut > kProbabilityLengthMax) continue;
-    const std::string tail = oneLine(line.raw.substr(cut + 1));
-    const std::optional<double> number = parseNumber(tail).value;
+    const bool opensBracket = line.raw[cut] == '(' || line.raw[cut] == '[';
+    const std::optional<double> number =
+        numberIn(oneLine(line.raw.substr(opensBracket ? cut : cut + 1)));
     if (!number || *number <= 0 || *number >= 1) continue;
     Cell title = line;
     title.raw = line.raw.substr(0, line.raw[cut] == '?' ? cut + 1 : cut);

@@ -128,6 +128,15 @@ std::optional<Value> Value::find(std::string_view name) const {
   return std::nullopt;
 }
 
+bool Value::hasNull(std::string_view name) const {
+  const std::uint32_t end = expect(Document::Type::object, "an object").end;
+  for (std::uint32_t at = index_ + 1; at < end; at = document_->nodes_[at].end) {
+    const Document::Node& field = document_->nodes_[at];
+    if (field.key == name) return field.type == Document::Type::null;
+  }
+  return false;
+}
+
 Value Value::operator[](std::string_view name) const {
   const std::optional<Value> field = find(name);
   if (!field) refuse(name, "is required");

@@ -59,6 +59,7 @@ class Value {
  public:
   // A field that is null counts as absent.
   std::optional<Value> find(std::string_view name) const;
+  bool hasNull(std::string_view name) const;
   Value operator[](std::string_view name) const;
   std::vector<Value> elements() const;
   // For an object whose names are data.

@@ -126,6 +126,7 @@ void RecordWriter::questionVersion(const QuestionVersion& version) {
 
 void RecordWriter::question(const Question& question) {
   out_.field("id", idText(question.id));
+  person("creator", question.creator);
   questionFacts(question);
 }
 

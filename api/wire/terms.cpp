@@ -327,6 +327,7 @@ void readMarketText(const Value& holder, Family family, MarketText& text) {
   if (const auto total = holder.find("total")) {
     readText(*total, "name", text.totalName);
     if (const auto threshold = total->find("threshold")) text.totalTarget = threshold->integer();
+    if (total->hasNull("threshold")) text.totalTarget.reset();
   }
   const auto latent = holder.find("latent");
   if (!latent) return;

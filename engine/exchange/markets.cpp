@@ -216,7 +216,8 @@ Id execute(const CommandContext& context, const EditMarket& command) {
   text.latents = command.latents.value_or(text.latents);
   text.ranges = command.ranges.value_or(text.ranges);
   text.totalName = command.totalName.value_or(text.totalName);
-  if (command.totalTarget) text.totalTarget = command.totalTarget;
+  // A total that is named anew without a target has none.
+  if (command.totalName || command.totalTarget) text.totalTarget = command.totalTarget;
   checkMarketText(text, *market.state);
   for (const ListedIndicator& weighted : command.weights) {
     if (!market.listing->indexOf(weighted.question))

@@ -191,7 +191,9 @@ components:
         total:
           type: object
           description: What the indicators' weights add up to, and the mark to reach.
-          properties: { name: { type: string }, threshold: { type: integer } }
+          properties:
+            name: { type: string }
+            threshold: { type: [integer, "null"], description: "In an edit, `null` clears it." }
     LatentWording:
       type: object
       properties:

@@ -166,9 +166,10 @@ components:
       allOf:
         - $ref: "#/components/schemas/QuestionFacts"
         - type: object
-          required: [id]
+          required: [id, creator]
           properties:
             id: { type: string }
+            creator: { $ref: "#/components/schemas/Person" }
             markets:
               type: array
               description: Its price in each market. Only when one question is read.

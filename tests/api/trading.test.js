@@ -237,6 +237,14 @@ test("a creator's profit counts the subsidy that they won back", async () => {
 
 test("all of it sums to the credits granted", () => assertConserved(server));
 
+test("an edit keeps a total's threshold, unless it is null", async () => {
+  const market = await openMarket(creator, { total: { name: "Towns", threshold: 3 } });
+  const totalAfter = async (total) => (await creator.patch(market.path, { total })).total;
+  assert.deepEqual(await totalAfter({ name: "Ports" }), { name: "Ports", threshold: 3 });
+  assert.deepEqual(await totalAfter({ threshold: null }), { name: "Ports" });
+  assert.equal(await totalAfter({ name: "" }), undefined);
+});
+
 test("headlines give the named ranges and the total, now and after a bet", async () => {
   const market = await openMarket(creator, {
     regions: [{ name: "High", from: 1 }],

@@ -8,13 +8,9 @@ import { checkout, publicData, scratchFile } from "../support/index.js";
 import { FAMILIES, openMarket, probit } from "./families.js";
 import { INPUTS, keys, mouse, touch } from "./input-devices.js";
 import { startFixture } from "./fixture.js";
-import { button, card, field, shown } from "./support.js";
+import { button, card, field, question, shown, titleOf } from "./support.js";
 
 const { server, visit } = await startFixture({ grace: 3600 });
-const question = (page, number) =>
-  page.getByRole("group", { name: `Question ${number}`, exact: true });
-const titleOf = (page, number) =>
-  page.getByRole("textbox", { name: `Question ${number}`, exact: true });
 
 /** Runs `fill` on the create page, opens the market, and returns it as the API has it. */
 async function create(input, fill) {
@@ -100,7 +96,7 @@ test("number, date and level questions", async () => {
     }
     await field(question(page, 1), "Steps").fill("17");
     await field(question(page, 1), "Best guess").fill("45");
-    await question(page, 3).getByLabel("Its levels").fill("Poor, Fair, Good, Great");
+    await question(page, 3).getByLabel("Its levels").fill("Poor\nFair\nGood\nGreat");
   });
   assert.deepEqual(
     indicators.map(({ answers }) => answers.kind),

@@ -64,6 +64,10 @@ export const button = (scope, name) => scope.getByRole("button", { name, exact: 
 export const slider = (scope, name) => scope.getByRole("slider", { name, exact: true });
 export const field = (scope, label) => scope.getByLabel(label, { exact: true });
 export const card = (page, name) => page.getByRole("region", { name });
+export const question = (page, number) =>
+  page.getByRole("group", { name: `Question ${number}`, exact: true });
+export const titleOf = (page, number) =>
+  page.getByRole("textbox", { name: `Question ${number}`, exact: true });
 export const shown = (scope, text) => scope.getByText(text).first().waitFor();
 
 export async function centreOf(locator) {

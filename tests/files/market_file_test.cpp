@@ -137,5 +137,18 @@ TEST_CASE("pasted lines need no header") {
   CHECK(file.ignoredColumns.empty());
 }
 
+TEST_CASE("a pasted chance may stand in brackets or after a dash") {
+  const MarketFile file =
+      parseUpload("Will A win? (60%)\nB wins [0.25]\nC? – 10%\nD: 20%\nE (again)?\nIn (0, 0.4)\n");
+  Names titles;
+  Numbers chances;
+  for (const IndicatorDraft& draft : file.market.indicators) {
+    titles.push_back(draft.terms.title);
+    chances.push_back(chanceOf(draft));
+  }
+  CHECK(titles == Names{"Will A win?", "B wins", "C?", "D", "E (again)?", "In (0, 0.4)"});
+  CHECK(chances == Numbers{0.6, 0.25, 0.1, 0.2, 0.5, 0.5});
+}
+
 }  // namespace
 }  // namespace lavex::files

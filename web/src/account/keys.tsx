@@ -72,6 +72,7 @@ export function Keys(): JSX.Element {
         <div class="fields">
           <TextField
             label="What it is for"
+            name="label"
             placeholder="My bot"
             value={label}
             onChange={setLabel}

@@ -16,6 +16,7 @@ export function NewPasswordField(props: {
   return (
     <TextField
       label="New password"
+      name="password"
       type="password"
       hint="At least 8 characters."
       autocomplete="new-password"
@@ -39,6 +40,7 @@ function PasswordForm({ onDone }: { onDone: () => void }): JSX.Element {
       {!account.value?.guest && (
         <TextField
           label="Current password"
+          name="currentPassword"
           type="password"
           autocomplete="current-password"
           required

@@ -48,9 +48,17 @@ export function SignInForm(props: { fresh: boolean }): JSX.Element {
     <div class="stack sign-in">
       <Choice label="Account" options={MODES} value={fresh} onChange={setFresh} />
       <Form action={fresh ? "Create account" : "Sign in"} submit={submit}>
-        <TextField label="Name" value={name} onChange={setName} autocomplete="username" required />
+        <TextField
+          label="Name"
+          name="name"
+          value={name}
+          onChange={setName}
+          autocomplete="username"
+          required
+        />
         <TextField
           label="Password"
+          name="password"
           type="password"
           value={password}
           onChange={setPassword}
@@ -59,7 +67,13 @@ export function SignInForm(props: { fresh: boolean }): JSX.Element {
           required
         />
         {invited && !linked && (
-          <TextField label="Invitation" value={invitation} onChange={setInvitation} required />
+          <TextField
+            label="Invitation"
+            name="invitation"
+            value={invitation}
+            onChange={setInvitation}
+            required
+          />
         )}
       </Form>
       <GuestButton class="button" />

@@ -56,7 +56,13 @@ function GrantForm({ person, reload }: Props): JSX.Element {
   };
   return (
     <Form action="Grant them" submit={submit} disabled={!amount}>
-      <NumberField label="Amount" unit="credits" value={amount} onChange={setAmount} />
+      <NumberField
+        label="Amount"
+        name="amount"
+        unit="credits"
+        value={amount}
+        onChange={setAmount}
+      />
     </Form>
   );
 }

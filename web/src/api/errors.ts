@@ -1,16 +1,26 @@
+import { type LimitText, problemText, questionAt, refusalText } from "./refusal-text";
 import type { Schema } from "./types";
 
 /** The server turned a request down, and changed nothing. */
 export class Refusal extends Error {
   readonly code: string;
-  /** The position of the question at fault, in a request that lists questions. */
-  readonly question: number | undefined;
+  /** The path of the input at fault, as the page's fields are named. Empty if there is none. */
+  readonly field: string;
 
-  constructor({ code, message, details }: Schema<"Error">) {
-    super(inPlainWords(message));
-    this.code = code;
-    const position = /^indicators\[(\d+)]/.exec(details.field ?? "")?.[1];
-    this.question = position === undefined ? undefined : Number(position);
+  constructor(private readonly refused: Schema<"Error">) {
+    super(refusalText(refused));
+    this.code = refused.code;
+    this.field = (refused.details.field ?? "").replace(/\b(move|range)\./g, "");
+  }
+
+  /** The position of the question at fault, in a request that lists questions. */
+  get question(): number | undefined {
+    return questionAt(this.field);
+  }
+
+  /** What to say at that input. */
+  problem(limitText?: LimitText): string {
+    return problemText(this.refused, limitText);
   }
 }
 
@@ -36,12 +46,4 @@ export function isRefusal(error: unknown, code: Schema<"ErrorCode">): boolean {
 /** Whether it is certain that what was asked for did not happen. */
 export function isFailure(error: unknown): boolean {
   return !(error instanceof Unconfirmed || error instanceof AlreadyDone);
-}
-
-// Messages open with the path of a request's field, which means little on a page.
-function inPlainWords(message: string): string {
-  const plain = message
-    .replace(/^move\./, "")
-    .replace(/^indicators\[(\d+)]\.?/, (_, index: string) => `Question ${String(+index + 1)}: `);
-  return plain.charAt(0).toUpperCase() + plain.slice(1) + (/[.?!]$/.test(plain) ? "" : ".");
 }

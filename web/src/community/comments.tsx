@@ -32,6 +32,7 @@ function CommentForm({ parent, onDone }: { parent?: Comment; onDone?: () => void
     <Form action={parent ? "Post reply" : "Post"} submit={submit} disabled={text.trim() === ""}>
       <TextField
         bare
+        name="text"
         rows={parent ? 2 : 3}
         label={parent ? `Your reply to ${parent.author.name}` : "Your comment"}
         placeholder={parent ? `Reply to ${parent.author.name}` : "What is the market missing?"}

@@ -1,8 +1,11 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 
 import type { Answers } from "../api/types";
+import { BINS_DEFAULT } from "../forecast/answers";
 import { ValueField } from "../forecast/value-field";
 import { bind, bindText, type Editing } from "../lib/editing";
+import { clamp } from "../lib/numbers";
 import { NumberField, SelectField, TextField } from "../ui/fields";
 
 const SCALES = [
@@ -10,18 +13,35 @@ const SCALES = [
   ["log", "Multiples (log)"],
 ] as const;
 
+function linesOf(text: string): string[] {
+  return text.split("\n").flatMap((line) => line.trim() || []);
+}
+
+function LevelsField(editing: Editing<Answers>): JSX.Element {
+  const { value: levels = [], name, onChange } = bind(editing, "levels");
+  // Blank lines and spaces stay while they are being typed.
+  const [typed, setTyped] = useState("");
+  const text = levels.join("\n");
+  return (
+    <TextField
+      label="Its levels, one a line, lowest first"
+      name={name}
+      rows={clamp(levels.length + 1, 4, 10)}
+      value={linesOf(typed).join("\n") === text ? typed : text}
+      onChange={(changed) => {
+        setTyped(changed);
+        onChange(linesOf(changed));
+      }}
+    />
+  );
+}
+
 /** What a number, date or ordered question can resolve to. */
 export function AnswersFields(editing: Editing<Answers>): JSX.Element | null {
   const answers = editing.value;
   if (answers.kind === "yesNo") return null;
   if (answers.kind === "ordered") {
-    return (
-      <TextField
-        label="Its levels, lowest first, with commas between"
-        value={answers.levels?.join(",") ?? ""}
-        onChange={(text) => editing.onChange({ levels: text.split(",") })}
-      />
-    );
+    return <LevelsField {...editing} />;
   }
   const dates = answers.kind === "date";
   return (
@@ -36,7 +56,7 @@ export function AnswersFields(editing: Editing<Answers>): JSX.Element | null {
         answers={answers}
         {...bind(editing, "max")}
       />
-      <NumberField label="Steps" placeholder="40" {...bind(editing, "bins")} />
+      <NumberField label="Steps" placeholder={String(BINS_DEFAULT)} {...bind(editing, "bins")} />
       {!dates && (
         <>
           <TextField label="Unit" {...bindText(editing, "unit")} />

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 
-import type { NewIndicator } from "../api/types";
 import { DialogButton } from "../ui/dialog-button";
 import { ManifoldForm } from "./manifold";
+import { draftOf, type QuestionDraft } from "./question-draft";
 import { QuestionSearch } from "./question-search";
 
 interface Props {
@@ -10,7 +10,7 @@ interface Props {
   present: { questionId?: string }[];
   /** Takes one question at a time. */
   single?: boolean;
-  onPick: (questions: NewIndicator[]) => void;
+  onPick: (questions: QuestionDraft[]) => void;
 }
 
 /** The ways to take a question that exists already: from another market, or from Manifold. */
@@ -33,7 +33,7 @@ export function BorrowButtons({ present, single, onPick }: Props): JSX.Element {
           <ManifoldForm
             single={single}
             onPick={(questions) => {
-              onPick(questions);
+              onPick(questions.map((question) => draftOf(question)));
               close();
             }}
           />

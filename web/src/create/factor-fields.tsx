@@ -2,21 +2,23 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
 import { answer, api } from "../api/client";
-import type { MarketSummary, NewMarket, Schema } from "../api/types";
-import { pairsOf, correlationText } from "../forecast/moments";
-import { type Editing, entriesOf } from "../lib/editing";
+import type { MarketSummary } from "../api/types";
+import { correlationText, pairsOf } from "../forecast/moments";
+import { bind, type Editing, entriesOf, within } from "../lib/editing";
+import { clamp, snap } from "../lib/numbers";
 import { DialogButton } from "../ui/dialog-button";
-import { Check, SearchField, SelectField } from "../ui/fields";
+import { Check, FieldGroup, SearchField, SelectField } from "../ui/fields";
 import { Form } from "../ui/form";
 import { AddButton, RemoveButton } from "../ui/list-buttons";
 import { Paged } from "../ui/paged";
-import { fitted } from "./blanks";
+import { loadDrafts } from "./existing";
+import { FACTORS_MAX, type MarketDraft, shapeOf, withFactorsFrom } from "./market-draft";
+import { draftOfFile } from "./merge";
 import { LatentNameFields } from "./wording-fields";
 
-const FACTORS_MAX = 3;
 const CORRELATIONS = [0.75, 0.5, 0.25, 0, -0.25, -0.5, -0.75];
 
-function LinkForm({ onLinked }: { onLinked: (draft: NewMarket) => void }): JSX.Element {
+function LinkForm({ onLinked }: { onLinked: (draft: MarketDraft) => void }): JSX.Element {
   const [search, setSearch] = useState("");
   const [marketIds, setMarketIds] = useState<string[]>([]);
   const load = (cursor?: string) =>
@@ -27,13 +29,15 @@ function LinkForm({ onLinked }: { onLinked: (draft: NewMarket) => void }): JSX.E
     );
   const linkable = ({ latent, questionCount }: MarketSummary): boolean =>
     latent.kind === "continuous" && questionCount > 1;
-  const link = async (): Promise<void> =>
-    onLinked(await answer(api.POST("/v1/market-links", { body: { marketIds } })));
+  const link = async (): Promise<void> => {
+    const linked = await answer(api.POST("/v1/market-links", { body: { marketIds } }));
+    onLinked(draftOfFile(linked, await loadDrafts(linked.indicators)));
+  };
   return (
     <Form action="Link these markets" submit={link} disabled={marketIds.length < 2}>
       <p>
-        Pick two or three. The new market takes their open questions and prices, in place of what is
-        on this page.
+        Pick two or three. Each becomes a scale of the new market, with its open questions and their
+        prices.
       </p>
       <SearchField label="Search markets" value={search} onChange={setSearch} />
       <Paged load={load} inputs={[search]} empty="No open market matches that.">
@@ -58,64 +62,55 @@ function LinkForm({ onLinked }: { onLinked: (draft: NewMarket) => void }): JSX.E
   );
 }
 
-export function FactorFields({ value: plan, onChange }: Editing<NewMarket>): JSX.Element {
-  const { factors = [], correlations = [] } = plan.latent ?? {};
-  const pairs = pairsOf(factors.length);
-  const change = (changed: Schema<"Factor">[], removed = Infinity): void => {
-    const latent = {
-      ...plan.latent,
-      factors: changed,
-      correlations: changed.length === factors.length ? correlations : [],
-    };
-    const indicators = plan.indicators.map((question) =>
-      fitted({ ...question, loadings: question.loadings?.toSpliced(removed, 1) }, latent),
-    );
-    onChange({ latent, indicators });
-  };
-  const correlate = (chosen: number, correlation: number): void => {
-    const changed = pairs.map(({ index }) =>
-      index === chosen ? correlation : (correlations[index] ?? 0),
-    );
-    onChange({ latent: { ...plan.latent, correlations: changed } });
-  };
+interface Props extends Editing<MarketDraft> {
+  onAdd: (added: MarketDraft) => void;
+}
+
+export function FactorFields({ onAdd, ...editing }: Props): JSX.Element {
+  const draft = editing.value;
+  const latent = within(editing, "latent", draft.latent);
+  const { factors = [], correlations = [] } = shapeOf(draft.latent);
+  const places = [...factors.keys()];
+  const rearrange = (origins: number[]): void => editing.onChange(withFactorsFrom(draft, origins));
   return (
     <>
       <DialogButton class="button small start tinted" text="Start from existing markets">
         {(close) => (
           <LinkForm
-            onLinked={({ latent, regions, indicators }) => {
-              onChange({ latent, regions, indicators });
+            onLinked={(linked) => {
+              onAdd(linked);
               close();
             }}
           />
         )}
       </DialogButton>
-      {entriesOf(factors, change).map((factor, index) => (
+      {entriesOf({ ...bind(latent, "factors"), value: factors }).map((factor, index) => (
         <fieldset key={index} class="inset stack" aria-label={`Scale ${index + 1}`}>
           <LatentNameFields {...factor} label={`Scale ${index + 1}`} ends />
           {factors.length > 2 && (
             <RemoveButton
               label={`Remove scale ${index + 1}`}
-              onClick={() => change(factors.toSpliced(index, 1), index)}
+              onClick={() => rearrange(places.toSpliced(index, 1))}
             />
           )}
         </fieldset>
       ))}
       {factors.length < FACTORS_MAX && (
-        <AddButton
-          text="Add a third scale"
-          onClick={() => change([...factors, { name: "Third scale" }])}
-        />
+        <AddButton text="Add a third scale" onClick={() => rearrange([...places, -1])} />
       )}
-      {pairs.map(({ across, up, index }) => (
-        <SelectField
-          key={index}
-          label={`“${factors[across]?.name ?? ""}” and “${factors[up]?.name ?? ""}”`}
-          options={CORRELATIONS.map((correlation) => [correlation, correlationText(correlation)])}
-          value={Math.round((correlations[index] ?? 0) * 4) / 4}
-          onChange={(correlation) => correlate(index, correlation)}
-        />
-      ))}
+      <FieldGroup name="latent.correlations">
+        {pairsOf(factors.length).map(({ across, up, index }) => (
+          <SelectField
+            key={index}
+            label={`“${factors[across]?.name ?? ""}” and “${factors[up]?.name ?? ""}”`}
+            options={CORRELATIONS.map((correlation) => [correlation, correlationText(correlation)])}
+            value={clamp(snap(correlations[index] ?? 0, 0.25), -0.75, 0.75)}
+            onChange={(chosen) =>
+              latent.onChange({ correlations: correlations.with(index, chosen) })
+            }
+          />
+        ))}
+      </FieldGroup>
     </>
   );
 }

@@ -10,7 +10,7 @@ import { Notice } from "../ui/notice";
 import { toast } from "../ui/toasts";
 
 interface Props {
-  onRead: (file: Schema<"MarketFile">) => void;
+  onRead: (file: Schema<"MarketFile">) => Promise<void>;
 }
 
 // The bytes go as they are: the server works out the encoding and the separator.
@@ -45,12 +45,7 @@ export function LeftOut({ market, ignoredColumns }: Schema<"MarketFile">): JSX.E
 export function PasteForm({ onRead }: Props): JSX.Element {
   const [text, setText] = useState("");
   return (
-    <Form
-      action="Add these questions"
-      submit={async () => {
-        onRead(await read(text));
-      }}
-    >
+    <Form action="Add these questions" submit={() => read(text).then(onRead)}>
       <TextField
         label="One question a line, or rows from a spreadsheet"
         hint="Put its chance after it, if you like. Rows from a spreadsheet can have the headings title, probability, loading and weight."
@@ -69,7 +64,8 @@ export function UploadButton({ onRead }: Props): JSX.Element {
     const file = currentTarget.files?.[0];
     if (!file) return;
     void read(file)
-      .then(onRead, (error: unknown) => {
+      .then(onRead)
+      .catch((error: unknown) => {
         toast(`${file.name}: ${(error as Error).message}`, "bad");
       })
       .finally(() => (currentTarget.value = ""));

@@ -1,13 +1,19 @@
 import type { JSX } from "preact";
 
-import type { NewMarket, Scenario } from "../api/types";
 import { bind, bindText, type Editing, entriesOf, within } from "../lib/editing";
 import { Card } from "../ui/card";
 import { Choice } from "../ui/choice";
-import { NumberField, PercentField, SelectField, TextField } from "../ui/fields";
+import { FieldGroup, NumberField, PercentField, SelectField, TextField } from "../ui/fields";
 import { AddButton, RemoveButton } from "../ui/list-buttons";
-import { fitted, type LatentPlan } from "./blanks";
+import { ChanceTotal } from "./chance-total";
 import { FactorFields } from "./factor-fields";
+import {
+  type LatentDraft,
+  type MarketDraft,
+  scenariosOf,
+  shapeOf,
+  withScenariosFrom,
+} from "./market-draft";
 import { LatentNameFields, RegionFields, TitleFields, TotalFields } from "./wording-fields";
 
 const KINDS = [
@@ -27,54 +33,45 @@ const LINKS = [
   ["logit", "More room for surprises (logit)"],
 ] as const;
 
-const TWO_FACTORS = [{ name: "First scale" }, { name: "Second scale" }];
-
-const TWO_SCENARIOS: Scenario[] = [
-  { name: "Goes badly", weight: 0.5 },
-  { name: "Goes well", weight: 0.5 },
-];
-
-function ScenarioFields({ value: plan, onChange }: Editing<NewMarket>): JSX.Element {
-  const scenarios = plan.latent?.classes ?? [];
-  const change = (classes: Scenario[], removed = Infinity): void => {
-    const latent = { ...plan.latent, classes };
-    const indicators = plan.indicators.map((question) =>
-      fitted(
-        {
-          ...question,
-          probabilities: question.probabilities?.toSpliced(removed, 1),
-          ranges: question.ranges?.toSpliced(removed, 1),
-        },
-        latent,
-      ),
-    );
-    onChange({ latent, indicators });
-  };
+function ScenarioFields(editing: Editing<MarketDraft>): JSX.Element {
+  const draft = editing.value;
+  const scenarios = scenariosOf(draft.latent);
+  const list = { ...bind(within(editing, "latent", draft.latent), "classes"), value: scenarios };
+  const places = [...scenarios.keys()];
+  const rearrange = (origins: number[]): void =>
+    editing.onChange(withScenariosFrom(draft, origins));
   return (
     <>
-      {entriesOf(scenarios, change).map((scenario, index) => (
+      {entriesOf(list).map((scenario, index) => (
         <div key={index} class="field-row">
           <TextField label={`Scenario ${String(index + 1)}`} required {...bind(scenario, "name")} />
           <PercentField
             label="Its chance"
-            value={scenario.value.weight}
+            {...bind(scenario, "weight")}
             onChange={(weight = 0) => scenario.onChange({ weight })}
           />
           <RemoveButton
             label={`Remove scenario ${String(index + 1)}`}
-            onClick={() => change(scenarios.toSpliced(index, 1), index)}
+            onClick={() => rearrange(places.toSpliced(index, 1))}
           />
         </div>
       ))}
-      <AddButton
-        text="Add a scenario"
-        onClick={() => change([...scenarios, { name: "", weight: 0.2 }])}
-      />
+      <FieldGroup name={list.name}>
+        <ChanceTotal
+          chances={scenarios.map(({ weight }) => weight)}
+          onChange={(weights) =>
+            list.onChange(
+              scenarios.map(({ name }, index) => ({ name, weight: weights[index] ?? 0 })),
+            )
+          }
+        />
+      </FieldGroup>
+      <AddButton text="Add a scenario" onClick={() => rearrange([...places, -1])} />
     </>
   );
 }
 
-function ScaleFields(latent: Editing<LatentPlan>): JSX.Element {
+function ScaleFields(latent: Editing<LatentDraft>): JSX.Element {
   return (
     <div class="fields">
       <NumberField label="It opens at" placeholder="0" {...bind(latent, "mean")} />
@@ -90,41 +87,46 @@ function ScaleFields(latent: Editing<LatentPlan>): JSX.Element {
   );
 }
 
-export function LatentStep(plan: Editing<NewMarket>): JSX.Element {
-  const latent = within(plan, "latent", {});
-  const kind = latent.value.kind ?? "continuous";
-  const setKind = (next: LatentPlan["kind"]): void => {
-    const changed: LatentPlan = {
-      kind: next,
-      name: next === "factors" ? undefined : latent.value.name,
-      factors: next === "factors" ? TWO_FACTORS : undefined,
-      classes: next === "classes" ? TWO_SCENARIOS : undefined,
-    };
-    plan.onChange({
-      latent: changed,
-      regions: undefined,
-      indicators: plan.value.indicators.map((question) => fitted(question, changed)),
-    });
-  };
+interface Props extends Editing<MarketDraft> {
+  onAdd: (added: MarketDraft) => void;
+}
+
+export function LatentStep({ onAdd, ...draft }: Props): JSX.Element {
+  const latent = within(draft, "latent", draft.value.latent);
+  const { kind, factors } = shapeOf(latent.value);
+  const { regions } = draft.value;
   return (
     <Card
       title="1. The big picture"
       lead="The thing that you care about, even if it can never be measured directly."
     >
-      <TitleFields {...plan} />
-      <Choice label="Its shape" options={KINDS} value={kind} onChange={setKind} />
+      <TitleFields {...draft} />
+      <Choice
+        label="Its shape"
+        options={KINDS}
+        value={kind}
+        onChange={bind(latent, "kind").onChange}
+      />
       {kind === "factors" ? (
-        <FactorFields {...plan} />
+        <FactorFields {...draft} onAdd={onAdd} />
       ) : (
         <LatentNameFields {...latent} ends={kind === "continuous"} />
       )}
-      {kind === "classes" && <ScenarioFields {...plan} />}
+      {kind === "classes" && <ScenarioFields {...draft} />}
       <details>
         <summary>{EXTRAS[kind]}</summary>
         <div class="stack">
           {kind === "continuous" && <ScaleFields {...latent} />}
-          {kind !== "classes" && <RegionFields {...plan} factors={latent.value.factors} />}
-          <TotalFields {...plan} />
+          {kind !== "classes" && (
+            <RegionFields
+              factors={factors}
+              value={{ regions: regions[kind] }}
+              onChange={(change) =>
+                draft.onChange({ regions: { ...regions, [kind]: change.regions } })
+              }
+            />
+          )}
+          <TotalFields {...draft} />
         </div>
       </details>
     </Card>

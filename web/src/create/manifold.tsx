@@ -59,6 +59,7 @@ export function ManifoldForm({ single, onPick }: Props): JSX.Element {
             ? "It opens at Manifold’s price, and resolves when Manifold does."
             : "This server is not set up to call Manifold, so it cannot look the market up or follow it."
         }
+        name="market"
         rows={3}
         required
         value={text}

@@ -1,15 +1,15 @@
 import type { JSX } from "preact";
 
-import type { NewMarket, Schema } from "../api/types";
+import type { Schema } from "../api/types";
 import { spreadOf, viewAt } from "../forecast/latent";
 import { SignalChart } from "../forecast/signal-chart";
 import { credits, measure, percent } from "../lib/format";
 import { fineStep } from "../lib/numbers";
 import { unitOf } from "../tournament/points";
 import { Figure } from "../ui/figures";
+import { factorsOf, type LatentDraft } from "./market-draft";
 
 interface Props {
-  plan: NewMarket;
   preview: Schema<"MarketPreview">;
   tournament?: Schema<"TournamentTerms">;
 }
@@ -32,8 +32,8 @@ function depthText({ preview: { hundredCredits, latent }, tournament }: Props): 
     : "";
 }
 
-export function Preview(props: Props): JSX.Element {
-  const { plan, preview } = props;
+export function Costs(props: Props): JSX.Element {
+  const { preview } = props;
   return (
     <>
       {!props.tournament && (
@@ -47,22 +47,27 @@ export function Preview(props: Props): JSX.Element {
         </dl>
       )}
       <p class="aside">{depthText(props)}</p>
-      {plan.indicators.length > 1 && (
-        <>
-          <h3>Will the questions measure it?</h3>
-          <SignalChart
-            latent={{
-              ...preview.latent,
-              factors: preview.latent.factors?.map((factor, index) => ({
-                ...plan.latent?.factors?.[index],
-                ...factor,
-              })),
-            }}
-            measured={preview.signalToNoise}
-            height={110}
-          />
-        </>
-      )}
+    </>
+  );
+}
+
+export function Measurement({
+  latent,
+  preview,
+}: Props & { latent: LatentDraft }): JSX.Element | null {
+  if (preview.indicators.length === 1) return null;
+  const factors = preview.latent.factors?.map((factor, index) => ({
+    ...factorsOf(latent)[index],
+    ...factor,
+  }));
+  return (
+    <>
+      <h3>Will the questions measure it?</h3>
+      <SignalChart
+        latent={{ ...preview.latent, factors }}
+        measured={preview.signalToNoise}
+        height={110}
+      />
     </>
   );
 }

@@ -2,15 +2,33 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
 import { answer, api, at } from "../api/client";
-import type { NewIndicator } from "../api/types";
+import type { Schema } from "../api/types";
+import { KIND_NAMES } from "../forecast/answers";
+import { statusText } from "../forecast/status";
 import { ActionButton } from "../ui/action-button";
 import { SearchField } from "../ui/fields";
 import { Paged } from "../ui/paged";
+import { draftOf, type QuestionDraft } from "./question-draft";
 
 interface Props {
   /** The ids of the questions that are there already. */
   taken: (string | undefined)[];
-  onPick: (question: NewIndicator) => void;
+  onPick: (question: QuestionDraft) => void;
+}
+
+/** What tells one question from another of the same title. */
+function Summary({ question }: { question: Schema<"Question"> }): JSX.Element {
+  const { id, title, creator, answers, criteria } = question;
+  const facts = [`By ${creator.name}`, KIND_NAMES[answers.kind], statusText(question)];
+  return (
+    <span>
+      <a class="quiet" href={`/questions/${id}`} target="_blank">
+        {title}
+      </a>
+      <small>{facts.filter(Boolean).join(" · ")}</small>
+      <small class="criteria">{criteria || "No criteria given."}</small>
+    </span>
+  );
 }
 
 /** Finds an open question of another market. It starts at its price there. */
@@ -23,18 +41,9 @@ export function QuestionSearch({ taken, onPick }: Props): JSX.Element {
       }),
     );
   const pick = async (questionId: string): Promise<void> => {
-    const {
-      title,
-      answers,
-      markets = [],
-    } = await answer(api.GET("/v1/questions/{id}", at(questionId)));
-    onPick({
-      questionId,
-      title,
-      answers,
-      probability: markets[0]?.probability,
-      range: markets[0]?.range,
-    });
+    const question = await answer(api.GET("/v1/questions/{id}", at(questionId)));
+    const { marketId, title, ...estimate } = question.markets?.[0] ?? {};
+    onPick(draftOf({ questionId, ...estimate }, question));
   };
   return (
     <div class="stack">
@@ -42,13 +51,13 @@ export function QuestionSearch({ taken, onPick }: Props): JSX.Element {
       <Paged load={load} inputs={[search]} empty="No open question matches that.">
         {(questions) => (
           <ul class="pairs">
-            {questions.map(({ id, title }) => (
-              <li key={id}>
-                <span>{title}</span>
-                {taken.includes(id) ? (
+            {questions.map((question) => (
+              <li key={question.id}>
+                <Summary question={question} />
+                {taken.includes(question.id) ? (
                   <span class="badge yes">Attached</span>
                 ) : (
-                  <ActionButton label={`Attach: ${title}`} act={() => pick(id)}>
+                  <ActionButton label={`Attach: ${question.title}`} act={() => pick(question.id)}>
                     Attach
                   </ActionButton>
                 )}

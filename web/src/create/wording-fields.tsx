@@ -2,12 +2,14 @@ import type { JSX } from "preact";
 
 import type { Schema } from "../api/types";
 import { bind, bindText, type Editing, entriesOf, within } from "../lib/editing";
-import { NumberField, SelectField, TextField } from "../ui/fields";
+import { FieldGroup, NumberField, SelectField, TextField } from "../ui/fields";
 import { AddButton, RemoveButton } from "../ui/list-buttons";
 
-type Wording = Editing<Schema<"MarketWording">>;
+type Wording<Key extends keyof Schema<"MarketWording">> = Editing<
+  Pick<Schema<"MarketWording">, Key>
+>;
 
-export function TitleFields(editing: Wording): JSX.Element {
+export function TitleFields(editing: Wording<"title" | "description">): JSX.Element {
   return (
     <>
       <TextField
@@ -54,16 +56,16 @@ export function LatentNameFields({
 export function RegionFields({
   factors,
   ...editing
-}: Wording & { factors?: Schema<"LatentWording">[] }): JSX.Element {
-  const { value: regions = [], onChange } = bind(editing, "regions");
+}: Wording<"regions"> & { factors?: Schema<"LatentWording">[] }): JSX.Element {
+  const regions = { ...bind(editing, "regions"), value: editing.value.regions ?? [] };
   return (
     <>
       <p class="aside">
         Name a range of the scale, such as “War”, and the market gives its chance and every
         question’s odds within it.
       </p>
-      {entriesOf(regions, onChange).map((region, index) => (
-        <div key={index} class="field-row">
+      {entriesOf(regions).map((region, index) => (
+        <FieldGroup key={index} name={region.path} class="field-row">
           <TextField label="Range’s name" required {...bind(region, "name")} />
           {factors && (
             <SelectField
@@ -76,14 +78,17 @@ export function RegionFields({
           <NumberField label="From" placeholder="The bottom" {...bind(region, "from")} />
           <NumberField label="To" placeholder="The top" {...bind(region, "to")} />
           <RemoveButton label="Remove this range" onClick={region.remove} />
-        </div>
+        </FieldGroup>
       ))}
-      <AddButton text="Name a range" onClick={() => onChange([...regions, { name: "" }])} />
+      <AddButton
+        text="Name a range"
+        onClick={() => regions.onChange([...regions.value, { name: "" }])}
+      />
     </>
   );
 }
 
-export function TotalFields(editing: Wording): JSX.Element {
+export function TotalFields(editing: Wording<"total">): JSX.Element {
   const total = within(editing, "total", {});
   return (
     <div class="fields">
@@ -92,7 +97,12 @@ export function TotalFields(editing: Wording): JSX.Element {
         placeholder="Electoral votes"
         {...bindText(total, "name")}
       />
-      <NumberField label="The total to reach" placeholder="270" {...bind(total, "threshold")} />
+      <NumberField
+        label="The total to reach"
+        placeholder="270"
+        {...bind(total, "threshold")}
+        value={total.value.threshold ?? undefined}
+      />
     </div>
   );
 }

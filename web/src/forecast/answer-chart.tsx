@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 
 import type { Answers } from "../api/types";
 import { Plot } from "../charts/plot";
-import { axisOf } from "./answers";
+import { axisOf, binsOf } from "./answers";
 
 interface Props {
   label: string;
@@ -19,7 +19,7 @@ interface Props {
 export function AnswerChart({ label, answers, height, layers, withoutTails }: Props): JSX.Element {
   const { shareOf, valueAt, text, ticks } = axisOf(answers);
   const tail = answers.kind === "ordered" ? 0 : 1;
-  const width = 1 / (answers.levels?.length ?? answers.bins ?? 1);
+  const width = 1 / binsOf(answers);
   const margin = withoutTails ? 0 : tail * width;
   const columns = layers.flatMap(({ tone, values }) =>
     values

@@ -2,7 +2,7 @@ import { format } from "d3-format";
 import { scaleLinear, scaleLog, scaleUtc } from "d3-scale";
 
 import type { Answers, Estimate, Outcome, Range } from "../api/types";
-import { day, exactPercent, measure, month, percent } from "../lib/format";
+import { day, exact, exactPercent, measure, month, percent } from "../lib/format";
 import { clamp, fineStep } from "../lib/numbers";
 
 /** A question's answers laid along a line, on which a share runs from 0 to 1. */
@@ -15,6 +15,20 @@ export interface AnswerAxis {
 }
 
 export const YES_NO: Answers = { kind: "yesNo" };
+
+export const KIND_NAMES: Record<Answers["kind"], string> = {
+  yesNo: "Yes or no",
+  numeric: "A number",
+  date: "A date",
+  ordered: "A level",
+};
+
+export const BINS_DEFAULT = 40;
+
+/** How many steps or levels lie along the axis. */
+export function binsOf({ levels, bins = BINS_DEFAULT }: Answers): number {
+  return levels?.length ?? bins;
+}
 
 const TWO_YEARS_MS = 63_115_200_000;
 
@@ -113,6 +127,6 @@ export function outcomeText(answers: Answers, outcome: Outcome): string {
   if (outcome === "NA") return "N/A";
   if (outcome === "BELOW" || outcome === "ABOVE") return tailText(answers, outcome);
   if (typeof outcome === "string") return outcome;
-  if (answers.kind === "numeric") return [format(",.15~r")(outcome), answers.unit].join(" ").trim();
+  if (answers.kind === "numeric") return [exact(outcome), answers.unit].join(" ").trim();
   return answers.kind === "date" ? day(outcome) : axisOf(answers).text(outcome);
 }

@@ -1,20 +1,24 @@
 import type { JSX } from "preact";
 
 import type { Answers, Schema } from "../api/types";
-import { estimateText, outcomeText } from "./answers";
+import { binsOf, estimateText, outcomeText } from "./answers";
 
 function binRule(answers: Answers): string | undefined {
-  const { kind, min = 0, max = 0, bins, levels = [] } = answers;
+  const { kind, min = 0, max = 0, levels = [] } = answers;
   if (kind === "yesNo") return undefined;
   if (kind === "ordered") return `The answer is one of: ${levels.join(", ")}.`;
   return (
-    `The answer falls in one of ${String(bins)} steps from ${outcomeText(answers, min)} to ` +
+    `The answer falls in one of ${binsOf(answers)} steps from ${outcomeText(answers, min)} to ` +
     `${outcomeText(answers, max)}, or below or above them all. A value on a boundary belongs to ` +
     "the step that starts there, and the top value to the last step."
   );
 }
 
-export function Rules({ question }: { question: Schema<"QuestionFacts"> }): JSX.Element {
+export function Rules({
+  question,
+}: {
+  question: Pick<Schema<"QuestionFacts">, "criteria" | "answers">;
+}): JSX.Element {
   const rule = binRule(question.answers);
   return (
     <>

@@ -2,14 +2,25 @@
 export interface Editing<T> {
   value: T;
   onChange: (change: Partial<T>) => void;
+  /** Where the value stands in the request that it is for. Absent at the top. */
+  path?: string;
 }
 
-/** The `value` and `onChange` of a field for one property. */
-export function bind<T, Key extends keyof T>(
-  editing: Editing<T>,
-  key: Key,
-): { value: T[Key]; onChange: (value: T[Key]) => void } {
+export interface Bound<T> {
+  value: T;
+  onChange: (value: T) => void;
+  name: string;
+}
+
+/** The path of one property, as a refusal names it: `indicators[2].loading`. */
+export function pathTo({ path }: { path?: string }, key: PropertyKey): string {
+  return path ? `${path}.${String(key)}` : String(key);
+}
+
+/** The props of a field for one property. */
+export function bind<T, Key extends keyof T>(editing: Editing<T>, key: Key): Bound<T[Key]> {
   return {
+    name: pathTo(editing, key),
     value: editing.value[key],
     onChange: (value) => {
       editing.onChange({ [key]: value } as unknown as Partial<T>);
@@ -21,9 +32,9 @@ export function bind<T, Key extends keyof T>(
 export function bindText<Key extends string>(
   editing: Editing<Partial<Record<NoInfer<Key>, string>>>,
   key: Key,
-): { value: string; onChange: (value: string) => void } {
-  const { value, onChange } = bind(editing, key);
-  return { value: value ?? "", onChange };
+): Bound<string> {
+  const bound = bind(editing, key);
+  return { ...bound, value: bound.value ?? "" };
 }
 
 /** Editing of one property that is itself an object. */
@@ -32,8 +43,9 @@ export function within<T, Key extends keyof T>(
   key: Key,
   fallback: NonNullable<T[Key]>,
 ): Editing<NonNullable<T[Key]>> {
-  const { value, onChange } = bind(editing, key);
+  const { value, onChange, name } = bind(editing, key);
   return {
+    path: name,
     value: value ?? fallback,
     onChange: (change) => {
       onChange({ ...(value ?? fallback), ...change });
@@ -42,11 +54,13 @@ export function within<T, Key extends keyof T>(
 }
 
 /** Editing of each entry of a list. */
-export function entriesOf<T>(
-  list: T[],
-  onChange: (list: T[]) => void,
-): (Editing<T> & { remove: () => void })[] {
+export function entriesOf<T>({
+  value: list,
+  onChange,
+  name,
+}: Bound<T[]>): (Editing<T> & { path: string; remove: () => void })[] {
   return list.map((value, index) => ({
+    path: `${name}[${index}]`,
     value,
     onChange: (change) => {
       onChange(list.with(index, { ...value, ...change }));

@@ -17,6 +17,9 @@ export function percent(probability: number): string {
 /** To the thousandth, in which a question is settled at a price. */
 export const exactPercent = format(".1~%");
 
+/** Every digit that a person may have typed, and never an exponent. */
+export const exact = format(",.12~r");
+
 export function credits(amount: number): string {
   const text = Math.abs(amount) >= 10_000 ? whole(amount) : cents(amount);
   return text.replace(/\.00$/, "");

@@ -123,6 +123,7 @@ function OrderForm({ market, initial, onDone }: FormProps): JSX.Element {
           />
           <PercentField
             label={`Highest price (${side} is now at ${now})`}
+            name="threshold"
             value={limit}
             onChange={(to) =>
               order.onChange({ threshold: to === undefined ? to : onSide(when, to) })

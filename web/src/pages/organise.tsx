@@ -42,7 +42,7 @@ export function OrganisePage(): JSX.Element {
           lead="It costs you nothing: the tournament funds its own markets. You add them next."
         >
           <div class="card">
-            <Form action="Open the tournament" submit={submit} disabled={endsAt === undefined}>
+            <Form action="Open the tournament" submit={submit}>
               <TournamentFields {...plan} />
               <div class="inset stack">
                 <Choice label="How it is played" options={MODES} {...bind(plan, "mode")} />

@@ -26,7 +26,7 @@ export function TournamentFields({ status = "upcoming", ...editing }: Props): JS
           {status === "upcoming" && (
             <MomentField label="Starts (now, if empty)" {...bind(editing, "startsAt")} />
           )}
-          <MomentField label="Ends" {...bind(editing, "endsAt")} />
+          <MomentField label="Ends" required {...bind(editing, "endsAt")} />
         </div>
       )}
     </>

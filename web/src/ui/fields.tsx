@@ -1,32 +1,72 @@
 import type { ComponentChildren, InputHTMLAttributes, JSX } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 
+import { type LimitText, percentLimit } from "../api/refusal-text";
 import { readNumber } from "../lib/numbers";
 import type { ChoiceProps } from "./choice";
+import { useMark } from "./field-errors";
 import { unfold } from "./validity";
 
 export interface Labelled {
   label: string;
+  /** Its path in the request, by which a refusal finds it. */
+  name?: string;
   hint?: string;
   /** Keeps the label for screen readers only. */
   bare?: boolean;
 }
 
-interface Ids {
-  id: string;
-  "aria-describedby"?: string;
+interface FieldProps extends Labelled {
+  /** What is wrong with the value, if the page itself can tell. */
+  problem?: string;
+  limitText?: LimitText;
 }
 
-function Field(props: Labelled & { children: (ids: Ids) => ComponentChildren }): JSX.Element {
+interface InputAttributes {
+  id: string;
+  "aria-describedby"?: string;
+  "aria-invalid": boolean;
+}
+
+function Field(
+  props: FieldProps & { children: (attributes: InputAttributes) => ComponentChildren },
+): JSX.Element {
   const id = useId();
-  const hintId = props.hint ? `${id}-hint` : undefined;
+  const { refusal, attributes } = useMark(`${id}-field`, props.name);
+  const problem = props.problem ?? refusal?.problem(props.limitText);
+  const noteId = (problem ?? props.hint) ? `${id}-note` : undefined;
   return (
-    <div class="field">
+    <div class="field" {...attributes}>
       <label for={id} class={props.bare ? "unseen" : undefined}>
         {props.label}
       </label>
-      {props.children({ id, "aria-describedby": hintId })}
-      {props.hint && <small id={hintId}>{props.hint}</small>}
+      {props.children({ id, "aria-describedby": noteId, "aria-invalid": problem !== undefined })}
+      {noteId && (
+        <small id={noteId} class={problem && "problem"} role={refusal && "alert"}>
+          {problem ?? props.hint}
+        </small>
+      )}
+    </div>
+  );
+}
+
+interface GroupProps {
+  name: string;
+  class?: string;
+  children?: ComponentChildren;
+}
+
+/** Fields that the server can refuse together, such as chances that do not add up. */
+export function FieldGroup({ name, children, ...props }: GroupProps): JSX.Element {
+  const { refusal, attributes } = useMark(useId(), name);
+  return (
+    <div class={`field-group ${props.class ?? "stack"}`} {...attributes}>
+      {children}
+      {refusal && (
+        <small class="problem whole" role="alert">
+          {refusal.message}
+        </small>
+      )}
     </div>
   );
 }
@@ -48,12 +88,12 @@ const LIMITS: Partial<Record<string, { min: string; max: string }>> = {
 };
 
 export function TextField(props: TextProps): JSX.Element {
-  const { label, hint, bare, onChange, rows, type, ...attributes } = props;
+  const { label, name, hint, bare, onChange, rows, type, ...attributes } = props;
   const onInput = (event: { currentTarget: { value: string } }): void => {
     onChange(event.currentTarget.value);
   };
   return (
-    <Field label={label} hint={hint} bare={bare}>
+    <Field {...{ label, name, hint, bare }}>
       {(ids) =>
         rows ? (
           <textarea {...ids} {...attributes} rows={rows} onInput={onInput} />
@@ -72,12 +112,10 @@ export function TextField(props: TextProps): JSX.Element {
   );
 }
 
-interface NumberProps extends Labelled {
+interface NumberProps extends FieldProps {
   value: number | undefined;
   onChange: (value: number | undefined) => void;
   unit?: string;
-  /** What is wrong with the value, if anything. */
-  problem?: string;
   placeholder?: string;
   required?: boolean;
 }
@@ -103,7 +141,7 @@ export function NumberField(props: NumberProps): JSX.Element {
     if (document.activeElement !== input.current) setTyped(undefined);
   }, [props.value]);
   return (
-    <Field {...props} hint={problem ?? props.hint}>
+    <Field {...props} problem={problem}>
       {(ids) => (
         <div class="with-unit">
           <input
@@ -112,7 +150,6 @@ export function NumberField(props: NumberProps): JSX.Element {
             inputMode="decimal"
             autocomplete="off"
             placeholder={props.placeholder}
-            aria-invalid={problem !== undefined}
             // As text: a number would be set again at each render, which drops the selection.
             value={
               typed ??
@@ -140,6 +177,7 @@ export function PercentField({ value, onChange, ...props }: NumberProps): JSX.El
     <NumberField
       {...props}
       unit="%"
+      limitText={percentLimit}
       problem={
         value !== undefined && (value <= 0 || value >= 1)
           ? "Must be above 0 and below 100."
@@ -158,7 +196,7 @@ export function SelectField<T>(props: ChoiceProps<T> & Labelled): JSX.Element {
     if (option) props.onChange(option[0]);
   };
   return (
-    <Field label={props.label} hint={props.hint} bare={props.bare}>
+    <Field {...props}>
       {(ids) => (
         <select {...ids} value={chosen} onChange={onChange}>
           {props.options.map(([, text], index) => (

@@ -1,13 +1,19 @@
 /**
- * Whether every field that a press depends on could be read. If not, it shows the first that could
- * not. Those are the fields of the pressed element's form, and those around it that have no form.
+ * Whether pressing one element depends on a field. It does on the fields of its own form, and on
+ * those around it that have no form.
  */
+export function belongTogether(pressed: Element, field: Element): boolean {
+  const form = field.closest("form");
+  return form
+    ? form === pressed.closest("form")
+    : field.closest("dialog") === pressed.closest("dialog");
+}
+
+/** Whether every field that a press depends on could be read. If not, it shows the first that could not. */
 export function reportReadable(pressed: Element): boolean {
-  const form = pressed.closest("form");
-  const inputs = (pressed.closest("dialog") ?? document).querySelectorAll("input");
-  const unread = [...inputs].find(
-    ({ form: owner, validity }) =>
-      (owner === null || owner === form) && !validity.valid && !validity.valueMissing,
+  const unread = [...document.querySelectorAll("input")].find(
+    (input) =>
+      belongTogether(pressed, input) && !input.validity.valid && !input.validity.valueMissing,
   );
   return unread?.reportValidity() ?? true;
 }

@@ -66,6 +66,7 @@ export function ScenarioProposal(): JSX.Element {
       <div class="fields">
         <TextField
           label="Its name"
+          name="name"
           value={proposal.name}
           onChange={(name) => quoter.propose({ ...proposal, name })}
         />
@@ -77,6 +78,7 @@ export function ScenarioProposal(): JSX.Element {
         />
         <PercentField
           label="Its chance"
+          name="weight"
           value={proposal.weight}
           onChange={(weight = 0) => quoter.propose({ ...proposal, weight })}
         />

@@ -8,7 +8,6 @@ import { useLoad } from "../../lib/use-load";
 import { isForPoints, unitOf } from "../../tournament/points";
 import { Figure } from "../../ui/figures";
 import { Form } from "../../ui/form";
-import { Notice } from "../../ui/notice";
 import { useMarketContext } from "../context";
 import { impactText } from "../price-impact";
 
@@ -31,7 +30,7 @@ export function DepositForm({ action, send, terms, onDone, payer, children }: Pr
     const { depositDue = 0, priceImpactAfter } = await send({ dryRun: true });
     return { asked, due: depositDue, impact: priceImpactAfter };
   };
-  const { value, error } = useLoad(terms === undefined ? undefined : quote, [
+  const { value, error, current } = useLoad(terms === undefined ? undefined : quote, [
     asked,
     live.market.value.version,
   ]);
@@ -48,9 +47,14 @@ export function DepositForm({ action, send, terms, onDone, payer, children }: Pr
     onDone();
   };
   return (
-    <Form action={action} submit={submit} disabled={!agreed} moved={moved}>
+    <Form
+      action={action}
+      submit={submit}
+      disabled={!agreed && !(error && current)}
+      refused={error}
+      moved={moved}
+    >
       {children}
-      {error && <Notice tone="warn">{error.message}</Notice>}
       {value && !isForPoints(live.market.value) && (
         <dl class="lines">
           <Figure

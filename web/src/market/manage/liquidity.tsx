@@ -33,6 +33,7 @@ function OwnDeposit({ own }: { own: boolean }): JSX.Element {
     >
       <div class="inline-field">
         <NumberField
+          name="subsidy"
           label={own ? "Put up another" : "Put up"}
           unit={unitOf({ tournament })}
           value={subsidy}

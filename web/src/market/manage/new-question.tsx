@@ -3,15 +3,66 @@ import { useState } from "preact/hooks";
 
 import { requireAccount } from "../../account/session";
 import { answer, api, at } from "../../api/client";
-import type { NewIndicator } from "../../api/types";
-import { asRequest, fitted } from "../../create/blanks";
 import { BorrowButtons } from "../../create/borrow";
+import {
+  BLANK_QUESTION,
+  indicatorOf,
+  oddsOf,
+  type QuestionDraft,
+} from "../../create/question-draft";
 import { QuestionFields } from "../../create/question-fields";
+import { usePreview } from "../../create/use-preview";
+import type { Editing } from "../../lib/editing";
 import { Card } from "../../ui/card";
+import { TextField } from "../../ui/fields";
 import { Form } from "../../ui/form";
 import { toast } from "../../ui/toasts";
 import { useMarket } from "../context";
 import { DepositForm } from "./deposit-form";
+
+interface FieldsProps extends Editing<QuestionDraft> {
+  label: string;
+  unfolded?: boolean;
+}
+
+/** A question for this market. Its opening is previewed as that of a market of its own. */
+function JoiningFields(props: FieldsProps): JSX.Element {
+  const { latent } = useMarket();
+  const question = props.value;
+  const classes = latent.classes?.map(({ weight }, index) => ({ name: String(index), weight }));
+  const alone = { kind: classes ? "classes" : "continuous", classes } as const;
+  const indicators = [oddsOf(indicatorOf({ ...question, loading: 0 }, alone))];
+  const body = { latent: alone, liquidity: 1, indicators };
+  const { openingOf } = usePreview(question.answers.kind === "yesNo" ? undefined : body, [
+    question,
+  ]);
+  return <QuestionFields {...props} shape={latent} opening={openingOf(0)} />;
+}
+
+/** The creator's form for a question of their own, or for a proposal. */
+export function AddQuestionForm({
+  proposalId,
+  onDone,
+  ...fields
+}: FieldsProps & { proposalId?: string; onDone: () => void }): JSX.Element {
+  const { id, latent } = useMarket();
+  const indicator = indicatorOf(fields.value, latent);
+  // The deposit does not depend on the wording, so typing it asks for no new quote.
+  const odds = { ...oddsOf(indicator), title: indicator.title && "?" };
+  return (
+    <DepositForm
+      action="Add the question"
+      terms={fields.value.title ? odds : undefined}
+      send={(guards) => {
+        const body = { ...(guards.dryRun ? odds : indicator), proposalId, ...guards };
+        return answer(api.POST("/v1/markets/{id}/indicators", { ...at(id), body }));
+      }}
+      onDone={onDone}
+    >
+      <JoiningFields {...fields} />
+    </DepositForm>
+  );
+}
 
 /** The creator adds a question. Anyone else proposes it. */
 export function NewQuestion({
@@ -22,28 +73,25 @@ export function NewQuestion({
   onProposed: () => void;
 }): JSX.Element {
   const { id, latent, indicators } = useMarket();
-  const [typed, setTyped] = useState<NewIndicator>(() => fitted({}, latent));
-  // Someone may add a scenario while this is being typed.
-  const question = latent.kind === "classes" ? fitted(typed, latent) : typed;
-  const body = asRequest(question);
+  const [question, setQuestion] = useState(BLANK_QUESTION);
+  const [note, setNote] = useState("");
   const done = (message: string): void => {
-    setTyped(fitted({}, latent));
+    setQuestion(BLANK_QUESTION);
+    setNote("");
     toast(message);
   };
   const propose = async (): Promise<void> => {
     if (!requireAccount()) return;
+    const body = { ...indicatorOf(question, latent), note };
     await answer(api.POST("/v1/markets/{id}/proposals", { ...at(id), body }));
     done("Proposed. The market’s creator will decide.");
     onProposed();
   };
-  const fields = (
-    <QuestionFields
-      label="New question"
-      latent={latent}
-      value={question}
-      onChange={(change) => setTyped({ ...question, ...change })}
-    />
-  );
+  const fields: FieldsProps = {
+    label: "New question",
+    value: question,
+    onChange: (change) => setQuestion({ ...question, ...change }),
+  };
   return (
     <Card
       title={own ? "Add a question" : "Propose a question"}
@@ -55,27 +103,28 @@ export function NewQuestion({
           <BorrowButtons
             single
             present={indicators}
-            onPick={([found = {}]) => setTyped(fitted(found, latent))}
+            onPick={([found = BLANK_QUESTION]) => setQuestion(found)}
           />
+          {question !== BLANK_QUESTION && (
+            <button type="button" class="button small" onClick={() => setQuestion(BLANK_QUESTION)}>
+              Start over
+            </button>
+          )}
         </div>
       }
     >
       {own ? (
-        <DepositForm
-          action="Add the question"
-          terms={question.title ? { ...body, title: "", criteria: "" } : undefined}
-          send={(guards) =>
-            answer(
-              api.POST("/v1/markets/{id}/indicators", { ...at(id), body: { ...body, ...guards } }),
-            )
-          }
-          onDone={() => done("The question is in.")}
-        >
-          {fields}
-        </DepositForm>
+        <AddQuestionForm {...fields} onDone={() => done("The question is in.")} />
       ) : (
         <Form action="Propose it" submit={propose}>
-          {fields}
+          <JoiningFields {...fields} />
+          <TextField
+            label="A note for the creator"
+            name="note"
+            rows={2}
+            value={note}
+            onChange={setNote}
+          />
         </Form>
       )}
     </Card>

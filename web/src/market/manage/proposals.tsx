@@ -1,39 +1,56 @@
 import type { JSX } from "preact";
 
 import { accountId } from "../../account/session";
-import { answer, api, at } from "../../api/client";
+import { answer, api } from "../../api/client";
 import type { Schema } from "../../api/types";
-import { OddsFields } from "../../create/odds-fields";
-import { asRequest, fitted } from "../../create/blanks";
+import { loadDrafts } from "../../create/existing";
+import type { QuestionDraft } from "../../create/question-draft";
 import { fromNow } from "../../lib/format";
 import { useEditing } from "../../lib/use-editing";
+import { useLoad } from "../../lib/use-load";
 import { ActionButton } from "../../ui/action-button";
+import { Await } from "../../ui/await";
 import { Card } from "../../ui/card";
 import { DialogButton } from "../../ui/dialog-button";
 import { useMarket } from "../context";
-import { DepositForm } from "./deposit-form";
+import { AddQuestionForm } from "./new-question";
 
 type Proposal = Schema<"Proposal">;
 
-function AcceptForm({ proposal, onDone }: { proposal: Proposal; onDone: () => void }): JSX.Element {
-  const { id, latent } = useMarket();
-  const editing = useEditing(() => fitted(proposal.indicator, latent));
-  const body = { ...asRequest(editing.value), proposalId: proposal.id };
+interface AcceptProps {
+  proposal: Proposal;
+  onDone: () => void;
+}
+
+function AcceptForm({
+  proposal,
+  draft,
+  onDone,
+}: AcceptProps & { draft: QuestionDraft }): JSX.Element {
+  const editing = useEditing(draft);
   return (
-    <DepositForm
-      action="Add the question"
-      terms={body}
-      send={(guards) =>
-        answer(api.POST("/v1/markets/{id}/indicators", { ...at(id), body: { ...body, ...guards } }))
-      }
-      onDone={onDone}
-    >
-      <p>
-        <b>{proposal.title}</b>
-      </p>
-      {proposal.indicator.criteria && <p class="prose">{proposal.indicator.criteria}</p>}
-      <OddsFields {...editing} latent={latent} />
-    </DepositForm>
+    <>
+      {proposal.note && (
+        <p class="inset prose">
+          <b>{proposal.proposer.name}:</b> {proposal.note}
+        </p>
+      )}
+      <AddQuestionForm
+        {...editing}
+        unfolded
+        label="Question"
+        proposalId={proposal.id}
+        onDone={onDone}
+      />
+    </>
+  );
+}
+
+/** All that the proposer set, which the creator may change before adding it. */
+function AcceptDialog(props: AcceptProps): JSX.Element {
+  const loaded = useLoad(() => loadDrafts([props.proposal.indicator]), []);
+  return (
+    <Await loaded={loaded}>{([draft]) => draft && <AcceptForm {...props} draft={draft} />}</Await>
   );
 }
 
@@ -75,7 +92,7 @@ export function Proposals({
                   text="Accept"
                   title="Accept this question"
                 >
-                  {() => <AcceptForm proposal={proposal} onDone={reload} />}
+                  {() => <AcceptDialog proposal={proposal} onDone={reload} />}
                 </DialogButton>
               )}
             </div>

@@ -115,6 +115,7 @@ export function ResolveForm({ id, question, onDone }: Props): JSX.Element {
       {ending === "value" && (
         <ValueField
           label="The answer"
+          name="outcome"
           answers={answers}
           value={typeof figures === "number" ? figures : undefined}
           onChange={setFigures}

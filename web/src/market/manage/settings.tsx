@@ -32,7 +32,15 @@ export function WordingCard(): JSX.Element {
     await answer(
       api.PATCH("/v1/markets/{id}", {
         ...at(id),
-        body: { ...wording.value, latent: latent.factors ? { factors: list } : list[0] },
+        body: {
+          ...wording.value,
+          // What is absent would stay as it is.
+          total: {
+            name: wording.value.total?.name,
+            threshold: wording.value.total?.threshold ?? null,
+          },
+          latent: latent.factors ? { factors: list } : list[0],
+        },
       }),
     );
     live.reload();
@@ -43,10 +51,11 @@ export function WordingCard(): JSX.Element {
     <Card title="Wording">
       <Form action="Save the wording" submit={save}>
         <TitleFields {...wording} />
-        {entriesOf(list, bind(names, "list").onChange).map((entry, index) => (
+        {entriesOf({ ...bind(names, "list"), name: "latent.factors" }).map((entry, index) => (
           <LatentNameFields
             key={index}
             {...entry}
+            path={latent.factors ? entry.path : "latent"}
             label={latent.factors && `Scale ${index + 1}`}
             ends={continuous}
           />

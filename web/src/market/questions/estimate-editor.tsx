@@ -48,6 +48,7 @@ export function EstimateEditor({ indicator }: { indicator: Indicator }): JSX.Ele
       <div class="inline-field">
         <PercentField
           label="Or type it"
+          name={own && "probability"}
           value={own?.probability}
           onChange={(probability) => {
             if (probability === undefined) quoter.set(undefined);

@@ -3,26 +3,10 @@ import type { JSX } from "preact";
 import type { Estimate, Indicator, Range, Schema } from "../../api/types";
 import { AnswerChart } from "../../forecast/answer-chart";
 import { axisOf, intervalText } from "../../forecast/answers";
-import { percent } from "../../lib/format";
+import { Tails } from "../../forecast/tails";
 import { Band, Thumb, Tick, Track } from "../../ui/track";
 
 const GAP_MIN = 0.005;
-
-function Tails({ indicator }: { indicator: Indicator }): JSX.Element {
-  const { answers, distribution = [] } = indicator;
-  const { text } = axisOf(answers);
-  const [below, above] = answers.kind === "date" ? ["Before", "After"] : ["Below", "Above"];
-  return (
-    <p class="aside spread">
-      <span>
-        {below} {text(answers.min ?? 0)}: {percent(distribution[0] ?? 0)}
-      </span>
-      <span>
-        {above} {text(answers.max ?? 0)}: {percent(distribution.at(-1) ?? 0)}
-      </span>
-    </p>
-  );
-}
 
 interface Props {
   indicator: Indicator;
@@ -90,7 +74,7 @@ export function RangeEditor(props: Props): JSX.Element {
             onChange={(share) => set(low, median, share)}
           />
         </Track>
-        {answers.kind !== "ordered" && <Tails indicator={indicator} />}
+        <Tails {...{ answers, distribution }} />
       </div>
       <p>
         {changed ? "You say" : "The market says"} about <b>{text(aim.median)}</b>, and 8 times in 10

@@ -1,6 +1,6 @@
 import { ChevronUp, X } from "lucide-preact";
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 
 import { account, refreshAccount, requireAccount } from "../../account/session";
 import { AlreadyDone, Unconfirmed } from "../../api/errors";
@@ -11,6 +11,7 @@ import { useAction } from "../../lib/use-action";
 import { useConsent } from "../../lib/use-consent";
 import { isForPoints, unitOf } from "../../tournament/points";
 import { ActionNotice, MovedNotice } from "../../ui/action-notice";
+import { useFieldError } from "../../ui/field-errors";
 import { Failure, Notice } from "../../ui/notice";
 import { toast, toastError } from "../../ui/toasts";
 import { reportReadable } from "../../ui/validity";
@@ -82,10 +83,13 @@ function PlaceButton({ draft }: { draft: Draft }): JSX.Element {
   // While a bet is in doubt, a new quote may differ, or be refused, because of that very bet.
   const inDoubt = placing.busy || placing.error instanceof Unconfirmed;
   const refusal = inDoubt ? undefined : quoter.refusal.value;
+  const decision = useRef<HTMLDivElement>(null);
+  // The button keeps the reason too, since on a phone the slip can cover the field.
+  useFieldError(decision, refusal);
   return (
     <>
       <Reasoning value={reasoning} onChange={setReasoning} />
-      <div class="stack decision">
+      <div class="stack decision" ref={decision}>
         {accept && !inDoubt && <MovedNotice text="Read the slip again." accept={accept} />}
         {early.unread && quote && !accept && tried !== draft && (
           <Notice tone="warn">

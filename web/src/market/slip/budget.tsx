@@ -30,6 +30,7 @@ export function Budget({ draft }: { draft: Draft }): JSX.Element {
       <div class="budget">
         <NumberField
           label={buying ? "Amount" : `${isForPoints(live.market.value) ? "Risk" : "Stake"} at most`}
+          name={buying ? "amount" : "budget"}
           placeholder={buying ? undefined : "No cap"}
           unit={unitOf(live.market.value)}
           value={budget}
