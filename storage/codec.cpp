@@ -13,7 +13,8 @@ constexpr auto kFields<Packed> =
 template <>
 constexpr auto kFields<Answers> =
     std::tuple(Field(1, &Answers::kind), Field(2, &Answers::min), Field(3, &Answers::max),
-               Field(4, &Answers::bins), Field(5, &Answers::logarithmic));
+               Field(4, &Answers::bins), Field(5, &Answers::logarithmic),
+               Field(6, &Answers::closedMin), Field(7, &Answers::closedMax));
 template <>
 constexpr auto kFields<Range> =
     std::tuple(Field(1, &Range::median), Field(2, &Range::low), Field(3, &Range::high));

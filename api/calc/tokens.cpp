@@ -131,7 +131,8 @@ void requireSameMarket(const State& earlier, const State& later) {
   const auto follows = [](const Indicator& before, const Indicator& after) {
     const bool awaitsPrice =
         before.price && before.price->empty() && after.isFinal() && after.price;
-    return before.answers == after.answers && (before.isOpen() || !after.isOpen()) &&
+    return before.answers == after.answers && before.cuts == after.cuts &&
+           before.form == after.form && (before.isOpen() || !after.isOpen()) &&
            (!before.isFinal() || awaitsPrice || before == after);
   };
   const auto latents = [](const State& state) { return state.view(Detail::latent).latents.size(); };

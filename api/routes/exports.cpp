@@ -101,10 +101,11 @@ void writeShareCells(SheetWriter& sheet, const TradeFacts& facts,
   sheet.text(facts.order == 0 ? "" : idText(facts.order));
 }
 
-// A probability, or the median of a number or date.
-void writeEstimateCell(SheetWriter& sheet, const Estimate& estimate, const Answers& answers) {
+// A probability, the median of a number or date, or a probability for each answer of a choice.
+void writeEstimateCells(SheetWriter& sheet, const Estimate& estimate, const Answers& answers) {
   if (answers.isYesNo()) return sheet.number(std::get<double>(estimate));
-  writeValueCell(sheet, std::get<Range>(estimate).median, answers);
+  if (!answers.isChoice()) return writeValueCell(sheet, std::get<Range>(estimate).median, answers);
+  for (const double price : std::get<Distribution>(estimate)) sheet.number(price);
 }
 
 constexpr auto kHistoryTradeColumns =
@@ -117,7 +118,14 @@ std::vector<std::string> historyColumns(const View& view, const std::vector<Ques
     columns.insert(columns.end(), {"mean" + suffix, "sd" + suffix});
   }
   for (const ScenarioView& scenario : view.scenarios) columns.push_back(scenario.name);
-  for (const Question& question : questions) columns.push_back(question.terms.title);
+  for (const Question& question : questions) {
+    const QuestionTerms& terms = question.terms;
+    if (!terms.answers.isChoice()) {
+      columns.push_back(terms.title);
+      continue;
+    }
+    for (const std::string& level : terms.levels) columns.push_back(terms.title + ": " + level);
+  }
   columns.insert(columns.end(), kHistoryTradeColumns.begin(), kHistoryTradeColumns.end());
   return columns;
 }
@@ -136,14 +144,16 @@ void writeHistoryRow(SheetWriter& sheet, const Moment& moment, const View& last)
     found == view.scenarios.end() ? sheet.blank() : sheet.number(found->weight);
   }
   for (std::size_t i = 0; i < last.indicators.size(); ++i) {
+    const auto* choice = std::get_if<Distribution>(&last.indicators[i].estimate);
+    const std::size_t cells = choice != nullptr ? choice->size() : 1;
     if (i >= view.indicators.size()) {
-      sheet.blank();
+      for (std::size_t cell = 0; cell < cells; ++cell) sheet.blank();
     } else if (const Indicator& held = moment.after->roster()[i];
                held.status >= Status::provisional && held.value == kLeftOut &&
                (!held.price || held.price->empty())) {
-      sheet.text("NA");
+      for (std::size_t cell = 0; cell < cells; ++cell) sheet.text("NA");
     } else {
-      writeEstimateCell(sheet, view.indicators[i].estimate, held.answers);
+      writeEstimateCells(sheet, view.indicators[i].estimate, held.answers);
     }
   }
 }

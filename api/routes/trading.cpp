@@ -39,27 +39,25 @@ Money completeSetsIn(const Receipt& receipt) {
   return found == receipt.events.end() ? Money() : found->as<Traded>()->completeSets;
 }
 
-// The ordered question of which a bet buys an answer, or 0. Only the database names its levels.
+// The question with levels of which a bet buys an answer, or 0. Only the database names its levels.
 Id questionWithLevels(const Call& call, const Market& market) {
-  const auto isOrdered = [](const Indicator& indicator) {
-    return indicator.answers.kind == AnswerKind::ordered;
-  };
+  const auto hasLevels = [](const Indicator& indicator) { return indicator.answers.hasLevels(); };
   const Roster& roster = market.state->roster();
-  if (std::ranges::none_of(roster, isOrdered) || call.input.request.body().empty()) return 0;
+  if (std::ranges::none_of(roster, hasLevels) || call.input.request.body().empty()) return 0;
   json::Document body(call.input.request.body());
   const Value move = body.root()["move"];
   if (!move.find("answer")) return 0;
   const std::size_t indicator = Subject(market).indicatorIn(move);
-  return isOrdered(roster[indicator]) ? market.listing->indicators[indicator].question : 0;
+  return hasLevels(roster[indicator]) ? market.listing->indicators[indicator].question : 0;
 }
 
 Reply placeBet(Call& call) {
   const MarketPtr market = co_await call.market();
   Subject subject(*market);
-  const Id ordered = co_await call.withBody([&] { return questionWithLevels(call, *market); });
-  if (ordered != 0) {
+  const Id question = co_await call.withBody([&] { return questionWithLevels(call, *market); });
+  if (question != 0) {
     subject.levels = co_await call.read(
-        [&](Queries& queries) { return queries.question(ordered).terms.levels; });
+        [&](Queries& queries) { return queries.question(question).terms.levels; });
   }
   const BetRequest request = co_await call.decode([&](const Value& body) {
     const bool dryRun = body.flag("dryRun");

@@ -17,7 +17,9 @@ static_assert(kMoveKinds.size() == std::variant_size_v<Move>);
 
 Estimate requiredEstimate(const Value& holder) {
   const std::optional<Estimate> estimate = readEstimate(holder);
-  if (!estimate) holder.refuse("probability", "is required (or range, for a number or date)");
+  if (!estimate)
+    holder.refuse("probability",
+                  "is required (or range for a number or date, or distribution for a choice)");
   return *estimate;
 }
 
@@ -78,9 +80,9 @@ Move readMove(const Value& value, const Subject& subject) {
   }
   const std::size_t indicator = subject.indicatorIn(value);
   if (kind == "buy") {
-    const auto [first, last] =
+    const auto [first, last, against] =
         readAnswer(value["answer"], subject.state->roster()[indicator].answers, subject.levels);
-    return BuyMove{indicator, first, last, value["amount"].credits()};
+    return BuyMove{indicator, first, last, value["amount"].credits(), against};
   }
   if (kind == "news") return NewsMove{indicator, requiredEstimate(value)};
   if (kind == "price") return PriceMove{indicator, requiredEstimate(value)};

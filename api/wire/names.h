@@ -17,7 +17,7 @@ constexpr std::string_view nameOf(const std::array<std::string_view, Count>& all
   return all.at(static_cast<std::size_t>(value));
 }
 
-inline constexpr auto kAnswerKinds = names("yesNo", "numeric", "date", "ordered");
+inline constexpr auto kAnswerKinds = names("yesNo", "numeric", "date", "ordered", "choice");
 inline constexpr auto kScales = names("linear", "log");
 inline constexpr auto kOutcomes = names("NA", "NO", "YES");
 inline constexpr auto kStatuses = names("open", "closed", "provisional", "final");

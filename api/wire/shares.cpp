@@ -18,13 +18,14 @@ constexpr double kOnEdge = 1e-9;
 // The least value of the category above this edge, as a person would write it.
 double valueOnEdge(int index, const Answers& answers) {
   const double edge = answers.edge(index);
+  const bool isMax = answers.isAbove(index + 1);
   if (answers.kind == AnswerKind::date) {
     const double whole = std::round(edge);
-    return index < answers.bins && answers.categoryOf(whole) <= index ? whole + 1 : whole;
+    return !isMax && answers.categoryOf(whole) <= index ? whole + 1 : whole;
   }
   const double rounded = std::stod(fmt::format("{:.12g}", edge));
   const bool isSame = std::abs(answers.positionOf(rounded) - index) < kOnEdge / 2;
-  return isSame && index > 0 && index < answers.bins ? rounded : edge;
+  return isSame && !answers.isBelow(index) && !isMax ? rounded : edge;
 }
 
 Category categoryJustBelow(double value, const Answers& answers) {
@@ -55,6 +56,7 @@ AnswerSpan readLevelRange(const json::Value& value, const Answers& answers,
     return static_cast<Category>(found - levels.begin());
   };
   if (!value.isObject()) return {readLevel(value), readLevel(value)};
+  if (const auto other = value.optional("not", readLevel)) return {*other, *other, true};
   const auto top = static_cast<Category>(answers.bins - 1);
   const AnswerSpan span{value.optional("from", readLevel).value_or(0),
                         value.optional("to", readLevel).value_or(top)};
@@ -67,7 +69,7 @@ AnswerSpan readLevelRange(const json::Value& value, const Answers& answers,
 AnswerSpan spanBetween(std::optional<double> from, std::optional<double> to,
                        const Answers& answers) {
   AnswerSpan span{0, static_cast<Category>(answers.categories() - 1)};
-  if (answers.kind == AnswerKind::ordered) {
+  if (answers.hasLevels()) {
     return {from ? answers.categoryOf(*from) : span.first,
             to ? answers.categoryOf(*to) : span.last};
   }
@@ -79,7 +81,7 @@ AnswerSpan spanBetween(std::optional<double> from, std::optional<double> to,
 
 AnswerSpan readAnswer(const json::Value& value, const Answers& answers,
                       std::span<const std::string> levels) {
-  if (answers.kind == AnswerKind::ordered) return readLevelRange(value, answers, levels);
+  if (answers.hasLevels()) return readLevelRange(value, answers, levels);
   if (!answers.isYesNo()) return readValueRange(value, answers);
   if (!value.isText()) value.refuse("must be YES or NO");
   const auto side = value.choice<Category>(names("NO", "YES"));
@@ -100,11 +102,11 @@ std::optional<AnswerSpan> spanOf(const Shares& shares) {
 
 std::pair<std::optional<double>, std::optional<double>> endsOf(AnswerSpan span,
                                                                const Answers& answers) {
-  const bool isOrdered = answers.kind == AnswerKind::ordered;
+  const bool hasLevels = answers.hasLevels();
   std::pair<std::optional<double>, std::optional<double>> ends;
-  if (span.first > 0) ends.first = isOrdered ? span.first : valueOnEdge(span.first - 1, answers);
+  if (span.first > 0) ends.first = hasLevels ? span.first : valueOnEdge(span.first - 1, answers);
   if (span.last < answers.categories() - 1) {
-    ends.second = isOrdered ? span.last : valueOnEdge(span.last, answers);
+    ends.second = hasLevels ? span.last : valueOnEdge(span.last, answers);
   }
   return ends;
 }
@@ -113,7 +115,7 @@ void writeAnswer(json::Writer& out, std::optional<AnswerSpan> span, const Answer
   if (!span) return;
   if (answers.isYesNo())
     return out.field("answer", json::Token{span->first == kYes ? "YES" : "NO"});
-  if (answers.kind == AnswerKind::ordered && span->first == span->last) {
+  if (answers.hasLevels() && span->first == span->last) {
     return out.field("answer", span->first);
   }
   out.key("answer").object([&, ends = endsOf(*span, answers)] {

@@ -18,9 +18,11 @@ namespace lavex::api {
 struct AnswerSpan {
   Category first = 0;
   Category last = 0;
+  // Whether all the other categories are meant instead. Only requests have that.
+  bool against = false;
 };
 
-// `levels` lets an ordered question's answer be given by name.
+// `levels` lets a level be given by name.
 AnswerSpan readAnswer(const json::Value& value, const Answers& answers,
                       std::span<const std::string> levels);
 // The answers from one number, date or level to another. An absent end is open.

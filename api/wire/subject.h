@@ -35,7 +35,7 @@ struct Subject {
   // A client's own ids. If there are none, an indicator's id is its index.
   std::vector<std::string> ids;
   std::vector<std::string> factorNames;
-  // The levels of the ordered question that a request names, where they have been looked up.
+  // The levels of the question that a request names, where they have been looked up.
   std::vector<std::string> levels;
   // What puts a client's records in order: the market's id or a checksum of its opening, and a
   // count that each trade raises. Both are 0 where a kept state has neither.

@@ -29,6 +29,8 @@ Estimate readRange(const Value& value) {
 
 Estimate readProbability(const Value& value) { return value.number(); }
 
+Estimate readDistribution(const Value& value) { return value.list(&Value::number); }
+
 void readText(const Value& holder, std::string_view name, std::string& text) {
   if (const auto field = holder.find(name)) text = field->text();
 }
@@ -113,20 +115,33 @@ SettlementPrice readSettlementPrice(const Value& holder, const Answers& answers)
 
 }  // namespace
 
-std::optional<Estimate> readEstimate(const Value& holder) {
-  const auto probability = holder.optional("probability", readProbability);
-  const auto range = holder.optional("range", readRange);
+std::optional<Estimate> readShownEstimate(const Value& holder) {
+  auto probability = holder.optional("probability", readProbability);
+  auto range = holder.optional("range", readRange);
   if (probability && range) holder.refuse("range", "cannot be given with probability");
-  return probability ? probability : range;
+  if (probability || range) return probability ? probability : range;
+  return holder.optional("distribution", readDistribution);
+}
+
+std::optional<Estimate> readEstimate(const Value& holder) {
+  if (holder.find("distribution") && (holder.find("probability") || holder.find("range"))) {
+    holder.refuse("distribution", "cannot be given with probability or range");
+  }
+  return readShownEstimate(holder);
+}
+
+std::vector<double> readLoadings(const Value& holder) {
+  const auto loading = holder.find("loading");
+  return loading ? std::vector{loading->number()} : holder.list("loadings", &Value::number);
 }
 
 Forecast readForecast(const Value& holder) {
   Forecast forecast{.overall = readEstimate(holder),
                     .byScenario = holder.list("probabilities", readProbability)};
   if (forecast.byScenario.empty()) forecast.byScenario = holder.list("ranges", readRange);
-  const auto loading = holder.find("loading");
-  forecast.loadings =
-      loading ? std::vector{loading->number()} : holder.list("loadings", &Value::number);
+  if (forecast.byScenario.empty())
+    forecast.byScenario = holder.list("distributions", readDistribution);
+  forecast.loadings = readLoadings(holder);
   return forecast;
 }
 
@@ -153,7 +168,7 @@ void readAnswers(const Value& holder, QuestionTerms& terms, DateCheck check) {
   if (!given) return;
   Answers& answers = terms.answers;
   answers.kind = (*given)["kind"].choice<AnswerKind>(kAnswerKinds);
-  if (answers.kind == AnswerKind::ordered) {
+  if (answers.hasLevels()) {
     terms.levels = (*given)["levels"].list(&Value::text);
     answers.bins = static_cast<int>(terms.levels.size());
   } else if (!answers.isYesNo()) {
@@ -162,6 +177,8 @@ void readAnswers(const Value& holder, QuestionTerms& terms, DateCheck check) {
     const auto bins = given->find("bins");
     answers.bins = bins ? static_cast<int>(bins->integer(1, kBinsMax)) : kBinsDefault;
     if (const auto scale = given->find("scale")) answers.logarithmic = scale->choice<bool>(kScales);
+    answers.closedMin = given->flag("closedMin");
+    answers.closedMax = given->flag("closedMax");
     readText(*given, "unit", terms.unit);
   }
   given->blame([&] { answers.validate(); });
@@ -171,13 +188,15 @@ void writeAnswers(json::Writer& out, const QuestionTerms& terms) {
   const Answers& answers = terms.answers;
   out.key("answers").object([&] {
     out.field("kind", nameOf(kAnswerKinds, answers.kind));
-    if (answers.kind == AnswerKind::ordered) {
+    if (answers.hasLevels()) {
       out.key("levels").array(terms.levels);
     } else if (!answers.isYesNo()) {
       out.field("min", answers.min);
       out.field("max", answers.max);
       out.field("bins", answers.bins);
       out.field("scale", nameOf(kScales, answers.logarithmic));
+      if (answers.closedMin) out.field("closedMin", true);
+      if (answers.closedMax) out.field("closedMax", true);
       out.fieldIfAny("unit", terms.unit);
     }
   });
@@ -263,7 +282,7 @@ Resolution readResolution(const Value& value, const Answers& answers,
   if (!value.isText()) return {Kind::value, readAnswerValue(value, answers)};
   const auto level = std::ranges::find(levels, value.text());
   if (level != levels.end()) return {Kind::value, static_cast<double>(level - levels.begin())};
-  if (answers.kind == AnswerKind::ordered) value.refuse("must be one of the levels, or NA");
+  if (answers.hasLevels()) value.refuse("must be one of the levels, or NA");
   if (value.text() == "BELOW") return {Kind::below};
   if (value.text() == "ABOVE") return {Kind::above};
   value.refuse(

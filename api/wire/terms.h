@@ -11,8 +11,11 @@ namespace lavex::api {
 
 using LatentTerms = decltype(ModelTerms::latent);
 
-// From the field `probability` or `range`.
+// From the field `probability`, `range` or `distribution`.
 std::optional<Estimate> readEstimate(const json::Value& holder);
+// The same from a view, in which a `distribution` beside a `range` is only more detail.
+std::optional<Estimate> readShownEstimate(const json::Value& holder);
+std::vector<double> readLoadings(const json::Value& holder);
 Forecast readForecast(const json::Value& holder);
 void writeForecast(json::Writer& out, const Forecast& forecast);
 // Gives a new indicator the default loading if it needs one and has none.
@@ -33,7 +36,7 @@ void writeIndicatorDraft(json::Writer& out, const IndicatorDraft& draft);
 
 // A number or date. It refuses a date that looks like a year or seconds.
 double readAnswerValue(const json::Value& value, const Answers& answers);
-// `levels` lets an ordered question's answer be given by name.
+// `levels` lets a level be given by name.
 Resolution readResolution(const json::Value& value, const Answers& answers,
                           std::span<const std::string> levels = {});
 Category readCategory(const json::Value& value, const Answers& answers);

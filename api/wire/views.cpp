@@ -25,6 +25,8 @@ void writeOneLatent(json::Writer& out, const LatentView& latent, Detail detail) 
 void writeEstimate(json::Writer& out, const Estimate& estimate) {
   if (const double* probability = std::get_if<double>(&estimate)) {
     out.field("probability", *probability);
+  } else if (const auto* distribution = std::get_if<Distribution>(&estimate)) {
+    out.key("distribution").array(*distribution);
   } else {
     out.key("range").object([&] { writeRange(out, estimate); });
   }
@@ -40,6 +42,10 @@ void writeByScenario(json::Writer& out, std::span<const Estimate> estimates) {
   if (std::holds_alternative<double>(estimates.front())) {
     out.key("probabilities").array(estimates, [&](const Estimate& estimate) {
       out.value(std::get<double>(estimate));
+    });
+  } else if (std::holds_alternative<Distribution>(estimates.front())) {
+    out.key("distributions").array(estimates, [&](const Estimate& estimate) {
+      out.array(std::get<Distribution>(estimate));
     });
   } else {
     out.key("ranges").objects(estimates, [&](const Estimate& range) { writeRange(out, range); });
@@ -83,7 +89,8 @@ void writeIndicatorView(json::Writer& out, const View& view, const Roster& roste
     out.key("low").object([&] { writeEstimate(out, shown.conditional[0]); });
     out.key("high").object([&] { writeEstimate(out, shown.conditional[1]); });
   }
-  if (!shown.categories.empty()) out.key("distribution").array(shown.categories);
+  if (shown.categories.empty() || roster[indicator].answers.isChoice()) return;
+  out.key("distribution").array(shown.categories);
 }
 
 void writeState(json::Writer& out, const State& state, std::optional<Detail> detail) {

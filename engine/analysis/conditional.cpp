@@ -49,10 +49,9 @@ class Tally {
       for (double& probability : joint_[i]) probability = std::min(1.0, probability / total_);
       if (indicator.value != kLeftOut || (indicator.price && !indicator.price->empty())) {
         result.push_back(prices.indicators[i].estimate);
-      } else if (indicator.answers.isYesNo()) {
-        result.emplace_back(joint_[i][kYes]);
       } else {
-        result.emplace_back(rangeOf(indicator.answers, quantilesOf(joint_[i])));
+        result.push_back(
+            estimateFrom(joint_[i], indicator.answers, indicator.cuts, indicator.form));
       }
     }
     return result;

@@ -40,7 +40,7 @@ void requireCountable(const State& state, std::span<const std::int64_t> weights)
       continue;
     const std::string field = fmt::format("weights[{}]", i);
     requireBetween(field, weights[i], -kTotalSpanMax, kTotalSpanMax);
-    refuseField(field, "must be 0 for a number or a date");
+    refuseField(field, "must be 0 for a number, a date or a choice");
   }
 }
 

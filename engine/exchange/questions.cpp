@@ -104,11 +104,14 @@ Category categoryOf(const Answers& answers, const Resolution& resolution) {
     return resolution.kind == Kind::yes ? kYes : kNo;
   }
   if (isYesNo) refuseField("outcome", "must be a value or NA, as this is no yes/no question");
-  if (resolution.kind == Kind::value) return answers.categoryOf(resolution.value);
-  if (answers.kind == AnswerKind::ordered) {
+  if (resolution.kind == Kind::value) {
+    if (!answers.isBeyondClosedEnd(resolution.value)) return answers.categoryOf(resolution.value);
+  } else if (answers.hasLevels()) {
     refuseField("outcome", "must be one of the question's levels, or NA");
+  } else if (resolution.kind == Kind::below ? !answers.closedMin : !answers.closedMax) {
+    return static_cast<Category>(resolution.kind == Kind::below ? 0 : answers.categories() - 1);
   }
-  return static_cast<Category>(resolution.kind == Kind::below ? 0 : answers.categories() - 1);
+  refuseField("outcome", "lies beyond an end at which the question's range is closed");
 }
 
 void checkNewQuestion(const CommandContext& context, const QuestionTerms& terms) {

@@ -83,8 +83,8 @@ void checkQuestionText(const QuestionTerms& terms) {
     refuseField("sourceUrl", "must start with https:// or http://");
   }
   if (terms.levels.empty()) return;
-  if (terms.answers.kind != AnswerKind::ordered || std::ssize(terms.levels) != terms.answers.bins) {
-    refuseField("answers.levels", "must name each level of an ordered question");
+  if (!terms.answers.hasLevels() || std::ssize(terms.levels) != terms.answers.bins) {
+    refuseField("answers.levels", "must name each level of an ordered question or a choice");
   }
   std::set<std::string> seen;
   for (const std::string& level : terms.levels) {

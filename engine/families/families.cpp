@@ -41,16 +41,16 @@ StatePtr unpackFamily(Family family, RosterPtr roster, PackedReader& reader) {
 }  // namespace
 
 StatePtr openState(const ModelTerms& terms) {
-  RosterPtr roster = openingRoster(terms.indicators);
+  const RosterPtr roster = openingRoster(terms.indicators);
   if (const auto* latent = std::get_if<FactorTerms>(&terms.latent)) {
     return std::make_shared<const factors::FactorState>(
-        factors::Belief(factors::openingParameters(*latent, std::move(roster), terms.indicators)));
+        factors::Belief(factors::openingParameters(*latent, roster, terms.indicators)));
   }
   if (const auto* latent = std::get_if<ScenarioTerms>(&terms.latent)) {
-    return openScenarios(*latent, terms.indicators, std::move(roster));
+    return openScenarios(*latent, terms.indicators, roster);
   }
   return std::make_shared<const continuous::ContinuousState>(continuous::openingParameters(
-      std::get<ContinuousTerms>(terms.latent), std::move(roster), terms.indicators));
+      std::get<ContinuousTerms>(terms.latent), roster, terms.indicators));
 }
 
 StatePtr unpackState(const Packed& packed) {

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <vector>
 
+#include <numeric>
 #include "engine/core/refusal.h"
 #include "engine/model/limits.h"
 #include "engine/model/quantiles.h"
@@ -15,32 +16,24 @@ namespace lavex {
 namespace {
 
 // P(the value is in `category` or above) at each node.
-void fillAtLeast(Line line, double sharpness, int categories, int category,
-                 std::span<const double> nodes, std::span<double> out) {
-  if (category == 0 || category == categories) {
+void fillAtLeast(const FlooredBins& bins, int category, std::span<const double> nodes,
+                 std::span<double> out) {
+  if (category == 0 || category == bins.categories) {
     std::ranges::fill(out, category == 0 ? 1.0 : 0.0);
-  } else {
-    evaluateCurve(Link::probit, {line.slope, line.intercept - sharpness * (category - 1)}, nodes,
-                  out);
+    return;
   }
-}
-
-void subtractWithFloor(std::span<double> row, std::span<const double> above, int categories) {
-  const double floor = kFloorMass / categories;
-  for (std::size_t k = 0; k < row.size(); ++k) {
-    row[k] = floor + (1 - kFloorMass) * (row[k] - above[k]);
-  }
-  takeLogs(row);
+  const double intercept = bins.line.intercept - bins.sharpness * bins.cut(category - 1);
+  evaluateCurve(Link::probit, {bins.line.slope, intercept}, nodes, out);
 }
 
 // The ends and the middle of a category.
 Range rangeOfCategory(const Answers& answers, Category category) {
-  if (answers.kind == AnswerKind::ordered) {
+  if (answers.hasLevels()) {
     const double level = category;
     return {level, level, level};
   }
-  const int low = std::max(category - 1, 0);
-  const int high = std::min<int>(category, answers.bins);
+  const int low = answers.isBelow(category) ? category : category - 1;
+  const int high = answers.isAbove(category) ? category - 1 : category;
   return {answers.valueAt((low + high) / 2.0), answers.edge(low), answers.edge(high)};
 }
 
@@ -53,7 +46,44 @@ double probabilityOf(const Estimate& estimate) {
   return *probability;
 }
 
+Distribution checkedDistribution(const Answers& answers, Distribution given) {
+  if (std::ssize(given) != answers.categories()) {
+    const int tails = answers.categories() - answers.bins;
+    refuseField(
+        "distribution",
+        fmt::format("must have one entry for each of the {} answers{}, not {}",
+                    answers.categories(),
+                    tails == 0 ? "" : " (the bins, and a tail at each end that is not closed)",
+                    given.size()));
+  }
+  for (const double entry : given) {
+    if (entry >= 0 && entry <= 1) continue;
+    refuseField("distribution", fmt::format("must hold probabilities from 0 to 1, not {}", entry));
+  }
+  const double sum = std::accumulate(given.begin(), given.end(), 0.0);
+  if (std::abs(sum - 1) > kSumSlack + 1e-12) {
+    refuseField("distribution", fmt::format("must sum to 1, not {:.6g}", sum));
+  }
+  const auto isRare = [sum](double entry) { return entry < kAnswerProbabilityMin * sum; };
+  double left = 1;
+  double others = 0;
+  for (const double entry : given) isRare(entry) ? left -= kAnswerProbabilityMin : others += entry;
+  for (double& entry : given) entry = isRare(entry) ? kAnswerProbabilityMin : entry * left / others;
+  return given;
+}
+
+std::string_view estimateField(const Answers& answers) {
+  if (answers.isYesNo()) return "probability";
+  return answers.isChoice() ? "distribution" : "median";
+}
+
 double checkedPosition(const Answers& answers, double value, std::string_view field) {
+  if (answers.isChoice())
+    refuseField(field, "does not apply to a choice, whose answers have no order");
+  if (answers.isBeyondClosedEnd(value)) {
+    refuseField(field, fmt::format("must not be {}, where the question's range is closed",
+                                   value < answers.min ? "below min" : "above max"));
+  }
   if (answers.logarithmic && value <= 0) {
     refuseField(field, fmt::format("must be above 0 on a log axis, not {}", value));
   }
@@ -63,6 +93,11 @@ double checkedPosition(const Answers& answers, double value, std::string_view fi
 }
 
 Location locationOf(const Answers& answers, const Estimate& estimate) {
+  if (std::holds_alternative<Distribution>(estimate)) {
+    refuseField("distribution",
+                "cannot be set by this move, as the question's shape is fixed: use news or buy");
+  }
+  if (answers.isChoice()) refuseField("distribution", "is needed for a choice");
   const Range* range = std::get_if<Range>(&estimate);
   if (range == nullptr) refuseField("median", "is needed, with low and high, for this question");
   const double median = checkedPosition(answers, range->median, "median");
@@ -93,27 +128,23 @@ void showResolution(const Indicator& indicator, IndicatorView& view) {
   for (int c = 0; c < answers.categories(); ++c) {
     prices[c] = hasPrice ? (*indicator.price)[c] / double{kPriceUnits} : c == indicator.value;
   }
-  if (answers.isYesNo()) {
-    view.estimate = prices[kYes];
-  } else {
-    view.estimate = hasPrice ? rangeOf(answers, quantilesOf(prices))
-                             : rangeOfCategory(answers, indicator.value);
-  }
+  const bool showsBin = !hasPrice && !answers.isYesNo() && !answers.isChoice();
+  view.estimate = showsBin ? rangeOfCategory(answers, indicator.value)
+                           : estimateFrom(prices, answers, indicator.cuts, indicator.form);
   if (!view.categories.empty()) view.categories = std::move(prices);
 }
 
-void fillBinnedRows(Line line, double sharpness, int categories, std::span<const double> nodes,
-                    std::span<double> rows) {
-  fillLogBins({line, sharpness, categories, kFloorMass}, nodes, rows);
-}
-
-void addBinnedRow(Line line, double sharpness, int categories, Category category,
-                  std::span<const double> nodes, std::span<double> sum) {
+void addBinnedRow(const FlooredBins& bins, Category category, std::span<const double> nodes,
+                  std::span<double> sum) {
   std::vector<double> row(nodes.size());
   std::vector<double> above(nodes.size());
-  fillAtLeast(line, sharpness, categories, category, nodes, row);
-  fillAtLeast(line, sharpness, categories, category + 1, nodes, above);
-  subtractWithFloor(row, above, categories);
+  fillAtLeast(bins, category, nodes, row);
+  fillAtLeast(bins, category + 1, nodes, above);
+  const double floor = bins.floorMass / bins.categories;
+  for (std::size_t k = 0; k < row.size(); ++k) {
+    row[k] = floor + (1 - bins.floorMass) * (row[k] - above[k]);
+  }
+  takeLogs(row);
   addScaled(sum, 1, row);
 }
 

@@ -95,6 +95,8 @@ struct BuyMove {
   Category first = kYes;
   Category last = kYes;
   Money amount;
+  // Whether they pay if it is any other answer instead.
+  bool against = false;
 };
 
 // The order of these is stored data: add new ones at the end.

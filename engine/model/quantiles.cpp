@@ -10,12 +10,17 @@
 namespace lavex {
 namespace {
 
-// A distribution function at the edges, as normal scores. Those of a normal lie on a line.
+// A distribution function at the edges, as normal scores. Over the cut points, those of a normal
+// lie on a line.
 class EdgeScores {
  public:
-  explicit EdgeScores(std::span<const double> masses) : masses_(masses) {}
+  EdgeScores(std::span<const double> masses, const CutPoints& cuts)
+      : masses_(masses), cuts_(cuts) {}
 
-  double positionOf(double level) const {
+  double positionOf(double level) const { return cuts_.positionOf(cutOf(level)); }
+
+ private:
+  double cutOf(double level) const {
     const int edges = static_cast<int>(masses_.size()) - 1;
     int above = 0;
     double below = masses_[0];
@@ -25,11 +30,12 @@ class EdgeScores {
     const double slopeMin = 1.0 / static_cast<double>(masses_.size());
     if (above == 0) return (score - at(0)) / std::max(slopeAfter(0), slopeMin);
     const int edge = above - 1;
-    if (above == edges) return edge + (score - at(edge)) / std::max(slopeAfter(edge - 1), slopeMin);
-    return edge + std::clamp(withinBin(edge, score - at(edge)), 0.0, 1.0);
+    const double start = cuts_.atEdge(edge);
+    if (above == edges)
+      return start + (score - at(edge)) / std::max(slopeAfter(edge - 1), slopeMin);
+    return start + std::clamp(withinBin(edge, score - at(edge)), 0.0, widthAfter(edge));
   }
 
- private:
   double at(int edge) const {
     // Below this, rounding the shares leaves only noise.
     constexpr double kMassMin = 1e-10;
@@ -38,27 +44,30 @@ class EdgeScores {
     const double tail = normalQuantile(std::max(std::min(below, above), kMassMin));
     return below < above ? tail : -tail;
   }
-  double slopeAfter(int edge) const { return at(edge + 1) - at(edge); }
+  double widthAfter(int edge) const { return cuts_.atEdge(edge + 1) - cuts_.atEdge(edge); }
+  double slopeAfter(int edge) const { return (at(edge + 1) - at(edge)) / widthAfter(edge); }
 
   // Where the score has risen by `rise`. If the bins on either side show a bend, their two lines
   // meet inside this one, as those of a two-piece normal do at its median.
   double withinBin(int edge, double rise) const {
     const double chord = slopeAfter(edge);
-    if (!(chord > 0)) return 0.5;
+    const double width = widthAfter(edge);
+    if (!(chord > 0)) return width / 2;
     if (edge == 0 || edge + 3 >= std::ssize(masses_)) return rise / chord;
     const double left = slopeAfter(edge - 1);
     const double right = slopeAfter(edge + 1);
     const bool isMonotone = (chord - left) * (right - chord) > 0 && left > 0 && right > 0;
     if (!isMonotone) return rise / chord;
-    const double bend = (right - chord) / (right - left);
-    return rise <= left * bend ? rise / left : 1 - (chord - rise) / right;
+    const double bend = width * (right - chord) / (right - left);
+    return rise <= left * bend ? rise / left : width - (chord * width - rise) / right;
   }
 
   std::span<const double> masses_;
+  const CutPoints& cuts_;
 };
 
-std::vector<double> withoutFloor(std::span<const double> prices) {
-  const double floor = kFloorMass / static_cast<double>(prices.size());
+std::vector<double> withoutFloor(std::span<const double> prices, double floorMass) {
+  const double floor = floorMass / static_cast<double>(prices.size());
   std::vector<double> masses;
   masses.reserve(prices.size());
   for (const double price : prices) masses.push_back(std::max(price - floor, 0.0));
@@ -69,7 +78,12 @@ std::vector<double> withoutFloor(std::span<const double> prices) {
 
 }  // namespace
 
-std::vector<double> pricesFor(const Answers& answers, const Estimate& estimate) {
+std::vector<double> pricesFor(const Answers& answers, const Estimate& estimate,
+                              const CutPoints& cuts) {
+  if (answers.isYesNo()) return {1 - probabilityOf(estimate), probabilityOf(estimate)};
+  if (const auto* given = std::get_if<Distribution>(&estimate)) {
+    return checkedDistribution(answers, *given);
+  }
   const double median = locationOf(answers, estimate).median;
   const Range& range = std::get<Range>(estimate);
   const auto spreadTo = [&](double end) {
@@ -78,27 +92,39 @@ std::vector<double> pricesFor(const Answers& answers, const Estimate& estimate) 
   const double lowSpread = spreadTo(range.low);
   const double highSpread = spreadTo(range.high);
   std::vector<double> prices(answers.categories());
-  const double floor = kFloorMass / answers.categories();
+  const double floor = cuts.floorMass() / answers.categories();
   double below = 0;
   for (int c = 0; c < answers.categories(); ++c) {
     const bool isLast = c + 1 == answers.categories();
     const double next =
         isLast ? 1 : normalCdf((c - median) / (c < median ? lowSpread : highSpread));
-    prices[c] = floor + (1 - kFloorMass) * (next - below);
+    prices[c] = floor + (1 - cuts.floorMass()) * (next - below);
     below = next;
   }
   return prices;
 }
 
-Quantiles quantilesOf(std::span<const double> prices) {
-  const std::vector<double> masses = withoutFloor(prices);
-  const EdgeScores scores(masses);
+Quantiles quantilesOf(std::span<const double> prices, const CutPoints& cuts) {
+  const std::vector<double> masses = withoutFloor(prices, cuts.floorMass());
+  const EdgeScores scores(masses, cuts);
   return {scores.positionOf(0.5), scores.positionOf(kRangeTail), scores.positionOf(1 - kRangeTail)};
 }
 
-Range rangeOf(const Answers& answers, const Quantiles& quantiles) {
-  return {answers.valueAt(quantiles.median), answers.valueAt(quantiles.low),
-          answers.valueAt(quantiles.high)};
+Estimate estimateFrom(std::span<const double> prices, const Answers& answers, const CutPoints& cuts,
+                      Form form) {
+  if (answers.isYesNo()) return prices[kYes];
+  if (answers.isChoice()) {
+    Distribution shown(prices.begin(), prices.end());
+    for (double& price : shown) price = std::min(price, 1.0);
+    return shown;
+  }
+  const auto valueAt = [&](double position) {
+    // Any distribution at all says nothing of how far its outer categories reach.
+    const double last = answers.categories() - 1;
+    return answers.valueAt(form == Form::categorical ? std::clamp(position, -1.0, last) : position);
+  };
+  const auto [median, low, high] = quantilesOf(prices, cuts);
+  return Range{valueAt(median), valueAt(low), valueAt(high)};
 }
 
 }  // namespace lavex

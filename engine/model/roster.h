@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/model/answers.h"
+#include "engine/model/cut_points.h"
 #include "engine/model/settlement_price.h"
 
 namespace lavex {
@@ -14,6 +15,9 @@ enum class Status : std::uint8_t { open, closed, provisional, final };
 
 // Which answers a belief is conditional on.
 enum class Evidence : std::uint8_t { all, finals, none };
+
+// The distributions that each scenario can give a binned question. The order is stored data.
+enum class Form : std::uint8_t { normal, twoPieceNormal, categorical };
 
 // What is known of one indicator, whatever the model family.
 struct Indicator {
@@ -26,6 +30,10 @@ struct Indicator {
   // Set if it is resolved without a real answer, and empty until the price has been worked out. A
   // final indicator with neither a value nor a price is left out of every payoff.
   std::optional<SettlementPrice> price;
+  // What lets a binned question open at any distribution, fixed when it joins: the first on
+  // continuous latents, and the second in a scenario market.
+  CutPoints cuts;
+  Form form = Form::normal;
 
   bool isOpen() const { return status == Status::open; }
   bool isFinal() const { return status == Status::final; }

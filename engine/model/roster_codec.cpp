@@ -16,6 +16,37 @@ namespace {
 constexpr std::int32_t kAwaitsPrice = -2;
 constexpr std::int32_t kHasPrice = -3;
 
+// The bits of a binned question's flags. Its Form is in the rest.
+constexpr std::int32_t kLogarithmic = 1, kClosedMin = 2, kClosedMax = 4, kHasCuts = 8,
+                       kFormUnit = 16;
+
+void packBinned(const Indicator& indicator, Packed& packed) {
+  const Answers& answers = indicator.answers;
+  const std::int32_t flags = answers.logarithmic * kLogarithmic + answers.closedMin * kClosedMin +
+                             answers.closedMax * kClosedMax +
+                             (indicator.cuts.isEven() ? 0 : kHasCuts) +
+                             static_cast<std::int32_t>(indicator.form) * kFormUnit;
+  packed.integers.insert(packed.integers.end(), {answers.bins, flags});
+  packed.reals.insert(packed.reals.end(), {answers.min, answers.max});
+  if (!indicator.cuts.isEven()) indicator.cuts.pack(packed);
+}
+
+void unpackBinned(Indicator& indicator, PackedReader& reader) {
+  constexpr double kHuge = std::numeric_limits<double>::max();
+  Answers& answers = indicator.answers;
+  answers.bins = reader.integer(1, kBinsMax);
+  const std::int32_t flags =
+      reader.integer(0, (static_cast<int>(Form::categorical) + 1) * kFormUnit - 1);
+  answers.logarithmic = (flags & kLogarithmic) != 0;
+  answers.closedMin = (flags & kClosedMin) != 0;
+  answers.closedMax = (flags & kClosedMax) != 0;
+  answers.min = reader.real(-kHuge, kHuge);
+  answers.max = reader.real(-kHuge, kHuge);
+  answers.validate();
+  if ((flags & kHasCuts) != 0) indicator.cuts = CutPoints::unpack(answers.categories(), reader);
+  indicator.form = static_cast<Form>(flags / kFormUnit);
+}
+
 void packResolution(const Indicator& indicator, Packed& packed) {
   const std::optional<SettlementPrice>& price = indicator.price;
   const std::int32_t marker = price && price->empty() ? kAwaitsPrice : kHasPrice;
@@ -42,29 +73,18 @@ void packRoster(const Roster& roster, Packed& packed) {
   for (const Indicator& indicator : roster) {
     const Answers& answers = indicator.answers;
     packed.integers.push_back(static_cast<std::int32_t>(answers.kind));
-    if (!answers.isYesNo()) {
-      packed.integers.insert(packed.integers.end(), {answers.bins, answers.logarithmic ? 1 : 0});
-      packed.reals.insert(packed.reals.end(), {answers.min, answers.max});
-    }
+    if (!answers.isYesNo()) packBinned(indicator, packed);
     packed.integers.push_back(static_cast<std::int32_t>(indicator.status));
     if (!indicator.isOpen()) packResolution(indicator, packed);
   }
 }
 
 RosterPtr unpackRoster(PackedReader& reader) {
-  constexpr double kHuge = std::numeric_limits<double>::max();
   Roster roster(reader.integer(1, kIndicatorsMax));
   for (Indicator& indicator : roster) {
     Answers& answers = indicator.answers;
-    answers.kind =
-        static_cast<AnswerKind>(reader.integer(0, static_cast<int>(AnswerKind::ordered)));
-    if (!answers.isYesNo()) {
-      answers.bins = reader.integer(1, kBinsMax);
-      answers.logarithmic = reader.integer(0, 1) == 1;
-      answers.min = reader.real(-kHuge, kHuge);
-      answers.max = reader.real(-kHuge, kHuge);
-      answers.validate();
-    }
+    answers.kind = static_cast<AnswerKind>(reader.integer(0, static_cast<int>(AnswerKind::choice)));
+    if (!answers.isYesNo()) unpackBinned(indicator, reader);
     indicator.status = static_cast<Status>(reader.integer(0, static_cast<int>(Status::final)));
     if (!indicator.isOpen()) unpackResolution(indicator, reader);
   }

@@ -75,9 +75,9 @@ StatePtr State::applyAll(std::span<const Step> steps) const {
 
 StatePtr State::withIndicator(const IndicatorTerms& terms) const {
   terms.answers.validate();
-  auto longer = std::make_shared<Roster>(roster());
-  longer->push_back({terms.answers});
-  requireRoom(*longer);
+  Roster longer = roster();
+  longer.push_back({terms.answers});
+  requireRoom(longer);
   return extended(std::move(longer), terms.forecast);
 }
 

@@ -141,8 +141,9 @@ class State : public std::enable_shared_from_this<State> {
   virtual Plan planned(const Move& move, double reach) const = 0;
   // After some of the family's own steps. It may skip the states between them.
   virtual StatePtr stepped(std::span<const Step> steps) const = 0;
-  // `roster` is this one's, with one indicator more at the end.
-  virtual StatePtr extended(RosterPtr roster, const Forecast& forecast) const = 0;
+  // `roster` is this one's, with one indicator more at the end, which lacks its cut points and
+  // form.
+  virtual StatePtr extended(Roster roster, const Forecast& forecast) const = 0;
   // The same parameters. `roster` is this one's, or that with other statuses.
   virtual StatePtr restated(RosterPtr roster, Overlay overlay) const = 0;
   // The axis under which the scale would stay as it is once the roster is `roster`. Empty if that

@@ -10,16 +10,23 @@
 
 namespace lavex {
 
-// A belief about a number or date: its median and its 10th and 90th percentiles. Models are
-// symmetric on the question's axis, so they keep the median and the interval's width there.
+// A belief about a number or date: its median and its 10th and 90th percentiles. An opening and
+// news keep all three. A parameter move keeps the median and the interval's width on the question's
+// axis.
 struct Range {
   double median = 0;
   double low = 0;
   double high = 0;
+
+  bool operator==(const Range&) const = default;
 };
 
-// A probability for a yes/no question, a range for the other kinds.
-using Estimate = std::variant<double, Range>;
+// The probability of each category.
+using Distribution = std::vector<double>;
+
+// A probability for a yes/no question and a distribution for a choice. The other kinds show a
+// range, and can be given a distribution in its place. The order is stored data.
+using Estimate = std::variant<double, Range, Distribution>;
 
 // All of one indicator's parameters as people give them, conditional on the evidence. In a move,
 // what is absent stays as it is.

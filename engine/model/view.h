@@ -40,8 +40,9 @@ struct ScenarioView {
 };
 
 struct IndicatorView {
-  // A resolved yes/no question shows 0 or 1, and a resolved number the bin that it fell in. One
-  // that is settled at a price shows that.
+  // A resolved yes/no question or choice shows 0s and 1s, and a resolved number the bin that it
+  // fell
+  // in. One that is settled at a price shows that.
   Estimate estimate;
   std::vector<double> loadings;
   // Full detail: when the latent is 2 sd below and above its mean, or in each scenario. Empty

@@ -200,11 +200,11 @@ void takeNormalLogOddsKernel(double* values, std::size_t count) {
 class BinMasses {
  public:
   explicit BinMasses(const FlooredBins& bins)
-      : width_(bins.sharpness), edges_(bins.categories - 1) {
+      : bins_(bins), width_(bins.sharpness), edges_(bins.categories - 1) {
     // Around its middle m, a bin holds density(m) * the integral of cosh(m y) exp(-y^2 / 2).
     const double half = width_ / 2;
     double scale = width_ * std::exp(-kLogSqrtTwoPi);
-    for (int j = 0; j < kTerms && width_ <= kNarrow; ++j) {
+    for (int j = 0; j < kTerms && isNarrow(); ++j) {
       double term = scale;
       for (int i = 0; i < kTerms + 1; ++i) {
         series_[j] += term / (2 * (i + j) + 1);
@@ -216,17 +216,21 @@ class BinMasses {
 
   // The category of a value at this height.
   int categoryAt(double height) const {
+    const std::span<const double> cuts = bins_.cuts;
+    if (!cuts.empty()) {
+      return static_cast<int>(std::ranges::lower_bound(cuts, height / width_) - cuts.begin());
+    }
     return static_cast<int>(std::clamp(std::ceil(height / width_), 0.0, 1.0 * edges_));
   }
 
   // Writes a vector for each category from `first` to `last`, outside which there is no mass.
   HWY_INLINE void fill(Vec height, int first, int last, double* masses) const {
     const auto above = [&](int edge) HWY_ATTR {
-      const Vec t = height - splat(width_ * edge);
+      const Vec t = height - splat(width_ * bins_.cut(edge));
       return probabilityFrom(t, tailAt<Link::probit>(t, polynomial_));
     };
     const auto put = [&](int c, Vec mass) HWY_ATTR { store(mass, masses + c * kLanes, kLanes); };
-    if (width_ <= kNarrow) {
+    if (isNarrow()) {
       for (int c = first; c <= last; ++c) put(c, narrowBin(height - splat(width_ * (c - 0.5))));
       if (first == 0) put(0, splat(1) - above(0));
       if (last == edges_) put(last, above(last - 1));
@@ -246,6 +250,8 @@ class BinMasses {
   static constexpr double kNarrow = 0.5;
   static constexpr int kTerms = 7;
 
+  bool isNarrow() const { return width_ <= kNarrow && bins_.cuts.empty(); }
+
   HWY_INLINE Vec narrowBin(Vec middle) const {
     const Vec square = middle * middle;
     Vec sum = splat(series_[kTerms - 1]);
@@ -253,6 +259,7 @@ class BinMasses {
     return sum * expOf(splat(-0.5) * square);
   }
 
+  FlooredBins bins_;
   double width_;
   int edges_;
   const double* polynomial_ = normalTailPolynomial().data();

@@ -62,13 +62,20 @@ inline constexpr double kNormalReach = 8.5;
 // Between the two tails of a number or date.
 inline constexpr int kBinsMax = 200;
 
-// A normal value that lies above edge j with probability normalCdf(line.at(node) - sharpness * j).
-// The edges part `categories` categories, over which `floorMass` is spread evenly.
+// The graded response model: a normal value, and the edges that part its `categories` categories.
+//
+//   P(above edge j | node) = normalCdf(line.at(node) - sharpness * cut(j))
+//
+// Then `floorMass` of the probability is spread evenly over the categories.
 struct FlooredBins {
   Line line;
   double sharpness = 0;
   int categories = 0;
   double floorMass = 0;
+  // Rising from 0, one per edge. Empty where they are 1 apart.
+  std::span<const double> cuts;
+
+  double cut(int edge) const { return cuts.empty() ? edge : cuts[edge]; }
 };
 
 // These write P(category | node) or its log, category after category.

@@ -8,7 +8,6 @@
 
 #include "engine/collateral/margin.h"
 #include "engine/core/refusal.h"
-#include "engine/model/binned.h"
 #include "engine/model/limits.h"
 #include "engine/model/quantiles.h"
 #include "engine/numeric/normal.h"
@@ -29,28 +28,23 @@ std::vector<double> logsToBuy(const BuyMove& move, std::span<const double> price
   if (move.amount <= Money()) refuseField("amount", "must be above 0");
   const auto first = prices.begin() + move.first;
   const auto end = prices.begin() + move.last + 1;
-  const double inside = std::max(std::reduce(first, end), kPriceMin);
-  const double outside = std::reduce(prices.begin(), first) + std::reduce(end, prices.end());
-  const double most = logOdds(kProbabilityMax) + std::log(outside / inside);
+  double inside = std::reduce(first, end);
+  double outside = std::reduce(prices.begin(), first) + std::reduce(end, prices.end());
+  if (move.against) std::swap(inside, outside);
+  const double most = logOdds(kProbabilityMax) + std::log(outside / std::max(inside, kPriceMin));
   if (!(most > 1e-6)) {
     throw Refusal(Fault::conflict, "priceAtLimit",
                   fmt::format("answer already has the highest price there is, {}", kProbabilityMax),
                   "answer");
   }
-  std::vector<double> logs(categories);
-  std::fill(logs.begin() + move.first, logs.begin() + move.last + 1, most);
+  std::vector<double> logs(categories, move.against ? most : 0);
+  std::fill(logs.begin() + move.first, logs.begin() + move.last + 1, move.against ? 0 : most);
   return logs;
 }
 
-std::vector<double> logsToReach(const NewsMove& move, const Answers& answers,
+std::vector<double> logsToReach(const NewsMove& move, const Indicator& indicator,
                                 std::span<const double> prices) {
-  std::vector<double> logs;
-  if (answers.isYesNo()) {
-    const double yes = probabilityOf(move.estimate);
-    logs = {1 - yes, yes};
-  } else {
-    logs = pricesFor(answers, move.estimate);
-  }
+  std::vector<double> logs = pricesFor(indicator.answers, move.estimate, indicator.cuts);
   for (std::size_t c = 0; c < logs.size(); ++c) {
     logs[c] = std::log(logs[c] / std::max(prices[c], kPriceMin));
   }
@@ -68,9 +62,8 @@ Purchase::Purchase(const State& state, const MarketMaker& maker, const Move& mov
   requireOpen(state.roster(), i);
   indicator_ = static_cast<std::uint32_t>(i);
   prices_ = state.prices(i);
-  logs_ = buy != nullptr
-              ? logsToBuy(*buy, prices_)
-              : logsToReach(std::get<NewsMove>(move), state.roster()[i].answers, prices_);
+  logs_ = buy != nullptr ? logsToBuy(*buy, prices_)
+                         : logsToReach(std::get<NewsMove>(move), state.roster()[i], prices_);
   lands_ = buy != nullptr || std::ranges::min(prices_) >= kPriceMin;
   if (!hasProvisionalAnswer(state.roster())) return;
   pricesGivenFinals_ = state.prices(i, Evidence::finals);

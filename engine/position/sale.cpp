@@ -53,6 +53,8 @@ bool differs(const IndicatorView& first, const IndicatorView& second) {
     std::vector<double> all = view.loadings;
     if (const Range* range = std::get_if<Range>(&view.estimate)) {
       all.insert(all.end(), {range->median, range->high - range->low});
+    } else if (const auto* prices = std::get_if<Distribution>(&view.estimate)) {
+      all.insert(all.end(), prices->begin(), prices->end());
     } else {
       all.push_back(std::get<double>(view.estimate));
     }

@@ -8,50 +8,73 @@ components:
       description: How strongly, and which way, a question follows the latent.
     Range:
       type: object
-      description: A belief about a number, date or level index. `low` and `high` are its 10th and 90th percentiles.
+      description: >-
+        A belief about a number, date or level index. `low` and `high` are its 10th and 90th
+        percentiles. It may be lopsided.
       additionalProperties: false
       required: [median, low, high]
       properties: { median: { type: number }, low: { type: number }, high: { type: number } }
+    Distribution:
+      type: array
+      description: >-
+        The probability of each answer. Those are the levels, or else the lower tail, the bins and the
+        upper tail, where a closed end has no tail. In a request it must sum to 1 within 0.02, and an
+        entry below 0.0001 is raised to that. It can open any question but a yes/no one, and be `news`
+        on it. Other moves take one only in a scenario market, on a question that opened with one.
+      items: { type: number }
     Estimate:
       type: object
-      description: "`probability` for a yes/no question, `range` for the other kinds."
+      description: >-
+        `probability` for a yes/no question, `distribution` for a choice, and `range` for the other
+        kinds.
       properties:
         probability: { $ref: "#/components/schemas/Probability" }
         range: { $ref: "#/components/schemas/Range" }
+        distribution: { $ref: "#/components/schemas/Distribution" }
     Forecast:
       type: object
       description: >-
-        A question's parameters. A continuous market has `probability` or `range`, and `loading`
-        (default 0.5, or 0 for a lone question). A scenario market has one of `probabilities` or
-        `ranges` per scenario, and a factor market one of `loadings` per latent.
+        A question's parameters. A continuous market has `probability`, `range` or `distribution`, and
+        `loading` (default 0.5, or 0 for a lone question). A scenario market has one of
+        `probabilities`, `ranges` or `distributions` per scenario, and a factor market one of
+        `loadings` per latent.
       properties:
         probability: { $ref: "#/components/schemas/Probability" }
         range: { $ref: "#/components/schemas/Range" }
+        distribution: { $ref: "#/components/schemas/Distribution" }
         loading: { $ref: "#/components/schemas/Loading" }
         loadings: { $ref: "#/components/schemas/Loadings" }
         probabilities: { type: array, items: { $ref: "#/components/schemas/Probability" } }
         ranges: { type: array, items: { $ref: "#/components/schemas/Range" } }
+        distributions: { type: array, items: { $ref: "#/components/schemas/Distribution" } }
     Answers:
       type: object
       description: >-
         What a question can resolve to. `numeric` and `date` cut `min` to `max` into `bins` bins
-        and two open tails. A bin holds its lower edge, and the last holds `max` too. Dates are
-        epoch milliseconds, and a value that looks like seconds or a year is refused.
+        and a tail at each end that is not closed. A bin holds its lower edge, and the last holds `max`
+        too. Dates are epoch milliseconds, and a value that looks like seconds or a year is refused.
+        `ordered` and `choice` have 3 to 200 `levels`, of which exactly one comes true.
       additionalProperties: false
       required: [kind]
       properties:
-        kind: { enum: [yesNo, numeric, date, ordered] }
+        kind: { enum: [yesNo, numeric, date, ordered, choice] }
         min: { type: number }
         max: { type: number }
         bins: { type: integer, minimum: 1, maximum: 200, description: Default 40. }
         scale: { enum: [linear, log] }
+        closedMin: { type: boolean, description: "Nothing lies below `min`, so there is no lower tail." }
+        closedMax: { type: boolean, description: "Nothing lies above `max`, so there is no upper tail." }
         unit: { type: string }
         levels:
-          { type: array, items: { type: string }, description: "`ordered`: lowest first." }
+          type: array
+          items: { type: string }
+          description: >-
+            An ordered question's levels, lowest first. A choice's answers, from the one that a low
+            latent favours to the one that a high latent does, unless its loading is 0.
     Outcome:
       description: >-
         `YES`, `NO`, `NA`, a number, a date in epoch milliseconds, or a level's index. `BELOW` and
-        `ABOVE` stand for any number or date beyond `min` or `max`, "never" included. Resolving also
+        `ABOVE` stand for any number or date beyond an open `min` or `max`, "never" included. Resolving also
         takes a level's name. With `NA` each market settles the question at its mean price over the
         last seven days of trading, and an object gives that price instead.
       oneOf:
@@ -145,10 +168,13 @@ components:
               type: array
               description: Full detail. In each scenario.
               items: { $ref: "#/components/schemas/Range" }
-            distribution:
+            distributions:
               type: array
-              description: Full detail. The lower tail, each bin and the upper tail; or each level.
-              items: { type: number }
+              description: Full detail. A choice's, in each scenario.
+              items: { $ref: "#/components/schemas/Distribution" }
+            distribution:
+              $ref: "#/components/schemas/Distribution"
+              description: Always for a choice. At full detail for a number, a date or ordered levels.
     View:
       type: object
       required: [latent, indicators]

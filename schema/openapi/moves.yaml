@@ -23,11 +23,16 @@ components:
         answer: { $ref: "#/components/schemas/Answer" }
         amount: { type: number, description: The credits to spend. }
     Answer:
-      description: "`YES`, `NO`, a level's name or index, or a range. In answers a level is its index."
+      description: "`YES`, `NO`, a level's name or index, a range, or all levels but one. In answers a level is its index."
       oneOf:
         - { type: string }
         - { type: integer }
         - $ref: "#/components/schemas/AnswerRange"
+        - type: object
+          description: Every level but this one, by name or index.
+          additionalProperties: false
+          required: [not]
+          properties: { not: { type: [string, integer] } }
     AnswerRange:
       type: object
       description: >-
@@ -59,6 +64,7 @@ components:
         index: { $ref: "#/components/schemas/Index" }
         probability: { $ref: "#/components/schemas/Probability" }
         range: { $ref: "#/components/schemas/Range" }
+        distribution: { $ref: "#/components/schemas/Distribution" }
     CurveMove:
       type: object
       description: Sets P(YES), or a number's median, when the latent is 2 sd below and above its mean.
@@ -82,6 +88,7 @@ components:
         given: { $ref: "#/components/schemas/Condition" }
         probability: { $ref: "#/components/schemas/Probability" }
         range: { $ref: "#/components/schemas/Range" }
+        distribution: { $ref: "#/components/schemas/Distribution" }
     Revision:
       description: What is absent stays as it is.
       allOf:

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <numeric>
+#include <utility>
 
 namespace lavex::simulation {
 namespace {
@@ -21,9 +22,22 @@ double randomProbability(Random& random) {
   return random.chance(0.5) ? tail : 1 - tail;
 }
 
+std::vector<double> randomWeights(Random& random, std::size_t count) {
+  std::vector<double> weights(count);
+  for (double& weight : weights) weight = random.logUniform(0.1, 1);
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  for (double& weight : weights) weight /= total;
+  return weights;
+}
+
 Estimate randomEstimate(Random& random, const Answers& answers) {
   if (answers.isYesNo()) return randomProbability(random);
-  const double middle = random.uniform(0, answers.bins - 1);
+  if (answers.isChoice() || random.chance(0.2)) {
+    Distribution chances = randomWeights(random, answers.categories());
+    if (random.chance(0.2)) chances[1] += std::exchange(chances[0], 0);
+    return chances;
+  }
+  const double middle = random.uniform(0, answers.categories() - 2);
   const double reach = random.uniform(0.4, 2);
   const double lopsidedness = random.chance(0.3) ? random.logUniform(0.2, 5) : 1;
   return Range{answers.valueAt(middle), answers.valueAt(middle - reach),
@@ -31,16 +45,9 @@ Estimate randomEstimate(Random& random, const Answers& answers) {
 }
 
 double pointOf(const Estimate& estimate) {
+  if (const auto* chances = std::get_if<Distribution>(&estimate)) return chances->front();
   const auto* range = std::get_if<Range>(&estimate);
   return range != nullptr ? range->median : std::get<double>(estimate);
-}
-
-std::vector<double> randomWeights(Random& random, std::size_t count) {
-  std::vector<double> weights(count);
-  for (double& weight : weights) weight = random.logUniform(0.1, 1);
-  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
-  for (double& weight : weights) weight /= total;
-  return weights;
 }
 
 Forecast randomForecast(Random& random, const Answers& answers, Shape shape) {
@@ -69,7 +76,11 @@ Answers randomScale(Random& random) {
   return random.oneOf(std::array{Answers{AnswerKind::numeric, -3, 5, 2},
                                  Answers{AnswerKind::numeric, 1, 16, 2, true},
                                  Answers{AnswerKind::date, 1.9e12, 2.2e12, 2},
-                                 Answers{.kind = AnswerKind::ordered, .bins = 4}});
+                                 Answers{AnswerKind::numeric, 0, 9, 3, false, true, true},
+                                 Answers{AnswerKind::numeric, 0, 8, 2, false, true},
+                                 Answers{.kind = AnswerKind::ordered, .bins = 4},
+                                 Answers{.kind = AnswerKind::choice, .bins = 3},
+                                 Answers{.kind = AnswerKind::choice, .bins = 4}});
 }
 
 LatentMove randomDrag(Random& random, const View& view, std::size_t factor) {
@@ -84,8 +95,9 @@ void drawFactors(Random& random, CreateMarket& market) {
       FactorTerms{{{0, 1}, {2035, 8}}, {random.chance(0.2) ? 0 : random.uniform(-0.8, 0.8)}};
   const double cross = random.chance(0.3) ? 0 : 0.2;
   for (std::size_t i = 0; i < 6; ++i) {
+    const Answers answers = i == 0 && random.chance(0.3) ? randomScale(random) : Answers();
     std::vector<double>& loadings =
-        market.indicators.emplace_back(draftOf(random, {}, {.latents = 2})).forecast.loadings;
+        market.indicators.emplace_back(draftOf(random, answers, {.latents = 2})).forecast.loadings;
     loadings[i % 2] = random.uniform(0.3, 0.75);
     loadings[1 - i % 2] = random.uniform(-1, 1) * cross;
   }
@@ -140,7 +152,8 @@ CreateMarket randomMarket(Random& random, Kind kind) {
 }
 
 IndicatorDraft randomIndicator(Random& random, const State& state) {
-  return draftOf(random, {}, shapeOf(state.view(Detail::latent)));
+  const Answers answers = random.chance(0.2) ? randomScale(random) : Answers();
+  return draftOf(random, answers, shapeOf(state.view(Detail::latent)));
 }
 
 Move randomMove(Random& random, const State& state, double liquidity) {
@@ -164,7 +177,8 @@ Move randomMove(Random& random, const State& state, double liquidity) {
       const std::size_t first = random.below(categories);
       const std::size_t last = answers.isYesNo() ? first : first + random.below(categories - first);
       return BuyMove{index, static_cast<Category>(first), static_cast<Category>(last),
-                     Money::roundedUp(liquidity * random.logUniform(0.001, 5))};
+                     Money::roundedUp(liquidity * random.logUniform(0.001, 5)),
+                     answers.hasLevels() && random.chance(0.3)};
     }
     case 0:
     case 1:
@@ -231,8 +245,7 @@ Resolution randomResolution(Random& random, const Answers& answers) {
     return {price, 0, settlementPriceOf(weights)};
   }
   if (answers.isYesNo()) return {random.chance(0.5) ? yes : no};
-  if (answers.kind == AnswerKind::ordered)
-    return {value, static_cast<double>(random.below(answers.bins))};
+  if (answers.hasLevels()) return {value, static_cast<double>(random.below(answers.bins))};
   return {value, std::round(answers.valueAt(random.uniform(-1, answers.bins + 1)))};
 }
 

@@ -124,6 +124,26 @@ void measureTilted(Report& report) {
   add("drag", acceptedMoves(state, BetKind::drag, 16));
 }
 
+// A purchase of one of 20 answers beside one of YES, each with shares already out.
+void measureChoice(Report& report) {
+  constexpr int kAnswers = 20;
+  const auto purchaseSeconds = [&](std::size_t others, const IndicatorTerms& terms) {
+    const StatePtr opening = others == 0 ? openState({ContinuousTerms{}, {terms}})
+                                         : evenMarket(others)->withIndicator(terms);
+    const BuyMove move{others, 1, 1, Money::roundedDown(10)};
+    const StatePtr state = quoteBet(opening, 100, move).after;
+    return report.secondsPerCall([&] { keep(quoteBet(state, 100, move)); });
+  };
+  for (const std::size_t others : {0, 3, 50}) {
+    const double loading = others == 0 ? 0 : 0.7;
+    const IndicatorTerms choice{{.kind = AnswerKind::choice, .bins = kAnswers},
+                                {Distribution(kAnswers, 1.0 / kAnswers), {loading}}};
+    compare(report, fmt::format("{}: a purchase on a choice of 20", others + 1),
+            purchaseSeconds(others, choice), "on a yes/no question",
+            purchaseSeconds(others, {{}, {0.5, {loading}}}), 5);
+  }
+}
+
 // Three small purchases to one drag, each from the state that the last one left.
 void measureMixed(Report& report) {
   const StatePtr opening = evenMarket(51, 10);
@@ -226,6 +246,7 @@ void measureFamilies(Report& report) {
 const Suite kQuoteSuite("quotes", "The engine's time for each kind of quote", [](Report& report) {
   measureAgainstLikelihood(report);
   measureTilted(report);
+  measureChoice(report);
   measureMixed(report);
   measureAgainstEnumeration(report);
   measureGrowth(report);

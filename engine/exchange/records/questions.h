@@ -16,7 +16,7 @@ struct QuestionTerms {
   std::string criteria;
   Answers answers;
   std::string unit;
-  // An ordered question's levels, lowest first.
+  // An ordered question's levels, lowest first, or a choice's answers.
   std::vector<std::string> levels;
   Time closesAt = 0;
   // Unique among its creator's questions.

@@ -63,7 +63,7 @@ bool ContinuousState::hasModelOf(const State& other) const {
          (sharedRoster() == theirs.roster || roster() == *theirs.roster);
 }
 
-StatePtr ContinuousState::extended(RosterPtr roster, const Forecast& forecast) const {
+StatePtr ContinuousState::extended(Roster roster, const Forecast& forecast) const {
   const Belief longer =
       belief().restated(extendedParameters(belief(), std::move(roster), forecast), overlay());
   return std::make_shared<const ContinuousState>(keepingScale(longer),

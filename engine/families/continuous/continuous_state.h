@@ -42,7 +42,7 @@ class ContinuousState final : public LatentState<Belief, Change> {
     return std::make_shared<const ContinuousState>(std::move(belief), envelopes_);
   }
   StatePtr stepped(std::span<const Step> steps) const override;
-  StatePtr extended(RosterPtr roster, const Forecast& forecast) const override;
+  StatePtr extended(Roster roster, const Forecast& forecast) const override;
   StatePtr restated(RosterPtr roster, Overlay overlay) const override;
   std::vector<double> axisFor(const RosterPtr& roster) const override;
 

@@ -4,8 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "engine/model/binned.h"
-
 namespace lavex::continuous {
 namespace {
 
@@ -21,7 +19,7 @@ Curve Curve::towards(const Curve& target, double reach) const {
 
 void Response::fillRows(std::span<const double> nodes, std::span<double> rows) const {
   if (isBinned()) {
-    fillBinnedRows(curve.line(), curve.sharpness, categories, nodes, rows);
+    fillLogBins(bins(), nodes, rows);
     return;
   }
   std::ranges::fill(rows, 0.0);

@@ -2,13 +2,13 @@
 
 #include <span>
 
-#include "engine/model/answers.h"
+#include "engine/model/roster.h"
 #include "engine/numeric/link.h"
 
 namespace lavex::continuous {
 
 // How an indicator follows the latent. A yes/no question comes out YES with probability
-// F(slope * z + intercept); another kind lies above edge j with F(... - sharpness * j).
+// F(slope * z + intercept); another kind lies above edge j with F(... - sharpness * cut j).
 struct Curve {
   double slope = 0;
   double intercept = 0;
@@ -56,18 +56,24 @@ struct Response {
   Curve curve;
   int categories = 0;
   Link link = Link::probit;
+  CutPoints cuts;
 
   bool isPresent() const { return categories > 0; }
   bool isBinned() const { return categories > 2; }
+  FlooredBins bins() const { return cuts.bins(curve.line(), curve.sharpness, categories); }
+  // From the first edge to the last, in cuts.
+  double cutSpan() const { return cuts.atEdge(categories - 2); }
+  Response with(const Curve& other) const { return {other, categories, link, cuts}; }
   // Writes log P(category | node), category after category.
   void fillRows(std::span<const double> nodes, std::span<double> rows) const;
   bool operator==(const Response&) const = default;
 };
 
 // The market's link applies to yes/no questions; the other kinds are always normal.
-inline Response responseOf(const Curve& curve, const Answers& answers, Link link) {
-  if (answers.isYesNo()) return {curve, 2, link};
-  return {curve, answers.categories(), Link::probit};
+inline Response responseOf(const Curve& curve, const Indicator& indicator,
+                           Link link = Link::probit) {
+  if (indicator.answers.isYesNo()) return {curve, 2, link};
+  return {curve, indicator.answers.categories(), Link::probit, indicator.cuts};
 }
 
 // slope = unit * loading / sqrt(1 - loading^2), where the unit is 1 for probit and 1.702 for logit.

@@ -11,10 +11,10 @@ namespace lavex::continuous {
 
 Level levelOf(const Posterior& z, const TiltedResponse& question) {
   const Response& response = question.response;
-  if (response.isBinned() && question.tilt == nullptr) return locationUnder(z, response.curve);
+  if (response.isBinned() && question.tilt == nullptr) return locationUnder(z, response);
   const std::vector<double> prices = pricesUnder(z, question);
   if (!response.isBinned()) return std::log((prices[kYes] + 1e-300) / (prices[kNo] + 1e-300));
-  const auto [median, low, high] = quantilesOf(prices);
+  const auto [median, low, high] = quantilesOf(prices, response.cuts);
   return Location{median, std::max((high - low) / (2 * kRangeHalfWidth), kSpreadMin)};
 }
 
@@ -24,11 +24,11 @@ Level levelOf(const Answers& answers, const Estimate& estimate) {
 }
 
 Residual residualOf(const Posterior& z, const TiltedResponse& question, const Level& target) {
-  const auto& [curve, categories, link] = question.response;
+  const auto& [curve, categories, link, cuts] = question.response;
   const Level now = levelOf(z, question);
   if (const Location* wanted = std::get_if<Location>(&target)) {
     const auto [median, spread] = std::get<Location>(now);
-    return {(wanted->median - median) * curve.sharpness, spread / wanted->spread};
+    return {(cuts.at(wanted->median) - cuts.at(median)) * curve.sharpness, spread / wanted->spread};
   }
   // The tilt adds to the log-odds whatever the belief is.
   const auto height = [&, link = link](const Level& level) {

@@ -31,7 +31,8 @@ std::vector<DensityPoint> densityOf(const Belief& belief, const LatentView& late
 void addFullDetail(const Posterior& z, const TiltedResponse& question, const Answers& answers,
                    IndicatorView& view) {
   const Curve& curve = question.response.curve;
-  const bool isNormal = question.response.isBinned() && question.tilt == nullptr;
+  const bool isNormal = question.response.isBinned() && question.response.cuts.isEven() &&
+                        question.tilt == nullptr && !answers.isChoice();
   for (const double node : {z.mean() - 2 * z.sd(), z.mean() + 2 * z.sd()}) {
     view.conditional.push_back(
         isNormal ? rangeOf(answers,
@@ -47,14 +48,17 @@ void addSignalAndVariance(const Response& response, std::span<const double> node
                           std::span<double> signal, std::span<double> variance) {
   constexpr double kWeightPerResidual = 0.627;
   const Curve& curve = response.curve;
-  const double weight =
-      response.isBinned() ? std::min(1.0, kWeightPerResidual * curve.sharpness) : 1;
+  double weight = 1;
+  if (response.isBinned()) {
+    const double meanWidth = response.cutSpan() / (response.categories - 2);
+    weight = std::min(1.0, kWeightPerResidual * curve.sharpness * meanWidth);
+  }
   std::vector<double> above(nodes.size());
   std::vector<double> density(nodes.size());
   std::vector<double> missed(nodes.size());
   std::vector<double> below(nodes.size());
   for (int edge = 0; edge + 1 < response.categories; ++edge) {
-    const Line line{curve.slope, curve.intercept - curve.sharpness * edge};
+    const Line line{curve.slope, curve.intercept - curve.sharpness * response.cuts.atEdge(edge)};
     evaluateCurve(response.link, line, nodes, above, density);
     evaluateCurve(response.link, -line, nodes, below);
     addScaled(signal, weight * std::abs(curve.slope), density);

@@ -29,7 +29,7 @@ double probitLogOddsSlope(double t) {
 // above that.
 Tangent logOddsAbove(const TiltedResponse& question, double position, double t) {
   constexpr double kFar = 1e3;
-  const auto& [curve, categories, link] = question.response;
+  const auto& [curve, categories, link, cuts] = question.response;
   std::array<Tangent, 2> sides{};
   const auto add = [&](Tangent& side, int category, double from, double to) {
     if (to <= from || from - t > kTailHeightMax || t - to > kTailHeightMax) return;
@@ -40,8 +40,8 @@ Tangent logOddsAbove(const TiltedResponse& question, double position, double t) 
     side.derivative += weight * (normalDensity(from - t) - normalDensity(to - t));
   };
   for (int c = 0; c < categories; ++c) {
-    const double from = c == 0 ? -kFar : curve.sharpness * (c - 1 - position);
-    const double to = c + 1 == categories ? kFar : curve.sharpness * (c - position);
+    const double from = c == 0 ? -kFar : curve.sharpness * (cuts.atEdge(c - 1) - position);
+    const double to = c + 1 == categories ? kFar : curve.sharpness * (cuts.atEdge(c) - position);
     add(sides[0], c, from, std::min(to, 0.0));
     add(sides[1], c, std::max(from, 0.0), to);
   }

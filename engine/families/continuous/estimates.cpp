@@ -9,6 +9,7 @@
 #include "engine/model/limits.h"
 #include "engine/model/quantiles.h"
 #include "engine/numeric/normal.h"
+#include "engine/numeric/roots.h"
 
 namespace lavex::continuous {
 namespace {
@@ -32,8 +33,7 @@ double hardNoise(Link link) { return link == Link::logit ? 6 : 1; }
 // How far a curve is above its last edge or below its first, where z is 0.
 double overshootOf(const Response& response) {
   const Curve& curve = response.curve;
-  return std::max(
-      {0.0, -curve.intercept, curve.intercept - curve.sharpness * (response.categories - 2)});
+  return std::max({0.0, -curve.intercept, curve.intercept - curve.sharpness * response.cutSpan()});
 }
 
 bool isWithinHardLimits(const Response& response, double tolerance) {
@@ -55,20 +55,46 @@ Curve stoppedAtHardLimits(const Response& response) {
   const double sharpness =
       response.isBinned() ? std::clamp(curve.sharpness, kSharpnessMin, kSharpnessMax) : 0;
   const double edge = kHardThreshold * std::sqrt(hardNoise(response.link) + slope * slope);
-  return {slope, std::clamp(curve.intercept, -edge, edge + sharpness * (response.categories - 2)),
+  return {slope, std::clamp(curve.intercept, -edge, edge + sharpness * response.cutSpan()),
           sharpness};
 }
 
 // The position that the value exceeds with probability `above`.
-double positionUnder(const Posterior& posterior, const Curve& curve, double above) {
-  return (curve.intercept - posterior.interceptFor(Link::probit, curve.slope, above)) /
-         curve.sharpness;
+double positionUnder(const Posterior& posterior, const Response& response, double above) {
+  const Curve& curve = response.curve;
+  return response.cuts.positionOf(
+      (curve.intercept - posterior.interceptFor(Link::probit, curve.slope, above)) /
+      curve.sharpness);
+}
+
+Curve curveAt(const Posterior& posterior, double slope, const CutPoints& cuts, Location location) {
+  // The value's quantiles where its intercept is 0 and its sharpness 1.
+  const auto quantile = [&](double above) {
+    return -posterior.interceptFor(Link::probit, slope, above);
+  };
+  const double low = quantile(1 - kRangeTail);
+  const double median = quantile(0.5);
+  const double high = quantile(kRangeTail);
+  const double centre = cuts.at(location.median);
+  const auto narrowness = [&](double logSharpness) {
+    const double unit = std::exp(-logSharpness);
+    const double width = cuts.positionOf(centre + unit * (high - median)) -
+                         cuts.positionOf(centre - unit * (median - low));
+    const double wanted = 2 * kRangeHalfWidth * location.spread;
+    return (wanted - width) / (wanted + width);
+  };
+  // A sharpness past its limits is found too, so that it can be refused.
+  const double sharpness = cuts.isEven()
+                               ? (high - low) / (2 * kRangeHalfWidth) / location.spread
+                               : std::exp(bracketedRoot(narrowness, std::log(kSharpnessMin / 2),
+                                                        std::log(2 * kSharpnessMax)));
+  return {slope, sharpness * centre - median, sharpness};
 }
 
 }  // namespace
 
 std::vector<double> pricesUnder(const Posterior& posterior, const TiltedResponse& question) {
-  const auto& [curve, categories, link] = question.response;
+  const auto& [curve, categories, link, cuts] = question.response;
   if (question.tilt == nullptr && !question.response.isBinned()) {
     return {posterior.price(link, -curve.line()), posterior.price(link, curve.line())};
   }
@@ -79,14 +105,14 @@ std::vector<double> pricesUnder(const Posterior& posterior, const TiltedResponse
 Estimate estimateOf(const Posterior& posterior, const TiltedResponse& question,
                     const Answers& answers) {
   const Response& response = question.response;
-  if (question.tilt != nullptr) {
+  if (question.tilt != nullptr || answers.isChoice()) {
     const std::vector<double> prices = pricesUnder(posterior, question);
-    if (response.isBinned()) return rangeOf(answers, quantilesOf(prices));
+    if (response.isBinned()) return estimateFrom(prices, answers, response.cuts);
     return prices[kYes] / (prices[kNo] + prices[kYes]);
   }
   if (!response.isBinned()) return posterior.price(response.link, response.curve.line());
   const auto value = [&](double above) {
-    return answers.valueAt(positionUnder(posterior, response.curve, above));
+    return answers.valueAt(positionUnder(posterior, response, above));
   };
   return Range{value(0.5), value(1 - kRangeTail), value(kRangeTail)};
 }
@@ -97,31 +123,34 @@ double priceLogOdds(const Posterior& posterior, const Response& response) {
       std::clamp(posterior.price(response.link, response.curve.line()), kTiny, 1 - kTiny));
 }
 
-Location locationUnder(const Posterior& posterior, const Curve& curve) {
-  const double width =
-      positionUnder(posterior, curve, kRangeTail) - positionUnder(posterior, curve, 1 - kRangeTail);
-  return {positionUnder(posterior, curve, 0.5), width / (2 * kRangeHalfWidth)};
+Location locationUnder(const Posterior& posterior, const Response& response) {
+  const double width = positionUnder(posterior, response, kRangeTail) -
+                       positionUnder(posterior, response, 1 - kRangeTail);
+  return {positionUnder(posterior, response, 0.5), width / (2 * kRangeHalfWidth)};
 }
 
-Curve curveFor(const Posterior& posterior, Link link, const Answers& answers, double slope,
+Curve curveFor(const Posterior& posterior, const Response& response, const Answers& answers,
                const Estimate& estimate) {
-  if (!answers.isYesNo()) return curveFor(posterior, slope, locationOf(answers, estimate));
-  return {slope, posterior.interceptFor(link, slope, probabilityOf(estimate))};
-}
-
-Curve curveFor(const Posterior& posterior, double slope, Location location) {
-  const Location unit = locationUnder(posterior, {slope, 0, 1});
-  const double sharpness = unit.spread / location.spread;
-  return {slope, sharpness * location.median - unit.median, sharpness};
+  const double slope = response.curve.slope;
+  if (!answers.isYesNo())
+    return curveAt(posterior, slope, response.cuts, locationOf(answers, estimate));
+  return {slope, posterior.interceptFor(response.link, slope, probabilityOf(estimate))};
 }
 
 Curve revisedCurve(const Posterior& before, const Response& response, const Posterior& after,
                    double slope, const Answers& answers, const Forecast& forecast) {
-  if (!forecast.byScenario.empty()) refuseField("probabilities", "are for scenario markets");
-  if (forecast.overall) return curveFor(after, response.link, answers, slope, *forecast.overall);
-  if (!answers.isYesNo()) return curveFor(after, slope, locationUnder(before, response.curve));
+  requireNoScenarios(forecast);
+  if (forecast.overall) return curveFor(after, response.with({slope}), answers, *forecast.overall);
+  if (!answers.isYesNo())
+    return curveAt(after, slope, response.cuts, locationUnder(before, response));
   return {slope,
           after.interceptFor(response.link, slope, logistic(priceLogOdds(before, response)))};
+}
+
+void requireNoScenarios(const Forecast& forecast) {
+  if (forecast.byScenario.empty()) return;
+  const bool areDistributions = std::holds_alternative<Distribution>(forecast.byScenario[0]);
+  refuseField(areDistributions ? "distributions" : "probabilities", "are for scenario markets");
 }
 
 double checkedLoading(const Forecast& forecast) {
@@ -141,7 +170,7 @@ bool isWithinLimits(const Response& response, Limits limits) {
   const double edge = kThresholdMax * kLimitTolerance * std::sqrt(noise + slope * slope);
   if (response.isBinned()) {
     return sharpness >= kSharpnessMin && sharpness <= kSharpnessMax && intercept >= -edge &&
-           intercept - sharpness * (response.categories - 2) <= edge;
+           intercept - sharpness * response.cutSpan() <= edge;
   }
   if (std::abs(intercept) <= edge) return true;
   return response.link == Link::logit &&
@@ -173,8 +202,7 @@ Curve stoppedAtLimits(const Response& response, Limits limits) {
   const double sharpness =
       response.isBinned() ? std::clamp(curve.sharpness * shrink, kSharpnessMin, kSharpnessMax) : 0;
   const double edge = kThresholdMax * norm;
-  return {slope,
-          std::clamp(curve.intercept * shrink, -edge, edge + sharpness * (response.categories - 2)),
+  return {slope, std::clamp(curve.intercept * shrink, -edge, edge + sharpness * response.cutSpan()),
           sharpness};
 }
 

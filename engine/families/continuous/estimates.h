@@ -18,17 +18,20 @@ Estimate estimateOf(const Posterior& posterior, const TiltedResponse& question,
 double priceLogOdds(const Posterior& posterior, const Response& response);
 
 // A binned indicator's estimate, in positions.
-Location locationUnder(const Posterior& posterior, const Curve& curve);
+Location locationUnder(const Posterior& posterior, const Response& response);
 
-// The curve of this slope that shows `estimate`. Refuses one of the wrong kind for `answers`.
-Curve curveFor(const Posterior& posterior, Link link, const Answers& answers, double slope,
+// The curve with the slope and the cut points of `response` that shows `estimate`. Refuses one of
+// the wrong kind for `answers`.
+Curve curveFor(const Posterior& posterior, const Response& response, const Answers& answers,
                const Estimate& estimate);
-Curve curveFor(const Posterior& posterior, double slope, Location location);
 
 // `response` under `before`, given this slope under `after`, and the forecast's estimate or else
 // the one that it had.
 Curve revisedCurve(const Posterior& before, const Response& response, const Posterior& after,
                    double slope, const Answers& answers, const Forecast& forecast);
+
+// Refuses a forecast that is meant for a scenario market.
+void requireNoScenarios(const Forecast& forecast);
 
 // The one loading of `forecast`, checked against the limit.
 double checkedLoading(const Forecast& forecast);

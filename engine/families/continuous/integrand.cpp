@@ -17,13 +17,15 @@ Span reachOf(const Response& response, double residuals) {
   constexpr double kEndless = std::numeric_limits<double>::infinity();
   const Curve& curve = response.curve;
   if (!response.isBinned() || curve.slope == 0) return {-kEndless, kEndless};
-  const double lastEdge = curve.sharpness * (response.categories - 2);
+  const double lastEdge = curve.sharpness * response.cutSpan();
   const auto [from, to] = std::minmax({(-residuals - curve.intercept) / curve.slope,
                                        (residuals + lastEdge - curve.intercept) / curve.slope});
   return {from, to};
 }
 
-double gainOf(const Response& response) { return std::log(response.categories / kFloorMass); }
+double gainOf(const Response& response) {
+  return std::log(response.categories / response.cuts.floorMass());
+}
 
 void Integrand::observe(const Response& response, Category category) {
   if (category == kLeftOut) return;
@@ -54,8 +56,7 @@ std::vector<double> Integrand::logDensity(std::span<const double> nodes) const {
   }
   if (!lines_.empty()) addLogCurves(link_, lines_, nodes, logs);
   for (const auto& [response, category] : bins_) {
-    addBinnedRow(response.curve.line(), response.curve.sharpness, response.categories, category,
-                 nodes, logs);
+    addBinnedRow(response.bins(), category, nodes, logs);
   }
   if (!tilted_.empty()) addLogFactors(tilted_, nodes, 1, logs);
   return logs;

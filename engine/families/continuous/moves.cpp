@@ -74,8 +74,9 @@ class Planner {
                     {&move.indicator, 1}, "high");
     }
     const auto height = [&](const Level& at) {
-      return response.isBinned() ? response.curve.sharpness * std::get<Location>(at).median
-                                 : heightAt(response.link, std::get<double>(at));
+      return response.isBinned()
+                 ? response.curve.sharpness * response.cuts.at(std::get<Location>(at).median)
+                 : heightAt(response.link, std::get<double>(at));
     };
     const double low = height(levels[0]);
     const double high = height(levels[1]);
@@ -93,12 +94,12 @@ class Planner {
     const Posterior otherwise = z().outside(span);
     const Response response = parameters_.responseIn(move.indicator);
     const auto withSlope = [&](double slope) {
-      return curveFor(given, response.link, parameters_.answers(move.indicator), slope,
+      return curveFor(given, response.with({slope}), parameters_.answers(move.indicator),
                       move.estimate);
     };
     const auto centre = [&](const Curve& curve) {
-      return response.isBinned() ? locationUnder(otherwise, curve).median
-                                 : priceLogOdds(otherwise, {curve, 2, response.link});
+      return response.isBinned() ? locationUnder(otherwise, response.with(curve)).median
+                                 : priceLogOdds(otherwise, response.with(curve));
     };
     const double kept = centre(response.curve);
     const double direction = otherwise.mean() > given.mean() ? 1 : -1;
@@ -168,7 +169,7 @@ class Planner {
   }
 
   std::string_view estimateField(std::size_t i) const {
-    return parameters_.answers(i).isYesNo() ? "probability" : "median";
+    return lavex::estimateField(parameters_.answers(i));
   }
 
   Curve revised(std::size_t i, const Forecast& forecast) const {
@@ -199,7 +200,7 @@ void forEachRevision(const StateMove& move,
 }
 
 void requireEstimate(const Answers& answers, const Forecast& forecast) {
-  if (!forecast.byScenario.empty()) refuseField("probabilities", "are for scenario markets");
+  requireNoScenarios(forecast);
   if (forecast.overall) levelOf(answers, *forecast.overall);
 }
 

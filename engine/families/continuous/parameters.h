@@ -20,7 +20,7 @@ struct Anchor {
   double height = 0;
   // 0 for an indicator that has no say in the scale.
   double weight = 0;
-  // A binned indicator counts as the question "above this position?".
+  // A binned indicator counts as the question "above this cut?".
   double position = 0;
 };
 
@@ -42,7 +42,7 @@ struct Parameters {
 
   Curve inZ(std::size_t i) const { return isOpen(i) ? frame.toZ((*curves)[i]) : (*curves)[i]; }
   Response response(std::size_t i, const Curve& curve) const {
-    return responseOf(curve, answers(i), opening.link);
+    return responseOf(curve, (*roster)[i], opening.link);
   }
   // In the coordinate of `target`, which is z by default.
   Response responseIn(std::size_t i, const Frame& target = {}) const {

@@ -158,7 +158,7 @@ FixedPoint<Belief> solveRevisions(const Belief& belief, std::span<const Revision
   return solveFor(belief, indicators, [&](const Belief& now, std::size_t place) {
     const auto& [i, forecast] = revisions[place];
     const TiltedResponse question = now.question(i);
-    const auto& [curve, categories, link] = question.response;
+    const auto& [curve, categories, link, cuts] = question.response;
     double slope = curve.slope;
     if (!forecast.loadings.empty()) {
       const double wanted = slopeOf(link, forecast.loadings[0]) / now.standard().scale;

@@ -29,12 +29,12 @@ class Stretch {
   explicit Stretch(const TiltedResponse& question) : question_(question) {}
 
   void fill(std::span<const double> nodes) {
-    const auto& [curve, categories, link] = question_.response;
+    const int categories = question_.response.categories;
     rows_.resize(nodes.size() * categories);
     totals_.assign(nodes.size(), 0);
     if (question_.response.isBinned()) {
       // The floor keeps a total far from underflow.
-      fillBins({curve.line(), curve.sharpness, categories, kFloorMass}, nodes, rows_);
+      fillBins(question_.response.bins(), nodes, rows_);
     } else {
       question_.fillRows(nodes, rows_);
       exponentiate(rows_, 0, rows_);

@@ -97,7 +97,7 @@ std::optional<Curve> oppositeCurve(const Belief& now, const Belief& before, cons
   const Curve made = Curve{}.plus(1, before.parameters().curves[i], after.parameters().curves[i]);
   const Curve target = now.parameters().curves[i].plus(
       -share, {}, now.scale().toZ(before.scale().inverted().toZ(made)));
-  const continuous::Response flat{target.flat(), now.parameters().answers(i).categories()};
+  const continuous::Response flat = now.parameters().response(i, target).flat();
   return continuous::isWithinLimits(flat, now.limits()) ? std::optional(target) : std::nullopt;
 }
 

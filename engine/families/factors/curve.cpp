@@ -16,7 +16,7 @@ Curve Curve::plus(double share, const Curve& from, const Curve& to) const {
 void Response::fillRows(std::span<const Vector> points, std::span<double> rows) const {
   std::vector<double> heights(points.size());
   for (std::size_t k = 0; k < points.size(); ++k) heights[k] = inner(curve.slope, points[k]);
-  continuous::Response{{1, curve.intercept, curve.sharpness}, categories}.fillRows(heights, rows);
+  along({1, curve.intercept}).fillRows(heights, rows);
 }
 
 Vector Moments::sds() const {

@@ -47,10 +47,15 @@ struct Frame {
 struct Response {
   Curve curve;
   int categories = 0;
+  CutPoints cuts;
 
   bool isPresent() const { return categories > 0; }
   bool isBinned() const { return categories > 2; }
-  continuous::Response flat() const { return {curve.flat(), categories}; }
+  // The same question on one latent, with this line. flat() is along its own slope.
+  continuous::Response along(Line line) const {
+    return {{line.slope, line.intercept, curve.sharpness}, categories, Link::probit, cuts};
+  }
+  continuous::Response flat() const { return along({norm(curve.slope), curve.intercept}); }
   // Writes log P(category | point), category after category.
   void fillRows(std::span<const Vector> points, std::span<double> rows) const;
 };

@@ -80,14 +80,13 @@ SignalToNoise signalToNoiseOf(const Belief& belief) {
     std::vector<continuous::Response> responses;
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       const Indicator& indicator = (*parameters.roster)[i];
-      const auto [curve, categories] = parameters.response(i);
+      const Curve& curve = parameters.curves[i];
       const double loading = loadingsOf(curve.slope, belief.standardScale())[factor];
       if ((indicator.isFinal() && indicator.value == kLeftOut) ||
           std::abs(loading) < kLoadingCountedMin - 1e-9)
         continue;
-      responses.push_back({{inner(curve.slope, stride),
-                            curve.intercept + inner(curve.slope, origin), curve.sharpness},
-                           categories});
+      responses.push_back(parameters.response(i).along(
+          {inner(curve.slope, stride), curve.intercept + inner(curve.slope, origin)}));
     }
     measured.curves.push_back(continuous::signalCurve(responses, {y.shift[factor], sd}));
   }

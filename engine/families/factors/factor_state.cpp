@@ -53,7 +53,7 @@ StatePtr FactorState::stepped(std::span<const Step> steps) const {
   return with(std::move(next));
 }
 
-StatePtr FactorState::extended(RosterPtr roster, const Forecast& forecast) const {
+StatePtr FactorState::extended(Roster roster, const Forecast& forecast) const {
   return std::make_shared<const FactorState>(keepingScale(
       belief().restated(extendedParameters(belief(), std::move(roster), forecast), overlay())));
 }

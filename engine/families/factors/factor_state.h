@@ -36,7 +36,7 @@ class FactorState final : public continuous::LatentState<Belief, Change> {
     return std::make_shared<const FactorState>(std::move(belief), networks_);
   }
   StatePtr stepped(std::span<const Step> steps) const override;
-  StatePtr extended(RosterPtr roster, const Forecast& forecast) const override;
+  StatePtr extended(Roster roster, const Forecast& forecast) const override;
   StatePtr restated(RosterPtr roster, Overlay overlay) const override;
   std::vector<double> axisFor(const RosterPtr& roster) const override;
 

@@ -24,8 +24,10 @@ void Integrand::observe(const Response& response, Category category) {
   }
   bins_.push_back({response, category});
   if (category > 0 && category + 1 < response.categories) {
-    binsMax_ += std::log(
-        std::min(1.0, kFloorMass / response.categories + curve.sharpness * normalDensity(0)));
+    const CutPoints& cuts = response.cuts;
+    const double width = curve.sharpness * (cuts.atEdge(category) - cuts.atEdge(category - 1));
+    binsMax_ +=
+        std::log(std::min(1.0, cuts.floorMass() / response.categories + width * normalDensity(0)));
   }
 }
 
@@ -53,16 +55,13 @@ void Integrand::evaluate(const Vector& origin, const Vector& axis, std::span<con
   }
   for (std::size_t k = 0; k < ceiling.size(); ++k) ceiling[k] = logs[k] + binsMax_;
   for (const auto& [response, category] : bins_) {
-    addBinnedRow(lineOf(response.curve), response.curve.sharpness, response.categories, category,
-                 offsets, logs);
+    addBinnedRow(response.along(lineOf(response.curve)).bins(), category, offsets, logs);
   }
   if (tilted_.empty()) return;
   std::vector<continuous::TiltedResponse> questions;
   questions.reserve(tilted_.size());
   for (const auto& [response, tilt] : tilted_) {
-    const auto [slope, intercept] = lineOf(response.curve);
-    questions.push_back(
-        {{{slope, intercept, response.curve.sharpness}, response.categories}, tilt});
+    questions.push_back({response.along(lineOf(response.curve)), tilt});
   }
   continuous::addLogFactors(questions, offsets, 1, logs);
 }

@@ -16,9 +16,9 @@
 namespace lavex::factors {
 namespace {
 
-void requireAllowed(const Curve& curve, const Answers& answers) {
-  continuous::requireWithinLimits({curve.flat(), answers.categories()},
-                                  answers.isYesNo() ? "probability" : "median");
+void requireAllowed(const Parameters& parameters, std::size_t i, const Curve& curve) {
+  continuous::requireWithinLimits(parameters.response(i, curve).flat(),
+                                  estimateField(parameters.answers(i)));
 }
 
 // Solves a conditional bet by changing the slope along the condition's latent.
@@ -27,6 +27,7 @@ class ConditionalBet {
   ConditionalBet(const Belief& belief, const ConditionalMove& move)
       : answers_(belief.parameters().answers(move.indicator)),
         estimate_(move.estimate),
+        response_(belief.parameters().response(move.indicator).flat()),
         curve_(belief.parameters().curves[move.indicator]),
         slab_(belief.slabOf(move.given)),
         across_(curve_.slope - inner(curve_.slope, slab_.normal) * slab_.normal),
@@ -45,7 +46,7 @@ class ConditionalBet {
     };
     const double slope = bracketedRoot(drift, -room_, room_);
     if (std::abs(drift(slope)) > 1e-6) {
-      refuseField(answers_.isYesNo() ? "probability" : "median",
+      refuseField(estimateField(answers_),
                   "is further than one curve can go while it stays the same otherwise");
     }
     return withSlope(slope);
@@ -60,18 +61,21 @@ class ConditionalBet {
   Curve withSlope(double slope) const {
     const Curve trial{across_ + slope * slab_.normal};
     const Marginal marginal = marginalOf(parts_.given, trial.direction());
-    return Curve::along(trial.direction(), continuous::curveFor(*marginal, Link::probit, answers_,
-                                                                norm(trial.slope), estimate_));
+    return Curve::along(
+        trial.direction(),
+        continuous::curveFor(*marginal, response_.with(trial.flat()), answers_, estimate_));
   }
 
   double centreOtherwise(const Curve& curve) const {
     const Marginal marginal = marginalOf(parts_.otherwise, curve.direction());
-    return answers_.isYesNo() ? continuous::priceLogOdds(*marginal, {curve.flat(), 2})
-                              : continuous::locationUnder(*marginal, curve.flat()).median;
+    return answers_.isYesNo()
+               ? continuous::priceLogOdds(*marginal, response_.with(curve.flat()))
+               : continuous::locationUnder(*marginal, response_.with(curve.flat())).median;
   }
 
   const Answers& answers_;
   const Estimate& estimate_;
+  continuous::Response response_;
   Curve curve_;
   Slab slab_;
   Vector across_;
@@ -141,7 +145,7 @@ class MovePlanner {
     if (found.value) {
       const Vector& slope = found.value->effective().curves[i].slope;
       if (norm(slope) > norm(belief_.effective().curves[i].slope)) {
-        requireAllowed({slope, 0, 1}, parameters_.answers(i));
+        requireAllowed(parameters_, i, {slope, 0, 1});
       }
     }
     return partOf(found, {&i, 1});
@@ -240,7 +244,7 @@ class MovePlanner {
   }
 
   Change::Override towards(std::size_t i, const Curve& target) const {
-    requireAllowed(target, parameters_.answers(i));
+    requireAllowed(parameters_, i, target);
     const Curve& now = parameters_.curves[i];
     return {i, reach_ < 1 ? now.plus(reach_, now, target) : target};
   }

@@ -23,24 +23,23 @@ struct Placement {
   Frame displayed;
 };
 
-void join(const Posterior& z, const Placement& placement, const Answers& answers,
-          const Forecast& forecast, Parameters& parameters, std::vector<Anchor>& anchors) {
-  const char* field = answers.isYesNo() ? "probability" : "median";
-  if (!forecast.byScenario.empty()) refuseField("probabilities", "are for scenario markets");
+void join(const Posterior& z, const Placement& placement, const Forecast& forecast,
+          Indicator& indicator, Parameters& parameters, std::vector<Anchor>& anchors) {
+  const std::string_view field = estimateField(indicator.answers);
+  continuous::requireNoScenarios(forecast);
   if (!forecast.overall) refuseField(field, "is needed");
   const Curve bare{slopeOf(forecast.loadings, placement.displayed, parameters.dimensions) *
                    inverse(placement.standard.scale)};
-  const Curve inZ =
-      Curve::along(bare.direction(), continuous::curveFor(*z.along(bare), Link::probit, answers,
-                                                          norm(bare.slope), *forecast.overall));
+  const Curve inZ = Curve::along(
+      bare.direction(), continuous::openingCurve(*z.along(bare), Link::probit, norm(bare.slope),
+                                                 *forecast.overall, indicator));
   const Curve curve = placement.standard.toZ(inZ);
-  continuous::requireWithinLimits({curve.flat(), answers.categories()}, field);
-  continuous::requireWithinLimits({inZ.flat(), answers.categories()}, field,
-                                  continuous::Limits::hard);
+  const continuous::Response response = continuous::responseOf(curve.flat(), indicator);
+  continuous::requireWithinLimits(response, field);
+  continuous::requireWithinLimits(response.with(inZ.flat()), field, continuous::Limits::hard);
   const auto home = std::ranges::max_element(forecast.loadings, {},
                                              [](double loading) { return std::abs(loading); });
-  const continuous::Anchor flat =
-      continuous::anchorOf({curve.flat(), answers.categories()}, *home, {});
+  const continuous::Anchor flat = continuous::anchorOf(response, *home, {});
   const Curve shown = placement.medians.inverted().toZ({curve.slope, flat.height});
   parameters.curves.push_back(inZ);
   anchors.push_back({shown.slope, shown.intercept, flat.weight, flat.position,
@@ -74,14 +73,14 @@ void requireIdentified(const Parameters& parameters) {
 
 }  // namespace
 
-Parameters openingParameters(const FactorTerms& latent, RosterPtr roster,
+Parameters openingParameters(const FactorTerms& latent, const RosterPtr& roster,
                              std::span<const IndicatorTerms> indicators) {
   const std::size_t dimensions = latent.factors.size();
   if (dimensions < 2 || dimensions > kFactorsMax) {
     refuseField("latent.factors",
                 fmt::format("must number 2 to {}, not {}", kFactorsMax, dimensions));
   }
-  Parameters parameters{.dimensions = dimensions, .roster = std::move(roster)};
+  Parameters parameters{.dimensions = dimensions};
   for (std::size_t f = 0; f < dimensions; ++f) {
     const auto [mean, sd] = latent.factors[f];
     continuous::requireAxis(fmt::format("latent.factors[{}]", f), mean, sd);
@@ -97,25 +96,28 @@ Parameters openingParameters(const FactorTerms& latent, RosterPtr roster,
   }
   const Posterior prior((Integrand(dimensions)));
   std::vector<Anchor> anchors;
-  for (const auto& [answers, forecast] : indicators) {
+  Roster joinedRoster = *roster;
+  for (const IndicatorTerms& terms : indicators) {
     try {
-      join(prior, {{}, scale, scale}, answers, forecast, parameters, anchors);
+      join(prior, {{}, scale, scale}, terms.forecast, joinedRoster[anchors.size()], parameters,
+           anchors);
     } catch (const Refusal& refusal) {
       throw refusal.within(fmt::format("indicators[{}]", anchors.size()));
     }
   }
+  parameters.roster = std::make_shared<const Roster>(std::move(joinedRoster));
   parameters.anchors = std::make_shared<const std::vector<Anchor>>(std::move(anchors));
   requireIdentified(parameters);
   if (parameters.load() > 1) refuseFor(Obstacle::load, dimensions);
   return parameters;
 }
 
-Parameters extendedParameters(const Belief& belief, RosterPtr roster, const Forecast& forecast) {
+Parameters extendedParameters(const Belief& belief, Roster roster, const Forecast& forecast) {
   Parameters next = belief.parameters();
   std::vector<Anchor> anchors = *next.anchors;
   join(belief.posterior(), {belief.standard(), belief.medianFrame(), belief.standardScale()},
-       roster->back().answers, forecast, next, anchors);
-  next.roster = std::move(roster);
+       forecast, roster.back(), next, anchors);
+  next.roster = std::make_shared<const Roster>(std::move(roster));
   next.anchors = std::make_shared<const std::vector<Anchor>>(std::move(anchors));
   if (next.load() > 1) refuseFor(Obstacle::load, next.dimensions);
   return next;

@@ -1,7 +1,6 @@
 #include "engine/families/factors/parameters.h"
 
 #include "engine/families/continuous/estimates.h"
-#include "engine/model/binned.h"
 
 namespace lavex::factors {
 namespace {
@@ -67,7 +66,7 @@ double Parameters::load() const {
   for (std::size_t i = 0; i < size(); ++i) {
     curvature = curvature + outer(curves[i].slope, curves[i].slope);
     categories += answers(i).categories();
-    if (!answers(i).isYesNo()) squaredRadius += 2 * std::log(answers(i).categories() / kFloorMass);
+    if (!answers(i).isYesNo()) squaredRadius += 2 * continuous::gainOf(response(i).flat());
   }
   const double width = std::pow(squaredRadius / kPlainSquaredRadius, dimensions / 2.0);
   return std::sqrt(determinant(curvature)) * width * categories /

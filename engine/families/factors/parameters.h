@@ -19,7 +19,7 @@ struct Anchor {
   double height = 0;
   // 0 for an indicator that has no say in the scale.
   double weight = 0;
-  // A binned indicator counts as the question "above this position?".
+  // A binned indicator counts as the question "above this cut?".
   double position = 0;
   // The latent that it followed most.
   std::size_t home = 0;
@@ -41,7 +41,10 @@ struct Parameters {
   std::size_t size() const { return curves.size(); }
   const Answers& answers(std::size_t i) const { return (*roster)[i].answers; }
   bool isOpen(std::size_t i) const { return (*roster)[i].isOpen(); }
-  Response response(std::size_t i) const { return {curves[i], answers(i).categories()}; }
+  Response response(std::size_t i) const { return response(i, curves[i]); }
+  Response response(std::size_t i, const Curve& curve) const {
+    return {curve, answers(i).categories(), (*roster)[i].cuts};
+  }
 
   Integrand evidence(Evidence counted) const;
   Parameters after(const Change& change) const;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/model/binned.h"
+#include "engine/families/continuous/integrand.h"
 
 namespace lavex::factors {
 namespace {
@@ -58,7 +58,7 @@ double radiusFor(const Side& side, double drop) {
     if (parameters.answers(i).isYesNo()) {
       curves.push_back(parameters.curves[i]);
     } else {
-      drop += std::log(parameters.answers(i).categories() / kFloorMass);
+      drop += continuous::gainOf(parameters.response(i).flat());
     }
   }
   const Caps caps(parameters.dimensions);
@@ -91,8 +91,7 @@ Integrand Side::finals(const Frame& frame) const {
   Integrand integrand(parameters->dimensions, frame);
   for (std::size_t i = 0; i < counts.size(); ++i) {
     if (!counts[i] || isUnknown(i)) continue;
-    integrand.observe({back.toZ(parameters->curves[i]), parameters->answers(i).categories()},
-                      (*known)[i].value);
+    integrand.observe(parameters->response(i, back.toZ(parameters->curves[i])), (*known)[i].value);
   }
   return integrand;
 }
@@ -101,8 +100,7 @@ std::vector<Response> Side::unknowns(const Frame& frame) const {
   const Frame back = frame.inverted();
   std::vector<Response> responses(counts.size());
   for (std::size_t i = 0; i < counts.size(); ++i) {
-    if (isUnknown(i))
-      responses[i] = {back.toZ(parameters->curves[i]), parameters->answers(i).categories()};
+    if (isUnknown(i)) responses[i] = parameters->response(i, back.toZ(parameters->curves[i]));
   }
   return responses;
 }

@@ -133,7 +133,7 @@ FixedPoint<Belief> solveFor(const Belief& belief, std::span<const std::size_t> i
     Change change;
     for (const Curve& curve : curves) {
       const std::size_t i = indicators[change.overrides.size()];
-      const continuous::Response flat{curve.flat(), belief.parameters().answers(i).categories()};
+      const continuous::Response flat = belief.parameters().response(i, curve).flat();
       if (!continuous::isWithinLimits(flat, continuous::Limits::hard)) return std::nullopt;
       change.overrides.push_back({i, curve});
     }

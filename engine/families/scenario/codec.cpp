@@ -51,7 +51,7 @@ Step packEdit(const Roster& roster, const Edit& edit) {
   step.reals = edit.logWeights;
   for (const auto& [i, curves] : edit.entries) {
     step.integers.push_back(static_cast<std::int32_t>(i));
-    packCurves(roster[i].answers, curves, step);
+    packCurves(roster[i], curves, step);
   }
   return step;
 }
@@ -67,7 +67,7 @@ std::optional<Edit> unpackEdit(const ScenarioState& state, const Step& step) {
   edit.entries.resize(reader.integer(0, state.size()));
   for (auto& [i, curves] : edit.entries) {
     i = reader.integer(0, state.size() - 1);
-    curves = unpackCurves(state.roster()[i].answers, state.count(), reader);
+    curves = unpackCurves(state.roster()[i], state.count(), reader);
   }
   if (kind == StepKind::news) reader.real(-kNewsShiftMax, kNewsShiftMax);
   reader.finish();
@@ -87,8 +87,8 @@ void ScenarioState::packParameters(Packed& packed) const {
   packed.reals.insert(packed.reals.end(), parameters_.logWeights.begin(),
                       parameters_.logWeights.end());
   for (std::size_t i = 0; i < size(); ++i) {
-    packCurves(roster()[i].answers, column(i).curves(), packed);
-    packCurves(roster()[i].answers, parameters_.catalog->openings[i]->curves(), packed);
+    packCurves(roster()[i], column(i).curves(), packed);
+    packCurves(roster()[i], parameters_.catalog->openings[i]->curves(), packed);
   }
 }
 
@@ -99,8 +99,8 @@ Parameters unpackParameters(const Roster& roster, PackedReader& reader) {
   std::vector<double> logWeights = unpackLogWeights(count, reader);
   for (const Indicator& indicator : roster) {
     for (Columns* list : {columns.get(), &catalog->openings}) {
-      list->push_back(std::make_shared<const Column>(
-          indicator.answers, unpackCurves(indicator.answers, count, reader)));
+      list->push_back(std::make_shared<const Column>(indicator.answers, indicator.form,
+                                                     unpackCurves(indicator, count, reader)));
     }
     if (sameCurves(columns->back(), catalog->openings.back()))
       catalog->openings.back() = columns->back();

@@ -12,32 +12,41 @@
 
 namespace lavex::scenarios {
 
-// One question in one scenario, in natural parameters: the log-odds of YES, or a normal value's
-// median and the log of its standard deviation, in positions.
+// One question in one scenario, in natural parameters: the log-odds of YES, or a value's median and
+// the log of its standard deviation, in positions.
 struct Curve {
   double location = 0;
   double logSpread = 0;
+  // Form::twoPieceNormal: the sd is 1 + skew times as large above the median, and 1 - skew below.
+  double skew = 0;
+  // Form::categorical, in place of the others: each answer's log probability, up to a constant.
+  std::vector<double> logs;
 
   bool operator==(const Curve&) const = default;
 };
 
 using Curves = std::vector<Curve>;
 
+// The simplest form in which a question can open at this forecast.
+Form formOf(const Answers& answers, const Forecast& forecast);
 // Refuses an estimate of the wrong kind, or past a limit.
-Curve curveOf(const Answers& answers, const Estimate& estimate);
+Curve curveOf(const Answers& answers, Form form, const Estimate& estimate);
 // The nearest curve within the limits, or within the far wider hard ones.
 Curve limited(const Answers& answers, Curve curve, bool isHard = false);
 // from + share * (to - base)
-Curve displaced(Curve from, Curve base, Curve to, double share);
+Curve displaced(Curve from, const Curve& base, const Curve& to, double share);
+double distanceBetween(const Curve& first, const Curve& second);
 
-void packCurves(const Answers& answers, const Curves& curves, Packed& packed);
-Curves unpackCurves(const Answers& answers, std::size_t count, PackedReader& reader);
+void packCurves(const Indicator& indicator, const Curves& curves, Packed& packed);
+Curves unpackCurves(const Indicator& indicator, std::size_t count, PackedReader& reader);
 
 // The mean and standard deviation of a question's category. Unlike a curve, these change only when
 // probabilities do, so they are what scenarios are compared by.
 struct Moments {
   double mean = 0;
   double sd = 0;
+  // For a choice, whose categories have no order to take a mean over: their probabilities.
+  std::vector<double> chances;
 };
 
 // One question in every scenario. States share it until it changes, and its tables are worked out
@@ -45,14 +54,16 @@ struct Moments {
 class Column {
  public:
   // Only a binned question takes a tilt. Everything but curves() is then of the tilted one.
-  Column(const Answers& answers, Curves curves, std::shared_ptr<const Tilt> tilt = nullptr)
-      : answers_(answers), curves_(std::move(curves)), tilt_(std::move(tilt)) {}
+  Column(const Answers& answers, Form form, Curves curves,
+         std::shared_ptr<const Tilt> tilt = nullptr)
+      : answers_(answers), form_(form), curves_(std::move(curves)), tilt_(std::move(tilt)) {}
   std::shared_ptr<const Column> with(Curves curves) const {
-    return std::make_shared<const Column>(answers_, std::move(curves), tilt_);
+    return std::make_shared<const Column>(answers_, form_, std::move(curves), tilt_);
   }
   bool isTilted() const { return tilt_ != nullptr; }
 
   const Answers& answers() const { return answers_; }
+  Form form() const { return form_; }
   const Curves& curves() const { return curves_; }
 
   // P(category | scenario) and its log, category after category.
@@ -68,7 +79,7 @@ class Column {
   std::vector<double> categories(std::span<const double> shares) const;
 
   // The curves, with those of the `members` moved alike until their mix gives `target`. Clears
-  // `lands` if a tilt keeps it from getting there.
+  // `lands` if it does not get there.
   Curves fitted(std::span<const std::size_t> members, std::span<const double> shares,
                 const Estimate& target, bool& lands) const;
 
@@ -85,10 +96,13 @@ class Column {
   // A value's median, and the log sd of a normal with the width of its 80% interval.
   Curve summary(std::span<const double> shares) const;
   // With the members' curves shifted and stretched alike, so that `from` would become `to`.
-  Curves mapped(std::span<const std::size_t> members, Curve from, Curve to) const;
+  Curves mapped(std::span<const std::size_t> members, const Curve& from, const Curve& to) const;
   double oddsShift(std::span<const double> shares, double probability) const;
+  Curves reweighted(std::span<const std::size_t> members, std::span<const double> shares,
+                    std::span<const double> prices, bool& lands) const;
 
   Answers answers_;
+  Form form_;
   Curves curves_;
   std::shared_ptr<const Tilt> tilt_;
   mutable std::once_flag tabulated_;

@@ -15,16 +15,17 @@ namespace lavex::scenarios {
 namespace {
 
 // An estimate that was read from the market and sent back must change nothing.
-bool isEcho(const Answers& answers, const Estimate& shown, const Estimate& given) {
-  const Curve wanted = curveOf(answers, given);
-  if (answers.isYesNo())
+bool isEcho(const Column& column, const Group& group, const Estimate& given) {
+  const Curve wanted = curveOf(column.answers(), column.form(), given);
+  const Estimate shown = column.estimate(group.shares);
+  if (column.answers().isYesNo())
     return std::abs(wanted.location - logOdds(std::get<double>(shown))) < 1e-12;
-  const auto [median, low, high] = std::get<Range>(shown);
-  const Range& range = std::get<Range>(given);
-  return range.median == median && range.low == low && range.high == high;
+  return shown == given;
 }
 
 Curves fit(const Column& column, const Group& group, const Estimate& estimate, bool& lands) {
+  // A range is only a summary of such a question's prices.
+  if (column.form() == Form::categorical && isEcho(column, group, estimate)) return column.curves();
   return column.fitted(group.members, group.shares, estimate, lands);
 }
 
@@ -38,17 +39,17 @@ Edit fitting(const ScenarioState& state, std::size_t indicator, const Group& gro
 // Folded scenarios are set first, so that each host's estimate is that of its whole group.
 Curves fitEach(const Column& column, const Folding& folding, const Forecast& forecast,
                bool& lands) {
-  const Answers& answers = column.answers();
   const std::vector<std::size_t> names = folding.namesFor(forecast.byScenario.size());
-  Curves given = curvesOf(answers, forecast, names.size());
-  if (folding.shown().size() == column.curves().size() && !column.isTilted()) return given;
+  Curves given = curvesOf(column.answers(), column.form(), forecast, names.size());
+  const bool isPlain = !column.isTilted() && column.form() != Form::categorical;
+  if (isPlain && folding.shown().size() == column.curves().size()) return given;
   Curves curves = column.curves();
   for (const bool shown : {false, true}) {
     for (std::size_t index = 0; index < names.size(); ++index) {
       if (folding.isShown(names[index]) != shown) continue;
       const ColumnPtr now = column.with(curves);
       const Group group = folding.groupOf(names[index]);
-      if (isEcho(answers, now->estimate(group.shares), forecast.byScenario[index])) continue;
+      if (isEcho(*now, group, forecast.byScenario[index])) continue;
       curves = fit(*now, group, forecast.byScenario[index], lands);
     }
   }

@@ -12,7 +12,7 @@
 namespace lavex {
 
 StatePtr openScenarios(const ScenarioTerms& latent, std::span<const IndicatorTerms> indicators,
-                       RosterPtr roster) {
+                       const RosterPtr& roster) {
   const std::size_t count = latent.names.size();
   if (count < 2 || count > kScenariosMax || latent.weights.size() != count) {
     refuseField("latent.classes",
@@ -36,18 +36,20 @@ StatePtr openScenarios(const ScenarioTerms& latent, std::span<const IndicatorTer
   } catch (const Refusal& refusal) {
     throw refusal.within("latent.classes");
   }
+  Roster joinedRoster = *roster;
   for (std::size_t i = 0; i < indicators.size(); ++i) {
     const auto& [answers, forecast] = indicators[i];
+    const Form form = joinedRoster[i].form = scenarios::formOf(answers, forecast);
     try {
       catalog.openings.push_back(std::make_shared<const scenarios::Column>(
-          answers, scenarios::curvesOf(answers, forecast, count)));
+          answers, form, scenarios::curvesOf(answers, form, forecast, count)));
     } catch (const Refusal& refusal) {
       throw refusal.within(fmt::format("indicators[{}]", i));
     }
   }
   auto columns = std::make_shared<const scenarios::Columns>(catalog.openings);
   return std::make_shared<const scenarios::ScenarioState>(
-      std::move(roster),
+      std::make_shared<const Roster>(std::move(joinedRoster)),
       scenarios::Parameters{std::make_shared<const scenarios::Catalog>(std::move(catalog)),
                             std::move(logWeights), std::move(columns)});
 }

@@ -7,7 +7,7 @@
 namespace lavex {
 
 StatePtr openScenarios(const ScenarioTerms& latent, std::span<const IndicatorTerms> indicators,
-                       RosterPtr roster);
+                       const RosterPtr& roster);
 
 StatePtr unpackScenarios(RosterPtr roster, PackedReader& reader);
 

@@ -91,9 +91,9 @@ std::vector<std::size_t> Folding::namesFor(std::size_t size) const {
   return size == shown_.size() ? shown_ : firstIndices(hosts_.size());
 }
 
-Curves Folding::curvesOf(const Answers& answers, const Forecast& forecast) const {
+Curves Folding::curvesOf(const Answers& answers, Form form, const Forecast& forecast) const {
   const std::vector<std::size_t> names = namesFor(forecast.byScenario.size());
-  Curves given = scenarios::curvesOf(answers, forecast, names.size());
+  Curves given = scenarios::curvesOf(answers, form, forecast, names.size());
   if (names.size() == hosts_.size()) return given;
   Curves curves;
   for (const std::size_t host : hosts_)

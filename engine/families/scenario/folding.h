@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <numeric>
 #include <optional>
 #include <vector>
 
@@ -14,12 +16,18 @@ inline constexpr double kShownWeightMin = 0.02;
 inline constexpr double kAlikeDistance = 0.05;
 
 // Measures how far apart two scenarios are on one question: by the probability of YES, or by a
-// value's mean and sd in units of about twice its opening sd, which is the same for a coin.
+// value's mean and sd in units of about twice its opening sd, which is the same for a coin. For a
+// choice it is half the sum of its probabilities' squared gaps, which is the same for a coin too.
 class Metric {
  public:
   Metric(const ScenarioState& state, std::size_t indicator);
 
-  double squaredGap(Moments first, Moments second) const {
+  double squaredGap(const Moments& first, const Moments& second) const {
+    if (!first.chances.empty()) {
+      return std::transform_reduce(first.chances.begin(), first.chances.end(),
+                                   second.chances.begin(), 0.0, std::plus(),
+                                   [](double p, double q) { return (p - q) * (p - q) / 2; });
+    }
     const double mean = first.mean - second.mean;
     const double sd = first.sd - second.sd;
     return meanWeight_ * mean * mean + sdWeight_ * sd * sd;
@@ -63,7 +71,7 @@ class Folding {
   // The names that a list of `size` values speaks of: the shown scenarios, or else all of them.
   std::vector<std::size_t> namesFor(std::size_t size) const;
   // A new question's curves. Folded scenarios that the forecast leaves out take their hosts'.
-  Curves curvesOf(const Answers& answers, const Forecast& forecast) const;
+  Curves curvesOf(const Answers& answers, Form form, const Forecast& forecast) const;
 
  private:
   Group gather(std::vector<std::size_t> members) const;

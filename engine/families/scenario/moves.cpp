@@ -86,9 +86,7 @@ std::optional<Edit> oppositeEdit(const ScenarioState& now, const ScenarioState& 
       const Curve moved = displaced(curves[k], before.column(i).curves()[paths[k].from],
                                     after.column(i).curves()[paths[k].to], -share);
       curves[k] = limited(now.roster()[i].answers, moved, now.overlay().hasHardLimitsOnly());
-      if (std::hypot(curves[k].location - moved.location, curves[k].logSpread - moved.logSpread) >
-          1e-9)
-        return std::nullopt;
+      if (distanceBetween(curves[k], moved) > 1e-9) return std::nullopt;
     }
     if (curves != now.column(i).curves()) edit.entries.push_back({i, std::move(curves)});
   }

@@ -119,11 +119,11 @@ Edit backing(const ScenarioState& state, std::size_t slot, const ProposalMove& m
   visitRevisions(move.indicators, [&](std::size_t i, const Forecast& forecast) {
     const Column& column = state.column(i);
     if (!forecast.byScenario.empty()) {
-      refuseField(column.answers().isYesNo() ? "probabilities" : "ranges",
+      refuseField(byScenarioField(column.answers(), forecast),
                   "does not apply to a proposal: give the new scenario's estimate alone");
     }
     Curves curves = column.curves();
-    curves[slot] = curvesOf(column.answers(), forecast, 1)[0];
+    curves[slot] = curvesOf(column.answers(), column.form(), forecast, 1)[0];
     if (column.isTilted()) {
       std::vector<double> alone(curves.size());
       alone[slot] = 1;

@@ -11,13 +11,11 @@
 #include "engine/core/unicode.h"
 #include "engine/families/scenario/folding.h"
 #include "engine/families/scenario/tilted.h"
+#include "engine/model/limits.h"
 #include "engine/numeric/vector.h"
 
 namespace lavex::scenarios {
 namespace {
-
-// Weights typed as whole percentages, such as three of 33%, need not sum to exactly 1.
-constexpr double kWeightSumSlack = 0.02;
 
 void addRow(std::vector<double>& sums, const Column& column, Category category) {
   if (category == kLeftOut) return;
@@ -32,13 +30,20 @@ std::vector<double> normalized(std::vector<double> logs) {
 
 }  // namespace
 
-Curves curvesOf(const Answers& answers, const Forecast& forecast, std::size_t count) {
-  const char* field = answers.isYesNo() ? "probabilities" : "ranges";
+std::string_view byScenarioField(const Answers& answers, const Forecast& forecast) {
+  if (answers.isYesNo()) return "probabilities";
+  const bool givesDistributions =
+      !forecast.byScenario.empty() && std::holds_alternative<Distribution>(forecast.byScenario[0]);
+  return answers.isChoice() || givesDistributions ? "distributions" : "ranges";
+}
+
+Curves curvesOf(const Answers& answers, Form form, const Forecast& forecast, std::size_t count) {
+  const std::string_view field = byScenarioField(answers, forecast);
   if (!forecast.loadings.empty()) {
     refuseField("loading", fmt::format("does not apply to a scenario market: give {}", field));
   }
   if (forecast.byScenario.empty() && forecast.overall) {
-    Curves alike(count, limited(answers, curveOf(answers, *forecast.overall)));
+    Curves alike(count, limited(answers, curveOf(answers, form, *forecast.overall)));
     return alike;
   }
   if (forecast.byScenario.size() != count) {
@@ -49,10 +54,10 @@ Curves curvesOf(const Answers& answers, const Forecast& forecast, std::size_t co
   Curves curves;
   for (const Estimate& estimate : forecast.byScenario) {
     try {
-      curves.push_back(limited(answers, curveOf(answers, estimate)));
+      curves.push_back(limited(answers, curveOf(answers, form, estimate)));
     } catch (const Refusal& refusal) {
       const std::string entry = fmt::format("{}[{}]", field, curves.size());
-      if (!answers.isYesNo()) throw refusal.within(entry);
+      if (field == "ranges") throw refusal.within(entry);
       throw Refusal(refusal.fault(), refusal.code(), fmt::format("{}: {}", entry, refusal.what()),
                     entry);
     }
@@ -62,7 +67,7 @@ Curves curvesOf(const Answers& answers, const Forecast& forecast, std::size_t co
 
 void requireWhole(std::span<const double> weights) {
   const double sum = std::reduce(weights.begin(), weights.end());
-  if (std::abs(sum - 1) <= kWeightSumSlack) return;
+  if (std::abs(sum - 1) <= kSumSlack) return;
   refuseField("weights", fmt::format("must sum to 1, not {:.6g}", sum));
 }
 
@@ -204,16 +209,17 @@ StatePtr ScenarioState::closedPart() const {
   return edited(edit);
 }
 
-StatePtr ScenarioState::extended(RosterPtr roster, const Forecast& forecast) const {
-  const Answers& answers = roster->back().answers;
-  const ColumnPtr added =
-      std::make_shared<const Column>(answers, Folding(shown()).curvesOf(answers, forecast));
+StatePtr ScenarioState::extended(Roster roster, const Forecast& forecast) const {
+  const Answers& answers = roster.back().answers;
+  const Form form = roster.back().form = formOf(answers, forecast);
+  const ColumnPtr added = std::make_shared<const Column>(
+      answers, form, Folding(shown()).curvesOf(answers, form, forecast));
   auto catalog = std::make_shared<Catalog>(*parameters_.catalog);
   auto columns = std::make_shared<Columns>(*parameters_.columns);
   catalog->openings.push_back(added);
   columns->push_back(added);
-  return next(std::move(roster), {std::move(catalog), parameters_.logWeights, std::move(columns)},
-              overlay());
+  return next(std::make_shared<const Roster>(std::move(roster)),
+              {std::move(catalog), parameters_.logWeights, std::move(columns)}, overlay());
 }
 
 StatePtr ScenarioState::restated(RosterPtr roster, Overlay overlay) const {

@@ -53,7 +53,7 @@ struct Edit {
   // Empty if they stay.
   std::vector<double> logWeights;
   std::vector<Entry> entries;
-  // False if a tilt kept an estimate from going where it was asked.
+  // False if an estimate could not go where it was asked.
   bool lands = true;
 };
 
@@ -103,7 +103,7 @@ class ScenarioState final : public State {
  private:
   Plan planned(const Move& move, double reach) const override;
   StatePtr stepped(std::span<const Step> steps) const override;
-  StatePtr extended(RosterPtr roster, const Forecast& forecast) const override;
+  StatePtr extended(Roster roster, const Forecast& forecast) const override;
   StatePtr restated(RosterPtr roster, Overlay overlay) const override;
   double logIntegral(Evidence evidence) const override;
   void packParameters(Packed& packed) const override;
@@ -119,7 +119,10 @@ class ScenarioState final : public State {
 };
 
 // One curve per scenario, from `overall` or from one estimate per scenario.
-Curves curvesOf(const Answers& answers, const Forecast& forecast, std::size_t count);
+Curves curvesOf(const Answers& answers, Form form, const Forecast& forecast, std::size_t count);
+
+// The field in which such a question has an estimate for each scenario.
+std::string_view byScenarioField(const Answers& answers, const Forecast& forecast);
 
 // Refuses weights that do not sum to about 1, naming the field "weights".
 void requireWhole(std::span<const double> weights);

@@ -18,7 +18,7 @@ std::vector<double> logFactorsOf(const Column& column, const Tilt& tilt) {
 ColumnPtr tiltedColumn(const Column& column, const Tilt& tilt) {
   Curves curves = column.curves();
   if (!column.answers().isYesNo()) {
-    return std::make_shared<const Column>(column.answers(), std::move(curves),
+    return std::make_shared<const Column>(column.answers(), column.form(), std::move(curves),
                                           std::make_shared<const Tilt>(tilt));
   }
   for (Curve& curve : curves) curve.location += tilt.oddsShift();

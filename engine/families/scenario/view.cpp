@@ -23,11 +23,28 @@ Moments momentsOf(const Column& column, const Group& group) {
   double mean = 0;
   double square = 0;
   for (const std::size_t k : group.members) {
-    const Moments own = column.moments()[k];
+    const Moments& own = column.moments()[k];
     mean += group.shares[k] * own.mean;
     square += group.shares[k] * (own.mean * own.mean + own.sd * own.sd);
   }
   return {mean, std::sqrt(std::max(square - mean * mean, 0.0))};
+}
+
+// A choice counts as the question whether its answer is one of those that `other` makes likelier.
+std::pair<Moments, Moments> momentsToCompare(const Column& column, const Group& one,
+                                             const Group& other) {
+  if (!column.answers().isChoice()) return {momentsOf(column, one), momentsOf(column, other)};
+  const std::vector<double> first = column.categories(one.shares);
+  const std::vector<double> second = column.categories(other.shares);
+  double low = 0;
+  double high = 0;
+  for (std::size_t c = 0; c < first.size(); ++c) {
+    if (second[c] <= first[c]) continue;
+    low += first[c];
+    high += second[c];
+  }
+  const auto coin = [](double p) { return Moments{p, std::sqrt(std::max(p * (1 - p), 0.0))}; };
+  return {coin(low), coin(high)};
 }
 
 // For the count of the questions that come out on the second scenario's side: the gap between its
@@ -42,11 +59,11 @@ ScenarioContrast contrastOf(const ScenarioState& state, const Folding& folding, 
   for (std::size_t i = 0; i < state.size(); ++i) {
     const Indicator& indicator = state.roster()[i];
     if (indicator.status > Status::closed && indicator.value == kLeftOut) continue;
-    const Moments low = momentsOf(state.column(i), one);
-    const Moments high = momentsOf(state.column(i), other);
+    const auto [low, high] = momentsToCompare(state.column(i), one, other);
     const double gap = std::abs(high.mean - low.mean);
     const double within = (low.sd * low.sd + high.sd * high.sd) / 2;
-    const double squaredUnit = indicator.answers.isYesNo() ? 1 : 4 * within + gap * gap;
+    const bool isCoin = indicator.answers.isYesNo() || indicator.answers.isChoice();
+    const double squaredUnit = isCoin ? 1 : 4 * within + gap * gap;
     signal += gap / std::sqrt(squaredUnit);
     variance += within / squaredUnit;
   }

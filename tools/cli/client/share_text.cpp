@@ -15,7 +15,7 @@ namespace {
 std::string spanText(int first, int last, const QuestionTerms& terms) {
   const Answers& axis = terms.answers;
   if (axis.isYesNo()) return first == kYes ? "YES" : "NO";
-  if (axis.kind == AnswerKind::ordered) {
+  if (axis.hasLevels()) {
     return terms.levels.at(first) + (first == last ? "" : " to " + terms.levels.at(last));
   }
   const auto edge = [&](int index) { return valueText(axis.edge(index), terms); };

@@ -26,9 +26,8 @@ ScenarioView readScenarioView(const Value& scenario) {
 }
 
 IndicatorView readIndicatorView(const Value& indicator) {
-  Forecast forecast = api::readForecast(indicator);
-  return {.estimate = forecast.overall.value(),
-          .loadings = std::move(forecast.loadings),
+  return {.estimate = api::readShownEstimate(indicator).value(),
+          .loadings = api::readLoadings(indicator),
           .categories = indicator.list("distribution", &Value::number)};
 }
 

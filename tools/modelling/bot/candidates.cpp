@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <ranges>
 
 #include "engine/core/refusal.h"
@@ -51,10 +52,14 @@ std::vector<Move> candidateMoves(const State& market, const StateMove& belief,
   const View wanted = believed.view(Detail::full);
   std::vector<Move> moves{belief};
 
-  std::vector<Revision> ranked = belief.indicators;
-  std::ranges::stable_sort(ranked, std::greater(), [&](const Revision& revision) {
-    return disagreement(now.indicators[revision.indicator], wanted.indicators[revision.indicator]);
-  });
+  std::multimap<double, const Revision*, std::greater<>> byDisagreement;
+  for (const Revision& revision : belief.indicators) {
+    const std::size_t i = revision.indicator;
+    byDisagreement.emplace(disagreement(now.indicators[i], wanted.indicators[i]), &revision);
+  }
+  std::vector<Revision> ranked;
+  ranked.reserve(byDisagreement.size());
+  for (const auto& [gap, revision] : byDisagreement) ranked.push_back(*revision);
   for (std::size_t count = 1; count < ranked.size(); count *= 2) {
     moves.emplace_back(StateMove{{ranked.begin(), ranked.begin() + static_cast<long>(count)}});
   }

@@ -56,9 +56,7 @@ class SlopeRange {
     while (heights.size() * kStep < 2 * (reach_ + kStep))
       heights.push_back(heights.size() * kStep - reach_);
     std::vector<double> rows(response.categories * heights.size());
-    continuous::Response{{1, response.curve.intercept, response.curve.sharpness},
-                         response.categories}
-        .fillRows(heights, rows);
+    response.along({1, response.curve.intercept}).fillRows(heights, rows);
     for (std::size_t k = 0; k + 1 < heights.size(); ++k) {
       double least = 0;
       double most = 0;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/families/continuous/integrand.h"
 #include "engine/families/factors/bounds/flow.h"
-#include "engine/model/binned.h"
 
 namespace lavex::factors {
 namespace {
@@ -20,7 +20,7 @@ double priorExcess(const Frame& back, double radius) {
 // The slope of log Phi(t) is at most 0.8 + |t|, and no bin is less likely than its floor.
 double answerExcess(const Response& top, const Curve& bottom, double radius) {
   if (coincide(top.curve, bottom)) return 0;
-  if (top.isBinned()) return std::log(top.categories / kFloorMass);
+  if (top.isBinned()) return continuous::gainOf(top.flat());
   const auto highest = [&](const Curve& curve) {
     return norm(curve.slope) * radius + std::abs(curve.intercept);
   };
