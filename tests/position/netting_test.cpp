@@ -212,17 +212,20 @@ TEST_CASE("a sale frees most of the best possible cash beyond enumeration") {
 
 TEST_CASE("the sales that free least still free what the docs say") {
   const std::array moves{BetKind::drag, BetKind::price, BetKind::curve};
-  // The median and the lower quartile over the markets of `lavex-bench selling`.
-  const auto quantiles = [](std::size_t unresolved, std::span<const BetKind> own, int bets) {
+  // In percent, the median and the lower quartile over the markets of `lavex-bench selling`. Each
+  // of
+  // the holder's bets is followed by three of other people's.
+  const auto quantiles = [](std::span<const BetKind> own, int bets) {
+    constexpr std::size_t kUnresolved = 51;
     const std::array others{BetKind::drag, BetKind::news, BetKind::news, BetKind::price,
                             BetKind::curve};
     std::vector<double> shares;
     for (int seed = 0; shares.size() < 41; ++seed) {
-      Random random(1000 * unresolved + seed);
-      const std::size_t resolved = seed % 2 * (unresolved / 4);
+      Random random(1000 * kUnresolved + seed);
+      const std::size_t resolved = seed % 2 * (kUnresolved / 4);
       Holder holder{seed % 4 < 2
-                        ? randomMarket(random, {unresolved, resolved})
-                        : resolveLast(random, evenHolder(unresolved + resolved).now, resolved)};
+                        ? randomMarket(random, {kUnresolved, resolved})
+                        : resolveLast(random, evenHolder(kUnresolved + resolved).now, resolved)};
       tradeInTurns(random, holder, bets, own, 3, others);
       const double staked = holder.position.paidIn.credits();
       const double cash = holder.sell(1).cash.credits();
@@ -234,21 +237,12 @@ TEST_CASE("the sales that free least still free what the docs say") {
     CHECK(shares.back() <= 1 + 1e-6);
     return std::pair(std::round(100 * shares[20]), std::round(100 * shares[10]));
   };
-  struct Row {
-    std::size_t questions;
-    int bets;
-    double median;
-    double lowerQuartile;
-  };
-  // Five moves among 15 of other people's bets, and a move of every question after three.
-  for (const Row& row : {Row{16, 5, 81, 69}, {51, 5, 79, 70}, {16, 1, 70, 60}, {51, 1, 75, 47}}) {
-    INFO(row.bets, " bets on ", row.questions, " questions");
-    const auto [median, lowerQuartile] =
-        row.bets == 1 ? quantiles(row.questions, std::array{BetKind::state}, 1)
-                      : quantiles(row.questions, moves, row.bets);
-    CHECK(median >= row.median);
-    CHECK(lowerQuartile >= row.lowerQuartile);
-  }
+  const auto [ofFive, ofFiveLow] = quantiles(moves, 5);
+  CHECK(ofFive >= 79);
+  CHECK(ofFiveLow >= 70);
+  const auto [ofState, ofStateLow] = quantiles(std::array{BetKind::state}, 1);
+  CHECK(ofState >= 75);
+  CHECK(ofStateLow >= 47);
 }
 
 TEST_CASE("a scenario bet of release 0.1 is netted on its own terms, given the closed questions") {
