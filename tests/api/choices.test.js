@@ -190,7 +190,7 @@ test("a proposed choice keeps its distribution, and an answer at 0 is raised", a
   await server.restart();
   const [proposal] = (await creator.get(`${market.path}/proposals`)).items;
   assert.deepEqual(proposal.indicator.distribution, distribution);
-  await creator.post(`/v1/proposals/${proposal.id}/accept`);
+  await creator.post(`${market.path}/indicators`, { proposalId: proposal.id });
   const added = (await creator.get(market.path)).indicators[4];
   assertAlike(added.distribution, [0.69993, 0.29997, 0.0001], 1e-8);
 });

@@ -124,14 +124,17 @@ void measureTilted(Report& report) {
   add("drag", acceptedMoves(state, BetKind::drag, 16));
 }
 
-// A purchase of one of 20 answers beside one of YES, each with shares already out.
+// A purchase of one of 20 answers beside one of YES, with shares out on every answer.
 void measureChoice(Report& report) {
   constexpr int kAnswers = 20;
   const auto purchaseSeconds = [&](std::size_t others, const IndicatorTerms& terms) {
     const StatePtr opening = others == 0 ? openState({ContinuousTerms{}, {terms}})
                                          : evenMarket(others)->withIndicator(terms);
     const BuyMove move{others, 1, 1, Money::roundedDown(10)};
-    const StatePtr state = quoteBet(opening, 100, move).after;
+    StatePtr state = opening;
+    for (Category answer = 1; answer < terms.answers.categories(); ++answer) {
+      state = quoteBet(state, 100, BuyMove{others, answer, answer, move.amount}).after;
+    }
     return report.secondsPerCall([&] { keep(quoteBet(state, 100, move)); });
   };
   for (const std::size_t others : {0, 3, 50}) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <vector>
 
 #include "engine/numeric/normal.h"
 #include "engine/numeric/roots.h"
@@ -29,21 +30,30 @@ double probitLogOddsSlope(double t) {
 // above that.
 Tangent logOddsAbove(const TiltedResponse& question, double position, double t) {
   constexpr double kFar = 1e3;
+  // exp(-kTailLogOddsMax / 2)
+  constexpr double kWeightMin = 7.1e-142;
   const auto& [curve, categories, link, cuts] = question.response;
+  // The edges and `position` itself, in residuals above `position`, between two far ends.
+  std::vector<double> points{-kFar};
+  points.reserve(categories + 2);
+  for (int edge = 0; edge + 1 < categories; ++edge) {
+    points.push_back(std::clamp(curve.sharpness * (cuts.atEdge(edge) - position), -kFar, kFar));
+  }
+  points.push_back(kFar);
+  const auto inserted = points.insert(std::ranges::lower_bound(points, 0.0), 0.0);
+  const auto middle = static_cast<int>(inserted - points.begin());
+  // Each tail by itself, since a difference of numbers near 1 would lose a small mass.
+  std::vector<double> lower(points.size());
+  std::vector<double> upper(points.size());
+  std::vector<double> density(points.size());
+  evaluateCurve(Link::probit, {1, -t}, points, lower, density);
+  evaluateCurve(Link::probit, {-1, t}, points, upper);
   std::array<Tangent, 2> sides{};
-  const auto add = [&](Tangent& side, int category, double from, double to) {
-    if (to <= from || from - t > kTailHeightMax || t - to > kTailHeightMax) return;
-    const double weight =
-        std::exp(std::max(question.tilt->logWeight(category), -kTailLogOddsMax / 2));
-    side.value += weight * (from > t ? normalCdf(t - from) - normalCdf(t - to)
-                                     : normalCdf(to - t) - normalCdf(from - t));
-    side.derivative += weight * (normalDensity(from - t) - normalDensity(to - t));
-  };
-  for (int c = 0; c < categories; ++c) {
-    const double from = c == 0 ? -kFar : curve.sharpness * (cuts.atEdge(c - 1) - position);
-    const double to = c + 1 == categories ? kFar : curve.sharpness * (cuts.atEdge(c) - position);
-    add(sides[0], c, from, std::min(to, 0.0));
-    add(sides[1], c, std::max(from, 0.0), to);
+  for (int k = 0; k <= categories; ++k) {
+    const double weight = std::max(question.tilt->weight(k < middle ? k : k - 1), kWeightMin);
+    Tangent& side = sides[k < middle ? 0 : 1];
+    side.value += weight * (points[k] > t ? upper[k] - upper[k + 1] : lower[k + 1] - lower[k]);
+    side.derivative += weight * (density[k] - density[k + 1]);
   }
   const auto& [below, above] = sides;
   return {std::log(above.value) - std::log(below.value),
