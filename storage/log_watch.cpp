@@ -9,20 +9,20 @@
 namespace lavex {
 namespace {
 
-constexpr std::size_t kMarkBytes = 96;
+constexpr std::size_t kPrefixBytes = 96;
 
 }  // namespace
 
 Seq LogWatch::check(sql::Connection& connection) {
-  static const std::string kMarks = fmt::format(
+  static const std::string kFingerprints = fmt::format(
       "SELECT seq, substr(payload, 1, {}) FROM events"
       " WHERE seq IN ($1, (SELECT max(seq) FROM events)) ORDER BY seq",
-      kMarkBytes);
+      kPrefixBytes);
   // Taken before the database's moment is fixed, so it is never ahead of a sound log.
-  const Mark seen = newest();
+  const Fingerprint seen = newest();
   bool isThere = seen.seq == 0;
-  Mark last;
-  connection.query(kMarks, {seen.seq}, [&](const sql::Row& row) {
+  Fingerprint last;
+  connection.query(kFingerprints, {seen.seq}, [&](const sql::Row& row) {
     last = {Seq(row.integer(0)), std::string(row.bytes(1))};
     isThere = isThere || last == seen;
   });
@@ -34,17 +34,17 @@ Seq LogWatch::check(sql::Connection& connection) {
 }
 
 void LogWatch::notice(const Event& event) {
-  advance({event.seq, encode(event).substr(0, kMarkBytes)});
+  advance({event.seq, encode(event).substr(0, kPrefixBytes)});
 }
 
-LogWatch::Mark LogWatch::newest() const {
+LogWatch::Fingerprint LogWatch::newest() const {
   const std::lock_guard lock(mutex_);
   return newest_;
 }
 
-void LogWatch::advance(Mark mark) {
+void LogWatch::advance(Fingerprint fingerprint) {
   const std::lock_guard lock(mutex_);
-  if (mark.seq > newest_.seq) newest_ = std::move(mark);
+  if (fingerprint.seq > newest_.seq) newest_ = std::move(fingerprint);
 }
 
 }  // namespace lavex

@@ -24,18 +24,18 @@ class LogWatch {
   Seq newestSeen() const { return newest().seq; }
 
  private:
-  struct Mark {
+  struct Fingerprint {
     Seq seq = 0;
     // The start of its payload, which has its time and its actor.
     std::string prefix;
-    bool operator==(const Mark&) const = default;
+    bool operator==(const Fingerprint&) const = default;
   };
 
-  Mark newest() const;
-  void advance(Mark mark);
+  Fingerprint newest() const;
+  void advance(Fingerprint fingerprint);
 
   mutable std::mutex mutex_;
-  Mark newest_;
+  Fingerprint newest_;
   std::atomic<bool> isRewound_ = false;
 };
 

@@ -17,8 +17,8 @@ std::size_t heapBytesOf(const Packed& packed) {
 
 void RecentTrades::add(const Event& event) {
   const std::lock_guard lock(mutex_);
-  Trail& trail = trails_[event.market];
-  Stretch* last = trail.stretches.empty() ? nullptr : trail.stretches.back().get();
+  MarketLog& log = logs_[event.market];
+  Segment* last = log.segments.empty() ? nullptr : log.segments.back().get();
   if (last != nullptr && event.version <= last->lastVersion()) return;
   const auto* trade = event.as<Traded>();
   std::size_t bytes = 0;
@@ -27,47 +27,46 @@ void RecentTrades::add(const Event& event) {
     last->steps.at(last->length++) = trade->step;
     bytes = heapBytesOf(trade->step);
   } else {
-    last =
-        trail.stretches.emplace_back(std::make_shared<Stretch>(event.version, event.after)).get();
-    bytes = sizeof(Stretch) + heapBytesOf(event.after->pack());
+    last = log.segments.emplace_back(std::make_shared<Segment>(event.version, event.after)).get();
+    bytes = sizeof(Segment) + heapBytesOf(event.after->pack());
   }
   last->bytes += bytes;
-  trail.bytes += bytes;
+  log.bytes += bytes;
   bytes_ += bytes;
-  trail.lastEvent = event.seq;
+  log.lastEvent = event.seq;
   makeRoom();
 }
 
-// The longest trail gives way, so a busy market does not push out the others.
+// The longest log gives way, so a busy market does not push out the others.
 void RecentTrades::makeRoom() {
-  if (trails_.size() > limits_.markets) {
+  if (logs_.size() > limits_.markets) {
     const auto idlest = std::ranges::min_element(
-        trails_, {}, [](const auto& entry) { return entry.second.lastEvent; });
+        logs_, {}, [](const auto& entry) { return entry.second.lastEvent; });
     bytes_ -= idlest->second.bytes;
-    trails_.erase(idlest);
+    logs_.erase(idlest);
   }
   while (bytes_ > limits_.bytes) {
     const auto longest =
-        std::ranges::max_element(trails_, {}, [](const auto& entry) { return entry.second.bytes; });
-    Trail& trail = longest->second;
-    bytes_ -= trail.stretches.front()->bytes;
-    trail.bytes -= trail.stretches.front()->bytes;
-    trail.stretches.pop_front();
-    if (trail.stretches.empty()) trails_.erase(longest);
+        std::ranges::max_element(logs_, {}, [](const auto& entry) { return entry.second.bytes; });
+    MarketLog& log = longest->second;
+    bytes_ -= log.segments.front()->bytes;
+    log.bytes -= log.segments.front()->bytes;
+    log.segments.pop_front();
+    if (log.segments.empty()) logs_.erase(longest);
   }
 }
 
 StatePtr RecentTrades::stateAt(Id market, Version version) const {
   std::unique_lock lock(mutex_);
-  const auto trail = trails_.find(market);
-  if (trail == trails_.end()) return nullptr;
-  const auto& stretches = trail->second.stretches;
-  const auto next = std::ranges::upper_bound(stretches, version, {}, &Stretch::version);
-  if (next == stretches.begin()) return nullptr;
-  const std::shared_ptr<const Stretch> stretch = *std::prev(next);
-  if (version > stretch->lastVersion()) return nullptr;
+  const auto log = logs_.find(market);
+  if (log == logs_.end()) return nullptr;
+  const auto& segments = log->second.segments;
+  const auto next = std::ranges::upper_bound(segments, version, {}, &Segment::version);
+  if (next == segments.begin()) return nullptr;
+  const std::shared_ptr<const Segment> segment = *std::prev(next);
+  if (version > segment->lastVersion()) return nullptr;
   lock.unlock();
-  return stretch->state->applyAll(std::span(stretch->steps).first(version - stretch->version));
+  return segment->state->applyAll(std::span(segment->steps).first(version - segment->version));
 }
 
 }  // namespace lavex

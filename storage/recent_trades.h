@@ -32,7 +32,7 @@ class RecentTrades {
 
  private:
   // A state and the trades that follow it. Readers replay it while it grows.
-  struct Stretch {
+  struct Segment {
     Version version = 0;
     StatePtr state;
     std::array<Step, 15> steps;
@@ -42,9 +42,9 @@ class RecentTrades {
     Version lastVersion() const { return version + static_cast<std::int64_t>(length); }
   };
 
-  struct Trail {
+  struct MarketLog {
     // Oldest first, and never empty.
-    std::deque<std::shared_ptr<Stretch>> stretches;
+    std::deque<std::shared_ptr<Segment>> segments;
     std::size_t bytes = 0;
     Seq lastEvent = 0;
   };
@@ -53,7 +53,7 @@ class RecentTrades {
 
   const Limits limits_;
   mutable std::mutex mutex_;
-  std::unordered_map<Id, Trail> trails_;
+  std::unordered_map<Id, MarketLog> logs_;
   std::size_t bytes_ = 0;
 };
 

@@ -35,13 +35,14 @@ bool isUsable(const CommandContext& context, Id id, CredentialKind kind) {
          credential->isValid(context.now);
 }
 
-void requireKeeper(const CommandContext& context, const Account& account, std::string_view action) {
+void requireSelfOrPlatform(const CommandContext& context, const Account& account,
+                           std::string_view action) {
   const bool actsAsPlatform = account.platform != 0 && account.platform == context.actor;
   context.requireOwner(actsAsPlatform ? account.platform : account.id, "the account itself",
                        action);
 }
 
-// Or a platform's key would have an admin's power over everyone.
+// A platform's user cannot be an admin, because the service key can act as them.
 void requireNoPlatform(const CommandContext& context, const Account& account) {
   const auto isServiceKey = [&](Id id) {
     return context.books.credentials.at(id).terms.scope == Scope::service;
@@ -122,7 +123,7 @@ Id execute(const CommandContext& context, const OpenAccount& command) {
 
 Id execute(const CommandContext& context, const EditAccount& command) {
   const Account& account = context.account(command.account);
-  requireKeeper(context, account, "change it");
+  requireSelfOrPlatform(context, account, "change it");
   if (command.admin) context.requireAdmin("make or unmake an admin");
   if (command.suspended) context.requireAdmin("suspend an account");
   if (account.id == context.actor && (command.suspended == true || command.admin == false)) {
@@ -156,7 +157,7 @@ Id execute(const CommandContext& context, const ResetPassword& command) {
 
 Id execute(const CommandContext& context, const IssueCredential& command) {
   const Account& account = context.account(command.account);
-  requireKeeper(context, account, "make its keys");
+  requireSelfOrPlatform(context, account, "make its keys");
   checkCredential(context, command.terms);
   makeRoomForCredential(context, account, command.terms.kind);
   return context.post({.account = account.id, .fact = CredentialIssued{command.terms}});
@@ -167,7 +168,7 @@ Id execute(const CommandContext& context, const RevokeCredential& command) {
   if (credential == nullptr || credential->revoked) refuseMissing("key", command.credential);
   // Even a suspended account can sign out.
   if (credential->account != context.actor) {
-    requireKeeper(context, context.account(credential->account), "revoke its keys");
+    requireSelfOrPlatform(context, context.account(credential->account), "revoke its keys");
   }
   revoke(context, *credential);
   return credential->id;

@@ -14,9 +14,9 @@ namespace {
 constexpr double kTriggerTolerance = 1e-6;
 
 // What the orders watch in one state, each read once.
-class Marks {
+class WatchedValues {
  public:
-  Marks(const State& state, const Listing& listing) : state_(&state), listing_(&listing) {}
+  WatchedValues(const State& state, const Listing& listing) : state_(&state), listing_(&listing) {}
 
   const View& view() {
     if (!view_) view_ = state_->view(Detail::latent);
@@ -104,7 +104,7 @@ class FillPricing {
     const auto setsOneOff = [&](double threshold) {
       const std::optional<Price> price = priceTo(order, threshold);
       if (!price) return false;
-      Marks after(*price->after, *market_.listing);
+      WatchedValues after(*price->after, *market_.listing);
       return std::ranges::any_of(
           resting, [&](const OrderTerms& terms) { return after.isPast(terms, terms.threshold); });
     };
@@ -175,13 +175,13 @@ class FillPricing {
       order->spent += fill.price.cost;
     }
     moveOn(market_, fill.price);
-    now_ = Marks(*market_.state, *market_.listing);
+    now_ = WatchedValues(*market_.state, *market_.listing);
     fills_.push_back(std::move(fill));
   }
 
   Market& market_;
-  Marks now_;
-  std::optional<Marks> before_;
+  WatchedValues now_;
+  std::optional<WatchedValues> before_;
   // The orders that have had their turn with the market maker, and each order and threshold tried.
   std::set<Id> filled_;
   std::set<std::pair<Id, double>> tried_;

@@ -23,8 +23,8 @@ struct Fill {
 // Prices the fills that `market` triggers, in order, and moves it on past them. `before` is its
 // state before the trade that changed it, and null after any other change.
 //
-// Orders can pull against each other, so that a trade finds some of them already past their marks.
-// Such an order only undoes what that trade did to it.
+// Orders can pull against each other, so that a trade finds some of them already past their
+// thresholds. Such an order only undoes what that trade did to it.
 std::vector<Fill> priceFills(Market& market, const State* before = nullptr);
 
 }  // namespace lavex

@@ -12,7 +12,7 @@
 namespace lavex {
 namespace {
 
-// Or one account could use up a question's markets, and keep everyone else from it.
+// A question can be in only so many markets, so no one account may take them all.
 void requireFairShare(const CommandContext& context, const Question& question, Id borrower) {
   if (borrower == question.creator || std::ssize(question.markets) < kMarketsPerBorrowerMax) return;
   const auto isBorrowers = [&](Id id) {
@@ -82,8 +82,8 @@ void checkAddition(const CommandContext& context, const Market& market,
 }
 
 // Creates the draft's question if it is new.
-ListedIndicator enlist(const CommandContext& context, const Listing& listing,
-                       const IndicatorDraft& draft) {
+ListedIndicator listIndicator(const CommandContext& context, const Listing& listing,
+                              const IndicatorDraft& draft) {
   if (draft.question != 0) return {draft.question, draft.weight};
   return {context.post({.account = context.actor,
                         .currency = listing.currency,
@@ -194,7 +194,7 @@ Id execute(const CommandContext& context, const CreateMarket& command, const Pri
     listing.openingSd = latent->sd;
   }
   for (const IndicatorDraft& draft : command.indicators) {
-    listing.indicators.push_back(enlist(context, listing, draft));
+    listing.indicators.push_back(listIndicator(context, listing, draft));
   }
   return context.post(
       {.account = listing.funder(),
@@ -247,8 +247,8 @@ Id execute(const CommandContext& context, const AddIndicator& command, const Pri
                {.account = market.listing->funder(),
                 .version = market.version + 1,
                 .amount = -price.cost,
-                .fact = IndicatorAdded{enlist(context, *market.listing, draft), price.after->pack(),
-                                       *price.backing - *market.backing},
+                .fact = IndicatorAdded{listIndicator(context, *market.listing, draft),
+                                       price.after->pack(), *price.backing - *market.backing},
                 .after = price.after});
   if (proposal != nullptr) decideProposal(context, *proposal, ProposalStatus::accepted);
   return market.id;

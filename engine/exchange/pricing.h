@@ -43,12 +43,12 @@ struct Price {
   std::optional<Funding> upgrade;
 
   // A price that rests on a holding holds only while that is as it was.
-  struct HoldingMark {
+  struct HoldingState {
     Money legsPaidIn;
     Seq lastTrade = 0;
-    bool operator==(const HoldingMark&) const = default;
+    bool operator==(const HoldingState&) const = default;
   };
-  std::optional<HoldingMark> holding;
+  std::optional<HoldingState> holding;
 
   // Then `cost` is not paid, and only counts against the cap.
   bool isForPoints = false;

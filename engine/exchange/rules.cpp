@@ -24,7 +24,7 @@ bool isCurrent(const CommandContext& context, const Command& command, const Pric
   if (context.market(market).version != price.version) return false;
   if (!price.holding) return true;
   const Holding& holding = context.books.holdings.at({market, context.actor});
-  return *price.holding == Price::HoldingMark{holding.legsPaidIn, holding.lastTrade};
+  return *price.holding == Price::HoldingState{holding.legsPaidIn, holding.lastTrade};
 }
 
 Id pricedMarket(const Command& command) {
