@@ -46,11 +46,12 @@ LatentMove nearestDrag(const State& market, const LatentView& now, const Worlds&
 
 }  // namespace
 
-std::vector<Move> candidateMoves(const State& market, const StateMove& belief,
-                                 const State& believed, const Worlds& worlds) {
+Candidates candidateMoves(const State& market, const StateMove& belief, const State& believed,
+                          const Worlds& worlds) {
   const View now = market.view(Detail::full);
   const View wanted = believed.view(Detail::full);
-  std::vector<Move> moves{belief};
+  Candidates all{{belief}};
+  std::vector<Move>& moves = all.others;
 
   std::multimap<double, const Revision*, std::greater<>> byDisagreement;
   for (const Revision& revision : belief.indicators) {
@@ -61,7 +62,8 @@ std::vector<Move> candidateMoves(const State& market, const StateMove& belief,
   ranked.reserve(byDisagreement.size());
   for (const auto& [gap, revision] : byDisagreement) ranked.push_back(*revision);
   for (std::size_t count = 1; count < ranked.size(); count *= 2) {
-    moves.emplace_back(StateMove{{ranked.begin(), ranked.begin() + static_cast<long>(count)}});
+    const StateMove part{{ranked.begin(), ranked.begin() + static_cast<long>(count)}};
+    all.narrowing.insert(all.narrowing.begin() + 1, part);
   }
   for (const Revision& revision : ranked | std::views::take(kPurchasesTried)) {
     moves.emplace_back(
@@ -74,10 +76,10 @@ std::vector<Move> candidateMoves(const State& market, const StateMove& belief,
       moves.emplace_back(nearestDrag(market, now.latents[0], worlds));
     } catch (const Refusal&) {
       // The latent's scale is near its limit, and the other moves remain.
-      return moves;
+      return all;
     }
   }
-  return moves;
+  return all;
 }
 
 }  // namespace lavex::bot

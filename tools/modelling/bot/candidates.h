@@ -11,7 +11,13 @@ namespace lavex::bot {
 //
 // A stake covers the worst case, which grows with every question moved. So with little to stake,
 // shares of one question, a drag or a move of a few questions can beat a part of the whole move.
-std::vector<Move> candidateMoves(const State& market, const StateMove& belief,
-                                 const State& believed, const Worlds& worlds);
+struct Candidates {
+  // The whole move, and then that of about half as many questions each time, the most mispriced.
+  std::vector<Move> narrowing;
+  std::vector<Move> others;
+};
+
+Candidates candidateMoves(const State& market, const StateMove& belief, const State& believed,
+                          const Worlds& worlds);
 
 }  // namespace lavex::bot

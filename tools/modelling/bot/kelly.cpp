@@ -22,6 +22,9 @@ namespace {
 constexpr double kGainMin = 1e-4;
 // How far a move's growth is taken to be able to pass its rough estimate.
 constexpr double kPromiseMargin = 1.03;
+// In a larger market each stake is slow to bound, so the search stops halving the questions that it
+// moves once that does worse.
+constexpr std::size_t kThoroughQuestionsMax = 100;
 
 // Shares can be sold alone and are paid at their own answer, so they win a near tie.
 constexpr double kSharesPreference = 1.001;
@@ -198,10 +201,19 @@ std::optional<Decision> decide(const Situation& situation, const Opinion& opinio
   const Worlds worlds(*believed);
   const Judge judge(situation, bankroll, worlds);
   std::multimap<double, Move, std::greater<>> byPromise;
-  for (const Move& move : candidateMoves(market, whole, *believed, worlds)) {
+  const auto consider = [&](const Move& move) {
     const auto promise = unlessRefused([&] { return judge.promiseOf(move, allowance); });
     if (promise) byPromise.emplace(meritOf(move, *promise), move);
+    return promise.value_or(0);
+  };
+  const Candidates candidates = candidateMoves(market, whole, *believed, worlds);
+  double highest = 0;
+  for (const Move& move : candidates.narrowing) {
+    const double promise = consider(move);
+    if (market.roster().size() > kThoroughQuestionsMax && kPromiseMargin * promise < highest) break;
+    highest = std::max(highest, promise);
   }
+  for (const Move& move : candidates.others) consider(move);
   std::optional<Decision> best;
   for (const auto& candidate : byPromise) {
     const double bar = best ? meritOf(best->move, best->growth) : kGainMin / bankroll;
