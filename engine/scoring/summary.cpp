@@ -96,13 +96,17 @@ Losses lossesOf(const Forecasts& forecasts) {
 
 Losses baseRateLosses(const Forecasts& forecasts) {
   const std::vector<double> frequencies = optionFrequencies(forecasts.claims());
-  std::vector<Claim> claims;
+  std::vector<Claim> claims(1);
   return lossesOver(forecasts.size(), [&](std::size_t event) {
+    if (const Claims own = forecasts[event]; own.size() == 1) {
+      claims[0] = {frequencies[own[0].option], own[0].outcome};
+      return Claims(claims).first(1);
+    }
     claims.assign(forecasts[event].begin(), forecasts[event].end());
     double sum = 0;
     for (Claim& claim : claims) sum += claim.probability = frequencies[claim.option];
     // Events need not all offer the same options.
-    if (claims.size() > 1 && sum > 0) {
+    if (sum > 0) {
       for (Claim& claim : claims) claim.probability /= sum;
     }
     return Claims(claims);

@@ -1,6 +1,7 @@
 #include "api/app/serve.h"
 
 #include <fmt/core.h>
+#include <sys/prctl.h>
 
 #include <cmath>
 #include <cstdio>
@@ -52,6 +53,8 @@ class Serve {
 
   void run() {
     applyFlags();
+    // The other commands gain by huge pages, but each of a server's threads would hold its own.
+    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
     if (quiet_) quietenLog();
     // Bound first, so that a port in use is reported before the database is touched.
     http::Server server(server_);
