@@ -46,6 +46,14 @@ std::int64_t Cell::integer() const {
   return static_cast<std::int64_t>(value);
 }
 
+double Cell::count() const {
+  Spelling whole = *spelling;
+  if (!whole.decimalPoint && !whole.decimalComma) {
+    (raw.find('.') == std::string_view::npos ? whole.decimalPoint : whole.decimalComma) = true;
+  }
+  return Cell{raw, line, column, &whole}.number();
+}
+
 double Cell::asProbability(double number, bool inPercent) const {
   const auto hasSign = [](std::string_view text) {
     return std::ranges::count(text, '%') > 0 || text.ends_with("％");

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <unordered_set>
 
+#include "api/files/labels.h"
 #include "api/files/text.h"
 
 namespace lavex::files {
@@ -21,6 +22,14 @@ bool namesRowLabel(const std::string& name) {
   const bool isUnnamed =
       key.starts_with("unnamed") && key.find_first_not_of("0123456789", 7) == std::string::npos;
   return isUnnamed || name.starts_with("...") || std::ranges::count(kNames, key) > 0;
+}
+
+std::vector<std::uint32_t> labelIdsIn(const Table& table, std::size_t column) {
+  Labels labels;
+  std::vector<std::uint32_t> ids(table.rows());
+  for (std::size_t row = 0; row < ids.size(); ++row)
+    ids[row] = labels.idOf(table.cell(row, column));
+  return ids;
 }
 
 }  // namespace
@@ -44,18 +53,25 @@ bool countsRows(const Table& table, std::size_t column) {
 }
 
 std::vector<std::uint32_t> firstRowsAlike(const Table& table,
-                                          const std::vector<std::size_t>& columns) {
+                                          const std::vector<std::size_t>& columns,
+                                          const std::vector<std::size_t>& labelColumns) {
+  std::vector<std::vector<std::uint32_t>> labels;
+  labels.reserve(labelColumns.size());
+  for (const std::size_t column : labelColumns) labels.push_back(labelIdsIn(table, column));
   const auto hashOf = [&](std::uint32_t row) {
     std::size_t hash = 0;
+    for (const auto& ids : labels) hash = hash * 1'000'003 + ids[row];
     for (const std::size_t column : columns) {
       hash = hash * 31 + std::hash<std::string_view>()(table.raw(row, column));
     }
     return hash;
   };
   const auto areAlike = [&](std::uint32_t one, std::uint32_t other) {
-    return std::ranges::all_of(columns, [&](std::size_t column) {
-      return table.raw(one, column) == table.raw(other, column);
-    });
+    const auto isSame = [&](const auto& ids) { return ids[one] == ids[other]; };
+    return std::ranges::all_of(labels, isSame) &&
+           std::ranges::all_of(columns, [&](std::size_t column) {
+             return table.raw(one, column) == table.raw(other, column);
+           });
   };
   std::unordered_set<std::uint32_t, decltype(hashOf), decltype(areAlike)> seen(table.rows(), hashOf,
                                                                                areAlike);

@@ -62,6 +62,8 @@ struct Cell {
   std::optional<double> tryNumber() const;
   double number() const;
   std::int64_t integer() const;
+  // A number of people or votes. 1.100 and 1,100 are 1100, unless the file has that decimal mark.
+  double count() const;
   // From 0 to 1, or a percentage if the cell or the column's name has a % sign.
   double probability() const { return asProbability(number()); }
   // The same for its number, read already. With `inPercent` it needs no sign.

@@ -211,6 +211,9 @@ test("of revised forecasts, the latest or the average over time is scored", asyn
     timed,
     /line 2: when "soon" is not a date/,
   );
+  const unclear =
+    "q,timestamp,forecast,outcome\nx,01/02/2030,0.4,1\nx,02/01/2030,0.5,1";
+  await refused(unclear, "--event q", /in order: line 2: .*--dates/);
 });
 
 test("a revised forecast of several options replaces the whole of the last", async () => {

@@ -153,6 +153,18 @@ test("without ids, low shares do not run one question into the next", async () =
   assertNear(forecasts[0].margin, -20 / 70, 1e-12);
 });
 
+test("a label pairs however it is typed, and a sample's size may have a thousands mark", async () => {
+  const poll = (state, size) => [
+    "state;date;n;answer;pct",
+    `North;2030-10-01;${size};Ames;50`,
+    `${state};2030-10-01;${size};Bell;40`,
+  ];
+  const { forecasts } = await averageOf(poll("North", "1100"));
+  for (const lines of [poll("NORTH.", "1.100"), poll("north", "1,100")]) {
+    assert.deepEqual((await averageOf(lines)).forecasts, forecasts);
+  }
+});
+
 test("rows that cannot be paired for certain are refused", async () => {
   const byName = [...questions].sort((a, b) =>
     a.split(",")[6].localeCompare(b.split(",")[6]),

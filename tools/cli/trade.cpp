@@ -47,7 +47,7 @@ struct BetCommand {
       out.field("expectedVersion", expectedVersion);
       out.field("dryRun", dryRun);
     });
-    if (connection.json) return client::printJson({answer.text()});
+    if (connection.json) return client::printJson({answer.text(), client::notesJson(move.notes())});
     client::printBet(before, chosen.indicator, answer, dryRun);
   }
 };

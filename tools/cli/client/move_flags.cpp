@@ -210,7 +210,9 @@ Move MoveFlags::proposal(const ShownMarket& market) const {
 }
 
 StateMove MoveFlags::fromFile(const ShownMarket& market) const {
-  return MarketSource(state_, reading_).stateMoveFor(market);
+  const MarketSource source(state_, reading_);
+  notes_ = source.notes();
+  return source.stateMoveFor(market);
 }
 
 }  // namespace lavex::client

@@ -26,6 +26,8 @@ class MoveFlags {
 
   // Refuses flags that make no move, or more than one.
   EncodedMove moveOn(const ShownMarket& market) const;
+  // On the file that moveOn() read, if it read one.
+  const std::vector<std::string>& notes() const { return notes_; }
 
  private:
   std::size_t indicatorIn(const ShownMarket& market) const;
@@ -58,6 +60,7 @@ class MoveFlags {
   std::string state_;
   std::string move_;
   MarketFileFlags reading_;
+  mutable std::vector<std::string> notes_;
 };
 
 }  // namespace lavex::client

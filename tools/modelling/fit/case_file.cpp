@@ -108,7 +108,7 @@ class CaseReader {
 
   void readCounts() {
     for (std::size_t row = 0; row < table_.rows(); ++row) {
-      const double count = countColumn_ ? table_.cell(row, *countColumn_).number() : 1;
+      const double count = countColumn_ ? table_.cell(row, *countColumn_).count() : 1;
       if (count < 0 || count > kCountMax) {
         table_.cell(row, *countColumn_).refuse("must be from 0 to a million million");
       }

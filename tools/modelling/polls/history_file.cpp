@@ -88,7 +88,7 @@ Votes readVotes(std::string_view bytes, const HistoryColumns& names, files::Tabl
     BallotLine line{
         keyAt(row, party), candidate ? keyAt(row, *candidate) : "", {}, table.line(row)};
     if (const files::Cell cell = table.cell(row, count); !cell.missing()) {
-      line.votes = cell.number();
+      line.votes = cell.count();
       if (*line.votes < 0 || *line.votes > 1e15) cell.refuse("is not a number of votes");
     }
     if (round && !table.cell(row, *round).missing()) line.round = table.cell(row, *round).integer();

@@ -92,7 +92,8 @@ class Pairing {
     files::refuseFile(problem);
   }
 
-  std::vector<MatchUp> pair(std::vector<std::size_t> columns) {
+  std::vector<MatchUp> pair(const std::vector<std::size_t>& labels,
+                            std::vector<std::size_t> columns) {
     const NamedColumn ids{"--question-id", names_.questionId, {"question id"}};
     const std::optional<std::size_t> id = ids.findIn(table_);
     if (id) {
@@ -100,10 +101,11 @@ class Pairing {
       if (const auto round = table_.find({"ranked choice round"})) columns.push_back(*round);
     } else {
       for (std::size_t column = 0; column < table_.header().size(); ++column) {
-        if (!isAboutCandidate(column)) columns.push_back(column);
+        if (std::ranges::count(labels, column) == 0 && !isAboutCandidate(column))
+          columns.push_back(column);
       }
     }
-    const std::vector<std::uint32_t> firsts = files::firstRowsAlike(table_, columns);
+    const std::vector<std::uint32_t> firsts = files::firstRowsAlike(table_, columns, labels);
     std::vector<std::uint32_t> order(firsts.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {}, [&](std::uint32_t row) { return firsts[row]; });
@@ -259,10 +261,12 @@ ShareLayout::ShareLayout(const files::Table& table, const PollColumns& names) : 
 }
 
 std::vector<MatchUp> ShareLayout::matchUps(files::Table& table,
-                                           const std::vector<std::size_t>& pollColumns) const {
+                                           const std::vector<std::size_t>& labels,
+                                           std::optional<std::size_t> pollId) const {
   std::vector<MatchUp> all;
   if (hasRowPerCandidate() && table.rows() > 0) {
-    all = Pairing(table, names_, answers_, own_).pair(pollColumns);
+    all = Pairing(table, names_, answers_, own_)
+              .pair(labels, pollId ? std::vector{*pollId} : std::vector<std::size_t>());
   } else {
     for (std::uint32_t row = 0; row < table.rows(); ++row) all.push_back({row, row});
   }

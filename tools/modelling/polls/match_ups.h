@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "tools/modelling/polls/archive_files.h"
@@ -28,9 +29,10 @@ class ShareLayout {
   std::size_t ownColumn() const { return own_; }
   std::size_t otherColumn() const { return other_; }
 
-  // Notes the rows that it leaves out. `pollColumns` are those that tell one poll from another.
-  std::vector<MatchUp> matchUps(files::Table& table,
-                                const std::vector<std::size_t>& pollColumns) const;
+  // Notes the rows that it leaves out. The columns `labels` and `pollId` tell one poll from
+  // another.
+  std::vector<MatchUp> matchUps(files::Table& table, const std::vector<std::size_t>& labels,
+                                std::optional<std::size_t> pollId) const;
 
  private:
   const PollColumns& names_;

@@ -58,11 +58,11 @@ class PollReader {
         electionDay_(electionDay) {}
 
   Archive read() {
-    std::vector<std::size_t> pollColumns{state_, end_};
-    for (const auto& column : {pollster_, population_, id_}) {
-      if (column) pollColumns.push_back(*column);
+    std::vector<std::size_t> labels{state_, end_};
+    for (const auto& column : {pollster_, population_}) {
+      if (column) labels.push_back(*column);
     }
-    const std::vector<MatchUp> matchUps = shares_.matchUps(table_, pollColumns);
+    const std::vector<MatchUp> matchUps = shares_.matchUps(table_, labels, id_);
     if (matchUps.empty()) files::refuseFile("the file has no poll of both candidates");
     if (matchUps.size() > kPollsMax) {
       files::refuseFile(fmt::format("the file has more than the limit of {} polls", kPollsMax));
@@ -144,8 +144,8 @@ class PollReader {
                                kFieldDaysMax, files::inQuotes(end.raw)));
     }
     if (!hasSize(row)) return poll;
-    poll.size = table_.cell(row, *size_).number();
-    if (poll.size < 1 || poll.size > 1e9) {
+    poll.size = table_.cell(row, *size_).count();
+    if (poll.size < 10 || poll.size > 1e9) {
       table_.cell(row, *size_).refuse("is not a number of respondents");
     }
     return poll;

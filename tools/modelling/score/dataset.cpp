@@ -33,6 +33,8 @@ struct Shared {
   std::vector<std::pair<std::uint32_t, double>> keyed;
   bool sawYes = false;
   bool isTimed = true;
+  // Why the first time that could not be read was not, in a column that nobody asked for.
+  std::string timeProblem;
 };
 
 std::vector<std::size_t> columnsIn(const files::Table& table, const std::string& list) {
@@ -109,7 +111,13 @@ class FileReader {
       const auto date = files::parseDate(cell.raw, *cell.spelling).value;
       return date ? static_cast<double>(*date) / kMsPerDay : NAN;
     });
-    if (std::isnan(moment) && isAskedFor && !given.missing()) given.date();
+    if (!std::isnan(moment) || (!isAskedFor && !shared_.timeProblem.empty())) return moment;
+    try {
+      if (!given.missing()) given.date();
+    } catch (const Refusal& refusal) {
+      if (isAskedFor) throw;
+      shared_.timeProblem = refusal.what();
+    }
     return moment;
   }
 
@@ -323,7 +331,7 @@ Dataset readDataset(std::vector<Input> inputs, const std::optional<Input>& outco
   }
   if (!shared.isTimed) shared.collector.forgetTimes();
   shared.collector.finish(!layout.option.empty(),
-                          {shared.dataset, notes, layout.averagesRevisions});
+                          {shared.dataset, notes, layout.averagesRevisions, shared.timeProblem});
   const auto keep = [&](const files::Notes& own, const std::string& name) {
     std::ranges::move(own.sentences(isOnlyFile ? "" : name),
                       std::back_inserter(shared.dataset.notes));

@@ -32,6 +32,8 @@ void Revisions::note(const FiledClaim& row, std::string_view remark) {
 }
 
 void Revisions::refuseClash(const FiledClaim& first, const FiledClaim& second) const {
+  if (!timeProblem_.empty())
+    files::refuseFile("cannot put revised forecasts in order: " + timeProblem_);
   files::refuseFile(fmt::format(
       "{} and {} forecast the same thing, and neither is known to be the later; name the column "
       "that says when with --time, or what tells them apart with --event, --option or "

@@ -1,7 +1,8 @@
 #pragma once
 
-#include <optional>
 #include <span>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "tools/modelling/score/dataset.h"
@@ -21,8 +22,13 @@ struct FiledClaim {
 // option. Refuses rows that differ where it cannot tell which is the later.
 class Revisions {
  public:
-  Revisions(const Dataset& dataset, std::vector<files::Notes>& notes, bool averages)
-      : dataset_(dataset), notes_(notes), averages_(averages) {}
+  // `timeProblem` says why some row's time could not be read, if one could not.
+  Revisions(const Dataset& dataset, std::vector<files::Notes>& notes, bool averages,
+            std::string timeProblem)
+      : dataset_(dataset),
+        notes_(notes),
+        averages_(averages),
+        timeProblem_(std::move(timeProblem)) {}
 
   // An average runs up to `end`, and weighs each forecast by how long it stood.
   void merge(std::span<const FiledClaim> rows, double end, std::vector<scoring::Claim>& claims);
@@ -35,6 +41,7 @@ class Revisions {
   const Dataset& dataset_;
   std::vector<files::Notes>& notes_;
   bool averages_;
+  std::string timeProblem_;
   std::vector<FiledClaim> rows_;
 };
 
