@@ -16,11 +16,9 @@ import {
 const server = await sharedServer({ grant: 100_000, grace: 3600 });
 const shell = await signedUpShell(server);
 const file = (text) => scratchFile("harvest.csv", text);
-const create = (text, ...flags) =>
-  shell.json(["market", "create", file(text), ...flags]);
+const create = (text, ...flags) => shell.json(["market", "create", file(text), ...flags]);
 const show = (market) => shell.json(["market", "show", market.id]);
-const three = (a) =>
-  `title,probability\n${a} wheat,62%\n${a} barley,0.62\n${a} oats,0.3\n`;
+const three = (a) => `title,probability\n${a} wheat,62%\n${a} barley,0.62\n${a} oats,0.3\n`;
 
 test("a file needs only titles and probabilities", async () => {
   const market = await create(three("plain"));
@@ -34,19 +32,8 @@ test("a file needs only titles and probabilities", async () => {
 
 test("flags override the file's settings, and a dry run opens nothing", async () => {
   const text = `#title,From the file\n#subsidy,7\n#mean,2035\n#sd,8\n${three("flags")}`;
-  const market = await create(
-    text,
-    "--title",
-    "By flag",
-    "--liquidity",
-    3,
-    "--link",
-    "logit",
-  );
-  assert.deepEqual(
-    [market.title, market.liquidity, market.latent.link],
-    ["By flag", 3, "logit"],
-  );
+  const market = await create(text, "--title", "By flag", "--liquidity", 3, "--link", "logit");
+  assert.deepEqual([market.title, market.liquidity, market.latent.link], ["By flag", 3, "logit"]);
   assertNear(market.latent.mean, 2035, 1e-6);
 
   const balance = async () => (await shell.json(["account", "show"])).balance;
@@ -68,16 +55,9 @@ June,North,100,9,1,yes
 June,South,10,5,1,no
 June,East,30,3,1,no
 `);
-  const columns = (...named) =>
-    named.flatMap((definition) => ["--column", definition]);
+  const columns = (...named) => named.flatMap((definition) => ["--column", definition]);
   const title = "title=Will Ames win {state}?";
-  const forecast = columns(
-    title,
-    "probability=win",
-    "weight=ev",
-    "loading=0.8",
-    "min=",
-  );
+  const forecast = columns(title, "probability=win", "weight=ev", "loading=0.8", "min=");
   const on = (day) => ["--where", `day=${day}`];
   const market = await shell.json([
     "market",
@@ -94,32 +74,18 @@ June,East,30,3,1,no
     ["East", 0.001, 3],
   ].entries()) {
     const indicator = market.indicators[index];
-    assert.deepEqual(
-      [indicator.title, indicator.weight],
-      [`Will Ames win ${state}?`, weight],
-    );
+    assert.deepEqual([indicator.title, indicator.weight], [`Will Ames win ${state}?`, weight]);
     assertNear(indicator.probability, probability, 1e-8);
     assertNear(indicator.loading, 0.8, 1e-6);
   }
-  assert.match(
-    market.notes[0],
-    /^lines 2 and 4: its probability is kept 0.001 away/,
-  );
+  assert.match(market.notes[0], /^lines 2 and 4: its probability is kept 0.001 away/);
   // The others have 8 votes between them, so it takes North.
   assert.match(
     (await shell.run(["market", "show", market.id])).stdout,
     /Total: 99.90*% to reach 9/,
   );
 
-  const bet = await shell.json([
-    "bot",
-    path,
-    market.id,
-    ...forecast,
-    ...on("June"),
-    "--budget",
-    5,
-  ]);
+  const bet = await shell.json(["bot", path, market.id, ...forecast, ...on("June"), "--budget", 5]);
   assert.deepEqual([bet.bet, bet.notes[0].split(":")[0]], [true, "line 5"]);
   const { resolved } = await shell.json([
     "market",
@@ -134,23 +100,13 @@ June,East,30,3,1,no
     ["YES", "NO", "NO"],
   );
 
-  await shell.refused(
-    ["market", "create", path, ...forecast],
-    /line 5: .* is on line 2 already/,
-  );
-  await shell.refused(
-    ["market", "create", path, ...columns("title={area}")],
-    /no column "area"/,
-  );
-  await shell.refused(
-    ["market", "create", file("title,probability\nA,0")],
-    /line 2: .*see --clip/,
-  );
+  await shell.refused(["market", "create", path, ...forecast], /line 5: .* is on line 2 already/);
+  await shell.refused(["market", "create", path, ...columns("title={area}")], /no column "area"/);
+  await shell.refused(["market", "create", file("title,probability\nA,0")], /line 2: .*see --clip/);
 });
 
 test("every kind of question is created and resolved from one file", async () => {
-  const path =
-    file(`title,probability,min,max,bins,scale,levels,median,low,high,outcome
+  const path = file(`title,probability,min,max,bins,scale,levels,median,low,high,outcome
 Rain,40%,,,,,,,,,n/a
 Tonnes,,1,1000,37,log,,30,10,90,"1,200.5"
 Harvest day,,1 Jul 2031,"Oct. 1st, 2031",,,,2031-08-10,2031-07-31,2031-08-20,14/08/2031
@@ -187,30 +143,15 @@ test("a bad row is named, and nothing is resolved", async () => {
     file(`title,outcome\nbad wheat,yes\n${rows}`),
     market.id,
   ];
-  await shell.refused(
-    resolve("bad oats,maybe"),
-    /line 3: outcome "maybe" is not YES, NO or NA/,
-  );
-  await shell.refused(
-    resolve("rye,no"),
-    /line 3: title "rye" is not in this market/,
-  );
-  await shell.refused(
-    resolve("BAD  wheat,no"),
-    /line 3: .* is on line 2 already/,
-  );
-  assert.equal(
-    (await shell.json([...resolve(""), "--dry-run"])).resolved.length,
-    1,
-  );
+  await shell.refused(resolve("bad oats,maybe"), /line 3: outcome "maybe" is not YES, NO or NA/);
+  await shell.refused(resolve("rye,no"), /line 3: title "rye" is not in this market/);
+  await shell.refused(resolve("BAD  wheat,no"), /line 3: .* is on line 2 already/);
+  assert.equal((await shell.json([...resolve(""), "--dry-run"])).resolved.length, 1);
   assert.equal((await show(market)).version, 1);
 });
 
 test("resolving asks which market, where two have the file's questions", async () => {
-  const [first, second] = [
-    await create(three("twin")),
-    await create(three("twin")),
-  ];
+  const [first, second] = [await create(three("twin")), await create(three("twin"))];
   const outcomes = file("title,outcome\ntwin oats,NO\n");
   await shell.refused(
     ["market", "resolve", outcomes],
@@ -224,16 +165,12 @@ test("resolving asks which market, where two have the file's questions", async (
 });
 
 test("the server's refusal of a row gives its line", async () => {
-  const text =
-    "Notes\n\ntitle,probability,weight\na,0.5,1\nb,0.5,9999999\nc,0.5,1\n";
+  const text = "Notes\n\ntitle,probability,weight\na,0.5,1\nb,0.5,9999999\nc,0.5,1\n";
   await shell.refused(["market", "create", file(text)], /line 5: .*weight/);
 });
 
 test("questions are added all or none, and may be shared with another market", async () => {
-  const [market, other] = [
-    await create(three("add")),
-    await create(three("other")),
-  ];
+  const [market, other] = [await create(three("add")), await create(three("other"))];
   const shared = other.indicators[0].questionId;
   const add = (rows) => [
     "market",
@@ -260,14 +197,9 @@ test("--examples opens each example once, and they take bets", async (t) => {
   t.after(() => example.stop());
   await example.restart();
   const markets = await example.anonymous.all("/v1/markets");
-  assert.equal(
-    markets.length,
-    readdirSync(join(checkout, "examples/markets")).length,
-  );
+  assert.equal(markets.length, readdirSync(join(checkout, "examples/markets")).length);
   assert.ok(markets.some(({ latent }) => latent.kind === "classes"));
-  assert.ok(
-    markets.some(({ regions }) => regions.some(({ name }) => name === "War")),
-  );
+  assert.ok(markets.some(({ regions }) => regions.some(({ name }) => name === "War")));
 
   const timeline = markets.find(({ latent }) => latent.unit === "year");
   const trader = await signedUpShell(example);

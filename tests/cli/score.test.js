@@ -3,14 +3,7 @@ import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { test } from "node:test";
 
-import {
-  assertNear,
-  assertRefused,
-  lavex,
-  lavexJson,
-  publicData,
-  scratchFile,
-} from "./support.js";
+import { assertNear, assertRefused, lavex, lavexJson, publicData, scratchFile } from "./support.js";
 
 const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
 const sample = beside("score-sample.csv");
@@ -19,58 +12,33 @@ const words = (text) => text.split(" ").filter(Boolean);
 const score = (path, flags = "") => lavexJson(["score", path, ...words(flags)]);
 const scoreText = (text, flags) => score(scratchFile("f.csv", text), flags);
 const refused = (text, flags, pattern) =>
-  assertRefused(
-    ["score", scratchFile("f.csv", text), ...words(flags)],
-    pattern,
-  );
-const named = (report, name) =>
-  report.forecasters.find((one) => one.name === name);
+  assertRefused(["score", scratchFile("f.csv", text), ...words(flags)], pattern);
+const named = (report, name) => report.forecasters.find((one) => one.name === name);
 
 function assertMatches(actual, expected, path) {
   if (typeof expected === "number")
-    return assertNear(
-      actual,
-      expected,
-      1e-7 * Math.abs(expected) + 1e-12,
-      path,
-    );
-  if (Array.isArray(expected))
-    assert.equal(actual.length, expected.length, path);
+    return assertNear(actual, expected, 1e-7 * Math.abs(expected) + 1e-12, path);
+  if (Array.isArray(expected)) assert.equal(actual.length, expected.length, path);
   for (const key of Object.keys(expected))
     assertMatches(actual[key], expected[key], `${path}.${key}`);
 }
 
 test("every statistic matches R", async () => {
-  const report = await score(
-    sample,
-    "--forecast bold --forecast calm --group team",
-  );
-  for (const name of ["bold", "calm"])
-    assertMatches(named(report, name), fromR[name], name);
-  assert.deepEqual(
-    [report.comparisons[0].first, report.comparisons[0].horizon],
-    ["calm", 7],
-  );
+  const report = await score(sample, "--forecast bold --forecast calm --group team");
+  for (const name of ["bold", "calm"]) assertMatches(named(report, name), fromR[name], name);
+  assert.deepEqual([report.comparisons[0].first, report.comparisons[0].horizon], ["calm", 7]);
   assertMatches(report.comparisons[0], fromR.calmOverBold, "comparison");
-  assertMatches(
-    (await score(sample, "--odds X --outcome FTR")).forecasters[0],
-    fromR.odds,
-    "odds",
-  );
+  assertMatches((await score(sample, "--odds X --outcome FTR")).forecasters[0], fromR.odds, "odds");
 });
 
 const nfl = publicData("forecasts/nfl_games.csv");
-test(
-  "the NFL's Elo forecasts, with and without ties",
-  { skip: nfl.skip },
-  async () => {
-    const flags = "--forecast elo_prob1 --outcome result1";
-    assertNear((await score(nfl.path, flags)).brier, 0.20838, 5e-6);
-    const decided = await score(nfl.path, `${flags} --where result1!=0.5`);
-    assertNear(decided.brier, 0.2117, 5e-6);
-    assert.equal(decided.filteredOut, 316);
-  },
-);
+test("the NFL's Elo forecasts, with and without ties", { skip: nfl.skip }, async () => {
+  const flags = "--forecast elo_prob1 --outcome result1";
+  assertNear((await score(nfl.path, flags)).brier, 0.20838, 5e-6);
+  const decided = await score(nfl.path, `${flags} --where result1!=0.5`);
+  assertNear(decided.brier, 0.2117, 5e-6);
+  assert.equal(decided.filteredOut, 316);
+});
 
 const winners = publicData("election-2016/buzzfeed_winners.csv");
 test("BuzzFeed's published 2016 figures", { skip: winners.skip }, async () => {
@@ -85,43 +53,28 @@ test("BuzzFeed's published 2016 figures", { skip: winners.skip }, async () => {
   assert.equal(named(report, "nyt").brier.toFixed(4), "0.0801");
   assert.equal(named(report, "predictwise_markets").brier.toFixed(4), "0.0767");
   assert.ok(
-    report.comparisons.every(
-      ({ events, brier }) => events === 51 && !brier.distinguishable,
-    ),
+    report.comparisons.every(({ events, brier }) => events === 51 && !brier.distinguishable),
   );
-  const clinton = await lavexJson([
-    "score",
-    nyt,
-    ...flags,
-    "--where",
-    "candidate=Clinton",
-  ]);
+  const clinton = await lavexJson(["score", nyt, ...flags, "--where", "candidate=Clinton"]);
   assert.equal(clinton.brier.toFixed(4), "0.0788");
 });
 
 const serieA = publicData("football/I1_2016-17.csv");
 test("football files are read as they are", { skip: serieA.skip }, async () => {
   const first = async (flags) =>
-    (
-      await score(serieA.path, `--odds PSC --per-event ${flags}`)
-    ).forecasters[0].perEvent.find(({ line }) => line === 2);
+    (await score(serieA.path, `--odds PSC --per-event ${flags}`)).forecasters[0].perEvent.find(
+      ({ line }) => line === 2,
+    );
   const [home, , away] = (await first("--raw")).probabilities;
   assert.deepEqual([home.toFixed(3), away.toFixed(3)], ["0.662", "0.116"]);
-  assertNear(
-    (await first("")).probabilities[0],
-    1 / (1 + 1.51 / 4.15 + 1.51 / 8.61),
-    1e-12,
-  );
+  assertNear((await first("")).probabilities[0], 1 / (1 + 1.51 / 4.15 + 1.51 / 8.61), 1e-12);
 
   for (const [name, matches, empty] of [
     ["I1_2016-17", 380, 0],
     ["EC_2016-17", 552, 0],
     ["E2_2015-16", 552, 1],
   ]) {
-    const report = await score(
-      publicData(`football/${name}.csv`).path,
-      "--odds B365",
-    );
+    const report = await score(publicData(`football/${name}.csv`).path, "--odds B365");
     assert.deepEqual(
       [report.events, report.rows, report.skipped.length, report.notes],
       [matches, matches + empty, empty, []],
@@ -137,8 +90,7 @@ test("someone who only calls sure things has no skill, and ranks last", async ()
       `sharp,${at % 2 ? 0.7 : 0.3},${Number(at % 20 < 14 === (at % 2 === 1))}`,
     );
   }
-  const [sharp, sure] = (await scoreText(rows.join("\n"), "--forecaster who"))
-    .forecasters;
+  const [sharp, sure] = (await scoreText(rows.join("\n"), "--forecaster who")).forecasters;
   assert.deepEqual([sharp.name, sure.name], ["sharp", "sure"]);
   assertMatches(sure, { brier: 0.0099, skillBrier: 0 }, "sure");
   assertMatches(sharp, { brier: 0.21, skillBrier: 0.04 }, "sharp");
@@ -148,8 +100,7 @@ test("a short record cannot come first by luck", async () => {
   const record = (who, count, rowAt) =>
     Array.from({ length: count }, (_, at) => `${who},${rowAt(at)}`);
   const perfect = (at) => (at % 2 ? "0.99,1" : "0.01,0");
-  const fair = (at) =>
-    `${at % 2 ? 0.7 : 0.3},${Number(at % 20 < 14 === (at % 2 === 1))}`;
+  const fair = (at) => `${at % 2 ? 0.7 : 0.3},${Number(at % 20 < 14 === (at % 2 === 1))}`;
   const rows = [
     record("two", 2, perfect),
     record("twelve", 12, perfect),
@@ -175,18 +126,10 @@ test("of revised forecasts, the latest or the average over time is scored", asyn
   assert.match(latest.notes[0], /^line 2: revised later/);
   // 0.6 stood for January's 31 days, and 0.9 for the event's last day.
   const average = await score(path, `${flags} --revisions average`);
-  assertNear(
-    named(average, "ann").brier,
-    ((1 - (31 * 0.6 + 0.9) / 32) ** 2 + 0.09) / 2,
-    1e-12,
-  );
-  assert.match(
-    (await score(path)).notes[0],
-    /^lines 3, 4 and 6: scored as a new event/,
-  );
+  assertNear(named(average, "ann").brier, ((1 - (31 * 0.6 + 0.9) / 32) ** 2 + 0.09) / 2, 1e-12);
+  assert.match((await score(path)).notes[0], /^lines 3, 4 and 6: scored as a new event/);
 
-  const rows = (...lines) =>
-    ["q,when,shut,forecast,outcome", ...lines].join("\n");
+  const rows = (...lines) => ["q,when,shut,forecast,outcome", ...lines].join("\n");
   const closing = rows(
     "x,2030-01-12,2030-01-10,1,1",
     "x,2030-01-03 12:00,2030-01-10,0.8,1",
@@ -201,18 +144,9 @@ test("of revised forecasts, the latest or the average over time is scored", asyn
     closed.notes.join("\n"),
     /line 2: .* after the close\nlines 4 and 5: a repeated row/,
   );
-  await refused(
-    rows("x,7,,0.4,1", "x,7,,0.5,1"),
-    timed,
-    /line 2 and line 3 forecast the same/,
-  );
-  await refused(
-    rows("x,soon,,0.4,1"),
-    timed,
-    /line 2: when "soon" is not a date/,
-  );
-  const unclear =
-    "q,timestamp,forecast,outcome\nx,01/02/2030,0.4,1\nx,02/01/2030,0.5,1";
+  await refused(rows("x,7,,0.4,1", "x,7,,0.5,1"), timed, /line 2 and line 3 forecast the same/);
+  await refused(rows("x,soon,,0.4,1"), timed, /line 2: when "soon" is not a date/);
+  const unclear = "q,timestamp,forecast,outcome\nx,01/02/2030,0.4,1\nx,02/01/2030,0.5,1";
   await refused(unclear, "--event q", /in order: line 2: .*--dates/);
 });
 
@@ -225,38 +159,19 @@ test("a revised forecast of several options replaces the whole of the last", asy
 });
 
 test("the table of outcomes has a filter of its own", async () => {
-  const outcomes = scratchFile(
-    "o.csv",
-    "q,year,outcome\nx,2026,no\nx,2030,yes\n,2030,no\n",
-  );
+  const outcomes = scratchFile("o.csv", "q,year,outcome\nx,2026,no\nx,2030,yes\n,2030,no\n");
   const flags = `--event q --outcomes ${outcomes}`;
-  await refused(
-    "q,forecast\nx,0.9\n",
-    flags,
-    /lines 2 and 3 of the outcomes .* --outcomes-where/,
-  );
-  const report = await scoreText(
-    "q,forecast\nx,0.9\n",
-    `${flags} --outcomes-where year=2030`,
-  );
+  await refused("q,forecast\nx,0.9\n", flags, /lines 2 and 3 of the outcomes .* --outcomes-where/);
+  const report = await scoreText("q,forecast\nx,0.9\n", `${flags} --outcomes-where year=2030`);
   assertNear(report.brier, 0.01, 1e-12);
-  assert.match(
-    report.notes[0],
-    /o\.csv, line 4: left out, since it names no event/,
-  );
+  assert.match(report.notes[0], /o\.csv, line 4: left out, since it names no event/);
 });
 
 test("a certain forecast that misses is reported, and --clip bounds it", async () => {
   const text = "forecast,outcome\n1,1\n0,1\n0.5,0\n100%,no\n";
   const report = await scoreText(text);
-  assert.deepEqual(
-    [report.logLoss, report.certainMisses, report.brier],
-    [null, 2, 0.5625],
-  );
-  assert.deepEqual(report.forecasters[0].certainMissesAt, [
-    { line: 3 },
-    { line: 5 },
-  ]);
+  assert.deepEqual([report.logLoss, report.certainMisses, report.brier], [null, 2, 0.5625]);
+  assert.deepEqual(report.forecasters[0].certainMissesAt, [{ line: 3 }, { line: 5 }]);
   assertNear(report.logLossWithoutMisses, Math.LN2 / 2, 1e-12);
   assert.match(
     (await lavex(["score", "-"], { input: text })).stdout,
@@ -301,11 +216,7 @@ test("what would be misread is refused", async () => {
     1e-12,
   );
   await refused("forecast,outcome\n0.5,1\n0.5,2\n", "", /line 3: .*--yes/);
-  await refused(
-    "forecast,outcome\n0.5,a\n",
-    "--yes b",
-    /--yes "b" is the outcome of no row/,
-  );
+  await refused("forecast,outcome\n0.5,a\n", "--yes b", /--yes "b" is the outcome of no row/);
   await refused(
     "q,forecast,outcome\nx,0.5,1\nX,0.6,1\n",
     "--event q",
@@ -321,11 +232,7 @@ test("what would be misread is refused", async () => {
     "--order day",
     /day or the month first/,
   );
-  await refused(
-    "a,b\n0.5,1\n",
-    "",
-    /--forecast or --odds; line 1 has "a", "b"/,
-  );
+  await refused("a,b\n0.5,1\n", "", /--forecast or --odds; line 1 has "a", "b"/);
   await refused(
     "forecast,outcome\n0.5,1\n",
     "--where outcome=0",
@@ -344,11 +251,7 @@ test("a column per option and a row per option give the same scores", async () =
   );
   assert.match(wide.skipped[0].reason, /do not sum to 1/);
   for (const report of [wide, long])
-    assertMatches(
-      report,
-      { brier: (0.78 + 0.06) / 4, logLoss: -Math.log(0.24) / 2 },
-      "scores",
-    );
+    assertMatches(report, { brier: (0.78 + 0.06) / 4, logLoss: -Math.log(0.24) / 2 }, "scores");
 });
 
 test("earlier and later follow the dates, whatever the rows' order", async () => {
@@ -378,10 +281,7 @@ test("earlier and later follow the dates, whatever the rows' order", async () =>
 
 test("the report stands alone, and names stay text in it", async () => {
   const html = scratchFile("report.html", "");
-  const text = readFileSync(sample, "utf8").replaceAll(
-    "red",
-    "<script>alert(1)</script>",
-  );
+  const text = readFileSync(sample, "utf8").replaceAll("red", "<script>alert(1)</script>");
   await scoreText(text, `--forecast calm --forecaster team --html ${html}`);
   const page = readFileSync(html, "utf8");
   assert.equal(page.match(/<svg/g).length, 4);

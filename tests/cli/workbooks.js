@@ -19,19 +19,9 @@ export function zipOf(parts) {
     // Between its header and its CRC and length, gzip has the very bytes that zip stores.
     const gzip = gzipSync(text);
     const [name, data] = [Buffer.from(path), gzip.subarray(10, -8)];
-    const [crc, length] = [8, 4].map((back) =>
-      gzip.readUInt32LE(gzip.length - back),
-    );
+    const [crc, length] = [8, 4].map((back) => gzip.readUInt32LE(gzip.length - back));
     const shared = Buffer.concat([
-      packed(
-        [2, 20],
-        [2, 0],
-        [2, 8],
-        [4, 0],
-        [4, crc],
-        [4, data.length],
-        [4, length],
-      ),
+      packed([2, 20], [2, 0], [2, 8], [4, 0], [4, crc], [4, data.length], [4, length]),
       packed([2, name.length], [2, 0]),
     ]);
     entries.push(packed([4, 0x04034b50]), shared, name, data);
@@ -39,17 +29,8 @@ export function zipOf(parts) {
     directory.push(packed([6, 0], [4, 0], [4, offset]), name);
     offset += 30 + name.length + data.length;
   }
-  const [listing, count] = [
-    Buffer.concat(directory),
-    Object.keys(parts).length,
-  ];
-  const end = packed(
-    [4, 0x06054b50],
-    [4, 0],
-    [2, count],
-    [2, count],
-    [4, listing.length],
-  );
+  const [listing, count] = [Buffer.concat(directory), Object.keys(parts).length];
+  const end = packed([4, 0x06054b50], [4, 0], [2, count], [2, count], [4, listing.length]);
   return Buffer.concat([...entries, listing, end, packed([4, offset], [2, 0])]);
 }
 
@@ -61,9 +42,7 @@ const stylesXml = `<styleSheet><numFmts>
   <cellXfs>${[0, 14, 10, 164, 165].map((id) => `<xf numFmtId="${id}"/>`).join("")}</cellXfs>
   </styleSheet>`;
 
-export const styled = (value, style) => ({
-  xml: `<c s="${style}"><v>${value}</v></c>`,
-});
+export const styled = (value, style) => ({ xml: `<c s="${style}"><v>${value}</v></c>` });
 export const shared = (index) => ({ xml: `<c t="s"><v>${index}</v></c>` });
 
 function cellXml(cell) {
@@ -75,8 +54,7 @@ function cellXml(cell) {
 const rowXml = (row) => row.xml ?? `<row>${row.map(cellXml).join("")}</row>`;
 
 function relationships(list) {
-  const type =
-    "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+  const type = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
   const each = ([kind, target], at) =>
     `<Relationship Id="r${at}" Type="${type}/${kind}" Target="${target}"/>`;
   return `<Relationships>${list.map(each).join("")}</Relationships>`;
@@ -92,17 +70,12 @@ export function workbookOf(sheets, { strings = [], settings = "" } = {}) {
     "_rels/.rels": relationships([["officeDocument", "xl/workbook.xml"]]),
     "xl/workbook.xml": `<workbook>${settings}<sheets>${sheets.map(listed).join("")}</sheets></workbook>`,
     "xl/_rels/workbook.xml.rels": relationships([
-      ...sheets.map((_, at) => [
-        "worksheet",
-        `${at % 2 ? "/xl/" : ""}worksheets/${at}.xml`,
-      ]),
+      ...sheets.map((_, at) => ["worksheet", `${at % 2 ? "/xl/" : ""}worksheets/${at}.xml`]),
       ["styles", "styles.xml"],
       ["sharedStrings", "strings.xml"],
     ]),
     "xl/styles.xml": stylesXml,
     "xl/strings.xml": `<sst>${strings.map((xml) => `<si>${xml}</si>`).join("")}</sst>`,
-    ...Object.fromEntries(
-      sheets.map((sheet, at) => [`xl/worksheets/${at}.xml`, sheetXml(sheet)]),
-    ),
+    ...Object.fromEntries(sheets.map((sheet, at) => [`xl/worksheets/${at}.xml`, sheetXml(sheet)])),
   });
 }

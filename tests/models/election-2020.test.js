@@ -6,13 +6,7 @@ import { basename, dirname, join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
 
-import {
-  binary,
-  checkout,
-  lavexJson,
-  publicData,
-  scratchFolder,
-} from "./support.js";
+import { binary, checkout, lavexJson, publicData, scratchFolder } from "./support.js";
 import { sharedServer, signedUpShell, sum, words } from "./support.js";
 
 const polls = publicData("election-2020/president_polls.csv");
@@ -21,46 +15,27 @@ const results = publicData("election-2020/election_results_presidential.csv");
 test("the 2020 election needs no script", { skip: polls.skip }, async () => {
   const shell = await signedUpShell(await sharedServer());
   const folder = scratchFolder();
-  for (const { path } of [polls, results])
-    symlinkSync(path, join(folder, basename(path)));
-  const page = readFileSync(
-    join(checkout, "docs/modellers/election.md"),
-    "utf8",
-  );
-  const blocks = [...page.matchAll(/^```sh\n([^]*?)^```$/gm)].map(
-    ([, text]) => text,
-  );
-  const keep = (name, command) =>
-    `lavex ${command} $MARKET --json > ${name}.json\n`;
+  for (const { path } of [polls, results]) symlinkSync(path, join(folder, basename(path)));
+  const page = readFileSync(join(checkout, "docs/modellers/election.md"), "utf8");
+  const blocks = [...page.matchAll(/^```sh\n([^]*?)^```$/gm)].map(([, text]) => text);
+  const keep = (name, command) => `lavex ${command} $MARKET --json > ${name}.json\n`;
   blocks[1] += keep("opened", "market show");
   blocks[2] += keep("position", "position");
   const { stdout } = await promisify(execFile)(
     "bash",
     ["-euo", "pipefail", "-c", blocks.join("")],
-    {
-      cwd: folder,
-      env: { ...shell.env, PATH: `${dirname(binary)}:${process.env.PATH}` },
-    },
+    { cwd: folder, env: { ...shell.env, PATH: `${dirname(binary)}:${process.env.PATH}` } },
   );
-  const kept = (name) =>
-    JSON.parse(readFileSync(join(folder, `${name}.json`), "utf8"));
+  const kept = (name) => JSON.parse(readFileSync(join(folder, `${name}.json`), "utf8"));
   const { indicators, total } = kept("opened");
-  assert.deepEqual(
-    [indicators.length, sum(indicators.map(({ weight }) => weight))],
-    [56, 538],
-  );
+  assert.deepEqual([indicators.length, sum(indicators.map(({ weight }) => weight))], [56, 538]);
   assert.equal(total.threshold, 270);
   assert.match(stdout, /Electoral votes/);
   assert.equal(kept("position").betCount, 1);
 
   // Biden won 306 electoral votes.
-  const rows = readFileSync(join(folder, "august.csv"), "utf8")
-    .trim()
-    .split("\n")
-    .slice(2);
-  const won = rows
-    .map((row) => row.split(","))
-    .filter((cells) => cells[3] === "YES");
+  const rows = readFileSync(join(folder, "august.csv"), "utf8").trim().split("\n").slice(2);
+  const won = rows.map((row) => row.split(",")).filter((cells) => cells[3] === "YES");
   assert.equal(sum(won.map((cells) => Number(cells.at(-1)))), 306);
   const { brier } = await lavexJson(["score", join(folder, "august.csv")]);
   assert.ok(brier < 0.05);
@@ -74,20 +49,11 @@ test("electoral votes follow the census", { skip: polls.skip }, async () => {
     ["2024-08-01", 40, 17],
   ]) {
     const { forecasts } = await lavexJson([
-      ...[
-        "polls",
-        polls.path,
-        "--history",
-        results.path,
-        "--where",
-        "end_date=2020-08-13",
-      ],
+      ...["polls", polls.path, "--history", results.path, "--where", "end_date=2020-08-13"],
       ...words(`--for Biden --against Trump --election ${day}`),
       ...words("--for-party DEM --against-party REP --model average"),
     ]);
-    const votes = Object.fromEntries(
-      forecasts.map(({ state, weight }) => [state, weight]),
-    );
+    const votes = Object.fromEntries(forecasts.map(({ state, weight }) => [state, weight]));
     assert.deepEqual([votes.Texas, votes.Ohio, votes.Maine], [texas, ohio, 2]);
     assert.equal(sum(Object.values(votes)), 538);
   }

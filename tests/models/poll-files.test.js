@@ -3,23 +3,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import {
-  electionFlags,
-  historyRows,
-  inventPolls,
-  pollRows,
-} from "./election.js";
-import {
-  assertNear,
-  assertRefused,
-  csvFile,
-  lavex,
-  scratchFile,
-  words,
-} from "./support.js";
+import { electionFlags, historyRows, inventPolls, pollRows } from "./election.js";
+import { assertNear, assertRefused, csvFile, lavex, scratchFile, words } from "./support.js";
 
-const fault = (name) =>
-  fileURLToPath(new URL(`../cli/faults/${name}`, import.meta.url));
+const fault = (name) => fileURLToPath(new URL(`../cli/faults/${name}`, import.meta.url));
 const command = (path, flags = "") => [
   ...["polls", path],
   ...words(`--for ames --against bell --election 2030-11-05 ${flags}`),
@@ -33,22 +20,13 @@ async function run(args) {
   assert.equal(stderr, answer.notes.map((note) => `lavex: ${note}\n`).join(""));
   return { ...answer, said: stderr };
 }
-const averageOf = (lines, flags = "") =>
-  run(command(textFile(lines), `--model average ${flags}`));
+const averageOf = (lines, flags = "") => run(command(textFile(lines), `--model average ${flags}`));
 
 test("one bad row stops the command, or is noted by its line", async () => {
-  await assertRefused(
-    command(fault("polls-start-year-typo.csv")),
-    /line 5: .*check both years/,
-  );
-  await assertRefused(
-    command(fault("polls-zero-share.csv")),
-    /line 5: ames "0" is not a share/,
-  );
+  await assertRefused(command(fault("polls-start-year-typo.csv")), /line 5: .*check both years/);
+  await assertRefused(command(fault("polls-zero-share.csv")), /line 5: ames "0" is not a share/);
   const clean = await run(command(fault("polls-clean.csv"), "--model kalman"));
-  const repeated = await run(
-    command(fault("polls-duplicate.csv"), "--model kalman"),
-  );
+  const repeated = await run(command(fault("polls-duplicate.csv"), "--model kalman"));
   assertNear(repeated.forecasts[0].probability, 0.523, 0.0005);
   assert.deepEqual(repeated.forecasts, clean.forecasts);
   assert.deepEqual(
@@ -56,10 +34,7 @@ test("one bad row stops the command, or is noted by its line", async () => {
     [[], ["lines 5 and 6: a repeated poll counts once"]],
   );
 
-  const rows = [
-    "state,enddate,pollster,n,ames,bell",
-    "N,2030-10-01,A,500,50,40",
-  ];
+  const rows = ["state,enddate,pollster,n,ames,bell", "N,2030-10-01,A,500,50,40"];
   for (const [year, pattern] of [
     [2003, /line 4: left out, since it ended over four years before/],
     [2031, /line 4: left out, since it ended after the election/],
@@ -71,10 +46,7 @@ test("one bad row stops the command, or is noted by its line", async () => {
     assert.match(said, pattern);
   }
   for (const shares of ["99,40", "-1,40", "0.5,40"]) {
-    await assertRefused(
-      command(textFile([...rows, `N,2030-10-02,B,500,${shares}`])),
-      /line 3: /,
-    );
+    await assertRefused(command(textFile([...rows, `N,2030-10-02,B,500,${shares}`])), /line 3: /);
   }
 });
 
@@ -86,22 +58,13 @@ test("a row per candidate gives the forecasts of a row per poll, in any order", 
     [at, ...row.slice(0, 4), "Bo Bell Jr.", "Elm", row[5]],
   ]);
   long.sort((a, b) => a.at(-1) - b.at(-1));
-  const names = [
-    "question_id",
-    ...header.slice(0, 4),
-    "candidate_name",
-    "ticket",
-    "pct",
-  ];
+  const names = ["question_id", ...header.slice(0, 4), "candidate_name", "ticket", "pct"];
   const numbered = long.map((row, at) => [at + 1, ...row.slice(1)]);
   for (const table of [
     [names, ...long],
     [["", ...names.slice(1)], ...numbered],
   ]) {
-    assert.deepEqual(
-      (await run(command(csvFile(table)))).forecasts,
-      wide.forecasts,
-    );
+    assert.deepEqual((await run(command(csvFile(table)))).forecasts, wide.forecasts);
   }
 });
 
@@ -113,27 +76,18 @@ const questions = [
   ["rv", "Ames 60", "Bell 30"],
   ["lv", "Ames 55", "Eyre 35"],
 ].flatMap(([population, ...answers], id) =>
-  answers.map(
-    (answer) => `${id},N,2030-10-01,Gauge,800,${population},${words(answer)}`,
-  ),
+  answers.map((answer) => `${id},N,2030-10-01,Gauge,800,${population},${words(answer)}`),
 );
-const columns =
-  "question_id,state,end_date,pollster,sample_size,population,answer,pct";
+const columns = "question_id,state,end_date,pollster,sample_size,population,answer,pct";
 const withoutIds = (lines) => lines.map((line) => line.replace(/^.*?,/, ""));
 
 test("a poll counts once, by its likely voters' head-to-head questions", async () => {
-  for (const lines of [
-    [columns, ...questions],
-    withoutIds([columns, ...questions]),
-  ]) {
+  for (const lines of [[columns, ...questions], withoutIds([columns, ...questions])]) {
     const { forecasts, said } = await averageOf(lines);
     assert.equal(forecasts[0].polls, 1);
     assertNear(forecasts[0].margin, (8 / 92 + 8 / 96) / 2, 1e-12);
     assert.match(said, /lines 2, 3, 13 and 14: left out as another match-up/);
-    assert.match(
-      said,
-      /lines 6 and 11: left out, since its poll also asked likelier voters/,
-    );
+    assert.match(said, /lines 6 and 11: left out, since its poll also asked likelier voters/);
     assert.match(said, /lines 4 and 9: one poll's questions are averaged/);
   }
   const { forecasts } = await averageOf([
@@ -166,44 +120,24 @@ test("a label pairs however it is typed, and a sample's size may have a thousand
 });
 
 test("rows that cannot be paired for certain are refused", async () => {
-  const byName = [...questions].sort((a, b) =>
-    a.split(",")[6].localeCompare(b.split(",")[6]),
-  );
+  const byName = [...questions].sort((a, b) => a.split(",")[6].localeCompare(b.split(",")[6]));
   for (const [lines, flags, pattern] of [
-    [
-      withoutIds([columns, ...byName]),
-      "",
-      /line 2: .* cannot be paired for certain/,
-    ],
-    [
-      [columns, ...questions, questions[2].replace(/50$/, "15")],
-      "",
-      /line 15: .* on line 4/,
-    ],
+    [withoutIds([columns, ...byName]), "", /line 2: .* cannot be paired for certain/],
+    [[columns, ...questions, questions[2].replace(/50$/, "15")], "", /line 15: .* on line 4/],
     [[columns, ...questions], "--against Zed", /--against: no row has "Zed"/],
-    [
-      [columns, ...questions],
-      "--where answer=Zed",
-      /--where leaves none of the 13 rows/,
-    ],
+    [[columns, ...questions], "--where answer=Zed", /--where leaves none of the 13 rows/],
   ]) {
     await assertRefused(command(textFile(lines), flags), pattern);
   }
 });
 
 const polls = inventPolls({ count: 20 });
-const withHistory = (rows, flags = "") => [
-  "polls",
-  ...electionFlags(polls, rows),
-  ...words(flags),
-];
+const withHistory = (rows, flags = "") => ["polls", ...electionFlags(polls, rows), ...words(flags)];
 const [historyHeader, ...history] = historyRows();
 
 test("only the general election counts, and states are titled as names", async () => {
   const clean = await run(withHistory(historyRows()));
-  assert.ok(
-    clean.forecasts.some(({ title }) => title === "Will Ames win Isles?"),
-  );
+  assert.ok(clean.forecasts.some(({ title }) => title === "Will Ames win Isles?"));
   const staged = (column, general) => [
     [...historyHeader, column],
     ...history.map((row) => [...row, general]),
@@ -219,18 +153,10 @@ test("only the general election counts, and states are titled as names", async (
     /table.csv, lines 33, 34 and 35: left out, since stage is not "General"/,
   );
   assert.match(mixed.said, /line 32: left out, since it is for the nation/);
-  await assertRefused(
-    withHistory(staged("stage", "final")),
-    /mixes .* --history-where/,
-  );
+  await assertRefused(withHistory(staged("stage", "final")), /mixes .* --history-where/);
   const unnamed = staged("kind", "final");
-  assert.match(
-    (await run(withHistory(unnamed.slice(0, -1)))).said,
-    /lines 16 and 34: added up/,
-  );
-  const filtered = await run(
-    withHistory(unnamed, "--history-where kind=final"),
-  );
+  assert.match((await run(withHistory(unnamed.slice(0, -1)))).said, /lines 16 and 34: added up/);
+  const filtered = await run(withHistory(unnamed, "--history-where kind=final"));
   assert.deepEqual(filtered.forecasts, clean.forecasts);
 });
 
@@ -242,9 +168,7 @@ test("a slip in the history is noted or refused", async () => {
 
   const retyped = (...places) => [
     historyHeader,
-    ...history.map((row, at) =>
-      places.includes(at) ? [2027, ...row.slice(1)] : row,
-    ),
+    ...history.map((row, at) => (places.includes(at) ? [2027, ...row.slice(1)] : row)),
   ];
   assert.match(
     (await run(withHistory(retyped(0)))).said,
@@ -260,21 +184,14 @@ test("a slip in the history is noted or refused", async () => {
 test("weights come from a file, and make the market's total", async () => {
   const seats = [
     ["state", "seats"],
-    ...["East", "Isles", "North", "South", "West"].map((name, at) => [
-      name,
-      at + 1,
-    ]),
+    ...["East", "Isles", "North", "South", "West"].map((name, at) => [name, at + 1]),
   ];
-  const args = (rows) =>
-    withHistory(historyRows(), `--weights ${csvFile(rows)}`);
+  const args = (rows) => withHistory(historyRows(), `--weights ${csvFile(rows)}`);
   const { forecasts } = await run(args(seats));
   assert.deepEqual(
     forecasts.map(({ weight }) => weight),
     [1, 2, 3, 4, 5],
   );
-  assert.match(
-    (await lavex([...args(seats), "--output", "-"])).stdout,
-    /^#total,Total,8\n/,
-  );
+  assert.match((await lavex([...args(seats), "--output", "-"])).stdout, /^#total,Total,8\n/);
   await assertRefused(args(seats.slice(0, -1)), /no row has "West"/);
 });
