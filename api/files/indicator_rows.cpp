@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <sstream>
 
 #include "api/files/indicator_index.h"
@@ -16,9 +17,10 @@ namespace {
 
 constexpr int kBinsDefault = 40;
 constexpr std::array kIndicatorFields{
-    "title",   "questionId", "criteria", "closesAt", "probability", "loading", "weight",
-    "outcome", "kind",       "min",      "max",      "bins",        "scale",   "unit",
-    "levels",  "median",     "low",      "high",     "manifold",    "answer"};
+    "title",    "questionId", "criteria", "closesAt",     "probability", "loading",
+    "weight",   "outcome",    "kind",     "min",          "max",         "bins",
+    "scale",    "unit",       "levels",   "median",       "low",         "high",
+    "manifold", "answer",     "choices",  "distribution", "closedMin",   "closedMax"};
 constexpr std::array<std::pair<const char*, const char*>, 8> kFieldAliases{
     {{"question", "title"},
      {"chance", "probability"},
@@ -42,14 +44,20 @@ std::string findOrAdd(std::vector<std::string>& names, const std::string& name, 
   return names.emplace_back(name);
 }
 
-std::vector<std::string> levelsIn(const Cell& cell) {
-  std::vector<std::string> levels;
-  std::istringstream names(cell.text());
-  for (std::string name; std::getline(names, name, '|');) levels.push_back(oneLine(name));
+std::vector<std::string> levelsIn(const Cell& cell, bool isChoice) {
+  std::vector<std::string> levels = readList(cell);
   if (levels.size() < 3 || levels.size() > kBinsMax) {
-    cell.refuse(fmt::format("must name 3 to {} levels, like low|middle|high", kBinsMax));
+    cell.refuse(fmt::format("must name 3 to {} {}", kBinsMax,
+                            isChoice ? "answers, like Ann|Bo|Cy; two answers are a yes/no question"
+                                     : "levels, like low|middle|high"));
   }
   return levels;
+}
+
+bool isYes(const Cell& cell) {
+  const std::optional<bool> yes = cell.empty() ? false : parseYesNo(cell.raw);
+  if (!yes) cell.refuse("is not yes or no");
+  return *yes;
 }
 
 // A year of two digits is taken to be 2000 to 2068, and only where the question's range, if that
@@ -102,7 +110,10 @@ double readValue(const Cell& cell, const QuestionTerms& question, DatePrecision 
     return bare.number();
   }
   const auto level = std::ranges::find(question.levels, labelKey(cell.raw), labelKey);
-  if (level == question.levels.end()) cell.refuse("is not one of the question's levels");
+  if (level == question.levels.end()) {
+    cell.refuse(question.answers.isChoice() ? "is not one of the question's choices"
+                                            : "is not one of the question's levels");
+  }
   return static_cast<double>(level - question.levels.begin());
 }
 
@@ -117,7 +128,47 @@ Range readRange(const Cell& median, const Cell& low, const Cell& high,
   }
   if (range.low >= range.median) low.refuse("must be below the median");
   if (range.high <= range.median) high.refuse("must be above the median");
+  requirePossible(low, range.low, question.answers);
+  requirePossible(high, range.high, question.answers);
   return range;
+}
+
+std::vector<std::string> readList(const Cell& cell) {
+  std::vector<std::string> entries;
+  std::istringstream text(cell.text());
+  for (std::string entry; std::getline(text, entry, '|');) entries.push_back(oneLine(entry));
+  return entries;
+}
+
+std::vector<double> readProbabilities(const Cell& cell) {
+  std::vector<double> probabilities;
+  for (const std::string& entry : readList(cell)) {
+    if (entry.empty()) cell.refuse("has an empty entry");
+    Cell part = cell;
+    part.raw = entry;
+    probabilities.push_back(part.probability());
+  }
+  return probabilities;
+}
+
+Distribution readDistribution(const Cell& cell, std::size_t count) {
+  constexpr double kRoundingMax = 0.02;
+  if (cell.empty()) cell.refuse("");
+  Distribution distribution = readProbabilities(cell);
+  if (count != 0 && distribution.size() != count) {
+    cell.refuse(fmt::format("must have {} probabilities, one for each answer, and has {}", count,
+                            distribution.size()));
+  }
+  const double sum = std::reduce(distribution.begin(), distribution.end());
+  if (std::abs(sum - 1) > kRoundingMax) {
+    cell.refuse(fmt::format("adds up to {:.4g}%, and must add up to 100%", 100 * sum));
+  }
+  return distribution;
+}
+
+void requirePossible(const Cell& cell, double value, const Answers& answers) {
+  if (answers.closedMin && value < answers.min) cell.refuse("is below min, and that end is closed");
+  if (answers.closedMax && value > answers.max) cell.refuse("is above max, and that end is closed");
 }
 
 class IndicatorRows::Row {
@@ -163,12 +214,30 @@ class IndicatorRows::Row {
       if (const Cell time = cell("closesAt"); !time.empty()) terms_.closesAt = readCloseTime(time);
     }
     terms_.answers.kind = kind();
-    if (terms_.answers.kind == AnswerKind::ordered) {
-      terms_.levels = levelsIn(cell("levels"));
-      terms_.answers.bins = static_cast<int>(terms_.levels.size());
+    if (terms_.answers.hasLevels()) {
+      readLevels();
     } else if (!terms_.answers.isYesNo()) {
       readAxis();
     }
+  }
+
+  void readLevels() {
+    const bool isChoice = terms_.answers.isChoice();
+    if (!cell("choices").empty() && !cell("levels").empty())
+      cell("choices").refuse("does not go with levels");
+    const Cell names = cell(cell("choices").empty() ? "levels" : "choices");
+    // A row about an existing question needs no names beside a distribution.
+    if (names.empty() && !firstEstimateCell("distribution").empty()) return;
+    terms_.levels = levelsIn(names.empty() && isChoice ? cell("choices") : names, isChoice);
+    terms_.answers.bins = static_cast<int>(terms_.levels.size());
+  }
+
+  // The cell of the only estimate, or of the first scenario's.
+  Cell firstEstimateCell(std::string_view field) const {
+    if (file_.scenarios_.empty()) return cell(field);
+    Cell first = cell(fmt::format("{} if {}", field, file_.scenarios_[0]));
+    first.column = field;
+    return first;
   }
 
   AnswerKind kind() const {
@@ -179,25 +248,38 @@ class IndicatorRows::Row {
     if (key == "numeric" || key == "number") return numeric;
     if (key == "date") return date;
     if (key == "ordered") return ordered;
-    if (!given.empty()) given.refuse("is not yes/no, numeric, date or ordered");
+    if (key == "choice" || key == "multiplechoice") return choice;
+    if (!given.empty()) given.refuse("is not yes/no, choice, numeric, date or ordered");
 
+    if (!cell("choices").empty()) return choice;
     if (!cell("levels").empty()) return ordered;
-    const std::string median =
-        file_.scenarios_.empty() ? "median" : "median if " + file_.scenarios_[0];
-    const Cell sample = cell("min").empty() ? cell(median) : cell("min");
-    if (sample.empty()) return yesNo;
+    const Cell sample = cell("min").empty() ? firstEstimateCell("median") : cell("min");
+    if (sample.empty()) return firstEstimateCell("distribution").empty() ? yesNo : choice;
     const auto parsed = parseDate(sample.raw, *sample.spelling, DatePrecision::period);
     return !sample.tryNumber() && (parsed.value || parsed.ambiguous) ? date : numeric;
+  }
+
+  // By default a distribution has an entry for each bin and for each open end.
+  int binCount() const {
+    if (const Cell bins = cell("bins"); !bins.empty()) {
+      const std::int64_t count = bins.integer();
+      if (count < 1 || count > kBinsMax) bins.refuse(fmt::format("must be from 1 to {}", kBinsMax));
+      return static_cast<int>(count);
+    }
+    const Cell distribution = firstEstimateCell("distribution");
+    if (distribution.empty()) return kBinsDefault;
+    const int tails = (terms_.answers.closedMin ? 0 : 1) + (terms_.answers.closedMax ? 0 : 1);
+    return static_cast<int>(
+        std::clamp<std::int64_t>(std::ssize(readList(distribution)) - tails, 1, kBinsMax));
   }
 
   void readAxis() {
     terms_.unit = cell("unit").text();
     if (!cell("questionId").empty()) return;
     Answers& answers = terms_.answers;
-    const Cell bins = cell("bins");
-    const std::int64_t count = bins.empty() ? kBinsDefault : bins.integer();
-    if (count < 1 || count > kBinsMax) bins.refuse(fmt::format("must be from 1 to {}", kBinsMax));
-    answers.bins = static_cast<int>(count);
+    answers.closedMin = isYes(cell("closedMin"));
+    answers.closedMax = isYes(cell("closedMax"));
+    answers.bins = binCount();
     if (const Cell scale = cell("scale"); !scale.empty()) {
       const std::string key = nameKey(scale.raw);
       answers.logarithmic = key == "log" || key == "logarithmic";
@@ -209,7 +291,11 @@ class IndicatorRows::Row {
   }
 
   Estimate estimate(const std::string& suffix) const {
-    if (terms_.answers.isYesNo()) {
+    const Answers& answers = terms_.answers;
+    const std::string distributionField = "distribution" + suffix;
+    const Cell distribution = cell(distributionField);
+    if (answers.isYesNo()) {
+      if (!distribution.empty()) distribution.refuse("does not go with a yes/no question");
       const std::string field = "probability" + suffix;
       const Cell given = cell(field);
       const double probability = std::clamp(given.probability(), file_.clip_, 1 - file_.clip_);
@@ -225,8 +311,19 @@ class IndicatorRows::Row {
       return probability;
     }
     const std::string unused = "probability" + suffix;
-    if (!cell(unused).empty()) cell(unused).refuse("does not go with a number, date or level");
+    const bool isChoice = answers.isChoice();
+    if (!cell(unused).empty()) {
+      cell(unused).refuse(isChoice
+                              ? "does not go with a choice; give a distribution like 50%|30%|20%"
+                              : "does not go with a number, date or level");
+    }
     const std::array fields{"median" + suffix, "low" + suffix, "high" + suffix};
+    if (isChoice || !distribution.empty()) {
+      for (const std::string& field : fields) {
+        if (!cell(field).empty()) cell(field).refuse("does not go with a choice or a distribution");
+      }
+      return readDistribution(distribution, answers.bins == 0 ? 0 : answers.categories());
+    }
     return readRange(cell(fields[0]), cell(fields[1]), cell(fields[2]), terms_);
   }
 
@@ -273,8 +370,9 @@ IndicatorRows::IndicatorRows(Table& table, std::vector<std::string> scenarios,
     field = labelKey(field).append(" ").append(labelKey(joint)).append(" ");
     if (field == "loading on " && !rest.empty()) {
       field += findOrAdd(factors_, rest, kFactorsMax);
-    } else if (!rest.empty() && (field == "probability if " || field == "median if " ||
-                                 field == "low if " || field == "high if ")) {
+    } else if (!rest.empty() &&
+               (field == "probability if " || field == "median if " || field == "low if " ||
+                field == "high if " || field == "distribution if ")) {
       field += findOrAdd(scenarios_, rest, kScenariosMax);
     } else {
       const auto isThis = [&](const auto& entry) { return entry.second == column; };
@@ -287,7 +385,8 @@ IndicatorRows::IndicatorRows(Table& table, std::vector<std::string> scenarios,
   }
   if (columns_.contains("manifold")) return;
   if (!columns_.contains("title") && !columns_.contains("questionId")) table.column("title");
-  if (scenarios_.empty() && !columns_.contains("probability") && !columns_.contains("median")) {
+  if (scenarios_.empty() && !columns_.contains("probability") && !columns_.contains("median") &&
+      !columns_.contains("distribution")) {
     table.column("probability");
   }
 }

@@ -23,6 +23,16 @@ double readValue(const Cell& cell, const QuestionTerms& question, DatePrecision 
 Range readRange(const Cell& median, const Cell& low, const Cell& high,
                 const QuestionTerms& question);
 
+// A list with bars between its entries, such as "Ann|Bo|Cy" or "50%|30%|20%".
+std::vector<std::string> readList(const Cell& cell);
+std::vector<double> readProbabilities(const Cell& cell);
+
+// A probability for each of `count` answers, or for any number of them if `count` is 0.
+Distribution readDistribution(const Cell& cell, std::size_t count);
+
+// Refuses a value that a closed end of the question's range rules out.
+void requirePossible(const Cell& cell, double value, const Answers& answers);
+
 // Reads the rows of a market file as indicators.
 class IndicatorRows {
  public:

@@ -1,7 +1,7 @@
 #include "api/files/market_writer.h"
 
 #include <csv.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -45,6 +45,10 @@ class GrowingTable {
   }
 
   void putEstimate(const Estimate& estimate, const std::string& suffix) {
+    if (const auto* distribution = std::get_if<Distribution>(&estimate)) {
+      return put("distribution" + suffix,
+                 fmt::format("{:.{}g}", fmt::join(*distribution, "|"), digits_));
+    }
     const auto* range = std::get_if<Range>(&estimate);
     if (range == nullptr) return put("probability" + suffix, std::get<double>(estimate));
     put("median" + suffix, range->median);
@@ -62,8 +66,12 @@ class GrowingTable {
   TextRows rows_{{}};
 };
 
-void putAnswers(GrowingTable& table, const Answers& answers) {
+void putAnswers(GrowingTable& table, const QuestionTerms& question) {
+  const Answers& answers = question.answers;
   if (answers.isYesNo()) return;
+  if (answers.isChoice()) {
+    return table.put("choices", fmt::format("{}", fmt::join(question.levels, "|")));
+  }
   table.put("kind", "numeric");
   table.put("min", answers.min);
   table.put("max", answers.max);
@@ -109,7 +117,7 @@ TextRows indicatorTable(const CreateMarket& market, int digits) {
     for (std::size_t d = 0; d < forecast.loadings.size(); ++d) {
       table.put(factors.empty() ? "loading" : "loading on " + factors.at(d), forecast.loadings[d]);
     }
-    putAnswers(table, indicator.terms.answers);
+    putAnswers(table, indicator.terms);
   }
   return table.finish();
 }

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <map>
 #include <numeric>
-#include <sstream>
 
 #include "api/files/indicator_index.h"
 #include "api/files/indicator_rows.h"
@@ -79,14 +79,7 @@ std::optional<Resolution::Kind> tailIn(const Cell& cell, const QuestionTerms& qu
 // "62%", or a percentage for each answer with bars between them. They are rounded as the exchange
 // rounds them, so that an outcome which it has already can be recognized.
 SettlementPrice percentagesIn(const Cell& cell, const Answers& answers) {
-  std::vector<double> shares;
-  std::istringstream list{std::string(cell.raw)};
-  for (std::string text; std::getline(list, text, '|');) {
-    text = oneLine(text);
-    Cell part = cell;
-    part.raw = text;
-    shares.push_back(part.probability());
-  }
+  std::vector<double> shares = readProbabilities(cell);
   const bool isYesNo = answers.isYesNo();
   const std::size_t count = isYesNo ? 1 : answers.categories();
   if (shares.size() != count) {
@@ -109,7 +102,8 @@ Resolution readOutcome(const Cell& cell, const QuestionTerms& question) {
   const bool isLevel = std::ranges::count(question.levels, key, labelKey) > 0;
   if (!isLevel && (key == "na" || key == "n/a" || key == "cancelled" || key == "canceled"))
     return {};
-  if (key.find('|') != std::string::npos || (answers.isYesNo() && key.ends_with('%'))) {
+  if ((!isLevel && key.find('|') != std::string::npos) ||
+      (answers.isYesNo() && key.ends_with('%'))) {
     return {Kind::price, 0, percentagesIn(cell, answers)};
   }
   if (answers.isYesNo()) {
@@ -117,10 +111,14 @@ Resolution readOutcome(const Cell& cell, const QuestionTerms& question) {
     if (!yes) cell.refuse("is not YES, NO or NA, or a percentage such as 62%");
     return {*yes ? Kind::yes : Kind::no};
   }
-  if (question.levels.empty()) {
-    if (const auto tail = tailIn(cell, question)) return {*tail};
+  if (const auto tail = answers.hasLevels() ? std::nullopt : tailIn(cell, question)) {
+    constexpr double kInfinity = std::numeric_limits<double>::infinity();
+    requirePossible(cell, *tail == Kind::below ? -kInfinity : kInfinity, answers);
+    return {*tail};
   }
-  return {Kind::value, readValue(cell, question, DatePrecision::day)};
+  const double value = readValue(cell, question, DatePrecision::day);
+  requirePossible(cell, value, answers);
+  return {Kind::value, value};
 }
 
 OutcomeFile::OutcomeFile(std::string_view bytes, const TableOptions& options)

@@ -1,10 +1,13 @@
 #include "api/manifold/buckets.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <limits>
 #include <regex>
+#include <set>
 
 #include "api/manifold/names.h"
 #include "engine/core/unicode.h"
@@ -27,6 +30,22 @@ double evenWidth(std::span<const Answer> buckets) {
     expected += width;
   }
   return width;
+}
+
+// Manifold allows answers with the same text, and levels must differ, so a repeat gets a number.
+std::vector<std::string> levelsOf(std::span<const Answer> answers) {
+  constexpr std::size_t kNumberBytes = 6;
+  std::vector<std::string> levels;
+  std::set<std::string> taken{""};
+  for (const Answer& answer : answers) {
+    std::string level = oneLine(shortened(answer.text, kLabelLengthMax));
+    for (int number = 2; !taken.insert(folded(level)).second; ++number) {
+      level = oneLine(
+          fmt::format("{} ({})", shortened(answer.text, kLabelLengthMax - kNumberBytes), number));
+    }
+    levels.push_back(std::move(level));
+  }
+  return levels;
 }
 
 }  // namespace
@@ -60,20 +79,20 @@ void setAnswers(QuestionTerms& terms, const Market& market) {
   const std::size_t below = isOpenEnded(buckets.front()) ? 1 : 0;
   const std::size_t above = isOpenEnded(buckets.back()) ? 1 : 0;
   const auto bins = buckets.subspan(below, buckets.size() - below - above);
-  const double width = evenWidth(bins);
+  const bool isChoice = market.type == Market::Type::choice;
+  const double width = isChoice ? 0 : evenWidth(bins);
   for (const Answer& bucket : buckets) terms.sourceAnswers.push_back(bucket.id);
   if (width <= 0) {
-    terms.answers = {.kind = AnswerKind::ordered, .bins = static_cast<int>(buckets.size())};
-    for (const Answer& bucket : buckets) {
-      terms.levels.push_back(shortened(bucket.text, kLabelLengthMax));
-    }
+    terms.answers = {.kind = isChoice ? AnswerKind::choice : AnswerKind::ordered,
+                     .bins = static_cast<int>(buckets.size())};
+    terms.levels = levelsOf(buckets);
     return;
   }
   terms.answers = {market.type == Market::Type::date ? AnswerKind::date : AnswerKind::numeric,
                    bins.front().midpoint.value_or(0) - width / 2,
                    bins.back().midpoint.value_or(0) + width / 2, static_cast<int>(bins.size())};
-  if (below == 0) terms.sourceAnswers.insert(terms.sourceAnswers.begin(), "");
-  if (above == 0) terms.sourceAnswers.emplace_back();
+  terms.answers.closedMin = below == 0;
+  terms.answers.closedMax = above == 0;
 }
 
 Range rangeOf(std::span<const double> probabilities, const Answers& answers) {

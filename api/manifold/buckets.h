@@ -5,7 +5,7 @@
 
 #include "api/manifold/markets.h"
 
-// Manifold's numeric and date markets, whose answers are buckets that sum to one.
+// Manifold's markets whose answers sum to one: choices, and numeric and date buckets.
 namespace lavex::manifold {
 
 // Of a text such as "10-20" or "-5--2.5". NaN for any other.
@@ -17,7 +17,8 @@ bool haveMidpoints(std::span<const Answer> answers);
 bool isOpenEnded(const Answer& bucket);
 
 // A resolution names only a bucket, so each must be one category. Evenly spaced buckets make a
-// numeric or date question, whose tails are the open-ended ones. Any others make an ordered one.
+// numeric or date question. Its tails are the open-ended buckets, and an end without one is closed.
+// Uneven buckets make an ordered question, and the answers of a multiple-choice market a choice.
 void setAnswers(QuestionTerms& terms, const Market& market);
 // From a probability for each category.
 Range rangeOf(std::span<const double> probabilities, const Answers& answers);

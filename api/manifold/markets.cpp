@@ -128,9 +128,9 @@ auto readJson(std::string_view text, const Read& read) {
 
 }  // namespace
 
-double Market::value() const {
+double Market::valueAt(double price) const {
   const double exact =
-      logScale ? std::pow(max - min + 1, probability) + min - 1 : min + probability * (max - min);
+      logScale ? std::pow(max - min + 1, price) + min - 1 : min + price * (max - min);
   return std::clamp(exact, min, max);
 }
 

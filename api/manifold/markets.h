@@ -48,8 +48,8 @@ struct Market {
 
   bool isClosedAt(Time now) const { return closesAt != 0 && closesAt <= now; }
   bool awaitsWeights() const { return resolution == "CHOOSE_MULTIPLE" && !hasWeights; }
-  // Of a pseudo-numeric market.
-  double value() const;
+  // The value that a price stands for in a pseudo-numeric market.
+  double valueAt(double price) const;
 };
 
 // From the answer of GET /v0/market/{id}. Refuses other text, and the kinds of market that hold no

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "api/manifold/markets.h"
+#include "api/manifold/source_state.h"
 
 namespace lavex::manifold {
 
@@ -16,5 +16,8 @@ struct Offer {
 
 // The market's own question if it has one, then each of its answers.
 std::vector<Offer> offersOf(const Market& market);
+
+// What opens such a question at Manifold's prices.
+Forecast openingForecast(const QuestionTerms& terms, const SourceState& state);
 
 }  // namespace lavex::manifold

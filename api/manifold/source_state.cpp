@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "api/manifold/buckets.h"
 #include "api/manifold/names.h"
@@ -30,12 +31,15 @@ SourceState yesNoState(double probability, const std::string& resolution) {
   return state;
 }
 
-SourceState pseudoNumericState(const Market& market, const Answers& answers) {
-  // It trades one number and no spread, so the interval opens at two fifths of the axis.
-  const double position = answers.positionOf(market.value());
-  SourceState state{Range{market.value(), answers.valueAt(position - 0.2 * answers.bins),
-                          answers.valueAt(position + 0.2 * answers.bins)}};
-  if (market.resolution == "MKT") state.resolution = {Kind::value, market.value()};
+// Manifold trades one number and no spread. So the 80% interval reaches a fifth of Manifold's scale
+// each way, or less where an end of the scale is near.
+SourceState pseudoNumericState(const Market& market) {
+  const double price = std::clamp(market.probability, 0.001, 0.999);
+  const auto reach = [](double room) { return std::min(0.2, 0.8 * room); };
+  SourceState state{Range{market.valueAt(price), market.valueAt(price - reach(price)),
+                          market.valueAt(price + reach(1 - price))}};
+  if (market.resolution == "MKT")
+    state.resolution = {Kind::value, market.valueAt(market.probability)};
   return state;
 }
 
@@ -61,7 +65,7 @@ std::vector<const Answer*> winnersOf(const Market& market) {
 }
 
 // For a yes/no question on one answer. "Other" also wins if an answer that was added later does.
-SourceState choiceState(const Market& market, const Answer& chosen, const Ids& listed) {
+SourceState oneAnswerState(const Market& market, const Answer& chosen, const Ids& listed) {
   const auto counts = [&](const Answer* answer) {
     return answer == &chosen ||
            (chosen.isOther && std::ranges::find(listed, answer->id) == listed.end());
@@ -76,41 +80,58 @@ SourceState choiceState(const Market& market, const Answer& chosen, const Ids& l
 }
 
 Resolution resolutionTo(int category, const Answer& bucket, const Answers& answers) {
-  if (answers.kind == AnswerKind::ordered) return {Kind::value, static_cast<double>(category)};
-  if (category == 0) return {Kind::below};
-  if (category > answers.bins) return {Kind::above};
+  if (answers.hasLevels()) return {Kind::value, static_cast<double>(category)};
+  if (answers.isBelow(category)) return {Kind::below};
+  if (answers.isAbove(category)) return {Kind::above};
   // A midpoint that is read from the text moves or vanishes when the bucket is renamed.
   const double centre = answers.valueAt(category - 0.5);
   const double midpoint = bucket.midpoint.value_or(centre);
   return {Kind::value, answers.categoryOf(midpoint) == category ? midpoint : centre};
 }
 
-SourceState bucketsState(const Market& market, const QuestionTerms& terms, Ids byCategory) {
+// The category that holds a Manifold answer. One that was added later counts as "Other".
+std::optional<int> categoryHolding(const Answer& answer, const Market& market,
+                                   const Ids& byCategory) {
+  auto found = std::ranges::find(byCategory, answer.id);
+  const auto other = std::ranges::find_if(market.answers, &Answer::isOther);
+  if (found == byCategory.end() && other != market.answers.end())
+    found = std::ranges::find(byCategory, other->id);
+  return found == byCategory.end() ? std::nullopt
+                                   : std::optional(static_cast<int>(found - byCategory.begin()));
+}
+
+// For a question whose categories are the market's answers.
+SourceState categoriesState(const Market& market, const QuestionTerms& terms, Ids byCategory) {
+  const Answers& answers = terms.answers;
   // Release 0.1 made a bin of every bucket, and left the tails empty.
-  const bool onlyBins = terms.sourceAnswers.empty() && terms.answers.kind != AnswerKind::ordered;
-  if (onlyBins) {
-    byCategory.insert(byCategory.begin(), "");
-    byCategory.emplace_back();
+  const bool onlyBins = terms.sourceAnswers.empty() && !answers.hasLevels();
+  if (onlyBins && !answers.closedMin) byCategory.insert(byCategory.begin(), "");
+  if (onlyBins && !answers.closedMax) byCategory.emplace_back();
+  if (std::ssize(byCategory) != answers.categories()) return {};
+
+  Distribution prices(byCategory.size());
+  for (const Answer& answer : market.answers) {
+    if (const auto category = categoryHolding(answer, market, byCategory))
+      prices[*category] += asPrice(answer.probability);
   }
-  if (std::ssize(byCategory) != terms.answers.categories()) return {};
-  std::vector<double> probabilities;
-  for (const std::string& id : byCategory) {
-    const auto bucket = std::ranges::find(market.answers, id, &Answer::id);
-    probabilities.push_back(bucket == market.answers.end() ? 0 : asPrice(bucket->probability));
-  }
-  if (std::ranges::max(probabilities) == 0) return {};
-  SourceState state{rangeOf(probabilities, terms.answers)};
-  const auto winners = winnersOf(market);
+  const double total = std::reduce(prices.begin(), prices.end());
+  if (total == 0) return {};
+  for (double& price : prices) price /= total;
+  SourceState state{.estimate = answers.isChoice() ? Estimate(prices) : rangeOf(prices, answers),
+                    .prices = prices};
+
   std::vector<double> weights(byCategory.size());
-  for (const Answer* winner : winners) {
-    const auto found = std::ranges::find(byCategory, winner->id);
+  std::optional<Resolution> single;
+  for (const Answer* winner : winnersOf(market)) {
+    const std::optional<int> category = categoryHolding(*winner, market, byCategory);
     // An open-ended bucket that was made a bin covers the tail as well, so a person must choose.
-    if (found == byCategory.end() || (onlyBins && isOpenEnded(*winner))) return state;
-    const auto category = static_cast<int>(found - byCategory.begin());
-    if (winners.size() == 1) state.resolution = resolutionTo(category, *winner, terms.answers);
-    weights[category] = winner->probability;
+    if (!category || (onlyBins && isOpenEnded(*winner))) return state;
+    single = resolutionTo(*category, *winner, answers);
+    weights[*category] += winner->probability;
   }
-  if (winners.size() > 1) state.resolution = {Kind::price, 0, settlementPriceOf(weights)};
+  const bool isShared =
+      std::ranges::count_if(weights, [](double weight) { return weight > 0; }) > 1;
+  state.resolution = isShared ? Resolution{Kind::price, 0, settlementPriceOf(weights)} : single;
   return state;
 }
 
@@ -122,12 +143,12 @@ SourceState stateByType(const Market& market, const QuestionTerms& terms, Time c
     const auto answer = std::ranges::find(market.answers, id, &Answer::id);
     if (answer == market.answers.end()) return {};
     if (!market.sumsToOne) return yesNoState(answer->probability, answer->resolution);
-    return choiceState(market, *answer, listedAnswers(market, terms, createdAt));
+    return oneAnswerState(market, *answer, listedAnswers(market, terms, createdAt));
   }
   if (isYesNoThere) return yesNoState(market.probability, market.resolution);
-  if (market.type == Market::Type::pseudoNumeric) return pseudoNumericState(market, terms.answers);
+  if (market.type == Market::Type::pseudoNumeric) return pseudoNumericState(market);
   if (!market.sumsToOne) return {};
-  return bucketsState(market, terms, listedAnswers(market, terms, createdAt));
+  return categoriesState(market, terms, listedAnswers(market, terms, createdAt));
 }
 
 }  // namespace

@@ -13,6 +13,8 @@ struct SourceState {
   std::optional<Resolution> resolution;
   // Whether Manifold resolved in a way that gives this question no single answer.
   bool needsResolver = false;
+  // The price of each category, if Manifold trades them.
+  Distribution prices;
 };
 
 SourceState stateOf(const Market& market, const QuestionTerms& terms, Time createdAt);

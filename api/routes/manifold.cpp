@@ -33,7 +33,8 @@ http::Response replyOffers(const Call& call, const manifold::Market& market,
   for (const manifold::Offer& offer : offers) {
     const manifold::SourceState state = manifold::stateOf(market, offer.terms, now);
     if (state.resolution || state.needsResolver) continue;
-    drafts.push_back({.terms = offer.terms, .forecast = {state.estimate}});
+    drafts.push_back(
+        {.terms = offer.terms, .forecast = manifold::openingForecast(offer.terms, state)});
   }
   if (drafts.empty()) manifold::refuseMarket("has nothing left to resolve");
   if (market.isClosedAt(now)) {

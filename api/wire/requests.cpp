@@ -82,7 +82,11 @@ struct MoveWriter {
   }
   void operator()(const BuyMove& move) const {
     question(move.indicator);
-    writeAnswer(out, AnswerSpan{move.first, move.last}, questions[move.indicator].terms.answers);
+    if (move.against) {
+      out.key("answer").object([&] { out.field("not", move.first); });
+    } else {
+      writeAnswer(out, AnswerSpan{move.first, move.last}, questions[move.indicator].terms.answers);
+    }
     out.field("amount", move.amount);
   }
   void operator()(const auto& /*move*/) const { ensure(false, "no client makes this move"); }

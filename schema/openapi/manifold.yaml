@@ -4,7 +4,7 @@ paths:
       operationId: readManifoldMarket
       tags: [Manifold]
       summary: Turn a Manifold market into indicators that mirror it
-      description: It stores nothing, and refuses a market that has closed. Give an item a loading and add it to a market.
+      description: It stores nothing, and refuses a market that has closed. Give an item a loading and add it to a market. A choice comes with a loading of 0, which a scenario market does not take.
       requestBody:
         required: true
         content:
@@ -56,7 +56,7 @@ components:
         url: { type: string, description: Its page. }
         answerIds:
           type: array
-          description: For "Other" and for buckets, the answers that the market had. Pass it on unchanged.
+          description: For "Other", a choice and buckets, the answers that the market had. Pass it on unchanged.
           items: { type: string }
     SourcePrice:
       allOf:

@@ -110,7 +110,7 @@ test("an answer resolves by the winner's id, or by itself", async (t) => {
     choiceMarket("MULTIPLE_CHOICE", false, answers),
   ];
   assert.deepEqual(
-    (await offersOf(race)).map(({ title, probability }) => [title.split(": ")[1], probability]),
+    (await offersOf(race)).slice(1).map(({ title, probability }) => [title.split(": ")[1], probability]),
     answers,
   );
   const [green, red] = [await mirror(t, race, "Green"), await mirror(t, list, "answer0")];
@@ -131,10 +131,10 @@ test("numeric and date markets keep their buckets as bins", async (t) => {
     ["0-10", 0.5],
     ["10-20", 0.25],
   ]);
-  const [{ answers, range }] = await offersOf(number);
-  assert.deepEqual(answers, { kind: "numeric", min: -10, max: 20, bins: 3, scale: "linear" });
-  for (const [name, value] of Object.entries({ low: -6, median: 5, high: 16 }))
-    assertNear(range[name], value);
+  const [{ answers, distribution }] = await offersOf(number);
+  const axis = { kind: "numeric", min: -10, max: 20, bins: 3, scale: "linear" };
+  assert.deepEqual(answers, { ...axis, closedMin: true, closedMax: true });
+  assert.deepEqual(distribution, [0.25, 0.5, 0.25]);
   const years = [2030, 2031, 2032, 2033].map((year) => [String(year), 0.25, Date.UTC(year, 6, 2)]);
   const dates = choiceMarket("DATE", true, years);
   const uneven = choiceMarket("MULTI_NUMERIC", true, [
@@ -154,6 +154,10 @@ test("numeric and date markets keep their buckets as bins", async (t) => {
     ["numeric", "date", "ordered", "numeric"],
   );
   assertNear(mirrors[3].indicators[0].range.median, 10, 1e-6);
+  await eventually(async () => (await mirrors[0].seen()).range);
+  const { range } = await mirrors[0].seen();
+  for (const [name, value] of Object.entries({ low: -6, median: 5, high: 16 }))
+    assertNear(range[name], value);
   for (const source of [number, dates, uneven]) source.resolution = "answer2";
   Object.assign(pseudo, { resolution: "MKT", resolutionProbability: 1 });
   for (const [i, outcome] of [15, years[2][2], 2, 100].entries())
@@ -167,6 +171,13 @@ test("numeric and date markets keep their buckets as bins", async (t) => {
 
 // Release 0.1 recorded no answers' ids.
 const withoutIds = ({ source: { key, url }, ...offer }) => ({ ...offer, source: { key, url } });
+// Earlier imports have two open tails, and opened at a range.
+const asRange = (offer, answers) => ({
+  ...offer,
+  answers,
+  distribution: undefined,
+  range: { low: 5, median: 15, high: 25 },
+});
 const evenly = (type, buckets) =>
   choiceMarket(
     type,
@@ -191,6 +202,68 @@ test("Other includes the answers that are added after its import", async (t) => 
   race.resolution = "late";
   for (const other of earlier) await other.becomes("outcome", "YES");
   await later.becomes("outcome", "NO");
+});
+
+test("answers that sum to one are one choice, in which Other takes those added later", async (t) => {
+  const race = choiceMarket("MULTIPLE_CHOICE", true, [
+    ["Red", 0.5],
+    ["red", 0.3],
+    ["Other", 0.2],
+  ]);
+  const choice = await mirror(t, race);
+  const [{ answers, distribution, loading }] = choice.indicators;
+  assert.deepEqual(answers, { kind: "choice", levels: ["Red", "red (2)", "Other"] });
+  [0.5, 0.3, 0.2].forEach((price, answer) => assertNear(distribution[answer], price, 1e-6));
+  assertNear(loading, 0);
+
+  race.answers[2].probability = 0.125;
+  race.answers[0].probability = 0.325;
+  race.answers.push({ id: "late", text: "Pink", probability: 0.25, createdTime: Date.now() + 1 });
+  await eventually(async () => Math.abs((await choice.seen()).distribution?.[2] - 0.375) < 1e-9);
+  for (const [resolution, weights, outcome] of [
+    ["answer1", undefined, 1],
+    ["late", undefined, 2],
+    ["CHOOSE_MULTIPLE", { answer0: 0.4, answer2: 0.1, late: 0.5 }, { distribution: [0.4, 0, 0.6] }],
+    ["CHOOSE_MULTIPLE", { answer2: 0.5, late: 0.5 }, 2],
+    ["CANCEL", undefined, "NA"],
+  ]) {
+    Object.assign(race, { resolution, weights });
+    await choice.becomes("outcome", outcome);
+  }
+});
+
+test("buckets open at their prices", async (t) => {
+  const prices = [0.45, 0.05, 0.05, 0.45];
+  for (const midpoints of [
+    [5, 15, 25, 35],
+    [1, 10, 100, 1000],
+  ]) {
+    const buckets = midpoints.map((midpoint, i) => [`Bucket ${i}`, prices[i], midpoint]);
+    const [{ distribution }] = (await mirror(t, choiceMarket("MULTI_NUMERIC", true, buckets)))
+      .indicators;
+    assert.equal(distribution.length, 4);
+    prices.forEach((price, bucket) => assertNear(distribution[bucket], price, 1e-6));
+  }
+});
+
+test("a pseudo-numeric market opens inside its range, even at an end of it", async (t) => {
+  for (const [min, max, isLogScale] of [
+    [0, 100, false],
+    [0, 9999, true],
+    [0, 5, true],
+    [-50, 950, true],
+  ]) {
+    for (const probability of [0, 0.02, 0.99, 1]) {
+      const offer = (await offersOf(pseudoNumericMarket({ min, max, isLogScale, probability })))[0];
+      const body = { title: "A number", indicators: [offer], liquidity: 1 };
+      const { low, high } = (await creator.post("/v1/market-previews", body)).indicators[0].range;
+      assert.ok(min <= low && high <= max, `${low} to ${high} for ${min} to ${max}`);
+    }
+  }
+  const visitors = pseudoNumericMarket({ min: 0, max: 9999, isLogScale: true });
+  const count = await mirror(t, visitors);
+  Object.assign(visitors, { resolution: "MKT", resolutionProbability: 0 });
+  await count.becomes("outcome", 0);
 });
 
 test("open-ended buckets are the tails", async (t) => {
@@ -220,7 +293,7 @@ test("open-ended buckets are the tails", async (t) => {
 test("an open-ended bucket that release 0.1 made a bin is left to a person", async (t) => {
   const count = evenly("MULTI_NUMERIC", [...tens, ["30 or more", 35]]);
   const answers = { kind: "numeric", min: 0, max: 40, bins: 4 };
-  const old = await mirror(t, count, undefined, (offer) => ({ ...withoutIds(offer), answers }));
+  const old = await mirror(t, count, undefined, (offer) => asRange(withoutIds(offer), answers));
   count.resolution = "answer1";
   await old.becomes("outcome", 15);
   count.resolution = "answer3";
@@ -277,7 +350,12 @@ test("buckets that win together pay their weights, a tail among them", async (t)
   const number = await mirror(t, count);
   count.weights = { answer0: 0, answer1: 0, answer2: 0.4, answer3: 0.6 };
   count.resolution = "CHOOSE_MULTIPLE";
-  await number.becomes("outcome", { distribution: [0, 0, 0, 0.4, 0.6] });
+  const earlier = await mirror(t, { ...count, resolution: undefined }, undefined, (offer) => ({
+    ...asRange(offer, { kind: "numeric", min: 0, max: 30, bins: 3 }),
+    source: { ...offer.source, answerIds: ["", ...offer.source.answerIds] },
+  }));
+  await number.becomes("outcome", { distribution: [0, 0, 0.4, 0.6] });
+  await earlier.becomes("outcome", { distribution: [0, 0, 0, 0.4, 0.6] });
 });
 
 test("tabs, line breaks and control characters in Manifold's text do not stop an import", async (t) => {

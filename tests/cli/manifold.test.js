@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 
 import { binaryMarket, choiceMarket, startManifold } from "../api/manifold-mock.js";
 import { assertNear, scratchFile, sharedServer, signedUpShell } from "./support.js";
@@ -47,4 +48,29 @@ test("a row that cannot be mirrored is named", async () => {
     create(scratchFile("other.json", "{}")),
     /line 4: .* is not a Manifold market's JSON/,
   );
+});
+
+test("a multiple-choice market is one question, in any kind of market", async () => {
+  const answers = ["Ann", "Bo", "Cy"].map((name, i) => [name, [0.5, 0.3, 0.2][i]]);
+  const race = () => manifold.add(choiceMarket("MULTIPLE_CHOICE", true, answers)).id;
+  const rows = `a,0.5\nb,0.5\n,,${race()}\n,,${race()},,0.4\n`;
+  const { indicators } = await shell.json(["market", "create", marketFile(rows)]);
+  assertNear(indicators[2].loading, 0);
+  assertNear(indicators[3].loading, 0.4, 1e-6);
+  assertNear(indicators[3].distribution[1], 0.3, 1e-6);
+
+  const text = `title,probability if Dry,probability if Wet,manifold\na,0.2,0.8\n,,,${race()}\n`;
+  const scenarios = await shell.json(["market", "create", scratchFile("m.csv", text)]);
+  const added = await shell.json(["market", "add", scenarios.id, "--manifold", race()]);
+  for (const at of [1, 2]) assertNear(added.indicators[at].distribution[0], 0.5, 1e-6);
+});
+
+test("a count on a log scale from 0 opens on a log axis", async () => {
+  const path = fileURLToPath(new URL("faults/manifold-log-from-zero.csv", import.meta.url));
+  const [{ answers, range, distribution }] = (await shell.json(["market", "create", path]))
+    .indicators;
+  assert.deepEqual([answers.scale, answers.min, answers.closedMax], ["log", 1, true]);
+  // A bin is a tenth of a decade wide. The lower tail holds the count 0.
+  assertNear(Math.log10(range.median), Math.log10(99), 0.1);
+  assert.ok(distribution[0] < 0.01);
 });

@@ -37,6 +37,7 @@ TradedMarket openedFrom(std::string name, std::string_view file) {
 
 double directionOf(const IndicatorView& view) {
   const auto middle = [](const Estimate& estimate) {
+    if (const auto* choice = std::get_if<Distribution>(&estimate)) return choice->back();
     const Range* range = std::get_if<Range>(&estimate);
     return range != nullptr ? range->median : std::get<double>(estimate);
   };

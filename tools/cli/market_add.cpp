@@ -26,8 +26,8 @@ struct MarketAdd {
          {"FILE", &path, "A market file with the new questions"},
          {"--manifold", &manifold,
           "Instead, a Manifold market: its URL, slug, id or saved .json file"},
-         {"--answer", &answer, "The answer to mirror, of a multiple-choice Manifold market"},
-         {"--loading", &loading, "The Manifold question's loading; 0.5 by default"}}));
+         {"--answer", &answer, "Mirror one of its answers as a yes/no question"},
+         {"--loading", &loading, "The Manifold question's loading; by default 0.5, or 0 for a choice"}}));
   }
 
   void run() const {
@@ -50,6 +50,8 @@ struct MarketAdd {
 
   client::Reply addMirror(client::Client& api) const {
     IndicatorDraft indicator = client::manifoldIndicator(manifold, answer, api);
+    if (client::fetchMarket(api, market).view.latents.size() != 1)
+      indicator.forecast.loadings.clear();
     if (loading) indicator.forecast.loadings = {*loading};
     return add(api, indicator, false);
   }
@@ -57,8 +59,9 @@ struct MarketAdd {
   client::Reply addFile(client::Client& api, std::vector<std::string>& notes) const {
     client::MarketSource source(path, reading);
     notes = source.notes();
-    source.requireLatentOf(client::fetchMarket(api, market));
-    source.fetchManifoldRows(api);
+    const client::ShownMarket running = client::fetchMarket(api, market);
+    source.requireLatentOf(running);
+    source.fetchManifoldRows(api, running.view.latents.size() == 1);
     const std::vector<IndicatorDraft>& indicators = source.market().indicators;
     std::optional<client::Reply> result;
     // Each question is its own request, so all are tried before any is added.

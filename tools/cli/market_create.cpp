@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "api/files/market_writer.h"
+#include "api/wire/ids.h"
 #include "api/wire/requests.h"
 #include "tools/cli/client/client.h"
 #include "tools/cli/client/display.h"
@@ -42,7 +44,7 @@ struct MarketCreate {
          {"--mean", &mean, "The latent's opening mean; 0 by default"},
          {"--sd", &sd, "The latent's opening sd; 1 by default"},
          {"--threshold", &threshold, "The mark for the total of the weights, such as 270"},
-         {"--dry-run", &dryRun, "Only say what it would cost"}}));
+         {"--dry-run", &dryRun, "Only show its opening prices and its cost"}}));
   }
 
   // Flags override the file's settings.
@@ -72,10 +74,23 @@ struct MarketCreate {
     return market;
   }
 
+  static std::vector<QuestionTerms> questionsOf(const CreateMarket& market, client::Client& api) {
+    std::vector<QuestionTerms> questions;
+    questions.reserve(market.indicators.size());
+    for (const IndicatorDraft& draft : market.indicators) {
+      questions.push_back(
+          draft.question == 0
+              ? draft.terms
+              : client::readShownTerms(
+                    api.get("/v1/questions/" + api::idText(draft.question)).root()));
+    }
+    return questions;
+  }
+
   void run() const {
     client::MarketSource source(path, reading);
     client::Client api(connection);
-    source.fetchManifoldRows(api);
+    source.fetchManifoldRows(api, std::holds_alternative<ContinuousTerms>(source.market().latent));
     const CreateMarket market = withFlags(source.market());
     const auto fields = [&](json::Writer& out) { api::writeNewMarket(out, market); };
     try {
@@ -85,7 +100,10 @@ struct MarketCreate {
              client::notesJson(source.notes())});
       }
       const client::Reply preview = api.post("/v1/market-previews", fields);
-      if (!dryRun) {
+      if (dryRun) {
+        client::printOpening(client::readView(preview.root()), files::factorNames(market),
+                             questionsOf(market, api));
+      } else {
         const client::ShownMarket created(api.post("/v1/markets", fields));
         client::printMarket(created);
         fmt::print("\nOpened at {}/markets/{}\n", api.server(), created.id);

@@ -30,7 +30,7 @@ struct MarketResolve {
          {"--question", &question,
           "In place of a file, one question: its id or a part of its title"},
          {"--outcome", &outcome,
-          "That question's outcome: YES, NO, NA, 62%, a number, date or level"},
+          "That question's outcome: YES, NO, NA, 62%, a choice, number, date or level"},
          {"--dry-run", &dryRun, "Only check the file, and list what would be resolved"}},
         table));
   }

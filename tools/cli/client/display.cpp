@@ -35,14 +35,40 @@ std::string loadingText(const IndicatorView& indicator) {
 }
 
 std::string estimateText(const IndicatorView& indicator, const QuestionTerms& question) {
+  if (question.answers.isChoice()) return "";
   const auto* range = std::get_if<Range>(&indicator.estimate);
   if (range == nullptr) return terminal::percent(std::get<double>(indicator.estimate));
   return fmt::format("{} {} ({} to {})", valueText(range->median, question), question.unit,
                      valueText(range->low, question), valueText(range->high, question));
 }
 
+// Each answer's price and name, for a question with levels or with few bins. None for any other.
+std::vector<std::pair<std::string, std::string>> answerPrices(const IndicatorView& indicator,
+                                                              const QuestionTerms& question) {
+  constexpr std::size_t kBinsListedMax = 8;
+  std::vector<std::pair<std::string, std::string>> prices;
+  if (!question.answers.hasLevels() && indicator.categories.size() > kBinsListedMax) return prices;
+  for (int answer = 0; answer < std::ssize(indicator.categories); ++answer) {
+    prices.emplace_back(terminal::percent(indicator.categories[answer]),
+                        "- " + spanText(answer, answer, question));
+  }
+  return prices;
+}
+
+// The answer of a choice whose price changed most.
+std::size_t mostMoved(const IndicatorView& before, const IndicatorView& after) {
+  const auto change = [&](std::size_t answer) {
+    return std::abs(after.categories[answer] - before.categories[answer]);
+  };
+  return std::ranges::max(json::indices(before.categories.size()), {}, change);
+}
+
 // From 0 to 1: the change in probability, or that of a range relative to its width.
 double changeBetween(const IndicatorView& before, const IndicatorView& after) {
+  if (std::holds_alternative<Distribution>(before.estimate)) {
+    const std::size_t answer = mostMoved(before, after);
+    return std::abs(after.categories[answer] - before.categories[answer]);
+  }
   const auto* from = std::get_if<Range>(&before.estimate);
   if (from == nullptr)
     return std::abs(std::get<double>(after.estimate) - std::get<double>(before.estimate));
@@ -122,8 +148,26 @@ void printMarket(const ShownMarket& market) {
                     question.resolution ? "" : estimateText(shown, question.terms),
                     loadingText(shown), statusText(question, market.settlementPrices[index]),
                     question.terms.title});
+    if (question.resolution) continue;
+    for (const auto& [price, name] : answerPrices(shown, question.terms))
+      rows.push_back({"", price, "", "", name});
   }
   terminal::printTable(rows, "rrrll");
+}
+
+void printOpening(const View& view, std::span<const std::string> factorNames,
+                  std::span<const QuestionTerms> questions) {
+  fmt::print("It would open at {}:\n\n", latentText(view, factorNames));
+  terminal::Rows rows{{"price", view.latents.empty() ? "" : "loading", "question"}};
+  for (std::size_t index = 0; index < questions.size(); ++index) {
+    const IndicatorView& shown = view.indicators.at(index);
+    rows.push_back(
+        {estimateText(shown, questions[index]), loadingText(shown), questions[index].title});
+    for (const auto& [price, name] : answerPrices(shown, questions[index]))
+      rows.push_back({price, "", name});
+  }
+  terminal::printTable(rows, "rrl");
+  fmt::print("\n");
 }
 
 void printChanges(const ShownMarket& before, const View& after) {
@@ -143,6 +187,13 @@ void printChanges(const ShownMarket& before, const View& after) {
   for (std::size_t rank = 0; rank < std::min(moved.size(), kShownMax); ++rank) {
     const std::size_t index = moved[rank].second;
     const QuestionTerms& question = before.questions[index].terms;
+    if (question.answers.isChoice()) {
+      const std::size_t answer = mostMoved(earlier[index], after.indicators[index]);
+      rows.push_back({terminal::percent(earlier[index].categories[answer]), "→",
+                      terminal::percent(after.indicators[index].categories[answer]),
+                      fmt::format("{}: {}", question.title, question.levels[answer])});
+      continue;
+    }
     rows.push_back({estimateText(earlier[index], question), "→",
                     estimateText(after.indicators[index], question), question.title});
   }

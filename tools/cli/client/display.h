@@ -24,6 +24,10 @@ std::string impactText(const PriceImpact& impact);
 
 void printMarket(const ShownMarket& market);
 
+// The prices at which a market with these questions would open.
+void printOpening(const View& view, std::span<const std::string> factorNames,
+                  std::span<const QuestionTerms> questions);
+
 // The latent and the prices that moved most, before and after a trade.
 void printChanges(const ShownMarket& before, const View& after);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,8 +29,9 @@ class MarketSource {
 
   const std::vector<std::string>& notes() const { return file_.notes; }
   const CreateMarket& market() const { return file_.market; }
-  // Fills in the questions and prices of the rows that name a Manifold market.
-  void fetchManifoldRows(Client& api);
+  // Fills in the questions and prices of the rows that name a Manifold market. In a market with
+  // one latent, a row without a loading takes any that the server suggests.
+  void fetchManifoldRows(Client& api, bool hasOneLatent);
   // Refuses a file with other scenarios or factors than the market's.
   void requireLatentOf(const ShownMarket& running) const;
   // The move that sets a running market to the file. Questions that are not open are left out.
@@ -41,6 +43,7 @@ class MarketSource {
  private:
   Refusal onLine(std::size_t indicator, const Refusal& refusal) const;
 
+  std::filesystem::path folder_;
   files::MarketFile file_;
 };
 

@@ -46,11 +46,14 @@ cli::Flags MoveFlags::flags() {
        {"--factor", &factor_, "The latent to drag, in a market with several"},
        {"--hold", &hold_, "Keep the other latents where they are; otherwise they follow"},
        {"--question", &question_, "Bet on this question: its id, or a part of its title"},
-       {"--buy", &buy_, "Buy shares of this answer: YES, NO or a level"},
+       {"--buy", &buy_, "Buy shares of this answer: YES, NO, a choice or a level"},
+       {"--against", &against_, "Buy shares of every choice or level but this one"},
        {"--from", &from_, "Buy shares of the answers from this number, date or level"},
        {"--to", &to_, "Buy shares of the answers up to this one"},
        {"--amount", &amount_, "The credits to spend on those shares"},
        {"--probability", &probability_, "The question's new price, like 0.62 or 62%"},
+       {"--answer", &answer_, "The choice or level that --probability is for"},
+       {"--distribution", &distribution_, "Every answer's new price, like 20%,70%,10%"},
        {"--median", &median_, "A number's or date's new median"},
        {"--low", &low_,
         "With --median, the 10th percentile. Without, the forecast if the latent is low"},
@@ -68,14 +71,16 @@ cli::Flags MoveFlags::flags() {
 
 EncodedMove MoveFlags::moveOn(const ShownMarket& market) const {
   const bool drags = mean_ || sd_ || hold_ || !factor_.empty();
-  const bool buys = amount_ || !(buy_ + from_ + to_).empty();
+  const bool buys = amount_ || !(buy_ + against_ + from_ + to_).empty();
   const bool estimates =
-      only_ || !(probability_ + median_ + low_ + high_).empty() || (!buys && !question_.empty());
+      only_ || !(probability_ + answer_ + distribution_ + median_ + low_ + high_).empty() ||
+      (!buys && !question_.empty());
   const bool weighs = !(weights_ + scenario_ + weight_ + split_).empty();
   const bool restates = !state_.empty() && split_.empty();
   if (drags + buys + estimates + weighs + restates + !move_.empty() != 1) {
     throw std::runtime_error(
-        "give one move: --buy, --from and --to, --probability, --median, --mean and --sd, "
+        "give one move: --buy, --against, --from and --to, --probability, --distribution, "
+        "--median, --mean and --sd, "
         "--scenario, --weights, --state or --move");
   }
   if (!move_.empty()) return asGiven(market);
@@ -123,6 +128,13 @@ Move MoveFlags::drag(const ShownMarket& market) const {
 Move MoveFlags::onQuestion(const ShownMarket& market) const {
   const std::size_t indicator = indicatorIn(market);
   const QuestionTerms& question = market.questions[indicator].terms;
+  const auto moveTo = [&](const Estimate& estimate) -> Move {
+    if (only_) return PriceMove{indicator, estimate};
+    return NewsMove{indicator, estimate};
+  };
+  if (question.answers.isChoice() || !(answer_ + distribution_).empty()) {
+    return moveTo(distributionFor(question, market.view.indicators[indicator].categories));
+  }
   const bool yesNo = question.answers.isYesNo();
   const auto read = [&](std::string_view flag, const std::string& value) {
     return yesNo ? flagCell(flag, value).probability() : valueInFlag(flag, value, question);
@@ -137,20 +149,42 @@ Move MoveFlags::onQuestion(const ShownMarket& market) const {
   }
   if (yesNo && hasEnds)
     throw std::runtime_error("give --probability, or --low and --high, not both");
-  const Estimate estimate =
-      yesNo ? Estimate(read("--probability", probability_))
-            : files::readRange(flagCell("--median", median_), flagCell("--low", low_),
-                               flagCell("--high", high_), question);
-  if (only_) return PriceMove{indicator, estimate};
-  return NewsMove{indicator, estimate};
+  if (yesNo) return moveTo(read("--probability", probability_));
+  return moveTo(files::readRange(flagCell("--median", median_), flagCell("--low", low_),
+                                 flagCell("--high", high_), question));
+}
+
+// All the prices from --distribution, or else one from --answer and --probability, beside which the
+// other answers keep their proportions.
+Distribution MoveFlags::distributionFor(const QuestionTerms& question, Distribution prices) const {
+  if (question.answers.isYesNo())
+    throw std::runtime_error("this is a yes/no question: give only --probability");
+  if (!(median_ + low_ + high_).empty() ||
+      distribution_.empty() == (answer_ + probability_).empty()) {
+    throw std::runtime_error("give either --distribution, or one --answer with its --probability");
+  }
+  if (!distribution_.empty()) {
+    std::string list = distribution_;
+    if (list.find('|') == std::string::npos) std::ranges::replace(list, ',', '|');
+    return files::readDistribution(flagCell("--distribution", list), prices.size());
+  }
+  if (!question.answers.hasLevels())
+    throw std::runtime_error("this is a number or a date: give --median or --distribution");
+  const auto answer = static_cast<std::size_t>(valueInFlag("--answer", answer_, question));
+  const double target = flagCell("--probability", probability_).probability();
+  const double shrink = (1 - target) / (1 - prices.at(answer));
+  for (double& price : prices) price *= shrink;
+  prices[answer] = target;
+  return prices;
 }
 
 Move MoveFlags::purchase(const ShownMarket& market) const {
   const std::size_t indicator = indicatorIn(market);
   const QuestionTerms& question = market.questions[indicator].terms;
   const bool isRange = !(from_ + to_).empty();
-  if (isRange != buy_.empty()) {
-    throw std::runtime_error("say what to buy: either --buy ANSWER, or --from, --to or both");
+  if (isRange + !buy_.empty() + !against_.empty() != 1) {
+    throw std::runtime_error(
+        "say what to buy: --buy ANSWER, --against ANSWER, or --from, --to or both");
   }
   if (!amount_) throw std::runtime_error("give the --amount of credits to spend");
   const auto read = [&](std::string_view flag, const std::string& value) {
@@ -162,16 +196,21 @@ Move MoveFlags::purchase(const ShownMarket& market) const {
     if (!yes) throw std::runtime_error("this is a yes/no question: give --buy YES or --buy NO");
     span.first = span.last = *yes ? kYes : kNo;
   } else if (isRange) {
+    if (question.answers.isChoice()) {
+      throw std::runtime_error("choices have no order: give --buy or --against");
+    }
     const std::optional<double> from = read("--from", from_);
     const std::optional<double> to = read("--to", to_);
     if (from && to && *to < *from) refuseField("--to", "must not be below --from");
     span = api::spanBetween(from, to, question.answers);
-  } else if (!question.levels.empty()) {
-    span.first = span.last = static_cast<Category>(valueInFlag("--buy", buy_, question));
+  } else if (question.answers.hasLevels()) {
+    span.first = span.last = static_cast<Category>(
+        valueInFlag(buy_.empty() ? "--against" : "--buy", buy_ + against_, question));
   } else {
     throw std::runtime_error("this is a number or a date: give --from, --to or both");
   }
-  return BuyMove{indicator, span.first, span.last, Money::fromCredits(*amount_, "--amount")};
+  return BuyMove{indicator, span.first, span.last, Money::fromCredits(*amount_, "--amount"),
+                 !against_.empty()};
 }
 
 Move MoveFlags::onWeights(const std::vector<ScenarioView>& scenarios) const {

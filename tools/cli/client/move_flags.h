@@ -33,6 +33,7 @@ class MoveFlags {
   std::size_t indicatorIn(const ShownMarket& market) const;
   Move drag(const ShownMarket& market) const;
   Move onQuestion(const ShownMarket& market) const;
+  Distribution distributionFor(const QuestionTerms& question, Distribution prices) const;
   Move purchase(const ShownMarket& market) const;
   Move onWeights(const std::vector<ScenarioView>& scenarios) const;
   Move proposal(const ShownMarket& market) const;
@@ -45,10 +46,13 @@ class MoveFlags {
   bool hold_ = false;
   std::string question_;
   std::string buy_;
+  std::string against_;
   std::string from_;
   std::string to_;
   std::optional<double> amount_;
   std::string probability_;
+  std::string answer_;
+  std::string distribution_;
   std::string median_;
   std::string low_;
   std::string high_;

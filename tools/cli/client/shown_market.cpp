@@ -33,9 +33,8 @@ IndicatorView readIndicatorView(const Value& indicator) {
 
 Question readShownQuestion(const Value& indicator) {
   Question question{.id = api::readId(indicator["questionId"]),
-                    .terms = {.title = indicator["title"].text()},
+                    .terms = readShownTerms(indicator),
                     .status = indicator["status"].choice<Status>(api::kStatuses)};
-  api::readAnswers(indicator, question.terms, api::DateCheck::skipped);
   question.resolution = indicator.optional("outcome", [&](const Value& outcome) {
     if (outcome.isText() || outcome.isObject())
       return api::readResolution(outcome, question.terms.answers);
@@ -45,6 +44,12 @@ Question readShownQuestion(const Value& indicator) {
 }
 
 }  // namespace
+
+QuestionTerms readShownTerms(const Value& question) {
+  QuestionTerms terms{.title = question["title"].text()};
+  api::readAnswers(question, terms, api::DateCheck::skipped);
+  return terms;
+}
 
 View readView(const Value& holder) {
   const Value latent = holder["latent"];

@@ -14,6 +14,9 @@ namespace lavex::client {
 // bet or a sale.
 View readView(const json::Value& holder);
 
+// The title and the answers.
+QuestionTerms readShownTerms(const json::Value& question);
+
 // A market as the API shows it. The lists with one entry per indicator are in the same order.
 struct ShownMarket {
   explicit ShownMarket(const Reply& reply);

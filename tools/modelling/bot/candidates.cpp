@@ -66,8 +66,12 @@ Candidates candidateMoves(const State& market, const StateMove& belief, const St
     all.narrowing.insert(all.narrowing.begin() + 1, part);
   }
   for (const Revision& revision : ranked | std::views::take(kPurchasesTried)) {
-    moves.emplace_back(
-        NewsMove{revision.indicator, wanted.indicators[revision.indicator].estimate});
+    const IndicatorView& target = wanted.indicators[revision.indicator];
+    // Without a range of its own, a revision stands for a distribution.
+    const bool isDistribution = !target.categories.empty() && !revision.forecast.overall &&
+                                revision.forecast.byScenario.empty();
+    moves.emplace_back(NewsMove{revision.indicator,
+                                isDistribution ? Estimate(target.categories) : target.estimate});
   }
 
   if (!belief.weights.empty()) moves.emplace_back(WeightsMove{belief.weights});

@@ -1,11 +1,32 @@
 #include "tools/modelling/bot/opinion.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "engine/families/factors/scale.h"
+#include "engine/model/binned.h"
+#include "engine/position/purchase.h"
 
 namespace lavex::bot {
 namespace {
+
+const Distribution* distributionIn(const Forecast& forecast) {
+  return forecast.overall ? std::get_if<Distribution>(&*forecast.overall) : nullptr;
+}
+
+// The state after buying the shares that take a question to these prices.
+StatePtr tiltedTo(const StatePtr& state, std::size_t indicator, const Distribution& prices) {
+  // Large enough that rounding the shares to millionths changes no price.
+  constexpr double kLiquidity = 1e4;
+  const Shares shares = Purchase(*state, {kLiquidity}, NewsMove{indicator, prices}).shares(1);
+  return state->apply(stepTrading({&shares, 1}, kLiquidity));
+}
+
+bool hasPrices(const State& state, std::size_t indicator, const Distribution& prices) {
+  const std::vector<double> now = state.prices(indicator);
+  return std::ranges::equal(now, checkedDistribution(state.roster()[indicator].answers, prices),
+                            [](double one, double other) { return std::abs(one - other) < 1e-6; });
+}
 
 // A lone estimate keeps the question's shape across scenarios, as it keeps a loading elsewhere.
 void spreadOverScenarios(StateMove& move, StatePtr market) {
@@ -51,6 +72,9 @@ bool isComplete(const StateMove& move, const State& market) {
 
 StateMove Opinion::moveIn(const StatePtr& market) const {
   StateMove move = stated;
+  for (Revision& revision : move.indicators) {
+    if (distributionIn(revision.forecast) != nullptr) revision.forecast.overall.reset();
+  }
   const View view = market->view(Detail::latent);
   if (view.latents.empty()) spreadOverScenarios(move, market);
   if (view.latents.size() > 1) carryLoadings(move, correlations, view);
@@ -60,7 +84,21 @@ StateMove Opinion::moveIn(const StatePtr& market) const {
 StatePtr Opinion::stateIn(const StatePtr& market) const {
   // Shares give the market a shape that no file describes, and that a whole belief does not have.
   const StatePtr base = isComplete(stated, *market) ? market->model() : market;
-  return base->plan(moveIn(base), 1).after;
+  const StateMove move = moveIn(base);
+  StatePtr belief = base->plan(move, 1).after;
+  // Iterative proportional fitting: setting one distribution shifts the other questions' prices.
+  constexpr int kRoundsMax = 30;
+  for (int round = 0; round < kRoundsMax; ++round) {
+    const StatePtr before = belief;
+    for (const auto& [indicator, forecast] : stated.indicators) {
+      const Distribution* prices = distributionIn(forecast);
+      if (prices != nullptr && !hasPrices(*belief, indicator, *prices))
+        belief = tiltedTo(belief, indicator, *prices);
+    }
+    if (belief == before) break;
+    belief = belief->plan(move, 1).after;
+  }
+  return belief;
 }
 
 }  // namespace lavex::bot

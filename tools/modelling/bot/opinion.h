@@ -12,7 +12,8 @@ struct Opinion {
   // Of the latents that its loadings refer to, in the order of FactorTerms. Empty for none.
   std::vector<double> correlations;
 
-  // The move after which the market would hold it.
+  // The move after which the market would hold it, but for its distributions. Only shares can
+  // change those, because a question's cut points are fixed.
   StateMove moveIn(const StatePtr& market) const;
   // The belief itself, as a state of that market.
   StatePtr stateIn(const StatePtr& market) const;
