@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "api/files/indicator_index.h"
+#include "api/files/labels.h"
 #include "api/files/text.h"
 #include "engine/model/limits.h"
 
@@ -45,7 +46,7 @@ std::string findOrAdd(std::vector<std::string>& names, const std::string& name, 
 }
 
 std::vector<std::string> levelsIn(const Cell& cell, bool isChoice) {
-  std::vector<std::string> levels = readList(cell);
+  std::vector<std::string> levels = listed(cell.text(), '|');
   if (levels.size() < 3 || levels.size() > kBinsMax) {
     cell.refuse(fmt::format("must name 3 to {} {}", kBinsMax,
                             isChoice ? "answers, like Ann|Bo|Cy; two answers are a yes/no question"
@@ -133,16 +134,9 @@ Range readRange(const Cell& median, const Cell& low, const Cell& high,
   return range;
 }
 
-std::vector<std::string> readList(const Cell& cell) {
-  std::vector<std::string> entries;
-  std::istringstream text(cell.text());
-  for (std::string entry; std::getline(text, entry, '|');) entries.push_back(oneLine(entry));
-  return entries;
-}
-
 std::vector<double> readProbabilities(const Cell& cell) {
   std::vector<double> probabilities;
-  for (const std::string& entry : readList(cell)) {
+  for (const std::string& entry : listed(cell.text(), '|')) {
     if (entry.empty()) cell.refuse("has an empty entry");
     Cell part = cell;
     part.raw = entry;
@@ -269,8 +263,8 @@ class IndicatorRows::Row {
     const Cell distribution = firstEstimateCell("distribution");
     if (distribution.empty()) return kBinsDefault;
     const int tails = (terms_.answers.closedMin ? 0 : 1) + (terms_.answers.closedMax ? 0 : 1);
-    return static_cast<int>(
-        std::clamp<std::int64_t>(std::ssize(readList(distribution)) - tails, 1, kBinsMax));
+    return static_cast<int>(std::clamp<std::int64_t>(
+        std::ssize(listed(distribution.text(), '|')) - tails, 1, kBinsMax));
   }
 
   void readAxis() {

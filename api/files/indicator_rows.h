@@ -23,8 +23,7 @@ double readValue(const Cell& cell, const QuestionTerms& question, DatePrecision 
 Range readRange(const Cell& median, const Cell& low, const Cell& high,
                 const QuestionTerms& question);
 
-// A list with bars between its entries, such as "Ann|Bo|Cy" or "50%|30%|20%".
-std::vector<std::string> readList(const Cell& cell);
+// A list with bars between its entries, such as "50%|30%|20%".
 std::vector<double> readProbabilities(const Cell& cell);
 
 // A probability for each of `count` answers, or for any number of them if `count` is 0.

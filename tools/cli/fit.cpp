@@ -12,6 +12,7 @@
 #include "tools/cli/client/display.h"
 #include "tools/cli/client/table_flags.h"
 #include "tools/cli/command.h"
+#include "tools/modelling/fit/choice_order.h"
 #include "tools/terminal/layout.h"
 #include "tools/terminal/progress.h"
 
@@ -50,6 +51,9 @@ struct FitCommand {
          {"--numeric", &reading.numeric,
           "Take a column's numbers as they are, though they look like codes or row numbers", false,
           "", "COLUMN"},
+         {"--choice", &reading.choices,
+          "Read a column of names as a multiple-choice question; may be repeated", false, "",
+          "COLUMN"},
          {"--log", &reading.logarithmic, "Put a number on a log axis; may be repeated", false, "",
           "COLUMN"},
          {"--above", &reading.above, "Read every number as YES if it is above this, or else NO"},
@@ -76,11 +80,12 @@ struct FitCommand {
     }
   }
 
-  fit::Fit estimate(const fit::Cases& cases) {
+  fit::Fit estimate(fit::Cases& cases) {
     terminal::ProgressBar progress("Fitting");
     search.progress = [&](double done) { progress.show(done); };
     search.seed = seed;
     if (classes) return fit::fitScenarios(cases, *classes, search);
+    fit::orderChoices(cases, factors.value_or(1));
     return fit::fitFactors(cases, factors.value_or(1), link == "logit" ? Link::logit : Link::probit,
                            search);
   }
@@ -104,7 +109,7 @@ struct FitCommand {
 
   void run() {
     checkFlags();
-    const fit::Cases cases = fit::readCases(files::readBytes(path), reading);
+    fit::Cases cases = fit::readCases(files::readBytes(path), reading);
     client::printNotes(cases.notes);
     fit::Fit result = estimate(cases);
     CreateMarket market = fit::marketOf(cases, result);

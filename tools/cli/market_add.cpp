@@ -21,13 +21,14 @@ struct MarketAdd {
   client::Connection connection;
 
   Flags flags() {
-    return connection.after(reading.after(
-        {{"MARKET", &market, "The market's id", true},
-         {"FILE", &path, "A market file with the new questions"},
-         {"--manifold", &manifold,
-          "Instead, a Manifold market: its URL, slug, id or saved .json file"},
-         {"--answer", &answer, "Mirror one of its answers as a yes/no question"},
-         {"--loading", &loading, "The Manifold question's loading; by default 0.5, or 0 for a choice"}}));
+    return connection.after(
+        reading.after({{"MARKET", &market, "The market's id", true},
+                       {"FILE", &path, "A market file with the new questions"},
+                       {"--manifold", &manifold,
+                        "Instead, a Manifold market: its URL, slug, id or saved .json file"},
+                       {"--answer", &answer, "Mirror one of its answers as a yes/no question"},
+                       {"--loading", &loading,
+                        "The Manifold question's loading; by default 0.5, or 0 for a choice"}}));
   }
 
   void run() const {

@@ -59,7 +59,8 @@ cli::Flags MarketFileFlags::after(cli::Flags own) {
   return withColumnFlags(std::move(own), table);
 }
 
-MarketSource::MarketSource(const std::string& path, const MarketFileFlags& flags) : folder_(std::filesystem::path(path).parent_path()) {
+MarketSource::MarketSource(const std::string& path, const MarketFileFlags& flags)
+    : folder_(std::filesystem::path(path).parent_path()) {
   // A model's 0 or 1 is rounded. In a market file it is more likely a slip, and is refused.
   const double clip = flags.clip.value_or(flags.table.derived.empty() ? 0 : 0.001);
   requireBetween("--clip", clip, 0, 0.5);

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <set>
 
+#include "api/files/labels.h"
 #include "api/files/repeats.h"
 #include "api/files/text.h"
 #include "engine/model/limits.h"
@@ -30,6 +31,9 @@ struct Column {
   std::size_t index = 0;
   bool logarithmic = false;
   bool isTakenAsItIs = false;
+  bool isChoice = false;
+  // A choice's answers, in order of appearance.
+  files::Labels choices;
   MissingCodes codes;
   std::vector<double> answers;
   // The first three different answers.
@@ -73,6 +77,7 @@ class CaseReader {
     };
     oneMeansNo_ = anyPair(1) && !anyPair(0);
     if (oneMeansNo_) table_.notes().add("reading 1 as NO and 2 as YES");
+    requireRoomForChoices(columns);
     for (Column& column : columns) add(std::move(column));
     dropUnanswered();
     cases_.notes = table_.notes().sentences();
@@ -130,19 +135,23 @@ class CaseReader {
     for (const std::string& name : options_.logarithmic) logarithmic.insert(table_.column(name));
     std::set<std::size_t> numeric;
     for (const std::string& name : options_.numeric) numeric.insert(table_.column(name));
+    std::set<std::size_t> choices;
+    for (const std::string& name : options_.choices) choices.insert(table_.column(name));
     std::vector<Column> columns;
     std::set<std::string> titles;
     for (std::size_t index = 0; index < table_.header().size(); ++index) {
       const std::string& name = table_.header()[index];
       if (index == countColumn_ || ignored.contains(index)) continue;
-      const bool mayBeLabel = !numeric.contains(index) && !logarithmic.contains(index);
+      const bool mayBeLabel =
+          !numeric.contains(index) && !logarithmic.contains(index) && !choices.contains(index);
       if (mayBeLabel && files::isRowLabel(table_, index)) {
         skip(index, "labels the cases");
         if (files::countsRows(table_, index)) idColumn_ = index;
       } else if (mayBeLabel && std::ranges::count(kLabelNames, files::nameKey(name)) > 0) {
         skip(index, "labels the cases");
       } else if (titles.insert(files::labelKey(name)).second) {
-        columns.push_back({index, logarithmic.contains(index), numeric.contains(index)});
+        columns.push_back(
+            {index, logarithmic.contains(index), numeric.contains(index), choices.contains(index)});
       } else {
         refuseFile(fmt::format("2 columns are named {}; the first row must name the questions",
                                inQuotes(name)));
@@ -161,7 +170,33 @@ class CaseReader {
     for (Column& column : columns) column.answers.reserve(rows_.size());
   }
 
+  // Each answer of a choice takes as much memory as a whole yes/no question.
+  void requireRoomForChoices(const std::vector<Column>& columns) const {
+    std::size_t width = 0;
+    for (const Column& column : columns)
+      width += std::max<std::size_t>(1, column.choices.names().size());
+    if (width * rows_.size() > kCellsMax) {
+      refuseFile(fmt::format(
+          "with a cell for each answer of a choice, the file is past the limit of {} cells",
+          kCellsMax));
+    }
+  }
+
+  // "None" is a likely name for an answer, so it is no blank here.
+  double choiceIn(const files::Cell& cell, Column& column) const {
+    const bool isCode = !missingWords_.empty() && missingWords_.contains(files::labelKey(cell.raw));
+    if (isCode || (cell.missing() && files::labelKey(cell.raw) != "none")) return kBlank;
+    if (cell.raw.find('|') != std::string_view::npos)
+      cell.refuse("has a bar, which a market file puts between answers");
+    const std::size_t answer = column.choices.idOf(cell);
+    if (answer >= static_cast<std::size_t>(kBinsMax))
+      cell.refuse(fmt::format("is past the limit of {} different answers", kBinsMax));
+    return static_cast<double>(answer);
+  }
+
   void readAnswer(std::size_t row, Column& column) const {
+    if (column.isChoice)
+      return column.answers.push_back(choiceIn(table_.cell(row, column.index), column));
     const std::string_view raw = table_.raw(row, column.index);
     const bool isDigit = raw.size() == 1 && raw[0] >= '0' && raw[0] <= '9' && !column.logarithmic;
     const double answer = isDigit ? judged(raw[0] - '0', row, column) : answerIn(row, column);
@@ -202,8 +237,10 @@ class CaseReader {
   }
 
   bool holdsAnswers(const Column& column) {
+    if (column.isChoice) return true;
     if (column.distinct.empty()) {
-      skip(column.index, column.firstUnreadable ? "holds text" : "is empty");
+      skip(column.index,
+           column.firstUnreadable ? "holds text; --choice makes it a question" : "is empty");
       return false;
     }
     if (column.firstUnreadable) {
@@ -224,6 +261,15 @@ class CaseReader {
 
   void add(Column column) {
     const std::string title = files::Cell{table_.header()[column.index], 0, "the column"}.text();
+    if (column.isChoice) {
+      if (column.logarithmic || column.choices.names().size() < 3) {
+        refuseFile(inQuotes(title) +
+                   " needs three or more different answers, and no --log, to be a --choice");
+      }
+      return addQuestion(cases_, {.title = title,
+                                  .answers = std::move(column.answers),
+                                  .choices = column.choices.names()});
+    }
     const bool numeric = column.distinct.size() > 2;
     if (column.logarithmic && !numeric)
       refuseFile(inQuotes(title) + " has too few values for --log");

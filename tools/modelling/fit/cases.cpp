@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "engine/model/binned.h"
+#include "engine/numeric/vector.h"
 
 namespace lavex::fit {
 namespace {
@@ -32,6 +34,16 @@ Range Question::rangeOf(double standardizedMean, double standardizedSd) const {
           valueAt(standardizedMean + halfWidth)};
 }
 
+void Question::setScores(std::vector<double> raw) {
+  const double centre = dot(frequencies, raw);
+  double variance = 0;
+  for (std::size_t c = 0; c < raw.size(); ++c)
+    variance += frequencies[c] * std::pow(raw[c] - centre, 2);
+  if (variance < 1e-20 || std::isnan(variance)) return;
+  for (double& score : raw) score = (score - centre) / std::sqrt(variance);
+  scores = std::move(raw);
+}
+
 void addQuestion(Cases& cases, Question question) {
   std::vector<double>& answers = question.answers;
   if (question.logarithmic) {
@@ -54,6 +66,17 @@ void addQuestion(Cases& cases, Question question) {
     question.resolution = smallestGap(answers);
     cases.logJacobian -=
         question.answered * (std::log(question.sd) + (question.logarithmic ? mean : 0));
+  }
+  if (question.isChoice()) {
+    question.frequencies.resize(question.choices.size());
+    for (std::size_t row = 0; row < answers.size(); ++row) {
+      if (std::isnan(answers[row])) continue;
+      question.frequencies[static_cast<std::size_t>(answers[row])] +=
+          cases.counts[row] / question.answered;
+    }
+    std::vector<double> places(question.choices.size());
+    std::iota(places.begin(), places.end(), 0.0);
+    question.setScores(places);
   }
   cases.questions.push_back(std::move(question));
 }

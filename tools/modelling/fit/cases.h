@@ -25,8 +25,20 @@ struct Question {
   double sd = 0;
   // For a number: the smallest gap between two answers, in sd.
   double resolution = 0;
-  // By row: 0 or 1, or a number in sd from the mean. NaN is a blank.
+  // By row: 0 or 1, a number in sd from the mean, or a place in `choices`. NaN is a blank.
   std::vector<double> answers;
+  // For a choice, by answer: its name, its part of the cases, and a standardized number that stands
+  // for it in principal components.
+  std::vector<std::string> choices;
+  std::vector<double> frequencies;
+  std::vector<double> scores;
+
+  bool isChoice() const { return !choices.empty(); }
+  bool isYesNo() const { return !numeric && !isChoice(); }
+  // How many numbers describe one answer to it. See Design.
+  std::size_t featureCount() const { return isChoice() ? choices.size() : (numeric ? 2 : 1); }
+  // Standardizes them. Equal scores say nothing, and are not taken.
+  void setScores(std::vector<double> raw);
 
   // A question that always came out the same way says nothing about the latent.
   bool varies() const { return sd > 0; }
@@ -51,6 +63,8 @@ struct CaseOptions {
   std::string countColumn;
   std::vector<std::string> ignored;
   std::vector<std::string> logarithmic;
+  // The columns whose cells name one of several answers.
+  std::vector<std::string> choices;
   // Cells that stand for no answer, such as 99.
   std::vector<std::string> missing;
   // Columns whose numbers are real, though they look like such codes or like row numbers.

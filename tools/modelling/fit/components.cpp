@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "engine/analysis/belief.h"
+#include "engine/numeric/vector.h"
 
 namespace lavex::fit {
 namespace {
@@ -21,6 +22,10 @@ void standardize(const Design& design, std::size_t pattern, double* answers) {
   const auto features = design.features[pattern];
   for (const Item& item : design.items) {
     const Question& question = *item.question;
+    if (question.isChoice()) {
+      *answers++ = dot(features.subspan(item.answer, question.scores.size()), question.scores);
+      continue;
+    }
     const double answer = features[item.answer];
     *answers++ = question.numeric
                      ? answer

@@ -37,6 +37,10 @@ void fillFeatures(std::span<const Item> items, std::size_t row, std::span<double
     const double answer = item.question->answers[row];
     if (std::isnan(answer)) continue;
     features[item.answered] = 1;
+    if (item.question->isChoice()) {
+      features[item.answer + static_cast<std::size_t>(answer)] = 1;
+      continue;
+    }
     features[item.answer] = answer;
     if (item.question->numeric) features[item.answer + 1] = answer * answer;
   }
@@ -52,7 +56,7 @@ Design::Design(const Cases& cases) : total(cases.total) {
         std::ranges::any_of(question.answers, [](double answer) { return std::isnan(answer); });
     const std::size_t answered = hasBlanks ? width++ : 0;
     items.push_back({&question, answered, width});
-    width += question.numeric ? 2 : 1;
+    width += question.featureCount();
   }
 
   features = Rows(cases.counts.size(), width);

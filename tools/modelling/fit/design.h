@@ -28,7 +28,8 @@ struct Item {
   const Question* question = nullptr;
   // The feature that is 1 where it is answered. That is feature 0 if it has no blanks.
   std::size_t answered = 0;
-  // The feature that holds the answer. A number's square follows it.
+  // The feature that holds the answer. A number's square follows it. A choice has one for
+  // each answer from here on, which is 1 where that answer was given.
   std::size_t answer = 0;
 };
 

@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 
 #include "engine/families/continuous/curve.h"
 #include "engine/model/limits.h"
 #include "engine/numeric/normal.h"
 #include "engine/numeric/vector.h"
+#include "tools/modelling/fit/graded_response.h"
 
 namespace lavex::fit {
 namespace {
@@ -30,24 +32,30 @@ class FactorModel::Response {
  public:
   Response(const Item& item, Link marketLink, std::size_t factors, std::span<const double> point)
       : item_(item),
-        link_(isNumeric() ? Link::probit : marketLink),
+        link_(item.question->isYesNo() ? marketLink : Link::probit),
         raw_(point.first(factors)),
         angle_(lengthOf(raw_) / continuous::slopeOf(link_, kLoadingMax)),
         intercept_(point[factors]),
         sharpness_(isNumeric() ? std::exp(point[factors + 1]) : 0) {
     for (const double part : raw_) slopes_.push_back(part * sinc(angle_));
+    if (item.question->isChoice())
+      graded_.emplace(point.subspan(factors + 1, item.question->choices.size() - 2));
   }
 
-  std::size_t size() const { return raw_.size() + (isNumeric() ? 2 : 1); }
+  std::size_t size() const {
+    return raw_.size() + item_.question->featureCount() - (graded_ ? 1 : 0);
+  }
 
   // The most that it typically adds to a posterior's precision along one factor.
   double precision(std::size_t factor) const {
-    const double information = isNumeric() ? 1 : (link_ == Link::logit ? 0.25 : 0.64);
+    const double information =
+        !item_.question->isYesNo() ? 1 : (link_ == Link::logit ? 0.25 : 0.64);
     return information * slopes_[factor] * slopes_[factor];
   }
 
   void addTo(Rows& table, const Lattice& lattice) const {
     const std::vector<double> t = heights(lattice);
+    if (graded_) return graded_->addTo(table, item_.answer, t);
     const auto answered = table[item_.answered];
     const auto answer = table[item_.answer];
     if (!isNumeric()) {
@@ -67,7 +75,11 @@ class FactorModel::Response {
                      Evaluation& evaluation) const {
     const std::vector<double> t = heights(lattice);
     const std::vector<double> ones(t.size(), 1.0);
-    const NodeTerms terms = isNumeric() ? numberTerms(sums, t) : yesNoTerms(sums, t);
+    GradedResponse::Derivatives graded;
+    if (graded_) graded = graded_->differentiate(sums, item_.answer, t);
+    const NodeTerms terms = graded_       ? NodeTerms{graded.score, graded.information}
+                            : isNumeric() ? numberTerms(sums, t)
+                                          : yesNoTerms(sums, t);
     // The derivatives of t in the slopes and the intercept.
     std::vector<std::span<const double>> basis(lattice.axes.begin(), lattice.axes.end());
     basis.emplace_back(ones);
@@ -81,6 +93,8 @@ class FactorModel::Response {
       evaluation.gradient.push_back(
           count + sharpness_ * (dot(sums[item_.answer], t) - sharpness_ * squares));
     }
+    evaluation.gradient.insert(evaluation.gradient.end(), graded.gapScore.begin(),
+                               graded.gapScore.end());
     if (!withInformation) return;
 
     Rows& block = evaluation.information.emplace_back(size(), size());
@@ -93,6 +107,9 @@ class FactorModel::Response {
         block[i][last] = block[last][i] = -sharpness_ * dot(sums[item_.answer], basis[i]);
     }
     if (isNumeric()) block[last][last] = count + sharpness_ * sharpness_ * squares;
+    for (std::size_t gap = 0; gap < graded.gapInformation.size(); ++gap) {
+      block[last + gap][last + gap] = graded.gapInformation[gap];
+    }
   }
 
   Forecast forecast() const {
@@ -105,6 +122,10 @@ class FactorModel::Response {
     if (isNumeric()) {
       forecast.overall =
           item_.question->rangeOf(intercept_ / sharpness_, std::hypot(1, slope) / sharpness_);
+      return forecast;
+    }
+    if (graded_) {
+      forecast.overall = graded_->chances(intercept_, std::hypot(1, slope));
       return forecast;
     }
     Lattice line({0.02}, false, 1000);
@@ -174,6 +195,7 @@ class FactorModel::Response {
   double intercept_;
   double sharpness_;
   std::vector<double> slopes_;
+  std::optional<GradedResponse> graded_;
 };
 
 FactorModel::FactorModel(const Design& design, std::size_t factors, Link link)
@@ -193,14 +215,19 @@ std::vector<double> FactorModel::start(const Rows& correlations) const {
   std::vector<double> point;
   for (std::size_t i = 0; i < design_.items.size(); ++i) {
     const Question& question = *design_.items[i].question;
-    const Link link = question.numeric ? Link::probit : link_;
-    const double threshold = question.numeric ? 0 : normalQuantile(question.mean);
+    const Link link = question.isYesNo() ? link_ : Link::probit;
+    const double threshold = question.isYesNo() ? normalQuantile(question.mean) : 0;
     // Cutting a normal value in two weakens its correlations by a known (biserial) factor.
-    const double biserial = question.numeric ? 1 : question.sd / normalDensity(threshold);
+    const double biserial = question.isYesNo() ? question.sd / normalDensity(threshold) : 1;
     const double length = std::max(lengthOf(correlations[i]), 1e-9);
     const double loading = std::min(0.95 * biserial * length, kStartLoadingMax);
     const double slope = continuous::slopeOf(link, loading);
     for (const double correlation : correlations[i]) point.push_back(slope * correlation / length);
+    if (question.isChoice()) {
+      const std::vector<double> rest = GradedResponse::start(question.frequencies, slope / loading);
+      point.insert(point.end(), rest.begin(), rest.end());
+      continue;
+    }
     point.push_back(threshold * slope / loading);
     if (question.numeric) point.push_back(std::log(slope / loading));
   }

@@ -13,9 +13,11 @@ namespace lavex::fit {
 
 // Questions that follow independent normal factors z. With t = slopes . z + intercept, a yes/no
 // question is YES with probability F(t), and a number x makes t - sharpness * x standard normal.
+// A choice follows GradedResponse.
 //
-// A point lists each item's slopes, its intercept and, for a number, its log sharpness. Slopes
-// pass through a sine that peaks at the market's limit on loadings, so a search needs no bounds.
+// A point lists each item's slopes, its intercept and a number's log sharpness or a choice's log
+// gaps. Slopes pass through a sine that peaks at the market's limit on loadings, so a search needs
+// no bounds.
 class FactorModel {
  public:
   FactorModel(const Design& design, std::size_t factors, Link link);

@@ -42,7 +42,7 @@ struct Fit {
   double bic(const Cases& cases) const;
 };
 
-// One to three independent normal factors.
+// One to three independent normal factors. Choices keep their order: see orderChoices().
 Fit fitFactors(const Cases& cases, std::size_t factors, Link link, const Search& search);
 
 // Latent classes.

@@ -52,6 +52,12 @@ IndicatorDraft indicatorOf(const Question& question, Forecast forecast) {
   std::ranges::for_each(forecast.byScenario, clamp);
   // Rounds towards 0, so that a loading at its limit stays within it. Adding 0 turns -0 into 0.
   for (double& loading : forecast.loadings) loading = std::trunc(loading * 1e6) / 1e6 + 0.0;
+  if (question.isChoice()) {
+    const Answers answers{.kind = AnswerKind::choice,
+                          .bins = static_cast<int>(question.choices.size())};
+    return {.terms = {.title = question.title, .answers = answers, .levels = question.choices},
+            .forecast = std::move(forecast)};
+  }
   return {.terms = {.title = question.title,
                     .answers = question.numeric ? axisOf(question) : Answers()},
           .forecast = std::move(forecast)};

@@ -22,11 +22,27 @@ double varianceAt(const Question& question, double root) {
   return std::max(question.resolution * question.resolution / 12, 0.02 * 0.02) + root * root;
 }
 
+// Takes a choice's roots from `next`, and gives their squares, which stay above 0.
+std::vector<double> takeSquares(const Question& question, const double*& next) {
+  std::vector<double> squares(question.choices.size());
+  for (double& square : squares) {
+    square = *next * *next + kChanceFloor;
+    ++next;
+  }
+  return squares;
+}
+
+Distribution scaledToOne(std::vector<double> values) {
+  const double sum = std::accumulate(values.begin(), values.end(), 0.0);
+  for (double& value : values) value /= sum;
+  return values;
+}
+
 }  // namespace
 
 ScenarioModel::ScenarioModel(const Design& design, std::size_t scenarios)
     : design_(design), expectation_(design), scenarios_(scenarios) {
-  for (const Item& item : design.items) stride_ += item.question->numeric ? 2 : 1;
+  for (const Item& item : design.items) stride_ += item.question->featureCount();
 }
 
 std::vector<double> ScenarioModel::start(analysis::UniformSampler& sampler) const {
@@ -37,7 +53,12 @@ std::vector<double> ScenarioModel::start(analysis::UniformSampler& sampler) cons
     point.push_back(std::sqrt(1 / static_cast<double>(scenarios_)));
     for (const Item& item : design_.items) {
       const double pull = seed[item.answered] * (0.1 + 0.8 * sampler.next());
-      if (item.question->numeric) {
+      if (item.question->isChoice()) {
+        for (std::size_t c = 0; c < item.question->choices.size(); ++c) {
+          point.push_back(
+              std::sqrt(std::lerp(item.question->frequencies[c], seed[item.answer + c], pull)));
+        }
+      } else if (item.question->numeric) {
         point.insert(point.end(), {pull * seed[item.answer], 0.8});
       } else {
         point.push_back(
@@ -53,9 +74,7 @@ std::vector<double> ScenarioModel::weights(std::span<const double> point) const 
   for (std::size_t k = 0; k < scenarios_; ++k) {
     all[k] = point[k * stride_] * point[k * stride_] + kChanceFloor;
   }
-  const double sum = std::accumulate(all.begin(), all.end(), 0.0);
-  for (double& weight : all) weight /= sum;
-  return all;
+  return scaledToOne(all);
 }
 
 Rows ScenarioModel::table(std::span<const double> point) const {
@@ -64,6 +83,12 @@ Rows ScenarioModel::table(std::span<const double> point) const {
   for (std::size_t k = 0; k < scenarios_; ++k) {
     const double* next = &point[k * stride_ + 1];
     for (const Item& item : design_.items) {
+      if (item.question->isChoice()) {
+        const Distribution chances = scaledToOne(takeSquares(*item.question, next));
+        for (std::size_t c = 0; c < chances.size(); ++c)
+          table[item.answer + c][k] = std::log(chances[c]);
+        continue;
+      }
       if (!item.question->numeric) {
         const double chance = chanceAt(*next++);
         table[item.answered][k] += std::log1p(-chance);
@@ -99,6 +124,16 @@ Evaluation ScenarioModel::evaluation(std::span<const double> point, bool withInf
       const double sum = sums[item.answer][k];
       // A scenario that is all but empty may fill again, so its steps are kept short.
       const double held = count + 1e-3 * design_.total / static_cast<double>(scenarios_);
+      if (item.question->isChoice()) {
+        const double* roots = next;
+        const std::vector<double> squares = takeSquares(*item.question, next);
+        const double total = std::accumulate(squares.begin(), squares.end(), 0.0);
+        for (std::size_t c = 0; c < squares.size(); ++c) {
+          add(2 * roots[c] * (sums[item.answer + c][k] / squares[c] - count / total),
+              4 * held / total);
+        }
+        continue;
+      }
       if (!item.question->numeric) {
         const double angle = *next++;
         const double chance = chanceAt(angle);
@@ -127,6 +162,10 @@ void ScenarioModel::describe(std::span<const double> point, Fit& fit) const {
     const double* next = &point[k * stride_ + 1];
     for (std::size_t i = 0; i < design_.items.size(); ++i) {
       const Question& question = *design_.items[i].question;
+      if (question.isChoice()) {
+        fit.forecasts[i].byScenario.emplace_back(scaledToOne(takeSquares(question, next)));
+        continue;
+      }
       const double first = *next++;
       fit.forecasts[i].byScenario.push_back(
           question.numeric

@@ -15,6 +15,7 @@ namespace lavex::fit {
 //
 // A point lists, scenario after scenario, the root of its weight and then for each item either
 // the angle whose squared sine is P(YES), or a mean and the root of the variance above a floor.
+// A choice has a root for each answer, whose square is in proportion to its probability.
 // So a probability of 0 or 1, where maxima often lie, is an ordinary point of the search.
 class ScenarioModel {
  public:

@@ -35,9 +35,12 @@ Optimum maximizeInRounds(const ScenarioModel& model, std::vector<double>& point,
 }
 
 void warnOfDoubts(const Design& design, Fit& fit) {
-  const bool yesNoOnly =
-      std::ranges::none_of(design.items, [](const Item& item) { return item.question->numeric; });
-  if (yesNoOnly && static_cast<double>(fit.parameters) >= std::exp2(design.items.size())) {
+  double patterns = 1;
+  for (const Item& item : design.items) {
+    const Question& question = *item.question;
+    patterns *= question.numeric ? HUGE_VAL : std::max<double>(2, question.choices.size());
+  }
+  if (static_cast<double>(fit.parameters) >= patterns) {
     fit.warnings.emplace_back(
         "there are more parameters than patterns of answers, so other scenarios fit as well");
   }
@@ -75,8 +78,9 @@ Fit fitScenarios(const Cases& cases, std::size_t scenarios, const Search& search
   fit.startsAtBest = static_cast<int>(std::ranges::count_if(
       heights, [&](double evaluation) { return evaluation > fit.logLikelihood - kSameHeight; }));
   fit.logLikelihood += cases.logJacobian;
-  // The weights sum to 1.
-  fit.parameters = best.size() - 1;
+  // The weights sum to 1, and so do a choice's probabilities in each scenario.
+  fit.parameters =
+      best.size() - 1 - scenarios * std::ranges::count_if(cases.questions, &Question::isChoice);
   model.describe(best, fit);
   warnOfDoubts(design, fit);
   return fit;

@@ -65,6 +65,8 @@ class FileReader {
         group_(columnsIn(table, layout_.group)),
         forecaster_(columnsIn(table, layout_.forecaster)),
         option_(columnsIn(table, layout_.option)),
+        choices_(option_.empty() && sources_[0].size() == 1 ? table.find({"choices"})
+                                                            : std::nullopt),
         order_(layout_.order.empty() ? table.find({"date"}) : table.column(layout_.order)),
         made_(timeColumnIn(table, layout_)) {
     shared.isTimed = shared.isTimed && order_;
@@ -136,8 +138,11 @@ class FileReader {
       }
     }
     const files::Cell cell = outcomes_.of(row);
+    readChoices(row);
     const std::optional<double> outcome =
-        outcomeValues_.of(cell, [this](const auto& given) { return valueOf(given); });
+        !listed_.empty()
+            ? choiceNamed(cell)
+            : outcomeValues_.of(cell, [this](const auto& given) { return valueOf(given); });
     if (!outcome) return {cell.column, cell.missing() ? "is missing" : unknownOutcome()};
     const std::optional<double> time = timeOf(row);
     if (!time) return {table_.header()[*order_], "is missing"};
@@ -150,19 +155,46 @@ class FileReader {
     if (made_) shared_.collector.extend(event, std::isnan(close) ? std::floor(made) + 1 : close);
     const std::uint32_t option = option_.empty() ? 0 : shared_.options.idOf(table_, row, option_);
     for (std::size_t source = 0; source < sources_.size(); ++source) {
-      if (const Flaw flaw = sources_[source].read(row, probabilities_)) {
+      if (const Flaw flaw = listed_.empty()
+                                ? sources_[source].read(row, probabilities_)
+                                : sources_[source].readList(row, listed_.size(), probabilities_)) {
         skip(flaw, place);
         continue;
       }
       const bool isNamed = probabilities_.size() > 1 || !layout_.winner.empty();
       claims_.resize(probabilities_.size());
       for (std::uint32_t at = 0; at < claims_.size(); ++at) {
-        const double share = isNamed ? static_cast<double>(*outcome == option + at) : *outcome;
-        claims_[at] = {probabilities_[at], share, option + at};
+        const std::uint32_t claimed = listed_.empty() ? option + at : listed_[at];
+        const double share = isNamed ? static_cast<double>(*outcome == claimed) : *outcome;
+        claims_[at] = {probabilities_[at], share, claimed};
       }
       shared_.collector.add(forecasterOf(row, source), event, claims_, place, made);
     }
     return {};
+  }
+
+  // Option 0 is the YES of a yes/no event.
+  std::uint32_t choiceId(const files::Cell& name) { return 1 + shared_.options.idOf(name); }
+
+  void readChoices(std::size_t row) {
+    listed_.clear();
+    if (!choices_) return;
+    const files::Cell list = table_.cell(row, *choices_);
+    const std::vector<files::Cell> names = partsOf(list);
+    if (names.size() < 2) return;
+    if (names.size() > kOptionsMax)
+      list.refuse(fmt::format("is past the limit of {} choices", kOptionsMax));
+    for (const files::Cell& name : names) {
+      const std::uint32_t id = choiceId(name);
+      if (name.empty() || std::ranges::count(listed_, id) > 0)
+        list.refuse("has an empty or repeated name");
+      listed_.push_back(id);
+    }
+  }
+
+  std::optional<double> choiceNamed(const files::Cell& outcome) {
+    if (outcome.empty() || std::ranges::count(listed_, choiceId(outcome)) == 0) return std::nullopt;
+    return choiceId(outcome);
   }
 
   // The option that won or, for a yes/no claim, its share.
@@ -180,6 +212,7 @@ class FileReader {
   }
 
   std::string_view unknownOutcome() const {
+    if (!listed_.empty()) return "is not one of the row's choices";
     return sources_[0].size() > 1
                ? "names none of the forecast's columns (see --classes)"
                : "is not yes, no or a number from 0 to 1 (see --yes and --winner)";
@@ -244,12 +277,15 @@ class FileReader {
   std::vector<std::size_t> group_;
   std::vector<std::size_t> forecaster_;
   std::vector<std::size_t> option_;
+  std::optional<std::size_t> choices_;
   std::optional<std::size_t> order_;
   std::optional<std::size_t> made_;
   files::Memo<double> moments_;
   files::Memo<std::optional<double>> outcomeValues_;
   files::Memo<std::optional<double>> times_;
   std::vector<std::uint32_t> forecasterIds_;
+  // The options that the current row lists in its column `choices`, if any.
+  std::vector<std::uint32_t> listed_;
   std::vector<double> probabilities_;
   std::vector<scoring::Claim> claims_;
 };

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 #include "api/files/labels.h"
 #include "api/files/text.h"
@@ -38,6 +39,9 @@ Source::Source(const files::Table& table, const Layout& layout, const std::strin
   for (const std::string& name : names) columns_.push_back(table.column(name));
   if (size() > 1 && !layout.option.empty())
     files::refuseFile("with --option, a forecast has one column");
+  // A market file has a choice's probabilities in a column of their own.
+  const bool isDefault = layout.forecasts.empty() && !isOdds;
+  listColumn_ = (isDefault ? table.find({"distribution"}) : std::nullopt).value_or(columns_[0]);
 
   if (!layout.classes.empty()) names = files::listed(layout.classes);
   if (names.size() != size()) {
@@ -59,16 +63,44 @@ std::size_t Source::optionNamed(const files::Cell& outcome) const {
   return std::ranges::find_if(classKeys_, endsSo) - classKeys_.begin();
 }
 
+Flaw Source::readCell(const files::Cell& cell, double& value) const {
+  const std::optional<double> number = cell.tryNumber();
+  if (!number) return {cell.column, cell.missing() ? "is missing" : "is not a number"};
+  if (isOdds_ && *number < 1) return {cell.column, "is below 1, so it is no decimal odds"};
+  value = isOdds_ ? *number : cell.asProbability(*number, layout_->percent);
+  return {};
+}
+
 Flaw Source::read(std::size_t row, std::vector<double>& probabilities) const {
   probabilities.resize(size());
   for (std::size_t option = 0; option < size(); ++option) {
-    const files::Cell cell = table_->cell(row, columns_[option]);
-    const std::optional<double> number = cell.tryNumber();
-    if (!number) return {cell.column, cell.missing() ? "is missing" : "is not a number"};
-    if (isOdds_ && *number < 1) return {cell.column, "is below 1, so it is no decimal odds"};
-    probabilities[option] = isOdds_ ? *number : cell.asProbability(*number, layout_->percent);
+    if (const Flaw flaw = readCell(table_->cell(row, columns_[option]), probabilities[option]))
+      return flaw;
   }
   return toProbabilities(probabilities);
+}
+
+Flaw Source::readList(std::size_t row, std::size_t count,
+                      std::vector<double>& probabilities) const {
+  const files::Cell list = table_->cell(row, listColumn_);
+  if (list.missing()) return {list.column, "is missing"};
+  const std::vector<files::Cell> parts = partsOf(list);
+  if (parts.size() != count) return {list.column, "has not one number for each choice"};
+  probabilities.resize(count);
+  for (std::size_t option = 0; option < count; ++option) {
+    if (const Flaw flaw = readCell(parts[option], probabilities[option])) return flaw;
+  }
+  return toProbabilities(probabilities);
+}
+
+std::vector<files::Cell> partsOf(const files::Cell& list) {
+  std::vector<files::Cell> parts;
+  for (const auto piece : std::views::split(list.raw, '|')) {
+    std::string_view text(piece.begin(), piece.end());
+    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+    parts.emplace_back(list).raw = text.substr(0, text.find_last_not_of(' ') + 1);
+  }
+  return parts;
 }
 
 Flaw Source::toProbabilities(std::vector<double>& values) const {
@@ -79,13 +111,13 @@ Flaw Source::toProbabilities(std::vector<double>& values) const {
   };
   if (isOdds_) {
     scoring::oddsToProbabilities(values, layout_->raw);
-  } else if (size() > 1 &&
-             !(std::abs(scaleToOne() - 1) <= kSumSlackPerOption * static_cast<double>(size()))) {
+  } else if (values.size() > 1 && !(std::abs(scaleToOne() - 1) <=
+                                    kSumSlackPerOption * static_cast<double>(values.size()))) {
     return {name_, "do not sum to 1"};
   }
   if (const std::optional<double> clip = layout_->clip) {
     for (double& value : values) value = std::clamp(value, *clip, 1 - *clip);
-    if (size() > 1 && !layout_->raw) scaleToOne();
+    if (values.size() > 1 && !layout_->raw) scaleToOne();
   }
   return {};
 }
@@ -98,7 +130,7 @@ std::vector<Source> sourcesIn(const files::Table& table, const Layout& layout) {
   for (const std::string& columns : layout.odds) sources.emplace_back(table, layout, columns, true);
   if (sources.empty()) {
     const std::size_t column =
-        defaultColumn(table, {"forecast", "probability"}, "--forecast or --odds");
+        defaultColumn(table, {"forecast", "probability", "distribution"}, "--forecast or --odds");
     sources.emplace_back(table, layout, table.header()[column], false);
   }
   for (const Source& source : sources) {
@@ -119,7 +151,7 @@ std::size_t outcomeColumnIn(const files::Table& table, const Layout& layout) {
 }
 
 std::vector<std::string> columnsNamedBy(const Layout& layout) {
-  std::vector<std::string> lists{"forecast,probability,outcome,result,FTR,date",
+  std::vector<std::string> lists{"forecast,probability,distribution,outcome,result,FTR,date",
                                  layout.outcome,
                                  layout.event,
                                  layout.forecaster,

@@ -29,8 +29,11 @@ class Source {
 
   // Sets one probability per column. Refuses a number that shows a misread file.
   Flaw read(std::size_t row, std::vector<double>& probabilities) const;
+  // The same from one cell like "50%|30%|20%", for a row that lists `count` choices.
+  Flaw readList(std::size_t row, std::size_t count, std::vector<double>& probabilities) const;
 
  private:
+  Flaw readCell(const files::Cell& cell, double& value) const;
   Flaw toProbabilities(std::vector<double>& values) const;
 
   const files::Table* table_;
@@ -38,10 +41,15 @@ class Source {
   std::string name_;
   bool isOdds_;
   std::vector<std::size_t> columns_;
+  std::size_t listColumn_ = 0;
   std::vector<std::string> classKeys_;
 };
 
-// Those that the layout names, or else the table's column "forecast" or "probability".
+// The parts of a cell like "Ann|Bo|Cy". They point into its table.
+std::vector<files::Cell> partsOf(const files::Cell& list);
+
+// Those that the layout names, or else the table's column "forecast", "probability" or
+// "distribution".
 std::vector<Source> sourcesIn(const files::Table& table, const Layout& layout);
 
 // The column that the layout names, or else "outcome", "result" or "FTR".
