@@ -115,3 +115,19 @@ test("a range that was not typed follows the ends of its chart", () => {
   const { range } = web.estimateOf({ answers: { kind: "numeric", min: 1000, max: 2000 } });
   assert.deepEqual(range, { low: 1200, median: 1500, high: 1800 });
 });
+
+test("chances stay with their answers as the list is edited, and as an end is closed", () => {
+  const after = (answers, distribution, change) =>
+    web.withAnswers({ answers, estimate: { distribution } }, { ...answers, ...change }).estimate
+      .distribution;
+  const listed = (...levels) =>
+    after({ kind: "choice", levels: ["A", "B", "C"] }, [0.5, 0.3, 0.2], { levels });
+  assert.deepEqual(listed("C", "A", "B"), [0.2, 0.5, 0.3]);
+  assert.deepEqual(listed("A", "Bo", "C"), [0.5, 0.3, 0.2]);
+  assert.deepEqual(listed("A", "D", "B", "C"), [0.5, 0, 0.3, 0.2]);
+  const steps = { kind: "numeric", min: 0, max: 2, bins: 2, closedMax: true };
+  assert.deepEqual(
+    after(steps, [0.1, 0.4, 0.5], { closedMin: true, closedMax: false }),
+    [0.4, 0.5, 0],
+  );
+});

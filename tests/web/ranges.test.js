@@ -61,7 +61,8 @@ test("a question is halved where the odds are nearest to even", () => {
 test("shares are named by their answers only if they pay evenly", () => {
   assert.equal(web.sharesText({ kind: "yesNo" }, [0, 34.1]), "34.10 YES");
   assert.equal(web.sharesText(alert, [0, -12, 0]), "12 shares of “Amber”");
-  assert.equal(web.sharesText(alert, [5, 0, 5]), "shares that pay up to 5");
+  assert.equal(web.sharesText(alert, [5, 0, 5]), "5 shares against “Amber”");
+  assert.equal(web.sharesText(alert, [5, 0, 3]), "shares that pay up to 5");
   assert.equal(web.sharesText(launch, [2, 2, 0, 0, 0]), "2 shares (by 10 Jan 2030)");
 });
 
@@ -77,4 +78,26 @@ test("an outcome is worded in its question's units", () => {
   ];
   for (const [answers, outcome, text] of outcomes)
     assert.equal(web.outcomeText(answers, outcome), text);
+});
+
+test("a closed end has no tail, and no range reaches past it", () => {
+  const closed = { ...rain, closedMin: true, closedMax: true };
+  assert.equal(web.lastAnswerOf(closed), 9);
+  assert.equal(web.spanText(closed, [0, 1]), "0 mm to under 20 mm");
+  assert.equal(web.spanText(closed, [9, 9]), "90 mm to 100 mm");
+  assert.deepEqual(web.answerOf(closed, [2, 7]), { from: 25, to: 75 });
+  const { range } = web.movedTo(closed, { range: { low: 10, median: 30, high: 80 } }, 0.1);
+  assert.ok(range.low > 0 && range.low < 1);
+  assertNear(range.high, 60, 1e-9);
+});
+
+test("a choice is told by its likeliest answer, and a change by the one that moves most", () => {
+  const winner = { kind: "choice", levels: ["Ann", "Bo", "Cy"] };
+  const [before, after] = [{ distribution: [0.5, 0.3, 0.2] }, { distribution: [0.4, 0.24, 0.36] }];
+  assert.equal(web.estimateText(winner, before), "Ann 50%");
+  assert.deepEqual(web.changeTexts(winner, before, after), ["Cy 20%", "Cy 36%"]);
+  assert.deepEqual(web.answerOf(winner, [1, 1, true]), { not: 1 });
+  assert.equal(web.chanceOf(before, [0, 0, true]), 0.5);
+  assert.equal(web.sharesText(winner, [0, 7, 7]), "7 shares against “Ann”");
+  assert.equal(web.sharesText(winner, [3, 0, 7]), "3 shares of “Ann” and 7 shares of “Cy”");
 });

@@ -6,12 +6,20 @@ import { BINS_DEFAULT } from "../forecast/answers";
 import { ValueField } from "../forecast/value-field";
 import { bind, bindText, type Editing } from "../lib/editing";
 import { clamp } from "../lib/numbers";
-import { NumberField, SelectField, TextField } from "../ui/fields";
+import { Check, NumberField, SelectField, TextField } from "../ui/fields";
 
 const SCALES = [
   [undefined, "Even steps"],
   ["log", "Multiples (log)"],
 ] as const;
+
+const LIST_WORDS = {
+  ordered: { label: "Its levels, one a line, lowest first" },
+  choice: {
+    label: "Its answers, one a line",
+    hint: "Three or more, of which exactly one will win. To link it to a scale, list them from the one that fits its low end best to the one that fits its high end.",
+  },
+};
 
 function linesOf(text: string): string[] {
   return text.split("\n").flatMap((line) => line.trim() || []);
@@ -24,7 +32,7 @@ function LevelsField(editing: Editing<Answers>): JSX.Element {
   const text = levels.join("\n");
   return (
     <TextField
-      label="Its levels, one a line, lowest first"
+      {...LIST_WORDS[editing.value.kind === "choice" ? "choice" : "ordered"]}
       name={name}
       rows={clamp(levels.length + 1, 4, 10)}
       value={linesOf(typed).join("\n") === text ? typed : text}
@@ -36,11 +44,11 @@ function LevelsField(editing: Editing<Answers>): JSX.Element {
   );
 }
 
-/** What a number, date or ordered question can resolve to. */
+/** What a question other than yes/no can resolve to. */
 export function AnswersFields(editing: Editing<Answers>): JSX.Element | null {
   const answers = editing.value;
   if (answers.kind === "yesNo") return null;
-  if (answers.kind === "ordered") {
+  if (answers.levels) {
     return <LevelsField {...editing} />;
   }
   const dates = answers.kind === "date";
@@ -68,6 +76,18 @@ export function AnswersFields(editing: Editing<Answers>): JSX.Element | null {
           />
         </>
       )}
+      <div class="chips whole">
+        <Check
+          label={dates ? "It cannot be earlier" : "It cannot be lower"}
+          checked={answers.closedMin ?? false}
+          onChange={(closedMin) => editing.onChange({ closedMin })}
+        />
+        <Check
+          label={dates ? "It cannot be later" : "It cannot be higher"}
+          checked={answers.closedMax ?? false}
+          onChange={(closedMax) => editing.onChange({ closedMax })}
+        />
+      </div>
     </div>
   );
 }

@@ -1,9 +1,13 @@
 import type { JSX } from "preact";
 
 import type { Answers, Estimate, Range } from "../api/types";
+import { spanText } from "../forecast/shares";
 import { ValueField } from "../forecast/value-field";
 import { pathTo } from "../lib/editing";
-import { PercentField } from "../ui/fields";
+import { capitalised } from "../lib/format";
+import { FieldGroup, PercentField } from "../ui/fields";
+import { ChanceTotal } from "./chance-total";
+import { isListable } from "./question-draft";
 
 // A range of levels starts and ends inside its outer levels, so that it can be a single level.
 const RANGE_PARTS = [
@@ -51,10 +55,38 @@ function RangeFields(props: Props & { range: Range }): JSX.Element {
   );
 }
 
+function DistributionFields(props: Props & { chances: number[] }): JSX.Element {
+  const { answers, scenario, chances } = props;
+  const name = pathTo(props, scenario ? `distributions[${scenario.index}]` : "distribution");
+  const onChange = (distribution: number[]): void => props.onChange({ distribution });
+  const nameOf = (place: number): string =>
+    answers.levels?.[place] ?? capitalised(spanText(answers, [place, place]));
+  return (
+    <FieldGroup name={name} class="chances whole">
+      {isListable(answers) && (
+        <>
+          {chances.map((chance, place) => (
+            <PercentField
+              key={place}
+              mayBeCertain
+              label={nameOf(place) + givenText(props)}
+              name={`${name}[${place}]`}
+              value={chance}
+              onChange={(typed = 0) => onChange(chances.with(place, typed))}
+            />
+          ))}
+          <ChanceTotal {...{ chances, onChange }} />
+        </>
+      )}
+    </FieldGroup>
+  );
+}
+
 /** A question's opening odds, overall or in one scenario. */
 export function EstimateFields(props: Props): JSX.Element {
   const { scenario, value, onChange } = props;
   if (value.range) return <RangeFields {...props} range={value.range} />;
+  if (value.distribution) return <DistributionFields {...props} chances={value.distribution} />;
   return (
     <PercentField
       required

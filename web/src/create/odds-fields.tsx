@@ -1,13 +1,17 @@
+import { maxIndex, sum } from "d3-array";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
-import type { Answers, Schema } from "../api/types";
+import type { Answers, Estimate, Schema } from "../api/types";
 import { loadingText, strengthOf, STRENGTHS } from "../forecast/latent";
 import { type Editing, pathTo } from "../lib/editing";
+import { snap } from "../lib/numbers";
 import { FieldGroup, NumberField, SelectField } from "../ui/fields";
 import { EstimateFields } from "./estimate-fields";
 import {
   estimateOf,
+  evenOdds,
+  middleOdds,
   loadingOf,
   loadingsOf,
   type QuestionDraft,
@@ -56,7 +60,7 @@ function LoadingField({ label, latent, answers, ...bound }: LoadingProps): JSX.E
   );
 }
 
-type Props = Editing<QuestionDraft> & { shape: Shape; lone?: boolean };
+type Props = Editing<QuestionDraft> & { shape: Shape; lone?: boolean; opened?: Estimate };
 
 function LoadingFields({ shape, ...editing }: Props): JSX.Element {
   const { value: question, onChange } = editing;
@@ -88,6 +92,36 @@ function LoadingFields({ shape, ...editing }: Props): JSX.Element {
   );
 }
 
+/** To a tenth of a percent, and still adding up to 100%. */
+function rounded(chances: number[]): number[] {
+  const short = chances.map((chance) => snap(chance, 0.001));
+  const most = maxIndex(short);
+  return short.with(most, snap((short[most] ?? 0) + 1 - sum(short), 0.001));
+}
+
+/** Switches between a range and a chance for each answer, starting from what would have opened. */
+function FormSwitch({ shape, opened = {}, value: question, onChange }: Props): JSX.Element | null {
+  const { answers } = question;
+  if (answers.kind === "yesNo" || answers.kind === "choice") return null;
+  const isRange = estimateOf(question, shape.classes && 0).range !== undefined;
+  const blank = isRange ? evenOdds(answers) : middleOdds(answers);
+  const { range, distribution } = opened;
+  const converted = isRange
+    ? distribution && { distribution: rounded(distribution) }
+    : range && { range };
+  const change = shape.classes
+    ? { byScenario: shape.classes.map(() => blank) }
+    : { estimate: converted ?? blank };
+  return (
+    <p class="whole aside">
+      <button type="button" class="link" onClick={() => onChange(change)}>
+        {isRange ? `Give a chance for each ${answers.levels ? "level" : "step"}` : "Give a range"}{" "}
+        instead
+      </button>
+    </p>
+  );
+}
+
 /** A question's opening odds, and how they hang on the latent. */
 export function OddsFields(props: Props): JSX.Element {
   const { shape, lone, value: question, onChange, path } = props;
@@ -110,15 +144,14 @@ export function OddsFields(props: Props): JSX.Element {
           }
         />
       )) ?? (
-        <>
-          <EstimateFields
-            {...{ answers, path }}
-            value={estimateOf(question)}
-            onChange={(estimate) => onChange({ estimate })}
-          />
-          {!lone && <LoadingFields {...props} />}
-        </>
+        <EstimateFields
+          {...{ answers, path }}
+          value={estimateOf(question)}
+          onChange={(estimate) => onChange({ estimate })}
+        />
       )}
+      <FormSwitch {...props} />
+      {!lone && !scenarios && <LoadingFields {...props} />}
     </div>
   );
 }

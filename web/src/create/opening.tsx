@@ -1,10 +1,11 @@
+import { sort } from "d3-array";
 import type { JSX } from "preact";
 
 import type { Answers, Schema } from "../api/types";
 import { AnswerChart } from "../forecast/answer-chart";
-import { axisOf, intervalText } from "../forecast/answers";
+import { answerPriceText, axisOf, intervalText } from "../forecast/answers";
 import { Tails } from "../forecast/tails";
-import { percent } from "../lib/format";
+import { count, percent } from "../lib/format";
 import type { QuestionDraft } from "./question-draft";
 
 /** How a preview says that a question will open. */
@@ -15,17 +16,31 @@ export interface Opening {
   stale: boolean;
 }
 
+const LISTED_MAX = 8;
+
+function listText(answers: Answers, distribution: number[]): string {
+  const likeliest = sort(distribution.keys(), (place) => -(distribution[place] ?? 0));
+  const listed = sort(likeliest.slice(0, LISTED_MAX)).map((place) =>
+    answerPriceText(answers, distribution, place),
+  );
+  const rest = distribution.length - listed.length;
+  return listed.join(", ") + (rest > 0 ? `, and no more for ${count(rest, "other")}` : "");
+}
+
 /** What the first trader will find. */
 export function OpeningOdds(props: Opening & { question: QuestionDraft }): JSX.Element | null {
   const { answers, view, stale, question } = props;
   const { probability, range, distribution } = view;
   if (answers.kind !== question.answers.kind) return null;
+  const style = stale ? "opening lagging" : "opening";
+  if (answers.levels && distribution)
+    return <p class={style}>It opens at {listText(answers, distribution)}.</p>;
   if (!range || !distribution) {
     const isBlend = view.probabilities && probability !== undefined;
     return isBlend ? <p class="aside">It opens at {percent(probability)}.</p> : null;
   }
   return (
-    <figure class={stale ? "opening lagging" : "opening"}>
+    <figure class={style}>
       <figcaption>
         It opens at about <b>{axisOf(answers).text(range.median)}</b>, and 8 times in 10 from{" "}
         <b>{intervalText(answers, range)}</b>.

@@ -1,6 +1,7 @@
 import type { Answers, Estimate, NewIndicator, Range, Schema } from "../api/types";
-import { axisOf, rangeAround, YES_NO } from "../forecast/answers";
+import { axisOf, binsOf, rangeAt, tailsOf, YES_NO } from "../forecast/answers";
 import { asForecast, byScenario } from "../forecast/scenarios";
+import { lastAnswerOf } from "../forecast/shares";
 
 /**
  * A question that is being written. It keeps what was typed for every shape of market, and holds
@@ -25,6 +26,7 @@ export interface Shape extends Schema<"LatentWording"> {
 }
 
 const LOADING_DEFAULT = 0.7;
+const BINS_MAX = 200;
 
 export const BLANK_QUESTION: QuestionDraft = { answers: YES_NO };
 
@@ -32,6 +34,7 @@ export function blankAnswers(kind: Answers["kind"]): Answers {
   const today = new Date(new Date().setUTCHours(0, 0, 0, 0));
   const blanks: Record<Answers["kind"], Answers> = {
     yesNo: YES_NO,
+    choice: { kind, levels: [] },
     numeric: { kind, min: 0, max: 100 },
     date: { kind, min: today.getTime(), max: today.setUTCFullYear(today.getUTCFullYear() + 10) },
     ordered: { kind, levels: ["Low", "Medium", "High"] },
@@ -44,9 +47,12 @@ export function draftOf(
   indicator: NewIndicator,
   existing?: Schema<"QuestionFacts">,
 ): QuestionDraft {
-  const { probability, range, probabilities, ranges, ...rest } = indicator;
+  const { probability, range, distribution, probabilities, ranges, distributions, ...rest } =
+    indicator;
   const { title, criteria, closesAt, answers = YES_NO } = existing ?? indicator;
-  const estimate = range ? { range } : probability === undefined ? undefined : { probability };
+  const [estimate] = [{ distribution }, { range }, { probability }].filter(
+    (form) => Object.values(form)[0] !== undefined,
+  );
   const scenarios = byScenario(indicator);
   return {
     ...rest,
@@ -59,23 +65,43 @@ function middleRange(answers: Answers): Range {
   const { min = 0, max = 1 } = answers;
   const usable = Number.isFinite(axisOf(answers).valueAt(0.5));
   if (!usable) return { low: min, median: (min + max) / 2, high: max };
-  const { low, median, high } = rangeAround(answers, 0.5, 0.3);
+  const { low, median, high } = rangeAt(answers, 0.2, 0.5, 0.8);
   const round = (value: number): number =>
     answers.kind === "date" ? new Date(value).setUTCHours(0, 0, 0, 0) : value;
   return { low: round(low), median: round(median), high: round(high) };
 }
 
-/** Its opening odds, overall or in one scenario. */
-export function estimateOf(question: QuestionDraft, scenario?: number): Estimate {
-  const { answers, estimate } = question;
-  const typed = (scenario === undefined ? undefined : question.byScenario?.[scenario]) ?? estimate;
-  return (
-    typed ?? (answers.kind === "yesNo" ? { probability: 0.5 } : { range: middleRange(answers) })
-  );
+/** Whether its answers can be listed yet. While they are being typed they may make no sense. */
+export function isListable(answers: Answers): boolean {
+  const { levels, min = NaN, max = NaN, scale } = answers;
+  const bins = binsOf(answers);
+  const hasAxis = levels !== undefined || (min < max && (scale !== "log" || min > 0));
+  return hasAxis && Number.isInteger(bins) && bins >= 1 && bins <= BINS_MAX;
 }
 
-export function loadingOf(question: QuestionDraft): number {
-  return question.loading ?? question.loadings?.find(Boolean) ?? LOADING_DEFAULT;
+export function evenOdds(answers: Answers): Estimate {
+  const count = isListable(answers) ? lastAnswerOf(answers) + 1 : 0;
+  return { distribution: Array<number>(count).fill(1 / count) };
+}
+
+export function middleOdds(answers: Answers): Estimate {
+  return { range: middleRange(answers) };
+}
+
+/** Its opening odds, overall or in one scenario. Every scenario's take the same form. */
+export function estimateOf(question: QuestionDraft, scenario?: number): Estimate {
+  const { answers, estimate } = question;
+  const scenarios = scenario === undefined ? [] : (question.byScenario ?? []);
+  const typed = scenarios[scenario ?? 0] ?? estimate;
+  if (answers.kind === "yesNo") return typed ?? { probability: 0.5 };
+  const form = scenarios.find(Boolean) ?? estimate;
+  if (form ? form.range : !answers.levels) return typed?.range ? typed : middleOdds(answers);
+  return typed?.distribution?.length === lastAnswerOf(answers) + 1 ? typed : evenOdds(answers);
+}
+
+/** A list's order means nothing until its creator says so, so a choice starts with no link. */
+export function loadingOf({ answers, loading, loadings }: QuestionDraft): number {
+  return loading ?? loadings?.find(Boolean) ?? (answers.kind === "choice" ? 0 : LOADING_DEFAULT);
 }
 
 export function loadingsOf(question: QuestionDraft, { factors = [] }: Shape): number[] {
@@ -83,10 +109,35 @@ export function loadingsOf(question: QuestionDraft, { factors = [] }: Shape): nu
   return factors.map((_, factor) => loadings[factor] ?? 0);
 }
 
+/** Keeps each chance with its answer as names are added or moved, and as ends are closed. */
+function carried(chances: number[], before: Answers, after: Answers): number[] {
+  const [old, names] = [before.levels, after.levels];
+  if (old && names) {
+    // A line that is being retyped keeps its chance.
+    const isRenamed = (place: number) =>
+      old.length === names.length && !names.includes(old[place] ?? "");
+    return names.map(
+      (name, place) => chances[old.indexOf(name)] ?? (isRenamed(place) ? chances[place] : 0) ?? 0,
+    );
+  }
+  const [[hadLower, hadUpper], [hasLower, hasUpper]] = [tailsOf(before), tailsOf(after)];
+  const kept = chances.slice(hadLower > hasLower ? 1 : 0, hadUpper > hasUpper ? -1 : undefined);
+  return [...(hasLower > hadLower ? [0] : []), ...kept, ...(hasUpper > hadUpper ? [0] : [])];
+}
+
 /** Changes what a question can resolve to. Odds of another kind no longer mean anything. */
 export function withAnswers(question: QuestionDraft, answers: Answers): Partial<QuestionDraft> {
-  if (answers.kind === question.answers.kind) return { answers };
-  return { answers, estimate: undefined, byScenario: undefined, weight: undefined };
+  if (answers.kind !== question.answers.kind)
+    return { answers, estimate: undefined, byScenario: undefined, weight: undefined };
+  const carry = (estimate?: Estimate): Estimate | undefined =>
+    estimate?.distribution
+      ? { distribution: carried(estimate.distribution, question.answers, answers) }
+      : estimate;
+  return {
+    answers,
+    estimate: carry(question.estimate),
+    byScenario: question.byScenario?.map(carry),
+  };
 }
 
 function forecastOf(question: QuestionDraft, shape: Shape): Schema<"Forecast"> {

@@ -76,7 +76,11 @@ export function QuestionFields(props: Props): JSX.Element {
           onChange={(change) => setAnswers({ ...answers, ...change })}
         />
       )}
-      <OddsFields {...editing} {...{ shape, lone }} />
+      <OddsFields
+        {...editing}
+        {...{ shape, lone }}
+        opened={opening?.stale ? undefined : opening?.view}
+      />
       {opening && <OpeningOdds {...opening} question={question} />}
       <details open={unfolded}>
         <summary>

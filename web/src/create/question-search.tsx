@@ -42,8 +42,8 @@ export function QuestionSearch({ taken, onPick }: Props): JSX.Element {
     );
   const pick = async (questionId: string): Promise<void> => {
     const question = await answer(api.GET("/v1/questions/{id}", at(questionId)));
-    const { marketId, title, ...estimate } = question.markets?.[0] ?? {};
-    onPick(draftOf({ questionId, ...estimate }, question));
+    const { probability, range, distribution } = question.markets?.[0] ?? {};
+    onPick(draftOf({ questionId, probability, range, distribution }, question));
   };
   return (
     <div class="stack">

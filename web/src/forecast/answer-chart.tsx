@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 
 import type { Answers } from "../api/types";
 import { Plot } from "../charts/plot";
-import { axisOf, binsOf } from "./answers";
+import { axisOf, binsOf, tailsOf } from "./answers";
 
 interface Props {
   label: string;
@@ -11,26 +11,26 @@ interface Props {
   height: number;
   /** Drawn back to front. Each has one figure for each answer. */
   layers: { tone: string; values: number[] }[];
-  /** Leaves out the two answers beyond a number's or date's axis. */
+  /** Leaves out the answers beyond a number's or date's axis. */
   withoutTails?: boolean;
 }
 
 /** A column for each bin or level of a question. */
 export function AnswerChart({ label, answers, height, layers, withoutTails }: Props): JSX.Element {
   const { shareOf, valueAt, text, ticks } = axisOf(answers);
-  const tail = answers.kind === "ordered" ? 0 : 1;
+  const [below, above] = tailsOf(answers);
   const width = 1 / binsOf(answers);
-  const margin = withoutTails ? 0 : tail * width;
+  const margin = withoutTails ? 0 : width;
   const columns = layers.flatMap(({ tone, values }) =>
     values
-      .map((value, place) => ({ tone, value, start: (place - tail) * width }))
-      .slice(withoutTails ? tail : 0, values.length - (withoutTails ? tail : 0)),
+      .map((value, place) => ({ tone, value, start: (place - below) * width }))
+      .slice(withoutTails ? below : 0, values.length - (withoutTails ? above : 0)),
   );
   return (
     <Plot
       {...{ label, height }}
       x={{
-        domain: [-margin, 1 + margin],
+        domain: [-below * margin, 1 + above * margin],
         ticks: (count) => ticks(count).map(shareOf),
         format: (share) => text(valueAt(share + 1e-9)),
       }}

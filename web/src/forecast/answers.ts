@@ -1,3 +1,4 @@
+import { bisectLeft, cumsum, maxIndex, zip } from "d3-array";
 import { format } from "d3-format";
 import { scaleLinear, scaleLog, scaleUtc } from "d3-scale";
 
@@ -18,6 +19,7 @@ export const YES_NO: Answers = { kind: "yesNo" };
 
 export const KIND_NAMES: Record<Answers["kind"], string> = {
   yesNo: "Yes or no",
+  choice: "One of a list",
   numeric: "A number",
   date: "A date",
   ordered: "A level",
@@ -28,6 +30,11 @@ export const BINS_DEFAULT = 40;
 /** How many steps or levels lie along the axis. */
 export function binsOf({ levels, bins = BINS_DEFAULT }: Answers): number {
   return levels?.length ?? bins;
+}
+
+/** How many answers lie below the axis, and above it. Levels and closed ends have none. */
+export function tailsOf({ levels, closedMin, closedMax }: Answers): [below: number, above: number] {
+  return levels ? [0, 0] : [closedMin ? 0 : 1, closedMax ? 0 : 1];
 }
 
 const TWO_YEARS_MS = 63_115_200_000;
@@ -44,7 +51,7 @@ function numberText({ min = 0, max = 1, scale, unit }: Answers): (value: number)
 export function axisOf(answers: Answers): AnswerAxis {
   const { kind, min = 0, max = 1, levels = [] } = answers;
   // A level is a whole number with half a step of room on either side.
-  const domain = kind === "ordered" ? [-0.5, levels.length - 0.5] : [min, max];
+  const domain = answers.levels ? [-0.5, levels.length - 0.5] : [min, max];
   const scale = (answers.scale === "log" ? scaleLog() : scaleLinear()).domain(domain);
   const line = {
     shareOf: (value: number) => scale(value),
@@ -53,6 +60,7 @@ export function axisOf(answers: Answers): AnswerAxis {
   switch (kind) {
     case "yesNo":
       return { ...line, text: percent, ticks: (count) => scale.ticks(count) };
+    case "choice":
     case "ordered":
       return {
         ...line,
@@ -84,7 +92,38 @@ export function centreOf(estimate: Estimate | undefined): number {
 }
 
 export function estimateText(answers: Answers, estimate: Estimate | undefined): string {
-  return axisOf(answers).text(centreOf(estimate));
+  const { text, valueAt } = axisOf(answers);
+  const { distribution, range } = estimate ?? {};
+  if (!distribution || range) return text(centreOf(estimate));
+  if (answers.kind === "choice")
+    return answerPriceText(answers, distribution, maxIndex(distribution));
+  const medianBin = bisectLeft(cumsum(distribution), 0.5) - tailsOf(answers)[0];
+  return text(valueAt((medianBin + 0.5) / binsOf(answers)));
+}
+
+/** "Ann 50%". */
+export function answerPriceText(
+  { levels }: Answers,
+  distribution: number[],
+  place: number,
+): string {
+  return `${levels?.[place] ?? ""} ${percent(distribution[place] ?? 0)}`;
+}
+
+/** An estimate before and after a change. A choice is told by the answer that changes most. */
+export function changeTexts(answers: Answers, before: Estimate, after: Estimate): string[] {
+  const [from, to] = [before.distribution, after.distribution];
+  if (answers.kind !== "choice" || !from || !to)
+    return [before, after].map((estimate) => estimateText(answers, estimate));
+  const place = maxIndex(zip(from, to), ([was = 0, now = 0]) => Math.abs(now - was));
+  return [from, to].map((distribution) => answerPriceText(answers, distribution, place));
+}
+
+export function isSameEstimate(first: Estimate = {}, second: Estimate = {}): boolean {
+  return (
+    centreOf(first) === centreOf(second) &&
+    String(first.distribution) === String(second.distribution)
+  );
 }
 
 export function intervalText(answers: Answers, range: Range): string {
@@ -99,19 +138,27 @@ export function halfWidthOf(answers: Answers, range: Range): number {
   return (shareOf(range.high) - shareOf(range.low)) / 2;
 }
 
-export function rangeAround(answers: Answers, share: number, halfWidth: number): Range {
-  const { valueAt } = axisOf(answers);
-  return {
-    low: valueAt(share - halfWidth),
-    median: valueAt(share),
-    high: valueAt(share + halfWidth),
+/** Of the axis: how far inside a closed end a range stops. */
+const END_MARGIN = 0.002;
+
+/** The range at three shares of the axis, kept inside any closed end. */
+export function rangeAt(answers: Answers, low: number, median: number, high: number): Range {
+  const valueAt = (share: number, margins: number): number => {
+    const least = answers.closedMin ? margins * END_MARGIN : -Infinity;
+    const most = answers.closedMax ? 1 - (4 - margins) * END_MARGIN : Infinity;
+    return axisOf(answers).valueAt(clamp(share, least, most));
   };
+  return { low: valueAt(low, 1), median: valueAt(median, 2), high: valueAt(high, 3) };
 }
 
-/** The same estimate with its centre at `share` of the axis. */
-export function movedTo(answers: Answers, estimate: Estimate, share: number): Estimate {
-  if (!estimate.range) return { probability: share };
-  return { range: rangeAround(answers, share, halfWidthOf(answers, estimate.range)) };
+/** The same estimate with its centre at `share` of the axis. A lopsided range stays so. */
+export function movedTo(answers: Answers, { range }: Estimate, share: number): Estimate {
+  if (!range) return { probability: share };
+  const { shareOf } = axisOf(answers);
+  const shift = share - shareOf(range.median);
+  return {
+    range: rangeAt(answers, shareOf(range.low) + shift, share, shareOf(range.high) + shift),
+  };
 }
 
 function tailText(answers: Answers, tail: "BELOW" | "ABOVE"): string {

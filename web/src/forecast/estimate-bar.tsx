@@ -1,8 +1,20 @@
 import type { ComponentChildren, JSX } from "preact";
 
 import type { Answers, Estimate, Schema } from "../api/types";
+import { Shortlist } from "../ui/shortlist";
 import { Band, Thumb, Tick, Track } from "../ui/track";
-import { axisOf, centreOf, estimateText, movedTo, outcomeText } from "./answers";
+import {
+  axisOf,
+  centreOf,
+  changeTexts,
+  estimateText,
+  movedTo,
+  outcomeText,
+  YES_NO,
+} from "./answers";
+import { reweighted } from "./latent";
+
+export const ANSWERS_AT_FIRST = 5;
 
 interface Props {
   answers: Answers;
@@ -73,9 +85,10 @@ export function Change({ was, now = was, asked = now }: ChangeProps): JSX.Elemen
 }
 
 export function EstimateChange({ answers, estimate, changed }: Props): JSX.Element {
-  return (
-    <Change was={estimateText(answers, estimate)} now={changed && estimateText(answers, changed)} />
-  );
+  const [was = "", now] = changed
+    ? changeTexts(answers, estimate, changed)
+    : [estimateText(answers, estimate)];
+  return <Change {...{ was, now }} />;
 }
 
 interface SliderProps extends Props {
@@ -90,7 +103,7 @@ interface SliderProps extends Props {
 }
 
 /** A probability or a median to drag. */
-export function EstimateSlider(props: SliderProps): JSX.Element {
+function CentreSlider(props: SliderProps): JSX.Element {
   const { answers, label, onChange } = props;
   const shown = props.changed ?? props.estimate;
   const share = axisOf(answers).shareOf(centreOf(shown));
@@ -121,6 +134,46 @@ export function EstimateSlider(props: SliderProps): JSX.Element {
         )}
       </Track>
     </div>
+  );
+}
+
+/** Each answer's chance. Raising one lowers the others in proportion. */
+function ChoiceSliders(props: SliderProps): JSX.Element {
+  const { answers, label, caption, tone, estimate, changed, reached, onChange } = props;
+  const shown = (changed ?? estimate).distribution ?? [];
+  const at = (place: number, { distribution }: Estimate = {}): Estimate | undefined =>
+    distribution && { probability: distribution[place] };
+  return (
+    <div class="choice-sliders" role="group" aria-label={label}>
+      <p class="caption">{caption ?? label}</p>
+      <Shortlist items={answers.levels ?? []} first={ANSWERS_AT_FIRST}>
+        {(names) =>
+          names.map((name, place) => (
+            <CentreSlider
+              key={place}
+              label={`${label}: ${name}`}
+              {...{ tone, caption: name, answers: YES_NO }}
+              estimate={at(place, estimate) ?? {}}
+              changed={at(place, changed)}
+              reached={at(place, reached)}
+              onChange={
+                onChange &&
+                (({ probability = 0 }) =>
+                  onChange({ distribution: reweighted(shown, place, probability) }))
+              }
+            />
+          ))
+        }
+      </Shortlist>
+    </div>
+  );
+}
+
+export function EstimateSlider(props: SliderProps): JSX.Element {
+  return props.answers.kind === "choice" ? (
+    <ChoiceSliders {...props} />
+  ) : (
+    <CentreSlider {...props} />
   );
 }
 

@@ -172,6 +172,8 @@ export function loadingText(
   const strength = strengthOf(loading);
   if (!strength) return "No link";
   const end = endName(latent, loading > 0 ? "high" : "low");
+  if (answers?.kind === "choice")
+    return `“${answers.levels?.at(-1) ?? "The last"}” ${strength[2].toLowerCase()} likelier if “${end}”`;
   return (answers?.kind ?? "yesNo") === "yesNo"
     ? `${strength[2]} likelier if “${end}”`
     : `Follows “${end}” ${strength[1]}`;

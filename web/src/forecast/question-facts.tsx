@@ -4,12 +4,13 @@ import type { Answers, Schema } from "../api/types";
 import { binsOf, estimateText, outcomeText } from "./answers";
 
 function binRule(answers: Answers): string | undefined {
-  const { kind, min = 0, max = 0, levels = [] } = answers;
+  const { kind, min = 0, max = 0, levels, closedMin, closedMax } = answers;
   if (kind === "yesNo") return undefined;
-  if (kind === "ordered") return `The answer is one of: ${levels.join(", ")}.`;
+  if (levels) return `The answer is one of: ${levels.map((level) => `“${level}”`).join(", ")}.`;
+  const tails = [!closedMin && "below", !closedMax && "above"].filter(Boolean).join(" or ");
   return (
     `The answer falls in one of ${binsOf(answers)} steps from ${outcomeText(answers, min)} to ` +
-    `${outcomeText(answers, max)}, or below or above them all. A value on a boundary belongs to ` +
+    `${outcomeText(answers, max)}${tails && `, or ${tails} them all`}. A value on a boundary belongs to ` +
     "the step that starts there, and the top value to the last step."
   );
 }

@@ -22,10 +22,10 @@ export function ValueField({ answers, value, onChange, ...labels }: Props): JSX.
       />
     );
   }
-  if (answers.kind === "ordered") {
+  if (answers.levels) {
     const options = [
       [undefined, "Choose…"] as const,
-      ...(answers.levels ?? []).map((level, index) => [index, level] as const),
+      ...answers.levels.map((level, index) => [index, level] as const),
     ];
     return (
       <SelectField

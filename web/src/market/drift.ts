@@ -38,6 +38,7 @@ function latentGaps(from: Schema<"LatentView">, to: Schema<"LatentView">): numbe
 }
 
 function estimateGaps(answers: Answers, from: Estimate, to: Estimate): number[] {
+  if (answers.kind === "choice") return gaps(from.distribution, to.distribution);
   if (!from.range || !to.range) return gaps([from.probability], [to.probability]);
   const shares = ({ low, median, high }: Schema<"Range">) =>
     [low, median, high].map(axisOf(answers).shareOf);

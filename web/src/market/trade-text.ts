@@ -1,7 +1,7 @@
 import { greatest } from "d3-array";
 
 import type { Answers, Market, Schema } from "../api/types";
-import { estimateText } from "../forecast/answers";
+import { changeTexts } from "../forecast/answers";
 import {
   latentsOf,
   sizeOfChange,
@@ -111,7 +111,7 @@ function latentChange({ latent }: Market, bet: Bet): string {
 export function betText(market: Market, bet: Bet): string {
   const { kind, before = {}, after = {}, shares, byLoadings } = bet;
   const question = market.indicators.find(({ questionId }) => questionId === bet.questionId);
-  const [from, to] = [before, after].map((one) => question && estimateText(question.answers, one));
+  const [from, to] = question ? changeTexts(question.answers, before, after) : [];
   const change = `from ${from ?? ""} to ${to ?? ""}`;
   if (kind === "sale" || shares) {
     const moved = kind !== "sale" && from !== to;

@@ -124,12 +124,19 @@ export function CreatePage(): JSX.Element {
               required
               label={tournament ? "The tournament puts up" : "Put up"}
               unit={unitOf({ tournament })}
-              hint="More makes prices steadier, and forecasting pay better."
               {...bind(editing, "subsidy")}
             />
-            {figures && !error && <Costs tournament={tournament} preview={figures} />}
+            {figures && !error && (
+              <Costs
+                tournament={tournament}
+                preview={figures}
+                onPutUp={bind(editing, "subsidy").onChange}
+              />
+            )}
           </Form>
-          {figures && !error && <Measurement latent={draft.latent} preview={figures} />}
+          {figures && !error && (
+            <Measurement tournament={tournament} latent={draft.latent} preview={figures} />
+          )}
         </Card>
       </div>
     </div>

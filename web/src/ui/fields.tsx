@@ -172,17 +172,18 @@ export function NumberField(props: NumberProps): JSX.Element {
 }
 
 /** A probability, typed as a percentage. */
-export function PercentField({ value, onChange, ...props }: NumberProps): JSX.Element {
+export function PercentField(props: NumberProps & { mayBeCertain?: boolean }): JSX.Element {
+  const { value, onChange, mayBeCertain } = props;
+  const chance = value ?? 0.5;
+  const [fits, rule] = mayBeCertain
+    ? [chance >= 0 && chance <= 1, "Must be from 0 to 100."]
+    : [chance > 0 && chance < 1, "Must be above 0 and below 100."];
   return (
     <NumberField
       {...props}
       unit="%"
       limitText={percentLimit}
-      problem={
-        value !== undefined && (value <= 0 || value >= 1)
-          ? "Must be above 0 and below 100."
-          : undefined
-      }
+      problem={fits ? undefined : rule}
       value={value === undefined ? undefined : Number((value * 100).toPrecision(6))}
       onChange={(typed) => onChange(typed === undefined ? undefined : typed / 100)}
     />

@@ -50,7 +50,7 @@ function Prices({
               changed={own?.questionId === questionId ? own : undefined}
               reached={quoter.stopped.value?.given}
               onChange={
-                status === "open"
+                status === "open" && (answers.kind !== "choice" || live.market.value.latent.classes)
                   ? (estimate) => {
                       quoter.propose({
                         kind: "conditional",

@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
 import { account, server } from "../../account/session";
 import { answer, api, at } from "../../api/client";
 import type { Answers, Outcome, Schema } from "../../api/types";
-import { outcomeText } from "../../forecast/answers";
+import { outcomeText, tailsOf } from "../../forecast/answers";
 import { ValueField } from "../../forecast/value-field";
 import { exactPercent, fromNow } from "../../lib/format";
 import { Choice } from "../../ui/choice";
@@ -26,10 +26,15 @@ const NOTES: Partial<Record<Ending, string>> = {
 };
 
 function endingsOf(answers: Answers): (readonly [Ending, string])[] {
-  const others =
-    answers.kind === "ordered"
-      ? [["price", "Split it between the levels"] as const]
-      : (["BELOW", "ABOVE"] as const).map((tail) => [tail, outcomeText(answers, tail)] as const);
+  const tails = (["BELOW", "ABOVE"] as const).filter((_, end) => tailsOf(answers)[end]);
+  const others = answers.levels
+    ? [
+        [
+          "price",
+          `Split it between the ${answers.kind === "choice" ? "answers" : "levels"}`,
+        ] as const,
+      ]
+    : tails.map((tail) => [tail, outcomeText(answers, tail)] as const);
   return [["value", "The answer is known"], ...others, CANCEL];
 }
 

@@ -16,7 +16,20 @@ interface Offer {
   includes: (chosen: Span) => boolean;
 }
 
-function offersOf(indicator: Indicator): Offer[] {
+interface Props {
+  indicator: Indicator;
+  /** One answer of a choice. */
+  place?: number;
+}
+
+function offersOf({ indicator, place }: Props): Offer[] {
+  if (place !== undefined) {
+    return [false, true].map((against) => ({
+      ...(against ? { name: "No", tone: "no" } : { name: "Yes", tone: "yes" }),
+      span: [place, place, against],
+      includes: ([first, , isAgainst = false]) => first === place && isAgainst === against,
+    }));
+  }
   const { kind } = indicator.answers;
   const isLow = ([first]: Span): boolean => first === 0;
   const isHigh = ([, last]: Span): boolean => last === lastAnswerOf(indicator.answers);
@@ -40,7 +53,9 @@ function offersOf(indicator: Indicator): Offer[] {
 }
 
 /** The buttons of a question's row, which start a purchase of shares. */
-export function BuyButtons({ indicator }: { indicator: Indicator }): JSX.Element {
+export function BuyButtons(props: Props): JSX.Element {
+  const { indicator, place = -1 } = props;
+  const subject = [indicator.answers.levels?.[place], indicator.title].filter(Boolean).join(", ");
   const { quoter } = useMarketContext();
   const chosen = useComputed(() => {
     const draft = quoter.draft.value;
@@ -48,14 +63,14 @@ export function BuyButtons({ indicator }: { indicator: Indicator }): JSX.Element
   }).value;
   return (
     <div class="sides">
-      {offersOf(indicator).map(({ name, tone, span, includes }) => {
+      {offersOf(props).map(({ name, tone, span, includes }) => {
         const pressed = chosen !== undefined && includes(chosen);
         return (
           <button
             key={name}
             type="button"
             class={`side ${tone}`}
-            aria-label={`${name}: ${indicator.title}`}
+            aria-label={`${name}: ${subject}`}
             aria-pressed={pressed}
             onClick={() => {
               if (pressed) quoter.set(undefined);

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 
 import type { Estimate, Indicator } from "../../api/types";
-import { axisOf, centreOf, movedTo } from "../../forecast/answers";
+import { axisOf, centreOf, isSameEstimate, movedTo } from "../../forecast/answers";
 import { EstimateSlider } from "../../forecast/estimate-bar";
 import { ifEnd, shownScenarios } from "../../forecast/latent";
 import { asForecast, byScenario } from "../../forecast/scenarios";
@@ -67,7 +67,7 @@ function ScenarioSliders({ indicator }: Props): JSX.Element {
           label={`If “${name}”`}
           {...{ answers, tone }}
           estimate={market[index] ?? {}}
-          changed={centreOf(own?.[index]) === centreOf(market[index]) ? undefined : own?.[index]}
+          changed={isSameEstimate(own?.[index], market[index]) ? undefined : own?.[index]}
           reached={reached[scenario]}
           onChange={(estimate) => revise(index, estimate)}
         />
@@ -80,11 +80,14 @@ function ScenarioSliders({ indicator }: Props): JSX.Element {
 export function ConditionalEditor({ indicator }: Props): JSX.Element | null {
   const { latent, indicators } = useMarket();
   if (indicators.length === 1) return null;
-  const Sliders = { continuous: EndSliders, classes: ScenarioSliders, factors: LoadingsEditor }[
-    latent.kind
-  ];
+  const isChoice = indicator.answers.kind === "choice";
+  const Sliders = {
+    continuous: isChoice ? LoadingsEditor : EndSliders,
+    classes: ScenarioSliders,
+    factors: LoadingsEditor,
+  }[latent.kind];
   return (
-    <div class={indicator.range ? "stack whole" : "stack"}>
+    <div class={indicator.range || isChoice ? "stack whole" : "stack"}>
       <h3>How it depends on the big picture</h3>
       <div class="sliders">
         <Sliders indicator={indicator} />

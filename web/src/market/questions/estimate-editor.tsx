@@ -36,6 +36,20 @@ export function EstimateEditor({ indicator }: { indicator: Indicator }): JSX.Ele
       </div>
     );
   }
+  if (answers.kind === "choice") {
+    return (
+      <div class="stack whole">
+        <h3>Your own odds</h3>
+        <EstimateSlider
+          label="Its chance"
+          caption="Raise one, and the others fall in proportion."
+          {...{ answers, reached, onChange }}
+          estimate={indicator}
+          changed={own}
+        />
+      </div>
+    );
+  }
   return (
     <div class="stack">
       <h3>Your own number</h3>

@@ -1,44 +1,52 @@
 import type { JSX } from "preact";
 
-import type { Indicator } from "../../api/types";
+import type { Indicator, Schema } from "../../api/types";
 import { Change } from "../../forecast/estimate-bar";
 import { latentsOf, loadingText } from "../../forecast/latent";
 import { measure } from "../../lib/format";
 import { Band, Thumb, Tick, Track } from "../../ui/track";
 import { useMarketContext } from "../context";
-import { type BetQuoter } from "../bet-quoter";
+import type { BetQuoter } from "../bet-quoter";
 import { questionOf, viewIn } from "../quote";
 
-/** A question's loadings as the draft would have them. */
-function draftedLoadings(quoter: BetQuoter, { questionId, loadings = [] }: Indicator): number[] {
+function loadingsOf({ loading = 0, loadings }: Schema<"IndicatorView">): number[] {
+  return loadings ?? [loading];
+}
+
+/** A question's loadings as the draft would have them, if it changes them. */
+function draftedLoadings(quoter: BetQuoter, indicator: Indicator): number[] | undefined {
   const move = quoter.draft.value?.move;
-  const own = move?.kind === "state" && questionOf(move) === questionId;
-  return (own ? move.indicators[0]?.loadings : undefined) ?? loadings;
+  const own = move?.kind === "state" && questionOf(move) === indicator.questionId;
+  return own ? loadingsOf(move.indicators[0] ?? {}) : undefined;
 }
 
 /** The same, or as far as the bet gets if it stops short. */
 export function reachedLoadings(quoter: BetQuoter, indicator: Indicator): number[] {
   const drafted = draftedLoadings(quoter, indicator);
-  if (drafted === indicator.loadings) return drafted;
-  return viewIn(quoter.stopped.value, indicator.questionId)?.loadings ?? drafted;
+  if (!drafted) return loadingsOf(indicator);
+  const stopped = viewIn(quoter.stopped.value, indicator.questionId);
+  return stopped ? loadingsOf(stopped) : drafted;
 }
 
-/** Which way, and how strongly, a question follows each of several latents. */
+/** Which way, and how strongly, a question follows each latent. */
 export function LoadingsEditor({ indicator }: { indicator: Indicator }): JSX.Element {
   const { live, quoter } = useMarketContext();
-  const loadings = draftedLoadings(quoter, indicator);
+  const loadings = draftedLoadings(quoter, indicator) ?? loadingsOf(indicator);
   const reached = reachedLoadings(quoter, indicator);
   const revise = (factor: number, share: number): void => {
-    const revision = {
-      questionId: indicator.questionId,
-      loadings: loadings.with(factor, 2 * share - 1),
-    };
-    quoter.propose({ kind: "state", indicators: [revision] });
+    const loading = 2 * share - 1;
+    const revision = indicator.loadings
+      ? { loadings: loadings.with(factor, loading) }
+      : { loading };
+    quoter.propose({
+      kind: "state",
+      indicators: [{ questionId: indicator.questionId, ...revision }],
+    });
   };
   return (
     <>
       {latentsOf(live.market.value.latent).map((latent, factor) => {
-        const [was = 0, aim = 0] = [indicator.loadings?.[factor], loadings[factor]];
+        const [was = 0, aim = 0] = [loadingsOf(indicator)[factor], loadings[factor]];
         const now = reached[factor] ?? aim;
         const [share, tone] = [(now + 1) / 2, aim === was ? "market" : "yours"];
         return (
@@ -52,7 +60,7 @@ export function LoadingsEditor({ indicator }: { indicator: Indicator }): JSX.Ele
               <Tick at={0.5} tone="zero" />
               <Band from={Math.min(0.5, share)} to={Math.max(0.5, share)} tone={tone} />
               <Thumb
-                label={`Its link to ${latent.name ?? ""}`}
+                label={`Its link to ${latent.name ?? "the big picture"}`}
                 {...{
                   tone,
                   value: (aim + 1) / 2,

@@ -1,15 +1,23 @@
 import { useComputed } from "@preact/signals";
+import { sort } from "d3-array";
 import { ChevronDown } from "lucide-preact";
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 
-import type { Indicator, Latent, Schema } from "../../api/types";
-import { intervalText } from "../../forecast/answers";
-import { EstimateBar, EstimateChange, OutcomeBadge } from "../../forecast/estimate-bar";
+import type { Estimate, Indicator, Latent, Schema } from "../../api/types";
+import { intervalText, YES_NO } from "../../forecast/answers";
+import {
+  ANSWERS_AT_FIRST,
+  EstimateBar,
+  EstimateChange,
+  OutcomeBadge,
+} from "../../forecast/estimate-bar";
 import { linksText } from "../../forecast/latent";
 import { settlementText, statusText } from "../../forecast/status";
 import { dragging } from "../../lib/drag";
 import { fromNow } from "../../lib/format";
 import { useOnScreen } from "../../lib/use-on-screen";
+import { Shortlist } from "../../ui/shortlist";
 import { useMarketContext } from "../context";
 import { heldText } from "../position/holdings";
 import { BuyButtons } from "./buy-buttons";
@@ -24,20 +32,52 @@ interface Props {
   onOpen: (questionId: string) => void;
 }
 
-function Price({ index, indicator }: Pick<Props, "index" | "indicator">): JSX.Element {
+type PriceProps = Pick<Props, "index" | "indicator">;
+
+/** The question's price, or that of the answer at `place`. */
+function Price({ index, indicator, place }: PriceProps & { place?: number }): JSX.Element {
   const { quoter } = useMarketContext();
   const [element, onScreen] = useOnScreen<HTMLDivElement>();
   // Rows out of sight sit out a drag, which keeps a long list at the full frame rate.
   const quote = onScreen || !dragging.value ? quoter.quote.value : quoter.quote.peek();
+  const changed = quote?.indicators[index];
+  const priced = (view: Estimate): Estimate =>
+    place === undefined ? view : { probability: view.distribution?.[place] };
   const props = {
-    answers: indicator.answers,
-    estimate: indicator,
-    changed: quote?.indicators[index],
+    answers: place === undefined ? indicator.answers : YES_NO,
+    estimate: priced(indicator),
+    changed: changed && priced(changed),
   };
   return (
     <div class="price" ref={element}>
       <EstimateChange {...props} />
       <EstimateBar {...props} />
+    </div>
+  );
+}
+
+/** A line for each answer of a choice. A long list starts with its likeliest. */
+function ChoiceLines({ index, indicator }: PriceProps): JSX.Element {
+  const { answers, distribution = [], status } = indicator;
+  // Sorted once, so that no button moves away under the pointer.
+  const [places] = useState(() => {
+    const listed = [...distribution.keys()];
+    const isLong = listed.length > ANSWERS_AT_FIRST + 2;
+    return isLong ? sort(listed, (place) => -(distribution[place] ?? 0)) : listed;
+  });
+  return (
+    <div class="choice-lines">
+      <Shortlist items={places} first={ANSWERS_AT_FIRST}>
+        {(shown) =>
+          shown.map((place) => (
+            <div key={place} class="question-line">
+              <span class="answer-name">{answers.levels?.[place]}</span>
+              <Price {...{ index, indicator, place }} />
+              {status === "open" && <BuyButtons {...{ indicator, place }} />}
+            </div>
+          ))
+        }
+      </Shortlist>
     </div>
   );
 }
@@ -66,6 +106,7 @@ function subtitle(latent: Latent, indicator: Indicator): string {
 export function QuestionRow({ index, indicator, sourcePrice, open, onOpen }: Props): JSX.Element {
   const { latent } = useMarketContext().live.market.peek();
   const { answers, outcome, status, source } = indicator;
+  const isListed = answers.kind === "choice" && outcome === undefined;
   return (
     <li class={open ? "question open" : "question"}>
       <div class="question-line">
@@ -82,9 +123,9 @@ export function QuestionRow({ index, indicator, sourcePrice, open, onOpen }: Pro
             <Held questionId={indicator.questionId} />
           </span>
         </button>
-        {outcome === undefined && <Price index={index} indicator={indicator} />}
+        {outcome === undefined && !isListed && <Price index={index} indicator={indicator} />}
         {status === "open" ? (
-          <BuyButtons indicator={indicator} />
+          !isListed && <BuyButtons indicator={indicator} />
         ) : (
           <div class="verdict">
             {outcome === undefined ? (
@@ -95,6 +136,7 @@ export function QuestionRow({ index, indicator, sourcePrice, open, onOpen }: Pro
           </div>
         )}
       </div>
+      {isListed && <ChoiceLines {...{ index, indicator }} />}
       {source && <SourcePrice {...{ source, answers }} price={sourcePrice} />}
       {open && <QuestionPanel index={index} indicator={indicator} />}
     </li>

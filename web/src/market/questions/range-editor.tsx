@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 
 import type { Estimate, Indicator, Range, Schema } from "../../api/types";
 import { AnswerChart } from "../../forecast/answer-chart";
-import { axisOf, intervalText } from "../../forecast/answers";
+import { axisOf, intervalText, rangeAt } from "../../forecast/answers";
 import { Tails } from "../../forecast/tails";
 import { Band, Thumb, Tick, Track } from "../../ui/track";
 
@@ -23,12 +23,12 @@ interface Props {
 export function RangeEditor(props: Props): JSX.Element {
   const { indicator, changed, quoted, onChange } = props;
   const { answers, distribution = [] } = indicator;
-  const { shareOf, valueAt, text } = axisOf(answers);
+  const { shareOf, text } = axisOf(answers);
   const aim = changed ?? props.range;
   const reached = (props.isExact ? undefined : quoted?.range) ?? aim;
   const [low, median, high] = [shareOf(aim.low), shareOf(aim.median), shareOf(aim.high)];
   const set = (from: number, centre: number, to: number): void => {
-    onChange({ range: { low: valueAt(from), median: valueAt(centre), high: valueAt(to) } });
+    onChange({ range: rangeAt(answers, from, centre, to) });
   };
   const [step, tone] = [GAP_MIN, changed ? "yours" : "market"];
   return (

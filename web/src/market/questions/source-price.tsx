@@ -29,7 +29,7 @@ interface Props {
 }
 
 export function SourcePrice({ source, answers, price }: Props): JSX.Element {
-  const seen = price?.probability !== undefined || price?.range !== undefined;
+  const seen = (price?.probability ?? price?.range ?? price?.distribution) !== undefined;
   return (
     // The address is a user's text, so it is only followed if it is a web page's.
     <a

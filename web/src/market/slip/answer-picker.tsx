@@ -3,9 +3,10 @@ import type { JSX } from "preact";
 
 import type { Indicator } from "../../api/types";
 import { AnswerChart } from "../../forecast/answer-chart";
+import { tailsOf } from "../../forecast/answers";
 import { edgeTexts, lastAnswerOf, pricesOf, type Span } from "../../forecast/shares";
 import { percent } from "../../lib/format";
-import { SelectField } from "../../ui/fields";
+import { Check, SelectField } from "../../ui/fields";
 import { useMarketContext } from "../context";
 
 interface Props {
@@ -15,7 +16,7 @@ interface Props {
 
 const BUTTONS_MAX = 6;
 
-function OneAnswer({ indicator, span: [chosen] }: Props): JSX.Element {
+function OneAnswer({ indicator, span: [chosen, , against] }: Props): JSX.Element {
   const { quoter } = useMarketContext();
   const { levels } = indicator.answers;
   const prices = pricesOf(indicator);
@@ -24,7 +25,7 @@ function OneAnswer({ indicator, span: [chosen] }: Props): JSX.Element {
     { place: 0, name: "No", tone: "no" },
   ];
   const choose = (place: number): void => {
-    quoter.buy(indicator, [place, place]);
+    quoter.buy(indicator, [place, place, against]);
   };
   if (options.length > BUTTONS_MAX) {
     return (
@@ -64,6 +65,7 @@ function AnswerRange({ indicator, span: [first, last] }: Props): JSX.Element {
   const covered = prices.map((price, place) => (place >= first && place <= last ? price : 0));
   const open = answers.kind === "date" ? "Any date" : "Any number";
   const places = range(end + 1);
+  const [below, above] = tailsOf(answers);
   return (
     <>
       <div class="folds">
@@ -79,7 +81,10 @@ function AnswerRange({ indicator, span: [first, last] }: Props): JSX.Element {
       <div class="range-ends">
         <SelectField
           label="From"
-          options={places.map((place) => [place, place ? edgeTexts(answers, place).from : open])}
+          options={places.map((place) => [
+            place,
+            place >= below ? edgeTexts(answers, place).from : open,
+          ])}
           value={first}
           onChange={(place) => quoter.buy(indicator, [place, Math.max(place, last)])}
         />
@@ -87,7 +92,7 @@ function AnswerRange({ indicator, span: [first, last] }: Props): JSX.Element {
           label="To"
           options={places.map((place) => [
             place,
-            place < end ? edgeTexts(answers, place + 1).to : open,
+            place <= end - above ? edgeTexts(answers, place + 1).to : open,
           ])}
           value={last}
           onChange={(place) => quoter.buy(indicator, [Math.min(first, place), place])}
@@ -97,12 +102,21 @@ function AnswerRange({ indicator, span: [first, last] }: Props): JSX.Element {
   );
 }
 
-/** What a purchase is of: yes or no, a level, or a range of numbers or dates. */
+/** What a purchase is of: yes or no, one of a list or all the others, or a range. */
 export function AnswerPicker(props: Props): JSX.Element {
-  const { kind } = props.indicator.answers;
-  return kind === "yesNo" || kind === "ordered" ? (
-    <OneAnswer {...props} />
-  ) : (
-    <AnswerRange {...props} />
+  const { quoter } = useMarketContext();
+  const { indicator, span } = props;
+  const [first, last, against = false] = span;
+  if (indicator.answers.kind === "yesNo") return <OneAnswer {...props} />;
+  if (!indicator.answers.levels) return <AnswerRange {...props} />;
+  return (
+    <>
+      <OneAnswer {...props} />
+      <Check
+        label="Bet against it"
+        checked={against}
+        onChange={(checked) => quoter.buy(indicator, [first, last, checked])}
+      />
+    </>
   );
 }

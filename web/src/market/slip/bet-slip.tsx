@@ -32,7 +32,10 @@ function placedText(market: Market, shown: Quote, placed: Schema<"BetAnswer">): 
   const question = market.indicators.find((one) => one.questionId === questionOf(shown.draft.move));
   const parts = ["Bet placed."];
   if (question && sharesByAnswer) {
-    const [span, most] = [spanOf(sharesByAnswer), credits(mostOf(sharesByAnswer))];
+    const [span, most] = [
+      spanOf(sharesByAnswer, question.answers),
+      credits(mostOf(sharesByAnswer)),
+    ];
     const wins = span ? `${most} if ${spanText(question.answers, span)}` : `up to ${most}`;
     parts.push(`${credits(stake)} ${unitOf(market)} wins ${wins}.`);
   } else if (!isForPoints(market)) {

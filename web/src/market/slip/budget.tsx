@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 
 import { server } from "../../account/session";
+import type { Estimate, Market } from "../../api/types";
 import { credits, percent } from "../../lib/format";
 import { isForPoints, unitOf } from "../../tournament/points";
 import { Check, NumberField } from "../../ui/fields";
@@ -15,6 +16,11 @@ function withLimit(draft: Draft, limit: number | undefined): Draft {
   const { move } = draft;
   if (move.kind !== "buy") return { ...draft, budget: limit };
   return { ...draft, move: { ...move, amount: limit ?? 0 } };
+}
+
+/** Whether a price can be moved by itself. On a scale, a choice's answers only move as news. */
+function mayStandAlone({ indicators, latent }: Market, { distribution }: Estimate): boolean {
+  return indicators.length > 1 && (!distribution || latent.kind === "classes");
 }
 
 /** The amount of a purchase, or the cap on a drag. */
@@ -49,7 +55,7 @@ export function Budget({ draft }: { draft: Draft }): JSX.Element {
         ))}
       </div>
       {(move.kind === "news" || move.kind === "price") &&
-        live.market.value.indicators.length > 1 && (
+        mayStandAlone(live.market.value, move) && (
           <Check
             label="Only this question (a drag, not shares)"
             checked={move.kind === "price"}

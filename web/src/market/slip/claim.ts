@@ -1,7 +1,14 @@
 import { greatest, sort } from "d3-array";
 
 import type { Indicator, Market, Schema } from "../../api/types";
-import { axisOf, centreOf, estimateText, intervalText } from "../../forecast/answers";
+import {
+  axisOf,
+  centreOf,
+  changeTexts,
+  estimateText,
+  intervalText,
+  isSameEstimate,
+} from "../../forecast/answers";
 import { type Moments, momentsOf, pairsOf, correlationText } from "../../forecast/moments";
 import {
   endName,
@@ -96,7 +103,9 @@ function estimateWords({ answers }: Indicator, estimate: Schema<"Estimate">): st
   return estimate.range ? `about ${centre} (${intervalText(answers, estimate.range)})` : centre;
 }
 
-function purchaseDetail(indicator: Indicator, span: Span, quote?: Quote): string {
+function purchaseDetail(indicator: Indicator, [first, last]: Span, quote?: Quote): string {
+  // A bet against an answer is told by that answer's own price.
+  const span: Span = [first, last];
   const reached = viewIn(quote, indicator.questionId);
   const name = spanText(indicator.answers, span);
   const subject = indicator.range && !indicator.answers.levels ? "your range" : name;
@@ -125,14 +134,14 @@ function questionDetail(
     const condition = conditionsOf(market).find(({ given }) => isSame(given, move.given));
     return `If “${condition?.name ?? ""}”, you say ${words(stopped?.given ?? move)}. Otherwise you agree with the market.`;
   }
-  if (move.kind === "state" && market.latent.factors) {
-    return `${linksText(market.latent, { ...indicator, ...move.indicators[0], ...short })}. Its price stays.`;
+  if (move.kind === "state" && !market.latent.classes) {
+    return `${linksText(market.latent, { ...indicator, ...(short ?? move.indicators[0]) })}. Its price stays.`;
   }
   if (move.kind === "state") {
     const [before, aims] = [byScenario(indicator), byScenario(move.indicators[0] ?? {})];
     return shownScenarios(market.latent.classes)
       .flatMap(({ index, name }, order) =>
-        centreOf(before[index]) === centreOf(aims[order])
+        isSameEstimate(before[index], aims[order])
           ? []
           : `If “${name}”, you say ${words(byScenario(short ?? {})[index] ?? aims[order] ?? {})}.`,
       )
@@ -141,7 +150,7 @@ function questionDetail(
   const reached = viewIn(quote, indicator.questionId);
   if (!reached) return "";
   if (reached.range) return `You say ${words(reached)}. The market says ${words(indicator)}.`;
-  return `You move it from ${estimateText(indicator.answers, indicator)} to ${words(reached)}.`;
+  return `You move it from ${changeTexts(indicator.answers, indicator, reached).join(" to ")}.`;
 }
 
 export function claimOf(market: Market, draft: Draft, quotes: Quotes): Claim {

@@ -55,7 +55,7 @@ export function Winnings({ indicator, draft }: Props): JSX.Element {
   const { answers } = indicator;
   const quote = quoter.quote.value;
   const shares = quote?.sharesByAnswer ?? [];
-  const span = draft.span ?? spanOf(shares);
+  const span = draft.span ?? spanOf(shares, answers);
   const best = maxIndex(shares);
   if (!quote || mostOf(shares) === 0) {
     const unasked = draft.move.kind === "buy" && draft.move.amount === 0;
