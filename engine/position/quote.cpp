@@ -1,6 +1,7 @@
 #include "engine/position/quote.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
 #include "engine/collateral/leg_loss.h"
@@ -94,9 +95,39 @@ class Quoter {
   }
 
   std::optional<Trial> withinStake(const Trial& over, Money cap) const {
+    constexpr std::size_t kLargeMarketMin = 200;
+    if (!purchase_ && state_->size() >= kLargeMarketMin &&
+        needsSearch({state_, over.quote.after, maker_.liquidity}, state_->roster())) {
+      if (std::optional<Trial> best = roughlyWithinStake(over, cap)) return best;
+    }
     const Money closeEnough = Money::fromMicros(cap.micros() / 10'000'000);
     return furthest(over, -cap.credits(), closeEnough.credits(),
                     [cap](const Trial& trial) { return (trial.quote.stake - cap).credits(); });
+  }
+
+  // For where each trial is slow: the best of at most three, which stop within 5% of `cap`. Each
+  // solves a·part + b·part² = aim, with a and b fitted to the last two trials.
+  std::optional<Trial> roughlyWithinStake(const Trial& over, Money cap) const {
+    constexpr int kTrialsMax = 3;
+    constexpr double kUnspentMax = 0.05;
+    const double aim = (1 - kUnspentMax / 2) * cap.credits();
+    std::optional<Trial> best;
+    double lastPart = over.part;
+    double a = over.quote.stake.credits() / over.part, b = 0;
+    for (int count = 0; count < kTrialsMax; ++count) {
+      const double part = 2 * aim / (a + std::sqrt(a * a + 4 * b * aim));
+      const bool isInside = part > 0 && part < over.part;
+      if (!isInside) break;
+      Trial trial = at(part);
+      const Money stake = trial.quote.stake;
+      if (stake <= cap && (!best || stake > best->quote.stake)) best = std::move(trial);
+      if (stake <= cap && stake.credits() >= (1 - kUnspentMax) * cap.credits()) break;
+      const double perPart = stake.credits() / part;
+      b = (perPart - (a + b * lastPart)) / (part - lastPart);
+      a = perPart - b * part;
+      lastPart = part;
+    }
+    return best;
   }
 
   const StatePtr& state_;

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/core/checkpoint.h"
 #include "engine/families/families.h"
 #include "engine/model/limits.h"
 #include "engine/numeric/normal.h"
@@ -232,6 +233,27 @@ TEST_CASE("a budget is never passed, and all but spent") {
     const Money stake = quoteBet(state, 100, move, budget).stake;
     CHECK(stake <= budget);
     CHECK(stake.credits() >= 0.99 * budget.credits());
+  }
+}
+
+TEST_CASE("a budget on a wide move in a large market takes the work of a few quotes") {
+  struct Counter final : Monitor {
+    void check() override { ++checks; }
+    int checks = 0;
+  };
+  const StatePtr state = openState(evenTerms(200));
+  StateMove move;
+  for (std::size_t i = 0; i < state->size(); ++i) move.indicators.push_back({i, {0.4, {0.5}}});
+  Counter whole;
+  const double wholeStake = quoteBet(state, 100, move).stake.credits();
+  for (const double share : {0.001, 0.05, 0.4, 0.9}) {
+    CAPTURE(share);
+    const Money budget = Money::roundedUp(share * wholeStake);
+    Counter budgeted;
+    const Money stake = quoteBet(state, 100, move, budget).stake;
+    CHECK(stake <= budget);
+    CHECK(stake.credits() >= 0.95 * budget.credits());
+    CHECK(budgeted.checks < 5 * whole.checks);
   }
 }
 
