@@ -15,6 +15,11 @@ constexpr int kBriefRunsMin = 16;
 // Past its advance payment, a job pays for this much at a time.
 constexpr double kInstalmentSeconds = 0.01;
 
+// What an interrupted job is expected to need, as a multiple of what it had. One that outlasted its
+// slice is put halfway up the next, behind the jobs there that are known to be short.
+constexpr double kDroppedFactor = 2;
+constexpr double kOutlastedFactor = 5;
+
 int waitingMaxOf(Pool pool) {
   if (pool == Pool::fetching) return 16;
   if (pool == Pool::passwords) return 256;
@@ -48,8 +53,8 @@ class JobRunner::Meter final : public Monitor {
     try {
       work();
     } catch (const Interruption& interruption) {
-      // All that is known is that it needs more than it had.
-      job_.demand.seconds = std::max(runner_.expectedSeconds(job_), 2 * settle());
+      const double factor = interruption.reason ? kDroppedFactor : kOutlastedFactor;
+      job_.demand.seconds = std::max(runner_.expectedSeconds(job_), factor * settle());
       runner_.record(job_, job_.demand.seconds);
       if (interruption.reason) std::rethrow_exception(interruption.reason);
       return false;
@@ -140,8 +145,10 @@ bool JobRunner::runIfBrief(Job& job, const Work& work) {
 
 Pool JobRunner::poolFor(const Job& job) const {
   const double seconds = expectedSeconds(job);
-  if (seconds <= scheduler_.sliceSeconds(job.pool)) return job.pool;
-  return seconds <= scheduler_.sliceSeconds(Pool::slow) ? Pool::slow : Pool::slowest;
+  for (const Pool pool : {job.pool, Pool::slow, Pool::slower}) {
+    if (seconds <= scheduler_.sliceSeconds(pool)) return pool;
+  }
+  return Pool::slowest;
 }
 
 bool JobRunner::attempt(Job& job, Pool pool, const Work& work) {

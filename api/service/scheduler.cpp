@@ -16,14 +16,12 @@
 namespace lavex {
 namespace {
 
-constexpr double kFirstSliceSeconds = 0.002;
-constexpr double kSlowSliceSeconds = 0.2;
-
 struct PoolShape {
   int threads = 1;
   // How many of them one payer may have at once.
   int perPayer = threads;
   int niceness = 0;
+  double sliceSeconds = std::numeric_limits<double>::infinity();
 };
 
 // In the order of Pool. The slowest jobs take the most memory, so few of them run at once.
@@ -34,10 +32,11 @@ std::vector<PoolShape> poolShapes() {
           /*paying=*/{2, 2, 5},
           /*passwords=*/{hashers, (hashers + 1) / 2, 10},
           /*fetching=*/{1},
-          /*pricing=*/{kPricingThreads},
-          /*reading=*/{4},
-          /*computing=*/{std::max(4, cores)},
-          /*slow=*/{2 * cores, cores, 5},
+          /*pricing=*/{.threads = kPricingThreads, .sliceSeconds = 0.002},
+          /*reading=*/{.threads = 4, .sliceSeconds = 0.002},
+          /*computing=*/{.threads = std::max(4, cores), .sliceSeconds = 0.002},
+          /*slow=*/{2 * cores, cores, 5, 0.02},
+          /*slower=*/{2 * cores, cores, 10, 0.2},
           /*slowest=*/{cores, cores / 2, 10}};
 }
 
@@ -100,7 +99,7 @@ class ThreadPool {
 class ThreadScheduler final : public Scheduler {
  public:
   ThreadScheduler() {
-    for (const PoolShape& shape : poolShapes()) {
+    for (const PoolShape& shape : shapes_) {
       pools_.emplace_back(shape, [this] {
         if (unfinished_.fetch_sub(1) == 1 && isStopping_) unfinished_.notify_all();
       });
@@ -119,8 +118,7 @@ class ThreadScheduler final : public Scheduler {
   }
 
   double sliceSeconds(Pool pool) const override {
-    if (pool < Pool::pricing || pool == Pool::slowest) return Scheduler::sliceSeconds(pool);
-    return pool == Pool::slow ? kSlowSliceSeconds : kFirstSliceSeconds;
+    return shapes_[static_cast<std::size_t>(pool)].sliceSeconds;
   }
 
   void repeat(std::int64_t pauseMs, Task tick) override {
@@ -147,6 +145,7 @@ class ThreadScheduler final : public Scheduler {
 
   std::atomic<int> unfinished_ = 0;
   std::atomic<bool> isStopping_ = false;
+  const std::vector<PoolShape> shapes_ = poolShapes();
   std::deque<ThreadPool> pools_;
   std::jthread ticker_;
 };

@@ -17,11 +17,12 @@ enum class Pool : std::uint8_t {
   passwords,
   // Calls to Manifold.
   fetching,
-  // Jobs start in one of these three, and move on to the next two if they outlast its time slice.
+  // Jobs start in one of these three, and move on to the last three as they outlast time slices.
   pricing,
   reading,
   computing,
   slow,
+  slower,
   slowest,
 };
 

@@ -87,7 +87,7 @@ class Burdens {
     const std::string key = newKey();
     JsonClient trader = exchange_.clientWith(key);
     for (std::size_t market = 0; market < sized(50); ++market) {
-      const std::string path = exchange_.openMarket(20) + "/bets";
+      const std::string path = open(key, evenIndicators(20));
       for (std::size_t bet = 0; bet < sized(20); ++bet)
         trader.post(path, Bystander::drag(0.05 * (bet * 7 % 11 + 1)));
     }
@@ -105,7 +105,7 @@ class Burdens {
     Burden burden{"12 budgeted state bets on 2,000 questions", {}, 12};
     for (std::size_t market = 0; market < sized(12); ++market) {
       burden.shots.push_back(
-          {exchange_.openMarket(sized(2000)) + "/bets", stateBet(sized(2000), false).dump(), key});
+          {open(key, evenIndicators(sized(2000))), stateBet(sized(2000), false).dump(), key});
     }
     return burden;
   }
@@ -120,8 +120,7 @@ class Burdens {
         R"({"kind": "factors", "factors": [{"name": "x"}, {"name": "y"}, {"name": "z"}]})");
     const std::vector<std::string> keys = exchange_.openAccounts(sized(32));
     std::vector<std::string> paths;
-    while (paths.size() < keys.size())
-      paths.push_back(open({{"latent", latent}, {"indicators", questions}}));
+    while (paths.size() < keys.size()) paths.push_back(open(keys[paths.size()], questions, latent));
     Burden burden{"drags on 32 three-factor markets", {}, 32};
     for (const double mean : {0.2, -0.1, 0.1, -0.2}) {
       for (std::size_t i = 0; i < keys.size(); ++i)
@@ -137,8 +136,8 @@ class Burdens {
     json drag = Bystander::drag(1);
     drag.update({{"budget", 0.001}, {"dryRun", true}});
     return {"budgeted quotes on 2,000 questions, and on 200 steep ones",
-            {{exchange_.openMarket(sized(2000)) + "/bets", stateBet(sized(2000), true).dump(), key},
-             {open({{"indicators", steep}}), drag.dump(), key}},
+            {{open(key, evenIndicators(sized(2000))), stateBet(sized(2000), true).dump(), key},
+             {open(key, steep), drag.dump(), key}},
             8};
   }
 
@@ -151,12 +150,12 @@ class Burdens {
   std::size_t sized(std::size_t full) const { return quick_ ? full / 50 + 3 : full; }
   std::string newKey() { return exchange_.openAccounts(1).front(); }
 
-  // Returns the path of its bets.
-  std::string open(json terms) {
-    terms.update({{"title", "Benchmark"}, {"liquidity", 0.1}});
-    return client::marketPath(
-               exchange_.admin().post("/v1/markets", terms).at("id").get<std::string>()) +
-           "/bets";
+  // Opens a market as this account, and returns the path of its bets.
+  std::string open(const std::string& key, const json& questions, const json& latent = nullptr) {
+    const json terms = {
+        {"title", "Benchmark"}, {"liquidity", 0.1}, {"indicators", questions}, {"latent", latent}};
+    const json market = exchange_.clientWith(key).post("/v1/markets", terms);
+    return client::marketPath(market.at("id").get<std::string>()) + "/bets";
   }
 
   static json stateBet(std::size_t questions, bool dryRun) {
