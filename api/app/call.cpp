@@ -49,6 +49,7 @@ Job Call::nextJob(Pool pool) {
   return {pool, kind, {identity.payer}, &budget_, !output_.hasWritten};
 }
 
+// NOLINTBEGIN(performance-unnecessary-value-param): a coroutine must own its arguments.
 Task<Nothing> Call::runJob(Job job, std::function<void()> work) {
   const auto post = [&](Done<Nothing> done) {
     context.service.run(std::move(job), std::move(work), reportingTo(std::move(done)));
@@ -75,6 +76,7 @@ Task<http::Response> Call::computeBriefly(std::size_t kind, std::function<http::
   if (!hasEnded) co_await runJob(std::move(job), keep);
   co_return response;
 }
+// NOLINTEND(performance-unnecessary-value-param)
 
 Request Call::requestFor(Command command) const {
   return {identity.actor, std::move(command), input.idempotency(request_->body())};

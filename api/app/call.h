@@ -89,6 +89,7 @@ class Call : public std::enable_shared_from_this<Call> {
   static Request requestFor(Request request) { return request; }
   Task<Receipt> executeRequest(Request request);
 
+  // NOLINTBEGIN(performance-unnecessary-value-param): a coroutine must own its arguments.
   template <class Value, class... Arguments>
   Task<Value> run(Job job, std::type_identity_t<std::function<Value(Arguments...)>> work) {
     std::optional<Value> value;
@@ -104,6 +105,7 @@ class Call : public std::enable_shared_from_this<Call> {
     if (input.isSmall()) co_return work();
     co_return co_await compute(work);
   }
+  // NOLINTEND(performance-unnecessary-value-param)
 
   std::shared_ptr<http::Request> request_;
   ComputeBudget budget_;

@@ -41,6 +41,7 @@ Reply answerQuestion(Call& call, Id id) {
   });
 }
 
+// NOLINTBEGIN(performance-unnecessary-value-param): a coroutine must own its arguments.
 Reply executeAndAnswer(Call& call, Command command, Reply (*answerWith)(Call&, Id)) {
   const Receipt receipt = co_await call.execute(command);
   co_return co_await answerWith(call, receipt.subject);
@@ -50,6 +51,7 @@ Reply executeAndConfirm(Call& call, Command command) {
   co_await call.execute(command);
   co_return replyDone();
 }
+// NOLINTEND(performance-unnecessary-value-param)
 
 Id externalIdOwner(const Call& call) {
   const Id creator = call.input.query.id("creatorId");

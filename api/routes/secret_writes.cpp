@@ -2,6 +2,7 @@
 
 namespace lavex::api {
 
+// NOLINTBEGIN(performance-unnecessary-value-param): a coroutine must own its arguments.
 Task<Issued> executeWithSecret(Call& call, CredentialKind kind,
                                std::function<Command(CredentialTerms)> make) {
   const auto derive = [&](const std::string& memo) {
@@ -16,6 +17,7 @@ Task<Issued> executeWithSecret(Call& call, CredentialKind kind,
   issued.secret = derive(issued.receipt.repeated ? issued.receipt.memo : idempotency.memo).text;
   co_return issued;
 }
+// NOLINTEND(performance-unnecessary-value-param)
 
 Reply issueExpiring(Call& call, Id account, CredentialKind kind, std::int64_t lifeMs,
                     std::string_view field) {

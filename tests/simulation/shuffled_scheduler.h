@@ -11,11 +11,16 @@ namespace lavex::simulation {
 // Runs a service's tasks one at a time in a random order, on a clock that the test moves.
 class ShuffledScheduler final : public Scheduler {
  public:
-  explicit ShuffledScheduler(Random& random) : random_(random) {}
+  // With `interruptsJobs`, every job is too slow for all but the slowest pool.
+  ShuffledScheduler(Random& random, bool interruptsJobs)
+      : random_(random), interruptsJobs_(interruptsJobs) {}
 
   Time now() const override { return now_; }
   void post(Pool /*pool*/, Task task, Demand /*demand*/) override {
     tasks_.push_back(std::move(task));
+  }
+  double sliceSeconds(Pool pool) const override {
+    return interruptsJobs_ && pool != Pool::slowest ? 0 : Scheduler::sliceSeconds(pool);
   }
   void repeat(std::int64_t /*pauseMs*/, Task tick) override { tick_ = std::move(tick); }
   // As in a crash, what has not run never does.
@@ -36,6 +41,7 @@ class ShuffledScheduler final : public Scheduler {
 
  private:
   Random& random_;
+  bool interruptsJobs_;
   Time now_{1'800'000'000'000};
   std::vector<Task> tasks_;
   Task tick_;

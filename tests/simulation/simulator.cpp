@@ -197,7 +197,8 @@ class Simulation {
   bench::ScratchFolder folder_;
   std::string path_ = folder_.pathOf("lavex.db");
   FaultyDisk disk_{random_};
-  std::shared_ptr<ShuffledScheduler> scheduler_ = std::make_shared<ShuffledScheduler>(random_);
+  std::shared_ptr<ShuffledScheduler> scheduler_ =
+      std::make_shared<ShuffledScheduler>(random_, plan_.seed % 3 == 0);
   Workload workload_{random_, plan_};
   Witness witness_{workload_, random_, plan_, tallies_};
   std::int64_t requests_ = 0;

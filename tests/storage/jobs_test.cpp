@@ -47,7 +47,7 @@ TEST_CASE("one payer runs only so many tasks at once") {
   FairQueue queue(2);
   for (int i = 0; i < 3; ++i) queue.push({}, {"a", 1});
   queue.push({}, {"b", 100});
-  for (const std::string payer : {"a", "a", "b"}) CHECK(queue.start()->payer == payer);
+  for (const char* payer : {"a", "a", "b"}) CHECK(queue.start()->payer == payer);
   CHECK(!queue.start());
   queue.finish("a");
   CHECK(queue.start()->payer == "a");
@@ -56,7 +56,9 @@ TEST_CASE("one payer runs only so many tasks at once") {
 // Runs tasks when the test says so. Only the slowest pool lets a job pass a checkpoint.
 struct SteppedScheduler final : Scheduler {
   Time now() const override { return 1; }
-  void post(Pool pool, Task task, Demand /*demand*/) override { tasks.emplace_back(pool, task); }
+  void post(Pool pool, Task task, Demand /*demand*/) override {
+    tasks.emplace_back(pool, std::move(task));
+  }
   double sliceSeconds(Pool pool) const override {
     return pool == Pool::slowest || pool == Pool::fetching ? Scheduler::sliceSeconds(pool) : 0;
   }
@@ -208,6 +210,7 @@ std::vector<Money> costsOfDrags(Exchange& exchange) {
     answers.push_back(submit(exchange, {trader, PlaceBet{market, drag}}));
   }
   std::vector<Money> costs;
+  costs.reserve(answers.size() + 1);
   for (auto& answer : answers) costs.push_back(answer.get().get().price.cost);
   costs.push_back(exchange.read([&](Queries& queries) { return queries.order(order).spent; }));
   return costs;
@@ -264,6 +267,7 @@ TEST_CASE("one trader's slow bets on many markets hold up nobody else's") {
       std::shared_future<void> isOver = end.get_future();
     } greedy;
     std::vector<std::future<Result<Receipt>>> slow;
+    slow.reserve(markets.size());
     for (const Id market : markets) {
       slow.push_back(submit(
           exchange,
