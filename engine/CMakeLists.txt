@@ -13,5 +13,7 @@ target_link_libraries(lavex_engine PUBLIC fmt::fmt
 target_compile_features(lavex_engine INTERFACE cxx_std_20)
 # The numerics are too slow to test unoptimized.
 target_compile_options(lavex_engine PRIVATE -O3 -fno-math-errno)
-# CPUs without AVX2 run the portable kernels.
-target_compile_definitions(lavex_engine PRIVATE "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4)")
+# x86 CPUs without AVX2 run the portable kernels. ARM runs NEON, because the kernels keep vectors
+# in arrays and SVE's have no size at compile time.
+target_compile_definitions(lavex_engine PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")

@@ -17,6 +17,8 @@ namespace lavex::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 using Tag = hn::ScalableTag<double>;
 using Vec = hn::Vec<Tag>;
+static_assert(!HWY_HAVE_SCALABLE,
+              "MaxLanes is the lane count only where vectors have a fixed size");
 constexpr std::size_t kLanes = hn::MaxLanes(Tag());
 
 HWY_INLINE Vec splat(double value) { return hn::Set(Tag(), value); }
