@@ -22,11 +22,12 @@ template <>
 constexpr auto kFields<Forecast> = std::tuple(
     Field(1, &Forecast::overall), Field(2, &Forecast::loadings), Field(3, &Forecast::byScenario));
 template <>
-constexpr auto kFields<Account> = std::tuple(
-    Field(1, &Account::id), Field(2, &Account::name), Field(3, &Account::createdAt),
-    Field(4, &Account::admin), Field(5, &Account::guest), Field(6, &Account::suspended),
-    Field(7, &Account::platform), Field(8, &Account::externalId), Field(9, &Account::credentials),
-    Field(10, &Account::tournaments), Field(11, &Account::notificationsRead));
+constexpr auto kFields<Account> =
+    std::tuple(Field(1, &Account::id), Field(2, &Account::name), Field(3, &Account::createdAt),
+               Field(4, &Account::admin), Field(5, &Account::guest), Field(6, &Account::suspended),
+               Field(7, &Account::platform), Field(8, &Account::externalId),
+               Field(9, &Account::credentials), Field(10, &Account::tournaments),
+               Field(11, &Account::notificationsRead), Field(12, &Account::suspendedByPlatform));
 template <>
 constexpr auto kFields<CredentialTerms> =
     std::tuple(Field(1, &CredentialTerms::kind), Field(2, &CredentialTerms::scope),
@@ -168,6 +169,11 @@ constexpr auto kFields<CredentialIssued> = std::tuple(Field(1, &CredentialIssued
 template <>
 constexpr auto kFields<CredentialRevoked> = std::tuple(Field(1, &CredentialRevoked::credential));
 template <>
+constexpr auto kFields<CreditsTransferred> =
+    std::tuple(Field(1, &CreditsTransferred::counterparty));
+template <>
+constexpr auto kFields<WebhookSet> = std::tuple(Field(1, &WebhookSet::exists));
+template <>
 constexpr auto kFields<QuestionCreated> = std::tuple(Field(1, &QuestionCreated::terms));
 template <>
 constexpr auto kFields<QuestionEdited> =
@@ -194,7 +200,8 @@ constexpr auto kFields<IndicatorChanged> =
     std::tuple(Field(1, &IndicatorChanged::indicator), Field(2, &IndicatorChanged::status),
                Field(3, &IndicatorChanged::value), Field(4, &IndicatorChanged::question),
                Field(5, &IndicatorChanged::withdraws), Field(6, &IndicatorChanged::isAtPrice),
-               Field(7, &IndicatorChanged::price), Field(8, &IndicatorChanged::axis));
+               Field(7, &IndicatorChanged::price), Field(8, &IndicatorChanged::axis),
+               Field(9, &IndicatorChanged::resolution));
 template <>
 constexpr auto kFields<IndicatorPrice> =
     std::tuple(Field(1, &IndicatorPrice::indicator), Field(2, &IndicatorPrice::price));
@@ -239,7 +246,7 @@ constexpr auto kFields<Event> = std::tuple(
     Field(5, &Event::market), Field(6, &Event::version), Field(7, &Event::currency),
     Field(8, &Event::amount), Field(9, &Event::balance), Field(10, &Event::previousEntry),
     Field(11, &Event::visibility), Field(12, &Event::notional), Field(13, &Event::byAdmin),
-    Field(kFirstAlternative, &Event::fact));
+    Field(14, &Event::platform), Field(kFirstAlternative, &Event::fact));
 
 using scoring::Scorecard;
 using scoring::ScoredQuestion;

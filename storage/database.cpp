@@ -81,7 +81,7 @@ void Database::read(const std::function<void(Queries&)>& work) {
   }
 }
 
-std::shared_ptr<void> Database::lockMarket(Id market) {
+std::shared_ptr<void> Database::takeTurn(Id subject) {
   if (!isShared()) return nullptr;
   const auto unlock = [this](sql::Connection* holder) {
     holder->rollback();
@@ -89,7 +89,7 @@ std::shared_ptr<void> Database::lockMarket(Id market) {
   };
   std::shared_ptr<sql::Connection> holder(borrow().release(), unlock);
   holder->run(sql::kBeginLocking);
-  holder->query(sql::kTakeLock, {market}, {});
+  holder->query(sql::kTakeLock, {subject}, {});
   return holder;
 }
 

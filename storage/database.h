@@ -46,9 +46,10 @@ class Database {
   // writer.
   void read(const std::function<void(Queries&)>& work);
 
-  // Waits for the turn to write to a market, among all servers, and keeps it as long as the result.
-  // This only saves work: a commit checks the market's version in any case.
-  std::shared_ptr<void> lockMarket(Id market);
+  // Waits for the turn, among all servers, to write to a market or to call an account's webhook.
+  // It is kept as long as the result, and at most 30 seconds. For a market this only saves work: a
+  // commit checks the market's version in any case.
+  std::shared_ptr<void> takeTurn(Id subject);
 
  private:
   void prepareFile();

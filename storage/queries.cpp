@@ -93,7 +93,7 @@ Page<Item> loaded(const Page<Id>& ids, Queries& queries, Item (Queries::*load)(I
 Account Queries::account(Id id) { return found(rows::account(*connection_, id), "account", id); }
 
 std::optional<Account> Queries::accountNamed(std::string_view name) {
-  if (name.size() > kNameBytesMax) return std::nullopt;
+  if (name.size() > kNameBytesMax || name.find('\n') != std::string_view::npos) return std::nullopt;
   for (const std::string& key : nameClaims(name)) {
     if (const auto claim = rows::claim(*connection_, key))
       return rows::account(*connection_, claim->holder);

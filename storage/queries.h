@@ -96,7 +96,7 @@ class Queries {
   void restrictToActor(Id actor);
 
   Account account(Id id);
-  // In any letter case.
+  // In any letter case, and not among platforms' users.
   std::optional<Account> accountNamed(std::string_view name);
   Page<Account> accounts(PageRequest page);
   // One page, in order of name.

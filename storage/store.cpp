@@ -13,6 +13,7 @@
 #include "storage/question_history.h"
 #include "storage/rows.h"
 #include "storage/state_cache.h"
+#include "storage/webhooks.h"
 
 namespace lavex {
 namespace {
@@ -106,6 +107,7 @@ Commit Store::commit() {
   for (const Event& event : commit.events) {
     rows::append(*connection_, event);
     rows::indexByQuestion(*connection_, event);
+    rows::setWebhook(*connection_, event);
     if (event.is<MarketOpened, MarketEdited, IndicatorAdded>()) relisted.insert(event.market);
     if (changesDeadlines(event)) nextDeadline_.reset();
   }

@@ -30,7 +30,9 @@ void eachEventOutsideMarkets(sql::Connection& connection, const Visit& visit) {
 
 // Who holds a folded name depends on who had it first, and on names since given up. Only the log
 // tells of those.
-void claimFoldedNames(sql::Connection& connection) {
+void reclaimNames(sql::Connection& connection) {
+  connection.run("DELETE FROM claims WHERE name >= $1 AND name < $2",
+                 {sql::Bytes{"name:"}, sql::Bytes{"name;"}});
   Books books;
   eachEventOutsideMarkets(connection, [&](const Event& event) {
     if (const auto* opening = event.as<AccountOpened>()) applyFact(books, event, *opening);
@@ -97,12 +99,10 @@ void refoldSearchedWords(sql::Connection& connection) {
 }  // namespace
 
 void upgradeRecords(sql::Connection& connection, std::int64_t version) {
-  if (version == 4) {
-    claimFoldedNames(connection);
-    listProposers(connection);
-  }
+  if (version == 4) listProposers(connection);
   if (version == 5) recoverQuestionHistory(connection);
   if (version == 6) refoldSearchedWords(connection);
+  if (version == 7) reclaimNames(connection);
 }
 
 }  // namespace lavex

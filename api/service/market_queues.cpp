@@ -150,7 +150,7 @@ MarketQueues::Intake MarketQueues::takeWaiting(const Turn& turn, std::deque<Subm
 MarketQueues::Phase MarketQueues::price(Turn& turn, Batch& batch, std::deque<Submission>& waiting) {
   const bool isFirst = !turn.ahead;
   if (isFirst) {
-    turn.lock = context_.database.lockMarket(turn.market);
+    turn.lock = context_.database.takeTurn(turn.market);
     turn.startedAt = context_.scheduler->now();
   }
   Intake intake = takeWaiting(turn, waiting);

@@ -319,6 +319,21 @@ bool Service::runIfBrief(Job& job, const std::function<void()>& work) {
   return parts()->context.jobs.runIfBrief(job, work);
 }
 
+void Service::write(std::function<void(sql::Connection&)> work) {
+  const std::shared_ptr<Parts> current = parts();
+  const auto done = std::make_shared<std::promise<std::exception_ptr>>();
+  current->writer.submit(
+      {[work = std::move(work)](Store& store, const CommandContext&) { work(store.connection()); },
+       [done](const std::exception_ptr& error) { done->set_value(error); }});
+  if (const std::exception_ptr error = done->get_future().get()) std::rethrow_exception(error);
+}
+
+void Service::inTurn(Id subject, const std::function<void()>& work) {
+  const std::shared_ptr<Parts> current = parts();
+  const std::shared_ptr<void> turn = current->context.database.takeTurn(subject);
+  work();
+}
+
 Seq Service::subscribe(std::function<void(const EventBatch&)> listener) {
   const std::lock_guard lock(listenersMutex_);
   listeners_.push_back(listener);

@@ -50,7 +50,8 @@ struct ServiceStats {
   std::int64_t waiting = 0;
 };
 
-// A running exchange. Every method is thread-safe, and only call() and stop() block.
+// A running exchange. Every method is thread-safe, and only call(), write(), inTurn() and stop()
+// block.
 class Service {
  public:
   // Opens, creates or migrates the database and resumes unfinished payouts. Throws a message for
@@ -85,6 +86,11 @@ class Service {
            std::function<void(std::exception_ptr)> done);
   // Runs it on this thread if its kind has lately been brief. Returns whether it has ended.
   bool runIfBrief(Job& job, const std::function<void()>& work);
+
+  // Waits until `work`, which changes only rows that are no part of the books, is durable.
+  void write(std::function<void(sql::Connection&)> work);
+  // Runs `work` on this thread, once no other server runs any for this subject.
+  void inTurn(Id subject, const std::function<void()>& work);
 
   // `listener` gets every later event of every server, in order, one call at a time, after
   // market() shows it. It must be quick. Returns the number of the last event that it will not get.

@@ -12,10 +12,11 @@
 namespace lavex {
 namespace {
 
-void checkName(const CommandContext& context, const std::string& name, Id account) {
+// `account` is 0 for one that is being opened.
+void checkName(const CommandContext& context, const std::string& name, Id account, Id platform) {
   checkTitle("name", name, kNameLengthMax);
   requireLegible("name", name);
-  for (const std::string& key : nameClaims(name)) {
+  for (const std::string& key : nameClaims(name, platform)) {
     const Id holder = context.books.holderOf(key);
     if (holder == 0 || holder == account) continue;
     throw Refusal(Fault::conflict, "nameTaken", fmt::format("name \"{}\" is taken", name), "name");
@@ -35,11 +36,25 @@ bool isUsable(const CommandContext& context, Id id, CredentialKind kind) {
          credential->isValid(context.now);
 }
 
+bool isActorsUser(const CommandContext& context, const Account& account) {
+  return account.platform != 0 && account.platform == context.actor;
+}
+
 void requireSelfOrPlatform(const CommandContext& context, const Account& account,
                            std::string_view action) {
-  const bool actsAsPlatform = account.platform != 0 && account.platform == context.actor;
-  context.requireOwner(actsAsPlatform ? account.platform : account.id, "the account itself",
-                       action);
+  context.requireOwner(isActorsUser(context, account) ? account.platform : account.id,
+                       "the account itself", action);
+}
+
+void requireMaySuspend(const CommandContext& context, const Account& account) {
+  if (!isActorsUser(context, account)) return context.requireAdmin("suspend an account");
+  if (account.suspended && !account.suspendedByPlatform)
+    context.requireAdmin("change a suspension that an admin made");
+}
+
+void requireRoomFor(const CommandContext& context, Id account, Money amount) {
+  if ((context.balance(account, kCredits) + amount).credits() <= Money::kCreditsMax) return;
+  refuseField("amount", fmt::format("must not take the balance past {:.0f}", Money::kCreditsMax));
 }
 
 // A platform's user cannot be an admin, because the service key can act as them.
@@ -96,7 +111,7 @@ Id execute(const CommandContext& context, const OpenAccount& command) {
   if (command.admin) context.requireAdmin("make an admin");
   if (command.managed) context.requireAccount();
   const Id platform = command.managed ? context.actor : 0;
-  checkName(context, command.name, 0);
+  checkName(context, command.name, 0, platform);
   checkLine("externalId", command.externalId, kExternalIdLengthMax);
   context.requireUnclaimed(Named::account, platform, command.externalId);
   for (const CredentialTerms& terms : command.credentials) checkCredential(context, terms);
@@ -107,13 +122,14 @@ Id execute(const CommandContext& context, const OpenAccount& command) {
 
   const Id id = context.books.nextId();
   context.post({.account = id,
-                .amount = context.rules.signUpGrant,
+                .amount = command.isGranted ? context.rules.signUpGrant : Money(),
                 .fact = AccountOpened{{.name = command.name,
                                        .admin = command.admin,
                                        .guest = command.guest,
                                        .platform = platform,
                                        .externalId = command.externalId,
-                                       .passwordHash = command.passwordHash}}});
+                                       .passwordHash = command.passwordHash}},
+                .platform = platform});
   for (const CredentialTerms& terms : command.credentials) {
     context.post({.account = id, .fact = CredentialIssued{terms}});
   }
@@ -125,12 +141,12 @@ Id execute(const CommandContext& context, const EditAccount& command) {
   const Account& account = context.account(command.account);
   requireSelfOrPlatform(context, account, "change it");
   if (command.admin) context.requireAdmin("make or unmake an admin");
-  if (command.suspended) context.requireAdmin("suspend an account");
+  if (command.suspended) requireMaySuspend(context, account);
   if (account.id == context.actor && (command.suspended == true || command.admin == false)) {
     throw Refusal(Fault::forbidden, "forbidden", "an admin cannot lock themselves out");
   }
   if (command.admin == true) requireNoPlatform(context, account);
-  if (command.name) checkName(context, *command.name, account.id);
+  if (command.name) checkName(context, *command.name, account.id, account.platform);
 
   context.post(
       {.account = account.id,
@@ -159,6 +175,10 @@ Id execute(const CommandContext& context, const IssueCredential& command) {
   const Account& account = context.account(command.account);
   requireSelfOrPlatform(context, account, "make its keys");
   checkCredential(context, command.terms);
+  if (command.terms.kind == CredentialKind::passwordReset && account.platform != 0) {
+    throw Refusal(Fault::forbidden, "forbidden",
+                  "a platform's user has no password, and signs in through the platform");
+  }
   makeRoomForCredential(context, account, command.terms.kind);
   return context.post({.account = account.id, .fact = CredentialIssued{command.terms}});
 }
@@ -178,10 +198,40 @@ Id execute(const CommandContext& context, const GrantCredits& command) {
   context.requireAdmin("grant credits");
   const Account& account = context.account(command.account);
   if (command.amount <= Money()) refuseField("amount", "must be above 0");
-  if ((context.balance(account.id, kCredits) + command.amount).credits() > Money::kCreditsMax) {
-    refuseField("amount", fmt::format("must not take the balance past {:.0f}", Money::kCreditsMax));
-  }
+  requireRoomFor(context, account.id, command.amount);
   context.post({.account = account.id, .amount = command.amount, .fact = CreditsGranted{}});
+  return account.id;
+}
+
+Id execute(const CommandContext& context, const TransferCredits& command) {
+  context.requireAccount();
+  const Account& user = context.account(command.account);
+  if (!isActorsUser(context, user)) {
+    throw Refusal(Fault::forbidden, "forbidden",
+                  "a platform moves credits only to and from the accounts that it opened");
+  }
+  if (command.amount == Money()) refuseField("amount", "must not be 0");
+  const bool isToUser = command.amount > Money();
+  const Id payer = isToUser ? context.actor : user.id;
+  const Id payee = isToUser ? user.id : context.actor;
+  const Money amount = isToUser ? command.amount : -command.amount;
+  if (const Money held = context.balance(payer, kCredits); held < amount) {
+    throw Refusal(Fault::conflict, "insufficientFunds",
+                  fmt::format("the transfer is {} credits, and the {} balance is {}", amount.text(),
+                              isToUser ? "platform's" : "user's", held.text()));
+  }
+  requireRoomFor(context, payee, amount);
+  context.post({.account = payer, .amount = -amount, .fact = CreditsTransferred{payee}});
+  context.post({.account = payee, .amount = amount, .fact = CreditsTransferred{payer}});
+  return user.id;
+}
+
+Id execute(const CommandContext& context, const SetWebhook& command) {
+  context.requireAdmin("set a webhook");
+  const Account& account = context.account(command.account);
+  checkLine("url", command.url, kUrlLengthMax);
+  context.post({.account = account.id,
+                .fact = WebhookSet{!command.url.empty(), command.url, command.secret}});
   return account.id;
 }
 

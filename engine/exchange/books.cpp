@@ -65,12 +65,14 @@ void dropPassingState(std::vector<Event>& journal, const Event& next) {
 
 }  // namespace
 
-std::array<std::string, 2> nameClaims(std::string_view name) {
+std::array<std::string, 2> nameClaims(std::string_view name, Id platform) {
   std::string spelled = fmt::format("name:{}", name);
   for (char& letter : spelled) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
   }
-  return {spelled, "name:" + folded(name)};
+  // No name holds a line end. It comes last, so that a search by prefix finds every name space.
+  const std::string space = platform == 0 ? "" : fmt::format("\n{}", platform);
+  return {spelled + space, "name:" + folded(name) + space};
 }
 
 std::string externalIdClaim(Named kind, Id owner, std::string_view externalId) {

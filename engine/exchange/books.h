@@ -20,7 +20,8 @@ struct Claim {
 
 // The keys of an account's name: as spelled, but for the case of ASCII letters, and folded(). A new
 // name needs both free. Stored names may fold alike, and the first key then tells them apart.
-std::array<std::string, 2> nameClaims(std::string_view name);
+// Each platform's users have a name space of their own.
+std::array<std::string, 2> nameClaims(std::string_view name, Id platform = 0);
 std::string externalIdClaim(Named kind, Id owner, std::string_view externalId);
 
 // The state of an exchange. Only apply() changes it.

@@ -131,6 +131,9 @@ Id CommandContext::post(Event event) const {
   event.at = now;
   event.actor = actor;
   event.byAdmin = actsAsAdmin;
+  if (const Account* concerned = books.accounts.find(event.account)) {
+    event.platform = concerned->platform;
+  }
   if (event.isEntry()) {
     const Wallet* wallet = books.wallets.find({event.account, event.currency});
     event.balance = (wallet == nullptr ? Money() : wallet->balance) + event.amount;

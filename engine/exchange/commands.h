@@ -13,7 +13,7 @@
 // In an edit, what is absent stays as it is.
 namespace lavex {
 
-// Anyone may. The new account gets the sign-up grant.
+// Anyone may.
 struct OpenAccount {
   std::string name;
   std::string passwordHash;
@@ -27,9 +27,12 @@ struct OpenAccount {
   std::string externalId;
   // An invitation to use up.
   Id invitation = 0;
+  // Whether it gets the sign-up grant.
+  bool isGranted = true;
 };
 
-// The account itself, its platform or an admin. Only admins set `admin` and `suspended`.
+// The account itself, its platform or an admin. Only admins set `admin`, and only they and its
+// platform set `suspended`.
 struct EditAccount {
   Id account = 0;
   std::optional<std::string> name;
@@ -63,6 +66,21 @@ struct RevokeCredential {
 struct GrantCredits {
   Id account = 0;
   Money amount;
+};
+
+// Between the actor and an account whose platform it is.
+struct TransferCredits {
+  Id account = 0;
+  // What that account gains. A negative amount is taken from it.
+  Money amount;
+};
+
+// Admins only. An account has at most one webhook.
+struct SetWebhook {
+  Id account = 0;
+  // Empty removes it.
+  std::string url;
+  std::string secret;
 };
 
 struct CreateQuestion {
@@ -260,7 +278,7 @@ using Command =
                  AddLiquidity, CloseMarket, CancelMarket, ProposeIndicator, DeclineProposal,
                  PlaceOrder, CancelOrder, ResetPassword, OpenTournament, EditTournament,
                  EndTournament, RemoveMember, JoinTournament, PostComment, HideComment,
-                 ReadNotifications, RequestFunding>;
+                 ReadNotifications, RequestFunding, TransferCredits, SetWebhook>;
 
 // What an operator chooses for the whole exchange.
 struct Rules {

@@ -37,6 +37,19 @@ struct CredentialRevoked {
 
 struct CreditsGranted {};
 
+// One side of a transfer, which passes through the mint. The other is in the same transaction.
+struct CreditsTransferred {
+  Id counterparty = 0;
+};
+
+struct WebhookSet {
+  // Whether the account has a webhook afterwards.
+  bool exists = false;
+  // Never in the log, as an address may hold a secret too.
+  std::string url;
+  std::string secret;
+};
+
 struct QuestionCreated {
   QuestionTerms terms;
 };
@@ -96,6 +109,8 @@ struct IndicatorChanged {
   bool isAtPrice = false;
   SettlementPrice price;
   std::vector<double> axis;
+  // The question's outcome in this market. Never set before schema version 7.
+  std::optional<Resolution> resolution;
 };
 
 struct IndicatorPrice {
@@ -246,7 +261,8 @@ using Fact =
                  MarketSettled, MarketCancelled, IndicatorProposed, ProposalDecided, OrderPlaced,
                  OrderEnded, TournamentOpened, TournamentEdited, TournamentEnded, MemberJoined,
                  MemberRemoved, CommentPosted, CommentHidden, NotificationsRead, PricesFixed,
-                 HouseDeposited, HouseRepaid, FundingRequested, FunderRepaid>;
+                 HouseDeposited, HouseRepaid, FundingRequested, FunderRepaid, CreditsTransferred,
+                 WebhookSet>;
 
 struct Event {
   Seq seq = 0;
@@ -275,6 +291,8 @@ struct Event {
   Money notional;
   // Whether it took an admin's power.
   bool byAdmin = false;
+  // The platform of its account, if any. Never set before schema version 7.
+  Id platform = 0;
 
   // Not stored: the state that it leads to. The live feed has it, but amid a large closing.
   StatePtr after;

@@ -30,7 +30,7 @@ bool wasPaidEarlier(Books& books, const Event& settlement) {
 std::string_view accountAction(const AccountEdited& edit) {
   if (edit.suspended) return *edit.suspended ? "suspend" : "reinstate";
   if (edit.admin) return *edit.admin ? "promote" : "demote";
-  return "editAccount";
+  return edit.name ? "rename" : "editAccount";
 }
 
 }  // namespace
@@ -92,6 +92,9 @@ std::string_view adminActionOf(const Event& event) {
   if (const auto* edit = event.as<MarketEdited>()) return edit->text ? "editMarket" : "";
   if (const auto* end = event.as<OrderEnded>()) {
     return end->status == OrderStatus::cancelled ? "cancelOrder" : "";
+  }
+  if (const auto* webhook = event.as<WebhookSet>()) {
+    return webhook->exists ? "setWebhook" : "removeWebhook";
   }
   if (event.is<AccountOpened>()) return "promote";
   if (event.is<CreditsGranted>()) return "grant";

@@ -58,12 +58,13 @@ void changeIndicator(const CommandContext& context, const Market& market, std::s
 
 // What a cancellation does to a question that is not final.
 IndicatorChanged voidIn(const Market& market) {
-  return {.status = Status::final, .isAtPrice = !market.refunds};
+  return {.status = Status::final, .isAtPrice = !market.refunds, .resolution = Resolution()};
 }
 
 void changeQuestion(const CommandContext& context, const Question& question,
                     const QuestionChanged& change) {
-  IndicatorChanged changed{.status = change.status, .withdraws = change.withdraws};
+  IndicatorChanged changed{
+      .status = change.status, .withdraws = change.withdraws, .resolution = change.resolution};
   if (change.resolution) {
     changed.value = categoryOf(question.terms.answers, *change.resolution);
     changed.isAtPrice = changed.value == kLeftOut;

@@ -25,6 +25,8 @@ Id execute(const CommandContext& context, const IssueCredential& command);
 Id execute(const CommandContext& context, const RevokeCredential& command);
 Id execute(const CommandContext& context, const GrantCredits& command);
 Id execute(const CommandContext& context, const ResetPassword& command);
+Id execute(const CommandContext& context, const TransferCredits& command);
+Id execute(const CommandContext& context, const SetWebhook& command);
 
 // questions.cpp
 Id execute(const CommandContext& context, const CreateQuestion& command);

@@ -78,15 +78,18 @@ TEST_CASE("every kind of event is stored as schema/events.proto says") {
            "previous: 6 charge: 0 shares { indicator: 7 micros: [0, -8] } share_cost: -9 "
            "complete_sets: 10 is_only_shares: true leg_gap: 11 counter_order: 12 }"},
       {PaidOut{PayoutReason::shares, {1, 2}}, "paid_out { reason: SHARES questions: [1, 2] }"},
-      {AccountOpened{{1, "n", 2, true, false, true, 3, "e", {4, 5}, "secret", {6}, 7}},
+      {AccountOpened{{1, "n", 2, true, false, true, 3, "e", {4, 5}, "secret", {6}, 7, true}},
        "account_opened { account { id: 1 name: 'n' created_at: 2 admin: true suspended: true "
        "platform: 3"
-       " external_id: 'e' credentials: [4, 5] tournaments: 6 notifications_read: 7 } }"},
+       " external_id: 'e' credentials: [4, 5] tournaments: 6 notifications_read: 7 "
+       "suspended_by_platform: true } }"},
       {AccountEdited{"n", false, true, true, "secret"},
        "account_edited { name: 'n' admin: false suspended: true password_changed: true }"},
       {CredentialIssued{kKeyTerms}, "credential_issued { terms " + kKeyTermsText + " }"},
       {CredentialRevoked{1}, "credential_revoked { credential: 1 }"},
       {CreditsGranted{}, "credits_granted {}"},
+      {CreditsTransferred{1}, "credits_transferred { counterparty: 1 }"},
+      {WebhookSet{true, "secret", "secret"}, "webhook_set { exists: true }"},
       {QuestionCreated{kTerms}, "question_created { terms " + kTermsText + " }"},
       {QuestionEdited{1, kTerms}, "question_edited { question: 1 terms " + kTermsText + " }"},
       {QuestionChanged{1, Status::final, kNotApplicable, 2, true, true},
@@ -105,9 +108,10 @@ TEST_CASE("every kind of event is stored as schema/events.proto says") {
        "market_edited { text " + kTextText + " weights { question: 1 } reworded: 2 }"},
       {IndicatorAdded{{1}, kPacked, micros(2)},
        "indicator_added { indicator { question: 1 } backing: 2 state " + kPackedText + " }"},
-      {IndicatorChanged{1, Status::provisional, kLeftOut, 2, true, true, {0, 1000}, {0.5}},
+      {IndicatorChanged{
+           1, Status::provisional, kLeftOut, 2, true, true, {0, 1000}, {0.5}, kNotApplicable},
        "indicator_changed { indicator: 1 status: PROVISIONAL value: -1 question: 2 withdraws: true "
-       "is_at_price: true price: [0, 1000] axis: 0.5 }"},
+       "is_at_price: true price: [0, 1000] axis: 0.5 resolution {} }"},
       {LiquidityRaised{1, micros(-2)}, "liquidity_raised { liquidity: 1 backing: -2 }"},
       {PricesFixed{{{1, {400, 600}}}},
        "prices_fixed { prices { indicator: 1 price: [400, 600] } }"},
@@ -142,9 +146,10 @@ TEST_CASE("every kind of event is stored as schema/events.proto says") {
     kinds.insert(fact.index());
     checkSchema(
         "Event",
-        Event{1, 2, kOperator, 3, 4, 5, 6, micros(-7), micros(8), 9, fact, 10, micros(11), true},
+        Event{1, 2, kOperator, 3, 4, 5, 6, micros(-7), micros(8), 9, fact, 10, micros(11), true,
+              12},
         "seq: 1 at: 2 actor: -1 account: 3 market: 4 version: 5 currency: 6 amount: -7 balance: 8"
-        " previous_entry: 9 visibility: 10 notional: 11 by_admin: true " +
+        " previous_entry: 9 visibility: 10 notional: 11 by_admin: true platform: 12 " +
             text);
   }
   CHECK(kinds.size() == std::variant_size_v<Fact>);

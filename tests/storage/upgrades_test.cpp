@@ -10,7 +10,10 @@
 namespace lavex::test {
 namespace {
 
+void undoSchema7(sql::Connection& connection) { connection.define("DROP TABLE webhooks"); }
+
 void undoSchema6(sql::Connection& connection) {
+  undoSchema7(connection);
   connection.define("ALTER TABLE events DROP COLUMN leg_gap");
   connection.define("ALTER TABLE score_sheets DROP COLUMN valued");
   connection.define("DROP TABLE profits");
@@ -64,6 +67,27 @@ TEST_CASE("schema 3's names and proposals are upgraded to what the log gives") {
     CHECK(exchange->market(id)->proposers == std::vector{emile, renamed});
     exchange->call(renamed, DeclineProposal{kept});
     exchange->checkAudit();
+  });
+}
+
+TEST_CASE("the names of a platform's users move to its own name space") {
+  onBothDatabases([](const std::string& location) {
+    Exchange exchange(location);
+    const Id platform = exchange.signUp();
+    const OpenAccount opening{.name = "grace", .managed = true};
+    const Id user = exchange.call(platform, opening).subject;
+    exchange.service().stop();
+    const auto connection = Database(location, Database::Role::auditor).connect();
+    sql::Transaction transaction(*connection, sql::Access::write);
+    connection->run("UPDATE claims SET name = $1 WHERE holder = $2",
+                    {sql::Bytes{"name:grace"}, user});
+    undoSchema7(*connection);
+    connection->run("UPDATE lavex_schema SET version = 6");
+    transaction.commit();
+    exchange.restart();
+    exchange.checkAudit();
+    CHECK(exchange.refusal(platform, opening) == "nameTaken");
+    CHECK(exchange.refusal(0, OpenAccount{"Grace", "hash"}) == "none");
   });
 }
 

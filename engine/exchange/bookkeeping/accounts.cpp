@@ -6,13 +6,13 @@ namespace lavex {
 namespace {
 
 void claimName(Books& books, const Account& account) {
-  const auto [spelled, folded] = nameClaims(account.name);
+  const auto [spelled, folded] = nameClaims(account.name, account.platform);
   books.claims.add(spelled, {spelled, account.id});
   if (books.holderOf(folded) == 0) books.claims.add(folded, {folded, account.id});
 }
 
 void releaseName(Books& books, const Account& account) {
-  for (const std::string& key : nameClaims(account.name)) {
+  for (const std::string& key : nameClaims(account.name, account.platform)) {
     if (books.holderOf(key) == account.id) books.claims.add(key, {key, 0});
   }
 }
@@ -35,7 +35,11 @@ void applyFact(Books& books, const Event& event, const AccountEdited& fact) {
     claimName(books, account);
   }
   account.admin = fact.admin.value_or(account.admin);
-  account.suspended = fact.suspended.value_or(account.suspended);
+  if (fact.suspended) {
+    account.suspended = *fact.suspended;
+    account.suspendedByPlatform =
+        account.suspended && event.platform != 0 && event.actor == event.platform;
+  }
   if (fact.passwordChanged) {
     account.passwordHash = fact.passwordHash;
     account.guest = false;
@@ -54,5 +58,9 @@ void applyFact(Books& books, const Event& event, const CredentialRevoked& fact) 
 }
 
 void applyFact(Books& /*books*/, const Event& /*event*/, const CreditsGranted& /*fact*/) {}
+
+void applyFact(Books& /*books*/, const Event& /*event*/, const CreditsTransferred& /*fact*/) {}
+
+void applyFact(Books& /*books*/, const Event& /*event*/, const WebhookSet& /*fact*/) {}
 
 }  // namespace lavex

@@ -13,6 +13,8 @@ void applyFact(Books& books, const Event& event, const AccountEdited& fact);
 void applyFact(Books& books, const Event& event, const CredentialIssued& fact);
 void applyFact(Books& books, const Event& event, const CredentialRevoked& fact);
 void applyFact(Books& books, const Event& event, const CreditsGranted& fact);
+void applyFact(Books& books, const Event& event, const CreditsTransferred& fact);
+void applyFact(Books& books, const Event& event, const WebhookSet& fact);
 
 // questions.cpp
 void applyFact(Books& books, const Event& event, const QuestionCreated& fact);

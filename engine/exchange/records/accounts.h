@@ -28,6 +28,8 @@ struct Account {
   std::vector<Id> tournaments;
   // It has read its notifications up to this event.
   Seq notificationsRead = 0;
+  // If so its platform may reinstate it, which it may not after an admin's suspension.
+  bool suspendedByPlatform = false;
 };
 
 enum class CredentialKind : std::uint8_t { apiKey, session, passwordReset, invitation };
