@@ -23,7 +23,15 @@ export const operations = Object.entries(specification.paths).flatMap(([path, it
     .filter((method) => item[method])
     .map((method) => ({ method, path, operation: item[method] })),
 );
-for (const { operation } of operations) {
+const parameter = (name) => ({ $ref: `#/components/parameters/${name}` });
+for (const { method, operation } of operations) {
+  // A route that needs no account still takes one, and a generated client sends only what is listed.
+  if (operation.security) operation.security = [{}, ...specification.security];
+  operation.parameters = [
+    ...(operation.parameters ?? []),
+    ...(method === "get" ? [] : [parameter("idempotencyKey")]),
+    parameter("actingAccount"),
+  ];
   operation.responses.default = { $ref: "#/components/responses/Refused" };
 }
 

@@ -10,7 +10,14 @@ namespace lavex::api {
 namespace {
 
 constexpr std::string_view kActAsHeader = "X-Lavex-Account";
-constexpr std::string_view kKeyScheme = "Key ";
+
+std::string_view keyIn(std::string_view authorization) {
+  for (const std::string_view scheme : {"Bearer ", "Key "}) {
+    if (boost::algorithm::istarts_with(authorization, scheme))
+      return authorization.substr(scheme.size());
+  }
+  refuseUnauthenticated("the Authorization header must read 'Bearer <apiKey>' or 'Key <apiKey>'");
+}
 
 // A browser sends our cookie with a WebSocket that any site opens, but names that site in Origin.
 bool isFromOtherSite(const http::Request& request) {
@@ -33,7 +40,7 @@ void actAs(Identity& identity, const Account& account) {
 // The account for which a platform asks to act.
 Task<Account> platformUser(Call& call, std::string_view user) {
   const Identity& platform = call.identity;
-  if (!platform.caller || platform.caller->credential.terms.scope != Scope::service) {
+  if (!platform.isPlatform()) {
     refuseForbidden("only a service key can act for another account");
   }
   if (platform.isSuspended) refuseSuspended();
@@ -56,11 +63,7 @@ Task<Nothing> identify(Call& call) {
   identity.payer = request.client().network;
   const std::string_view authorization = request.header("Authorization");
   const bool byKey = !authorization.empty();
-  if (byKey && !boost::algorithm::istarts_with(authorization, kKeyScheme)) {
-    refuseUnauthenticated("the Authorization header must read 'Key <apiKey>'");
-  }
-  identity.secret =
-      byKey ? authorization.substr(kKeyScheme.size()) : request.cookie(kSessionCookie);
+  identity.secret = byKey ? keyIn(authorization) : request.cookie(kSessionCookie);
 
   if (byKey || !identity.secret.empty()) {
     // The address pays for the lookup, and is refunded unless it sent an unknown key.

@@ -11,6 +11,7 @@
 #include "api/manifold/mirror.h"
 #include "api/pages/pages.h"
 #include "api/stream/hub.h"
+#include "api/stream/webhook_sender.h"
 
 namespace lavex::api {
 namespace {
@@ -28,6 +29,14 @@ bool matches(std::string_view pattern, std::string_view path,
     path.remove_prefix(values.back().size());
     pattern.remove_prefix(pattern.find('}') + 1);
   }
+}
+
+// A browser asks this before it sends JSON to another site. No header that signs in is allowed.
+http::Response preflightResponse() {
+  return {.status = 204,
+          .headers = {{"Access-Control-Allow-Origin", "*"},
+                      {"Access-Control-Allow-Headers", "Content-Type"},
+                      {"Access-Control-Max-Age", "86400"}}};
 }
 
 http::Response unrouted(const Routes& routes, std::string_view path) {
@@ -56,21 +65,24 @@ Context::Context(Service& exchange, Settings chosen)
       metrics(std::make_unique<Metrics>()),
       hub(Hub::start(exchange, throttles.computing)),
       mirror(
-          std::make_unique<Mirror>(exchange, settings.manifoldUrl, settings.manifoldPollSeconds)) {}
+          std::make_unique<Mirror>(exchange, settings.manifoldUrl, settings.manifoldPollSeconds)),
+      webhooks(WebhookSender::start(exchange)) {}
 
-Context::~Context() = default;
+Context::~Context() { webhooks->stop(); }
 
 Application::Application(Service& service, Settings settings)
     : context_(service, std::move(settings)) {
   initializeSecrets();
   // The busiest first, since they are tried in order.
-  for (const auto table :
-       {tradingRoutes,        serverRoutes,     calcRoutes,     leaderboardRoutes,
-        analysisRoutes,       marketRoutes,     positionRoutes, questionRoutes,
-        proposalRoutes,       linkRoutes,       historyRoutes,  profileRoutes,
-        signUpRoutes,         accountRoutes,    sessionRoutes,  orderRoutes,
-        exportRoutes,         tournamentRoutes, commentRoutes,  notificationRoutes,
-        administrationRoutes, passwordRoutes,   manifoldRoutes}) {
+  for (const auto table : {tradingRoutes,     serverRoutes,       calcRoutes,
+                           leaderboardRoutes, analysisRoutes,     marketRoutes,
+                           positionRoutes,    questionRoutes,     proposalRoutes,
+                           linkRoutes,        historyRoutes,      profileRoutes,
+                           signUpRoutes,      accountRoutes,      sessionRoutes,
+                           orderRoutes,       exportRoutes,       tournamentRoutes,
+                           commentRoutes,     notificationRoutes, administrationRoutes,
+                           passwordRoutes,    manifoldRoutes,     webhookRoutes,
+                           pageRoutes}) {
     std::ranges::move(table(), std::back_inserter(routes_));
   }
   for (const Route& route : routes_) context_.metrics->add(route);
@@ -80,9 +92,14 @@ void Application::handle(std::shared_ptr<http::Request> request) {
   const std::string_view target = request->target();
   const std::string_view path = target.substr(0, target.find('?'));
   const std::string_view method = request->method() == "HEAD" ? "GET" : request->method();
+  const bool isPreflight = method == "OPTIONS";
+  const std::string_view asked =
+      isPreflight ? request->header("Access-Control-Request-Method") : method;
   std::vector<std::string_view> values;
   for (const Route& route : routes_) {
-    if (route.method != method || !matches(route.path, path, values)) continue;
+    if (route.method != asked || !matches(route.path, path, values)) continue;
+    if (isPreflight && !route.allowsAnyOrigin()) break;
+    if (isPreflight) return request->respond(preflightResponse());
     const std::string_view query = target.substr(std::min(path.size() + 1, target.size()));
     return std::make_shared<Call>(context_, route, std::move(request), std::move(values))
         ->start(query);
@@ -94,6 +111,7 @@ void Application::handle(std::shared_ptr<http::Request> request) {
 }
 
 void Application::stop() {
+  context_.webhooks->stop();
   context_.mirror->stop();
   context_.hub->stop();
 }

@@ -20,8 +20,9 @@ void Call::start(std::string_view encodedQuery) { serving_.emplace(serve(encoded
 
 Task<Nothing> Call::serve(std::string_view encodedQuery) {
   try {
-    if (!encodedQuery.empty()) input.query = Query(encodedQuery, route.parameters);
-    if (route.access != Access::probe) {
+    if (!encodedQuery.empty() && route.access != Access::page)
+      input.query = Query(encodedQuery, route.parameters);
+    if (route.access > Access::page) {
       co_await identify(*this);
       output_.admit();
       require(*this, route.access);

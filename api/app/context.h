@@ -14,6 +14,7 @@ namespace lavex::api {
 class Hub;
 class Metrics;
 class Mirror;
+class WebhookSender;
 
 // What every request shares.
 struct Context {
@@ -26,6 +27,7 @@ struct Context {
   std::unique_ptr<Metrics> metrics;
   std::shared_ptr<Hub> hub;
   std::unique_ptr<Mirror> mirror;
+  std::shared_ptr<WebhookSender> webhooks;
 };
 
 }  // namespace lavex::api

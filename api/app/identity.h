@@ -21,6 +21,12 @@ struct Identity {
   bool isSuspended = false;
   // Whose limits it counts against: an account's id, or else an address.
   std::string payer;
+
+  // Whether it is a service key that acts for its own account, and not for one of its users.
+  bool isPlatform() const {
+    return caller && caller->credential.terms.scope == Scope::service &&
+           actor == caller->account.id;
+  }
 };
 
 }  // namespace lavex::api

@@ -27,7 +27,12 @@ void Output::send(http::Response response) {
                         {"client", request_.client().network},
                         {"account", idText(identity_.actor)}});
   }
-  if (identity_.caller) response.headers.emplace_back("Cache-Control", "no-store");
+  if (identity_.caller) {
+    response.headers.emplace_back("Cache-Control", "no-store");
+  } else if (route_.allowsAnyOrigin()) {
+    response.headers.emplace_back("Access-Control-Allow-Origin", "*");
+    response.headers.emplace_back("Access-Control-Expose-Headers", "Retry-After");
+  }
   request_.respond(std::move(response));
 }
 

@@ -19,6 +19,8 @@ using Reply = Task<http::Response>;
 enum class Access : std::uint8_t {
   // Credentials are not even looked at, and nothing is rate-limited.
   probe,
+  // The same for a page of the web app, whose query is its own business.
+  page,
   // Anyone, even on a members-only server.
   outsider,
   // Anyone, but on a members-only server the same as `reader`.
@@ -39,6 +41,10 @@ struct Route {
   // The query parameters that it takes.
   std::vector<std::string_view> parameters;
 
+  // Whether any site's scripts may call it without credentials, with which it changes nothing.
+  bool allowsAnyOrigin() const {
+    return access == Access::anyone || (access == Access::outsider && method == "GET");
+  }
   std::string name() const { return std::string(method) + ' ' + path; }
 };
 
@@ -68,5 +74,7 @@ Routes commentRoutes();
 Routes notificationRoutes();
 Routes administrationRoutes();
 Routes passwordRoutes();
+Routes webhookRoutes();
+Routes pageRoutes();
 
 }  // namespace lavex::api

@@ -16,7 +16,7 @@ struct Settings {
   bool logRequests = false;
   // Serves the web app from this folder instead of from the binary.
   std::string webFolder;
-  // The only address that the server ever calls. Empty turns mirroring off.
+  // Empty turns mirroring off.
   std::string manifoldUrl;
   double manifoldPollSeconds = 60;
 };

@@ -22,6 +22,13 @@ const unsigned char* bytesOf(std::string_view text) {
   return reinterpret_cast<const unsigned char*>(text.data());
 }
 
+std::string base64Of(std::string_view bytes, int variant) {
+  std::string text(sodium_base64_encoded_len(bytes.size(), variant), '\0');
+  sodium_bin2base64(text.data(), text.size(), bytesOf(bytes), bytes.size(), variant);
+  text.pop_back();
+  return text;
+}
+
 std::string textOf(const Block& block) {
   return toBase64Url({reinterpret_cast<const char*>(block.data()), block.size()});
 }
@@ -30,12 +37,11 @@ std::string textOf(const Block& block) {
 
 void initializeSecrets() { ensure(sodium_init() >= 0, "libsodium starts"); }
 
-std::string toBase64Url(std::string_view bytes) {
-  std::string text(sodium_base64_encoded_len(bytes.size(), kBase64Variant), '\0');
-  sodium_bin2base64(text.data(), text.size(), bytesOf(bytes), bytes.size(), kBase64Variant);
-  text.pop_back();
-  return text;
+std::string toBase64(std::string_view bytes) {
+  return base64Of(bytes, sodium_base64_VARIANT_ORIGINAL);
 }
+
+std::string toBase64Url(std::string_view bytes) { return base64Of(bytes, kBase64Variant); }
 
 std::optional<std::string> fromBase64Url(std::string_view text) {
   std::string bytes(text.size(), '\0');
@@ -66,6 +72,15 @@ std::string digestOf(std::initializer_list<std::string_view> parts) {
   }
   crypto_generichash_final(&state, block.data(), block.size());
   return textOf(block);
+}
+
+std::string hmacSha256(std::string_view key, std::string_view message) {
+  Block block;
+  crypto_auth_hmacsha256_state state;
+  crypto_auth_hmacsha256_init(&state, bytesOf(key), key.size());
+  crypto_auth_hmacsha256_update(&state, bytesOf(message), message.size());
+  crypto_auth_hmacsha256_final(&state, block.data());
+  return {block.begin(), block.end()};
 }
 
 Secret makeSecret(CredentialKind kind, std::string_view seed) {

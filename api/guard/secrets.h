@@ -12,6 +12,7 @@ namespace lavex::api {
 // Call it before anything else here.
 void initializeSecrets();
 
+std::string toBase64(std::string_view bytes);
 std::string toBase64Url(std::string_view bytes);
 std::optional<std::string> fromBase64Url(std::string_view text);
 
@@ -19,6 +20,9 @@ std::optional<std::string> fromBase64Url(std::string_view text);
 std::string randomSeed();
 // A quick hash of the parts, as text.
 std::string digestOf(std::initializer_list<std::string_view> parts);
+
+// As bytes.
+std::string hmacSha256(std::string_view key, std::string_view message);
 
 // A key, session or invitation. Only `terms`, with its hash, is ever stored.
 struct Secret {

@@ -71,6 +71,12 @@ Fetched Fetcher::send(const char* method, const std::string& url,
           std::move(download.body)};
 }
 
+bool isFetchable(const std::string& url) {
+  const std::shared_ptr<CURLU> parsed(curl_url(), curl_url_cleanup);
+  return (url.starts_with("http://") || url.starts_with("https://")) &&
+         curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0) == CURLUE_OK;
+}
+
 std::string urlEscaped(std::string_view text) {
   if (text.empty()) return {};
   const std::shared_ptr<char> result(curl_easy_escape(nullptr, text.data(), text.size()),

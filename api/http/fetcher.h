@@ -47,6 +47,9 @@ class Fetcher {
   std::shared_ptr<void> curl_;
 };
 
+// Whether it is a whole http or https URL, as a Fetcher reads them.
+bool isFetchable(const std::string& url);
+
 // Text as one part of a URL.
 std::string urlEscaped(std::string_view text);
 

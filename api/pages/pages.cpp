@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view kContentSecurityPolicy =
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'none'";
+    "form-action 'self'";
 
 std::string_view contentTypeOf(std::string_view path) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kTypes{{
@@ -65,22 +65,39 @@ std::optional<http::Response> fileResponse(const http::Request& request, const s
   return response;
 }
 
+void addPageHeaders(http::Response& response, bool isAsset, bool isFrameable) {
+  response.headers.insert(
+      response.headers.end(),
+      {{"Cache-Control", isAsset ? "public, max-age=31536000, immutable" : "no-cache"},
+       {"Content-Security-Policy",
+        std::string(kContentSecurityPolicy) + (isFrameable ? "" : "; frame-ancestors 'none'")},
+       {"Referrer-Policy", "same-origin"},
+       {"Vary", "Accept-Encoding"}});
+}
+
 }  // namespace
 
 http::Response pageResponse(const http::Request& request, std::string_view path,
                             const std::string& folder) {
+  // The embed signs nobody in and changes nothing, so it alone may be framed.
+  const bool isEmbed = path.starts_with("/embed/markets/");
   // Their names hold a hash of their content.
   const bool isAsset = path.starts_with("/assets/");
-  std::optional<http::Response> response = fileResponse(request, std::string(path), folder);
+  std::optional<http::Response> response =
+      fileResponse(request, isEmbed ? "/embed.html" : std::string(path), folder);
   if (!response && !isAsset) response = fileResponse(request, "/index.html", folder);
   if (!response) return refusalResponse({Fault::notFound, "notFound", "no such file"});
-  response->headers.insert(
-      response->headers.end(),
-      {{"Cache-Control", isAsset ? "public, max-age=31536000, immutable" : "no-cache"},
-       {"Content-Security-Policy", std::string(kContentSecurityPolicy)},
-       {"Referrer-Policy", "same-origin"},
-       {"Vary", "Accept-Encoding"}});
+  addPageHeaders(*response, isAsset, isEmbed);
   return std::move(*response);
+}
+
+http::Response appWithPreview(std::string_view preview, const std::string& folder) {
+  http::Response response{.body = load("/index.html", folder).value(),
+                          .contentType = contentTypeOf(".html")};
+  const std::size_t start = response.body.find("<!-- preview -->");
+  response.body.replace(start, response.body.find("<!-- end of preview -->") - start, preview);
+  addPageHeaders(response, false, false);
+  return response;
 }
 
 }  // namespace lavex::api

@@ -12,4 +12,7 @@ namespace lavex::api {
 http::Response pageResponse(const http::Request& request, std::string_view path,
                             const std::string& folder = {});
 
+// The app's page with `preview` in place of its own title and description.
+http::Response appWithPreview(std::string_view preview, const std::string& folder);
+
 }  // namespace lavex::api

@@ -54,11 +54,14 @@ function contentOf(title, node) {
   return `<h4>${title}</h4><p>${prose(description)}</p>${each(Object.entries(content), shape)}`;
 }
 
-function operationSection({ method, path, operation }) {
-  const query = (operation.parameters ?? [])
+const parametersIn = (place, parameters) =>
+  parameters
     .map(resolved)
-    .filter((parameter) => parameter.in === "query")
+    .filter((parameter) => parameter.in === place)
     .map(({ name, schema, description }) => ({ name, field: { ...schema, description } }));
+
+function operationSection({ method, path, operation }) {
+  const query = parametersIn("query", operation.parameters);
   const [status, response] = Object.entries(operation.responses)[0];
   return `<section id="${operation.operationId}">
     <h3><span class="method">${method}</span> <code>${path}</code></h3>
@@ -84,6 +87,7 @@ export const referencePage = `<!doctype html>
 <h2>More</h2><a href="#errors">Errors</a><a href="#types">Types</a><a href="/v1/openapi.json">openapi.json</a></nav>
 <main><h1>${info.title} API reference</h1><p>${prose(info.summary)} ${prose(info.description)}</p>
 ${each(Object.values(components.securitySchemes), ({ description }) => `<p>${prose(description)}</p>`)}
+<h2>Headers</h2>${fieldList(parametersIn("header", Object.values(components.parameters)))}
 ${each(tags, ({ name, description }) => `<h2>${name}</h2><p>${prose(description)}</p>${each(tagged(name), operationSection)}`)}
 <h2 id="errors">Errors</h2><p>A refusal is an <a href="#Error">Error</a> with one of these codes.</p>
 <dl>${each(Object.entries(components.schemas.ErrorCode["x-enumDescriptions"]), codeRow)}</dl>

@@ -88,6 +88,34 @@ Reply grantCredits(Call& call) {
   co_return co_await answerAccount(call, call.input.id());
 }
 
+Reply editAccount(Call& call) {
+  const EditAccount edit = co_await call.decode([&](const json::Value& body) {
+    return EditAccount{.account = call.input.id(),
+                       .name = body.optional("name", &json::Value::text),
+                       .admin = body.optional("admin", &json::Value::boolean),
+                       .suspended = body.optional("suspended", &json::Value::boolean)};
+  });
+  // A platform's say over its users goes with its service key, and not with its other credentials.
+  if (edit.account != call.identity.actor && !call.identity.isPlatform())
+    require(call, Access::admin);
+  // Each entry of the admins' log records a single action.
+  if (edit.name.has_value() + edit.admin.has_value() + edit.suspended.has_value() != 1) {
+    refuseField("suspended", "or admin or name must be given, and only one of them");
+  }
+  co_return co_await executeAndAnswer(call, edit, answerAccount);
+}
+
+Reply transferCredits(Call& call) {
+  if (!call.identity.isPlatform())
+    refuseForbidden("only a service key, acting for its own account, can move credits");
+  const TransferCredits transfer = co_await call.decode([&](const json::Value& body) {
+    const Money amount = body["amount"].credits();
+    const bool isToUser = body["direction"].choice<bool>(names("fromUser", "toUser"));
+    return TransferCredits{call.input.id(), isToUser ? amount : -amount};
+  });
+  co_return co_await executeAndAnswer(call, transfer, answerAccount);
+}
+
 Reply createInvitation(Call& call) {
   return issueExpiring(call, call.identity.actor, CredentialKind::invitation, kInvitationMs,
                        "invitation");
@@ -109,6 +137,8 @@ Routes accountRoutes() {
        Access::reader,
        listAccounts,
        {"externalId", "name", "limit", "cursor"}},
+      {"PATCH", "/v1/accounts/{id}", Access::trader, editAccount},
+      {"POST", "/v1/accounts/{id}/transfers", Access::trader, transferCredits},
       {"POST", "/v1/accounts/{id}/grants", Access::admin, grantCredits},
       {"POST", "/v1/accounts/{id}/service-keys", Access::admin, createServiceKey},
       {"POST", "/v1/invitations", Access::admin, createInvitation},

@@ -3,18 +3,25 @@
 namespace lavex::api {
 
 // NOLINTBEGIN(performance-unnecessary-value-param): a coroutine must own its arguments.
-Task<Issued> executeWithSecret(Call& call, CredentialKind kind,
-                               std::function<Command(CredentialTerms)> make) {
+Task<Issued> executeWithSeed(Call& call, std::function<Command(const std::string&)> make) {
   const auto derive = [&](const std::string& memo) {
-    return makeSecret(kind, digestOf({call.identity.secret, memo}));
+    return digestOf({call.identity.secret, memo});
   };
   Idempotency idempotency =
       call.input.idempotency(digestOf({call.identity.secret, call.input.request.body()}));
   idempotency.memo = randomSeed();
-  const Request write{call.identity.actor, make(derive(idempotency.memo).terms), idempotency};
+  const Request write{call.identity.actor, make(derive(idempotency.memo)), idempotency};
   Issued issued;
   issued.receipt = co_await call.execute(write);
-  issued.secret = derive(issued.receipt.repeated ? issued.receipt.memo : idempotency.memo).text;
+  issued.secret = derive(issued.receipt.repeated ? issued.receipt.memo : idempotency.memo);
+  co_return issued;
+}
+
+Task<Issued> executeWithSecret(Call& call, CredentialKind kind,
+                               std::function<Command(CredentialTerms)> make) {
+  const auto withSeed = [&](const std::string& seed) { return make(makeSecret(kind, seed).terms); };
+  Issued issued = co_await executeWithSeed(call, withSeed);
+  issued.secret = makeSecret(kind, issued.secret).text;
   co_return issued;
 }
 // NOLINTEND(performance-unnecessary-value-param)

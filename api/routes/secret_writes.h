@@ -13,10 +13,13 @@ struct Issued {
   std::string secret;
 };
 
-// Executes the command that `make` builds around a new secret.
+// Executes the command that `make` builds around a new seed, which it returns as the secret.
 //
-// Secrets are never stored, yet a repeated request must get the same one. So it is derived from
+// The seed is never stored, yet a repeated request must get the same one. So it is derived from
 // the caller's own secret, which a repeat brings along, and a random memo.
+Task<Issued> executeWithSeed(Call& call, std::function<Command(const std::string&)> make);
+
+// The same around a new key or link.
 Task<Issued> executeWithSecret(Call& call, CredentialKind kind,
                                std::function<Command(CredentialTerms)> make);
 

@@ -49,6 +49,7 @@ Reply openStream(Call& call) {
     client.credential = caller->credential.id;
     client.owner = caller->account.id;
     client.isSuspended = call.identity.isSuspended;
+    client.isPlatform = call.identity.isPlatform();
   }
   const auto connect = [hub = call.context.hub, client](const ChannelPtr& channel) {
     return hub->connect(channel, client);

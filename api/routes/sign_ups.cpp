@@ -52,7 +52,8 @@ Reply openManagedAccount(Call& call) {
   OpenAccount opening = co_await call.decode([](const json::Value& body) {
     return OpenAccount{.name = body["name"].text(),
                        .managed = true,
-                       .externalId = body.optional("externalId", &json::Value::text).value_or("")};
+                       .externalId = body.optional("externalId", &json::Value::text).value_or(""),
+                       .isGranted = body.optional("grant", &json::Value::boolean).value_or(true)};
   });
   const auto withKey = [&](CredentialTerms terms) {
     opening.credentials = {std::move(terms)};
@@ -95,8 +96,7 @@ Id admitInvited(Call& call, Queries& queries, const std::string& invitation) {
 
 Reply createAccount(Call& call) {
   if (call.identity.caller && call.identity.caller->credential.terms.scope == Scope::service) {
-    if (call.identity.actor != call.identity.caller->account.id)
-      refuseForbidden("a platform's user opens no accounts");
+    if (!call.identity.isPlatform()) refuseForbidden("a platform's user opens no accounts");
     co_return co_await openManagedAccount(call);
   }
   const SignUp signUp = co_await call.decode([](const json::Value& body) {

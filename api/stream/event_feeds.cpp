@@ -2,74 +2,14 @@
 
 #include <algorithm>
 
-#include "api/wire/ids.h"
 #include "api/wire/views.h"
 
 namespace lavex::api {
-namespace {
 
-// This keeps the message of a sale across a large market small, in sending and in memory.
-constexpr std::size_t kShareCountsSentMax = 1000;
-
-std::string_view kindOf(const Event& event) {
-  if (const auto* trade = event.as<Traded>()) return trade->isSale() ? "sale" : "bet";
-  if (event.is<MarketOpened>()) return "opened";
-  if (event.is<IndicatorAdded>()) return "indicator";
-  if (event.is<LiquidityRaised>()) return "liquidity";
-  if (event.is<IndicatorChanged, PricesFixed>()) return "question";
-  if (event.is<MarketEdited>()) return "edited";
-  if (event.is<IndicatorProposed, ProposalDecided>()) return "proposal";
-  if (event.is<OrderPlaced, OrderEnded>()) return "order";
-  if (event.is<CommentPosted, CommentHidden>()) return "comment";
-  if (event.is<MarketCancelled>()) return "cancelled";
-  return event.is<MarketSettled>() ? "settled" : "";
-}
-
-}  // namespace
-
-std::vector<EventFeeds::Topic> EventFeeds::Notice::topics() const {
-  std::vector<Topic> all;
-  if (!kind.empty()) all = {{false, 0}, {false, market}};
-  if (balance) all.push_back({true, account});
-  return all;
-}
-
-std::string EventFeeds::Notice::message(Topic topic) const {
-  return json::objectOf([&](json::Writer& out) {
-    out.key("type").raw(topic.ofAccount ? R"("account")" : R"("event")");
-    out.field("sequence", seq);
-    out.field("at", at);
-    if (market != 0) out.field("marketId", idText(market));
-    if (topic.ofAccount) {
-      out.field("amount", amount);
-      return out.field("balance", balance);
-    }
-    out.field("event", kind);
-    if (version != 0) out.field("version", version);
-    if (account != 0) out.field("accountId", idText(account));
-    if (question != 0) out.field("questionId", idText(question));
-    out.field("amount", traded);
-    if (trade) trade->write(out);
-    if (!latent.empty()) out.key("latent").raw(latent);
-  });
-}
-
-EventFeeds::Notice EventFeeds::noticeOf(const Event& event) {
-  Notice notice{event.seq, event.at, kindOf(event), event.market, event.version, event.account};
-  if (const auto* changed = event.as<IndicatorChanged>()) notice.question = changed->question;
-  if (const auto* added = event.as<IndicatorAdded>()) notice.question = added->indicator.question;
-  notice.visibility = event.visibility;
-  notice.amount = event.amount;
-  if (const auto* trade = event.as<Traded>()) {
-    notice.traded = tradeAmount(event);
-    notice.trade.emplace(*trade, *event.listing, event.after->roster());
-    std::size_t counts = 0;
-    for (const Shares& shares : trade->shares) counts += shares.micros.size();
-    if (counts > kShareCountsSentMax) notice.trade->shares = decltype(TradeFacts::shares)();
-  }
-  if (event.isEntry() && event.currency == kCredits) notice.balance = event.balance;
-  if (event.after &&
-      (audiences_.contains({false, 0}) || audiences_.contains({false, event.market}))) {
+Notice EventFeeds::noticeOf(const Event& event) {
+  Notice notice(event, event.listing.get(), event.after ? &event.after->roster() : nullptr);
+  if (event.after && (audiences_.contains({Topic::Kind::market, 0}) ||
+                      audiences_.contains({Topic::Kind::market, event.market}))) {
     notice.latent = json::objectOf([&](json::Writer& out) {
       writeLatentView(out, event.after->view(Detail::latent), Detail::latent);
     });

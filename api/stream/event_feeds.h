@@ -1,31 +1,23 @@
 #pragma once
 
-#include <compare>
 #include <deque>
 #include <map>
-#include <optional>
 #include <string>
-#include <string_view>
 #include <unordered_map>
 #include <vector>
 
 #include "api/service/service.h"
 #include "api/stream/audience.h"
-#include "api/wire/shares.h"
+#include "api/stream/notice.h"
 
 namespace lavex::api {
 
 inline constexpr std::size_t kEventsKeptMax = 10'000;
 
-// The numbered feeds, which miss no event: of one market, of all, or of one account's balance.
+// The numbered feeds, which miss no event.
 class EventFeeds {
  public:
-  struct Topic {
-    bool ofAccount = false;
-    // 0 for all markets.
-    Id id = 0;
-    auto operator<=>(const Topic&) const = default;
-  };
+  using Topic = EventTopic;
 
   void startAfter(Seq seq) { keptAfter_ = latest_ = seq; }
   // Clients cannot resume from a number that the lost log had reached, as it may mean either event.
@@ -46,30 +38,6 @@ class EventFeeds {
   void flush();
 
  private:
-  // As much of an event as its messages show.
-  struct Notice {
-    Seq seq = 0;
-    Time at = 0;
-    // Empty if the market's feed does not show it.
-    std::string_view kind;
-    Id market = 0;
-    Version version = 0;
-    Id account = 0;
-    Id question = 0;
-    Id visibility = kEveryone;
-    // What the account gained, and for a trade its stake or cash.
-    Money amount;
-    std::optional<Money> traded;
-    // Set for an entry in the account's ledger of credits.
-    std::optional<Money> balance;
-    // The latent's JSON. It is only computed while someone listens.
-    std::string latent;
-    std::optional<TradeFacts> trade;
-
-    std::vector<Topic> topics() const;
-    std::string message(Topic topic) const;
-  };
-
   Notice noticeOf(const Event& event);
   void send(const Notice& notice, Topic topic);
 

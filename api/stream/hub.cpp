@@ -16,7 +16,7 @@
 namespace lavex::api {
 
 // Hub::Session holds these, so they cannot be local to this file.
-enum class FeedKind : std::uint8_t { state, events, account };
+enum class FeedKind : std::uint8_t { state, events, account, users };
 
 struct StreamRequest {
   bool subscribe = false;
@@ -33,7 +33,7 @@ constexpr Rate kStreamRequestRate{"stream requests", 10, 2 * kSubscriptionsMax};
 // Gathering for this long lets one write carry many events.
 constexpr std::chrono::milliseconds kGatherTime{10};
 
-constexpr auto kFeedKinds = names("state", "events", "account");
+constexpr auto kFeedKinds = names("state", "events", "account", "users");
 
 StreamRequest readStreamRequest(const json::Value& body) {
   StreamRequest request{body["type"].choice<bool>(names("unsubscribe", "subscribe")),
@@ -103,7 +103,10 @@ class Hub::Session : public std::enable_shared_from_this<Session> {
   }
 
   static EventFeeds::Topic topicOf(Subscription subscription) {
-    return {subscription.first == FeedKind::account, subscription.second};
+    using Kind = EventFeeds::Topic::Kind;
+    const auto [feed, id] = subscription;
+    if (feed == FeedKind::users) return {Kind::users, id};
+    return {feed == FeedKind::account ? Kind::account : Kind::market, id};
   }
 
   void unsubscribe(Subscription subscription) {
@@ -127,7 +130,10 @@ class Hub::Session : public std::enable_shared_from_this<Session> {
     if (market && !hub_->events_.viewerOf(channel_).sees(market->listing->visibility)) {
       refuseMissing("market", market->id);
     }
-    const bool ofAccount = request.feed == FeedKind::account;
+    if (request.feed == FeedKind::users && (!client_.isPlatform || client_.isSuspended))
+      refuseForbidden(
+          "the users channel needs the service key of a platform that is not suspended");
+    const bool ofAccount = request.feed == FeedKind::account || request.feed == FeedKind::users;
     if (ofAccount && client_.account == 0)
       refuseUnauthenticated("the account channel needs a sign-in");
     const Subscription subscription(request.feed, ofAccount ? client_.account : request.market);

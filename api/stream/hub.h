@@ -34,6 +34,8 @@ class Hub : public std::enable_shared_from_this<Hub> {
     // ends the stream.
     Id owner = 0;
     bool isSuspended = false;
+    // As Identity::isPlatform().
+    bool isPlatform = false;
 
     // Whether signing in now would allow as much.
     bool isStillAllowed(Queries& queries) const;

@@ -12,14 +12,6 @@
 namespace lavex::api {
 namespace {
 
-std::string_view ledgerReason(const Event& event) {
-  if (const auto* trade = event.as<Traded>()) return trade->isSale() ? "sale" : "stake";
-  if (event.is<PaidOut>()) return "payout";
-  if (event.is<MarketSettled, FunderRepaid>()) return "refund";
-  if (event.is<OrderPlaced, OrderEnded>()) return "order";
-  return event.market == 0 ? "grant" : "deposit";
-}
-
 void writeMarketText(json::Writer& out, const MarketText& text) {
   out.field("title", text.title);
   out.field("description", text.description);
@@ -64,6 +56,15 @@ bool movedByLoadings(const TradeFacts& facts, const Moment& moment) {
 
 }  // namespace
 
+std::string_view ledgerReason(const Event& event) {
+  if (const auto* trade = event.as<Traded>()) return trade->isSale() ? "sale" : "stake";
+  if (event.is<PaidOut>()) return "payout";
+  if (event.is<MarketSettled, FunderRepaid>()) return "refund";
+  if (event.is<OrderPlaced, OrderEnded>()) return "order";
+  if (event.is<CreditsTransferred>()) return "transfer";
+  return event.market == 0 ? "grant" : "deposit";
+}
+
 void RecordWriter::account(const Account& account) {
   out_.field("id", idText(account.id));
   out_.field("name", account.name);
@@ -73,6 +74,7 @@ void RecordWriter::account(const Account& account) {
   out_.field("suspended", account.suspended);
   out_.field("createdAt", account.createdAt);
   out_.fieldIfAny("externalId", account.externalId);
+  if (account.platform != 0) out_.field("platform", personOf(account.platform).name);
 }
 
 void RecordWriter::key(const Credential& credential) {
@@ -83,12 +85,18 @@ void RecordWriter::key(const Credential& credential) {
   out_.field("createdAt", credential.createdAt);
 }
 
+const Account& RecordWriter::personOf(Id account) {
+  const auto [known, isNew] = people_.try_emplace(account, Account{.name = "Lavex"});
+  if (isNew && account != kOperator) known->second = queries_.account(account);
+  return known->second;
+}
+
 void RecordWriter::person(std::string_view name, Id account) {
-  const auto [known, isNew] = names_.try_emplace(account, "Lavex");
-  if (isNew && account != kOperator) known->second = queries_.account(account).name;
-  out_.key(name).object([&, &text = known->second] {
+  const Account& named = personOf(account);
+  out_.key(name).object([&] {
     out_.field("id", idText(account));
-    out_.field("name", text);
+    out_.field("name", named.name);
+    if (named.platform != 0) out_.field("platform", personOf(named.platform).name);
   });
 }
 
@@ -297,6 +305,9 @@ void RecordWriter::ledgerEntry(const Event& event) {
     if (trade->order != 0) out_.field("cost", tradeAmount(event));
   }
   if (const auto* payout = event.as<PaidOut>()) paidQuestions(*payout);
+  if (const auto* transfer = event.as<CreditsTransferred>()) {
+    person("counterparty", transfer->counterparty);
+  }
   if (event.is<OrderPlaced>()) out_.field("orderId", idText(event.createdId()));
   if (const auto* ended = event.as<OrderEnded>()) out_.field("orderId", idText(ended->order));
 }

@@ -8,6 +8,9 @@
 
 namespace lavex::api {
 
+// What kind of line an event is in its account's ledger.
+std::string_view ledgerReason(const Event& event);
+
 // Writes the JSON of the exchange's records, as fields of an open object. It looks up the names
 // that they refer to, each once.
 class RecordWriter {
@@ -16,7 +19,7 @@ class RecordWriter {
 
   void account(const Account& account);
   void key(const Credential& credential);
-  // The field `name`, holding an account's id and name.
+  // The field `name`, holding an account's id, its name and that of its platform.
   void person(std::string_view name, Id account);
   // `marketId` and `marketTitle`.
   void marketName(Id market);
@@ -44,6 +47,7 @@ class RecordWriter {
   const Market& marketOf(Id id);
 
  private:
+  const Account& personOf(Id account);
   const Question& questionOf(Id id);
   TradeFacts factsOf(const Event& trade);
   void tradeFacts(const TradeFacts& facts, const Event& trade);
@@ -58,7 +62,7 @@ class RecordWriter {
 
   Queries& queries_;
   json::Writer& out_;
-  std::map<Id, std::string> names_;
+  std::map<Id, Account> people_;
   std::map<Id, MarketPtr> markets_;
   std::map<Id, Question> questions_;
   std::map<Id, Tournament> tournaments_;

@@ -140,6 +140,45 @@ paths:
       summary: Revoke an API key
       parameters: [{ $ref: "#/components/parameters/id" }]
       responses: { "200": { $ref: "#/components/responses/Done" } }
+  /v1/accounts/{id}:
+    patch:
+      operationId: editAccount
+      tags: [Accounts]
+      summary: Rename, suspend or reinstate an account, or make or unmake an admin
+      parameters: [{ $ref: "#/components/parameters/id" }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              description: Give one of the three.
+              properties:
+                name: { type: string, description: "For the account itself, its platform's service key or an admin." }
+                suspended:
+                  type: boolean
+                  description: For its platform's service key or an admin. Only an admin lifts an admin's suspension.
+                admin: { type: boolean, description: For admins. }
+      responses: { "200": { $ref: "#/components/responses/Account" } }
+  /v1/accounts/{id}/transfers:
+    post:
+      operationId: transferCredits
+      tags: [Accounts]
+      summary: Move credits between a platform and one of its users (service keys)
+      description: Answers with the user's account.
+      parameters: [{ $ref: "#/components/parameters/id" }]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [amount, direction]
+              properties:
+                amount: { $ref: "#/components/schemas/Credits" }
+                direction: { enum: [toUser, fromUser] }
+      responses: { "200": { $ref: "#/components/responses/Account" } }
   /v1/accounts/{id}/grants:
     post:
       operationId: grantCredits
@@ -211,12 +250,19 @@ components:
       properties:
         name: { type: string }
         externalId: { type: string, description: "With a service key, the platform's own id." }
+        grant: { type: boolean, description: "With a service key, `false` opens the account with no credits." }
         password: { type: string, minLength: 8, maxLength: 1024 }
         invitation: { type: string, description: "Where the server requires one: an admin's, or that of a tournament that an admin organises." }
     Person:
       type: object
       required: [id, name]
-      properties: { id: { type: string }, name: { type: string } }
+      properties:
+        id: { type: string }
+        name: { type: string }
+        platform: { $ref: "#/components/schemas/PlatformName" }
+    PlatformName:
+      type: string
+      description: For a platform's user, the platform's name. Their own name is unique only among its users.
     Account:
       type: object
       required: [id, name, balance, admin, createdAt]
@@ -228,6 +274,7 @@ components:
         guest: { type: boolean }
         suspended: { type: boolean }
         externalId: { type: string }
+        platform: { $ref: "#/components/schemas/PlatformName" }
         createdAt: { $ref: "#/components/schemas/Time" }
     Scope:
       enum: [read, trade, service]
@@ -245,12 +292,14 @@ components:
       allOf:
         - $ref: "#/components/schemas/TradeFacts"
         - $ref: "#/components/schemas/LedgerLine"
+    LedgerReason: { enum: [grant, deposit, stake, sale, payout, refund, order, transfer] }
     LedgerLine:
       type: object
       required: [at, reason, amount]
       properties:
         at: { $ref: "#/components/schemas/Time" }
-        reason: { enum: [grant, deposit, stake, sale, payout, refund, order] }
+        reason: { $ref: "#/components/schemas/LedgerReason" }
+        counterparty: { $ref: "#/components/schemas/Person", description: The other side of a transfer. }
         balance: { type: number, description: Afterwards. }
         amount: { type: number, description: Negative when credits left the account. }
         marketId: { type: string }

@@ -1,19 +1,4 @@
 paths:
-  /v1/accounts/{id}:
-    patch:
-      operationId: editAccount
-      tags: [Administration]
-      summary: Suspend or reinstate an account, or make or unmake an admin
-      parameters: [{ $ref: "#/components/parameters/id" }]
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              type: object
-              description: Give one of the two.
-              properties: { suspended: { type: boolean }, admin: { type: boolean } }
-      responses: { "200": { $ref: "#/components/responses/Account" } }
   /v1/accounts/{id}/password-resets:
     post:
       operationId: issuePasswordReset
@@ -75,7 +60,8 @@ components:
                 [grant, suspend, reinstate, promote, demote, editAccount, issueReset, issueKey, invite,
                  revoke, hideComment, resolve, withdraw, finalize, closeQuestion, editQuestion,
                  editMarket, cancelMarket, cancelOrder, declineProposal, editTournament,
-                 endTournament, removeMember, fundMarket]
+                 endTournament, removeMember, fundMarket,
+                 rename, setWebhook, removeWebhook]
             admin: { $ref: "#/components/schemas/Person" }
             account: { $ref: "#/components/schemas/Person" }
             amount: { $ref: "#/components/schemas/Credits" }

@@ -80,12 +80,11 @@ paths:
 components:
   securitySchemes:
     apiKey:
-      type: apiKey
-      in: header
-      name: Authorization
+      type: http
+      scheme: bearer
       description: >-
-        Programs send `Authorization: Key <apiKey>`. A service key acts for one of the accounts that
-        it opened by adding `X-Lavex-Account: <id>`.
+        Programs send `Authorization: Bearer <apiKey>`, or `Key` in place of `Bearer`. A service key acts
+        for one of the accounts that it opened by adding `X-Lavex-Account: <id>`.
     session:
       type: apiKey
       in: cookie
@@ -95,6 +94,16 @@ components:
         another site cannot.
   parameters:
     id: { name: id, in: path, required: true, schema: { type: string } }
+    idempotencyKey:
+      name: Idempotency-Key
+      in: header
+      description: A repeat with the same key within 24 hours gets the first answer, and changes nothing.
+      schema: { type: string, maxLength: 255 }
+    actingAccount:
+      name: X-Lavex-Account
+      in: header
+      description: With a service key, the id of the platform's user for whom the request acts.
+      schema: { type: string }
     limit:
       { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 1000, default: 50 } }
     externalId:

@@ -19,15 +19,16 @@ components:
       properties:
         type: { enum: [subscribe, unsubscribe] }
         channel:
-          enum: [state, events, account]
+          enum: [state, events, account, users]
           description: >-
             `state`: a market's prices, at once and then at most four times a second. `events`: each
             change of one market, or of all. `account`: each change of your balance outside tournaments.
+            `users`: the same for all the accounts that your service key has opened.
         marketId: { type: string }
         detail: { $ref: "#/components/schemas/Detail" }
         after:
           type: integer
-          description: For `events` and `account`, the last `sequence` seen. What came since is sent first.
+          description: For all but `state`, the last `sequence` seen. What came since is sent first.
     StreamMessage:
       oneOf:
         - $ref: "#/components/schemas/SubscribedMessage"
@@ -51,7 +52,7 @@ components:
       required: [type, channel, sequence]
       properties:
         type: { enum: [subscribed, reload] }
-        channel: { enum: [state, events, account] }
+        channel: { enum: [state, events, account, users] }
         marketId: { type: string }
         sequence: { type: integer, description: The events that follow have higher numbers. }
     StateMessage:
@@ -83,18 +84,28 @@ components:
             marketId: { type: string }
             version: { type: integer, description: If it made a new version of the market. }
             accountId: { type: string }
-            questionId: { type: string }
+            questionId:
+              type: string
+              description: Absent from the `question` event that fixes the prices of questions that ended N/A.
+            status:
+              enum: [open, closed, provisional, final]
+              description: For `question`, its status in this market afterwards.
+            outcome:
+              $ref: "#/components/schemas/Outcome"
+              description: For `question`, if it has an answer. A provisional one can still change.
             amount: { type: number, description: "A bet's stake, or a sale's cash." }
             latent:
               $ref: "#/components/schemas/LatentView"
               description: Afterwards. It may be absent from an event that is sent late, or that closes one of many questions at once.
     AccountMessage:
       type: object
-      required: [type, sequence, at, amount, balance]
+      required: [type, sequence, at, accountId, reason, amount, balance]
       properties:
         type: { const: account }
         sequence: { type: integer }
         at: { $ref: "#/components/schemas/Time" }
+        accountId: { type: string }
+        reason: { $ref: "#/components/schemas/LedgerReason" }
         amount: { type: number, description: The change of balance. }
         balance: { $ref: "#/components/schemas/Credits" }
         marketId: { type: string }

@@ -107,7 +107,7 @@ for (const [database, server] of Object.entries(servers)) {
       await resolve(admin, market.questions[0], "NA");
       await admin.post(`/v1/questions/${market.questions[0]}/finalize`);
       await admin.post(`${market.path}/cancel`);
-      await admin.post(`${account}/password-resets`);
+      await admin.post(`/v1/accounts/${(await server.signUp()).id}/password-resets`);
 
       const log = await newestActions(7);
       assert.deepEqual(pluck(log, "action"), ["grant", "suspend", "reinstate", "resolve", "finalize", "cancelMarket", "issueReset"]);

@@ -14,6 +14,7 @@ import {
   openMarket,
   password,
   resolve,
+  serviceKeyClient,
   sharedApi,
 } from "./harness.js";
 import { binaryMarket } from "./manifold-mock.js";
@@ -44,6 +45,7 @@ const tournament = () => owner.post("/v1/tournaments", { ...newTournament, priva
 const onTournament = (more) => async () => ({ id: (await tournament()).id, ...more });
 const withInvitation = async () => ({ body: { invitation: (await tournament()).invitation } });
 const plain = (more) => () => more;
+let platforms = 0;
 
 const eventCount = async () =>
   /^lavex_events_total (.*)/m.exec(await server.admin.get("/metrics"))[1];
@@ -77,6 +79,14 @@ const requests = {
   revokeKey: async () => ({ id: (await owner.post("/v1/me/keys")).id, by: owner }),
   grantCredits: plain({ id: owner.id, body: { amount: 1 }, by: server.admin }),
   createServiceKey: plain({ id: owner.id, by: server.admin }),
+  async transferCredits() {
+    const platform = await serviceKeyClient(server, `platform${++platforms}`);
+    const { id } = await platform.post("/v1/accounts", { name: "user" });
+    return { id, body: { amount: 1, direction: "toUser" }, by: platform };
+  },
+  getWebhook: plain({ id: owner.id, by: server.admin }),
+  setWebhook: plain({ id: owner.id, body: { url: `${server.url}/hook` }, by: server.admin }),
+  removeWebhook: plain({ id: owner.id, by: server.admin }),
   createInvitation: plain({ by: server.admin }),
   listMarkets: plain(),
   createMarket: plain({ body: newMarket }),
@@ -205,7 +215,7 @@ test("the server, the document and these tests have the same routes", async () =
     (match) => match[1],
   );
   assert.deepEqual(
-    served.sort(),
+    served.filter((route) => !route.startsWith("GET /markets/")).sort(),
     operations.map(({ method, path }) => `${method.toUpperCase()} ${path}`).sort(),
   );
   assert.deepEqual(

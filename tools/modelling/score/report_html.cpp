@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "api/files/html.h"
 #include "tools/modelling/score/wording.h"
 
 namespace lavex::score {
 namespace {
+
+using files::htmlText;
 
 constexpr std::size_t kPlottedForecastersMax = 24;
 
@@ -38,15 +41,6 @@ constexpr std::string_view kGlossary = R"(<h2>What the figures mean</h2><dl>
 <dt>p (t), p (DM)<dd>The paired t and Diebold–Mariano tests of the Brier gain. Both must be under 0.05 to tell two forecasters apart.
 </dl></main></html>
 )";
-
-std::string htmlText(std::string_view text) {
-  std::string result;
-  for (const char letter : text) {
-    const bool special = std::string_view("&<>\"'").find(letter) != std::string_view::npos;
-    result += special ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
-  }
-  return result;
-}
 
 struct Axis {
   double low;
