@@ -1,4 +1,4 @@
-// Bundles the web app into the folder given: index.html, assets/, and a .gz beside each text file.
+// Bundles the web app into the folder given: its two pages, assets/, and a .gz beside each text file.
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -23,7 +23,12 @@ const markdown = {
 
 const { outputFiles, metafile } = await build({
   absWorkingDir: source,
-  entryPoints: { app: "src/main.tsx", style: "src/styles/index.css", icon: "src/icon.svg" },
+  entryPoints: {
+    app: "src/main.tsx",
+    embed: "src/embed/main.tsx",
+    style: "src/styles/index.css",
+    icon: "src/icon.svg",
+  },
   outdir: assets,
   entryNames: "[name]-[hash]",
   chunkNames: "part-[hash]",
@@ -43,24 +48,23 @@ const { outputFiles, metafile } = await build({
 const outputs = Object.keys(metafile.outputs);
 const urlOf = (output) => `/assets/${path.basename(output)}`;
 const named = (prefix) => outputs.find((output) => path.basename(output).startsWith(prefix));
-const preloads = metafile.outputs[named("app-")].imports
-  .filter((part) => part.kind === "import-statement")
-  .map((part) => `<link rel="modulepreload" href="${urlOf(part.path)}" />`);
-const links = [
-  `<link rel="icon" href="${urlOf(named("icon-"))}" />`,
-  `<link rel="stylesheet" href="${urlOf(named("style-"))}" />`,
-  `<script type="module" src="${urlOf(named("app-"))}"></script>`,
-  ...preloads,
-];
-const page = await readFile(path.join(source, "index.html"), "utf8");
+const template = await readFile(path.join(source, "index.html"), "utf8");
 
-const files = [
-  ...outputFiles,
-  {
-    path: path.join(target, "index.html"),
-    contents: page.replace("<!-- assets -->", links.join("")),
-  },
-];
+function page(name, entry) {
+  const preloads = metafile.outputs[named(entry)].imports
+    .filter((part) => part.kind === "import-statement")
+    .map((part) => `<link rel="modulepreload" href="${urlOf(part.path)}" />`);
+  const links = [
+    `<link rel="icon" href="${urlOf(named("icon-"))}" />`,
+    `<link rel="stylesheet" href="${urlOf(named("style-"))}" />`,
+    `<script type="module" src="${urlOf(named(entry))}"></script>`,
+    ...preloads,
+  ];
+  const contents = template.replace("<!-- assets -->", links.join(""));
+  return { path: path.join(target, name), contents };
+}
+
+const files = [...outputFiles, page("index.html", "app-"), page("embed.html", "embed-")];
 await rm(assets, { recursive: true, force: true });
 await mkdir(assets, { recursive: true });
 for (const file of files) {

@@ -115,6 +115,7 @@ function entryText(entry: Schema<"LedgerEntry">): string {
     const paid = questions.length > 1 ? count(questions.length, "question") : `“${first.title}”`;
     return `Payout for shares of ${paid}`;
   }
+  if (entry.counterparty) return `${amount < 0 ? "To" : "From"} ${entry.counterparty.name}`;
   if (reason === "order") return amount < 0 ? "Set aside for an order" : "Back from an order";
   return REASONS[reason] ?? reason;
 }

@@ -16,6 +16,7 @@ import { Form } from "../ui/form";
 import { Paged } from "../ui/paged";
 import { PersonLink } from "../ui/person-link";
 import { toast } from "../ui/toasts";
+import { WebhookSettings } from "./webhook";
 
 interface Props {
   person: Account;
@@ -76,7 +77,7 @@ function AccountRow({ person, reload }: Props): JSX.Element {
   return (
     <li>
       <span>
-        <PersonLink id={id} name={name} /> {admin && <span class="badge market">Admin</span>}{" "}
+        <PersonLink {...person} /> {admin && <span class="badge market">Admin</span>}{" "}
         {suspended && <span class="badge no">Suspended</span>}
         <small>
           {credits(balance)} credits · joined {fromNow(createdAt)}
@@ -94,13 +95,20 @@ function AccountRow({ person, reload }: Props): JSX.Element {
             />
           )}
         </DialogButton>
-        <DialogButton text="Reset" title={`Reset the password of ${name}`}>
-          {() => (
-            <LinkMaker action="Make a reset link" path="/reset" make={reset}>
-              Whoever opens the link can take over the account. It works once, within 24 hours.
-            </LinkMaker>
-          )}
-        </DialogButton>
+        {person.platform === undefined && (
+          <>
+            <DialogButton text="Reset" title={`Reset the password of ${name}`}>
+              {() => (
+                <LinkMaker action="Make a reset link" path="/reset" make={reset}>
+                  Whoever opens the link can take over the account. It works once, within 24 hours.
+                </LinkMaker>
+              )}
+            </DialogButton>
+            <DialogButton text="Webhook" title={`The webhook of ${name}`}>
+              {(close) => <WebhookSettings id={id} onRemoved={close} />}
+            </DialogButton>
+          </>
+        )}
         {id !== accountId.value && (
           <>
             <ActionButton act={edit({ suspended: !suspended })}>

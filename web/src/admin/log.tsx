@@ -6,11 +6,12 @@ import { outcomeText } from "../forecast/answers";
 import { credits, moment } from "../lib/format";
 import { Card } from "../ui/card";
 import { Paged } from "../ui/paged";
+import { fullName } from "../ui/person-link";
 
 type Entry = Schema<"AdminAction">;
 
 function actionText({ action, account, amount = 0, question, outcome, ...entry }: Entry): string {
-  const [person, market] = [account?.name ?? "", `“${entry.marketTitle ?? ""}”`];
+  const [person, market] = [account ? fullName(account) : "", `“${entry.marketTitle ?? ""}”`];
   const [asked, tournament] = [
     `“${entry.questionTitle ?? ""}”`,
     `“${entry.tournament?.title ?? ""}”`,
@@ -23,6 +24,9 @@ function actionText({ action, account, amount = 0, question, outcome, ...entry }
     promote: `made ${person} an admin`,
     demote: `took admin rights from ${person}`,
     editAccount: `changed the account of ${person}`,
+    rename: `renamed ${person}`,
+    setWebhook: `set the webhook of ${person}`,
+    removeWebhook: `removed the webhook of ${person}`,
     issueReset: `made a password-reset link for ${person}`,
     issueKey: `made an API key for ${person}`,
     invite: "made an invitation",

@@ -1,6 +1,5 @@
 import { signal, type Signal } from "@preact/signals";
 
-import { answer, api, at } from "../api/client";
 import { subscribe } from "../api/stream";
 import type { Market, Schema } from "../api/types";
 import { latestOnly } from "../lib/latest";
@@ -17,7 +16,11 @@ export class LiveMarket {
   private readonly tick = paced(() => this.revision.value++, REVISION_GAP_MS, REVISION_BURST);
   private readonly loading = latestOnly();
 
-  constructor(market: Market) {
+  /** `read` gets the whole market anew. */
+  constructor(
+    market: Market,
+    private readonly read: (id: string) => Promise<Market>,
+  ) {
     this.market = signal(market);
   }
 
@@ -32,9 +35,7 @@ export class LiveMarket {
   readonly reload = (): void => {
     this.loading(async () => {
       // If this fails the connection is down, and the stream's next message makes up for it.
-      const market = await answer(api.GET("/v1/markets/{id}", at(this.market.peek().id))).catch(
-        () => undefined,
-      );
+      const market = await this.read(this.market.peek().id).catch(() => undefined);
       if (market && market.version >= this.market.peek().version) this.show(market);
     });
   };

@@ -21,6 +21,7 @@ import { StandingOrders } from "../market/orders";
 import { PositionCard } from "../market/position/position-card";
 import { impactText } from "../market/price-impact";
 import { QuestionList } from "../market/questions/question-list";
+import { ShareButton } from "../market/share";
 import { BetSlip, focusSlip } from "../market/slip/bet-slip";
 import { MarketOverview, Primer } from "../market/slip/primer";
 import { StatusBadge } from "../market/tile";
@@ -32,6 +33,10 @@ import { NavLink } from "../ui/page";
 import { PersonLink } from "../ui/person-link";
 
 const MarketScore = onDemand("MarketScore");
+
+function readMarket(id: string): Promise<Market> {
+  return answer(api.GET("/v1/markets/{id}", at(id)));
+}
 
 function BetTab(): JSX.Element {
   const { indicators, status } = useMarket();
@@ -63,7 +68,7 @@ function Heading(): JSX.Element {
     <header class="page-head">
       {market.tournament && <TournamentStrip {...market.tournament} />}
       <h1>{market.title}</h1>
-      <p class="meta">
+      <div class="meta">
         <StatusBadge market={market} />
         <span>
           By <PersonLink {...market.creator} />
@@ -82,7 +87,8 @@ function Heading(): JSX.Element {
             )}
           </span>
         )}
-      </p>
+        <ShareButton market={market} />
+      </div>
       {market.description && <Clamped text={market.description} />}
       <nav class="tabs" aria-label="Market">
         <NavLink href={base}>{market.status === "open" ? "Bet" : "Answers"}</NavLink>
@@ -113,7 +119,7 @@ function jumpToSlip({ key, target }: KeyboardEvent): void {
 
 function MarketView({ market, tab }: { market: Market; tab: string }): JSX.Element {
   const [state] = useState(() => {
-    const live = new LiveMarket(market);
+    const live = new LiveMarket(market, readMarket);
     const [bankroll, position] = [signal<number>(), signal<Schema<"Position">>()];
     return { live, quoter: new BetQuoter(live), bankroll, position };
   });
@@ -137,7 +143,7 @@ function MarketView({ market, tab }: { market: Market; tab: string }): JSX.Eleme
 }
 
 function Loader({ id, tab }: { id: string; tab: string }): JSX.Element {
-  const loaded = useLoad(() => answer(api.GET("/v1/markets/{id}", at(id))), [id, accountId.value]);
+  const loaded = useLoad(() => readMarket(id), [id, accountId.value]);
   return (
     <div class="page">
       <Await loaded={loaded}>{(market) => <MarketView market={market} tab={tab} />}</Await>

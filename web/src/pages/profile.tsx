@@ -12,6 +12,7 @@ import { Await } from "../ui/await";
 import { Card } from "../ui/card";
 import { Figure, Profit } from "../ui/figures";
 import { Page } from "../ui/page";
+import { fullName } from "../ui/person-link";
 
 function Profits({ profit }: Pick<Schema<"Profile">, "profit">): JSX.Element {
   const figures = [
@@ -89,7 +90,7 @@ export function ProfilePage(): JSX.Element {
       <Await loaded={loaded}>
         {({ account, createdAt, betCount, marketCount, profit, skill, counted }) => (
           <Page
-            title={account.name}
+            title={fullName(account)}
             lead={`${count(betCount, "bet")} in ${count(marketCount, "market")} · joined ${fromNow(createdAt)}`}
           >
             <Profits profit={profit} />
