@@ -243,11 +243,13 @@ TEST_CASE("a tiny drag has a tiny stake, though shares have taken a loading past
     std::vector<double> loadings{0.99};
     if (model == Model::factors) loadings.push_back(0);
     StatePtr state = openMixed(random, model)->withIndicator({.forecast = {0.5, loadings}});
-    // Shares in both tails widen the belief.
+    const double openingSd = state->view(Detail::latent).latents[0].sd;
+    // Shares in both tails widen the belief. 6% wider takes a loading of 0.99 past 0.991.
     state = tilted(tilted(state, kDate, {2, 0, 0, 0, 2}), kLevels, {2, 0, 0, 2});
     const View view = state->view(Detail::prices);
-    REQUIRE(view.indicators.back().loadings[0] > 0.991);
     const auto [mean, sd, density] = view.latents[0];
+    REQUIRE(sd > 1.06 * openingSd);
+    CHECK(view.indicators.back().loadings[0] == doctest::Approx(0.99));
     CHECK(quoteBet(state, 100, LatentMove{mean + 1e-5 * sd, sd}).stake.credits() < 0.1);
   }
 }

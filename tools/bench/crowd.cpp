@@ -181,9 +181,11 @@ class CrowdTrials {
     add({.name = "a drag after shares, most kept back", .value = gap, .unit = "µcr", .atMost = 2});
   }
 
-  // After each of the holder's drags, someone else drags and someone buys.
+  // After each of the holder's drags, someone else drags and someone buys. The holder then insists
+  // on undoing them all. Where that needs cash, the sale counts as freeing none of the best.
   void sellDrags(int bets, int lives) const {
     int negative = 0;
+    double soldMin = 1;
     std::vector<double> ofStakes, ofBest;
     for (int life = 0; life < lives; ++life) {
       auto [market, crowd] = begin(life);
@@ -195,6 +197,13 @@ class CrowdTrials {
       }
       const Money stakes = position.paidIn;
       const Sale sale = quoteSale(position, market.now, market.maker, 1);
+      ofStakes.push_back(sale.cash.credits() / stakes.credits());
+      if (sale.cash < Money()) {
+        ++negative;
+        ofBest.push_back(0);
+        soldMin = std::min(soldMin, defaultSale(position, market).sold);
+        continue;
+      }
       position.add(market.now, market.maker.liquidity, sale);
       std::vector<Leg> legs;
       double best = stakes.credits();
@@ -204,12 +213,12 @@ class CrowdTrials {
       }
       best -= workload::worstLossFound(crowd.random(), legs, market.now->roster());
       ensure(sale.cash.credits() <= best + 1e-6, "no sale frees cash that could be lost");
-      negative += sale.cash < Money();
-      ofStakes.push_back(sale.cash.credits() / stakes.credits());
       if (best > 0.01) ofBest.push_back(sale.cash.credits() / best);
     }
     const std::string name = fmt::format("{} drags, ", bets);
     addCount(name + "negative cash", negative, lives, 0);
+    if (negative > 0)
+      add({.name = name + "least part sold by default", .value = soldMin, .unit = "×"});
     add({.name = name + "median cash ÷ stakes", .value = medianOf(ofStakes), .unit = "×"});
     if (ofBest.empty()) return;
     add({.name = name + "median cash ÷ the best",
