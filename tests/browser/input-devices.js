@@ -47,7 +47,7 @@ export const keys = {
   device: WIDE,
   async press(locator) {
     await tabTo(locator);
-    await locator.and(locator.page().locator(":enabled")).waitFor();
+    await locator.and(locator.page().locator(":not(:disabled)")).waitFor();
     const isInput = await locator.evaluate((element) => element.tagName === "INPUT");
     await locator.page().keyboard.press(isInput ? "Space" : "Enter");
   },
