@@ -93,9 +93,9 @@ async function holdTournament(organiser, members, { title, latent, indicators })
     tournamentId: cup.id,
     subsidy: 300,
     latent: { name: latent.name, lowLabel: latent.lowLabel, highLabel: latent.highLabel },
-    indicators: indicators.map(({ questionId, probability, loading }) => ({
+    indicators: indicators.map(({ questionId, probability, distribution, loading }) => ({
       questionId,
-      probability,
+      ...(probability === undefined ? { distribution } : { probability }),
       loading,
     })),
   });

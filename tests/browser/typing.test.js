@@ -69,7 +69,7 @@ test("no market opens on half of a number, or on half of a date", async () => {
     await assertStopped(open, guess);
     await guess.fill("40");
 
-    const fold = first.getByText("Criteria, closing time and weight");
+    const fold = first.getByText("Criteria and closing time");
     const closes = field(first, "Betting closes");
     await fold.click();
     await closes.pressSequentially("0102");
