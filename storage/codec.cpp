@@ -22,12 +22,12 @@ template <>
 constexpr auto kFields<Forecast> = std::tuple(
     Field(1, &Forecast::overall), Field(2, &Forecast::loadings), Field(3, &Forecast::byScenario));
 template <>
-constexpr auto kFields<Account> =
-    std::tuple(Field(1, &Account::id), Field(2, &Account::name), Field(3, &Account::createdAt),
-               Field(4, &Account::admin), Field(5, &Account::guest), Field(6, &Account::suspended),
-               Field(7, &Account::platform), Field(8, &Account::externalId),
-               Field(9, &Account::credentials), Field(10, &Account::tournaments),
-               Field(11, &Account::notificationsRead), Field(12, &Account::suspendedByPlatform));
+constexpr auto kFields<Account> = std::tuple(
+    Field(1, &Account::id), Field(2, &Account::name), Field(3, &Account::createdAt),
+    Field(4, &Account::admin), Field(5, &Account::guest), Field(6, &Account::suspended),
+    Field(7, &Account::platform), Field(8, &Account::externalId), Field(9, &Account::credentials),
+    Field(10, &Account::tournaments), Field(11, &Account::notificationsRead),
+    Field(12, &Account::suspendedByPlatform), Field(13, &Account::textBytes));
 template <>
 constexpr auto kFields<CredentialTerms> =
     std::tuple(Field(1, &CredentialTerms::kind), Field(2, &CredentialTerms::scope),
@@ -241,12 +241,13 @@ constexpr auto kFields<CommentHidden> = std::tuple(Field(1, &CommentHidden::comm
 template <>
 constexpr auto kFields<NotificationsRead> = std::tuple(Field(1, &NotificationsRead::through));
 template <>
-constexpr auto kFields<Event> = std::tuple(
-    Field(1, &Event::seq), Field(2, &Event::at), Field(3, &Event::actor), Field(4, &Event::account),
-    Field(5, &Event::market), Field(6, &Event::version), Field(7, &Event::currency),
-    Field(8, &Event::amount), Field(9, &Event::balance), Field(10, &Event::previousEntry),
-    Field(11, &Event::visibility), Field(12, &Event::notional), Field(13, &Event::byAdmin),
-    Field(14, &Event::platform), Field(kFirstAlternative, &Event::fact));
+constexpr auto kFields<Event> =
+    std::tuple(Field(1, &Event::seq), Field(2, &Event::at), Field(3, &Event::actor),
+               Field(4, &Event::account), Field(5, &Event::market), Field(6, &Event::version),
+               Field(7, &Event::currency), Field(8, &Event::amount), Field(9, &Event::balance),
+               Field(10, &Event::previousEntry), Field(11, &Event::visibility),
+               Field(12, &Event::notional), Field(13, &Event::byAdmin), Field(14, &Event::platform),
+               Field(15, &Event::textBytes), Field(kFirstAlternative, &Event::fact));
 
 using scoring::Scorecard;
 using scoring::ScoredQuestion;

@@ -89,6 +89,7 @@ void Books::apply(Event event) {
   if (event.is<MarketOpened>()) markets.add(event.market, {event.market});
   if (event.market != 0) advanceMarket(markets.edit(event.market), event);
   if (event.isEntry()) postEntry(*this, event);
+  if (event.textBytes != 0) accounts.edit(event.actor).textBytes += event.textBytes;
   std::visit([&](const auto& fact) { applyFact(*this, event, fact); }, event.fact);
   lastSeq = event.seq;
   dropPassingState(journal, event);

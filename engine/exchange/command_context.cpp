@@ -134,6 +134,7 @@ Id CommandContext::post(Event event) const {
   if (const Account* concerned = books.accounts.find(event.account)) {
     event.platform = concerned->platform;
   }
+  event.textBytes = std::exchange(textBytes, 0);
   if (event.isEntry()) {
     const Wallet* wallet = books.wallets.find({event.account, event.currency});
     event.balance = (wallet == nullptr ? Money() : wallet->balance) + event.amount;

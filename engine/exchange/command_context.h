@@ -17,6 +17,8 @@ struct CommandContext {
   Id actor = kOperator;
   // Set once a check has passed only because the actor is an admin. It marks the events.
   mutable bool actsAsAdmin = false;
+  // The next event's Event::textBytes.
+  mutable std::int64_t textBytes = 0;
 
   // These refuse with Fault::notFound, also what the actor may not see.
   const Account& account(Id id) const;

@@ -284,6 +284,8 @@ using Command =
 struct Rules {
   Money signUpGrant = Money::fromMicros(1000 * Money::kMicrosPerCredit);
   std::int64_t gracePeriodMs = 24LL * 60 * 60 * 1000;
+  // See text_quota.h.
+  std::int64_t textQuotaBytes = 5'000'000;
 };
 
 }  // namespace lavex

@@ -293,6 +293,8 @@ struct Event {
   bool byAdmin = false;
   // The platform of its account, if any. Never set before schema version 7.
   Id platform = 0;
+  // In a command's first event: the text that the command stores, which counts against its actor.
+  std::int64_t textBytes = 0;
 
   // Not stored: the state that it leads to. The live feed has it, but amid a large closing.
   StatePtr after;

@@ -2,10 +2,16 @@
 
 #include <variant>
 
+#include "engine/exchange/text_quota.h"
+
 namespace lavex {
 
-Id execute(const CommandContext& context, const Command& command, const Price& price) {
-  ensure(isCurrent(context, command, price), "a command is carried out at its current price");
+Id execute(const CommandContext& given, const Command& command, const Price& price) {
+  ensure(isCurrent(given, command, price), "a command is carried out at its current price");
+  // A copy, so that a refused command's text is not charged to a later event.
+  const CommandContext context = given;
+  if (context.actor != kOperator) context.textBytes = textBytesOf(context, command);
+  if (context.textBytes > 0) requireTextQuota(context, context.textBytes);
   return std::visit(
       [&]<typename Kind>(const Kind& kind) {
         using Priced = Id (*)(const CommandContext&, const Kind&, const Price&);

@@ -40,6 +40,7 @@ components:
         nameTaken: "409. Another account has this name."
         externalIdTaken: "409. You gave this `externalId` to something else."
         limitReached: "409. There are as many keys, proposals or orders as there may be."
+        textQuotaExceeded: "409. The account's quota of stored text does not cover it."
         marketClosed: "409. The market no longer takes this."
         questionClosed: "409. The question is closed."
         questionFinal: "409. The question's resolution is final."

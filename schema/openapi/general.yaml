@@ -141,12 +141,13 @@ components:
             field: { type: string, description: "The input at fault: `indicators[2].loading`." }
     Server:
       type: object
-      required: [version, now, grant, graceSeconds, guests, invitationRequired, membersOnly, manifold]
+      required: [version, now, grant, graceSeconds, textQuotaBytes, guests, invitationRequired, membersOnly, manifold]
       properties:
         version: { type: string }
         now: { $ref: "#/components/schemas/Time" }
         grant: { $ref: "#/components/schemas/Credits" }
         graceSeconds: { type: number, description: How long a resolution can be corrected. }
+        textQuotaBytes: { type: integer, description: "The text that a new account can store, and as much again every 30 days." }
         guests: { type: boolean, description: Whether one-click guest accounts are on. }
         invitationRequired: { type: boolean }
         membersOnly: { type: boolean, description: Whether routes that are otherwise open to anyone take an account. }

@@ -17,6 +17,26 @@ Id ownerOf(Exchange& exchange, const std::string& digest) {
   return caller ? caller->account.id : 0;
 }
 
+TEST_CASE("an account's quota of text grows every 30 days") {
+  onBothDatabases([](const std::string& location) {
+    constexpr std::int64_t kDayMs = 24LL * 60 * 60 * 1000;
+    Exchange exchange(location);
+    const Id writer = exchange.signUp();
+    // 130 questions of 20,000 bytes each: one such market fits in 5 MB, and three in 10 MB.
+    CreateMarket wordy = plainMarket(130, 0.1);
+    for (IndicatorDraft& draft : wordy.indicators) draft.terms.criteria.assign(20'000, 'x');
+    CHECK(exchange.refusal(writer, wordy) == "none");
+    exchange.clock().time += 29 * kDayMs;
+    CHECK(exchange.refusal(writer, wordy) == "textQuotaExceeded");
+    exchange.clock().time += kDayMs;
+    exchange.restart();
+    CHECK(exchange.refusal(writer, wordy) == "none");
+    CHECK(exchange.refusal(writer, wordy) == "none");
+    CHECK(exchange.refusal(writer, wordy) == "textQuotaExceeded");
+    exchange.checkAudit();
+  });
+}
+
 TEST_CASE("names and external ids are unique, even when asked for at once") {
   onBothDatabases([](const std::string& location) {
     Exchange exchange(location);

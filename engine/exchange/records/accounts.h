@@ -30,6 +30,8 @@ struct Account {
   Seq notificationsRead = 0;
   // If so its platform may reinstate it, which it may not after an admin's suspension.
   bool suspendedByPlatform = false;
+  // What counts against its quota of stored text.
+  std::int64_t textBytes = 0;
 };
 
 enum class CredentialKind : std::uint8_t { apiKey, session, passwordReset, invitation };
