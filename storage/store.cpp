@@ -20,7 +20,9 @@ namespace {
 
 // Per table. Past it the table starts empty again, so memory stays flat.
 constexpr std::size_t kCachedRecordsMax = 50'000;
-constexpr std::size_t kCachedMarketsMax = 1000;
+// Markets count by their indicators, and by this much more each.
+constexpr std::size_t kCachedMarketWeightMax = 200'000;
+constexpr std::size_t kMarketWeightMin = 16;
 // Further behind than this, starting with an empty cache is quicker than reading the log.
 constexpr std::int64_t kCatchUpEventsMax = 2000;
 // One sweep deletes at most this stretch of past requests.
@@ -49,7 +51,11 @@ Store::Store(Connect connect, StateCache& states, LogWatch* watch)
     return rows::wallet(*connection_, key.first, key.second);
   };
   books_.questions.load = [this](Id id) { return rows::question(*connection_, id); };
-  books_.markets.load = [this](Id id) { return rows::market(*connection_, states_, id); };
+  books_.markets.load = [this](Id id) {
+    std::optional<Market> market = rows::market(*connection_, states_, id);
+    if (market) marketWeight_ += kMarketWeightMin + market->state->size();
+    return market;
+  };
   books_.holdings.load = [this](Pair key) {
     return rows::holding(*connection_, key.first, key.second);
   };
@@ -126,9 +132,13 @@ Commit Store::commit() {
   if (watch_ != nullptr && !commit.events.empty()) watch_->notice(commit.events.back());
   for (const Event& event : commit.events) {
     if (event.after) states_.add(event);
+    if (event.is<MarketOpened>()) marketWeight_ += kMarketWeightMin + event.after->size();
   }
   books_.eachTable([](auto& table) { table.trim(kCachedRecordsMax); });
-  books_.markets.trim(kCachedMarketsMax);
+  if (marketWeight_ > kCachedMarketWeightMax) {
+    books_.markets.trim(0);
+    marketWeight_ = 0;
+  }
   return commit;
 }
 

@@ -68,6 +68,8 @@ class Store {
   std::unique_ptr<sql::Connection> connection_;
   Books books_;
   std::optional<Time> nextDeadline_;
+  // Of the markets that have entered `books_` since it last dropped them for their size.
+  std::size_t marketWeight_ = 0;
 };
 
 // The earliest time at which a question, an order or a tournament is due, or 0.
