@@ -79,7 +79,7 @@ Page<Comment> Queries::comments(Id market, PageRequest page) {
   Id thread = Id::max();
   if (page.cursor != 0) {
     const std::optional<Comment> first = rows::comment(*connection_, Id(page.cursor));
-    if (!first || first->market != market) refuseField("cursor", "must come from an earlier page");
+    if (!first || first->market != market) refuseCursor();
     thread = first->thread;
   }
   return pageOf(

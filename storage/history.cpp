@@ -37,7 +37,7 @@ Page<Event> chainPage(sql::Connection& connection, std::string_view link, Seq ne
   std::vector<Event> events =
       chain(connection, link, page.cursor == 0 ? newest : Seq(page.cursor), rowsFor(page));
   if (page.cursor != 0 && (events.empty() || !belongs(events.front()))) {
-    refuseField("cursor", "must come from an earlier page");
+    refuseCursor();
   }
   return pageOf(std::move(events), page, &Event::seq);
 }
@@ -53,6 +53,7 @@ Page<Event> versionPage(sql::Connection& connection, Id market, PageRequest page
 // A full page of the trades among the events that `read` pages through.
 template <typename Read>
 Page<Event> tradesAmong(PageRequest page, const Read& read) {
+  if (page.sortKey) refuseCursor();
   Page<Event> trades{.next = page.cursor};
   do {
     Page<Event> events = read(PageRequest{trades.next, page.limit - trades.items.size()});

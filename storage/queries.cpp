@@ -5,87 +5,26 @@
 #include <algorithm>
 #include <memory>
 #include <set>
-#include <sstream>
 
-#include "engine/core/unicode.h"
 #include "engine/exchange/command_context.h"
 #include "engine/exchange/limits.h"
 #include "storage/paging.h"
 #include "storage/rows.h"
+#include "storage/selection.h"
 #include "storage/visibility.h"
 
-// Queries of the records. Those of the log are in history.cpp.
+// Queries of the records. Those of the log are in history.cpp, and the list of markets is in
+// market_list.cpp.
 namespace lavex {
 namespace {
 
 // Folding takes time, and a character has at most four bytes.
 constexpr std::size_t kNameBytesMax = 4 * kNameLengthMax;
 
-constexpr std::size_t kSearchWordsMax = 16;
-constexpr std::size_t kSearchBytesMax = 1000;
-
 template <typename Record>
 Record found(std::optional<Record> record, std::string_view kind, Id id, bool isSeen = true) {
   if (!record || !isSeen) refuseMissing(kind, id);
   return std::move(*record);
-}
-
-// A SELECT whose conditions depend on a filter. What users wrote goes in only as parameters.
-class Selection {
- public:
-  // `select` must have a column `circle`.
-  Selection(std::string_view select, const Viewer& viewer)
-      : statement_(fmt::format("{} WHERE {}", select, isSeenSql(1))),
-        visibilities_(visibilitiesOf(viewer)),
-        values_{visibilities_} {}
-
-  void where(std::string_view test, const sql::Value& value) {
-    values_.push_back(value);
-    statement_ += fmt::format(" AND {} ${}", test, values_.size());
-  }
-
-  void whereWords(const std::string& search) {
-    if (search.size() > kSearchBytesMax) {
-      refuseField("search", fmt::format("must have at most {} bytes", kSearchBytesMax));
-    }
-    if (!isUtf8(search)) refuseField("search", "must be UTF-8 text");
-    std::istringstream words(searchable(search));
-    for (std::string word; words >> word;) {
-      for (const std::string_view special : {"!", "%", "_"}) {
-        word = sql::replaced(word, special, fmt::format("!{}", special));
-      }
-      patterns_.push_back(fmt::format("%{}%", word));
-    }
-    if (patterns_.size() > kSearchWordsMax) {
-      refuseField("search", fmt::format("must have at most {} words", kSearchWordsMax));
-    }
-    for (const std::string& pattern : patterns_) {
-      values_.emplace_back(pattern);
-      statement_ += fmt::format(" AND words LIKE ${} ESCAPE '!'", values_.size());
-    }
-  }
-
-  std::vector<Id> ids(sql::Connection& connection, std::string_view order, std::int64_t count,
-                      std::int64_t skipped = 0) {
-    values_.insert(values_.end(), {count, skipped});
-    return selectIds(connection,
-                     fmt::format("{} ORDER BY {} LIMIT ${} OFFSET ${}", statement_, order,
-                                 values_.size() - 1, values_.size()),
-                     std::span<const sql::Value>(values_));
-  }
-
- private:
-  std::string statement_;
-  std::string visibilities_;
-  std::vector<std::string> patterns_;
-  std::vector<sql::Value> values_;
-};
-
-template <typename Item>
-Page<Item> loaded(const Page<Id>& ids, Queries& queries, Item (Queries::*load)(Id)) {
-  Page<Item> page{.next = ids.next};
-  for (const Id id : ids.items) page.items.push_back((queries.*load)(id));
-  return page;
 }
 
 }  // namespace
@@ -161,14 +100,11 @@ Question Queries::question(Id id) {
 
 Page<Question> Queries::questions(const QuestionFilter& filter, PageRequest page) {
   Selection selection("SELECT id FROM questions", viewer_);
-  selection.where("id <=", topOf(page));
-  if (filter.creator != 0) selection.where("creator =", filter.creator);
-  if (filter.status) selection.where("status =", static_cast<std::int64_t>(*filter.status));
-  if (filter.mirrored) selection.where("mirrored =", 1);
+  if (filter.creator != 0) selection.where("creator = {}", filter.creator);
+  if (filter.status) selection.where("status = {}", static_cast<std::int64_t>(*filter.status));
+  if (filter.mirrored) selection.where("mirrored = 1");
   selection.whereWords(filter.search);
-  return loaded(
-      pageOf(selection.ids(*connection_, "id DESC", rowsFor(page)), page, std::identity()), *this,
-      &Queries::question);
+  return loaded(selection.newest(*connection_, "id", page), *this, &Queries::question);
 }
 
 std::vector<Question> Queries::questionsOf(const Market& market) {
@@ -198,27 +134,6 @@ MarketPtr Queries::market(Id id) {
       found(rows::market(*connection_, *states_, id), "market", id));
 }
 
-Page<MarketPtr> Queries::markets(const MarketFilter& filter, PageRequest page) {
-  Selection selection("SELECT id FROM markets JOIN listings USING (id)", viewer_);
-  if (filter.creator != 0) selection.where("creator =", filter.creator);
-  if (filter.tournament != 0) selection.where("currency > 0 AND currency =", filter.tournament);
-  if (filter.phase) selection.where("phase =", static_cast<std::int64_t>(*filter.phase));
-  selection.whereWords(filter.search);
-  if (filter.order == MarketOrder::newest) {
-    selection.where("id <=", topOf(page));
-    return loaded(
-        pageOf(selection.ids(*connection_, "id DESC", rowsFor(page)), page, std::identity()), *this,
-        &Queries::market);
-  }
-  // These orders change with every bet, so their cursor only counts the markets passed.
-  const std::string_view order =
-      filter.order == MarketOrder::active ? "changed_at DESC, id DESC" : "volume DESC, id DESC";
-  Page<Id> ids =
-      pageOf(selection.ids(*connection_, order, rowsFor(page), page.cursor), page, std::identity());
-  if (ids.next != 0) ids.next = page.cursor + static_cast<std::int64_t>(page.limit);
-  return loaded(ids, *this, &Queries::market);
-}
-
 Proposal Queries::proposal(Id id) {
   const std::optional<Proposal> stored = rows::proposal(*connection_, id);
   return found(stored, "proposal", id, stored && seesMarket(stored->market));
@@ -228,12 +143,9 @@ Page<Proposal> Queries::proposals(Id market, std::optional<ProposalStatus> statu
                                   PageRequest page) {
   Selection selection("SELECT proposals.id FROM proposals JOIN listings ON listings.id = market",
                       viewer_);
-  selection.where("market =", market);
-  selection.where("proposals.id <=", topOf(page));
-  if (status) selection.where("status =", static_cast<std::int64_t>(*status));
-  return loaded(pageOf(selection.ids(*connection_, "proposals.id DESC", rowsFor(page)), page,
-                       std::identity()),
-                *this, &Queries::proposal);
+  selection.where("market = {}", market);
+  if (status) selection.where("status = {}", static_cast<std::int64_t>(*status));
+  return loaded(selection.newest(*connection_, "proposals.id", page), *this, &Queries::proposal);
 }
 
 Order Queries::order(Id id) {
@@ -243,11 +155,8 @@ Order Queries::order(Id id) {
 
 Page<Order> Queries::ordersOf(Id account, PageRequest page) {
   Selection selection("SELECT id FROM orders", viewer_);
-  selection.where("account =", account);
-  selection.where("id <=", topOf(page));
-  return loaded(
-      pageOf(selection.ids(*connection_, "id DESC", rowsFor(page)), page, std::identity()), *this,
-      &Queries::order);
+  selection.where("account = {}", account);
+  return loaded(selection.newest(*connection_, "id", page), *this, &Queries::order);
 }
 
 std::optional<Holding> Queries::holding(Id market, Id account) {

@@ -24,10 +24,19 @@ class StateCache;
 inline constexpr std::size_t kPageSizeMax = 1000;
 inline constexpr std::int64_t kUnreadCountMax = 100;
 
+// In a list that is not in order of id: the value by which an item is placed, and the event after
+// which the order was taken.
+struct SortKey {
+  std::int64_t value = 0;
+  Seq asOf = 0;
+};
+
 struct PageRequest {
   // 0 for the first page, then the last page's `next`.
   std::int64_t cursor = 0;
   std::size_t limit = 50;
+  // The last page's `nextSortKey`.
+  std::optional<SortKey> sortKey;
 };
 
 template <typename Item>
@@ -35,6 +44,7 @@ struct Page {
   std::vector<Item> items;
   // 0 on the last page.
   std::int64_t next = 0;
+  std::optional<SortKey> nextSortKey;
 };
 
 // Who a secret belongs to.

@@ -1,5 +1,8 @@
 #include "storage/scores.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <map>
 
 #include "storage/rows.h"
@@ -21,14 +24,16 @@ Lag lagBehind(const Market& market, std::int64_t progress, Seq valued) {
 }
 
 // Reads one account's cards at a time, so that memory follows the accounts and not their forecasts.
-std::vector<Standing> standingsBetween(sql::Connection& connection, Id currency, Id first,
-                                       Id last) {
+// `accounts` is a condition on the column `account`, with `parameter` as $1.
+std::vector<Standing> standingsWhere(sql::Connection& connection, Id currency,
+                                     std::string_view accounts, Id parameter) {
   std::map<Id, ScoreSheet> sheets;
   for (ScoreSheet& found :
        selectAll<ScoreSheet>(connection,
-                             "SELECT record FROM score_sheets WHERE currency = $1 AND market IN"
-                             " (SELECT market FROM profits WHERE account BETWEEN $2 AND $3)",
-                             {currency, first, last})) {
+                             fmt::format("SELECT record FROM score_sheets WHERE market IN"
+                                         " (SELECT market FROM profits WHERE {}) AND currency = $2",
+                                         accounts),
+                             {parameter, currency})) {
     const Id market = found.market;
     sheets.emplace(market, std::move(found));
   }
@@ -39,21 +44,21 @@ std::vector<Standing> standingsBetween(sql::Connection& connection, Id currency,
     if (!entries.empty()) found.push_back(standingOf(entries[0].card.account, entries));
     entries.clear();
   };
-  connection.query(
-      "SELECT account, market, profit, coalesce(through, 0), record"
-      " FROM profits LEFT JOIN scorecards USING (account, market)"
-      " WHERE account BETWEEN $1 AND $2 ORDER BY account, market",
-      {first, last}, [&](const sql::Row& row) {
-        const Id account(row.integer(0));
-        const Id market(row.integer(1));
-        const auto sheet = sheets.find(market);
-        if (sheet == sheets.end()) return;
-        if (!entries.empty() && entries[0].card.account != account) endAccount();
-        entries.push_back({&sheet->second,
-                           row.integer(3) == 0 ? Scorecard{market, account}
-                                               : decodeStored<Scorecard>(row.bytes(4)),
-                           Money::fromMicros(row.integer(2))});
-      });
+  connection.query(fmt::format("SELECT account, market, profit, coalesce(through, 0), record"
+                               " FROM profits LEFT JOIN scorecards USING (account, market)"
+                               " WHERE {} ORDER BY account, market",
+                               accounts),
+                   {parameter}, [&](const sql::Row& row) {
+                     const Id account(row.integer(0));
+                     const Id market(row.integer(1));
+                     const auto sheet = sheets.find(market);
+                     if (sheet == sheets.end()) return;
+                     if (!entries.empty() && entries[0].card.account != account) endAccount();
+                     entries.push_back({&sheet->second,
+                                        row.integer(3) == 0 ? Scorecard{market, account}
+                                                            : decodeStored<Scorecard>(row.bytes(4)),
+                                        Money::fromMicros(row.integer(2))});
+                   });
   endAccount();
   return found;
 }
@@ -73,9 +78,46 @@ ScoreSheet sheet(sql::Connection& connection, Id market) {
       .value_or(ScoreSheet{market});
 }
 
-Money profit(sql::Connection& connection, Id market, Id account) {
-  return Money::fromMicros(connection.integer(
-      "SELECT profit FROM profits WHERE account = $1 AND market = $2", {account, market}));
+std::map<Id, Valuation> valuations(sql::Connection& connection, Id account, Id first, Id last) {
+  std::map<Id, Valuation> found;
+  connection.query(
+      "SELECT market, valued, profit, paid_in, appraised, expected, worst, best, sale_cash,"
+      " sellable, moves FROM profits WHERE account = $1 AND market BETWEEN $2 AND $3",
+      {account, first, last}, [&](const sql::Row& row) {
+        const auto money = [&](int column) { return Money::fromMicros(row.integer(column)); };
+        Valuation one{Id(row.integer(0)), account, Seq(row.integer(1)), money(2), money(3)};
+        if (row.integer(4) != 0) {
+          one.appraisal = scoring::Appraisal{
+              money(5), money(6), money(7), money(8), row.integer(9) != 0, row.integer(10)};
+        }
+        found.emplace(one.market, one);
+      });
+  return found;
+}
+
+TrackRecord trackRecord(sql::Connection& connection, Id account) {
+  std::map<Id, Valuation> valued = valuations(connection, account, 0, Id::max());
+  TrackRecord record;
+  connection.query(
+      "SELECT holdings.record, (SELECT phase FROM markets WHERE id = market),"
+      " (SELECT currency FROM listings WHERE id = market) FROM holdings WHERE account = $1",
+      {account}, [&](const sql::Row& row) {
+        if (Id(row.integer(2)) != kCredits) return;
+        const auto holding = decodeStored<Holding>(row.bytes(0));
+        record.bets += holding.trades;
+        record.markets += holding.trades > 0 ? 1 : 0;
+        if (static_cast<Phase>(row.integer(1)) == Phase::settled) {
+          record.settled -= holding.paidIn() + holding.subsidy;
+        } else if (holding.trades > 0 && holding.subsidy == Money()) {
+          // What a funder wins comes out of their own deposit, so it is no profit.
+          const Valuation& last = valued[holding.market];
+          const Money least =
+              last.appraisal && last.describes(holding) ? last.appraisal->worst : Money();
+          record.running += last.profit;
+          record.lockedIn += std::max(Money(), least - holding.paidIn());
+        }
+      });
+  return record;
 }
 
 Money tournamentProfit(sql::Connection& connection, Id tournament, Id account) {
@@ -92,11 +134,16 @@ Money tournamentProfit(sql::Connection& connection, Id tournament, Id account) {
 }
 
 void save(sql::Connection& connection, const Valuation& valuation) {
+  const scoring::Appraisal appraisal = valuation.appraisal.value_or(scoring::Appraisal());
   connection.run(
-      "INSERT INTO profits (account, market, valued, profit) VALUES ($1, $2, $3, $4)"
-      " ON CONFLICT (account, market) DO UPDATE SET valued = excluded.valued,"
-      " profit = excluded.profit WHERE excluded.valued > profits.valued",
-      {valuation.account, valuation.market, valuation.valued, valuation.profit.micros()});
+      "INSERT INTO profits VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)"
+      " ON CONFLICT (account, market) DO UPDATE SET valued = $3, profit = $4, paid_in = $5,"
+      " appraised = $6, expected = $7, worst = $8, best = $9, sale_cash = $10, sellable = $11,"
+      " moves = $12 WHERE $3 > profits.valued",
+      {valuation.account, valuation.market, valuation.valued, valuation.profit.micros(),
+       valuation.paidIn.micros(), std::int64_t{valuation.appraisal.has_value()},
+       appraisal.expected.micros(), appraisal.worst.micros(), appraisal.best.micros(),
+       appraisal.saleCash.micros(), std::int64_t{appraisal.isSellable}, appraisal.moves});
 }
 
 void save(sql::Connection& connection, const Scorecard& card) {
@@ -108,6 +155,12 @@ void save(sql::Connection& connection, const Scorecard& card) {
 }
 
 void save(sql::Connection& connection, const ScoreSheet& sheet, const Market& market) {
+  connection.run(
+      "INSERT INTO score_editions VALUES ($1, 1, 1) ON CONFLICT (currency) DO UPDATE SET"
+      " valuations = score_editions.valuations + 1, resolutions = score_editions.resolutions +"
+      " CASE WHEN $3 > coalesce((SELECT progress FROM score_sheets WHERE market = $2), 0)"
+      " THEN 1 ELSE 0 END",
+      {market.listing->currency, market.id, scoringProgress(market)});
   connection.run(
       "INSERT INTO score_sheets (market, currency, progress, settled, record, valued)"
       " VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (market) DO UPDATE SET"
@@ -142,19 +195,21 @@ std::vector<Id> marketsBehind(sql::Connection& connection) {
 
 Edition edition(sql::Connection& connection, Id currency) {
   Edition found;
-  connection.query(
-      "SELECT CAST(coalesce(sum(progress), 0) AS BIGINT), CAST(coalesce(sum(valued), 0) AS BIGINT)"
-      " FROM score_sheets WHERE currency = $1",
-      {currency}, [&](const sql::Row& row) { found = {row.integer(0), row.integer(1)}; });
+  connection.query("SELECT resolutions, valuations FROM score_editions WHERE currency = $1",
+                   {currency},
+                   [&](const sql::Row& row) { found = {row.integer(0), row.integer(1)}; });
   return found;
 }
 
 std::vector<Standing> standings(sql::Connection& connection, Id currency) {
-  return standingsBetween(connection, currency, 0, Id::max());
+  if (currency == kCredits) return standingsWhere(connection, currency, "account > $1", 0);
+  return standingsWhere(
+      connection, currency,
+      "account IN (SELECT account FROM members WHERE tournament = $1 AND removed = 0)", currency);
 }
 
 Standing standing(sql::Connection& connection, Id currency, Id account) {
-  std::vector<Standing> found = standingsBetween(connection, currency, account, account);
+  std::vector<Standing> found = standingsWhere(connection, currency, "account = $1", account);
   return found.empty() ? Standing{account} : std::move(found[0]);
 }
 

@@ -2,9 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <limits>
-
 #include "api/guard/secrets.h"
+#include "api/wire/cursors.h"
 #include "api/wire/ids.h"
 
 namespace lavex::api {
@@ -19,7 +18,7 @@ Id Input::id(std::size_t place) const { return parseId(pathValues_.at(place)); }
 
 PageRequest Input::page() const {
   PageRequest page;
-  page.cursor = query.integer("cursor", 1, std::numeric_limits<std::int64_t>::max()).value_or(0);
+  if (const std::string cursor = query.text("cursor"); !cursor.empty()) readCursor(cursor, page);
   page.limit = query.integer("limit", 1, kPageSizeMax).value_or(page.limit);
   return page;
 }

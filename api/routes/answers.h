@@ -1,6 +1,7 @@
 #pragma once
 
 #include "api/app/call.h"
+#include "api/wire/cursors.h"
 #include "api/wire/records.h"
 
 // The answers that many routes share: one record, or a page of them.
@@ -27,7 +28,7 @@ Reply executeAndConfirm(Call& call, Command command);
 template <class Item, class Members>
 void writePage(json::Writer& out, const Page<Item>& page, const Members& members) {
   out.key("items").objects(page.items, members);
-  if (page.next != 0) out.field("nextCursor", std::to_string(page.next));
+  if (page.next != 0) out.field("nextCursor", cursorText(page.next, page.nextSortKey));
 }
 
 // `fetch(queries, page)` gives the page, and `write(records, item)` each item's fields.

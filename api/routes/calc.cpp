@@ -126,7 +126,8 @@ http::Response calcPosition(Input& input) {
     writeProspects(out, kept.position, market, kept.paidIn, kept.due);
     out.key("holdings").objects(kept.position.shares, [&](const ShareHolding& held) {
       out.field("questionId", own.subject.questionId(held.shares.indicator));
-      writeShareHolding(out, held, *market.state, makerOf(market));
+      writeShareHolding(out, held, *market.state,
+                        valueOf(held.shares, *market.state, makerOf(market)));
     });
     out.key("moves").objects(unsoldMoves(kept.position, *market.state),
                              [&](const UnsoldMove& move) {

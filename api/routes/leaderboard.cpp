@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 #include <chrono>
 #include <map>
 #include <mutex>
@@ -6,39 +7,67 @@
 #include "api/routes/answers.h"
 #include "api/wire/names.h"
 #include "api/wire/scores.h"
+#include "storage/paging.h"
 #include "storage/scores.h"
 
 namespace lavex::api {
 namespace {
 
+using scoring::Leaderboard;
+using scoring::Placing;
 using scoring::Ranking;
 
 constexpr std::int64_t kResolvedMinForSkill = 5;
 
-// Everyone's standings in a currency. They are worked out again after each resolution. After other
-// trading they are kept for ten times as long as they took to work out.
-class StandingsCache {
+// Everyone's standings at one moment, and the leaderboards that have been asked of them.
+// Thread-safe.
+class Rankings {
  public:
-  using Standings = std::shared_ptr<const std::vector<scoring::Standing>>;
+  explicit Rankings(std::vector<scoring::Standing> standings) : standings_(std::move(standings)) {}
 
-  Standings current(Queries& queries, Id currency) {
-    sql::Connection& connection = queries.connectionFor(currency);
-    const std::vector<Id> removed = queries.removedMembers(currency);
-    scores::Edition edition = scores::edition(connection, currency);
-    edition.resolutions += std::ssize(removed);
+  // It points into this object.
+  std::shared_ptr<const Leaderboard> board(Ranking by, std::size_t resolvedMin) {
     const std::lock_guard lock(mutex_);
-    if (kept_.size() > kCurrenciesKeptMax) kept_.erase(kept_.upper_bound(kCredits), kept_.end());
-    Kept& kept = kept_[currency];
+    if (boards_.size() > kBoardsKeptMax) boards_.clear();
+    std::shared_ptr<const Leaderboard>& kept = boards_[{by, resolvedMin}];
+    if (!kept) kept = std::make_shared<const Leaderboard>(rank(standings_, by, resolvedMin));
+    return kept;
+  }
+
+ private:
+  static constexpr std::size_t kBoardsKeptMax = 4;
+
+  const std::vector<scoring::Standing> standings_;
+  std::mutex mutex_;
+  std::map<std::pair<Ranking, std::size_t>, std::shared_ptr<const Leaderboard>> boards_;
+};
+
+// Each currency's rankings. They are worked out again after each resolution. After other trading
+// they are kept for ten times as long as they took, and while one request works them out anew.
+class RankingsCache {
+ public:
+  std::shared_ptr<Rankings> current(Queries& queries, Id currency) {
+    sql::Connection& connection = queries.connectionFor(currency);
+    scores::Edition edition = scores::edition(connection, currency);
+    if (currency != kCredits) edition.resolutions += std::ssize(queries.removedMembers(currency));
     const Clock::time_point start = Clock::now();
-    if (edition.resolutions > kept.edition.resolutions ||
-        (edition.valuations > kept.edition.valuations && start >= kept.freshUntil)) {
-      std::vector<scoring::Standing> all = scores::standings(connection, currency);
-      std::erase_if(
-          all, [&](const auto& one) { return std::ranges::binary_search(removed, one.account); });
-      kept = {edition, start + kFreshFactor * (Clock::now() - start),
-              std::make_shared<const std::vector<scoring::Standing>>(std::move(all))};
+    {
+      const std::lock_guard lock(mutex_);
+      if (kept_.size() > kCurrenciesKeptMax) kept_.erase(kept_.upper_bound(kCredits), kept_.end());
+      Kept& kept = kept_[currency];
+      const bool isFresh = edition.valuations <= kept.edition.valuations ||
+                           start < kept.startedAt + kFreshFactor * kept.took;
+      if (edition.resolutions <= kept.edition.resolutions && isFresh) return kept.rankings;
+      kept.startedAt = start;
     }
-    return kept.standings;
+    auto rankings = std::make_shared<Rankings>(scores::standings(connection, currency));
+    const std::lock_guard lock(mutex_);
+    Kept& kept = kept_[currency];
+    if (edition.resolutions >= kept.edition.resolutions &&
+        edition.valuations >= kept.edition.valuations) {
+      kept = {edition, start, Clock::now() - start, rankings};
+    }
+    return rankings;
   }
 
  private:
@@ -47,27 +76,61 @@ class StandingsCache {
   static constexpr int kFreshFactor = 10;
   struct Kept {
     scores::Edition edition{-1, -1};
-    Clock::time_point freshUntil;
-    Standings standings;
+    Clock::time_point startedAt;
+    Clock::duration took{};
+    std::shared_ptr<Rankings> rankings;
   };
 
   std::mutex mutex_;
   std::map<Id, Kept> kept_;
 };
 
-Reply getLeaderboard(Call& call, StandingsCache& cache) {
+// A cursor holds the next placing's account, and the bits of its value.
+Page<Placing> pageOfPlacings(const Leaderboard& board, PageRequest request) {
+  const std::int64_t count = rowsFor(request, Keyed::bySortValue);
+  const auto isEarlier = [&](const Placing& placing) {
+    if (!request.sortKey) return false;
+    const auto value = std::bit_cast<double>(request.sortKey->value);
+    return placing.value > value ||
+           (placing.value == value && placing.standing->account < Id(request.cursor));
+  };
+  const auto first = std::ranges::partition_point(board.placings, isEarlier);
+  Page<Placing> page;
+  page.items.assign(first, first + std::min<std::int64_t>(count, board.placings.end() - first));
+  if (std::ssize(page.items) < count) return page;
+  page.next = page.items.back().standing->account.value();
+  page.nextSortKey = SortKey{std::bit_cast<std::int64_t>(page.items.back().value)};
+  page.items.pop_back();
+  return page;
+}
+
+Reply getLeaderboard(Call& call, RankingsCache& cache) {
+  const Query& query = call.input.query;
   const Ranking by =
-      call.input.query.choice<Ranking>("by", names("profit", "skill")).value_or(Ranking::profit);
+      query.choice<Ranking>("by", names("profit", "skill")).value_or(Ranking::profit);
   const Id currency = currencyAsked(call);
   // A tournament may have few questions in all.
   const std::int64_t forSkill = currency == kCredits ? kResolvedMinForSkill : 1;
-  const std::int64_t resolvedMin = call.input.query.integer("minResolved", 0, 1'000'000)
-                                       .value_or(by == Ranking::skill ? forSkill : 0);
-  const std::size_t limit = call.input.page().limit;
+  const std::int64_t resolvedMin =
+      query.integer("minResolved", 0, 1'000'000).value_or(by == Ranking::skill ? forSkill : 0);
+  const PageRequest page = call.input.page();
+  const Id named = query.id("accountId");
   co_return co_await call.study([&](Queries& queries) {
-    const StandingsCache::Standings standings = cache.current(queries, currency);
+    const Id sought = named != 0 ? queries.account(named).id : call.identity.actor;
+    const std::shared_ptr<Rankings> rankings = cache.current(queries, currency);
+    const std::shared_ptr<const Leaderboard> board = rankings->board(by, resolvedMin);
     return reply([&](json::Writer& out) {
-      writeLeaderboard(queries, out, *standings, by, resolvedMin, limit);
+      out.field("by", by == Ranking::profit ? "profit" : "skill");
+      out.field("minResolved", resolvedMin);
+      writeCounted(out, {&by, 1});
+      out.field("rankedCount", board->placings.size());
+      out.field("belowMinimumCount", board->belowMinimum);
+      RecordWriter records(queries, out);
+      const auto write = [&](const Placing& placing) { writePlacing(records, out, placing); };
+      if (const auto place = board->places.find(sought); place != board->places.end()) {
+        out.key("placing").object([&] { write(board->placings[place->second]); });
+      }
+      writePage(out, pageOfPlacings(*board, page), write);
     });
   });
 }
@@ -75,14 +138,14 @@ Reply getLeaderboard(Call& call, StandingsCache& cache) {
 }  // namespace
 
 Routes leaderboardRoutes() {
-  const auto leaderboard = [cache = std::make_shared<StandingsCache>()](Call& call) {
+  const auto leaderboard = [cache = std::make_shared<RankingsCache>()](Call& call) {
     return getLeaderboard(call, *cache);
   };
   return {{"GET",
            "/v1/leaderboard",
            Access::anyone,
            leaderboard,
-           {"tournamentId", "by", "minResolved", "limit"}}};
+           {"tournamentId", "by", "minResolved", "accountId", "limit", "cursor"}}};
 }
 
 }  // namespace lavex::api

@@ -2,11 +2,16 @@
 
 #include "api/calc/tokens.h"
 #include "api/routes/answers.h"
-#include "api/wire/ids.h"
 #include "api/wire/positions.h"
+#include "storage/scores.h"
 
 namespace lavex::api {
 namespace {
+
+// A portfolio shows what the score worker stored. So that a bet shows there at once, a page
+// appraises a few small positions that have changed since.
+constexpr int kAppraisalsPerPageMax = 3;
+constexpr std::size_t kLegsAppraisedMax = 4;
 
 void writeHolding(RecordWriter& records, json::Writer& out, const Holding& holding) {
   records.marketName(holding.market);
@@ -21,14 +26,13 @@ void writeHolding(RecordWriter& records, json::Writer& out, const Holding& holdi
   if (settled) out.field("profit", -(holding.paidIn() + holding.subsidy));
 }
 
-void writeShareHoldings(Queries& queries, json::Writer& out, const ShareHoldings& holdings,
-                        const Market& market) {
-  const MarketMaker maker = holdings.empty() ? market.liquidity : makerOf(market);
+// `worthOf(shares)` gives their value.
+template <class Worth>
+void writeShareHoldings(RecordWriter& records, json::Writer& out, const ShareHoldings& holdings,
+                        const Market& market, const Worth& worthOf) {
   out.key("holdings").objects(holdings, [&](const ShareHolding& held) {
-    const Id question = market.listing->indicators.at(held.shares.indicator).question;
-    out.field("questionId", idText(question));
-    out.field("questionTitle", queries.question(question).terms.title);
-    writeShareHolding(out, held, *market.state, maker);
+    records.questionName(market.listing->indicators.at(held.shares.indicator).question);
+    writeShareHolding(out, held, *market.state, worthOf(held.shares));
   });
 }
 
@@ -38,7 +42,9 @@ void writeOwnHolding(RecordWriter& records, Queries& queries, json::Writer& out,
   const Market& market = records.marketOf(holding.market);
   const bool isLive = holding.trades > 0 && isUnsettled(market);
   const Position position = isLive ? queries.position(market, holding) : Position();
-  writeShareHoldings(queries, out, position.shares, market);
+  const MarketMaker maker = position.shares.empty() ? market.liquidity : makerOf(market);
+  writeShareHoldings(records, out, position.shares, market,
+                     [&](const Shares& shares) { return valueOf(shares, *market.state, maker); });
   const std::vector<UnsoldMove> moves = unsoldMoves(position, *market.state);
   const std::size_t legs = position.trades.size();
   const std::vector<Event> newest =
@@ -91,12 +97,45 @@ Reply getPositionRecords(Call& call) {
   });
 }
 
+std::optional<scoring::Appraisal> appraiseIfSmall(Queries& queries, const Market& market,
+                                                  const Holding& holding) {
+  if (queries.newestLegs(holding, kLegsAppraisedMax + 1).size() > kLegsAppraisedMax) {
+    return std::nullopt;
+  }
+  const Position position = queries.position(market, holding);
+  return scoring::appraise(market, holding, position,
+                           scoring::profitNow(market, holding, position));
+}
+
 Reply listMyPositions(Call& call) {
   return call.study([&call](Queries& queries) {
+    const Id account = call.identity.actor;
+    const Page<Holding> page = queries.holdingsOf(account, call.input.page());
+    std::map<Id, scores::Valuation> stored;
+    if (!page.items.empty()) {
+      stored = scores::valuations(queries.connectionFor(kCredits), account,
+                                  page.items.back().market, page.items.front().market);
+    }
+    int appraisalsLeft = kAppraisalsPerPageMax;
+    const auto appraisalOf = [&](const Market& market, const Holding& holding) {
+      const scores::Valuation& last = stored[market.id];
+      if (last.describes(holding)) return last.appraisal;
+      return appraisalsLeft-- > 0 ? appraiseIfSmall(queries, market, holding) : std::nullopt;
+    };
     return reply([&](json::Writer& out) {
       RecordWriter records(queries, out);
-      writePage(out, queries.holdingsOf(call.identity.actor, call.input.page()),
-                [&](const Holding& holding) { writeOwnHolding(records, queries, out, holding); });
+      writePage(out, page, [&](const Holding& holding) {
+        writeHolding(records, out, holding);
+        const Market& market = records.marketOf(holding.market);
+        const bool isLive = holding.trades > 0 && isUnsettled(market);
+        writeShareHoldings(
+            records, out, isLive ? holding.shares : ShareHoldings(), market,
+            [&](const Shares& shares) { return scoring::shareValue(shares, market); });
+        const auto appraisal = isLive ? appraisalOf(market, holding) : std::nullopt;
+        if (!appraisal) return;
+        out.field("moveCount", appraisal->moves);
+        out.key("prospects").object([&] { writeAppraisal(out, *appraisal, holding.paidIn()); });
+      });
     });
   });
 }

@@ -43,7 +43,7 @@ void ScoreWorker::notice(const std::vector<Event>& events) {
       const auto* payouts = event.as<PayoutsAdvanced>();
       if (event.is<MarketSettled>() || (payouts != nullptr && !payouts->paidThrough)) {
         paid.push_back(event.market);
-      } else if (event.version != 0) {
+      } else if (event.version != 0 || event.is<PaidOut>()) {
         changed_.insert(event.market);
       }
     }
@@ -195,7 +195,9 @@ void ScoreWorker::value(const RoundPtr& round) {
   if (market->phase == Phase::settling) return startNext();
   for (auto& [holding, position, card] : slice) {
     const Money profit = scoring::profitNow(*market, holding, position);
-    round->valuations.push_back({id, holding.account, market->lastEvent, profit});
+    round->valuations.push_back(
+        {id, holding.account, market->lastEvent, profit, holding.paidIn(),
+         holding.settled ? std::nullopt : scoring::appraise(*market, holding, position, profit)});
     if (!card || card->lastTrade == 0) continue;
     card->gain = scoring::logScoreGain(*market, holding, position, card->matched, profit);
     card->through = std::max(card->through, round->market->version);

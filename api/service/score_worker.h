@@ -10,9 +10,10 @@
 
 namespace lavex {
 
-// Keeps what leaderboards read up to date, one market and one slice at a time, at low priority.
-// After a round of payouts it brings the scorecards on, taking each bet once, and values every
-// position. After other trading it only values them, for at most a tenth of the time. Thread-safe.
+// Keeps what leaderboards and portfolios read up to date, one market and one slice at a time, at
+// low priority. After a round of payouts it brings the scorecards on, taking each bet once, and
+// values every position. After other trading it only values them, for at most a tenth of the time.
+// Thread-safe.
 class ScoreWorker {
  public:
   ScoreWorker(ServiceContext& context, Writer& writer) : context_(context), writer_(writer) {}

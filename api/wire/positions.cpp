@@ -27,12 +27,21 @@ void writeProspects(json::Writer& out, const Position& position, const Market& m
   out.field("sellable", sale.after->pack() != market.state->pack());
 }
 
+void writeAppraisal(json::Writer& out, const scoring::Appraisal& appraisal, Money paidIn) {
+  out.field("expectedValue", appraisal.expected);
+  out.field("worstCase", appraisal.worst);
+  out.field("bestCase", appraisal.best);
+  out.field("saleCash", appraisal.saleCash);
+  out.field("lockedInProfit", std::max(Money(), appraisal.worst - paidIn));
+  out.field("sellable", appraisal.isSellable);
+}
+
 void writeShareHolding(json::Writer& out, const ShareHolding& holding, const State& now,
-                       const MarketMaker& maker) {
+                       Money value) {
   const Indicator& indicator = now.roster().at(holding.shares.indicator);
   writeShareCounts(out.key("shares"), holding.shares);
   writeAnswer(out, spanOf(holding.shares), indicator.answers);
-  writeWorth(out, holding.cost, valueOf(holding.shares, now, maker));
+  writeWorth(out, holding.cost, value);
   out.field("sellable", indicator.isOpen());
 }
 

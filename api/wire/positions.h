@@ -2,6 +2,7 @@
 
 #include "api/json/writer.h"
 #include "engine/exchange/pricing.h"
+#include "engine/scoring/worth.h"
 
 // The JSON of what a position is worth. Each function writes fields into an open object.
 namespace lavex::api {
@@ -10,7 +11,9 @@ namespace lavex::api {
 void writeProspects(json::Writer& out, const Position& position, const Market& market, Money paidIn,
                     Money due = {});
 void writeShareHolding(json::Writer& out, const ShareHolding& holding, const State& now,
-                       const MarketMaker& maker);
+                       Money value);
+// The same fields as writeProspects().
+void writeAppraisal(json::Writer& out, const scoring::Appraisal& appraisal, Money paidIn);
 void writeUnsoldMove(json::Writer& out, const UnsoldMove& move);
 
 }  // namespace lavex::api

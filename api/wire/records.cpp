@@ -73,6 +73,7 @@ void RecordWriter::account(const Account& account) {
   out_.field("guest", account.guest);
   out_.field("suspended", account.suspended);
   out_.field("createdAt", account.createdAt);
+  out_.field("textBytes", account.textBytes);
   out_.fieldIfAny("externalId", account.externalId);
   if (account.platform != 0) out_.field("platform", personOf(account.platform).name);
 }
@@ -109,6 +110,11 @@ const Market& RecordWriter::marketOf(Id id) {
 void RecordWriter::marketName(Id market) {
   out_.field("marketId", idText(market));
   out_.field("marketTitle", marketOf(market).listing->text.title);
+}
+
+void RecordWriter::questionName(Id question) {
+  out_.field("questionId", idText(question));
+  out_.field("questionTitle", questionOf(question).terms.title);
 }
 
 void RecordWriter::questionFacts(const Question& question) {
@@ -280,10 +286,7 @@ void RecordWriter::order(const Order& order) {
   out_.field("id", idText(order.id));
   marketName(order.market);
   person("account", order.account);
-  if (order.terms.question != 0) {
-    out_.field("questionId", idText(order.terms.question));
-    out_.field("questionTitle", questionOf(order.terms.question).terms.title);
-  }
+  if (order.terms.question != 0) questionName(order.terms.question);
   out_.field("when", nameOf(kSides, order.terms.whenAbove));
   out_.field("threshold", order.terms.threshold);
   out_.field("budget", order.terms.budget);

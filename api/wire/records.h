@@ -23,6 +23,8 @@ class RecordWriter {
   void person(std::string_view name, Id account);
   // `marketId` and `marketTitle`.
   void marketName(Id market);
+  // `questionId` and `questionTitle`.
+  void questionName(Id question);
   void question(const Question& question);
   void questionVersion(const QuestionVersion& version);
   void marketSummary(const Market& market);

@@ -79,28 +79,15 @@ void writeCounted(json::Writer& out, std::span<const Ranking> rankings) {
   out.key("counted").array(sentences);
 }
 
-void writeLeaderboard(Queries& queries, json::Writer& out,
-                      std::span<const scoring::Standing> standings, Ranking by,
-                      std::size_t resolvedMin, std::size_t limit) {
-  const scoring::Leaderboard board = scoring::rank(standings, by, resolvedMin);
-  out.field("by", by == Ranking::profit ? "profit" : "skill");
-  out.field("minResolved", resolvedMin);
-  writeCounted(out, {&by, 1});
-  out.field("rankedCount", board.placings.size());
-  out.field("belowMinimumCount", board.belowMinimum);
-
-  RecordWriter records(queries, out);
-  const auto shown = std::span(board.placings).first(std::min(limit, board.placings.size()));
-  out.key("items").objects(shown, [&](const scoring::Placing& placing) {
-    const scoring::Standing& standing = *placing.standing;
-    out.field("rank", placing.rank);
-    records.person("account", standing.account);
-    out.field("value", placing.value);
-    writeInterval(out, placing.interval);
-    out.field("resolved", placing.resolved);
-    out.field("profit", standing.profit);
-    if (standing.skill) out.key("skill").object([&] { writeSkill(out, *standing.skill); });
-  });
+void writePlacing(RecordWriter& records, json::Writer& out, const scoring::Placing& placing) {
+  const scoring::Standing& standing = *placing.standing;
+  out.field("rank", placing.rank);
+  records.person("account", standing.account);
+  out.field("value", placing.value);
+  writeInterval(out, placing.interval);
+  out.field("resolved", placing.resolved);
+  out.field("profit", standing.profit);
+  if (standing.skill) out.key("skill").object([&] { writeSkill(out, *standing.skill); });
 }
 
 }  // namespace lavex::api

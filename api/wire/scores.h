@@ -14,8 +14,6 @@ void writeReliability(json::Writer& out, const scoring::Summary& summary);
 void writeStateScore(json::Writer& out, const Event& event, const scoring::StateScore& score);
 // The field `counted`, for each of these rankings.
 void writeCounted(json::Writer& out, std::span<const scoring::Ranking> rankings);
-void writeLeaderboard(Queries& queries, json::Writer& out,
-                      std::span<const scoring::Standing> standings, scoring::Ranking by,
-                      std::size_t resolvedMin, std::size_t limit);
+void writePlacing(RecordWriter& records, json::Writer& out, const scoring::Placing& placing);
 
 }  // namespace lavex::api

@@ -184,6 +184,7 @@ Leaderboard rank(std::span<const Standing> standings, Ranking by, std::size_t re
   for (std::size_t place = 0; place < board.placings.size(); ++place) {
     const bool tied = place > 0 && board.placings[place].value == board.placings[place - 1].value;
     board.placings[place].rank = tied ? board.placings[place - 1].rank : place + 1;
+    board.places.emplace(board.placings[place].standing->account, place);
   }
   return board;
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "engine/scoring/scorecard.h"
@@ -89,9 +90,11 @@ struct Placing {
 };
 
 struct Leaderboard {
-  // Best first.
+  // Best first, and equal values in the order of the standings.
   std::vector<Placing> placings;
   std::size_t belowMinimum = 0;
+  // Each ranked account's place in `placings`.
+  std::unordered_map<Id, std::size_t> places;
 };
 
 Leaderboard rank(std::span<const Standing> standings, Ranking by, std::size_t resolvedMin);

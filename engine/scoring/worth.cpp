@@ -1,10 +1,13 @@
 #include "engine/scoring/worth.h"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <utility>
 
+#include "engine/collateral/netting/unwinding.h"
 #include "engine/core/refusal.h"
+#include "engine/exchange/pricing.h"
 #include "engine/numeric/vector.h"
 
 namespace lavex::scoring {
@@ -87,6 +90,41 @@ Money saleValue(Position position, const Market& market) {
 
 Money profitNow(const Market& market, const Holding& holding, const Position& position) {
   return market.refunds ? Money() : saleValue(position, market) - holding.paidIn();
+}
+
+std::optional<Appraisal> appraise(const Market& market, const Holding& holding,
+                                  const Position& position, Money profit) {
+  const Roster& roster = market.state->roster();
+  try {
+    const Prospects outlook = prospects(position, *market.state);
+    Appraisal found{Money::roundedDown(outlook.expected), Money::roundedDown(outlook.worst),
+                    Money::roundedDown(outlook.best)};
+    found.moves = std::ssize(unsoldBets(position.trades));
+    if (std::ranges::all_of(roster,
+                            [](const auto& one) { return one.isOpen() || one.isFinal(); })) {
+      found.saleCash = profit + holding.paidIn();
+      found.isSellable = found.moves > 0 || !position.shares.empty();
+    } else {
+      // `profit` counts closed questions, which cannot be sold.
+      const Sale sale = saleOf(market, position, {});
+      found.saleCash = sale.cash;
+      found.isSellable = sale.sold > 0 || !sale.shares.empty();
+    }
+    return found;
+  } catch (const Refusal&) {
+    return std::nullopt;
+  }
+}
+
+Money shareValue(const Shares& shares, const Market& market) {
+  const State& now = *market.state;
+  if (!now.roster().at(shares.indicator).isOpen())
+    return Money::roundedDown(meanPayout(shares, now));
+  std::vector<double> logs = now.prices(shares.indicator);
+  for (std::size_t c = 0; c < logs.size(); ++c) {
+    logs[c] = std::log(logs[c]) - shares.count(c) / market.liquidity;
+  }
+  return Money::roundedDown(std::max(-market.liquidity * logSumExp(logs), 0.0));
 }
 
 double logScoreGain(const Market& market, const Holding& holding, const Position& position,

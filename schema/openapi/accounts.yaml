@@ -276,6 +276,7 @@ components:
         externalId: { type: string }
         platform: { $ref: "#/components/schemas/PlatformName" }
         createdAt: { $ref: "#/components/schemas/Time" }
+        textBytes: { type: integer, description: "The text that it has stored, which counts against its quota." }
     Scope:
       enum: [read, trade, service]
       description: A `read` key can change nothing. The default is `trade`. Admins issue `service` keys.

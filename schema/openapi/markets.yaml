@@ -9,7 +9,10 @@ paths:
         - { name: search, in: query, schema: { type: string } }
         - { name: status, in: query, schema: { $ref: "#/components/schemas/MarketStatus" } }
         - { name: creatorId, in: query, schema: { type: string } }
-        - { name: sort, in: query, schema: { enum: [newest, active, volume], default: newest } }
+        - name: sort
+          in: query
+          description: Later pages keep the order that held when the first was read, whoever bets meanwhile.
+          schema: { enum: [newest, active, volume], default: newest }
         - $ref: "#/components/parameters/tournamentId"
         - $ref: "#/components/parameters/externalId"
         - $ref: "#/components/parameters/limit"

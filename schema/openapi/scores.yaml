@@ -26,7 +26,12 @@ paths:
           in: query
           description: The resolved questions that it takes to be ranked. By default 0 for profit, and 5 for skill, or 1 in a tournament.
           schema: { type: integer, minimum: 0, maximum: 1000000 }
+        - name: accountId
+          in: query
+          description: Whose `placing` to give. By default your own.
+          schema: { type: string }
         - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
       responses:
         "200":
           description: The leaderboard.
@@ -119,19 +124,22 @@ components:
         counted: { $ref: "#/components/schemas/Counted" }
         rankedCount: { type: integer }
         belowMinimumCount: { type: integer, description: Accounts with too few resolved questions. }
-        items:
-          type: array
-          items:
-            type: object
-            required: [rank, account, value, resolved, profit]
-            properties:
-              rank: { type: integer, description: Equal values share a rank. }
-              account: { $ref: "#/components/schemas/Person" }
-              value: { type: number, description: The profit or the skill. }
-              interval: { $ref: "#/components/schemas/Interval" }
-              resolved: { type: integer, description: The resolved questions that count toward its skill. }
-              profit: { type: number }
-              skill: { $ref: "#/components/schemas/Skill" }
+        placing:
+          $ref: "#/components/schemas/Placing"
+          description: That of `accountId`, on whatever page it is. Absent if that account is not ranked.
+        items: { type: array, items: { $ref: "#/components/schemas/Placing" } }
+        nextCursor: { $ref: "#/components/schemas/Cursor" }
+    Placing:
+      type: object
+      required: [rank, account, value, resolved, profit]
+      properties:
+        rank: { type: integer, description: Equal values share a rank. }
+        account: { $ref: "#/components/schemas/Person" }
+        value: { type: number, description: The profit or the skill. }
+        interval: { $ref: "#/components/schemas/Interval" }
+        resolved: { type: integer, description: The resolved questions that count toward its skill. }
+        profit: { type: number }
+        skill: { $ref: "#/components/schemas/Skill" }
     MarketScore:
       type: object
       description: Over the questions that were unresolved at that version, and got a real answer.

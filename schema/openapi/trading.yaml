@@ -91,6 +91,10 @@ paths:
       operationId: listMyPositions
       tags: [Trading]
       summary: Your positions, with their prospects
+      description: >-
+        The prospects are those last worked out, so they follow others' trades with a short delay, and
+        `saleCash` is an estimate. They can be absent for a while after your own trade or payout. A
+        market's `position` is always exact.
       parameters:
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/cursor"
@@ -319,9 +323,12 @@ components:
             allOf:
               - $ref: "#/components/schemas/Holding"
               - { type: object, required: [questionTitle], properties: { questionTitle: { type: string } } }
+        moveCount:
+          type: integer
+          description: In the list of your positions, with `prospects`. How many of your drags and other parameter moves are not sold in full.
         moves:
           type: array
-          description: For your own positions. Your newest other bets that are not sold in full, oldest first.
+          description: For your position in one market. Your newest other bets that are not sold in full, oldest first.
           items:
             allOf:
               - $ref: "#/components/schemas/UnsoldMove"

@@ -16,7 +16,11 @@ void undoSchema6(sql::Connection& connection) {
   undoSchema7(connection);
   connection.define("ALTER TABLE events DROP COLUMN leg_gap");
   connection.define("ALTER TABLE score_sheets DROP COLUMN valued");
-  connection.define("DROP TABLE profits");
+  connection.define(
+      "DROP TABLE profits; DROP TABLE score_editions; DROP INDEX markets_by_changed_at;"
+      " DROP INDEX markets_by_volume; DROP INDEX listings_by_creator;"
+      " DROP INDEX questions_by_creator; DROP INDEX questions_by_status;"
+      " DROP INDEX members_removed");
 }
 
 // Takes out what schema 3 did not store: these claims of folded names, the proposers, the index of

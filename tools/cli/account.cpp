@@ -100,7 +100,14 @@ struct AccountShow {
   void run() const {
     client::Client api(connection);
     const client::Reply account = api.get("/v1/me");
-    const std::vector<client::Reply> positions = api.all("/v1/me/positions");
+    std::vector<client::Reply> positions = api.all("/v1/me/positions");
+    // The list lacks the prospects of what changed lately.
+    for (client::Reply& listed : positions) {
+      const json::Value held = listed.root();
+      if (held["betCount"].integer() == 0 || held.flag("settled") || held.find("prospects"))
+        continue;
+      listed = api.get(client::marketPath(held["marketId"].text()) + "/position");
+    }
     if (connection.json) {
       const auto fields = [&](json::Writer& out) {
         out.key("positions").array(positions, [&](const client::Reply& one) {

@@ -12,14 +12,24 @@ namespace {
 struct MarketShow {
   std::string market;
   std::string search;
+  std::string sort = "newest";
+  std::string cursor;
   int limit = 50;
   client::Connection connection;
 
   Flags flags() {
-    return connection.after({{"MARKET,--market", &market,
-                              "The market's id; without one, the newest markets are listed"},
-                             {"--search", &search, "List only markets with these words"},
-                             {"--limit", &limit, "List at most this many"}});
+    return connection.after(
+        {{"MARKET,--market", &market, "The market's id; without one, the markets are listed"},
+         {"--search", &search, "List only markets with these words"},
+         {"--sort",
+          &sort,
+          "Which markets come first",
+          false,
+          "",
+          "",
+          {"newest", "active", "volume"}},
+         {"--limit", &limit, "List at most this many"},
+         {"--cursor", &cursor, "Go on where an earlier list ended"}});
   }
 
   void run() const {
@@ -46,8 +56,8 @@ struct MarketShow {
 
   void list(client::Client& api) const {
     const client::Reply page =
-        api.get(fmt::format("/v1/markets?limit={}{}{}", limit,
-                            search.empty() ? "" : "&search=", http::urlEscaped(search)));
+        api.get(fmt::format("/v1/markets?limit={}&sort={}&search={}&cursor={}", limit, sort,
+                            http::urlEscaped(search), http::urlEscaped(cursor)));
     if (connection.json) return client::printJson({page.text()});
     terminal::Rows rows{{"id", "status", "questions", "bets", "title"}};
     for (const json::Value& item : page["items"].elements()) {
@@ -56,7 +66,9 @@ struct MarketShow {
                       std::to_string(item["betCount"].integer()), item["title"].text()});
     }
     terminal::printTable(rows, "rlrrl");
-    if (page.root().find("nextCursor")) fmt::print("There are more: see --limit and --search.\n");
+    if (const auto next = page.root().find("nextCursor")) {
+      fmt::print("For more, add --cursor {}\n", next->text());
+    }
   }
 };
 

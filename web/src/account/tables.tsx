@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
 
-import { answer, api } from "../api/client";
+import { answer, api, at } from "../api/client";
 import type { Schema } from "../api/types";
 import { capitalised, count, credits, moment } from "../lib/format";
 import { CancelOrder, limitText } from "../market/orders";
@@ -26,11 +27,15 @@ const dash = (amount: number | undefined): string => (amount === undefined ? "â€
 
 const HOLDINGS_LISTED = 4;
 
-function Held({ holdings = [], moves = [] }: Schema<"Position">): JSX.Element {
+function Held({
+  holdings = [],
+  moves = [],
+  moveCount = moves.length,
+}: Schema<"Position">): JSX.Element {
   const more = [
     holdings.length > HOLDINGS_LISTED &&
       `Shares of ${count(holdings.length - HOLDINGS_LISTED, "more question")}`,
-    moves.length > 0 && count(moves.length, "drag"),
+    moveCount > 0 && count(moveCount, "drag"),
   ].filter(Boolean);
   return (
     <>
@@ -75,7 +80,7 @@ const POSITION_COLUMNS: Column<Schema<"Position">>[] = [
     cell: (position) => rangeText(position) ?? "â€“",
   },
   {
-    title: "Sells for",
+    title: "Sells for about",
     class: "number",
     cell: ({ prospects, ...position }) =>
       dash(prospects?.sellable && !isForPoints(position) ? prospects.saleCash : undefined),
@@ -83,12 +88,16 @@ const POSITION_COLUMNS: Column<Schema<"Position">>[] = [
   {
     title: "Profit",
     class: "number",
-    cell: ({ prospects, paidIn, profit }) => (
-      <>
-        <Profit amount={profit ?? (prospects?.expectedValue ?? 0) - paidIn} />
-        {prospects && <small>expected</small>}
-      </>
-    ),
+    cell: ({ prospects, paidIn, profit, betCount }) => {
+      if (profit !== undefined || betCount === 0) return <Profit amount={profit ?? 0} />;
+      if (!prospects) return <small>Being worked out</small>;
+      return (
+        <>
+          <Profit amount={prospects.expectedValue - paidIn} />
+          <small>expected</small>
+        </>
+      );
+    },
   },
 ];
 
@@ -138,6 +147,21 @@ const LEDGER_COLUMNS: Column<Schema<"LedgerEntry">>[] = [
   { title: "Balance", class: "number minor", cell: ({ balance }) => dash(balance) },
 ];
 
+/** The list lacks the prospects of what changed lately. Those are asked for one at a time. */
+function PositionTable({ rows }: { rows: Schema<"Position">[] }): JSX.Element {
+  const [fetched, setFetched] = useState(new Map<object, Schema<"Position">>());
+  const next = rows.find(
+    (row) => row.betCount > 0 && !row.settled && !row.prospects && !fetched.has(row),
+  );
+  useEffect(() => {
+    if (!next) return;
+    void answer(api.GET("/v1/markets/{id}/position", at(next.marketId)))
+      .catch(() => next)
+      .then((position) => setFetched((before) => new Map(before).set(next, position)));
+  }, [next]);
+  return <Table rows={rows.map((row) => fetched.get(row) ?? row)} columns={POSITION_COLUMNS} />;
+}
+
 export function Positions(): JSX.Element {
   return (
     <Paged
@@ -150,7 +174,7 @@ export function Positions(): JSX.Element {
         </>
       }
     >
-      {(rows) => <Table rows={rows} columns={POSITION_COLUMNS} />}
+      {(rows) => <PositionTable rows={rows} />}
     </Paged>
   );
 }

@@ -1,20 +1,13 @@
 import type { JSX } from "preact";
 import { useRoute } from "preact-iso/router";
 
-import { answer, api } from "../api/client";
-import { useLoad } from "../lib/use-load";
 import { SKILL_MEANING } from "../scores/skill";
 import { Standings } from "../scores/standings";
-import { Await } from "../ui/await";
 import { Card } from "../ui/card";
 import { NavLink, Page } from "../ui/page";
 
 export function LeaderboardPage(): JSX.Element {
   const by = useRoute().params.by === "skill" ? "skill" : "profit";
-  const loaded = useLoad(
-    () => answer(api.GET("/v1/leaderboard", { params: { query: { by, limit: 100 } } })),
-    [by],
-  );
   return (
     <div class="reading-width">
       <Page title="Leaderboard">
@@ -30,7 +23,7 @@ export function LeaderboardPage(): JSX.Element {
               : "Bets that are still running count at what they would sell for."
           }
         >
-          <Await loaded={loaded}>{(board) => <Standings board={board} />}</Await>
+          <Standings by={by} />
         </Card>
       </Page>
     </div>

@@ -61,13 +61,6 @@ function StandingsTab({ tournament: { id, mode, status, me } }: TabProps): JSX.E
   const [byText, setBy] = useQuery("by");
   const by = byText === "skill" ? "skill" : "profit";
   const gains = mode === "points" ? "Points" : "Profit";
-  const board = useLoad(
-    () =>
-      answer(
-        api.GET("/v1/leaderboard", { params: { query: { tournamentId: id, by, limit: 1000 } } }),
-      ),
-    [by, status, me?.score],
-  );
   const options = [
     ["", gains],
     ["skill", "Skill"],
@@ -78,7 +71,7 @@ function StandingsTab({ tournament: { id, mode, status, me } }: TabProps): JSX.E
       lead={by === "skill" && SKILL_MEANING}
       tools={<Choice label="Ranked by" options={options} value={byText} onChange={setBy} />}
     >
-      <Await loaded={board}>{(value) => <Standings board={value} gains={gains} />}</Await>
+      <Standings by={by} tournamentId={id} gains={gains} changes={[status, me?.score]} />
     </Card>
   );
 }

@@ -1,9 +1,12 @@
 import { scaleLinear } from "d3-scale";
 import type { JSX } from "preact";
 
+import { accountId } from "../account/session";
+import { answer, api } from "../api/client";
 import type { Schema } from "../api/types";
 import { count, signedCredits } from "../lib/format";
 import { Empty } from "../ui/page";
+import { Paged } from "../ui/paged";
 import { PersonLink } from "../ui/person-link";
 import { type Column, Table } from "../ui/table";
 import { Band, Tick, Track } from "../ui/track";
@@ -66,20 +69,16 @@ function columnsOf({ by, items }: Board, gains: string): Column<Board["items"][n
   ];
 }
 
-export function Standings({
-  board,
-  gains = "Profit",
-}: {
-  board: Board;
-  gains?: string;
-}): JSX.Element {
-  const { items, belowMinimumCount, minResolved, counted } = board;
+/** Where the reader stands, on whatever page that is, and what the board counts. */
+function Preface({ board }: { board: Board }): JSX.Element {
+  const { placing, rankedCount, belowMinimumCount, minResolved, counted } = board;
   return (
     <>
-      {items.length > 0 ? (
-        <Table rows={items} columns={columnsOf(board, gains)} />
-      ) : (
-        <Empty>Nobody is ranked yet.</Empty>
+      {placing && (
+        <p>
+          You are at rank <b>{placing.rank}</b> of {rankedCount}, with{" "}
+          {(board.by === "skill" ? skillText : signedCredits)(placing.value)}.
+        </p>
       )}
       <p class="aside">
         {minResolved > 0 && `It takes ${count(minResolved, "resolved question")} to be ranked.`}
@@ -89,5 +88,40 @@ export function Standings({
       </p>
       <Counted sentences={counted} />
     </>
+  );
+}
+
+interface Props {
+  by: Board["by"];
+  tournamentId?: string;
+  /** What profit is called. */
+  gains?: string;
+  /** It is read again when these change. */
+  changes?: readonly unknown[];
+}
+
+export function Standings({ by, tournamentId, gains = "Profit", changes }: Props): JSX.Element {
+  const load = (cursor?: string) =>
+    answer(
+      api.GET("/v1/leaderboard", { params: { query: { by, tournamentId, limit: 100, cursor } } }),
+    );
+  return (
+    <Paged load={load} inputs={[by, tournamentId, accountId.value]} changes={changes}>
+      {(placings, board) => {
+        // One who has lost since an earlier page was read is on a later one too.
+        const latest = new Map(placings.map((one) => [one.account.id, one]));
+        const items = placings.filter((one) => latest.get(one.account.id) === one);
+        return (
+          <>
+            <Preface board={board} />
+            {items.length > 0 ? (
+              <Table rows={items} columns={columnsOf({ ...board, items }, gains)} />
+            ) : (
+              <Empty>Nobody is ranked yet.</Empty>
+            )}
+          </>
+        );
+      }}
+    </Paged>
   );
 }
