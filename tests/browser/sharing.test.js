@@ -70,6 +70,21 @@ test("the embed of every kind of market fits a phone", async () => {
   });
 });
 
+test("the embed of a lone choice lists its answers, likeliest first", async () => {
+  const answers = { kind: "choice", levels: ["Ann", "Bo", "Cy"] };
+  const indicators = [{ title: "Who wins?", answers, distribution: [0.2, 0.5, 0.3] }];
+  const market = await openMarket(server, { terms: { indicators } });
+  await visit({}, async (page) => {
+    await page.goto(`/embed${market.page}`);
+    await shown(page, "Ann");
+    assert.deepEqual(await page.getByRole("listitem").allTextContents(), [
+      "Bo50%",
+      "Cy30%",
+      "Ann20%",
+    ]);
+  });
+});
+
 test("another site reads public markets, and gets nothing from a member's browser", async () => {
   const account = await server.signUp();
   const open = await openMarket(server, probit);

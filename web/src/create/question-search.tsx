@@ -8,6 +8,7 @@ import { statusText } from "../forecast/status";
 import { ActionButton } from "../ui/action-button";
 import { SearchField } from "../ui/fields";
 import { Paged } from "../ui/paged";
+import { fullName } from "../ui/person-link";
 import { draftOf, type QuestionDraft } from "./question-draft";
 
 interface Props {
@@ -19,7 +20,7 @@ interface Props {
 /** What tells one question from another of the same title. */
 function Summary({ question }: { question: Schema<"Question"> }): JSX.Element {
   const { id, title, creator, answers, criteria } = question;
-  const facts = [`By ${creator.name}`, KIND_NAMES[answers.kind], statusText(question)];
+  const facts = [`By ${fullName(creator)}`, KIND_NAMES[answers.kind], statusText(question)];
   return (
     <span>
       <a class="quiet" href={`/questions/${id}`} target="_blank">

@@ -1,8 +1,10 @@
+import { sort } from "d3-array";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 
 import { offline } from "../api/stream";
 import type { Indicator, Market } from "../api/types";
+import { YES_NO } from "../forecast/answers";
 import { EstimateBar, EstimateChange, OutcomeBadge } from "../forecast/estimate-bar";
 import { statusText } from "../forecast/status";
 import { count } from "../lib/format";
@@ -38,6 +40,26 @@ function QuestionLine({ indicator }: { indicator: Indicator }): JSX.Element {
   );
 }
 
+/** The answers of a choice, likeliest first. */
+function AnswerLines({ indicator }: { indicator: Indicator }): JSX.Element {
+  const { answers, distribution = [] } = indicator;
+  return (
+    <>
+      {sort(distribution.entries(), ([, probability]) => -probability).map(
+        ([place, probability]) => (
+          <li key={place}>
+            <span>{answers.levels?.[place]}</span>
+            <div class="forecast">
+              <EstimateChange answers={YES_NO} estimate={{ probability }} />
+              <EstimateBar answers={YES_NO} estimate={{ probability }} />
+            </div>
+          </li>
+        ),
+      )}
+    </>
+  );
+}
+
 function LiveForecast({ first }: { first: Market }): JSX.Element {
   const [live] = useState(
     () => new LiveMarket(first, async (id) => (await readPublicMarket(id)) ?? first),
@@ -57,9 +79,12 @@ function LiveForecast({ first }: { first: Market }): JSX.Element {
       <div class="embed-body" role="group" aria-label="The forecast" tabIndex={0}>
         {indicators.length > 1 && <Thumbnail market={market} />}
         <ul class="pairs">
-          {indicators.slice(0, QUESTIONS_SHOWN_MAX).map((indicator) => (
-            <QuestionLine key={indicator.questionId} indicator={indicator} />
-          ))}
+          {indicators.slice(0, QUESTIONS_SHOWN_MAX).map((indicator) => {
+            const isLoneChoice = indicators.length === 1 && indicator.answers.kind === "choice";
+            const Lines =
+              isLoneChoice && indicator.outcome === undefined ? AnswerLines : QuestionLine;
+            return <Lines key={indicator.questionId} indicator={indicator} />;
+          })}
         </ul>
       </div>
       <p class="meta">

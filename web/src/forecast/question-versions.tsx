@@ -3,6 +3,7 @@ import type { JSX } from "preact";
 import { answer, api } from "../api/client";
 import { moment } from "../lib/format";
 import { Paged } from "../ui/paged";
+import { fullName } from "../ui/person-link";
 
 interface Props {
   id: string;
@@ -23,7 +24,7 @@ export function QuestionVersions({ id, rewordedAt }: Props): JSX.Element {
                 <b>{title}</b>
                 {criteria && <p class="prose">{criteria}</p>}
                 <small>
-                  By {author.name}
+                  By {fullName(author)}
                   {closesAt !== undefined && `, to close ${moment(closesAt)}`}
                 </small>
               </div>

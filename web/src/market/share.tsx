@@ -7,10 +7,12 @@ import { Await } from "../ui/await";
 import { CopyText } from "../ui/copy-link";
 import { DialogButton } from "../ui/dialog-button";
 
-function embedCode({ id, title }: Market): string {
+function embedCode({ id, title, indicators }: Market): string {
   const frame = document.createElement("iframe");
   const src = `${location.origin}/embed/markets/${id}`;
-  Object.assign(frame, { src, title, width: "100%", height: "420" });
+  const isOneLine = indicators.length === 1 && indicators[0]?.answers.kind !== "choice";
+  const height = isOneLine ? 180 : 420;
+  Object.assign(frame, { src, title, width: "100%", height });
   frame.style.border = "0";
   return frame.outerHTML;
 }

@@ -12,6 +12,7 @@ import { ActionButton } from "../../ui/action-button";
 import { Await } from "../../ui/await";
 import { Card } from "../../ui/card";
 import { DialogButton } from "../../ui/dialog-button";
+import { fullName } from "../../ui/person-link";
 import { useMarket } from "../context";
 import { AddQuestionForm } from "./new-question";
 
@@ -32,7 +33,7 @@ function AcceptForm({
     <>
       {proposal.note && (
         <p class="inset prose">
-          <b>{proposal.proposer.name}:</b> {proposal.note}
+          <b>{fullName(proposal.proposer)}:</b> {proposal.note}
         </p>
       )}
       <AddQuestionForm
@@ -77,7 +78,7 @@ export function Proposals({
             <span>
               {proposal.title}
               <small>
-                From {proposal.proposer.name}, {fromNow(proposal.createdAt)}
+                From {fullName(proposal.proposer)}, {fromNow(proposal.createdAt)}
               </small>
             </span>
             <div class="chips">
