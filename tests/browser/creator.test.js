@@ -4,6 +4,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 
+import { workbookOf } from "../cli/workbooks.js";
 import { checkout, publicData, scratchFile } from "../support/index.js";
 import { FAMILIES, openMarket, probit } from "./families.js";
 import { INPUTS, keys, mouse, touch } from "./input-devices.js";
@@ -135,6 +136,24 @@ test("the page takes a file's subsidy, and names the columns that it ignores", a
     assert.equal(await field(page, "Put up").inputValue(), "40");
     await button(question(page, 1), "Use a number").click();
     assert.equal(await question(page, 1).getByLabel("Its link").inputValue(), "0.5");
+  });
+});
+
+test("the page reads a workbook, and says which sheet", async () => {
+  const rows = [
+    ["title", "probability"],
+    ["Rain?", 0.6],
+    ["Hail?", 0.09],
+  ];
+  const book = workbookOf([
+    { name: "About", rows: [["For May"]] },
+    { name: "Questions", rows },
+  ]);
+  await visit({}, async (page) => {
+    await page.goto("/create");
+    await page.getByLabel("Upload a CSV file").setInputFiles(scratchFile("may.xlsx", book));
+    await shown(card(page, "The questions"), 'reading the sheet "Questions"');
+    await button(question(page, 2), "Use a number").waitFor();
   });
 });
 

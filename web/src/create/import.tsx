@@ -25,7 +25,7 @@ function read(content: Blob | string): Promise<Schema<"MarketFile">> {
 }
 
 /** Says what a file holds that the form has not taken. */
-export function LeftOut({ market, ignoredColumns }: Schema<"MarketFile">): JSX.Element {
+export function LeftOut({ market, ignoredColumns, notes }: Schema<"MarketFile">): JSX.Element {
   const names = ignoredColumns.map((name) => `“${name}”`);
   return (
     <>
@@ -35,6 +35,11 @@ export function LeftOut({ market, ignoredColumns }: Schema<"MarketFile">): JSX.E
           headings are title, probability, loading and weight.
         </Notice>
       )}
+      {notes.map((note) => (
+        <Notice key={note} tone="warn">
+          Note: {note}.
+        </Notice>
+      ))}
       {market.liquidity !== undefined && (
         <Notice tone="warn">Ignored the file’s liquidity. What you put up sets it.</Notice>
       )}
@@ -72,8 +77,8 @@ export function UploadButton({ onRead }: Props): JSX.Element {
   };
   return (
     <label class="button small">
-      <Upload size={15} /> Upload a CSV file
-      <input class="unseen" type="file" accept=".csv,.tsv,.txt,text/csv" onChange={upload} />
+      <Upload size={15} /> Upload a CSV file or workbook
+      <input class="unseen" type="file" accept=".csv,.tsv,.txt,.xlsx,text/csv" onChange={upload} />
     </label>
   );
 }
