@@ -49,6 +49,8 @@ std::int64_t Cell::integer() const {
 double Cell::count() const {
   Spelling whole = *spelling;
   if (!whole.decimalPoint && !whole.decimalComma) {
+    // Programs pad whole numbers with decimals too. With both marks set, 30.000 is refused.
+    if (raw.ends_with(".000")) whole.decimalPoint = true;
     (raw.find('.') == std::string_view::npos ? whole.decimalPoint : whole.decimalComma) = true;
   }
   return Cell{raw, line, column, &whole}.number();

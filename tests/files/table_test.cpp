@@ -75,6 +75,11 @@ TEST_CASE("a file's clear cells decide its unclear ones") {
   CHECK(first("a;b\n1,234;0.5", number) == 1234);
   CHECK(first("a;b\n1.234;5", number) == 1.234);
   CHECK_THROWS_AS(first("a;b\n1,234;5", number), Refusal);
+  const auto count = [](const Cell& cell) { return cell.count(); };
+  CHECK(first("a;b\n1.234;5", count) == 1234);
+  CHECK(first("a;b\n1,000;5", count) == 1000);
+  CHECK(first("a;b\n1.234;0.5", count) == 1.234);
+  CHECK_THROWS_AS(first("a;b\n30.000;5", count), Refusal);
   CHECK(first("a\n01/02/1970\n13/02/1970", date) == 31 * 86'400'000LL);
   CHECK(first("a\n01/02/1970\n02/13/1970", date) == 86'400'000);
   CHECK_THROWS_AS(first("a\n01/02/1970\n13/02/1970\n02/13/1970", date), Refusal);
