@@ -45,7 +45,6 @@ lavex_sources(sources cli)
 list(FILTER sources EXCLUDE REGEX "/cli/client/[^/]*$")
 lavex_program(lavex ${sources})
 target_link_libraries(lavex PRIVATE lavex_score)
-target_link_options(lavex PRIVATE LINKER:--export-dynamic-symbol=malloc_conf)
 target_compile_definitions(lavex PRIVATE LAVEX_VERSION="${PROJECT_VERSION}")
 # Reading the flags takes no time, and optimizing CLI11 takes long.
 set_source_files_properties(cli/main.cpp bench/main.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -87,12 +87,6 @@ int runCommandLine(int argc, char** argv) {
 }  // namespace
 }  // namespace lavex::cli
 
-// jemalloc reads its settings here. With small pages, a third of the time for a large table goes on
-// page faults.
-extern "C" {
-const char* malloc_conf = "thp:always";
-}
-
 int main(int argc, char** argv) {
   // A write past a file-size limit then fails like one to a full disk, and does not kill.
   std::signal(SIGXFSZ, SIG_IGN);

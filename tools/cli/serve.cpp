@@ -1,7 +1,6 @@
 #include "api/app/serve.h"
 
 #include <fmt/core.h>
-#include <sys/prctl.h>
 
 #include <cmath>
 #include <cstdio>
@@ -55,8 +54,6 @@ class Serve {
 
   void run() {
     applyFlags();
-    // The other commands gain by huge pages, but each of a server's threads would hold its own.
-    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
     if (quiet_) quietenLog();
     // Bound first, so that a port in use is reported before the database is touched.
     http::Server server(server_);
