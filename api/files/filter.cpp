@@ -1,5 +1,7 @@
 #include "api/files/filter.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -46,11 +48,21 @@ bool Filter::passes(std::size_t row) {
     const bool negated = relation_ == "!=";
     return negated != std::ranges::any_of(values_, [&](const std::string& value) {
              const std::partial_ordering order = compare(cell, value);
+             if (std::is_eq(order)) valuesSeen_.insert(value);
              return (std::is_eq(order) && relation_.back() == '=') ||
                     (std::is_lt(order) && relation_[0] == '<') ||
                     (std::is_gt(order) && relation_[0] == '>');
            });
   });
+}
+
+void Filter::doubtAbsentValues(Notes& notes) const {
+  if (relation_.find_first_of("<>") == 0) return;
+  for (const std::string& value : values_) {
+    if (value.empty() || valuesSeen_.contains(value)) continue;
+    notes.add(fmt::format("{} finds no row whose {} is {}", flag_, table_.header()[column_],
+                          inQuotes(value)));
+  }
 }
 
 }  // namespace lavex::files

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <compare>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,8 @@ class Filter {
   Filter(const std::string& condition, std::string flag, const Table& table);
 
   bool passes(std::size_t row);
+  // Notes each value after = or != that none of the rows so far has, since it may be mistyped.
+  void doubtAbsentValues(Notes& notes) const;
 
  private:
   std::partial_ordering compare(const Cell& cell, const std::string& value) const;
@@ -26,6 +29,7 @@ class Filter {
   std::size_t column_ = 0;
   std::string relation_;
   std::vector<std::string> values_;
+  std::set<std::string> valuesSeen_;
   Memo<bool> verdicts_;
 };
 

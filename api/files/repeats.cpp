@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <charconv>
-#include <unordered_set>
 
 #include "api/files/labels.h"
 #include "api/files/text.h"
@@ -38,7 +38,7 @@ bool countsRows(const Table& table, std::size_t column) {
   constexpr std::size_t kRowsMin = 8;
   const std::size_t slack = table.rows() / 8;
   if (table.rows() < kRowsMin) return false;
-  std::unordered_set<std::uint64_t> seen;
+  boost::unordered_flat_set<std::uint64_t> seen;
   for (std::size_t row = 0; row < table.rows(); ++row) {
     const std::string_view text = table.raw(row, column);
     std::uint64_t number = 0;
@@ -73,8 +73,8 @@ std::vector<std::uint32_t> firstRowsAlike(const Table& table,
              return table.raw(one, column) == table.raw(other, column);
            });
   };
-  std::unordered_set<std::uint32_t, decltype(hashOf), decltype(areAlike)> seen(table.rows(), hashOf,
-                                                                               areAlike);
+  boost::unordered_flat_set<std::uint32_t, decltype(hashOf), decltype(areAlike)> seen(
+      table.rows(), hashOf, areAlike);
   std::vector<std::uint32_t> firsts(table.rows());
   for (std::uint32_t row = 0; row < firsts.size(); ++row) firsts[row] = *seen.insert(row).first;
   return firsts;

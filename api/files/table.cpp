@@ -101,6 +101,7 @@ void Table::filter(const std::vector<std::string>& conditions, const std::string
   for (const std::string& condition : conditions) {
     Filter filter(condition, flag, *this);
     keepRows([&](std::size_t row) { return filter.passes(row); });
+    filter.doubtAbsentValues(notes_);
   }
 }
 

@@ -13,13 +13,13 @@ Advantage advantageOf(const std::vector<double>& first, const std::vector<double
                       std::size_t horizon) {
   std::vector<double> gains(first.size());
   std::ranges::transform(second, first, gains.begin(), std::minus());
-  return {mean(gains), pairedT(gains), dieboldMariano(gains, horizon)};
+  return {mean(gains), pairedT(gains), dieboldMariano(gains, horizon), gains.size()};
 }
 
 }  // namespace
 
 bool Advantage::isSignificant() const {
-  return pairedT && dieboldMariano &&
+  return events >= kTestedEventsMin && pairedT && dieboldMariano &&
          std::max(pairedT->pValue, dieboldMariano->pValue) < kSignificance;
 }
 

@@ -7,13 +7,17 @@
 
 namespace lavex::scoring {
 
+// Fewer events can agree by chance, which would show as no error at all.
+inline constexpr std::size_t kTestedEventsMin = 10;
+
 // How much lower the first forecaster's mean loss is than the second's.
 struct Advantage {
   double mean = 0;
   std::optional<TestResult> pairedT;
   std::optional<TestResult> dieboldMariano;
+  std::size_t events = 0;
 
-  // Whether both tests tell the two apart.
+  // Whether both tests tell the two apart, on events enough to trust them.
   bool isSignificant() const;
 };
 

@@ -150,6 +150,42 @@ test("of revised forecasts, the latest or the average over time is scored", asyn
   await refused(unclear, "--event q", /in order: line 2: .*--dates/);
 });
 
+test("a mistyped year, a repeated row and a mistyped filter are noted", async () => {
+  const notesOn = async (rows, flags) => (await scoreText(rows.join("\n"), flags)).notes;
+  const dated = (...days) => [
+    "q,date,forecast,outcome",
+    ...days.map((day, q) => `${q},${day},0.6,1`),
+  ];
+  for (const [year, side] of [
+    [2003, "before"],
+    [2031, "after"],
+  ]) {
+    assert.deepEqual(
+      await notesOn(dated("2030-01-05", `${year}-01-07`, "2030-01-09"), "--event q"),
+      [`line 3: check its year, since it was made long ${side} every other forecast`],
+    );
+  }
+  assert.deepEqual(await notesOn(dated("2028-01-05", "2029-01-07", "2030-01-09"), "--event q"), []);
+  assert.deepEqual(await notesOn(dated(1, 2, 9000), "--event q"), []);
+
+  const games = ["game,forecast,outcome", "A-B,0.9,0", "C-D,0.9,0"];
+  assert.deepEqual(await notesOn([...games, games[1]]), [
+    "line 4: scored as a new event, though it repeats an earlier row",
+  ]);
+  assert.deepEqual(await notesOn(["forecast,outcome", "0.9,0", "0.9,0"]), []);
+  assert.deepEqual(await notesOn(games, "--where game!=a-b|C-E"), [
+    '--where finds no row whose game is "C-E"',
+  ]);
+});
+
+test("a few events that agree do not tell two forecasters apart", async () => {
+  for (const events of [2, 9, 10]) {
+    const text = `a,b,outcome\n${"0.6,0.7,1\n".repeat(events)}`;
+    const { comparisons } = await scoreText(text, "--forecast a --forecast b");
+    assert.equal(comparisons[0].brier.distinguishable, events === 10);
+  }
+});
+
 test("a revised forecast of several options replaces the whole of the last", async () => {
   const report = await scoreText(
     "q,time,option,forecast,won\nx,1,a,0.2,b\nx,1,b,0.3,b\nx,1,c,0.5,b\nx,2,a,0.4,b\nx,2,b,0.6,b\n",

@@ -33,6 +33,8 @@ test("the 2020 election needs no script", { skip: polls.skip }, async () => {
   assert.match(stdout, /Electoral votes/);
   assert.equal(kept("position").betCount, 1);
 
+  assert.match(stdout, /Would resolve 0 questions .* 56 had that outcome already/);
+
   // Biden won 306 electoral votes.
   const rows = readFileSync(join(folder, "august.csv"), "utf8").trim().split("\n").slice(2);
   const won = rows.map((row) => row.split(",")).filter((cells) => cells[3] === "YES");
@@ -57,4 +59,10 @@ test("electoral votes follow the census", { skip: polls.skip }, async () => {
     assert.deepEqual([votes.Texas, votes.Ohio, votes.Maine], [texas, ohio, 2]);
     assert.equal(sum(Object.values(votes)), 538);
   }
+});
+
+test("polls alone say why they have no electoral votes", { skip: polls.skip }, async () => {
+  const flags = words("--for Biden --against Trump --election 2020-11-03 --model average");
+  const { notes } = await lavexJson(["polls", polls.path, ...flags]);
+  assert.match(notes.at(-1), /no electoral votes, since only 4\d of the 51 .*--history/);
 });

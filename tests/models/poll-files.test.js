@@ -181,6 +181,28 @@ test("a slip in the history is noted or refused", async () => {
   await assertRefused(withHistory(retyped(10)), /line 13: .*"NORTH" .* 2026/);
 });
 
+test("parties that are the wrong way round are doubted", async () => {
+  const margins = [-20, -8, 0, 6, 14, 24];
+  const pollFile = csvFile([
+    ["state", "enddate", "pollster", "n", "ames", "bell"],
+    ...margins.map((margin, at) => [`S${at}`, "2030-10-01", "A", 500, 45 + margin, 45 - margin]),
+  ]);
+  const results = csvFile([
+    ["year", "state", "party", "votes"],
+    ...margins.flatMap((margin, at) => [
+      [2026, `S${at}`, "Oak", 480 + 9 * margin],
+      [2026, `S${at}`, "Elm", 520 - 9 * margin],
+    ]),
+  ]);
+  const notesWith = async (parties) =>
+    (await run(command(pollFile, `--history ${results} ${parties}`))).notes;
+  assert.deepEqual(await notesWith("--for-party Oak --against-party Elm"), []);
+  assert.match(
+    (await notesWith("--for-party Elm --against-party Oak"))[0],
+    /check that --for-party/,
+  );
+});
+
 test("weights come from a file, and make the market's total", async () => {
   const seats = [
     ["state", "seats"],

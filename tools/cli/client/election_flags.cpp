@@ -103,7 +103,10 @@ void ElectionFlags::read(const std::string& path,
   const std::string bytes = files::readBytes(path);
   files::Notes notes;
   files::readNamed(name, [&] { reader(bytes, notes); });
-  const std::vector<std::string> sentences = notes.sentences(name);
+  report(notes.sentences(name));
+}
+
+void ElectionFlags::report(const std::vector<std::string>& sentences) {
   printNotes(sentences);
   notes_.insert(notes_.end(), sentences.begin(), sentences.end());
 }
@@ -135,7 +138,10 @@ void ElectionFlags::loadWeights() {
     }
   };
   if (weightFile_.path().empty()) {
-    const polls::Weights votes = polls::electoralVotesOf(states, polls::yearOf(electionDay_));
+    files::Notes notes;
+    const polls::Weights votes =
+        polls::electoralVotesOf(states, polls::yearOf(electionDay_), notes);
+    report(notes.sentences());
     if (!votes.empty()) assign(votes);
     return;
   }

@@ -42,6 +42,7 @@ class ElectionFlags {
 
  private:
   void checkFlags();
+  void report(const std::vector<std::string>& sentences);
   void loadWeights();
   // Runs a reader, and keeps its notes. Messages name the file if the command has several.
   void read(const std::string& path,

@@ -1,5 +1,7 @@
 #include "tools/modelling/polls/electoral_votes.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 
@@ -71,21 +73,31 @@ constexpr auto kDistricts = std::to_array<std::string_view>(
 
 }  // namespace
 
-Weights electoralVotesOf(const std::vector<State>& states, int year) {
+Weights electoralVotesOf(const std::vector<State>& states, int year, files::Notes& notes) {
   if (year < 2004 || year > 2028 || year % 4 != 0) return {};
   Weights weights;
   for (const auto& [state, votes] : kElectoralCollege) {
     weights[files::nameKey(state)] = votes[(year - 2002) / 10];
   }
+  std::size_t known = 0;
   for (const State& state : states) {
     const std::string key = files::nameKey(state.name);
+    known += weights.count(key);
     if (std::ranges::count(kDistricts, key) > 0) {
       weights[key] = 1;
       --weights[key.substr(0, key.find("cd"))];
     }
     weights.try_emplace(key, 0);
   }
-  return weights.size() == states.size() ? weights : Weights();
+  if (weights.size() == states.size()) return weights;
+  // Another country may have a Georgia, but not mostly the names of US states.
+  if (2 * known > states.size()) {
+    notes.add(fmt::format(
+        "there are no electoral votes, since only {} of the {} states have a forecast; --history "
+        "adds those without polls, and --weights gives other weights",
+        known, kElectoralCollege.size()));
+  }
+  return {};
 }
 
 }  // namespace lavex::polls

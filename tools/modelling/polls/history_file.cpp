@@ -3,11 +3,14 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
+#include <cmath>
+#include <iterator>
 #include <map>
 #include <set>
 
 #include "api/files/labels.h"
 #include "api/files/repeats.h"
+#include "engine/scoring/statistics.h"
 #include "tools/modelling/polls/archive_files.h"
 #include "tools/modelling/polls/contest.h"
 #include "tools/modelling/polls/named_column.h"
@@ -214,6 +217,31 @@ void checkLastElection(const std::map<std::string, State>& states, const Votes& 
                         count > kNamesListedMax ? ", …" : ""));
 }
 
+// States keep much of their order from one election to the next. So polls that reverse it are
+// likely to be for the other side than the history is.
+void doubtSwappedParties(const std::map<std::string, State>& states, int electionYear,
+                         files::Notes& notes) {
+  constexpr std::size_t kStatesMin = 5;
+  constexpr double kCorrelationMin = -0.5;
+  std::vector<double> polled;
+  std::vector<double> voted;
+  std::vector<double> products;
+  for (const auto& [key, state] : states) {
+    const auto notEarlier = state.results.lower_bound(electionYear);
+    if (state.polls.empty() || notEarlier == state.results.begin()) continue;
+    polled.push_back(state.polls.back().margin);
+    voted.push_back(std::prev(notEarlier)->second);
+    products.push_back(polled.back() * voted.back());
+  }
+  if (polled.size() < kStatesMin) return;
+  const double covariance = scoring::mean(products) - scoring::mean(polled) * scoring::mean(voted);
+  if (covariance <
+      kCorrelationMin * std::sqrt(scoring::variance(polled) * scoring::variance(voted))) {
+    notes.add(
+        "check that --for-party is the party of --for, since they poll best where it did worst");
+  }
+}
+
 }  // namespace
 
 void addHistory(Archive& archive, std::string_view bytes, const HistoryColumns& columns,
@@ -251,6 +279,7 @@ void addHistory(Archive& archive, std::string_view bytes, const HistoryColumns& 
     }
   }
   checkLastElection(states, votes, electionYear, notes);
+  doubtSwappedParties(states, electionYear, notes);
   archive.states.clear();
   for (auto& [key, state] : states) archive.states.push_back(std::move(state));
 }

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "api/files/labels.h"
+#include "api/files/lone_dates.h"
 #include "tools/modelling/polls/archive_files.h"
 #include "tools/modelling/polls/contest.h"
 #include "tools/modelling/polls/findings.h"
@@ -17,8 +18,8 @@ namespace {
 constexpr std::size_t kPollsMax = 1'000'000;
 // A usual size for a state poll.
 constexpr double kSizeAssumed = 600;
-// A mistyped year moves a date by more than this, and no poll is in the field for so long.
-constexpr double kFieldDaysMax = 300;
+// No poll is in the field for so long.
+constexpr double kFieldDaysMax = files::kYearSlipDaysMin;
 constexpr double kAgeDaysMax = 4 * 365.25;
 
 struct PollLayout {
@@ -69,10 +70,10 @@ class PollReader {
     }
     if (!pollster_) notes_.add("no column names the pollsters; see --pollster");
     for (const MatchUp& matchUp : matchUps) add(matchUp);
-    if (ends_.empty()) {
+    if (places_.empty()) {
       files::refuseFile("no poll ended in the four years up to the day that --election gives");
     }
-    doubtLoneEarlyPoll();
+    ends_.doubt("ended", "poll", notes_);
 
     Archive archive{.pollsters = pollsters_.size()};
     for (auto& [key, place] : places_) {
@@ -107,14 +108,7 @@ class PollReader {
     Place& place = places_[isNation(key) || key == nationalKey_ ? "" : key];
     if (place.findings.empty()) place.name = name.text();
     place.findings.push_back(finding);
-    ends_.emplace_back(finding.poll.end, finding.line);
-  }
-
-  void doubtLoneEarlyPoll() {
-    if (ends_.size() < 3) return;
-    std::ranges::partial_sort(ends_, ends_.begin() + 2);
-    if (ends_[1].first - ends_[0].first <= kFieldDaysMax) return;
-    notes_.add(ends_[0].second, "check its year, since it ended long before every other poll");
+    ends_.add(finding.poll.end, finding.line);
   }
 
   // Folding a label's case takes long, and few labels differ.
@@ -213,8 +207,7 @@ class PollReader {
   // The nation's key is empty.
   std::map<std::string, Place> places_;
   std::map<std::string, std::size_t> pollsters_{{"", kUnnamedPollster}};
-  // Each finding's last day and line.
-  std::vector<std::pair<double, std::size_t>> ends_;
+  files::LoneDates ends_;
 };
 
 }  // namespace

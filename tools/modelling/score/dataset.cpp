@@ -7,7 +7,9 @@
 #include <deque>
 #include <iterator>
 #include <limits>
+#include <numeric>
 
+#include "api/files/lone_dates.h"
 #include "api/files/repeats.h"
 #include "api/files/text.h"
 #include "engine/core/refusal.h"
@@ -52,6 +54,11 @@ std::optional<std::size_t> timeColumnIn(const files::Table& table, const Layout&
   return column;
 }
 
+// Of a cell that holds a date or a number.
+bool isDate(const files::Cell& moment) {
+  return !files::parseNumber(moment.raw, *moment.spelling).value;
+}
+
 class FileReader {
  public:
   FileReader(Shared& shared, files::Table& table, files::Table* outcomes, std::uint32_t file)
@@ -85,6 +92,7 @@ class FileReader {
       const Place place{file_, static_cast<std::uint32_t>(table_.line(row))};
       if (const Flaw flaw = readRow(row, place)) skip(flaw, place);
     }
+    days_.doubt("was made", "forecast", table_.notes());
   }
 
  private:
@@ -96,11 +104,22 @@ class FileReader {
 
   void doubtRepeatedEvents() {
     const auto id = table_.find({"question id", "event id", "ifp id", "prediction id", "question"});
-    if (!id) return;
-    const std::vector<std::uint32_t> firsts = files::firstRowsAlike(table_, {*id});
-    const std::string remark = fmt::format(
-        "scored as a new event, though an earlier row has its {}; see --event and --forecaster",
-        table_.header()[*id]);
+    if (id) {
+      return noteRepeats({*id},
+                         fmt::format("scored as a new event, though an earlier row has its {}; "
+                                     "see --event and --forecaster",
+                                     table_.header()[*id]));
+    }
+    // Where no column describes the event, rows are often alike.
+    const std::size_t scored = sources_.size() * sources_[0].size() + 1;
+    std::vector<std::size_t> all(table_.header().size());
+    if (all.size() <= scored + group_.size() + forecaster_.size()) return;
+    std::iota(all.begin(), all.end(), 0);
+    noteRepeats(all, "scored as a new event, though it repeats an earlier row");
+  }
+
+  void noteRepeats(const std::vector<std::size_t>& columns, std::string_view remark) {
+    const std::vector<std::uint32_t> firsts = files::firstRowsAlike(table_, columns);
     for (std::size_t row = 0; row < firsts.size(); ++row) {
       if (firsts[row] != row) table_.notes().add(table_.line(row), remark);
     }
@@ -148,6 +167,7 @@ class FileReader {
     if (!time) return {table_.header()[*order_], "is missing"};
 
     const double made = made_ ? momentIn(table_.cell(row, *made_), !layout_.time.empty()) : NAN;
+    if (!std::isnan(made) && isDate(table_.cell(row, *made_))) days_.add(made, place.line);
     const double close = closeOf(row);
     if (made >= close) return {table_.header()[*made_], "is after the close"};
 
@@ -281,6 +301,7 @@ class FileReader {
   std::optional<std::size_t> order_;
   std::optional<std::size_t> made_;
   files::Memo<double> moments_;
+  files::LoneDates days_;
   files::Memo<std::optional<double>> outcomeValues_;
   files::Memo<std::optional<double>> times_;
   std::vector<std::uint32_t> forecasterIds_;

@@ -12,7 +12,6 @@ namespace {
 using scoring::Losses;
 
 constexpr std::size_t kFittedEventsMin = 10;
-constexpr std::size_t kIntervalEventsMin = 10;
 constexpr std::size_t kRankedEventsMin = 20;
 constexpr std::size_t kThreadedEventsMin = 20'000;
 constexpr std::size_t kAllPairsForecastersMax = 6;
@@ -25,8 +24,7 @@ void appendLoss(Losses& to, const Losses& from, std::size_t index) {
 scoring::Summary summaryOf(const scoring::Forecasts& forecasts, const Losses& losses,
                            std::size_t bins) {
   scoring::Summary summary = summarize(forecasts, losses, bins);
-  // A few events can agree by chance, which would show as no error at all.
-  if (summary.events < kIntervalEventsMin) summary.skillInterval.reset();
+  if (summary.events < scoring::kTestedEventsMin) summary.skillInterval.reset();
   return summary;
 }
 
