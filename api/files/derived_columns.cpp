@@ -11,8 +11,8 @@ namespace {
 // A column made of pieces of text and of other columns' cells.
 class DerivedColumn {
  public:
-  DerivedColumn(const std::string& definition, const Table& table) {
-    const Cell given{definition, 0, "--column"};
+  DerivedColumn(const std::string& definition, const std::string& flag, const Table& table) {
+    const Cell given{definition, 0, flag};
     const std::size_t sign = definition.find('=');
     name = oneLine(definition.substr(0, sign));
     if (sign == std::string::npos || name.empty()) given.refuse("is not like title=state");
@@ -59,9 +59,10 @@ class DerivedColumn {
 }  // namespace
 
 void Table::derive(const TableOptions& options) {
+  const std::string flag = options.flagPrefix + "column";
   std::vector<DerivedColumn> added;
   added.reserve(options.derived.size());
-  for (const std::string& definition : options.derived) added.emplace_back(definition, *this);
+  for (const std::string& definition : options.derived) added.emplace_back(definition, flag, *this);
 
   const std::size_t width = header_.size();
   Records records;
@@ -82,7 +83,7 @@ void Table::derive(const TableOptions& options) {
     records.endRecord(line(row));
     if (records.bytes() > records_.bytes() + options.bytesMax) {
       refuseFile(
-          fmt::format("--column adds more than the limit of {} MiB", options.bytesMax >> 20));
+          fmt::format("{} adds more than the limit of {} MiB", flag, options.bytesMax >> 20));
     }
   }
   records_ = std::move(records);

@@ -33,6 +33,10 @@ BotReport attemptTurn(const BotTurn& turn, Client& api, const ShownMarket& marke
 
 }  // namespace
 
+api::Subject fetchSubject(Client& api, std::string_view market) {
+  return api::readStateToken(api.get(marketPath(market) + "/position/records")["state"]);
+}
+
 BotReport BotTurn::play(Client& api, const ShownMarket& market, const bot::Opinion& opinion) const {
   constexpr int kTurnAttemptsMax = 5;
   for (int attempt = 1;; ++attempt) {

@@ -2,10 +2,14 @@
 
 #include <optional>
 
+#include "api/wire/subject.h"
 #include "tools/cli/client/shown_market.h"
 #include "tools/modelling/bot/kelly.h"
 
 namespace lavex::client {
+
+// A market's whole state, which its displayed prices do not give once people have bought shares.
+api::Subject fetchSubject(Client& api, std::string_view market);
 
 struct BotReport {
   double bankroll = 0;

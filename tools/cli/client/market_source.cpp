@@ -59,7 +59,8 @@ cli::Flags MarketFileFlags::after(cli::Flags own) {
   return withColumnFlags(std::move(own), table);
 }
 
-MarketSource::MarketSource(const std::string& path, const MarketFileFlags& flags)
+MarketSource::MarketSource(const std::string& path, const MarketFileFlags& flags,
+                           const std::string& name)
     : folder_(std::filesystem::path(path).parent_path()) {
   // A model's 0 or 1 is rounded. In a market file it is more likely a slip, and is refused.
   const double clip = flags.clip.value_or(flags.table.derived.empty() ? 0 : 0.001);
@@ -70,6 +71,7 @@ MarketSource::MarketSource(const std::string& path, const MarketFileFlags& flags
     file_.notes.push_back(fmt::format("ignoring the column{} {}", names.size() > 1 ? "s" : "",
                                       fmt::join(names, ", ")));
   }
+  for (std::string& note : file_.notes) note.insert(0, name.empty() ? "" : name + ": ");
   printNotes(file_.notes);
 }
 

@@ -24,8 +24,8 @@ struct MarketFileFlags {
 // A market file that a command was given.
 class MarketSource {
  public:
-  // Prints its notes on standard error.
-  MarketSource(const std::string& path, const MarketFileFlags& flags);
+  // Prints its notes on standard error. Give `name` to start them with, where there are two files.
+  MarketSource(const std::string& path, const MarketFileFlags& flags, const std::string& name = {});
 
   const std::vector<std::string>& notes() const { return file_.notes; }
   const CreateMarket& market() const { return file_.market; }

@@ -5,7 +5,6 @@
 #include <chrono>
 #include <thread>
 
-#include "api/calc/tokens.h"
 #include "api/files/text.h"
 #include "api/guard/secrets.h"
 #include "api/wire/requests.h"
@@ -160,10 +159,7 @@ class Replay {
       bot.card.add(*openState(model), outcome_);
       turn.play(bot.api, market_, {belief});
     }
-    // After purchases of shares, the displayed prices and loadings do not give the joint
-    // distribution, so the market is scored on its whole state.
-    const Reply records = host_.get(market_.path() + "/position/records");
-    marketCard_.add(*api::readStateToken(records["state"]).state, outcome_);
+    marketCard_.add(*fetchSubject(host_, market_.id).state, outcome_);
   }
 
   // False if the server's grace period outlasts the wait.

@@ -16,6 +16,13 @@ void addRowFlags(cli::Flags& flags, const std::string& prefix, files::TableOptio
   flags.push_back({prefix + "sheet", &options.sheet, "The sheet to read, of an .xlsx workbook"});
 }
 
+cli::Flag derivedColumnFlag(const std::string& prefix, files::TableOptions& options) {
+  return {.name = prefix + "column",
+          .target = &options.derived,
+          .help = "Like probability=win_prob or \"title=Will Ames win {state}?\"; may be repeated",
+          .valueName = "NAME=COLUMN"};
+}
+
 }  // namespace
 
 cli::Flags withTableFlags(cli::Flags own, files::TableOptions& options) {
@@ -29,11 +36,7 @@ cli::Flags withTableFlags(cli::Flags own, files::TableOptions& options) {
 }
 
 cli::Flags withColumnFlags(cli::Flags own, files::TableOptions& options) {
-  own.push_back(
-      {.name = "--column",
-       .target = &options.derived,
-       .help = "Like probability=win_prob or \"title=Will Ames win {state}?\"; may be repeated",
-       .valueName = "NAME=COLUMN"});
+  own.push_back(derivedColumnFlag("--", options));
   return withTableFlags(std::move(own), options);
 }
 
@@ -41,6 +44,12 @@ cli::Flags SideTable::flags(std::string help) {
   cli::Flags flags{{flag_, &path_, std::move(help), false, "", "FILE"}};
   addRowFlags(flags, flag_ + "-", options_);
   return flags;
+}
+
+cli::Flags SideTable::flagsWithColumns(std::string help) {
+  cli::Flags all = flags(std::move(help));
+  all.push_back(derivedColumnFlag(flag_ + "-", options_));
+  return all;
 }
 
 files::TableOptions SideTable::optionsBeside(const files::TableOptions& main) const {

@@ -20,6 +20,8 @@ class SideTable {
   explicit SideTable(std::string flag) : flag_(std::move(flag)) {}
 
   cli::Flags flags(std::string help);
+  // For a table whose columns have fixed names.
+  cli::Flags flagsWithColumns(std::string help);
   const std::string& path() const { return path_; }
   // With the encoding and the order of dates of the command's main table.
   files::TableOptions optionsBeside(const files::TableOptions& main) const;
