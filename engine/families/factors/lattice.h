@@ -7,7 +7,7 @@
 
 #include "engine/families/factors/integrand.h"
 
-// The trapezoid rule in two or three dimensions. docs/creators/factors.md derives its error.
+// The trapezoid rule in two or three dimensions. docs/contributors/factor-bounds.md has its error.
 namespace lavex::factors {
 
 struct Accuracy {

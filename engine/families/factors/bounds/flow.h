@@ -27,7 +27,7 @@ class FlowNetworkCache {
 //
 // It is the cone bound in more dimensions: each node where the top exceeds r times the bottom
 // passes its surplus on to neighbours, whose weight no outcome can make much smaller than its own.
-// docs/creators/factors.md has the proof. Infinity if the lattice takes too much memory.
+// docs/contributors/factor-bounds.md has the proof. Infinity if the lattice takes too much memory.
 double flowBound(const Side& top, const Side& bottom, const Frame& frame, FlowNetworkCache& cache);
 
 // Whether two curves differ by no more than rounding.

@@ -2,7 +2,7 @@
 
 #include "engine/model/state.h"
 
-// This family's part of engine/collateral/loss_bounds.h. docs/creators/factors.md has the proofs.
+// This family's part of loss_bounds.h. docs/contributors/factor-bounds.md has the proofs.
 namespace lavex::factors {
 
 double boundLeg(const Leg& leg, const Roster& known);

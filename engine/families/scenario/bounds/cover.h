@@ -10,7 +10,7 @@ namespace lavex::scenarios {
 // A proof that top <= r * bottom for every outcome. Each scenario of the top is given a share of
 // each scenario of the bottom, and is covered by a weighted geometric mean of its shares, which
 // splits question by question. Any shares and any exponents give a valid r; improve() looks for
-// better ones. docs/creators/scenarios.md has the proof.
+// better ones. docs/contributors/scenario-bounds.md has the proof.
 class Cover {
  public:
   // Both mixtures must outlive it. `guess` is about the size of the bound.

@@ -2,7 +2,7 @@
 
 #include "engine/model/state.h"
 
-// This family's part of engine/collateral/loss_bounds.h. docs/creators/scenarios.md has the proofs.
+// This family's part of loss_bounds.h. docs/contributors/scenario-bounds.md has the proofs.
 namespace lavex::scenarios {
 
 double boundLeg(const Leg& leg, const Roster& known);
