@@ -21,7 +21,7 @@ test("a thin market says so, and anyone can fund it", () =>
       await shown(liquidity, "That is too far");
       await field(liquidity, "Put up").fill("5000");
       await button(liquidity, "Add liquidity").click();
-      await shown(liquidity, /balance/);
+      await shown(liquidity, "The deposit is 5,000 credits, and you have 1,000.");
       await field(liquidity, "Put up").fill("400");
       await shown(liquidity.locator("dl"), "400");
       await shown(liquidity, /After this, 10 credits move a price from 50% to [56]\d%/);
@@ -34,6 +34,25 @@ test("a thin market says so, and anyone can fund it", () =>
     },
     { liquidity: 5 },
   ));
+
+test("a deposit whose quote was lost is quoted again, and a refusal goes with its figure", () =>
+  onMarket(probit, {}, async (page, market, account) => {
+    await page.goto(`${market.page}/manage`);
+    const liquidity = card(page, "Liquidity");
+    await page.route("**/liquidity", (route) => route.abort());
+    await field(liquidity, "Put up").fill("5000");
+    await shown(liquidity, "could not be reached");
+    await page.unroute("**/liquidity");
+    await button(liquidity, "Add liquidity").click();
+    await shown(liquidity.locator("dl"), "5,000");
+    assert.equal(await account.balance(), 1000);
+
+    await button(liquidity, "Add liquidity").click();
+    const refusal = liquidity.getByText("The deposit is 5,000 credits");
+    await refusal.waitFor();
+    await field(liquidity, "Put up").fill("50");
+    await refusal.waitFor({ state: "detached" });
+  }));
 
 test("a creator asks the house, and an admin backs the market in one click", async () => {
   const [market, admin] = await Promise.all([openMarket(server, probit), server.signUp()]);

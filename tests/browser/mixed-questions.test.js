@@ -158,6 +158,26 @@ test("from existing markets, with one more question attached", async () => {
   ]);
 });
 
+test("a chart that misses the forecast says so, and a lost preview is asked for again", async () => {
+  await visit({}, async (page) => {
+    await page.goto("/create");
+    const loaves = question(page, 1);
+    await field(loaves, "Its answer is").selectOption("A number");
+    await fillIn(loaves, { "9 in 10 below": "600", "Best guess": "150", "9 in 10 above": "100" });
+    await shown(loaves, /89% of the chance lies beyond one end of the chart/);
+    await field(loaves, "Highest on the chart").fill("1000000");
+    await shown(loaves, /of the chance lies in one step/);
+
+    await page.route("**/market-previews", (route) => route.abort());
+    await field(loaves, "Highest on the chart").fill("1000");
+    await shown(card(page, "The funding"), "could not be reached");
+    await page.unroute("**/market-previews");
+    await button(page, "Check again").click();
+    await shown(card(page, "The funding"), "Expected cost");
+    await loaves.getByText(/of the chance lies/).waitFor({ state: "detached" });
+  });
+});
+
 test("a thin market says how far 10 credits move it, and offers a deposit that is enough", async () => {
   await visit({}, async (page) => {
     await page.goto("/create");

@@ -93,6 +93,17 @@ test("an existing question keeps its kind, stays when more are added, and joins 
   assert.deepEqual(sent(draft).indicators[1], { questionId: "8", range, loading: 0.4 });
 });
 
+test("a file that is added twice adds its questions once", () => {
+  const file = (...titles) => ({
+    indicators: titles.map((title) => ({ title, probability: 0.3 })),
+  });
+  const { questions } = load(file("Rain?", "Snow?"), file("rain? ", "Hail?"));
+  assert.deepEqual(
+    questions.map(({ title }) => title),
+    ["Rain?", "Snow?", "Hail?"],
+  );
+});
+
 test("what was typed outranks a file, which fills the blanks", () => {
   const typed = {
     ...web.BLANK_MARKET,

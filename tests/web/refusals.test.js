@@ -61,7 +61,7 @@ test("a market's refusals name their field, in the page's words", async () => {
     [
       market({ ...plain, loading: 0 }),
       "indicators",
-      "Link at least three questions to the big picture, or keep just one question.",
+      "Link at least three questions to the big picture, or keep just one question. Those with “No link” do not count.",
     ],
     [market(plain, { regions: [{ name: "War" }] }), "regions[0]", "Needs a start, an end or both."],
     [market(plain, scenarios([0.5, 0.7])), "latent.classes.weights", "Must add up to 100%."],

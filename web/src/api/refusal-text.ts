@@ -53,6 +53,7 @@ const REWORDINGS: [RegExp, Rewording][] = [
   [/must hold probabilities from 0 to 1/, "must each be from 0% to 100%"],
   [/levels must number 3 to \d+, not 2/, "list three or more, or make it a yes or no question"],
   [/bins above low/, "makes the range too narrow or too wide for its chart"],
+  [/or is too narrow or wide/, "lies too far outside the chart, or is too narrow for its steps"],
   [/too far outside the question's range/, "lies too far outside the chart"],
   [/must have `from`, `to` or both/, "needs a start, an end or both"],
   [/must be above `from`/, "must be above the start of the range"],
@@ -65,7 +66,7 @@ const REWORDINGS: [RegExp, Rewording][] = [
   [/levels must number (\d+ to \d+)/, ([limits = ""]) => `list ${limits} of them`],
   [
     /must include at least three with a loading/,
-    "link at least three questions to the big picture, or keep just one question",
+    "link at least three questions to the big picture, or keep just one question. Those with “No link” do not count",
   ],
   [
     /for each latent, three that follow it most.*latent (\d)/,

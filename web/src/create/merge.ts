@@ -80,6 +80,14 @@ function isBlank({ title, criteria, answers, estimate, byScenario }: QuestionDra
   return !(title?.trim() || criteria || estimate || byScenario) && answers.kind === "yesNo";
 }
 
+/** Those that `draft` lacks. An existing question is known by its id, and any other by its title. */
+export function newQuestions(draft: MarketDraft, added: MarketDraft): QuestionDraft[] {
+  const keyOf = ({ questionId, title = "" }: QuestionDraft): string =>
+    questionId ? `id ${questionId}` : `title ${title.trim().toLowerCase()}`;
+  const keys = new Set(draft.questions.map(keyOf));
+  return added.questions.filter((question) => !keys.has(keyOf(question)));
+}
+
 /**
  * Adds the questions that are new. What has been typed stays, and `added` fills the blanks. Its
  * scenarios or scales join those of the draft, which then takes its shape.
@@ -91,7 +99,6 @@ export function merged(draft: MarketDraft, added: MarketDraft): MarketDraft {
   // Plain questions suit any shape, unless they come first and with a scale of their own.
   const hasScale = Object.keys(added.latent).length > 1 && own.questions.length === 0;
   const kind = added.latent.kind !== "continuous" || hasScale ? added.latent.kind : own.latent.kind;
-  const ids = new Set(own.questions.map(({ questionId }) => questionId));
   const regionsOf = (shape: keyof MarketDraft["regions"]) => {
     const typed = own.regions[shape] ?? [];
     const names = typed.map(({ name }) => name);
@@ -102,9 +109,6 @@ export function merged(draft: MarketDraft, added: MarketDraft): MarketDraft {
     subsidy: own.subsidy === BLANK_MARKET.subsidy ? (other.subsidy ?? own.subsidy) : own.subsidy,
     latent: { ...filled(own.latent, other.latent), kind },
     regions: { continuous: regionsOf("continuous"), factors: regionsOf("factors") },
-    questions: [
-      ...own.questions,
-      ...other.questions.filter(({ questionId }) => !questionId || !ids.has(questionId)),
-    ],
+    questions: [...own.questions, ...newQuestions(own, other)],
   };
 }

@@ -3,10 +3,11 @@ import type { JSX } from "preact";
 
 import type { Answers, Schema } from "../api/types";
 import { AnswerChart } from "../forecast/answer-chart";
-import { answerPriceText, axisOf, intervalText } from "../forecast/answers";
+import { answerPriceText, axisOf, intervalText, tailsOf } from "../forecast/answers";
 import { Tails } from "../forecast/tails";
 import { count, percent } from "../lib/format";
-import type { QuestionDraft } from "./question-draft";
+import { Notice } from "../ui/notice";
+import { estimateOf, type QuestionDraft } from "./question-draft";
 
 /** How a preview says that a question will open. */
 export interface Opening {
@@ -17,6 +18,8 @@ export interface Opening {
 }
 
 const LISTED_MAX = 8;
+const TAIL_MAX = 0.2;
+const STEP_MAX = 0.7;
 
 function listText(answers: Answers, distribution: number[]): string {
   const likeliest = sort(distribution.keys(), (place) => -(distribution[place] ?? 0));
@@ -25,6 +28,18 @@ function listText(answers: Answers, distribution: number[]): string {
   );
   const rest = distribution.length - listed.length;
   return listed.join(", ") + (rest > 0 ? `, and no more for ${count(rest, "other")}` : "");
+}
+
+/** Says when so much chance falls on one answer that the chart cannot tell forecasts apart. */
+function chartAdvice(answers: Answers, distribution: number[]): string | undefined {
+  const [hasLower, hasUpper] = tailsOf(answers);
+  const beyond = Math.max(hasLower * (distribution[0] ?? 0), hasUpper * (distribution.at(-1) ?? 0));
+  if (beyond >= TAIL_MAX)
+    return `${percent(beyond)} of the chance lies beyond one end of the chart, where all answers count as one. Widen the chart if it matters how far beyond.`;
+  const most = Math.max(...distribution);
+  return most >= STEP_MAX
+    ? `${percent(most)} of the chance lies in one step, where all answers count as one. Narrow the chart, or add steps.`
+    : undefined;
 }
 
 /** What the first trader will find. */
@@ -39,6 +54,9 @@ export function OpeningOdds(props: Opening & { question: QuestionDraft }): JSX.E
     const isBlend = view.probabilities && probability !== undefined;
     return isBlend ? <p class="aside">It opens at {percent(probability)}.</p> : null;
   }
+  // A borrowed question's chart is fixed, and chances that were typed one by one are no surprise.
+  const mayAdvise = !question.questionId && !question.source && estimateOf(question, 0).range;
+  const advice = mayAdvise && chartAdvice(answers, distribution);
   return (
     <figure class={style}>
       <figcaption>
@@ -51,6 +69,7 @@ export function OpeningOdds(props: Opening & { question: QuestionDraft }): JSX.E
         layers={[{ tone: "market", values: distribution }]}
       />
       <Tails {...{ answers, distribution }} />
+      {advice && <Notice tone="warn">{advice}</Notice>}
     </figure>
   );
 }

@@ -12,12 +12,13 @@ interface Previewed {
   /** Whether they, or the error, are those of this very request. */
   current: boolean;
   error?: Error;
+  reload: () => void;
   openingOf: (index: number) => Opening | undefined;
 }
 
 /** What opening a market of these `questions` would come to. */
 export function usePreview(body: NewMarket | undefined, questions: QuestionDraft[]): Previewed {
-  const { value, error, current } = useLoad(
+  const { value, error, current, reload } = useLoad(
     body &&
       (async () => ({
         questions,
@@ -34,5 +35,5 @@ export function usePreview(body: NewMarket | undefined, questions: QuestionDraft
     if (!view || !question || mayHaveShifted) return undefined;
     return { view, answers: question.answers, stale: !current || !value };
   };
-  return { figures: last?.figures, current, error, openingOf };
+  return { figures: last?.figures, current, error, reload, openingOf };
 }

@@ -13,7 +13,7 @@ import {
   previewRequestOf,
   requestOf,
 } from "../create/market-draft";
-import { merged } from "../create/merge";
+import { merged, newQuestions } from "../create/merge";
 import { Costs, Measurement } from "../create/preview";
 import { QuestionsStep } from "../create/questions-step";
 import { usePreview } from "../create/use-preview";
@@ -40,11 +40,12 @@ function savedDraft(): MarketDraft {
 }
 
 function addedText(before: MarketDraft, after: MarketDraft, added: MarketDraft): string {
-  const ids = before.questions.flatMap(({ questionId }) => questionId ?? []);
-  const fresh = added.questions.filter(({ questionId = "" }) => !ids.includes(questionId));
+  const fresh = newQuestions(before, added).length;
+  const known = added.questions.length - fresh;
+  const left = known > 0 ? ` Left out ${known} that the page has already.` : "";
   const { kind } = after.latent;
   const reshaped = kind === before.latent.kind ? "" : ` The market now has ${SHAPES[kind]}.`;
-  return `Added ${count(fresh.length, "question")}.${reshaped}`;
+  return `Added ${count(fresh, "question")}.${left}${reshaped}`;
 }
 
 export function CreatePage(): JSX.Element {
@@ -73,7 +74,7 @@ export function CreatePage(): JSX.Element {
     replace(BLANK_MARKET);
     setAttempt(attempt + 1);
   };
-  const { figures, current, error, openingOf } = usePreview(
+  const { figures, current, error, reload, openingOf } = usePreview(
     previewRequestOf(draft),
     draft.questions,
   );
@@ -118,7 +119,7 @@ export function CreatePage(): JSX.Element {
             action={account.value ? "Open the market" : "Sign in to open it"}
             submit={open}
             disabled={!current}
-            refused={error}
+            dryRun={{ error, reload }}
           >
             <NumberField
               required

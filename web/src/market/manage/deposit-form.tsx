@@ -30,7 +30,7 @@ export function DepositForm({ action, send, terms, onDone, payer, children }: Pr
     const { depositDue = 0, priceImpactAfter } = await send({ dryRun: true });
     return { asked, due: depositDue, impact: priceImpactAfter };
   };
-  const { value, error, current } = useLoad(terms === undefined ? undefined : quote, [
+  const { value, error, current, reload } = useLoad(terms === undefined ? undefined : quote, [
     asked,
     live.market.value.version,
   ]);
@@ -51,7 +51,7 @@ export function DepositForm({ action, send, terms, onDone, payer, children }: Pr
       action={action}
       submit={submit}
       disabled={!agreed && !(error && current)}
-      refused={error}
+      dryRun={{ error, reload }}
       moved={moved}
     >
       {children}
