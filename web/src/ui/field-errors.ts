@@ -58,6 +58,12 @@ export function useFieldError(
   return placed;
 }
 
+/** A message that appeared during a press would move the button from under the pointer. */
+function afterPress(show: () => void): void {
+  if (document.querySelector(":active")) document.addEventListener("mouseup", show, { once: true });
+  else show();
+}
+
 interface Marked {
   refusal?: Refusal;
   /** For the element that wraps the field. */
@@ -79,7 +85,7 @@ export function useMark(id: string, name: string | undefined): Marked {
         setEditing("now");
         if (mark?.pressed) setAnswered(mark);
       },
-      onFocusOut: () => setEditing(editing === "never" ? editing : "done"),
+      onFocusOut: () => afterPress(() => setEditing((was) => (was === "never" ? was : "done"))),
     },
   };
 }
