@@ -1,4 +1,4 @@
-import { max } from "d3-array";
+import { max, sort } from "d3-array";
 import type { JSX } from "preact";
 
 import { answer, api, at } from "../../api/client";
@@ -17,7 +17,7 @@ function Ranking({ market, items }: { market: Market } & Schema<"Watchlist">): J
   const most = max(items, ({ share }) => share) ?? 1;
   if (items.length === 0) return <Empty>Every question has its answer.</Empty>;
   return (
-    <Shortlist items={items} first={5}>
+    <Shortlist items={sort(items, ({ share }) => -share)} first={5}>
       {(shown) => (
         <ol class="sliders">
           {shown.map(({ questionId, share }) => (
