@@ -31,7 +31,9 @@ template <class Worth>
 void writeShareHoldings(RecordWriter& records, json::Writer& out, const ShareHoldings& holdings,
                         const Market& market, const Worth& worthOf) {
   out.key("holdings").objects(holdings, [&](const ShareHolding& held) {
-    records.questionName(market.listing->indicators.at(held.shares.indicator).question);
+    const Id question = market.listing->indicators.at(held.shares.indicator).question;
+    records.questionName(question);
+    records.questionAnswers(question);
     writeShareHolding(out, held, *market.state, worthOf(held.shares));
   });
 }

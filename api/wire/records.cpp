@@ -117,6 +117,8 @@ void RecordWriter::questionName(Id question) {
   out_.field("questionTitle", questionOf(question).terms.title);
 }
 
+void RecordWriter::questionAnswers(Id question) { writeAnswers(out_, questionOf(question).terms); }
+
 void RecordWriter::questionFacts(const Question& question) {
   writeQuestionTerms(out_, question.terms);
   out_.field("creatorId", idText(question.creator));
@@ -304,7 +306,9 @@ void RecordWriter::ledgerEntry(const Event& event) {
   out_.field("balance", event.balance);
   if (event.market != 0) marketName(event.market);
   if (const auto* trade = event.as<Traded>()) {
-    tradeFacts(factsOf(event), event);
+    const TradeFacts facts = factsOf(event);
+    tradeFacts(facts, event);
+    if (facts.shares.size() == 1) questionAnswers(facts.shares[0].first);
     if (trade->order != 0) out_.field("cost", tradeAmount(event));
   }
   if (const auto* payout = event.as<PaidOut>()) paidQuestions(*payout);

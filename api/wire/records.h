@@ -25,6 +25,7 @@ class RecordWriter {
   void marketName(Id market);
   // `questionId` and `questionTitle`.
   void questionName(Id question);
+  void questionAnswers(Id question);
   void question(const Question& question);
   void questionVersion(const QuestionVersion& version);
   void marketSummary(const Market& market);

@@ -307,6 +307,9 @@ components:
         marketTitle: { type: string }
         questionTitle: { type: string, description: That of `questionId` at the time. }
         reworded: { type: boolean }
+        answers:
+          $ref: "#/components/schemas/Answers"
+          description: For a trade in one question's shares, what that question can resolve to.
         cost:
           type: number
           description: For a fill, its stake. That comes out of the order's budget, so it is not in `amount`.

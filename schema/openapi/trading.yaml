@@ -322,7 +322,11 @@ components:
           items:
             allOf:
               - $ref: "#/components/schemas/Holding"
-              - { type: object, required: [questionTitle], properties: { questionTitle: { type: string } } }
+              - type: object
+                required: [questionTitle, answers]
+                properties:
+                  questionTitle: { type: string }
+                  answers: { $ref: "#/components/schemas/Answers" }
         moveCount:
           type: integer
           description: In the list of your positions, with `prospects`. How many of your drags and other parameter moves are not sold in full.

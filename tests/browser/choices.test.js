@@ -85,6 +85,12 @@ test("a choice is sold, read in history and insights, resolved and paid", () =>
       await field(page, "Half").click();
       const cash = await confirmSale(page);
 
+      await page.goto("/portfolio");
+      await shown(page, /[\d.]+ shares of “Cy” on “Winner\?” · cost/);
+      await page.goto("/portfolio/ledger");
+      await shown(page, /Bought [\d.]+ shares of “Cy” on “Winner\?”/);
+      await shown(page, /Sold [\d.]+ shares of “Cy” on “Winner\?”/);
+
       await page.goto(`${market.page}/history`);
       await shown(
         card(page, "Recent bets"),

@@ -3,10 +3,11 @@ import { useEffect, useState } from "preact/hooks";
 
 import { answer, api, at } from "../api/client";
 import type { Schema } from "../api/types";
+import { sharesText } from "../forecast/shares";
 import { capitalised, count, credits, moment } from "../lib/format";
 import { CancelOrder, limitText } from "../market/orders";
 import { rangeText } from "../market/position/position-card";
-import { countText, fillText, tradeText } from "../market/trade-text";
+import { fillText, tradeText } from "../market/trade-text";
 import { isForPoints, unitOf } from "../tournament/points";
 import { Profit } from "../ui/figures";
 import { Paged } from "../ui/paged";
@@ -41,7 +42,7 @@ function Held({
     <>
       {holdings.slice(0, HOLDINGS_LISTED).map(({ questionId, questionTitle, ...holding }) => (
         <small key={questionId}>
-          {capitalised(countText(holding.shares, holding.answer))} on “{questionTitle}” · cost{" "}
+          {capitalised(sharesText(holding.answers, holding.shares))} on “{questionTitle}” · cost{" "}
           {credits(holding.cost)}, value {credits(holding.value)}
         </small>
       ))}

@@ -1,7 +1,7 @@
 import { greatest } from "d3-array";
 
-import type { Answers, Market, Schema } from "../api/types";
-import { changeTexts } from "../forecast/answers";
+import type { Market, Schema } from "../api/types";
+import { changeTexts, YES_NO } from "../forecast/answers";
 import {
   latentsOf,
   sizeOfChange,
@@ -10,10 +10,11 @@ import {
   valueText,
   viewAt,
 } from "../forecast/latent";
-import { mostOf, sharesText, spanOf } from "../forecast/shares";
-import { count, credits, percent } from "../lib/format";
+import { sharesText } from "../forecast/shares";
+import { count, percent } from "../lib/format";
 
-type Trade = Schema<"TradeFacts"> & { questionTitle?: string; reworded?: boolean };
+type Trade = Schema<"TradeFacts"> &
+  Pick<Schema<"LedgerLine">, "questionTitle" | "reworded" | "answers">;
 type Bet = Schema<"Bet">;
 
 function titleText({ questionTitle, reworded }: Trade): string {
@@ -42,23 +43,16 @@ export function moveName(trade: Trade): string {
   }
 }
 
-/** Some shares. Outside their market, where the question's `answers` are not known, a range goes unnamed. */
-export function countText(shares: number[], answer?: Schema<"Answer">, answers?: Answers): string {
-  if (answers) return sharesText(answers, shares);
-  const most = credits(mostOf(shares));
-  if (answer === "YES" || answer === "NO") return `${most} ${answer}`;
-  if (typeof answer === "string") return `${most} shares of “${answer}”`;
-  return spanOf(shares) ? `${most} shares` : `shares that pay up to ${most}`;
-}
-
 function tradedText(trade: Trade, market?: Market): string {
-  const { shares = [], answer } = trade;
+  const { shares = [] } = trade;
   const [only] = shares;
   if (!only) return "";
   if (shares.length > 1) return `shares of ${count(shares.length, "question")}`;
   const question = market?.indicators.find(({ questionId }) => questionId === only.questionId);
   const title = titleText({ questionTitle: question?.title, ...trade });
-  return `${countText(only.shares, answer, question?.answers)} on ${title}`;
+  // A notification has neither, and tells only of orders, which are on yes/no questions.
+  const answers = question?.answers ?? trade.answers ?? YES_NO;
+  return `${sharesText(answers, only.shares)} on ${title}`;
 }
 
 /** What a trade was, from the few facts that a ledger line or a notification has: "bought …". */
