@@ -32,12 +32,16 @@ SourceState yesNoState(double probability, const std::string& resolution) {
 }
 
 // Manifold trades one number and no spread. So the 80% interval reaches a fifth of Manifold's scale
-// each way, or less where an end of the scale is near.
-SourceState pseudoNumericState(const Market& market) {
+// each way, or less where an end of the scale is near. It always reaches out of the bin at a closed
+// end, because a question cannot open with all but no chance of its other answers.
+SourceState pseudoNumericState(const Market& market, const Answers& answers) {
   const double price = std::clamp(market.probability, 0.001, 0.999);
   const auto reach = [](double room) { return std::min(0.2, 0.8 * room); };
-  SourceState state{Range{market.valueAt(price), market.valueAt(price - reach(price)),
-                          market.valueAt(price + reach(1 - price))}};
+  Range range{market.valueAt(price), market.valueAt(price - reach(price)),
+              market.valueAt(price + reach(1 - price))};
+  if (answers.closedMin) range.high = std::max(range.high, answers.edge(0));
+  if (answers.closedMax) range.low = std::min(range.low, answers.edge(answers.categories() - 2));
+  SourceState state{range};
   if (market.resolution == "MKT")
     state.resolution = {Kind::value, market.valueAt(market.probability)};
   return state;
@@ -146,7 +150,7 @@ SourceState stateByType(const Market& market, const QuestionTerms& terms, Time c
     return oneAnswerState(market, *answer, listedAnswers(market, terms, createdAt));
   }
   if (isYesNoThere) return yesNoState(market.probability, market.resolution);
-  if (market.type == Market::Type::pseudoNumeric) return pseudoNumericState(market);
+  if (market.type == Market::Type::pseudoNumeric) return pseudoNumericState(market, terms.answers);
   if (!market.sumsToOne) return {};
   return categoriesState(market, terms, listedAnswers(market, terms, createdAt));
 }

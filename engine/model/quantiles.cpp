@@ -118,13 +118,17 @@ Estimate estimateFrom(std::span<const double> prices, const Answers& answers, co
     for (double& price : shown) price = std::min(price, 1.0);
     return shown;
   }
-  const auto valueAt = [&](double position) {
-    // Any distribution at all says nothing of how far its outer categories reach.
-    const double last = answers.categories() - 1;
-    return answers.valueAt(form == Form::categorical ? std::clamp(position, -1.0, last) : position);
+  const auto valueAt = [&](double position, double level) {
+    if (form != Form::categorical) return answers.valueAt(position);
+    // Any distribution at all says nothing of how far its tails reach. The bin at a closed end is
+    // taken to be no denser at that end than an even spread would be.
+    const double intoFirst = answers.closedMin ? std::min(level / prices.front(), 1.0) : 0;
+    const double intoLast = answers.closedMax ? std::min((1 - level) / prices.back(), 1.0) : 0;
+    return answers.valueAt(
+        std::clamp(position, intoFirst - 1, answers.categories() - 1 - intoLast));
   };
   const auto [median, low, high] = quantilesOf(prices, cuts);
-  return Range{valueAt(median), valueAt(low), valueAt(high)};
+  return Range{valueAt(median, 0.5), valueAt(low, kRangeTail), valueAt(high, 1 - kRangeTail)};
 }
 
 }  // namespace lavex

@@ -252,6 +252,7 @@ test("a pseudo-numeric market opens inside its range, even at an end of it", asy
     [0, 9999, true],
     [0, 5, true],
     [-50, 950, true],
+    [1000, 1e6, true],
   ]) {
     for (const probability of [0, 0.02, 0.99, 1]) {
       const offer = (await offersOf(pseudoNumericMarket({ min, max, isLogScale, probability })))[0];
