@@ -381,7 +381,7 @@ IndicatorRows::IndicatorRows(Table& table, std::vector<std::string> scenarios,
   if (!columns_.contains("title") && !columns_.contains("questionId")) table.column("title");
   if (scenarios_.empty() && !columns_.contains("probability") && !columns_.contains("median") &&
       !columns_.contains("distribution")) {
-    table.column("probability");
+    table.column(columns_.contains("choices") ? "distribution" : "probability");
   }
 }
 

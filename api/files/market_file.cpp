@@ -91,7 +91,7 @@ MarketFile marketIn(Table& table, double clip) {
   return file;
 }
 
-// A probability may stand in brackets, or after a dash.
+// A probability may stand in brackets or after a dash, and be worded as in "about 60% chance".
 std::optional<double> numberIn(std::string_view tail) {
   for (const std::string_view dash : {"- ", "– ", "— "}) {
     if (tail.starts_with(dash)) tail.remove_prefix(dash.size());
@@ -99,6 +99,12 @@ std::optional<double> numberIn(std::string_view tail) {
   if ((tail.starts_with('(') && tail.ends_with(')')) ||
       (tail.starts_with('[') && tail.ends_with(']'))) {
     tail = tail.substr(1, tail.size() - 2);
+  }
+  for (const std::string_view word : {"~", "about "}) {
+    if (tail.starts_with(word)) tail.remove_prefix(word.size());
+  }
+  for (const std::string_view word : {" chance", " likely"}) {
+    if (tail.ends_with(word)) tail.remove_suffix(word.size());
   }
   return parseNumber(oneLine(tail)).value;
 }

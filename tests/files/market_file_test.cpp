@@ -150,5 +150,15 @@ TEST_CASE("a pasted chance may stand in brackets or after a dash") {
   CHECK(chances == Numbers{0.6, 0.25, 0.1, 0.2, 0.5, 0.5});
 }
 
+TEST_CASE("a pasted chance may be worded") {
+  for (const char* line :
+       {"Rain? (60% chance)", "Rain? ~60%", "Rain? about 60%", "Rain? - 60% likely"}) {
+    CAPTURE(line);
+    const IndicatorDraft draft = parseUpload(line).market.indicators.at(0);
+    CHECK(draft.terms.title == "Rain?");
+    CHECK(chanceOf(draft) == 0.6);
+  }
+}
+
 }  // namespace
 }  // namespace lavex::files
