@@ -42,7 +42,9 @@ AnswerSpan readValueRange(const json::Value& range, const Answers& answers) {
   const std::optional<double> from = range.optional("from", readEnd);
   const std::optional<double> to = range.optional("to", readEnd);
   if (from && to && *to < *from) range.refuse("to", "must not be below from");
-  return spanBetween(from, to, answers);
+  const std::optional<AnswerSpan> span = spanBetween(from, to, answers);
+  if (!span) range.refuse("lies beyond an end at which the question's range is closed");
+  return *span;
 }
 
 AnswerSpan readLevelRange(const json::Value& value, const Answers& answers,
@@ -66,13 +68,16 @@ AnswerSpan readLevelRange(const json::Value& value, const Answers& answers,
 
 }  // namespace
 
-AnswerSpan spanBetween(std::optional<double> from, std::optional<double> to,
-                       const Answers& answers) {
+std::optional<AnswerSpan> spanBetween(std::optional<double> from, std::optional<double> to,
+                                      const Answers& answers) {
   AnswerSpan span{0, static_cast<Category>(answers.categories() - 1)};
   if (answers.hasLevels()) {
-    return {from ? answers.categoryOf(*from) : span.first,
-            to ? answers.categoryOf(*to) : span.last};
+    return AnswerSpan{from ? answers.categoryOf(*from) : span.first,
+                      to ? answers.categoryOf(*to) : span.last};
   }
+  const bool endsBelow = to && (*to < answers.min || (*to == answers.min && from != to));
+  const bool startsAbove = from && *from > answers.max;
+  if ((answers.closedMin && endsBelow) || (answers.closedMax && startsAbove)) return std::nullopt;
   // The last bin holds `max`, but a range that starts there means what lies beyond.
   if (from) span.first = *from == answers.max && to != from ? span.last : answers.categoryOf(*from);
   if (to) span.last = std::max(span.first, categoryJustBelow(*to, answers));

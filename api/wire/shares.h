@@ -25,9 +25,10 @@ struct AnswerSpan {
 // `levels` lets a level be given by name.
 AnswerSpan readAnswer(const json::Value& value, const Answers& answers,
                       std::span<const std::string> levels);
-// The answers from one number, date or level to another. An absent end is open.
-AnswerSpan spanBetween(std::optional<double> from, std::optional<double> to,
-                       const Answers& answers);
+// The answers from one number, date or level to another. An absent end is open. Empty if all of
+// that lies beyond a closed end.
+std::optional<AnswerSpan> spanBetween(std::optional<double> from, std::optional<double> to,
+                                      const Answers& answers);
 // Empty unless there are equally many shares of each answer in one span, and none of the others.
 std::optional<AnswerSpan> spanOf(const Shares& shares);
 // The `from` and `to` that readAnswer() takes back to this span. An open end is empty.

@@ -133,7 +133,7 @@ for (const [family, terms] of Object.entries(families)) {
     const history = await creator.get(`${market.path}/history/export`);
     assert.match(
       history,
-      /Who wins\?: Ann,Who wins\?: Bo,Who wins\?: Cy,Loaves/,
+      /"Who wins\?: Ann","Who wins\?: Bo","Who wins\?: Cy","Loaves"/,
     );
     await settle(
       creator,
@@ -161,9 +161,16 @@ for (const [family, terms] of Object.entries(families)) {
     const distribution = [0.1, 0.2, 0.7];
     const move = { kind: "news", index: 0, distribution };
     const quoted = await calc("quote", { state: opened.state, move });
-    assertAlike(quoted.indicators[0], { distribution }, 1e-5);
+    assertAlike(quoted.indicators[0].distribution, distribution, 1e-5);
   });
 }
+
+test("in a scenario market, a quantile lies inside the bin at a closed end", async () => {
+  const market = await openMarket(creator, { ...families.classes, liquidity: 1 });
+  // A tenth is 10/45 of the way through a bin of 10 that holds 45%.
+  const reach = (10 * 0.1) / 0.45;
+  assertAlike(market.indicators[2].range, { low: reach, median: 20, high: 40 - reach }, 1e-6);
+});
 
 test("a choice follows the latent from its first answer to its last", async () => {
   const market = await openMarket(creator, { indicators: mixed, liquidity: 1 });
@@ -227,6 +234,15 @@ test("what does not suit a question is refused at its field", async () => {
       field: "move.distribution",
     },
   );
+  for (const [index, answer] of [
+    [1, { to: 0 }],
+    [1, { from: -9, to: -1 }],
+    [2, { from: 41 }],
+  ]) {
+    await assert.rejects(bet(creator, market, { kind: "buy", index, answer, amount: 1 }), {
+      field: "move.answer",
+    });
+  }
   for (const [i, outcome] of [
     [0, "Di"],
     [1, -1],

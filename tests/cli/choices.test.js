@@ -53,9 +53,29 @@ test("a dry run shows what will open, and so does the market", async () => {
   const shown = await say(creator, ["market", "show", (await open()).id]);
   for (const text of [preview, shown]) {
     assert.match(text, /Who wins\?\n +50\.0% +- Ann\n +30\.0% +- Bo\n +20\.0% +- Cy\n/);
-    assert.match(text, /Stalls\n +45\.0% +- 0 to 10\n.*\n.*\n +45\.0% +- 30 to 40\n/);
+    assert.match(text, /Stalls\n +45\.0% +- 0 to under 10\n.*\n.*\n +45\.0% +- 30 to 40\n/);
     assert.match(text, /40\.0% .* Rain\n/);
   }
+});
+
+test("a dry run lists a tail that holds much of the probability", async () => {
+  const narrow = file("title,min,max,median,low,high\nLoaves,0,150,150,100,600\n");
+  // Half lies above the median, of which the floor takes 1% and gives back a 42nd of 1%.
+  const preview = await say(creator, ["market", "create", narrow, "--dry-run"]);
+  assert.match(preview, /Loaves\n +49\.5% +- above 150\n/);
+});
+
+test("choices without their prices are refused by the missing column's name", () =>
+  creator.refused(
+    ["market", "create", file("title,choices\nWho?,Ann|Bo|Cy\n")],
+    /no column "distribution"/,
+  ));
+
+test("a range beyond a closed end is not bought", async () => {
+  const { id } = await open();
+  const bet = (flags) => ["bet", id, "--amount", 1, "--question", "Stalls", ...flags.split(" ")];
+  for (const flags of ["--to 0", "--from 41"]) await creator.refused(bet(flags), /closed end/);
+  assert.match(await say(creator, bet("--from 40 --dry-run")), / if 30 to 40: /);
 });
 
 test("scenarios each have a distribution, and an existing choice needs no names", async () => {

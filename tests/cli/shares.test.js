@@ -54,7 +54,9 @@ test("levels and ranges are bought by name, in whole bins", async () => {
   for (const [flags, text, paying] of [
     ["grade --buy Malting", "malting", [2]],
     ["grade --from milling", "milling to malting", [1, 2]],
-    ["yield --from 7 --to 10", "6 to 10", [4, 5]],
+    ["yield --from 7 --to 10", "6 to under 10", [4, 5]],
+    ["yield --from 18 --to 20", "18 to 20", [10]],
+    ["yield --from 20", "above 20", [11]],
     ["yield --to 2", "below 2", [0, 1]],
     ["yield --from 18", "18 or more", [10, 11]],
     ["robots --to 2025", "before 2025-01-01", [0]],

@@ -42,13 +42,18 @@ std::string estimateText(const IndicatorView& indicator, const QuestionTerms& qu
                      valueText(range->low, question), valueText(range->high, question));
 }
 
-// Each answer's price and name, for a question with levels or with few bins. None for any other.
+// Each answer's price and name, for a question with levels or with few bins. For any other,
+// those of the tails that hold much of the probability.
 std::vector<std::pair<std::string, std::string>> answerPrices(const IndicatorView& indicator,
                                                               const QuestionTerms& question) {
   constexpr std::size_t kBinsListedMax = 8;
+  constexpr double kTailListedMin = 0.2;
+  const Answers& answers = question.answers;
+  const bool listsAll = answers.hasLevels() || indicator.categories.size() <= kBinsListedMax;
   std::vector<std::pair<std::string, std::string>> prices;
-  if (!question.answers.hasLevels() && indicator.categories.size() > kBinsListedMax) return prices;
   for (int answer = 0; answer < std::ssize(indicator.categories); ++answer) {
+    const bool isTail = answers.isBelow(answer) || answers.isAbove(answer);
+    if (!listsAll && !(isTail && indicator.categories[answer] >= kTailListedMin)) continue;
     prices.emplace_back(terminal::percent(indicator.categories[answer]),
                         "- " + spanText(answer, answer, question));
   }

@@ -202,7 +202,9 @@ Move MoveFlags::purchase(const ShownMarket& market) const {
     const std::optional<double> from = read("--from", from_);
     const std::optional<double> to = read("--to", to_);
     if (from && to && *to < *from) refuseField("--to", "must not be below --from");
-    span = api::spanBetween(from, to, question.answers);
+    const std::optional<api::AnswerSpan> between = api::spanBetween(from, to, question.answers);
+    if (!between) throw std::runtime_error("that range lies beyond the question's closed end");
+    span = *between;
   } else if (question.answers.hasLevels()) {
     span.first = span.last = static_cast<Category>(
         valueInFlag(buy_.empty() ? "--against" : "--buy", buy_ + against_, question));

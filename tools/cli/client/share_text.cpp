@@ -24,6 +24,14 @@ std::string levelsText(const std::vector<double>& counts, double most, const Que
   return fmt::format("{}", fmt::join(winning, " or "));
 }
 
+// A date stands for its midnight, so an edge within a day is named by the next day.
+std::string edgeText(int index, const QuestionTerms& terms) {
+  constexpr double kDayMs = 86'400'000;
+  const double edge = terms.answers.edge(index);
+  const bool isDate = terms.answers.kind == AnswerKind::date;
+  return valueText(isDate ? std::ceil(std::round(edge) / kDayMs) * kDayMs : edge, terms);
+}
+
 }  // namespace
 
 std::string spanText(int first, int last, const QuestionTerms& terms) {
@@ -32,17 +40,19 @@ std::string spanText(int first, int last, const QuestionTerms& terms) {
   if (axis.hasLevels()) {
     return terms.levels.at(first) + (first == last ? "" : " to " + terms.levels.at(last));
   }
-  const auto edge = [&](int index) { return valueText(axis.edge(index), terms); };
   const bool isDate = axis.kind == AnswerKind::date;
-  const bool isOneBin = first == last && !axis.isBelow(first) && !axis.isAbove(last);
-  if (isOneBin && first == 0)
-    return fmt::format("{} to {}", valueText(axis.min, terms), edge(last));
-  if (isOneBin && last + 1 == axis.categories()) {
-    return fmt::format("{} to {}", edge(first - 1), valueText(axis.max, terms));
+  const std::string max = valueText(axis.max, terms);
+  if (axis.isAbove(first)) return (isDate ? "after " : "above ") + max;
+  const std::string from = first == 0 ? valueText(axis.min, terms) : edgeText(first - 1, terms);
+  if (axis.isAbove(last)) return from + (isDate ? " or later" : " or more");
+  // The last bin holds its upper edge, and no other bin does.
+  const bool holdsMax = last == axis.categoryOf(axis.max);
+  if (axis.isBelow(first)) {
+    if (holdsMax) return max + (isDate ? " or earlier" : " or less");
+    return (isDate ? "before " : "below ") + edgeText(last, terms);
   }
-  if (first == 0) return (isDate ? "before " : "below ") + edge(last);
-  if (last + 1 == axis.categories()) return edge(first - 1) + (isDate ? " or later" : " or more");
-  return fmt::format("{} to {}", edge(first - 1), edge(last));
+  if (holdsMax) return fmt::format("{} to {}", from, max);
+  return fmt::format("{} to {} {}", from, isDate ? "before" : "under", edgeText(last, terms));
 }
 
 std::string roundCredits(double amount) {
