@@ -46,6 +46,22 @@ TEST_CASE("whole lives: after every event, money is conserved and every payout i
                  "payout at several prices", "cancellation with refunds", "cancellation as N/A"});
 }
 
+TEST_CASE("shaped questions: choices, closed ends and cut points stay covered, with funders") {
+  Tallies all;
+  for (const Kind kind : {Kind::numeric, Kind::mixture}) {
+    CAPTURE(static_cast<int>(kind));
+    Tallies tallies = simulateSeeds({.commands = 600, .kind = kind, .fundingShare = 0.05}, 5);
+    checkHappened(tallies, {"several funders repaid"});
+    for (const auto& [name, times] : tallies) all[name] += times;
+  }
+  for (const std::string shape : {"choice", "closed end", "cut points", "lopsided in a scenario",
+                                  "distribution in a scenario"}) {
+    checkHappened(all, {shape + ": bought", shape + ": sold", shape + ": open in a move",
+                        shape + ": open in a sale of moves", shape + ": answered",
+                        shape + ": settled at a price"});
+  }
+}
+
 TEST_CASE("upgrades: markets of release 0.1 trade on, even against answers that are corrected") {
   Tallies all;
   for (const Kind kind : kKinds) {

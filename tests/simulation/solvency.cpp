@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
+#include <string_view>
 #include <utility>
 
 namespace lavex::simulation {
@@ -12,6 +13,16 @@ namespace {
 
 void addTo(ByOutcome& sums, const ByOutcome& terms) {
   for (std::size_t x = 0; x < terms.size(); ++x) sums[x] += terms[x];
+}
+
+// Counts `what` once for each way in which the question differs from a plain one.
+void tallyShape(Tallies& tallies, const Indicator& indicator, std::string_view what) {
+  const auto count = [&](std::string_view shape) { ++tallies[fmt::format("{}: {}", shape, what)]; };
+  if (indicator.answers.isChoice()) count("choice");
+  if (indicator.answers.closedMin || indicator.answers.closedMax) count("closed end");
+  if (!indicator.cuts.isEven()) count("cut points");
+  if (indicator.form == Form::twoPieceNormal) count("lopsided in a scenario");
+  if (indicator.form == Form::categorical) count("distribution in a scenario");
 }
 
 // Any joint distribution is safe, as long as each question has its price as its margin.
@@ -57,6 +68,11 @@ void Solvency::restate(const Market& market, const Event& event) {
   if (change != nullptr && wasSurcharged_) {
     const Category before = market_.roster()[change->indicator].value;
     if (before != kLeftOut && before != change->value) ++tallies_["correction after a surcharge"];
+  }
+  if (event.is<IndicatorAdded>()) tallyShape(tallies_, market.state->roster().back(), "added");
+  if (change != nullptr && change->status == Status::final) {
+    tallyShape(tallies_, market_.roster()[change->indicator],
+               change->isAtPrice ? "settled at a price" : "answered");
   }
   const ByOutcome logQ = market_.logQ();
   const std::optional<std::vector<std::size_t>> places = market_.restate(market.state);
@@ -143,7 +159,14 @@ void Solvency::trade(const Market& market, const Event& event, const Traded& tra
   if (!trade.shares.empty()) {
     charge(trade, trade.shareCost, [&] { market_.tradeShares(trade.shares, liquidity_); });
   }
+  for (const Shares& shares : trade.shares) {
+    tallyShape(tallies_, market_.roster()[shares.indicator], trade.isSale() ? "sold" : "bought");
+  }
   if (trade.isOnlyShares) return;
+  for (const Indicator& indicator : market_.roster()) {
+    if (!indicator.isOpen()) continue;
+    tallyShape(tallies_, indicator, trade.isSale() ? "open in a sale of moves" : "open in a move");
+  }
   const ByOutcome before = market_.logP();
   charge(trade, *trade.charge, [&] { market_.move(market.state); });
   for (std::size_t x = 0; x < before.size(); ++x) {
