@@ -53,7 +53,8 @@ std::vector<std::pair<std::string, std::string>> answerPrices(const IndicatorVie
   std::vector<std::pair<std::string, std::string>> prices;
   for (int answer = 0; answer < std::ssize(indicator.categories); ++answer) {
     const bool isTail = answers.isBelow(answer) || answers.isAbove(answer);
-    if (!listsAll && !(isTail && indicator.categories[answer] >= kTailListedMin)) continue;
+    const bool isLargeTail = isTail && indicator.categories[answer] >= kTailListedMin;
+    if (!listsAll && !isLargeTail) continue;
     prices.emplace_back(terminal::percent(indicator.categories[answer]),
                         "- " + spanText(answer, answer, question));
   }
