@@ -27,7 +27,8 @@ constexpr auto kFields<Account> = std::tuple(
     Field(4, &Account::admin), Field(5, &Account::guest), Field(6, &Account::suspended),
     Field(7, &Account::platform), Field(8, &Account::externalId), Field(9, &Account::credentials),
     Field(10, &Account::tournaments), Field(11, &Account::notificationsRead),
-    Field(12, &Account::suspendedByPlatform), Field(13, &Account::textBytes));
+    Field(12, &Account::suspendedByPlatform), Field(13, &Account::textBytes),
+    Field(14, &Account::identity), Field(15, &Account::deleted));
 template <>
 constexpr auto kFields<CredentialTerms> =
     std::tuple(Field(1, &CredentialTerms::kind), Field(2, &CredentialTerms::scope),
@@ -163,7 +164,8 @@ constexpr auto kFields<AccountOpened> = std::tuple(Field(1, &AccountOpened::acco
 template <>
 constexpr auto kFields<AccountEdited> =
     std::tuple(Field(1, &AccountEdited::name), Field(2, &AccountEdited::admin),
-               Field(3, &AccountEdited::suspended), Field(4, &AccountEdited::passwordChanged));
+               Field(3, &AccountEdited::suspended), Field(4, &AccountEdited::passwordChanged),
+               Field(5, &AccountEdited::identity), Field(6, &AccountEdited::deleted));
 template <>
 constexpr auto kFields<CredentialIssued> = std::tuple(Field(1, &CredentialIssued::terms));
 template <>

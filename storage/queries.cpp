@@ -40,11 +40,16 @@ std::optional<Account> Queries::accountNamed(std::string_view name) {
   return std::nullopt;
 }
 
+std::optional<Account> Queries::accountWithIdentity(std::string_view identity) {
+  const std::optional<Claim> claim = rows::claim(*connection_, identityClaim(identity));
+  return claim ? rows::account(*connection_, claim->holder) : std::nullopt;
+}
+
 Page<Account> Queries::accounts(PageRequest page) {
   return pageOf(
-      selectAll<Account>(*connection_,
-                         "SELECT record FROM accounts WHERE id <= $1 ORDER BY id DESC LIMIT $2",
-                         {topOf(page), rowsFor(page)}),
+      rows::accounts(*connection_,
+                     "SELECT record, secret FROM accounts WHERE id <= $1 ORDER BY id DESC LIMIT $2",
+                     {topOf(page), rowsFor(page)}),
       page, &Account::id);
 }
 
@@ -52,10 +57,10 @@ Page<Account> Queries::accountsStartingWith(std::string_view name, PageRequest p
   if (name.size() > kNameBytesMax) return {};
   const std::string first = nameClaims(name).back();
   std::vector<Account> accounts =
-      selectAll<Account>(*connection_,
-                         "SELECT record FROM claims JOIN accounts ON id = holder"
-                         " WHERE name >= $1 AND name < $2 ORDER BY name LIMIT $3",
-                         {sql::Bytes{first}, sql::Bytes{first + '\xFF'}, 2 * rowsFor(page)});
+      rows::accounts(*connection_,
+                     "SELECT record, secret FROM claims JOIN accounts ON id = holder"
+                     " WHERE name >= $1 AND name < $2 ORDER BY name LIMIT $3",
+                     {sql::Bytes{first}, sql::Bytes{first + '\xFF'}, 2 * rowsFor(page)});
   // Both of an account's keys may start so.
   std::set<Id> seen;
   std::erase_if(accounts, [&](const Account& account) { return !seen.insert(account.id).second; });

@@ -108,6 +108,8 @@ class Queries {
   Account account(Id id);
   // In any letter case, and not among platforms' users.
   std::optional<Account> accountNamed(std::string_view name);
+  // As in Account::identity.
+  std::optional<Account> accountWithIdentity(std::string_view identity);
   Page<Account> accounts(PageRequest page);
   // One page, in order of name.
   Page<Account> accountsStartingWith(std::string_view name, PageRequest page);

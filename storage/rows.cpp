@@ -35,14 +35,21 @@ std::int64_t numberOf(Enum value) {
 
 }  // namespace
 
-std::optional<Account> account(sql::Connection& connection, Id id) {
-  std::optional<Account> found;
-  connection.query("SELECT record, secret FROM accounts WHERE id = $1", {id},
-                   [&](const sql::Row& row) {
-                     found = decodeStored<Account>(row.bytes(0));
-                     found->passwordHash = row.bytes(1);
-                   });
+std::vector<Account> accounts(sql::Connection& connection, std::string_view statement,
+                              sql::Values values) {
+  std::vector<Account> found;
+  connection.query(statement, values, [&](const sql::Row& row) {
+    found.push_back(decodeStored<Account>(row.bytes(0)));
+    found.back().passwordHash = row.bytes(1);
+  });
   return found;
+}
+
+std::optional<Account> account(sql::Connection& connection, Id id) {
+  std::vector<Account> found =
+      accounts(connection, "SELECT record, secret FROM accounts WHERE id = $1", {id});
+  if (found.empty()) return std::nullopt;
+  return std::move(found.front());
 }
 
 void save(sql::Connection& connection, const Account& account) {

@@ -55,6 +55,9 @@ namespace rows {
 inline constexpr std::int64_t kPayoutsDue = 1;
 inline constexpr std::int64_t kFillsDue = 2;
 
+// `statement` selects their record and their secret.
+std::vector<Account> accounts(sql::Connection& connection, std::string_view statement,
+                              sql::Values values);
 std::optional<Account> account(sql::Connection& connection, Id id);
 std::optional<Credential> credential(sql::Connection& connection, Id id);
 std::optional<Wallet> wallet(sql::Connection& connection, Id account, Id currency);

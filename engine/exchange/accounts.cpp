@@ -6,20 +6,50 @@
 
 #include "engine/core/unicode.h"
 #include "engine/exchange/limits.h"
+#include "engine/exchange/orders.h"
 #include "engine/exchange/rules.h"
 #include "engine/exchange/wording.h"
 
 namespace lavex {
 namespace {
 
+// Whether the name could pass for the exchange's own, or for that of a deleted account.
+bool isReserved(const std::string& name) {
+  const auto plain = [](std::string_view text) { return lettersAndDigits(searchable(text)); };
+  const std::string letters = plain(name);
+  return letters.starts_with("lavex") || letters == plain(kDeletedName);
+}
+
 // `account` is 0 for one that is being opened.
 void checkName(const CommandContext& context, const std::string& name, Id account, Id platform) {
   checkTitle("name", name, kNameLengthMax);
   requireLegible("name", name);
+  if (context.actor != kOperator && isReserved(name)) {
+    throw Refusal(Fault::conflict, "nameTaken", fmt::format("name \"{}\" is reserved", name),
+                  "name");
+  }
   for (const std::string& key : nameClaims(name, platform)) {
     const Id holder = context.books.holderOf(key);
     if (holder == 0 || holder == account) continue;
     throw Refusal(Fault::conflict, "nameTaken", fmt::format("name \"{}\" is taken", name), "name");
+  }
+}
+
+void checkIdentity(const CommandContext& context, const std::string& identity,
+                   const Account& account) {
+  if (identity == account.identity) return;
+  if (identity.empty()) {
+    if (!account.passwordHash.empty()) return;
+    throw Refusal(Fault::forbidden, "forbidden",
+                  "an account without a password needs its provider to sign in");
+  }
+  if (!account.identity.empty()) {
+    throw Refusal(Fault::conflict, "identityTaken",
+                  "this account is already connected to another user of the provider");
+  }
+  if (context.books.holderOf(identityClaim(identity)) != 0) {
+    throw Refusal(Fault::conflict, "identityTaken",
+                  "this user of the provider already has an account here");
   }
 }
 
@@ -34,6 +64,12 @@ bool isUsable(const CommandContext& context, Id id, CredentialKind kind) {
   const Credential* credential = context.books.credentials.find(id);
   return credential != nullptr && credential->terms.kind == kind &&
          credential->isValid(context.now);
+}
+
+const Account& accountEvenIfDeleted(const CommandContext& context, Id id) {
+  const Account* account = context.books.accounts.find(id);
+  if (account == nullptr) refuseMissing("account", id);
+  return *account;
 }
 
 bool isActorsUser(const CommandContext& context, const Account& account) {
@@ -57,12 +93,15 @@ void requireRoomFor(const CommandContext& context, Id account, Money amount) {
   refuseField("amount", fmt::format("must not take the balance past {:.0f}", Money::kCreditsMax));
 }
 
+bool hasServiceKey(const CommandContext& context, const Account& account) {
+  return std::ranges::any_of(account.credentials, [&](Id id) {
+    return context.books.credentials.at(id).terms.scope == Scope::service;
+  });
+}
+
 // A platform's user cannot be an admin, because the service key can act as them.
 void requireNoPlatform(const CommandContext& context, const Account& account) {
-  const auto isServiceKey = [&](Id id) {
-    return context.books.credentials.at(id).terms.scope == Scope::service;
-  };
-  if (account.platform == 0 && std::ranges::none_of(account.credentials, isServiceKey)) return;
+  if (account.platform == 0 && !hasServiceKey(context, account)) return;
   throw Refusal(Fault::forbidden, "forbidden",
                 "a platform's user, or an account with a service key, cannot be an admin");
 }
@@ -111,6 +150,7 @@ Id execute(const CommandContext& context, const OpenAccount& command) {
   if (command.admin) context.requireAdmin("make an admin");
   if (command.managed) context.requireAccount();
   const Id platform = command.managed ? context.actor : 0;
+  checkIdentity(context, command.identity, {});
   checkName(context, command.name, 0, platform);
   checkLine("externalId", command.externalId, kExternalIdLengthMax);
   context.requireUnclaimed(Named::account, platform, command.externalId);
@@ -128,7 +168,8 @@ Id execute(const CommandContext& context, const OpenAccount& command) {
                                        .guest = command.guest,
                                        .platform = platform,
                                        .externalId = command.externalId,
-                                       .passwordHash = command.passwordHash}},
+                                       .passwordHash = command.passwordHash,
+                                       .identity = command.identity}},
                 .platform = platform});
   for (const CredentialTerms& terms : command.credentials) {
     context.post({.account = id, .fact = CredentialIssued{terms}});
@@ -146,13 +187,35 @@ Id execute(const CommandContext& context, const EditAccount& command) {
     throw Refusal(Fault::forbidden, "forbidden", "an admin cannot lock themselves out");
   }
   if (command.admin == true) requireNoPlatform(context, account);
+  if (command.identity) checkIdentity(context, *command.identity, account);
   if (command.name) checkName(context, *command.name, account.id, account.platform);
 
-  context.post(
-      {.account = account.id,
-       .fact = AccountEdited{command.name, command.admin, command.suspended,
-                             command.passwordHash.has_value(), command.passwordHash.value_or("")}});
+  context.post({.account = account.id,
+                .fact = AccountEdited{command.name, command.admin, command.suspended,
+                                      command.passwordHash.has_value(),
+                                      command.passwordHash.value_or(""), command.identity}});
   if (command.signOut) signOut(context, account, command.keepCredential, command.revokeKeys);
+  return account.id;
+}
+
+Id execute(const CommandContext& context, const DeleteAccount& command) {
+  const Account& account = accountEvenIfDeleted(context, command.account);
+  requireSelfOrPlatform(context, account, "delete it");
+  if (account.admin) {
+    throw Refusal(Fault::forbidden, "forbidden",
+                  "an admin's account cannot be deleted until another admin has demoted it");
+  }
+  if (hasServiceKey(context, account)) {
+    throw Refusal(Fault::forbidden, "forbidden",
+                  "a platform's account cannot be deleted until its service keys are revoked");
+  }
+
+  for (const Id market : command.markets)
+    endOrdersOf(context, context.books.markets.at(market), account.id);
+  if (account.deleted) return account.id;
+  for (const Id id : std::vector(account.credentials))
+    revoke(context, context.books.credentials.at(id));
+  context.post({.account = account.id, .fact = AccountEdited{.deleted = true}});
   return account.id;
 }
 
@@ -163,10 +226,13 @@ Id execute(const CommandContext& context, const ResetPassword& command) {
   }
   const Account& account =
       context.account(context.books.credentials.at(command.credential).account);
+  // It could not sign in, so the link is kept for when it is reinstated.
+  if (account.suspended) refuseSuspended();
+  // Whoever else knew the old password may have connected an identity or made keys with it.
   context.post(
       {.account = account.id,
-       .fact = AccountEdited{.passwordChanged = true, .passwordHash = command.passwordHash}});
-  // Whoever else knew the old password may have made keys with it.
+       .fact = AccountEdited{
+           .passwordChanged = true, .passwordHash = command.passwordHash, .identity = ""}});
   signOut(context, account, 0, true);
   return account.id;
 }
@@ -205,13 +271,15 @@ Id execute(const CommandContext& context, const GrantCredits& command) {
 
 Id execute(const CommandContext& context, const TransferCredits& command) {
   context.requireAccount();
-  const Account& user = context.account(command.account);
+  const bool isToUser = command.amount > Money();
+  // A platform can take back what is left in a deleted account, or is paid into it later.
+  const Account& user =
+      isToUser ? context.account(command.account) : accountEvenIfDeleted(context, command.account);
   if (!isActorsUser(context, user)) {
     throw Refusal(Fault::forbidden, "forbidden",
                   "a platform moves credits only to and from the accounts that it opened");
   }
   if (command.amount == Money()) refuseField("amount", "must not be 0");
-  const bool isToUser = command.amount > Money();
   const Id payer = isToUser ? context.actor : user.id;
   const Id payee = isToUser ? user.id : context.actor;
   const Money amount = isToUser ? command.amount : -command.amount;
@@ -228,7 +296,7 @@ Id execute(const CommandContext& context, const TransferCredits& command) {
 
 Id execute(const CommandContext& context, const SetWebhook& command) {
   context.requireAdmin("set a webhook");
-  const Account& account = context.account(command.account);
+  const Account& account = accountEvenIfDeleted(context, command.account);
   checkLine("url", command.url, kUrlLengthMax);
   context.post({.account = account.id,
                 .fact = WebhookSet{!command.url.empty(), command.url, command.secret}});

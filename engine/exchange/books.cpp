@@ -79,6 +79,10 @@ std::string externalIdClaim(Named kind, Id owner, std::string_view externalId) {
   return fmt::format("external:{}:{}:{}", static_cast<int>(kind), owner, externalId);
 }
 
+std::string identityClaim(std::string_view identity) {
+  return fmt::format("identity:{}", identity);
+}
+
 Id Books::holderOf(const std::string& key) {
   const Claim* claim = claims.find(key);
   return claim != nullptr ? claim->holder : 0;

@@ -23,6 +23,7 @@ struct Claim {
 // Each platform's users have a name space of their own.
 std::array<std::string, 2> nameClaims(std::string_view name, Id platform = 0);
 std::string externalIdClaim(Named kind, Id owner, std::string_view externalId);
+std::string identityClaim(std::string_view identity);
 
 // The state of an exchange. Only apply() changes it.
 struct Books {

@@ -44,8 +44,14 @@ void refuseInvitation() {
                 "the invitation is unknown, used up or has been replaced", "invitation");
 }
 
+void refuseSuspended() {
+  throw Refusal(Fault::forbidden, "accountSuspended", "this account is suspended");
+}
+
 const Account& CommandContext::account(Id id) const {
-  return existing(*this, books.accounts, "account", id);
+  const Account& found = existing(*this, books.accounts, "account", id);
+  if (found.deleted) refuseMissing("account", id);
+  return found;
 }
 
 const Question& CommandContext::question(Id id) const {
@@ -80,12 +86,10 @@ bool CommandContext::isAdmin() const {
 
 void CommandContext::requireAccount() const {
   const Account* self = books.accounts.find(actor);
-  if (self == nullptr) {
+  if (self == nullptr || self->deleted) {
     throw Refusal(Fault::unauthenticated, "unauthenticated", "this needs an account");
   }
-  if (self->suspended) {
-    throw Refusal(Fault::forbidden, "accountSuspended", "this account is suspended");
-  }
+  if (self->suspended) refuseSuspended();
 }
 
 void CommandContext::requireAdmin(std::string_view action) const {
@@ -120,10 +124,10 @@ void CommandContext::requireFunds(Money cost, Id currency, std::string_view purp
 
 void CommandContext::requireUnclaimed(Named kind, Id owner, const std::string& externalId) const {
   if (externalId.empty()) return;
-  const Claim* claim = books.claims.find(externalIdClaim(kind, owner, externalId));
-  if (claim == nullptr) return;
+  const Id holder = books.holderOf(externalIdClaim(kind, owner, externalId));
+  if (holder == 0) return;
   throw Refusal(Fault::conflict, "externalIdTaken",
-                fmt::format("externalId is already that of {}", claim->holder), "externalId");
+                fmt::format("externalId is already that of {}", holder), "externalId");
 }
 
 Id CommandContext::post(Event event) const {

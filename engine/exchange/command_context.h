@@ -20,7 +20,7 @@ struct CommandContext {
   // The next event's Event::textBytes.
   mutable std::int64_t textBytes = 0;
 
-  // These refuse with Fault::notFound, also what the actor may not see.
+  // These refuse with Fault::notFound, also a deleted account and what the actor may not see.
   const Account& account(Id id) const;
   const Question& question(Id id) const;
   const Market& market(Id id) const;
@@ -50,5 +50,6 @@ struct CommandContext {
 
 [[noreturn]] void refuseMissing(std::string_view kind, Id id);
 [[noreturn]] void refuseInvitation();
+[[noreturn]] void refuseSuspended();
 
 }  // namespace lavex

@@ -29,6 +29,8 @@ struct OpenAccount {
   Id invitation = 0;
   // Whether it gets the sign-up grant.
   bool isGranted = true;
+  // As in Account.
+  std::string identity;
 };
 
 // The account itself, its platform or an admin. Only admins set `admin`, and only they and its
@@ -44,9 +46,20 @@ struct EditAccount {
   Id keepCredential = 0;
   // With `signOut`: its API keys too.
   bool revokeKeys = false;
+  // As in Account. An empty one removes it, if the account has a password.
+  std::optional<std::string> identity;
 };
 
-// Anyone who has an admin's reset link. It revokes all the account's sessions, keys and links.
+// The account itself, its platform or an admin. Its money and its positions stay where they are.
+// For an account that is deleted already, it only ends the orders.
+struct DeleteAccount {
+  Id account = 0;
+  // Where it has open orders. The books cannot look them up by account, so the sender does.
+  std::vector<Id> markets;
+};
+
+// Anyone who has an admin's reset link. It revokes all the account's sessions, keys and links,
+// and removes its identity.
 struct ResetPassword {
   Id credential = 0;
   std::string passwordHash;
@@ -278,7 +291,7 @@ using Command =
                  AddLiquidity, CloseMarket, CancelMarket, ProposeIndicator, DeclineProposal,
                  PlaceOrder, CancelOrder, ResetPassword, OpenTournament, EditTournament,
                  EndTournament, RemoveMember, JoinTournament, PostComment, HideComment,
-                 ReadNotifications, RequestFunding, TransferCredits, SetWebhook>;
+                 ReadNotifications, RequestFunding, TransferCredits, SetWebhook, DeleteAccount>;
 
 // What an operator chooses for the whole exchange.
 struct Rules {

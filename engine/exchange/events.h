@@ -25,6 +25,9 @@ struct AccountEdited {
   bool passwordChanged = false;
   // Never in the log.
   std::string passwordHash;
+  // An empty one removes it.
+  std::optional<std::string> identity;
+  bool deleted = false;
 };
 
 struct CredentialIssued {

@@ -71,7 +71,10 @@ std::optional<Addressing> addressingOf(Books& books, const Event& event) {
     if (event.byAdmin && isRuling(books, event, *change)) {
       return unlessOwnDoing(event, ruling, event.account);
     }
-    if (change->status == Status::closed) return unlessOwnDoing(event, due, event.account);
+    if (change->status == Status::closed) {
+      const bool isOrphan = books.accounts.at(event.account).deleted;
+      return unlessOwnDoing(event, due, isOrphan ? kAdmins : event.account);
+    }
   }
   return std::nullopt;
 }

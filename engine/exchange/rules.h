@@ -21,6 +21,7 @@ Id pricedMarket(const Command& command);
 // accounts.cpp
 Id execute(const CommandContext& context, const OpenAccount& command);
 Id execute(const CommandContext& context, const EditAccount& command);
+Id execute(const CommandContext& context, const DeleteAccount& command);
 Id execute(const CommandContext& context, const IssueCredential& command);
 Id execute(const CommandContext& context, const RevokeCredential& command);
 Id execute(const CommandContext& context, const GrantCredits& command);

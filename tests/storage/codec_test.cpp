@@ -78,13 +78,15 @@ TEST_CASE("every kind of event is stored as schema/events.proto says") {
            "previous: 6 charge: 0 shares { indicator: 7 micros: [0, -8] } share_cost: -9 "
            "complete_sets: 10 is_only_shares: true leg_gap: 11 counter_order: 12 }"},
       {PaidOut{PayoutReason::shares, {1, 2}}, "paid_out { reason: SHARES questions: [1, 2] }"},
-      {AccountOpened{{1, "n", 2, true, false, true, 3, "e", {4, 5}, "secret", {6}, 7, true}},
+      {AccountOpened{
+           {1, "n", 2, true, false, true, 3, "e", {4, 5}, "secret", {6}, 7, true, 8, "i", true}},
        "account_opened { account { id: 1 name: 'n' created_at: 2 admin: true suspended: true "
        "platform: 3"
-       " external_id: 'e' credentials: [4, 5] tournaments: 6 notifications_read: 7 "
-       "suspended_by_platform: true } }"},
-      {AccountEdited{"n", false, true, true, "secret"},
-       "account_edited { name: 'n' admin: false suspended: true password_changed: true }"},
+       " external_id: 'e' credentials: [4, 5] tournaments: 6 notifications_read: 7 identity: 'i' "
+       "suspended_by_platform: true text_bytes: 8 deleted: true } }"},
+      {AccountEdited{"n", false, true, true, "secret", "", true},
+       "account_edited { name: 'n' admin: false suspended: true password_changed: true identity: "
+       "'' deleted: true }"},
       {CredentialIssued{kKeyTerms}, "credential_issued { terms " + kKeyTermsText + " }"},
       {CredentialRevoked{1}, "credential_revoked { credential: 1 }"},
       {CreditsGranted{}, "credits_granted {}"},

@@ -17,6 +17,30 @@ void releaseName(Books& books, const Account& account) {
   }
 }
 
+void setIdentity(Books& books, Account& account, const std::string& identity) {
+  const auto giveTo = [&](Id holder) {
+    const std::string key = identityClaim(account.identity);
+    if (!account.identity.empty()) books.claims.add(key, {key, holder});
+  };
+  giveTo(0);
+  account.identity = identity;
+  giveTo(account.id);
+  if (!identity.empty()) account.guest = false;
+}
+
+void markDeleted(Books& books, Account& account) {
+  releaseName(books, account);
+  setIdentity(books, account, "");
+  if (!account.externalId.empty()) {
+    const std::string key = externalIdClaim(Named::account, account.platform, account.externalId);
+    books.claims.add(key, {key, 0});
+  }
+  account.name = kDeletedName;
+  account.externalId.clear();
+  account.passwordHash.clear();
+  account.deleted = true;
+}
+
 }  // namespace
 
 void applyFact(Books& books, const Event& event, const AccountOpened& fact) {
@@ -24,6 +48,7 @@ void applyFact(Books& books, const Event& event, const AccountOpened& fact) {
   account.id = event.createdId();
   account.createdAt = event.at;
   claimName(books, account);
+  setIdentity(books, account, fact.account.identity);
   claimExternalId(books, event, Named::account, account.platform, account.externalId);
 }
 
@@ -44,6 +69,8 @@ void applyFact(Books& books, const Event& event, const AccountEdited& fact) {
     account.passwordHash = fact.passwordHash;
     account.guest = false;
   }
+  if (fact.identity) setIdentity(books, account, *fact.identity);
+  if (fact.deleted) markDeleted(books, account);
 }
 
 void applyFact(Books& books, const Event& event, const CredentialIssued& fact) {

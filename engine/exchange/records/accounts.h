@@ -10,6 +10,9 @@
 // The records of accounts, their secrets and their money.
 namespace lavex {
 
+// What every deleted account is called.
+inline constexpr const char* kDeletedName = "Deleted account";
+
 struct Account {
   Id id = 0;
   std::string name;
@@ -32,6 +35,10 @@ struct Account {
   bool suspendedByPlatform = false;
   // What counts against its quota of stored text.
   std::int64_t textBytes = 0;
+  // A hash of who it is at an OpenID Connect provider. Empty if it cannot sign in through one.
+  std::string identity;
+  // It keeps its id, its money and its positions, but has no name of its own and no way to sign in.
+  bool deleted = false;
 };
 
 enum class CredentialKind : std::uint8_t { apiKey, session, passwordReset, invitation };
