@@ -6,6 +6,7 @@ find_package(prometheus-cpp REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
+find_library(LAVEX_CJOSE cjose REQUIRED)
 find_library(LAVEX_LIBCSV csv REQUIRED)
 find_program(LAVEX_NODE node REQUIRED)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
@@ -22,7 +23,7 @@ add_custom_command(
           ${PROJECT_SOURCE_DIR}/package-lock.json
   COMMENT "Bundling the web app")
 
-lavex_sources(sources app calc guard http json log manifold pages routes stream wire)
+lavex_sources(sources app calc guard http json log manifold oidc pages routes stream wire)
 add_library(lavex_api STATIC ${sources} embedded.cpp)
 target_compile_definitions(lavex_api PRIVATE LAVEX_VERSION="${PROJECT_VERSION}")
 # GCC 12 gives this warning, falsely, for the frames of coroutines in a unity build.
@@ -30,4 +31,4 @@ target_compile_options(lavex_api PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject
 target_link_libraries(lavex_api
   PUBLIC lavex_files lavex_service
   PRIVATE Boost::url nlohmann_json::nlohmann_json PkgConfig::sodium prometheus-cpp::core
-          spdlog::spdlog CURL::libcurl Threads::Threads ZLIB::ZLIB ${LAVEX_LIBCSV})
+          spdlog::spdlog CURL::libcurl Threads::Threads ZLIB::ZLIB ${LAVEX_CJOSE} ${LAVEX_LIBCSV})

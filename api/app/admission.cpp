@@ -5,6 +5,7 @@
 #include "api/guard/secrets.h"
 #include "api/http/errors.h"
 #include "api/wire/ids.h"
+#include "engine/exchange/command_context.h"
 
 namespace lavex::api {
 namespace {
@@ -24,10 +25,6 @@ bool isFromOtherSite(const http::Request& request) {
   if (!request.wantsWebSocket()) return false;
   const std::string_view origin = request.header("Origin");
   return !origin.empty() && !origin.ends_with("//" + std::string(request.header("Host")));
-}
-
-[[noreturn]] void refuseSuspended() {
-  throw Refusal(Fault::forbidden, "accountSuspended", "this account is suspended");
 }
 
 void actAs(Identity& identity, const Account& account) {
@@ -52,6 +49,7 @@ Task<Account> platformUser(Call& call, std::string_view user) {
     refuseForbidden("a service key acts only for the accounts that it opened");
   }
   call.context.throttles.requests.charge(platform.payer, -1);
+  if (account.deleted) refuseMissing("account", id);
   co_return account;
 }
 
@@ -95,8 +93,11 @@ void require(const Call& call, Access access) {
   const Identity& identity = call.identity;
   const bool membersOnly = call.context.settings.membersOnly;
   if (access <= (membersOnly ? Access::outsider : Access::anyone)) return;
-  if (!identity.caller)
-    refuseUnauthenticated("sign in, or send the header 'Authorization: Key <apiKey>'");
+  if (!identity.caller) {
+    const bool isBrowser = call.input.isFromPage() || !identity.secret.empty();
+    refuseUnauthenticated(isBrowser ? "you are signed out: sign in to do this"
+                                    : "sign in, or send the header 'Authorization: Key <apiKey>'");
+  }
   // A suspended account can still sign out and revoke its keys.
   if (identity.isSuspended &&
       (access == Access::admin || (membersOnly && call.route.method != "DELETE"))) {

@@ -9,6 +9,7 @@
 #include "api/guard/secrets.h"
 #include "api/http/errors.h"
 #include "api/manifold/mirror.h"
+#include "api/oidc/provider.h"
 #include "api/pages/pages.h"
 #include "api/stream/hub.h"
 #include "api/stream/webhook_sender.h"
@@ -66,7 +67,9 @@ Context::Context(Service& exchange, Settings chosen)
       hub(Hub::start(exchange, throttles.computing)),
       mirror(
           std::make_unique<Mirror>(exchange, settings.manifoldUrl, settings.manifoldPollSeconds)),
-      webhooks(WebhookSender::start(exchange)) {}
+      webhooks(WebhookSender::start(exchange)) {
+  if (!settings.oidc.issuer.empty()) oidcProvider = std::make_unique<oidc::Provider>(settings.oidc);
+}
 
 Context::~Context() { webhooks->stop(); }
 
@@ -74,15 +77,14 @@ Application::Application(Service& service, Settings settings)
     : context_(service, std::move(settings)) {
   initializeSecrets();
   // The busiest first, since they are tried in order.
-  for (const auto table : {tradingRoutes,     serverRoutes,       calcRoutes,
-                           leaderboardRoutes, analysisRoutes,     marketRoutes,
-                           positionRoutes,    questionRoutes,     proposalRoutes,
-                           linkRoutes,        historyRoutes,      profileRoutes,
-                           signUpRoutes,      accountRoutes,      sessionRoutes,
-                           orderRoutes,       exportRoutes,       tournamentRoutes,
-                           commentRoutes,     notificationRoutes, administrationRoutes,
-                           passwordRoutes,    manifoldRoutes,     webhookRoutes,
-                           pageRoutes}) {
+  for (const auto table :
+       {tradingRoutes,        serverRoutes,     calcRoutes,     leaderboardRoutes,
+        analysisRoutes,       marketRoutes,     positionRoutes, questionRoutes,
+        proposalRoutes,       linkRoutes,       historyRoutes,  profileRoutes,
+        signUpRoutes,         accountRoutes,    sessionRoutes,  orderRoutes,
+        exportRoutes,         tournamentRoutes, commentRoutes,  notificationRoutes,
+        administrationRoutes, passwordRoutes,   manifoldRoutes, webhookRoutes,
+        oidcRoutes,           deletionRoutes,   pageRoutes}) {
     std::ranges::move(table(), std::back_inserter(routes_));
   }
   for (const Route& route : routes_) context_.metrics->add(route);

@@ -9,6 +9,10 @@ namespace lavex {
 class Service;
 }
 
+namespace lavex::oidc {
+class Provider;
+}
+
 namespace lavex::api {
 
 class Hub;
@@ -28,6 +32,8 @@ struct Context {
   std::shared_ptr<Hub> hub;
   std::unique_ptr<Mirror> mirror;
   std::shared_ptr<WebhookSender> webhooks;
+  // Null unless the settings name an issuer.
+  std::unique_ptr<oidc::Provider> oidcProvider;
 };
 
 }  // namespace lavex::api

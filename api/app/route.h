@@ -76,5 +76,7 @@ Routes administrationRoutes();
 Routes passwordRoutes();
 Routes webhookRoutes();
 Routes pageRoutes();
+Routes oidcRoutes();
+Routes deletionRoutes();
 
 }  // namespace lavex::api

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include "api/oidc/options.h"
+
 namespace lavex::api {
 
 // What an operator chooses for the API.
@@ -19,6 +21,7 @@ struct Settings {
   // Empty turns mirroring off.
   std::string manifoldUrl;
   double manifoldPollSeconds = 60;
+  oidc::Options oidc;
 };
 
 }  // namespace lavex::api

@@ -83,6 +83,12 @@ std::string hmacSha256(std::string_view key, std::string_view message) {
   return {block.begin(), block.end()};
 }
 
+std::string sha256Of(std::string_view bytes) {
+  Block block;
+  crypto_hash_sha256(block.data(), bytesOf(bytes), bytes.size());
+  return textOf(block);
+}
+
 Secret makeSecret(CredentialKind kind, std::string_view seed) {
   // A prefix lets people and secret scanners tell what they are looking at.
   constexpr std::array<std::string_view, 4> kPrefixes{"lvk_", "lvs_", "lvr_", "lvi_"};

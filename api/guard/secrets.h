@@ -20,6 +20,8 @@ std::optional<std::string> fromBase64Url(std::string_view text);
 std::string randomSeed();
 // A quick hash of the parts, as text.
 std::string digestOf(std::initializer_list<std::string_view> parts);
+// For protocols that prescribe this hash. In base64url.
+std::string sha256Of(std::string_view bytes);
 
 // As bytes.
 std::string hmacSha256(std::string_view key, std::string_view message);

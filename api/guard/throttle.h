@@ -56,6 +56,7 @@ struct Throttles {
         signUpsByAdminsLink({"sign-ups by a tournament's link", 1, 3000}, enabled),
         signIns({"failed sign-ins", 1.0 / 30, 10}, enabled),
         signInsByName({"failed sign-ins to this account", 1.0 / 10, 100}, enabled),
+        oidcFailures({"failed sign-ins through the provider", 1.0 / 10, 30}, enabled),
         comments({"comments", 1.0 / 10, 30}, enabled) {}
 
   Throttle requests;
@@ -69,6 +70,8 @@ struct Throttles {
   Throttle signIns;
   // Looser than `signIns`, so that no single address can lock someone out.
   Throttle signInsByName;
+  // Apart from `signIns`, so that passwords still work while the provider is down.
+  Throttle oidcFailures;
   Throttle comments;
 };
 

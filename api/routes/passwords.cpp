@@ -1,3 +1,8 @@
+#include "api/routes/passwords.h"
+
+#include <algorithm>
+
+#include "api/http/errors.h"
 #include "api/routes/answers.h"
 #include "api/routes/secret_writes.h"
 #include "api/wire/ids.h"
@@ -17,39 +22,54 @@ Idempotency idempotencyOf(const Call& call, const std::string& password, std::st
   return call.input.idempotency(seedFromPassword(password, digestOf({key, secret})));
 }
 
-// Checks the `current` password, and returns the write that replaces it. It hashes, so it is slow.
-Request passwordChange(const Call& call, const Account& account, const std::string& current,
-                       const std::string& password) {
+// Refuses unless one of `candidates` is the account's password. It hashes, so it is slow.
+void requirePassword(const Call& call, const Account& account,
+                     const std::vector<std::string>& candidates) {
   Throttle& attempts = call.context.throttles.signInsByName;
   attempts.take(idText(account.id));
-  // A repeat finds the new password in place.
-  const bool isRepeat = !call.input.idempotency({}).key.empty();
-  if (!account.guest && !passwordMatches(account.passwordHash, current) &&
-      !(isRepeat && passwordMatches(account.passwordHash, password))) {
+  const auto matches = [&](const std::string& candidate) {
+    return passwordMatches(account.passwordHash, candidate);
+  };
+  if (std::ranges::none_of(candidates, matches)) {
     throw Refusal(Fault::unauthenticated, "wrongPassword", "currentPassword is wrong",
                   "currentPassword");
   }
   attempts.charge(idText(account.id), -1);
+}
+
+struct PasswordChange {
+  std::string current;
+  std::string password;
+  std::optional<std::string> name;
+};
+
+// Checks the current password, and returns the write that replaces it. It hashes, so it is slow.
+Request passwordWrite(const Call& call, const Account& account, const PasswordChange& change) {
+  std::vector<std::string> candidates{change.current};
+  // A repeat finds the new password in place.
+  if (!call.input.idempotency({}).key.empty()) candidates.push_back(change.password);
+  if (!account.guest) requirePassword(call, account, candidates);
   const EditAccount edit{.account = account.id,
-                         .passwordHash = hashPassword(password),
+                         .name = change.name,
+                         .passwordHash = hashPassword(change.password),
                          .signOut = true,
                          .keepCredential = call.identity.caller->credential.id};
   return {.actor = account.id,
           .command = edit,
-          .idempotency = idempotencyOf(call, password, call.identity.secret),
+          .idempotency = idempotencyOf(
+              call, change.password, std::string(call.identity.secret) + change.name.value_or("")),
           .passwordHash = account.passwordHash};
 }
 
 Reply changePassword(Call& call) {
-  std::string current;
-  const std::string password = co_await call.decode([&](const Value& body) {
-    current = body.optional("currentPassword", &Value::text).value_or("");
-    return body["password"].text();
+  const PasswordChange change = co_await call.decode([](const Value& body) {
+    return PasswordChange{readCurrentPassword(body), body["password"].text(),
+                          body.optional("name", &Value::text)};
   });
   const Account account =
       co_await call.read([&](Queries& queries) { return queries.account(call.identity.actor); });
-  const Request write = co_await call.compute(
-      [&] { return passwordChange(call, account, current, password); }, Pool::passwords);
+  const Request write =
+      co_await call.compute([&] { return passwordWrite(call, account, change); }, Pool::passwords);
   co_await call.execute(write);
   co_return replyDone();
 }
@@ -88,6 +108,27 @@ Reply resetPassword(Call& call) {
 }
 
 }  // namespace
+
+std::string readCurrentPassword(const json::Value& body) {
+  return body.optional("currentPassword", &Value::text).value_or("");
+}
+
+Task<Account> confirmedAccount(Call& call, const std::string& current) {
+  Account account =
+      co_await call.read([&](Queries& queries) { return queries.account(call.identity.actor); });
+  const Caller& caller = *call.identity.caller;
+  if (!account.passwordHash.empty()) {
+    const auto check = [&] {
+      requirePassword(call, account, {current});
+      return Nothing();
+    };
+    co_await call.compute(check, Pool::passwords);
+  } else if (caller.credential.terms.kind != CredentialKind::session &&
+             caller.account.id != account.platform) {
+    refuseForbidden("an account without a password cannot do this with an API key of its own");
+  }
+  co_return account;
+}
 
 Routes passwordRoutes() {
   return {

@@ -19,6 +19,7 @@ Reply getServer(Call& call) {
     out.field("invitationRequired", context.settings.invitationRequired);
     out.field("membersOnly", context.settings.membersOnly);
     out.field("manifold", !context.settings.manifoldUrl.empty());
+    if (context.oidcProvider) out.field("oidcName", context.settings.oidc.name);
   });
 }
 

@@ -67,11 +67,16 @@ Secret makeSession(const Call& call, std::string_view seed) {
   return session;
 }
 
-void setSessionCookie(const Call& call, http::Response& response, std::string_view token) {
+void setCookie(const Call& call, http::Response& response, std::string_view name,
+               std::string_view value, std::int64_t lifeSeconds) {
   response.headers.emplace_back(
-      "Set-Cookie", fmt::format("{}={}; Path=/; Max-Age={}; HttpOnly; SameSite=Lax{}",
-                                kSessionCookie, token, token.empty() ? 0 : kSessionSeconds,
+      "Set-Cookie", fmt::format("{}={}; Path=/; Max-Age={}; HttpOnly; SameSite=Lax{}", name, value,
+                                value.empty() ? 0 : lifeSeconds,
                                 call.input.request.client().overTls ? "; Secure" : ""));
+}
+
+void setSessionCookie(const Call& call, http::Response& response, std::string_view token) {
+  setCookie(call, response, kSessionCookie, token, kSessionSeconds);
 }
 
 Reply startSession(Call& call, const Request& write, const std::string& token) {

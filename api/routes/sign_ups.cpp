@@ -1,3 +1,5 @@
+#include "api/routes/sign_ups.h"
+
 #include <fmt/core.h>
 
 #include "api/http/errors.h"
@@ -13,11 +15,11 @@ struct SignUp {
   std::string invitation;
 };
 
-// The write that opens an account, and the secrets that it issues.
+// The write that opens an account, and the secret that it issues: a session for a page, and an API
+// key for anyone else.
 struct Registration {
   Request write;
-  std::string apiKey;
-  std::string session;
+  std::string secret;
 };
 
 Reply answerNewAccount(Call& call, Id account, const std::string& apiKey) {
@@ -41,11 +43,10 @@ Registration registrationOf(const Call& call, const SignUp& signUp, Id invitatio
   if (!requestKey.empty())
     idempotency = {ownKey, digestOf({seed, call.input.isFromPage() ? "page" : ""})};
 
-  const Secret key = makeSecret(CredentialKind::apiKey, seed);
-  const Secret session = makeSession(call, seed);
-  opening.credentials = {key.terms};
-  if (call.input.isFromPage()) opening.credentials.push_back(session.terms);
-  return {{0, std::move(opening), std::move(idempotency)}, key.text, session.text};
+  const Secret secret =
+      call.input.isFromPage() ? makeSession(call, seed) : makeSecret(CredentialKind::apiKey, seed);
+  opening.credentials = {secret.terms};
+  return {{0, std::move(opening), std::move(idempotency)}, secret.text};
 }
 
 Reply openManagedAccount(Call& call) {
@@ -63,13 +64,14 @@ Reply openManagedAccount(Call& call) {
   co_return co_await answerNewAccount(call, issued.receipt.subject, issued.secret);
 }
 
-// A tournament's link opens a closed server only if an admin organises it, because any member can
-// make a tournament.
+bool isOrganisedByAdmin(Queries& queries, const Tournament& tournament) {
+  return Viewer(queries.account(tournament.organiser)).seesAll();
+}
+
 bool admitByLink(Call& call, Queries& queries, const std::string& invitation) {
   const std::optional<Tournament> tournament = queries.invitedTo(invitation);
-  if (!tournament || tournament->ended) return false;
-  const bool isAdmins = Viewer(queries.account(tournament->organiser)).seesAll();
-  if (!isAdmins && call.context.settings.invitationRequired) return false;
+  if (!tournament || !admitsByLink(call, queries, *tournament)) return false;
+  const bool isAdmins = isOrganisedByAdmin(queries, *tournament);
   Throttles& throttles = call.context.throttles;
   (isAdmins ? throttles.signUpsByAdminsLink : throttles.signUpsByLink)
       .take(call.input.request.client().network);
@@ -103,19 +105,13 @@ Reply createAccount(Call& call) {
     return SignUp{body["name"].text(), body["password"].text(),
                   body.optional("invitation", &json::Value::text).value_or("")};
   });
-  Id invitation = 0;
-  if (call.context.settings.invitationRequired || !signUp.invitation.empty()) {
-    invitation = co_await call.read(
-        [&](Queries& queries) { return admitInvited(call, queries, signUp.invitation); });
-  } else {
-    call.context.throttles.signUps.take(call.input.request.client().network);
-  }
+  const Id invitation = co_await admitSignUp(call, signUp.invitation);
   const Registration registration = co_await call.compute(
       [&] { return registrationOf(call, signUp, invitation); }, Pool::passwords);
+  if (call.input.isFromPage())
+    co_return co_await startSession(call, registration.write, registration.secret);
   const Receipt receipt = co_await call.execute(registration.write);
-  http::Response response = co_await answerNewAccount(call, receipt.subject, registration.apiKey);
-  if (call.input.isFromPage()) setSessionCookie(call, response, registration.session);
-  co_return response;
+  co_return co_await answerNewAccount(call, receipt.subject, registration.secret);
 }
 
 OpenAccount guestWith(const CredentialTerms& session) {
@@ -139,6 +135,21 @@ Reply createGuest(Call& call) {
 }
 
 }  // namespace
+
+// Any member can make a tournament, so only an admin's opens a closed server.
+bool admitsByLink(const Call& call, Queries& queries, const Tournament& tournament) {
+  return !tournament.ended &&
+         (!call.context.settings.invitationRequired || isOrganisedByAdmin(queries, tournament));
+}
+
+Task<Id> admitSignUp(Call& call, const std::string& invitation) {
+  if (call.context.settings.invitationRequired || !invitation.empty()) {
+    co_return co_await call.read(
+        [&](Queries& queries) { return admitInvited(call, queries, invitation); });
+  }
+  call.context.throttles.signUps.take(call.input.request.client().network);
+  co_return Id();
+}
 
 Routes signUpRoutes() {
   return {

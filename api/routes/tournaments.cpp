@@ -1,5 +1,6 @@
 #include "api/guard/secrets.h"
 #include "api/routes/answers.h"
+#include "api/routes/sign_ups.h"
 #include "api/wire/ids.h"
 #include "api/wire/names.h"
 #include "engine/exchange/command_context.h"
@@ -94,6 +95,7 @@ Reply previewInvitation(Call& call) {
   co_return co_await answer(call, [&](Queries& queries, json::Writer& out) {
     RecordWriter(queries, out)
         .tournament(tournament, call.identity.actor, call.context.service.now());
+    out.field("admitsSignUps", admitsByLink(call, queries, tournament));
   });
 }
 

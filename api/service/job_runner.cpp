@@ -22,7 +22,7 @@ constexpr double kOutlastedFactor = 5;
 
 int waitingMaxOf(Pool pool) {
   if (pool == Pool::fetching) return 16;
-  if (pool == Pool::passwords) return 256;
+  if (pool == Pool::passwords || pool == Pool::identifying) return 256;
   return pool >= Pool::slow ? 4096 : 20'000;
 }
 

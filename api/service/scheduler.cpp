@@ -32,6 +32,7 @@ std::vector<PoolShape> poolShapes() {
           /*paying=*/{2, 2, 5},
           /*passwords=*/{hashers, (hashers + 1) / 2, 10},
           /*fetching=*/{1},
+          /*identifying=*/{2, 1},
           /*pricing=*/{.threads = kPricingThreads, .sliceSeconds = 0.002},
           /*reading=*/{.threads = 4, .sliceSeconds = 0.002},
           /*computing=*/{.threads = std::max(4, cores), .sliceSeconds = 0.002},

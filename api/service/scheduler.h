@@ -17,6 +17,8 @@ enum class Pool : std::uint8_t {
   passwords,
   // Calls to Manifold.
   fetching,
+  // Calls to the OpenID Connect provider.
+  identifying,
   // Jobs start in one of these three, and move on to the last three as they outlast time slices.
   pricing,
   reading,

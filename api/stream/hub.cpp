@@ -257,7 +257,7 @@ void Hub::add(const std::vector<Event>& events) {
 
 void Hub::followAccount(const Event& event) {
   const auto* edit = event.as<AccountEdited>();
-  const bool changesRole = edit != nullptr && (edit->admin || edit->suspended);
+  const bool changesRole = edit != nullptr && (edit->admin || edit->suspended || edit->deleted);
   if (!changesRole && !event.is<MemberJoined, MemberRemoved>()) return;
   for (auto entry = byAccount_.lower_bound({event.account, nullptr});
        entry != byAccount_.end() && entry->first.first == event.account; ++entry) {

@@ -72,6 +72,9 @@ void RecordWriter::account(const Account& account) {
   out_.field("admin", account.admin);
   out_.field("guest", account.guest);
   out_.field("suspended", account.suspended);
+  out_.field("deleted", account.deleted);
+  out_.field("hasPassword", !account.passwordHash.empty());
+  out_.field("hasOidc", !account.identity.empty());
   out_.field("createdAt", account.createdAt);
   out_.field("textBytes", account.textBytes);
   out_.fieldIfAny("externalId", account.externalId);

@@ -25,7 +25,7 @@ paths:
       tags: [Accounts]
       summary: Sign up
       description: >-
-        With the header `X-Lavex-Page`, it signs the browser in too. With a service key, it opens an
+        With the header `X-Lavex-Page`, it signs the browser in, and makes no key. With a service key, it opens an
         account for one of the platform's users, which has no password.
       security: []
       requestBody:
@@ -39,7 +39,8 @@ paths:
               schema:
                 allOf:
                   - $ref: "#/components/schemas/Account"
-                  - { type: object, required: [apiKey], properties: { apiKey: { type: string } } }
+                  - type: object
+                    properties: { apiKey: { type: string, description: Absent with `X-Lavex-Page`. } }
   /v1/guests:
     post:
       operationId: createGuest
@@ -85,6 +86,26 @@ paths:
       tags: [Accounts]
       summary: Your account
       responses: { "200": { $ref: "#/components/responses/Account" } }
+  /v1/me/delete:
+    post:
+      operationId: deleteAccount
+      tags: [Accounts]
+      summary: Delete your account
+      description: >-
+        Its orders end, its keys and sessions are revoked, and its name and `externalId` become free.
+        Its bets, comments and markets stay, under the name "Deleted account". Its credits stay too,
+        and only its platform can move them. An account without a password needs a session, or its platform's service key.
+        An admin, or an account with a service key, cannot be deleted. A repeat is refused, because the
+        account is gone.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                currentPassword: { type: string, description: Required if the account has one. }
+      responses: { "200": { $ref: "#/components/responses/Done" } }
   /v1/me/ledger:
     get:
       operationId: listLedger
@@ -273,6 +294,9 @@ components:
         admin: { type: boolean }
         guest: { type: boolean }
         suspended: { type: boolean }
+        deleted: { type: boolean }
+        hasPassword: { type: boolean }
+        hasOidc: { type: boolean, description: Whether it can sign in through an OpenID Connect provider. }
         externalId: { type: string }
         platform: { $ref: "#/components/schemas/PlatformName" }
         createdAt: { $ref: "#/components/schemas/Time" }

@@ -152,3 +152,4 @@ components:
         invitationRequired: { type: boolean }
         membersOnly: { type: boolean, description: Whether routes that are otherwise open to anyone take an account. }
         manifold: { type: boolean, description: Whether it can look Manifold markets up. }
+        oidcName: { type: string, description: "What to call its OpenID Connect provider, if it has one." }

@@ -14,6 +14,7 @@ paths:
               required: [password]
               properties:
                 currentPassword: { type: string }
+                name: { type: string, description: A new name for the account. }
                 password: { type: string, minLength: 8, maxLength: 1024 }
       responses: { "200": { $ref: "#/components/responses/Done" } }
   /v1/me/sign-out:
@@ -33,7 +34,9 @@ paths:
       operationId: resetPassword
       tags: [Accounts]
       summary: Set a password with an admin's reset link
-      description: All the account's sessions end, and its API keys are revoked.
+      description: >-
+        All the account's sessions end, its API keys are revoked, and it is disconnected from the OpenID
+        Connect provider. A suspended account is refused, and its link stays unused.
       security: []
       requestBody:
         required: true

@@ -82,7 +82,18 @@ paths:
       requestBody:
         required: true
         content: { application/json: { schema: { $ref: "#/components/schemas/TournamentInvitation" } } }
-      responses: { "200": { $ref: "#/components/responses/Tournament" } }
+      responses:
+        "200":
+          description: The tournament.
+          content:
+            application/json:
+              schema:
+                allOf:
+                  - $ref: "#/components/schemas/Tournament"
+                  - type: object
+                    required: [admitsSignUps]
+                    properties:
+                      admitsSignUps: { type: boolean, description: Whether a newcomer can sign up and join with this invitation. }
   /v1/memberships:
     post:
       operationId: joinTournament

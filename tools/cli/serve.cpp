@@ -33,6 +33,16 @@ class Serve {
          "Require an admin's invitation to sign up"},
         {"--members-only", &settings_.membersOnly,
          "Show nothing without an account, and require invitations"},
+        {"--oidc-issuer", &settings_.oidc.issuer, "An OpenID Connect provider to sign in through",
+         false, "", "URL"},
+        {"--oidc-client-id", &settings_.oidc.clientId, "This server's id at that provider", false,
+         "", "ID"},
+        {"--oidc-client-secret", &settings_.oidc.clientSecret, "Its secret there, if it has one",
+         false, "LAVEX_OIDC_CLIENT_SECRET", "SECRET"},
+        {"--oidc-name", &settings_.oidc.name, "What the sign-in button calls the provider", false,
+         "", "NAME"},
+        {"--oidc-admits-all", &settings_.oidc.admitsAll,
+         "Let all the provider's users sign up without an invitation"},
         {"--no-rate-limit", &unlimited_, "Lift the limits per account and address, for load tests"},
         {"--compute-limit", &settings_.computeSecondsPerMinute,
          "Processor time a minute for one account or address", false, "", "SECONDS"},
@@ -86,6 +96,7 @@ class Serve {
           "--guests",
           "cannot be given with --invitations or --members-only, which guests would get around");
     }
+    oidc::check(settings_.oidc);
     server_.port = port_;
     server_.limits.connections = connections_;
     server_.limits.timeout = std::chrono::seconds(timeoutSeconds_);

@@ -29,6 +29,7 @@ const layers = [
   "api/guard",
   "api/service",
   "api/manifold",
+  "api/oidc",
   "api/wire",
   "api/pages",
   "api/calc",
