@@ -181,6 +181,7 @@ const requests = {
   listAdminLog: plain({ by: server.admin }),
   changePassword: plain({ body: { currentPassword: password, password } }),
   signOutEverywhere: plain(),
+  disconnectOidc: plain(),
   async resetPassword() {
     const { token } = await server.admin.post(
       `/v1/accounts/${(await server.signUp()).id}/password-resets`,
@@ -206,8 +207,9 @@ for (const [exchange, calc, body] of [
   requests[exchange] = onMarket({ body });
   requests[calc] = plain({ body: { ...own, ...body } });
 }
-// A cookie and a WebSocket have tests of their own.
-const elsewhere = ["signOut", "openStream"];
+// What needs a cookie, a WebSocket or a provider, or cannot be repeated, has tests of its own.
+const elsewhere = ["signOut", "openStream", "deleteAccount"];
+elsewhere.push("beginOidc", "redeemOidcCode", "signInByOidc", "connectOidc");
 
 test("the server, the document and these tests have the same routes", async () => {
   const metrics = await server.admin.get("/metrics");

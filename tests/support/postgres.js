@@ -22,7 +22,7 @@ const asPostgres = [
 ];
 const run = (...words) => execFileSync("setpriv", [...asPostgres, ...words], options);
 
-async function freePort() {
+export async function freePort() {
   const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
   const { port } = probe.address();
