@@ -80,6 +80,7 @@ test("a guest plays at one click; signing out and in works, and the theme is kep
     await page.goto("/account");
     await button(page, "Switch to light colours").waitFor();
     await button(page, "Sign out").click();
+    await button(page, "Sign out and lose it").click();
     await field(page, "Name").fill(account.name);
     await field(page, "Password").fill("not the password");
     await page.keyboard.press("Enter");

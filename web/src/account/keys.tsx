@@ -17,21 +17,31 @@ const SCOPES = [
   ["trade", "Read and trade"],
 ] as const;
 
-function KeyList({ keys, reload }: { keys: Schema<"Key">[]; reload: () => void }): JSX.Element {
+interface ListProps {
+  keys: Schema<"Key">[];
+  joinedAt: number;
+  onRevoked: (id: string) => void;
+}
+
+function KeyList({ keys, joinedAt, onRevoked }: ListProps): JSX.Element {
+  const named = keys.map((key) => ({
+    ...key,
+    label: key.label || (key.createdAt === joinedAt ? "Made when you signed up" : "Unnamed key"),
+  }));
   return (
     <ul class="pairs">
-      {keys.map(({ id, label, scope, createdAt }) => (
+      {named.map(({ id, label, hint, scope, createdAt }) => (
         <li key={id}>
           <span>
-            {label || "Unnamed key"}
+            {label}
             <small>
               {SCOPES.find(([value]) => value === scope)?.[1] ?? "Acts for a platform’s users"} ·
-              made {fromNow(createdAt)}
+              made {fromNow(createdAt)} · starts with {hint}
             </small>
           </span>
           <ActionButton
             label={`Revoke ${label}`}
-            act={() => answer(api.DELETE("/v1/me/keys/{id}", at(id))).then(reload)}
+            act={() => answer(api.DELETE("/v1/me/keys/{id}", at(id))).then(() => onRevoked(id))}
           >
             Revoke
           </ActionButton>
@@ -41,14 +51,18 @@ function KeyList({ keys, reload }: { keys: Schema<"Key">[]; reload: () => void }
   );
 }
 
-export function Keys(): JSX.Element {
+export function Keys({ joinedAt }: { joinedAt: number }): JSX.Element {
   const keys = useLoad(() => answer(api.GET("/v1/me/keys")), []);
   const [label, setLabel] = useState("");
   const [scope, setScope] = useState<Schema<"Scope">>("read");
-  const [fresh, setFresh] = useState<string>();
+  const [fresh, setFresh] = useState<{ id: string; apiKey: string }>();
   const create = async (): Promise<void> => {
-    setFresh((await answer(api.POST("/v1/me/keys", { body: { label, scope } }))).apiKey);
+    setFresh(await answer(api.POST("/v1/me/keys", { body: { label, scope } })));
     setLabel("");
+    keys.reload();
+  };
+  const onRevoked = (id: string): void => {
+    setFresh((shown) => (shown?.id === id ? undefined : shown));
     keys.reload();
   };
   return (
@@ -61,11 +75,13 @@ export function Keys(): JSX.Element {
         </>
       }
     >
-      <Await loaded={keys}>{({ items }) => <KeyList keys={items} reload={keys.reload} />}</Await>
+      <Await loaded={keys}>
+        {({ items }) => <KeyList keys={items} joinedAt={joinedAt} onRevoked={onRevoked} />}
+      </Await>
       {fresh && (
         <Notice tone="good">
           Copy this key now. It is shown only once.
-          <code>{fresh}</code>
+          <code>{fresh.apiKey}</code>
         </Notice>
       )}
       <Form action="Make a key" submit={create}>

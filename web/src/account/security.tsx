@@ -2,29 +2,16 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
 import { answer, api } from "../api/client";
+import type { Account } from "../api/types";
 import { Card } from "../ui/card";
+import { ConfirmButton } from "../ui/confirm-button";
 import { DialogButton } from "../ui/dialog-button";
-import { Check, TextField } from "../ui/fields";
+import { Check } from "../ui/fields";
 import { Form } from "../ui/form";
 import { toast } from "../ui/toasts";
-import { account, refreshAccount } from "./session";
-
-export function NewPasswordField(props: {
-  value: string;
-  onChange: (value: string) => void;
-}): JSX.Element {
-  return (
-    <TextField
-      label="New password"
-      name="password"
-      type="password"
-      hint="At least 8 characters."
-      autocomplete="new-password"
-      required
-      {...props}
-    />
-  );
-}
+import { CurrentPasswordField, NewPasswordField } from "./fields";
+import { OidcButton } from "./oidc";
+import { account, server } from "./session";
 
 function PasswordForm({ onDone }: { onDone: () => void }): JSX.Element {
   const [currentPassword, setCurrent] = useState("");
@@ -32,22 +19,11 @@ function PasswordForm({ onDone }: { onDone: () => void }): JSX.Element {
   const submit = async (): Promise<void> => {
     await answer(api.POST("/v1/me/password", { body: { currentPassword, password } }));
     toast("Your password is set, and your other devices are signed out.");
-    refreshAccount();
     onDone();
   };
   return (
     <Form action="Save the password" submit={submit}>
-      {!account.value?.guest && (
-        <TextField
-          label="Current password"
-          name="currentPassword"
-          type="password"
-          autocomplete="current-password"
-          required
-          value={currentPassword}
-          onChange={setCurrent}
-        />
-      )}
+      <CurrentPasswordField value={currentPassword} onChange={setCurrent} />
       <NewPasswordField value={password} onChange={setPassword} />
     </Form>
   );
@@ -67,17 +43,32 @@ function SignOutForm(): JSX.Element {
   );
 }
 
-export function Security(): JSX.Element {
-  const guest = account.value?.guest;
+function ProviderButton(props: { person: Account; provider: string }): JSX.Element | null {
+  const { person, provider } = props;
+  const disconnect = async (): Promise<void> => {
+    account.value = await answer(api.DELETE("/v1/me/oidc"));
+  };
+  if (!person.hasOidc) return <OidcButton>Connect {provider}</OidcButton>;
+  if (!person.hasPassword) return null;
   return (
-    <Card
-      title="Security"
-      lead={guest && "A guest account is lost when you sign out, unless you give it a password."}
-    >
+    <ConfirmButton text={`Disconnect ${provider}`} action="Disconnect" act={disconnect}>
+      You will then sign in with your name and password only.
+    </ConfirmButton>
+  );
+}
+
+export function Security({ person }: { person: Account }): JSX.Element {
+  const provider = server.value?.oidcName;
+  const ways = [person.hasPassword && "your password", person.hasOidc && provider].filter(Boolean);
+  return (
+    <Card title="Security" lead={ways.length > 0 && `You sign in with ${ways.join(" or ")}.`}>
       <div class="chips">
-        <DialogButton text={guest ? "Set a password" : "Change password"}>
-          {(close) => <PasswordForm onDone={close} />}
-        </DialogButton>
+        {person.hasPassword && (
+          <DialogButton text="Change password">
+            {(close) => <PasswordForm onDone={close} />}
+          </DialogButton>
+        )}
+        {provider && <ProviderButton person={person} provider={provider} />}
         <DialogButton text="Sign out everywhere">{() => <SignOutForm />}</DialogButton>
       </div>
     </Card>

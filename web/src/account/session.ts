@@ -1,9 +1,10 @@
 import { computed, effect, signal } from "@preact/signals";
 
 import { answer, api } from "../api/client";
-import { offline, reconnect, subscribe } from "../api/stream";
+import { offline, onOpenOrClose, reconnect, subscribe } from "../api/stream";
 import type { Account, Schema } from "../api/types";
 import { latestOnly } from "../lib/latest";
+import { toast } from "../ui/toasts";
 
 /** Null when nobody is signed in, and undefined until that is known. */
 export const account = signal<Account | null>();
@@ -17,6 +18,7 @@ const refreshing = latestOnly();
 export function refreshAccount(): void {
   refreshing(async () => {
     const session = await answer(api.GET("/v1/session")).catch(() => undefined);
+    if (session && !session.account && account.value) toast("You are now signed out.", "warn");
     account.value = session ? (session.account ?? null) : (account.value ?? null);
   });
 }
@@ -50,6 +52,14 @@ export function followSession(): void {
     return subscribe({ channel: "account" }, (message) => {
       if (message.type === "account") refreshAccount();
     });
+  });
+  // The server closes the stream when its session ends or its account's rights change, and more may
+  // change before it is open again.
+  onOpenOrClose(refreshAccount);
+  api.use({
+    onResponse({ response }) {
+      if (response.status === 401) refreshAccount();
+    },
   });
   // Another tab may have signed in or out.
   addEventListener("focus", refreshAccount);

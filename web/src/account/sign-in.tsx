@@ -5,12 +5,15 @@ import { useState } from "preact/hooks";
 import { answer, api } from "../api/client";
 import { isRefusal } from "../api/errors";
 import { credits } from "../lib/format";
+import { useFragment } from "../lib/use-fragment";
 import { ActionButton } from "../ui/action-button";
 import { Choice } from "../ui/choice";
 import { Dialog } from "../ui/dialog";
 import { TextField } from "../ui/fields";
 import { Form } from "../ui/form";
 import { Page } from "../ui/page";
+import { InvitationField } from "./fields";
+import { OidcButton } from "./oidc";
 import { account, server, signedIn, signInWanted } from "./session";
 
 const MODES = [
@@ -30,13 +33,17 @@ export function GuestButton(props: { class: string }): JSX.Element | null {
   );
 }
 
-export function SignInForm(props: { fresh: boolean }): JSX.Element {
+/** With `existingOnly`, it offers no way to a new account. */
+export function SignInForm(props: { fresh: boolean; existingOnly?: boolean }): JSX.Element {
   const [fresh, setFresh] = useState(props.fresh);
   const [name, setName] = useState("");
   const [password, setPassword] = useState("");
   // An invitation link has its code after the "#".
-  const linked = location.hash.startsWith("#lv");
-  const [invitation, setInvitation] = useState(linked ? location.hash.slice(1) : "");
+  const fragment = useFragment();
+  const linked = fragment.startsWith("lv");
+  const [typed, setTyped] = useState("");
+  const invitation = linked ? fragment : typed;
+  const provider = server.value?.oidcName;
   const invited = fresh && (linked || server.value?.invitationRequired);
   const submit = async (): Promise<void> => {
     const body = { name, password, ...(invited && { invitation }) };
@@ -46,8 +53,16 @@ export function SignInForm(props: { fresh: boolean }): JSX.Element {
   };
   return (
     <div class="stack sign-in">
-      <Choice label="Account" options={MODES} value={fresh} onChange={setFresh} />
-      <Form action={fresh ? "Create account" : "Sign in"} submit={submit}>
+      {provider && (
+        <>
+          <OidcButton class="button">Continue with {provider}</OidcButton>
+          <p class="aside">or use a password</p>
+        </>
+      )}
+      {!props.existingOnly && (
+        <Choice label="Account" options={MODES} value={fresh} onChange={setFresh} />
+      )}
+      <Form key={fragment} action={fresh ? "Create account" : "Sign in"} submit={submit}>
         <TextField
           label="Name"
           name="name"
@@ -66,17 +81,9 @@ export function SignInForm(props: { fresh: boolean }): JSX.Element {
           autocomplete={fresh ? "new-password" : "current-password"}
           required
         />
-        {invited && !linked && (
-          <TextField
-            label="Invitation"
-            name="invitation"
-            value={invitation}
-            onChange={setInvitation}
-            required
-          />
-        )}
+        {invited && !linked && <InvitationField value={typed} onChange={setTyped} />}
       </Form>
-      <GuestButton class="button" />
+      {!props.existingOnly && <GuestButton class="button" />}
       {fresh && server.value && (
         <p class="aside">You start with {credits(server.value.grant)} credits of play money.</p>
       )}
@@ -109,7 +116,7 @@ export function SignedIn(props: {
   );
 }
 
-const DOORS = ["/join", "/reset", "/sign-up", "/guide"];
+const DOORS = ["/join", "/oidc", "/reset", "/sign-up", "/guide"];
 
 /** On a members-only server, all pages but the ways in are for someone signed in. */
 export function MembersOnly({ children }: { children: ComponentChildren }): JSX.Element {

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
+import { RenameForm } from "../account/rename";
 import { accountId } from "../account/session";
 import { answer, api, at } from "../api/client";
 import type { Account } from "../api/types";
@@ -74,6 +75,13 @@ function AccountRow({ person, reload }: Props): JSX.Element {
     answer(api.PATCH("/v1/accounts/{id}", { ...at(id), body })).then(reload);
   const reset = async (): Promise<string> =>
     (await answer(api.POST("/v1/accounts/{id}/password-resets", at(id)))).token;
+  if (person.deleted) {
+    return (
+      <li>
+        <PersonLink {...person} />
+      </li>
+    );
+  }
   return (
     <li>
       <span>
@@ -89,6 +97,17 @@ function AccountRow({ person, reload }: Props): JSX.Element {
             <GrantForm
               person={person}
               reload={() => {
+                close();
+                reload();
+              }}
+            />
+          )}
+        </DialogButton>
+        <DialogButton text="Rename" title={`Rename ${name}`}>
+          {(close) => (
+            <RenameForm
+              person={person}
+              onDone={() => {
                 close();
                 reload();
               }}

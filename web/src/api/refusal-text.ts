@@ -21,6 +21,8 @@ const BY_CODE: Partial<Record<Schema<"ErrorCode">, string>> = {
   tooSharp:
     "That is too much for one market to price. Use fewer steps, weaker links or less extreme chances.",
   manifoldOff: "This server is not set up to call Manifold. Paste the market’s saved JSON.",
+  oidcUnavailable:
+    "The sign-in provider cannot be used just now. Try again later, or tell whoever runs this site.",
   rateLimited: "That was too many tries at once. Wait a moment, and try again.",
   bodyTooLarge: "That is too large to send.",
   storageUnavailable: "The server cannot reach its database. Try again in a moment.",

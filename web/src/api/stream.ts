@@ -48,6 +48,11 @@ export function reconnect(): void {
 
 addEventListener("online", reconnect);
 
+export function onOpenOrClose(listener: () => void): void {
+  socket.addEventListener("open", listener);
+  socket.addEventListener("close", listener);
+}
+
 /** Subscribes, again after each reconnection, until the function returned is called. */
 export function subscribe(topic: Topic, listener: (message: Message) => void): () => void {
   listeners.set(topic, listener);

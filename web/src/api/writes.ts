@@ -9,12 +9,12 @@ const TRY_TIMEOUT_MS = 20_000;
 const STORAGE_PREFIX = "lavex.unconfirmed ";
 const DISMISSED = "lavex.dismissed";
 
-/** The POST routes that only compute. Any other is taken for a write, unless it is a dry run. */
+/** The POST routes that store nothing. Any other is taken for a write, unless it is a dry run. */
 const COMPUTATIONS =
-  /\/(market-(files|links|previews)|tournament-previews|manifold\/indicators|headlines|conditional|total|futures|what-if)$/;
+  /\/(market-(files|links|previews)|tournament-previews|manifold\/indicators|oidc\/(authorizations|tokens)|headlines|conditional|total|futures|what-if)$/;
 
 /** These end the session that a repeat would need. */
-const SIGN_OUTS = ["DELETE /v1/session", "POST /v1/me/sign-out"];
+const SIGN_OUTS = ["DELETE /v1/session", "POST /v1/me/sign-out", "POST /v1/me/delete"];
 
 function hasUnconfirmed(): boolean {
   return Object.keys(sessionStorage).some((name) => name.startsWith(STORAGE_PREFIX));
@@ -73,9 +73,10 @@ async function sendUntilKnown(write: Write, inDoubt: boolean): Promise<Response>
         const { status, body } = reply;
         // A 409 comes after the server has looked the key up. Other refusals can come before.
         if (!inDoubt || status === 200 || status === 409) return Response.json(body, { status });
-        if (status === 401 && SIGN_OUTS.includes(routeOf(write)))
+        const refusal = new Refusal(body as Schema<"Error">);
+        if (refusal.code === "unauthenticated" && SIGN_OUTS.includes(routeOf(write)))
           return Response.json({ ok: true });
-        throw new Unconfirmed(new Refusal(body as Schema<"Error">));
+        throw new Unconfirmed(refusal);
       }
       if (!retried) retrying.value++;
       inDoubt = retried = true;

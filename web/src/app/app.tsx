@@ -18,6 +18,7 @@ const ProfilePage = onDemand("ProfilePage");
 const AdminPage = onDemand("AdminPage");
 const JoinPage = onDemand("JoinPage");
 const NotificationsPage = onDemand("NotificationsPage");
+const OidcPage = onDemand("OidcPage");
 const OrganisePage = onDemand("OrganisePage");
 const ResetPage = onDemand("ResetPage");
 const TournamentPage = onDemand("TournamentPage");
@@ -47,6 +48,7 @@ export function App(): JSX.Element {
             <Route path="/notifications" component={NotificationsPage} />
             <Route path="/admin/:tab?" component={AdminPage} />
             <Route path="/reset" component={ResetPage} />
+            <Route path="/oidc" component={OidcPage} />
             <Route path="/account" component={AccountPage} />
             <Route path="/sign-in" component={SignInPage} />
             <Route path="/sign-up" component={SignInPage} />

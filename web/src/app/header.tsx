@@ -87,6 +87,12 @@ export function Header(): JSX.Element {
       </div>
       <div role="status">
         <Outage />
+        {account.value?.suspended && (
+          <p class="suspension">
+            Your account is suspended, so you cannot bet or post. Your bets stand, and are still
+            paid.
+          </p>
+        )}
       </div>
     </header>
   );

@@ -13,6 +13,7 @@ export { MarketScore } from "../scores/market-score";
 export { AdminPage } from "../pages/admin";
 export { JoinPage } from "../pages/join";
 export { NotificationsPage } from "../pages/notifications";
+export { OidcPage } from "../pages/oidc";
 export { OrganisePage } from "../pages/organise";
 export { ResetPage } from "../pages/reset";
 export { TournamentPage } from "../pages/tournament";

@@ -112,7 +112,8 @@ function textOf(notification: Notification): string {
     case "fundingRequest":
       return "A market’s creator asks the house to back it.";
     case "due":
-      return `Your question “${questionTitle}” has closed${question?.status === "closed" ? ", and is waiting for your answer" : ""}.`;
+      // The admins are told in place of a creator who has deleted their account.
+      return `${question?.creatorId === accountId.value ? "Your" : "A deleted account’s"} question “${questionTitle}” has closed${question?.status === "closed" ? ", and is waiting for your answer" : ""}.`;
   }
 }
 
