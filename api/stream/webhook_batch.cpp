@@ -48,7 +48,7 @@ std::optional<WebhookBatch> nextWebhookBatch(Queries& queries, Id account) {
   std::optional<Webhook> webhook = rows::webhook(queries.connection(), account);
   if (!webhook) return std::nullopt;
   const Account receiver = queries.account(account);
-  if (receiver.suspended) return std::nullopt;
+  if (receiver.suspended || receiver.deleted) return std::nullopt;
   const std::vector<Event> events = queries.eventsAfter(webhook->delivered, kEventsPerBatchMax);
   if (events.empty()) return std::nullopt;
 

@@ -19,6 +19,7 @@ import {
   inParallel,
   listen,
   openMarket,
+  password,
   serviceKeyClient,
   settle,
   startApi,
@@ -211,6 +212,20 @@ await onBothDatabases({}, (server, database) => {
       items.map(({ action }) => action),
       ["setWebhook", "removeWebhook"],
     );
+  });
+
+  test("nothing is sent to an account that has been deleted", async (t) => {
+    const [leaver, stayer] = [await server.signUp(), await server.signUp()];
+    const [silent, busy] = [await startReceiver(t), await startReceiver(t)];
+    const paths = [leaver, stayer].map(({ id }) => `/v1/accounts/${id}/webhook`);
+    await admin.post(paths[0], { url: silent.url });
+    await admin.post(paths[1], { url: busy.url });
+    await leaver.post("/v1/me/delete", { currentPassword: password });
+    const market = await openMarket(stayer);
+    await bet(stayer, market, buy(market, 0, "YES", 1));
+    await eventually(() => busy.requests.some(({ body }) => body.includes('"stake"')));
+    assert.deepEqual(silent.requests, []);
+    for (const path of paths) await admin.delete(path);
   });
 
   test("only an admin sets an address, and it must be one", async (t) => {
