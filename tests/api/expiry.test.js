@@ -4,15 +4,13 @@ import { test } from "node:test";
 
 import { cannotMoveClock, restartAhead } from "../support/clock.js";
 import { CookieClient } from "../support/cookie-client.js";
-import { bothDatabases } from "../support/databases.js";
-import { password, startApi } from "./harness.js";
+import { onBothDatabases } from "./both-databases.js";
+import { password } from "./harness.js";
 
 const DAY = 24;
 
-for (const [name, db] of await bothDatabases()) {
-  test(`${name}: each works until an hour before its end`, { skip: cannotMoveClock }, async (t) => {
-    const server = await startApi({ db, admin: true, flags: ["--invitations"] });
-    t.after(() => server.stop());
+await onBothDatabases({ flags: ["--invitations"] }, (server) => {
+  test("each works until an hour before its end", { skip: cannotMoveClock }, async () => {
     const { admin } = server;
     const invite = async () => (await admin.post("/v1/invitations")).invitation;
     const signUp = (given, invitation, browser = new CookieClient(server)) =>
@@ -45,4 +43,4 @@ for (const [name, db] of await bothDatabases()) {
     assert.equal((await browser.post("/v1/session", { name: "member", password })).id, id);
     assert.equal((await admin.get("/v1/me")).id, admin.id, "an API key does not expire");
   });
-}
+});

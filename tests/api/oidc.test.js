@@ -1,12 +1,12 @@
 // Signing in through a real OpenID Connect provider.
 import assert from "node:assert/strict";
 import { createHmac, generateKeyPairSync, sign } from "node:crypto";
-import { after, test } from "node:test";
+import { after, before, test } from "node:test";
 
 import { CookieClient, CookieJar } from "../support/cookie-client.js";
-import { bothDatabases } from "../support/databases.js";
 import { CLIENT_ID, startOidcProvider } from "../support/oidc-provider.js";
-import { Client, lavex, password, sharedApi, startApi } from "./harness.js";
+import { onBothDatabases } from "./both-databases.js";
+import { Client, assertVerified, lavex, password, sharedApi, startApi } from "./harness.js";
 
 const provider = await startOidcProvider();
 after(() => provider.stop());
@@ -16,10 +16,7 @@ const withProvider = ({ flags = [], ...options } = {}) => ({
   flags: [...provider.flags, ...flags],
   ...options,
 });
-const servers = [];
-for (const [name, db] of await bothDatabases())
-  servers.push(Object.assign(await sharedApi(withProvider({ db, flags: ["--guests"] })), { name }));
-provider.register(servers);
+const server = await sharedApi(withProvider());
 
 /** Follows the provider's redirects as `login`, and returns what it sends the browser back with. */
 async function authorize(browser, login) {
@@ -52,8 +49,10 @@ async function signedUp(server, name) {
   return Object.assign(browser, await browser.post("/v1/accounts", { name, password }));
 }
 
-for (const server of servers) {
-  test(`${server.name}: a newcomer chooses a name, and comes back to the same account`, async () => {
+await onBothDatabases(withProvider({ flags: ["--guests"] }), (server) => {
+  before(() => provider.register([server]));
+
+  test("a newcomer chooses a name, and comes back to the same account", async () => {
     await server.signUp("ada");
     const browser = new CookieClient(server);
     const { idToken, ...token } = await tokenOf(browser, "ada");
@@ -78,7 +77,7 @@ for (const server of servers) {
     await assert.rejects(enter(server, "ada"), { code: "accountSuspended" });
   });
 
-  test(`${server.name}: only its owner connects an account, and a reset disconnects it`, async () => {
+  test("only its owner connects an account, and a reset disconnects it", async () => {
     const [bob, eve] = [await signedUp(server, "bob"), await signedUp(server, "eve")];
     const connect = async (browser, login, currentPassword = password) =>
       browser.post("/v1/me/oidc", {
@@ -105,7 +104,7 @@ for (const server of servers) {
     assert.equal((await tokenOf(eve, "b")).hasAccount, false);
   });
 
-  test(`${server.name}: a guest stays through the provider, and deleting frees the identity`, async () => {
+  test("a guest stays through the provider, and deleting frees the identity", async () => {
     const guest = new CookieClient(server);
     const { id } = await guest.post("/v1/guests");
     const bot = new CookieClient(server, await guest.post("/v1/me/keys"));
@@ -119,11 +118,10 @@ for (const server of servers) {
 
     await guest.post("/v1/me/delete");
     assert.notEqual((await enter(server, "g", { name: "Grace" })).id, id);
-    const { status, stdout } = await lavex(["verify", "--db", server.db]);
-    assert.equal(status, 0, stdout);
+    await assertVerified(server);
   });
 
-  test(`${server.name}: two first sign-ins at once open one account`, async () => {
+  test("two first sign-ins at once open one account", async () => {
     const browsers = [new CookieClient(server), new CookieClient(server)];
     const tokens = await Promise.all(browsers.map((browser) => tokenOf(browser, "twin")));
     await Promise.allSettled(
@@ -133,11 +131,10 @@ for (const server of servers) {
     );
     assert.equal((await server.admin.all("/v1/accounts?name=twin")).length, 1);
   });
-}
-
-const [server] = servers;
+});
 
 test("a code and a token work only in the browser that began, and a code only once", async () => {
+  provider.register([server]);
   const [mine, other] = [new CookieClient(server), new CookieClient(server)];
   const refused = { code: "oidcRefused" };
   const returned = await authorize(mine, "carol");
@@ -163,6 +160,7 @@ test("a code and a token work only in the browser that began, and a code only on
 });
 
 test("an ID token is refused unless its signature and every claim are right", async () => {
+  provider.register([server]);
   const browser = new CookieClient(server);
   const { idToken } = await tokenOf(browser, "dave");
   const claims = JSON.parse(Buffer.from(idToken.split(".")[1], "base64url"));
@@ -209,13 +207,15 @@ test("an ID token is refused unless its signature and every claim are right", as
 });
 
 test("an email address is not offered as a name", async () => {
+  provider.register([server]);
   assert.equal((await tokenOf(new CookieClient(server), "a@example.org")).suggestedName, "");
 });
 
 test("the provider's new keys are taken up at once", async () => {
+  provider.register([server]);
   const { id } = await enter(server, "rota", { name: "rota" });
   for (const algorithm of ["ES256", "PS256"]) {
-    provider.register(servers, { algorithm });
+    provider.register([server], { algorithm });
     assert.equal((await enter(server, "rota")).id, id);
   }
 });

@@ -3,33 +3,29 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { CookieClient } from "../support/cookie-client.js";
-import { bothDatabases } from "../support/databases.js";
+import { onBothDatabases } from "./both-databases.js";
 import {
   Client,
   assertConserved,
+  assertVerified,
   bet,
   buy,
   drag,
-  lavex,
   openMarket,
   password,
   serviceKeyClient,
   settle,
-  sharedApi,
 } from "./harness.js";
 
 const order = { when: "below", threshold: -2, budget: 5 };
 const confirmed = { currentPassword: password };
-const servers = [];
-for (const [name, db] of await bothDatabases())
-  servers.push([name, await sharedApi({ db, admin: true, flags: ["--guests"] })]);
 
-for (const [name, server] of servers) {
+await onBothDatabases({ flags: ["--guests"] }, (server) => {
   const { admin, anonymous } = server;
   const listed = async ({ id }) => (await admin.all("/v1/accounts")).find((one) => one.id === id);
   const signIn = (given) => new CookieClient(server).post("/v1/session", { name: given, password });
 
-  test(`${name}: a deleted account loses its name and its keys, and everyone is still paid`, async () => {
+  test("a deleted account loses its name and its keys, and everyone is still paid", async () => {
     const [leaver, stayer] = [await server.signUp("leaver"), await server.signUp("stayer")];
     const market = await openMarket(leaver);
     await bet(stayer, market, drag(0.5));
@@ -67,7 +63,7 @@ for (const [name, server] of servers) {
     await assertConserved(server);
   });
 
-  test(`${name}: deleting takes the password, or else a session or the platform`, async () => {
+  test("deleting takes the password, or else a session or the platform", async () => {
     const owner = await server.signUp();
     const reader = new Client(server, await owner.post("/v1/me/keys", { scope: "read" }));
     await assert.rejects(anonymous.post("/v1/me/delete", confirmed), { status: 401 });
@@ -98,11 +94,11 @@ for (const [name, server] of servers) {
     assert.notEqual((await platform.post("/v1/accounts", opening)).id, user.id);
     const transfer = (direction) =>
       platform.post(`/v1/accounts/${user.id}/transfers`, { amount: 1000, direction });
-    await assert.rejects(transfer("toUser"), { code: "notFound" });
-    assert.equal((await transfer("fromUser")).balance, 0);
+    for (const direction of ["toUser", "fromUser"])
+      await assert.rejects(transfer(direction), { code: "notFound" });
   });
 
-  test(`${name}: no order outlives an account whose bot trades while it is deleted`, async () => {
+  test("no order outlives an account whose bot trades while it is deleted", async () => {
     const owner = await server.signUp();
     const markets = await Promise.all([1, 2, 3, 4].map(() => openMarket(admin)));
     const before = await owner.balance();
@@ -115,7 +111,7 @@ for (const [name, server] of servers) {
     assert.equal((await listed(owner)).balance, before);
   });
 
-  test(`${name}: the admins are told when a deleted account's question awaits its answer`, async () => {
+  test("the admins are told when a deleted account's question awaits its answer", async () => {
     const [creator, closer] = [await server.signUp(), await server.signUp()];
     await admin.patch(`/v1/accounts/${closer.id}`, { admin: true });
     const { id } = await creator.post("/v1/questions", { title: "Rain" });
@@ -125,7 +121,7 @@ for (const [name, server] of servers) {
     assert.deepEqual([kind, question.id], ["due", id]);
   });
 
-  test(`${name}: a guest takes a name and a password in one step, or neither`, async () => {
+  test("a guest takes a name and a password in one step, or neither", async () => {
     const guest = new CookieClient(server);
     const before = await guest.post("/v1/guests");
     const keep = (given, secret) =>
@@ -140,7 +136,7 @@ for (const [name, server] of servers) {
     await assert.rejects(keep("kept", "another password"), { code: "wrongPassword" });
   });
 
-  test(`${name}: nobody takes the exchange's name, or that of deleted accounts`, async () => {
+  test("nobody takes the exchange's name, or that of deleted accounts", async () => {
     const guest = new CookieClient(server);
     const { id } = await guest.post("/v1/guests");
     const reserved = { code: "nameTaken", message: /is reserved/ };
@@ -151,7 +147,7 @@ for (const [name, server] of servers) {
     await rename("Fan of Lavex");
   });
 
-  test(`${name}: a browser's sign-up makes no key, and its ended session is told so`, async () => {
+  test("a browser's sign-up makes no key, and its ended session is told so", async () => {
     const browser = new CookieClient(server);
     const { apiKey } = await browser.post("/v1/accounts", { name: "browsing", password });
     assert.deepEqual([apiKey, await browser.all("/v1/me/keys")], [undefined, []]);
@@ -161,7 +157,7 @@ for (const [name, server] of servers) {
     });
   });
 
-  test(`${name}: a suspended account's reset link is refused, and works once it is reinstated`, async () => {
+  test("a suspended account's reset link is refused, and works once it is reinstated", async () => {
     const { id } = await server.signUp();
     const { token } = await admin.post(`/v1/accounts/${id}/password-resets`);
     const reset = () => anonymous.post("/v1/password-resets", { token, password });
@@ -171,8 +167,7 @@ for (const [name, server] of servers) {
     assert.equal((await reset()).id, id);
   });
 
-  test(`${name}: after all that, the records follow from the log and the money adds up`, async () => {
-    const { status, stdout } = await lavex(["verify", "--db", server.db]);
-    assert.equal(status, 0, stdout);
+  test("after all that, the records follow from the log and the money adds up", async () => {
+    await assertVerified(server);
   });
-}
+});
