@@ -9,9 +9,13 @@ lavex_sources(sources terminal)
 add_library(lavex_terminal STATIC ${sources})
 target_link_libraries(lavex_terminal PUBLIC lavex_engine)
 
+lavex_sources(sources modelling/html)
+add_library(lavex_html STATIC ${sources})
+target_link_libraries(lavex_html PUBLIC lavex_files lavex_terminal)
+
 lavex_sources(sources modelling/score)
 add_library(lavex_score STATIC ${sources})
-target_link_libraries(lavex_score PUBLIC lavex_files lavex_terminal nlohmann_json::nlohmann_json)
+target_link_libraries(lavex_score PUBLIC lavex_files lavex_html nlohmann_json::nlohmann_json)
 
 # Fitting, poll models and the bot's decisions. Poll models register themselves, hence objects.
 lavex_sources(sources modelling/fit modelling/polls modelling/bot)

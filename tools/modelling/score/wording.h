@@ -3,19 +3,14 @@
 #include <string>
 #include <vector>
 
+#include "tools/modelling/html/page.h"
 #include "tools/modelling/score/report.h"
 #include "tools/terminal/layout.h"
 
 // A report's tables and sentences, the same in the terminal and on the page.
 namespace lavex::score {
 
-struct Section {
-  std::string title;
-  // The first row is the header.
-  terminal::Rows rows;
-  // An 'l' or 'r' for each column.
-  std::string alignments;
-};
+using html::Section;
 
 // Without those that would be empty.
 std::vector<Section> sectionsOf(const Report& report);
