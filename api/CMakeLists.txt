@@ -23,12 +23,16 @@ add_custom_command(
           ${PROJECT_SOURCE_DIR}/package-lock.json
   COMMENT "Bundling the web app")
 
-lavex_sources(sources app calc guard http json log manifold oidc pages routes stream wire)
+lavex_sources(sources json)
+add_library(lavex_json STATIC ${sources})
+target_link_libraries(lavex_json PUBLIC lavex_engine PRIVATE nlohmann_json::nlohmann_json)
+
+lavex_sources(sources app calc guard http log manifold oidc pages routes stream wire)
 add_library(lavex_api STATIC ${sources} embedded.cpp)
 target_compile_definitions(lavex_api PRIVATE LAVEX_VERSION="${PROJECT_VERSION}")
 # GCC 12 gives this warning, falsely, for the frames of coroutines in a unity build.
 target_compile_options(lavex_api PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 target_link_libraries(lavex_api
-  PUBLIC lavex_files lavex_service
+  PUBLIC lavex_files lavex_json lavex_service
   PRIVATE Boost::url nlohmann_json::nlohmann_json PkgConfig::sodium prometheus-cpp::core
           spdlog::spdlog CURL::libcurl Threads::Threads ZLIB::ZLIB ${LAVEX_CJOSE} ${LAVEX_LIBCSV})

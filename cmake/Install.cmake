@@ -18,7 +18,7 @@ if(LAVEX_ENGINE_ONLY)
   return()
 endif()
 
-install(TARGETS lavex)
+install(TARGETS lavex lavex-learn)
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION ${doc_folder})
 install(DIRECTORY docs examples DESTINATION ${doc_folder})
 

@@ -31,5 +31,6 @@ lavex_test(storage lavex_service lavex_scratch)
 
 lavex_test(files lavex_files)
 lavex_test(scoring lavex_engine)
+lavex_test(learn lavex_learn)
 
 add_subdirectory(fuzz)

@@ -4,6 +4,7 @@ find_package(fmt REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(nlohmann_json REQUIRED)
 find_library(LAVEX_LIBLBFGS lbfgs REQUIRED)
+find_library(LAVEX_LIBXGBOOST xgboost REQUIRED)
 
 lavex_sources(sources terminal)
 add_library(lavex_terminal STATIC ${sources})
@@ -24,14 +25,23 @@ target_link_libraries(lavex_models PUBLIC lavex_files lavex_terminal ${LAVEX_LIB
                                    PRIVATE Eigen3::Eigen ICU::uc)
 target_compile_options(lavex_models PRIVATE -O3)
 
+lavex_sources(sources modelling/learn)
+add_library(lavex_learn STATIC ${sources})
+target_link_libraries(lavex_learn PUBLIC lavex_files lavex_html lavex_json
+  PRIVATE lavex_models Eigen3::Eigen nlohmann_json::nlohmann_json ${LAVEX_LIBXGBOOST})
+target_compile_options(lavex_learn PRIVATE -fno-math-errno)
+
 add_library(lavex_process STATIC cli/client/process.cpp)
 target_include_directories(lavex_process PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(lavex_process PRIVATE fmt::fmt)
 
+add_library(lavex_table_flags STATIC cli/client/table_flags.cpp)
+target_link_libraries(lavex_table_flags PUBLIC lavex_files lavex_json)
+
 lavex_sources(sources cli/client)
-list(FILTER sources EXCLUDE REGEX "/process\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(process|table_flags)\\.cpp$")
 add_library(lavex_client STATIC ${sources})
-target_link_libraries(lavex_client PUBLIC lavex_api lavex_process lavex_terminal
+target_link_libraries(lavex_client PUBLIC lavex_api lavex_process lavex_table_flags lavex_terminal
                                    nlohmann_json::nlohmann_json)
 
 # Subcommands and benchmark suites register themselves, so they are a program's own sources.
@@ -45,10 +55,19 @@ function(lavex_program name)
   endif()
 endfunction()
 
+add_library(lavex_main OBJECT cli/main.cpp)
+target_link_libraries(lavex_main PUBLIC lavex_process PRIVATE CLI11::CLI11)
+target_compile_definitions(lavex_main PRIVATE LAVEX_VERSION="${PROJECT_VERSION}")
+
+# `lavex` hands `learn` and `predict` to this program, so that the server does not load XGBoost.
+lavex_sources(sources cli/learn)
+add_executable(lavex-learn ${sources})
+target_link_libraries(lavex-learn PRIVATE lavex_learn lavex_main lavex_table_flags)
+
 lavex_sources(sources cli)
-list(FILTER sources EXCLUDE REGEX "/cli/client/[^/]*$")
+list(FILTER sources EXCLUDE REGEX "/cli/(client/[^/]*|learn/[^/]*|main\\.cpp)$")
 lavex_program(lavex ${sources})
-target_link_libraries(lavex PRIVATE lavex_score)
+target_link_libraries(lavex PRIVATE lavex_main lavex_score)
 target_compile_definitions(lavex PRIVATE LAVEX_VERSION="${PROJECT_VERSION}")
 # Reading the flags takes no time, and optimizing CLI11 takes long.
 set_source_files_properties(cli/main.cpp bench/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
@@ -82,5 +101,5 @@ if(LAVEX_TESTS)
   lavex_program(lavex-bench ${sources})
   target_link_libraries(lavex-bench PRIVATE lavex_scratch lavex_workload)
   # The suites that go over HTTP start the real server.
-  add_dependencies(lavex-bench lavex)
+  add_dependencies(lavex-bench lavex lavex-learn)
 endif()

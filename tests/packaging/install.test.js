@@ -28,10 +28,16 @@ async function assertServes(t, prefix) {
   assert.equal((await client.all("/v1/markets")).length, examples.length);
 }
 
+function assertLearnsApartFromServer(prefix) {
+  assert.match(run(join(prefix, "bin/lavex"), "learn", "--help"), /--outcome/);
+  assert.doesNotMatch(run("ldd", join(prefix, "bin/lavex")), /xgboost/);
+}
+
 test("cmake --install gives the exchange and find_package(Lavex)", { skip }, async (t) => {
   const [prefix, project] = [scratchFolder(), scratchFolder()];
   run("cmake", "--install", build, "--prefix", prefix);
   await assertServes(t, prefix);
+  assertLearnsApartFromServer(prefix);
 
   cpSync(join(checkout, "examples/library"), project, { recursive: true });
   run("cmake", "-S", project, "-B", project, "-G", "Ninja", `-DCMAKE_PREFIX_PATH=${prefix}`);
@@ -60,7 +66,8 @@ test("the Debian package names its dependencies, and serves", { skip }, async (t
     folder,
     readdirSync(folder).find((name) => name.endsWith(".deb")),
   );
-  assert.match(run("dpkg-deb", "--field", deb, "Depends"), /libsodium23.*libsqlite3-0/);
+  assert.match(run("dpkg-deb", "--field", deb, "Depends"), /libsodium23.*libsqlite3-0.*libxgboost0/);
   run("dpkg-deb", "--extract", deb, root);
   await assertServes(t, join(root, "usr"));
+  assertLearnsApartFromServer(join(root, "usr"));
 });

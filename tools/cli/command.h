@@ -16,6 +16,8 @@ struct Command {
   std::string summary;
   Flags flags;
   std::function<void()> run;
+  // If named, this program in the folder of `lavex` gets the whole command line instead.
+  std::string program;
 };
 
 std::deque<Command>& commands();
@@ -30,6 +32,14 @@ struct Subcommand {
     auto options = std::make_shared<Options>();
     commands().push_back(
         {std::move(name), std::move(summary), options->flags(), [options] { options->run(); }});
+  }
+};
+
+// Lists a subcommand that another program carries out.
+struct ExternalSubcommand {
+  ExternalSubcommand(std::string name, std::string summary, std::string program) {
+    commands().push_back(
+        {.name = std::move(name), .summary = std::move(summary), .program = std::move(program)});
   }
 };
 

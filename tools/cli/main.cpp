@@ -1,15 +1,19 @@
 // The only file that includes CLI11, which is slow to compile.
+#include <unistd.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <exception>
+#include <filesystem>
 #include <iostream>
 #include <map>
 #include <system_error>
 #include <type_traits>
 
+#include "tools/cli/client/process.h"
 #include "tools/cli/command.h"
 
 namespace lavex::cli {
@@ -49,7 +53,13 @@ void addFlag(CLI::App& app, const Flag& flag) {
   if (!flag.choices.empty()) option->check(CLI::IsMember(flag.choices));
 }
 
-void addCommands(CLI::App& app) {
+[[noreturn]] void handOver(const std::string& program, char** argv) {
+  const std::string path = std::filesystem::path(client::ownProgram()).replace_filename(program);
+  execv(path.c_str(), argv);
+  throw std::system_error(errno, std::generic_category(), "cannot start " + path);
+}
+
+void addCommands(CLI::App& app, char** argv) {
   std::ranges::sort(commands(), {}, &Command::name);
   std::map<std::string, CLI::App*> groups;
   for (const Command& command : commands()) {
@@ -66,6 +76,9 @@ void addCommands(CLI::App& app) {
     CLI::App* subcommand = parent->add_subcommand(name, command.summary);
     for (const Flag& flag : command.flags) addFlag(*subcommand, flag);
     subcommand->callback(command.run);
+    if (command.program.empty()) continue;
+    subcommand->preparse_callback(
+        [&command, argv](std::size_t /*words*/) { handOver(command.program, argv); });
   }
 }
 
@@ -73,7 +86,7 @@ int runCommandLine(int argc, char** argv) {
   CLI::App app("Lavex, an exchange for latent-variable prediction markets.", "lavex");
   app.set_version_flag("--version", "lavex " LAVEX_VERSION);
   app.require_subcommand(0, 1);
-  addCommands(app);
+  addCommands(app, argv);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
