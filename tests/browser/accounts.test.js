@@ -75,6 +75,22 @@ test("an account with a password connects the provider, and disconnects it", asy
     await shown(page, "You sign in with your password.");
   }));
 
+test("a guest keeps the account through the provider, and a second is warned before switching", async () => {
+  for (const [warning, action] of [
+    ["Others see it beside your bets", "Keep my account"],
+    ["this guest account and its credits are lost", "Switch to that account"],
+  ]) {
+    await visit({}, async (page) => {
+      await page.goto("/account");
+      await button(page, "Play as a guest").click();
+      await allow(page, "Use Example ID instead", "kept");
+      await shown(page, warning);
+      await button(page, action).click();
+      await page.getByRole("heading", { name: "kept" }).waitFor();
+    });
+  }
+});
+
 test("behind a TLS proxy the cookies are Secure, and the provider and the stream work", () =>
   visit({ baseURL: proxy.url, ignoreHTTPSErrors: true }, async (page) => {
     const cookie = async (name) => (await page.context().cookies()).find((c) => c.name === name);

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 
-import { assertNear, eventually } from "../support/index.js";
+import { assertNear, eventually, password } from "../support/index.js";
 import { openMarket, probit } from "./families.js";
 import { cutShort, LOSSES, openLink, reset, throttled, withheld } from "./faulty-link.js";
 import { startFixture, placeBet, quotedButton } from "./fixture.js";
@@ -236,6 +236,16 @@ test("signing up and signing out both end as they would have", () =>
     },
     { signedIn: false },
   ));
+
+test("a deletion whose answer is lost is reported as done", () =>
+  overLink(async ({ page, link }) => {
+    await page.goto("/account");
+    await button(page, "Delete my account").click();
+    await field(page, "Current password").fill(password);
+    link.lose("POST /v1/me/delete", reset);
+    await button(page, "Delete it for good").click();
+    await shown(page, "Your account is deleted.");
+  }));
 
 test("one guest is made, and signed in", () =>
   overLink(
