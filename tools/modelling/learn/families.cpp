@@ -51,10 +51,10 @@ const std::vector<ModelFamily>& modelFamilies() {
       {"leafwise", fitBoosting, boostingWith({"leaves", 16, 6, 48, true})},
       {"network",
        fitNetwork,
-       {{"units", 32, 16, 64, true},
-        {"dropout", 0.05, 0.01, 0.3},
-        {"rate", 0.005, 0.002, 0.015},
-        {"decay", 0.1, 0.01, 0.5}}}};
+       {{"units", 32, 24, 64, true},
+        {"dropout", 0.02, 0.005, 0.2},
+        {"rate", 0.01, 0.004, 0.02},
+        {"decay", 0.05, 0.01, 0.3}}}};
   return kFamilies;
 }
 

@@ -191,6 +191,7 @@ class Learner {
     learned_.dropped = dropRedundant(columns_, fitted);
     if (columns_.empty()) refuseWithoutFeatures();
 
+    options_.progress(kPreparationShare / 4);
     examples_.inputs = encode(columns_, rows_);
     std::vector<std::string> kept = roles_.kept;
     kept.push_back(roles_.baseline);

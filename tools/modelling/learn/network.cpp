@@ -1,7 +1,6 @@
 // A feed-forward network with two hidden layers and dropout, trained by AdamW.
 #include <Eigen/Core>
 #include <array>
-#include <numeric>
 
 #include "engine/numeric/normal.h"
 #include "tools/modelling/learn/fitting.h"
@@ -78,21 +77,17 @@ class NetworkTrainer {
     return {all.data() + starts_[layer + 1] - widths_[layer + 1], widths_[layer + 1]};
   }
 
-  // Rectifies the values and drops some. One random number decides eight units, by a byte each.
+  // Turns the units' sums into their values, and drops some. `slopes` gets the derivatives.
   void activate(Eigen::MatrixXf& values, Eigen::MatrixXf& slopes) {
-    const auto dropped = static_cast<std::uint8_t>(std::lround(256 * dropout_));
-    const float kept = 256 / static_cast<float>(256 - dropped);
-    draws_.resize(values.size() / 8 + 1);
-    std::ranges::generate(draws_, std::ref(random_));
-    const auto* bytes = reinterpret_cast<const std::uint8_t*>(draws_.data());
-    slopes.resizeLike(values);
-    float* value = values.data();
-    float* slope = slopes.data();
-    for (Eigen::Index at = 0, count = values.size(); at < count; ++at) {
-      slope[at] = kept * static_cast<float>(static_cast<int>(value[at] > 0) &
-                                            static_cast<int>(bytes[at] >= dropped));
-      value[at] *= slope[at];
-    }
+    // Beyond this the gate is 0 or 1 for all purposes, and subnormal numbers would be slow.
+    constexpr float kReach = 20;
+    const float scale = 1 / (1 - dropout_);
+    gates_ = (1 + (-values.array().max(-kReach).min(kReach)).exp()).inverse();
+    slopes = (scale * gates_ * (1 + values.array() * (1 - gates_))).matrix();
+    values.array() *= scale * gates_;
+    std::geometric_distribution<Eigen::Index> unitsKept(dropout_);
+    for (Eigen::Index at = unitsKept(random_); at < values.size(); at += 1 + unitsKept(random_))
+      values(at) = slopes(at) = 0;
   }
 
   void forward(std::span<const std::size_t> batch) {
@@ -126,10 +121,7 @@ class NetworkTrainer {
   void step() {
     constexpr float kMomentumKept = 0.9F;
     constexpr float kPowerKept = 0.999F;
-    // Keeps the moments of a unit that is never active from becoming subnormal, which is slow.
-    constexpr float kTiny = 1e-12F;
     ++steps_;
-    gradient_.array() += kTiny;
     momentum_ = kMomentumKept * momentum_ + (1 - kMomentumKept) * gradient_;
     power_ = kPowerKept * power_ + (1 - kPowerKept) * gradient_.cwiseAbs2();
     const float rate =
@@ -152,7 +144,7 @@ class NetworkTrainer {
   Eigen::MatrixXf scaled_;
   Eigen::VectorXf parameters_, gradient_, momentum_, power_;
   std::array<Eigen::MatrixXf, kLayers + 1> values_, slopes_;
-  std::vector<std::uint64_t> draws_;
+  Eigen::ArrayXXf gates_;
 };
 
 }  // namespace

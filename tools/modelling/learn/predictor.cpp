@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "engine/numeric/link.h"
 #include "engine/numeric/vector.h"
 #include "engine/scoring/statistics.h"
 
@@ -68,7 +69,9 @@ std::vector<double> Layer::sums(std::span<const double> inputs, std::size_t rows
 std::vector<double> Network::finish(std::vector<double> sums) const {
   const std::size_t rows = sums.size() / layers.front().biases.size();
   for (const Layer& layer : std::span(layers).subspan(1)) {
-    for (double& sum : sums) sum = std::max(sum, 0.0);
+    std::vector<double> gates(sums.size());
+    evaluateCurve(Link::logit, {.slope = 1}, sums, gates);
+    for (std::size_t at = 0; at < sums.size(); ++at) sums[at] *= gates[at];
     sums = layer.sums(sums, rows);
   }
   return sums;

@@ -64,8 +64,8 @@ struct Layer {
   std::vector<double> sums(std::span<const double> inputs, std::size_t rows) const;
 };
 
-// Layers of rectified linear units, and a last one of a single linear unit. With that layer alone,
-// it is a logistic regression.
+// Layers of SiLU units, whose value is x logistic(x), and a last one of a single linear unit. With
+// that layer alone, it is a logistic regression.
 struct Network {
   std::vector<Scaling> scalings;
   std::vector<Layer> layers;

@@ -25,7 +25,7 @@ constexpr std::string_view kGlossary = R"(<h2>What the figures mean</h2><dl>
 
 using Effects = std::span<const FeatureEffect>;
 
-// One that holds 0 too if `withZero`, and is never empty.
+// With round marks. It holds 0 too if `withZero`.
 html::Axis axisOver(std::span<const double> values, std::string title, bool withZero) {
   double low = withZero ? 0 : kMissing;
   double high = low;
@@ -35,8 +35,17 @@ html::Axis axisOver(std::span<const double> values, std::string title, bool with
   }
   if (std::isnan(low)) low = high = 0;
   if (low == high) high += std::max(1.0, std::abs(low));
-  const int decimals = std::clamp(2 - static_cast<int>(std::floor(std::log10(high - low))), 0, 8);
-  return {low, high, std::move(title), decimals};
+  // A plot marks four equal steps.
+  const double exponent = std::floor(std::log10((high - low) / 4));
+  html::Axis axis{low, high, std::move(title), static_cast<int>(std::clamp(-exponent, 0.0, 8.0))};
+  for (const double multiple : {1, 2, 3, 4, 5, 6, 8, 10, 20}) {
+    const double step = multiple * std::pow(10, exponent);
+    const double first = std::floor(low / step);
+    axis.low = first * step;
+    axis.high = (first + 4) * step;
+    if (axis.high >= high) break;
+  }
+  return axis;
 }
 
 std::vector<std::string> namesOf(Effects effects) {
