@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "api/files/replace.h"
 #include "api/files/text.h"
 #include "api/wire/ids.h"
 #include "engine/core/refusal.h"
@@ -80,12 +81,8 @@ bot::TrialResult TrialFile::update(const std::vector<bot::TrialEntry>& entries, 
   }
   bot::addEntries(trial, entries);
   addOutcomes(trial);
-  if (!dryRun) {
-    // The forecasts cannot be made again, so a failed write must leave the old file whole.
-    const std::string target = std::filesystem::weakly_canonical(path_);
-    files::writeBytes(target + ".new", bot::writeTrial(trial));
-    std::filesystem::rename(target + ".new", target);
-  }
+  // The forecasts cannot be made again, so a failed write must leave the old file whole.
+  if (!dryRun) files::replaceBytes(path_, bot::writeTrial(trial));
   return bot::resultOf(trial);
 }
 

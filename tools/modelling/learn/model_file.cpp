@@ -1,12 +1,11 @@
 // A model as JSON. Stored numbers of enumerations and the names of fields must not change without
 // a new kModelFormat.
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <nlohmann/json.hpp>
 
+#include "api/files/replace.h"
 #include "api/files/text.h"
 #include "tools/modelling/learn/model.h"
 
@@ -172,20 +171,7 @@ void saveModel(const Model& model, const std::string& path) {
   if (const auto* ensemble = std::get_if<Ensemble>(&model.predictor)) json["ensemble"] = *ensemble;
   if (const auto* network = std::get_if<Network>(&model.predictor)) json["network"] = *network;
   if (model.loadings) json["loadings"] = *model.loadings;
-  const std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n";
-
-  // A device or a pipe must not be replaced by a file.
-  if (std::filesystem::is_other(path)) return files::writeBytes(path, text);
-  const std::string target = std::filesystem::weakly_canonical(path);
-  const std::string draft = fmt::format("{}.{}.tmp", target, getpid());
-  try {
-    files::writeBytes(draft, text);
-    std::filesystem::rename(draft, target);
-  } catch (...) {
-    std::error_code ignored;
-    std::filesystem::remove(draft, ignored);
-    throw;
-  }
+  files::replaceBytes(path, json.dump(-1, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 
 }  // namespace lavex::learn
