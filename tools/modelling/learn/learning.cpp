@@ -49,7 +49,7 @@ class Learner {
     const std::size_t chosen = calibrateAndChoose(tuned);
     completeModel(std::move(tuned[chosen]));
     test(chosen, incumbent);
-    if (!roles_.event.empty()) learnLoadings(forecasts_[chosen]);
+    if (!roles_.event.empty()) learnLoadings(heldOutForecasts(chosen));
     explainTestPart();
     return std::move(learned_);
   }
@@ -311,11 +311,24 @@ class Learner {
     }
   }
 
+  // Events are few, so those of the training part count too, forecast by a fit to the later parts.
+  std::vector<double> heldOutForecasts(std::size_t chosen) const {
+    const Trial& best = learned_.models[chosen].best;
+    const FitRequest request{examples_.sample({parts_.tuning.first, parts_.test.last}),
+                             best.settings, options_.tuning.seed, std::nullopt, best.rounds};
+    const Predictor predictor = options_.families[chosen].fit(request).predictor;
+    std::vector<double> forecasts = forecasts_[chosen];
+    std::ranges::copy(
+        learned_.model.calibration(logOddsOf(predictor, examples_.sample(parts_.training).inputs)),
+        forecasts.begin());
+    return forecasts;
+  }
+
   void learnLoadings(const std::vector<double>& forecasts) {
     const Column& events = frame_[roles_.event];
     const Column* questions = roles_.question.empty() ? nullptr : &frame_[roles_.question];
     std::vector<HeldOutForecast> heldOut;
-    for (std::size_t at = parts_.tuning.first; at < rows_.size(); ++at) {
+    for (std::size_t at = 0; at < rows_.size(); ++at) {
       const auto event = static_cast<std::size_t>(events.values[rows_[at]]);
       if (events.labels[event].empty()) continue;
       const double question = questions != nullptr ? questions->values[rows_[at]] : 0;
@@ -325,7 +338,7 @@ class Learner {
     const LoadingEstimates estimates =
         estimateLoadings(heldOut, questions != nullptr ? questions->labels.size() : 1);
     if (estimates.events == 0) {
-      table_.notes().add("no held-out rows share an --event, so there are no loadings");
+      table_.notes().add("no rows share an --event, so there are no loadings");
       return;
     }
     Loadings loadings{roles_.event, roles_.question, estimates.common, {}, estimates.events};

@@ -73,7 +73,7 @@ html::Section importanceSection(const Learned& learned) {
 
 html::Section loadingsSection(const Loadings& loadings) {
   html::Section section{
-      fmt::format("Loadings, from {}", terminal::counted(loadings.events, "held-out event")),
+      fmt::format("Loadings, from {}", terminal::counted(loadings.events, "event")),
       {{"question", "loading"}, {"any other", fmt::format("{:.3f}", loadings.common)}},
       "lr"};
   if (loadings.byQuestion.empty()) section.rows[1][0] = "all";
