@@ -38,7 +38,7 @@ function checkRow(row) {
     assert.ok(Number.isInteger(value) && value >= 0 && value <= Number(unit.slice(3)), shown);
   if (baseline) {
     // A time beside another method's is given as a speed-up.
-    const isSpeedup = unit === "s" && /mirt|^R |enumeration/.test(baseline.name);
+    const isSpeedup = unit === "s" && /mirt|^R |enumeration|scikit-learn/.test(baseline.name);
     assert.equal(ratio, isSpeedup ? baseline.value / value : value / baseline.value, shown);
   }
   if (atLeast === undefined && atMost === undefined) return;
