@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <future>
 #include <iterator>
 #include <limits>
 #include <numeric>
@@ -75,7 +76,10 @@ class FileReader {
         choices_(option_.empty() && sources_[0].size() == 1 ? table.find({"choices"})
                                                             : std::nullopt),
         order_(layout_.order.empty() ? table.find({"date"}) : table.column(layout_.order)),
-        made_(timeColumnIn(table, layout_)) {
+        made_(timeColumnIn(table, layout_)),
+        id_(event_.empty()
+                ? table.find({"question id", "event id", "ifp id", "prediction id", "question"})
+                : std::nullopt) {
     shared.isTimed = shared.isTimed && order_;
     const bool isRowPerEvent = event_.empty() && forecaster_.empty();
     shared.collector.expect(isRowPerEvent ? table.rows() : 0);
@@ -85,13 +89,14 @@ class FileReader {
     for (const std::size_t line : table_.emptyLines()) {
       shared_.dataset.skipped[file_].add(line, "the row is empty");
     }
-    if (event_.empty()) doubtRepeatedEvents();
+    auto firsts = std::async(std::launch::async, [this] { return firstRowsOfEvents(); });
     for (std::size_t row = 0; row < table_.rows(); ++row) {
       if (progress && row % 65536 == 0)
         progress(static_cast<double>(row) / static_cast<double>(table_.rows()));
       const Place place{file_, static_cast<std::uint32_t>(table_.line(row))};
       if (const Flaw flaw = readRow(row, place)) skip(flaw, place);
     }
+    noteRepeats(firsts.get());
     days_.doubt("was made", "forecast", table_.notes());
   }
 
@@ -102,24 +107,24 @@ class FileReader {
     table_.notes().add(place.line, "left out, since " + reason);
   }
 
-  void doubtRepeatedEvents() {
-    const auto id = table_.find({"question id", "event id", "ifp id", "prediction id", "question"});
-    if (id) {
-      return noteRepeats({*id},
-                         fmt::format("scored as a new event, though an earlier row has its {}; "
-                                     "see --event and --forecaster",
-                                     table_.header()[*id]));
-    }
+  // For each row, the first that is about the same event. Empty where rows cannot tell.
+  std::vector<std::uint32_t> firstRowsOfEvents() const {
+    if (!event_.empty()) return {};
+    if (id_) return files::firstRowsAlike(table_, {*id_});
     // Where no column describes the event, rows are often alike.
     const std::size_t scored = sources_.size() * sources_[0].size() + 1;
     std::vector<std::size_t> all(table_.header().size());
-    if (all.size() <= scored + group_.size() + forecaster_.size()) return;
+    if (all.size() <= scored + group_.size() + forecaster_.size()) return {};
     std::iota(all.begin(), all.end(), 0);
-    noteRepeats(all, "scored as a new event, though it repeats an earlier row");
+    return files::firstRowsAlike(table_, all);
   }
 
-  void noteRepeats(const std::vector<std::size_t>& columns, std::string_view remark) {
-    const std::vector<std::uint32_t> firsts = files::firstRowsAlike(table_, columns);
+  void noteRepeats(const std::vector<std::uint32_t>& firsts) {
+    const std::string remark = id_ ? fmt::format(
+                                         "scored as a new event, though an earlier row has its {}; "
+                                         "see --event and --forecaster",
+                                         table_.header()[*id_])
+                                   : "scored as a new event, though it repeats an earlier row";
     for (std::size_t row = 0; row < firsts.size(); ++row) {
       if (firsts[row] != row) table_.notes().add(table_.line(row), remark);
     }
@@ -300,6 +305,7 @@ class FileReader {
   std::optional<std::size_t> choices_;
   std::optional<std::size_t> order_;
   std::optional<std::size_t> made_;
+  std::optional<std::size_t> id_;
   files::Memo<double> moments_;
   files::LoneDates days_;
   files::Memo<std::optional<double>> outcomeValues_;
