@@ -271,13 +271,15 @@ Id execute(const CommandContext& context, const GrantCredits& command) {
 
 Id execute(const CommandContext& context, const TransferCredits& command) {
   context.requireAccount();
-  const Account& user = context.account(command.account);
+  const bool isToUser = command.amount > Money();
+  // A platform can take back what is left in a deleted account, or is paid into it later.
+  const Account& user =
+      isToUser ? context.account(command.account) : accountEvenIfDeleted(context, command.account);
   if (!isActorsUser(context, user)) {
     throw Refusal(Fault::forbidden, "forbidden",
                   "a platform moves credits only to and from the accounts that it opened");
   }
   if (command.amount == Money()) refuseField("amount", "must not be 0");
-  const bool isToUser = command.amount > Money();
   const Id payer = isToUser ? context.actor : user.id;
   const Id payee = isToUser ? user.id : context.actor;
   const Money amount = isToUser ? command.amount : -command.amount;

@@ -94,7 +94,7 @@ paths:
       description: >-
         Its orders end, its keys and sessions are revoked, and its name and `externalId` become free.
         Its bets, comments and markets stay, under the name "Deleted account". Its credits stay too,
-        and nobody can spend them. An account without a password needs a session, or its platform's service key.
+        and only its platform can move them. An account without a password needs a session, or its platform's service key.
         An admin, or an account with a service key, cannot be deleted. A repeat is refused, because the
         account is gone.
       requestBody:

@@ -94,8 +94,10 @@ await onBothDatabases({ flags: ["--guests"] }, (server) => {
     assert.notEqual((await platform.post("/v1/accounts", opening)).id, user.id);
     const transfer = (direction) =>
       platform.post(`/v1/accounts/${user.id}/transfers`, { amount: 1000, direction });
-    for (const direction of ["toUser", "fromUser"])
-      await assert.rejects(transfer(direction), { code: "notFound" });
+    await assert.rejects(transfer("toUser"), { code: "notFound" });
+    const before = await platform.balance();
+    await transfer("fromUser");
+    assert.equal(await platform.balance(), before + 1000);
   });
 
   test("no order outlives an account whose bot trades while it is deleted", async () => {
