@@ -15,6 +15,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Replaying a stored step must give the same bits on every CPU, so products are never fused
 # behind the code's back.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Werror -Wno-missing-field-initializers)
+# On ARM64, GCC remarks on each pair of doubles that versions before 10 passed it differently.
+add_compile_options($<$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},aarch64>:-Wno-psabi>)
 
 set(LAVEX_SANITIZERS "" CACHE STRING "What to pass to -fsanitize=, such as address,undefined")
 if(LAVEX_SANITIZERS)
