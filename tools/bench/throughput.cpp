@@ -6,6 +6,7 @@
 
 #include "tools/bench/bench.h"
 #include "tools/bench/live_exchange.h"
+#include "tools/bench/mixed_markets.h"
 #include "tools/bench/postgres.h"
 #include "tools/bench/workload/random_markets.h"
 
@@ -109,6 +110,38 @@ std::vector<Shot> mixedShots(LiveExchange& exchange, const std::vector<std::stri
   return shots;
 }
 
+// Each market in turn gets the next trade of its cycle, from an account that changes with it.
+std::vector<Shot> spreadShots(LiveExchange& exchange, const std::vector<std::string>& keys,
+                              std::size_t count) {
+  std::vector<Shot> shots(kTradeCycle.size() * count);
+  inParallel(count, [&](std::size_t number) {
+    JsonClient creator = exchange.clientWith(keys[number % keys.size()]);
+    const MixedMarket market = openMixedMarket(creator, number);
+    workload::Random random(number);
+    std::size_t account = 0;
+    std::size_t question = 0;
+    for (std::size_t turn = 0; turn < kTradeCycle.size(); ++turn) {
+      const std::size_t round = (turn + number / 4) % kTradeCycle.size();
+      Shot& shot = shots[round * count + number];
+      if (kTradeCycle[turn] == 's') {
+        shot = {market.path() + "/sell",
+                fmt::format(R"({{"questionId":"{}"}})", market.questions[question]), keys[account]};
+        continue;
+      }
+      account = (number + 7 * turn) % keys.size();
+      question = random.below(kMixedYesNoCount);
+      shot = {market.path() + "/bets",
+              kTradeCycle[turn] == 'd' ? market.drag(random) : market.purchase(random, question),
+              keys[account]};
+      // A market that starts with a sale needs the purchase before it.
+      if (round + 1 == kTradeCycle.size()) {
+        exchange.clientWith(shot.apiKey).post(shot.path, nlohmann::json::parse(shot.body));
+      }
+    }
+  });
+  return shots;
+}
+
 // The connections are shared among `count` servers, and all bet on one market.
 double postgresRate(const std::string& url, int count, std::size_t accounts, int seconds) {
   std::deque<LiveExchange> servers;
@@ -155,7 +188,14 @@ void measureThroughput(Report& report) {
     add("shares, drags and sales, SQLite", rate(mixedShots(exchange, keys, 0)), 4);
     add("  with 10 questions resolved", rate(mixedShots(exchange, keys, kResolvedInMix)), 4);
     add("  where each sale is of a whole position", rate(mixedShots(exchange, keys, 0, true)), {});
-    add("drags, SQLite", rate(drags), 4);
+    add("drags, SQLite", rate(drags), 10);
+  }
+  {
+    LiveExchange exchange;
+    const std::size_t markets = report.quick() ? 40 : 2000;
+    const std::vector<Shot> shots = spreadShots(exchange, exchange.openAccounts(accounts), markets);
+    add(fmt::format("spread over {} markets of all families, SQLite", markets),
+        exchange.measure(shots, report.quick() ? 4 : kBetConnections, seconds).perSecond, 4);
   }
   {
     LiveExchange exchange(postgres.newDatabase());
@@ -169,7 +209,8 @@ void measureThroughput(Report& report) {
       postgresRate(postgres.newDatabase(), 3, accounts, seconds), 1);
 }
 
-const Suite kThroughputSuite("throughput", "Durable bets a second on one market of 51 questions",
+const Suite kThroughputSuite("throughput",
+                             "Durable bets a second, on one market of 51 questions and on many",
                              measureThroughput);
 
 }  // namespace
