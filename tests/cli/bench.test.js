@@ -51,6 +51,10 @@ for (const { suite } of await bench("--list")) {
     const rows = await bench(suite, "--quick");
     assert.ok(rows.length > 0);
     rows.filter(({ skipped }) => !skipped).forEach(checkRow);
+    assert.deepEqual(
+      rows.filter(({ skipped }) => skipped?.startsWith("failed")),
+      [],
+    );
     for (const [pattern, least, most] of bounds[suite] ?? []) {
       const bounded = rows.filter(({ name }) => pattern.test(name));
       assert.ok(bounded.length > 0, `no row matches ${pattern}`);
