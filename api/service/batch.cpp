@@ -130,22 +130,22 @@ bool Batch::execute(Store& store, const CommandContext& commandContext) {
   return true;
 }
 
-Batch::Remains Batch::answer(const std::exception_ptr& error) {
-  Remains remains{.lostFills = !error && lostFills_};
+Batch::CarryOver Batch::answer(const std::exception_ptr& error) {
+  CarryOver carryOver{.lostFills = !error && lostFills_};
   for (Priced& priced : priced_) {
     Submission& submission = priced.submission;
     if (!error && priced.verdict == Verdict::stale) {
-      remains.stale.push_back(std::move(submission));
+      carryOver.stale.push_back(std::move(submission));
       continue;
     }
     const Id actor = submission.request().actor;
-    if (priced.verdict == Verdict::done) remains.balances.emplace_back(actor, std::nullopt);
+    if (priced.verdict == Verdict::done) carryOver.balances.emplace_back(actor, std::nullopt);
     if (priced.verdict == Verdict::refused && submission.price() != nullptr) {
-      remains.balances.emplace_back(actor, priced.balance);
+      carryOver.balances.emplace_back(actor, priced.balance);
     }
     submission.answer(error);
   }
-  return remains;
+  return carryOver;
 }
 
 }  // namespace lavex

@@ -52,14 +52,14 @@ class Batch {
   void skip();
 
   // What the market's queue must take over from an answered batch.
-  struct Remains {
+  struct CarryOver {
     std::vector<Submission> stale;
     // An account's balance if it could not pay, and none if it could.
     std::vector<std::pair<Id, std::optional<Money>>> balances;
     bool lostFills = false;
   };
   // After the transaction, with its error if it failed. Answers all that is not stale.
-  Remains answer(const std::exception_ptr& error);
+  CarryOver answer(const std::exception_ptr& error);
 
  private:
   // What a request was assumed to do when the later ones were priced.

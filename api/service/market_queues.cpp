@@ -134,17 +134,18 @@ void MarketQueues::work(const TurnPtr& turn) {
   update(turn->market, [next](Queue& queue) { queue.turn->phase = next; });
 }
 
-MarketQueues::Intake MarketQueues::takeWaiting(const Turn& turn, std::deque<Submission>& waiting) {
+MarketQueues::PricingInputs MarketQueues::takeWaiting(const Turn& turn,
+                                                      std::deque<Submission>& waiting) {
   const std::lock_guard lock(mutex_);
   Queue& queue = queues_.at(turn.market);
   waiting.swap(queue.waiting);
-  Intake intake{.shortBalances = queue.shortBalances};
-  for (const BatchPtr& batch : turn.inFlight) intake.traders.add(batch->traders());
+  PricingInputs inputs{.shortBalances = queue.shortBalances};
+  for (const BatchPtr& batch : turn.inFlight) inputs.traders.add(batch->traders());
   if (!turn.ahead) {
-    intake.fills = std::exchange(queue.fills, std::nullopt);
-    intake.mayBeBehind = turn.lock || queue.wasInvalidated;
+    inputs.fills = std::exchange(queue.fills, std::nullopt);
+    inputs.mayBeBehind = turn.lock || queue.wasInvalidated;
   }
-  return intake;
+  return inputs;
 }
 
 MarketQueues::Phase MarketQueues::price(Turn& turn, Batch& batch, std::deque<Submission>& waiting) {
@@ -153,20 +154,20 @@ MarketQueues::Phase MarketQueues::price(Turn& turn, Batch& batch, std::deque<Sub
     turn.lock = context_.database.takeTurn(turn.market);
     turn.startedAt = context_.scheduler->now();
   }
-  Intake intake = takeWaiting(turn, waiting);
-  if (intake.mayBeBehind) feed_.follow();
+  PricingInputs inputs = takeWaiting(turn, waiting);
+  if (inputs.mayBeBehind) feed_.follow();
   // The committed market, without the batches still in flight.
   const MarketPtr durable = feed_.market(turn.market);
   Market& market = isFirst ? turn.ahead.emplace(*durable) : *turn.ahead;
   if (market.edition != durable->edition) return Phase::draining;
   market.lastEvent = durable->lastEvent;
   if (isFirst) turn.fills = fillsJob(market);
-  if (isFirst && !intake.fills && market.ordersDue) intake.fills = turn.fills;
-  if (intake.fills && !batch.priceDueFills(market, *intake.fills)) {
-    update(turn.market, [&](Queue& queue) { queue.fills = std::move(intake.fills); });
+  if (isFirst && !inputs.fills && market.ordersDue) inputs.fills = turn.fills;
+  if (inputs.fills && !batch.priceDueFills(market, *inputs.fills)) {
+    update(turn.market, [&](Queue& queue) { queue.fills = std::move(inputs.fills); });
     return Phase::draining;
   }
-  const bool goesOn = batch.priceFrom(waiting, market, intake.traders, intake.shortBalances);
+  const bool goesOn = batch.priceFrom(waiting, market, inputs.traders, inputs.shortBalances);
   return goesOn ? Phase::open : Phase::draining;
 }
 
@@ -203,20 +204,20 @@ void MarketQueues::failAll(Id market, Batch& batch, std::deque<Submission> unpri
 void MarketQueues::answer(Turn& turn, Batch& batch, const std::exception_ptr& error) {
   if (error) turn.invalidated = true;
   // Answered first, so that callers who come straight back can join the next batch.
-  Batch::Remains remains = batch.answer(error);
-  context_.repricings += std::ssize(remains.stale);
+  Batch::CarryOver carryOver = batch.answer(error);
+  context_.repricings += std::ssize(carryOver.stale);
 
   update(turn.market, [&](Queue& queue) {
-    std::ranges::move(remains.stale, std::back_inserter(turn.stale));
+    std::ranges::move(carryOver.stale, std::back_inserter(turn.stale));
     if (queue.shortBalances.size() > kShortBalancesMax) queue.shortBalances.clear();
-    for (const auto& [account, balance] : remains.balances) {
+    for (const auto& [account, balance] : carryOver.balances) {
       if (balance) {
         queue.shortBalances[account] = *balance;
       } else {
         queue.shortBalances.erase(account);
       }
     }
-    if (remains.lostFills && !queue.fills) queue.fills = turn.fills;
+    if (carryOver.lostFills && !queue.fills) queue.fills = turn.fills;
     std::erase_if(turn.inFlight, [&](const BatchPtr& other) { return other.get() == &batch; });
   });
 }

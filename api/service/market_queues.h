@@ -77,7 +77,7 @@ class MarketQueues {
   };
 
   // What a worker takes from a queue to price a batch.
-  struct Intake {
+  struct PricingInputs {
     std::optional<Job> fills;
     // Whether the cached market may be behind the log.
     bool mayBeBehind = false;
@@ -100,7 +100,7 @@ class MarketQueues {
 
   // These lock `mutex_` themselves.
   void work(const TurnPtr& turn);
-  Intake takeWaiting(const Turn& turn, std::deque<Submission>& waiting);
+  PricingInputs takeWaiting(const Turn& turn, std::deque<Submission>& waiting);
   // Returns the turn's next phase.
   Phase price(Turn& turn, Batch& batch, std::deque<Submission>& waiting);
   void commit(const TurnPtr& turn, const BatchPtr& batch, std::deque<Submission> unpriced);

@@ -22,7 +22,7 @@ class BotCommand {
     Flags own{
         {"FILE", &path_, "The belief: a market file, as lavex fit and lavex polls write", true},
         {"MARKET,--market", &marketId_, "The market's id", true},
-        {"--kelly", &turn_.appetite.kelly, "The part of your credits that is the bot's bankroll"},
+        {"--kelly", &turn_.sizing.kelly, "The part of your credits that is the bot's bankroll"},
         {"--budget", &budget_, "The most to stake on this bet", false, "", "CREDITS"},
         {"--dry-run", &turn_.dryRun, "Only say what it would bet"},
         {"--trial", &trialPath_, "Where to keep both beliefs' forecasts until they are scored",
@@ -53,9 +53,9 @@ class BotCommand {
 
  private:
   void applyFlags() {
-    requireBetween("--kelly", turn_.appetite.kelly, 1e-6, 1);
+    requireBetween("--kelly", turn_.sizing.kelly, 1e-6, 1);
     requireBetween("--challenger-share", share_, 0, 1);
-    if (budget_) turn_.appetite.budget = Money::fromCredits(*budget_, "--budget");
+    if (budget_) turn_.sizing.budget = Money::fromCredits(*budget_, "--budget");
     if (!challengerFile_.path().empty()) {
       if (trialPath_.empty()) refuseField("--challenger", "needs a file such as --trial trial.csv");
     } else if (!trialPath_.empty() || share_ > 0) {
@@ -96,7 +96,7 @@ class BotCommand {
     if (!isOpen) return;
     if (share_ == 0) {
       shadow_ =
-          client::BotTurn{.appetite = turn_.appetite, .dryRun = true}.play(api, market, challenger);
+          client::BotTurn{.sizing = turn_.sizing, .dryRun = true}.play(api, market, challenger);
     }
     report_ = turn_.play(api, market,
                          share_ == 0 ? champion : bot::blend(champion, challenger, share_, state));

@@ -16,11 +16,11 @@ BotReport attemptTurn(const BotTurn& turn, Client& api, const ShownMarket& marke
       api::readRecordTokens(held["records"].elements(), &subject).position,
       held["balance"].credits()};
 
-  bot::Appetite appetite = turn.appetite;
-  const Money allowance = bot::allowanceOf(situation, appetite);
-  appetite.budget = turn.pace < 1 ? Money::roundedDown(turn.pace * allowance.credits()) : allowance;
-  BotReport report{bot::bankrollOf(situation, appetite), *appetite.budget,
-                   bot::decide(situation, opinion, appetite)};
+  bot::Sizing sizing = turn.sizing;
+  const Money allowance = bot::allowanceOf(situation, sizing);
+  sizing.budget = turn.pace < 1 ? Money::roundedDown(turn.pace * allowance.credits()) : allowance;
+  BotReport report{bot::bankrollOf(situation, sizing), *sizing.budget,
+                   bot::decide(situation, opinion, sizing)};
   if (!report.decision) return report;
   report.bet = api.post(market.path() + "/bets", [&](json::Writer& out) {
     out.key("move").object([&] { api::writeMove(out, report.decision->move, market.questions); });

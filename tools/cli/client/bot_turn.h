@@ -22,7 +22,7 @@ struct BotReport {
 
 // One look at a market by a bot, and the bet that follows from it.
 struct BotTurn {
-  bot::Appetite appetite;
+  bot::Sizing sizing;
   // The part of its allowance that it may stake now. The rest is for later turns.
   double pace = 1;
   bool dryRun = false;

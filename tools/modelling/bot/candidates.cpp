@@ -27,7 +27,7 @@ double disagreement(const IndicatorView& first, const IndicatorView& second) {
 }
 
 // The drag with the best expected log score, by one search of its mean and one of its sd.
-LatentMove nearestDrag(const State& market, const LatentView& now, const Worlds& worlds) {
+LatentMove nearestDrag(const State& market, const LatentView& now, const OutcomeSample& sample) {
   constexpr int kBits = 7;
   constexpr double kShiftMax = 4;
   constexpr double kLogStretchMax = 1.5;
@@ -36,7 +36,7 @@ LatentMove nearestDrag(const State& market, const LatentView& now, const Worlds&
   };
   const auto scoreOf = [&](const LatentMove& drag) {
     const StatePtr after = market.plan(drag, 1).after;
-    return dot(worlds.weights(), worlds.logProbabilities(*after)) - after->logZ();
+    return dot(sample.weights(), sample.logProbabilities(*after)) - after->logZ();
   };
   const double shift =
       peakOf([&](double x) { return scoreOf(dragOf(x, 0)); }, -kShiftMax, kShiftMax, kBits);
@@ -47,7 +47,7 @@ LatentMove nearestDrag(const State& market, const LatentView& now, const Worlds&
 }  // namespace
 
 Candidates candidateMoves(const State& market, const StateMove& belief, const State& believed,
-                          const Worlds& worlds) {
+                          const OutcomeSample& sample) {
   const View now = market.view(Detail::full);
   const View wanted = believed.view(Detail::full);
   Candidates all{{belief}};
@@ -77,7 +77,7 @@ Candidates candidateMoves(const State& market, const StateMove& belief, const St
   if (!belief.weights.empty()) moves.emplace_back(WeightsMove{belief.weights});
   if (now.draggable && now.latents.size() == 1) {
     try {
-      moves.emplace_back(nearestDrag(market, now.latents[0], worlds));
+      moves.emplace_back(nearestDrag(market, now.latents[0], sample));
     } catch (const Refusal&) {
       // The latent's scale is near its limit, and the other moves remain.
       return all;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "tools/modelling/bot/worlds.h"
+#include "tools/modelling/bot/outcome_sample.h"
 
 namespace lavex::bot {
 
@@ -18,6 +18,6 @@ struct Candidates {
 };
 
 Candidates candidateMoves(const State& market, const StateMove& belief, const State& believed,
-                          const Worlds& worlds);
+                          const OutcomeSample& sample);
 
 }  // namespace lavex::bot

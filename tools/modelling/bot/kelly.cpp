@@ -40,26 +40,26 @@ Money costOf(const Situation& situation) {
   return cost;
 }
 
-// Judges bets by the bankroll that they leave in each world.
+// Judges bets by the bankroll that they leave in each outcome.
 class Judge {
  public:
-  Judge(const Situation& situation, double bankroll, const Worlds& worlds)
+  Judge(const Situation& situation, double bankroll, const OutcomeSample& sample)
       : situation_(situation),
-        worlds_(worlds),
-        logsNow_(worlds.logProbabilities(*situation.market)) {
+        sample_(sample),
+        logsNow_(sample.logProbabilities(*situation.market)) {
     const Position position = onModels(situation.position);
     std::vector<Leg> legs = conditioningsOf(position.trades);
     for (const Trade& trade : position.trades) legs.push_back(trade.leg);
     wealth_.assign(logsNow_.size(), (position.paidIn - chargesOf(position.trades)).credits());
     for (const Leg& leg : legs) {
-      addScaled(wealth_, leg.liquidity, worlds.logProbabilities(*leg.after));
-      addScaled(wealth_, -leg.liquidity, worlds.logProbabilities(*leg.before));
+      addScaled(wealth_, leg.liquidity, sample.logProbabilities(*leg.after));
+      addScaled(wealth_, -leg.liquidity, sample.logProbabilities(*leg.before));
     }
     // All the legs never pay less than nothing, though the newest alone might.
     const double unstaked = bankroll - costOf(situation).credits();
     for (double& wealth : wealth_) wealth = unstaked + std::max(wealth, 0.0);
     for (const ShareHolding& holding : position.shares) {
-      addScaled(wealth_, 1, worlds.payouts(holding.shares));
+      addScaled(wealth_, 1, sample.payouts(holding.shares));
     }
   }
 
@@ -134,7 +134,7 @@ class Judge {
   Decision decisionFor(const Move& move, Money budget) const {
     Quote quote = quoteBet(situation_.market, situation_.maker, move, budget);
     const std::vector<double> payoffs = payoffsOf({quote.after, quote.shares});
-    return {move, budget, std::move(quote), growthOf(payoffs), dot(worlds_.weights(), payoffs)};
+    return {move, budget, std::move(quote), growthOf(payoffs), dot(sample_.weights(), payoffs)};
   }
 
   // L * (log Q' - log Q) - K. The charge K is not rounded, which would mislead the search.
@@ -144,7 +144,7 @@ class Judge {
     const double charge = liquidity * (part.after->logZ() - market.logZ()) +
                           std::max(chargeFor(situation_.maker, market, *part.after).excess, 0.0);
     std::vector<double> payoffs =
-        part.shares ? worlds_.payouts(*part.shares) : worlds_.logProbabilities(*part.after);
+        part.shares ? sample_.payouts(*part.shares) : sample_.logProbabilities(*part.after);
     for (std::size_t j = 0; j < payoffs.size(); ++j) {
       if (!part.shares) payoffs[j] = legPayoff(liquidity, logsNow_[j], payoffs[j]);
       payoffs[j] -= charge;
@@ -158,11 +158,11 @@ class Judge {
       payoffs[j] = std::max(1 + payoffs[j] / wealth_[j], 1e-300);
     }
     takeLogs(payoffs);
-    return dot(worlds_.weights(), payoffs);
+    return dot(sample_.weights(), payoffs);
   }
 
   const Situation& situation_;
-  const Worlds& worlds_;
+  const OutcomeSample& sample_;
   std::vector<double> logsNow_;
   std::vector<double> wealth_;
 };
@@ -179,34 +179,34 @@ auto unlessRefused(const Work& work) -> std::optional<decltype(work())> {
 
 }  // namespace
 
-double bankrollOf(const Situation& situation, const Appetite& appetite) {
-  return appetite.kelly * (situation.balance + costOf(situation)).credits();
+double bankrollOf(const Situation& situation, const Sizing& sizing) {
+  return sizing.kelly * (situation.balance + costOf(situation)).credits();
 }
 
-Money allowanceOf(const Situation& situation, const Appetite& appetite) {
-  const Money unstaked = Money::roundedDown(bankrollOf(situation, appetite)) - costOf(situation);
+Money allowanceOf(const Situation& situation, const Sizing& sizing) {
+  const Money unstaked = Money::roundedDown(bankrollOf(situation, sizing)) - costOf(situation);
   return std::max(Money(), std::min({unstaked - Money::fromMicros(1), situation.balance,
-                                     appetite.budget.value_or(situation.balance)}));
+                                     sizing.budget.value_or(situation.balance)}));
 }
 
 std::optional<Decision> decide(const Situation& situation, const Opinion& opinion,
-                               const Appetite& appetite) {
+                               const Sizing& sizing) {
   const State& market = *situation.market;
   const StateMove whole = opinion.moveIn(situation.market);
   const StatePtr believed = opinion.stateIn(situation.market);
-  const Money allowance = allowanceOf(situation, appetite);
+  const Money allowance = allowanceOf(situation, sizing);
   if (allowance == Money()) return std::nullopt;
 
-  const double bankroll = bankrollOf(situation, appetite);
-  const Worlds worlds(*believed);
-  const Judge judge(situation, bankroll, worlds);
+  const double bankroll = bankrollOf(situation, sizing);
+  const OutcomeSample sample(*believed);
+  const Judge judge(situation, bankroll, sample);
   std::multimap<double, Move, std::greater<>> byPromise;
   const auto consider = [&](const Move& move) {
     const auto promise = unlessRefused([&] { return judge.promiseOf(move, allowance); });
     if (promise) byPromise.emplace(meritOf(move, *promise), move);
     return promise.value_or(0);
   };
-  const Candidates candidates = candidateMoves(market, whole, *believed, worlds);
+  const Candidates candidates = candidateMoves(market, whole, *believed, sample);
   double highest = 0;
   for (const Move& move : candidates.narrowing) {
     const double promise = consider(move);

@@ -17,7 +17,7 @@ struct Situation {
   Money balance;
 };
 
-struct Appetite {
+struct Sizing {
   // The bankroll is this part of the balance and of what the position has cost.
   double kelly = 0.5;
   // The most to stake on this one bet.
@@ -34,13 +34,13 @@ struct Decision {
   double expectedProfit = 0;
 };
 
-double bankrollOf(const Situation& situation, const Appetite& appetite);
+double bankrollOf(const Situation& situation, const Sizing& sizing);
 
 // What the next bet may stake. All the stakes together stay below the bankroll.
-Money allowanceOf(const Situation& situation, const Appetite& appetite);
+Money allowanceOf(const Situation& situation, const Sizing& sizing);
 
 // Empty if no bet is worth making.
 std::optional<Decision> decide(const Situation& situation, const Opinion& opinion,
-                               const Appetite& appetite);
+                               const Sizing& sizing);
 
 }  // namespace lavex::bot

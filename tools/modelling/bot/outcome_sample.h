@@ -10,9 +10,9 @@ namespace lavex::bot {
 
 // The outcomes that a belief is averaged over: all of them if they are few, and otherwise a sample
 // with a fixed seed. A question that is settled at a price has each answer about that often.
-class Worlds {
+class OutcomeSample {
  public:
-  explicit Worlds(const State& belief);
+  explicit OutcomeSample(const State& belief);
 
   // They sum to 1.
   std::span<const double> weights() const { return weights_; }

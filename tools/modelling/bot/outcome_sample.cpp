@@ -1,4 +1,4 @@
-#include "tools/modelling/bot/worlds.h"
+#include "tools/modelling/bot/outcome_sample.h"
 
 #include <algorithm>
 
@@ -17,7 +17,7 @@ Category answerAt(const SettlementPrice& price, double quantile) {
 
 }  // namespace
 
-Worlds::Worlds(const State& belief) : roster_(belief.sharedRoster()) {
+OutcomeSample::OutcomeSample(const State& belief) : roster_(belief.sharedRoster()) {
   const analysis::Belief posterior(belief, {}, Fineness::allIndicators);
   const bool anyIsPriced =
       std::ranges::any_of(*roster_, [](const Indicator& known) { return known.price.has_value(); });
@@ -42,7 +42,7 @@ Worlds::Worlds(const State& belief) : roster_(belief.sharedRoster()) {
   normalizeLogs(weights_);
 }
 
-void Worlds::draw(const State& belief, const analysis::Belief& posterior) {
+void OutcomeSample::draw(const State& belief, const analysis::Belief& posterior) {
   const std::size_t count = 4 * analysis::sampleCount(posterior);
   Outcome outcome;
   std::vector<std::pair<std::size_t, SettlementPrice>> priced;
@@ -64,11 +64,11 @@ void Worlds::draw(const State& belief, const analysis::Belief& posterior) {
   weights_.assign(count, 1 / static_cast<double>(count));
 }
 
-std::vector<double> Worlds::logProbabilities(const State& state) const {
+std::vector<double> OutcomeSample::logProbabilities(const State& state) const {
   return lavex::logProbabilities(state.joint(*roster_), outcomes_);
 }
 
-std::vector<double> Worlds::payouts(const Shares& shares) const {
+std::vector<double> OutcomeSample::payouts(const Shares& shares) const {
   std::vector<double> paid(weights_.size());
   for (std::size_t j = 0; j < paid.size(); ++j) {
     paid[j] = shares.count(outcomes_[j * roster_->size() + shares.indicator]);
