@@ -15,7 +15,8 @@ constexpr std::size_t kCellsHeldMax = 2'000'000;
 constexpr std::size_t kCellsWrittenMax = 10'000;
 constexpr std::size_t kHoldingsValuedMax = 128;
 constexpr std::size_t kLegsValuedMax = 512;
-// The pause after valuing positions, as a multiple of the time that it took.
+// Valuing pauses at the first slice that ends past this, for a multiple of the time that it took.
+constexpr std::int64_t kValuingMsMax = 500;
 constexpr std::int64_t kValuingPauseFactor = 9;
 constexpr std::int64_t kScoreSweepPauseMs = 10 * 60 * 1000;
 
@@ -31,6 +32,7 @@ struct ScoreWorker::Round {
   std::vector<scores::Valuation> valuations;
   // The first account that is still to be valued. Absent once all are.
   std::optional<Id> nextAccount = 0;
+  bool mayPause = false;
 
   bool isTallied() const { return !tally || tally->version() == market->version; }
 };
@@ -52,18 +54,19 @@ void ScoreWorker::notice(const std::vector<Event>& events) {
 }
 
 void ScoreWorker::sweep(Time now) {
-  std::vector<Id> changed;
+  bool resumes = false;
   bool isDue = false;
   {
     const std::lock_guard lock(mutex_);
-    if (!isRunning_ && now >= valuingDueAt_ && !changed_.empty()) {
-      changed.assign(changed_.begin(), changed_.end());
-      changed_.clear();
+    resumes = !isRunning_ && now >= valuingDueAt_;
+    if (resumes) {
+      if (!paused_ && pass_.empty()) pass_.swap(changed_);
       valuingSince_ = now;
+      isRunning_ = true;
     }
     isDue = now >= sweepDueAt_;
   }
-  enqueue(changed);
+  if (resumes) startNext();
   if (!isDue) return;
   std::vector<Id> behind;
   context_.database.read(
@@ -85,20 +88,27 @@ void ScoreWorker::enqueue(const std::vector<Id>& markets) {
   startNext();
 }
 
-void ScoreWorker::startNext() {
-  Id market = 0;
+void ScoreWorker::startNext(RoundPtr paused) {
+  std::function<void()> step;
   {
     const std::lock_guard lock(mutex_);
-    isRunning_ = !waiting_.empty();
-    if (!isRunning_) {
-      const Time now = context_.scheduler->now();
+    if (paused) paused_ = std::move(paused);
+    const Time now = context_.scheduler->now();
+    const bool mayValue = valuingSince_ && now - *valuingSince_ < kValuingMsMax;
+    if (waiting_.empty() && mayValue && paused_) {
+      step = [this, round = std::exchange(paused_, nullptr)] { value(round); };
+    } else if (!waiting_.empty() || (mayValue && !pass_.empty())) {
+      std::set<Id>& markets = waiting_.empty() ? pass_ : waiting_;
+      const Id market = markets.extract(markets.begin()).value();
+      step = [this, market, mayPause = &markets == &pass_] { begin(market, mayPause); };
+    } else {
       if (valuingSince_) valuingDueAt_ = now + kValuingPauseFactor * (now - *valuingSince_);
       valuingSince_.reset();
+      isRunning_ = false;
       return;
     }
-    market = waiting_.extract(waiting_.begin()).value();
   }
-  post([this, market] { begin(market); });
+  post(std::move(step));
 }
 
 void ScoreWorker::post(std::function<void()> step) {
@@ -121,7 +131,7 @@ void ScoreWorker::giveUp() {
   startNext();
 }
 
-void ScoreWorker::begin(Id id) {
+void ScoreWorker::begin(Id id, bool mayPause) {
   RoundPtr round;
   context_.database.read([&](Queries& queries) {
     const MarketPtr market = queries.market(id);
@@ -135,6 +145,7 @@ void ScoreWorker::begin(Id id) {
       round->tally.emplace(from, from == 0 ? nullptr : queries.stateAt(id, from));
     } else {
       round->sheet.through = from;
+      round->mayPause = mayPause;
     }
   });
   round ? advance(round) : startNext();
@@ -224,6 +235,7 @@ void ScoreWorker::store(const RoundPtr& round) {
   writer_.submit({write, [this, round, isLast](const std::exception_ptr& error) {
                     if (error) return giveUp();
                     if (isLast) return startNext();
+                    if (round->mayPause) return startNext(round);
                     post([this, round] { round->unsaved.empty() ? advance(round) : store(round); });
                   }});
 }

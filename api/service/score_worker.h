@@ -29,12 +29,13 @@ class ScoreWorker {
   using RoundPtr = std::shared_ptr<Round>;
 
   void enqueue(const std::vector<Id>& markets);
-  void startNext();
+  // `paused` is the round that ran last, if it has slices left.
+  void startNext(RoundPtr paused = nullptr);
   // Runs a step of the round in the background.
   void post(std::function<void()> step);
   // After a failure. The next sweep starts the round again.
   void giveUp();
-  void begin(Id market);
+  void begin(Id market, bool mayPause);
   void advance(const RoundPtr& round);
   void value(const RoundPtr& round);
   void store(const RoundPtr& round);
@@ -42,10 +43,15 @@ class ScoreWorker {
   ServiceContext& context_;
   Writer& writer_;
   std::mutex mutex_;
+  // Markets that go first, and without pauses.
   std::set<Id> waiting_;
+  // Markets that were traded: those of the pass under way, and those for the next.
+  std::set<Id> pass_;
   std::set<Id> changed_;
+  // The round that is between two slices of valuing.
+  RoundPtr paused_;
   bool isRunning_ = false;
-  // When it last took up the changed markets, until it has done with them.
+  // When it last took up valuing, until it pauses.
   std::optional<Time> valuingSince_;
   Time valuingDueAt_ = 0;
   Time sweepDueAt_ = 0;
