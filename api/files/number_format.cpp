@@ -53,8 +53,8 @@ std::string numberText(double value, NumberFormat format, bool countsFrom1904) {
   constexpr double kDaysMax = 2'958'465;
   constexpr long kDaySeconds = 86'400;
   if (format == NumberFormat::percent) return decimalText(100 * value) + "%";
-  if (format == NumberFormat::plain || !(value >= 0 && value <= kDaysMax))
-    return decimalText(value);
+  const bool canBeDate = value >= 0 && value <= kDaysMax;
+  if (format == NumberFormat::plain || !canBeDate) return decimalText(value);
 
   const long all = std::lround(value * kDaySeconds);
   const long day = all / kDaySeconds;
