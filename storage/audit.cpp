@@ -19,15 +19,18 @@ constexpr std::int64_t kFaultsPerTableMax = 5;
 
 // The tables that follow from the log.
 constexpr auto kReplayedTables = std::to_array<std::string_view>(
-    {"accounts", "admin_log", "claims", "comments", "credentials", "events", "holdings", "listings",
-     "markets", "members", "orders", "proposals", "question_events", "questions", "snapshots",
-     "tournaments", "wallets"});
+    {"accounts",  "admin_log", "claims",        "comments",       "credentials",
+     "events",    "holdings",  "listings",      "market_follows", "market_topics",
+     "markets",   "members",   "orders",        "proposals",      "question_events",
+     "questions", "snapshots", "topic_follows", "tournaments",    "wallets"});
 
 std::string keyText(const std::vector<sql::Value>& key) {
   std::string text;
   for (const sql::Value& value : key) {
     if (const auto* number = std::get_if<std::int64_t>(&value)) text += fmt::format(" {}", *number);
     if (const auto* blob = std::get_if<sql::Bytes>(&value)) text += fmt::format(" {}", blob->bytes);
+    if (const auto* words = std::get_if<std::string_view>(&value))
+      text += fmt::format(" {}", *words);
   }
   return text;
 }

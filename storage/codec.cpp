@@ -28,7 +28,8 @@ constexpr auto kFields<Account> = std::tuple(
     Field(7, &Account::platform), Field(8, &Account::externalId), Field(9, &Account::credentials),
     Field(10, &Account::tournaments), Field(11, &Account::notificationsRead),
     Field(12, &Account::suspendedByPlatform), Field(13, &Account::textBytes),
-    Field(14, &Account::identity), Field(15, &Account::deleted));
+    Field(14, &Account::identity), Field(15, &Account::deleted),
+    Field(16, &Account::followedMarkets), Field(17, &Account::followedTopics));
 template <>
 constexpr auto kFields<CredentialTerms> =
     std::tuple(Field(1, &CredentialTerms::kind), Field(2, &CredentialTerms::scope),
@@ -55,7 +56,9 @@ constexpr auto kFields<Question> = std::tuple(
     Field(7, &Question::resolution), Field(8, &Question::resolver), Field(9, &Question::resolvedAt),
     Field(10, &Question::finalAt), Field(11, &Question::markets), Field(12, &Question::tournament),
     Field(13, &Question::visibility), Field(14, &Question::rewordedAt),
-    Field(15, &Question::resolvedByAdmin), Field(16, &Question::wasCorrected));
+    Field(15, &Question::resolvedByAdmin), Field(16, &Question::wasCorrected),
+    Field(17, &Question::disputers), Field(18, &Question::heldUntil),
+    Field(19, &Question::organiserMayRule));
 template <>
 constexpr auto kFields<LatentLabels> =
     std::tuple(Field(1, &LatentLabels::name), Field(2, &LatentLabels::unit),
@@ -65,10 +68,10 @@ constexpr auto kFields<NamedRange> =
     std::tuple(Field(1, &NamedRange::name), Field(2, &NamedRange::from), Field(3, &NamedRange::to),
                Field(4, &NamedRange::factor));
 template <>
-constexpr auto kFields<MarketText> =
-    std::tuple(Field(1, &MarketText::title), Field(2, &MarketText::description),
-               Field(3, &MarketText::latents), Field(4, &MarketText::ranges),
-               Field(5, &MarketText::totalName), Field(6, &MarketText::totalTarget));
+constexpr auto kFields<MarketText> = std::tuple(
+    Field(1, &MarketText::title), Field(2, &MarketText::description),
+    Field(3, &MarketText::latents), Field(4, &MarketText::ranges), Field(5, &MarketText::totalName),
+    Field(6, &MarketText::totalTarget), Field(7, &MarketText::topics));
 template <>
 constexpr auto kFields<ListedIndicator> =
     std::tuple(Field(1, &ListedIndicator::question), Field(2, &ListedIndicator::weight));
@@ -77,7 +80,7 @@ constexpr auto kFields<Listing> = std::tuple(
     Field(1, &Listing::creator), Field(2, &Listing::currency), Field(3, &Listing::createdAt),
     Field(4, &Listing::text), Field(5, &Listing::externalId), Field(6, &Listing::link),
     Field(7, &Listing::openingMean), Field(8, &Listing::openingSd), Field(9, &Listing::indicators),
-    Field(10, &Listing::visibility), Field(11, &Listing::cap));
+    Field(10, &Listing::visibility), Field(11, &Listing::cap), Field(12, &Listing::unlisted));
 template <>
 constexpr auto kFields<OrderTerms> =
     std::tuple(Field(1, &OrderTerms::question), Field(2, &OrderTerms::whenAbove),
@@ -99,7 +102,8 @@ constexpr auto kFields<Market> = std::tuple(
     Field(19, &Market::ordersDue), Field(20, &Market::comments), Field(21, &Market::proposers),
     Field(22, &Market::backing), Field(23, &Market::houseDeposit),
     Field(24, &Market::holdingsInProfit), Field(25, &Market::refunds), Field(26, &Market::funders),
-    Field(27, &Market::fundingRequested));
+    Field(27, &Market::fundingRequested), Field(28, &Market::announcedVersion),
+    Field(29, &Market::announcedAt));
 template <>
 constexpr auto kFields<Shares> =
     std::tuple(Field(1, &Shares::indicator), Field(2, &Shares::micros));
@@ -185,6 +189,23 @@ constexpr auto kFields<QuestionChanged> =
     std::tuple(Field(1, &QuestionChanged::question), Field(2, &QuestionChanged::status),
                Field(3, &QuestionChanged::resolution), Field(4, &QuestionChanged::finalAt),
                Field(5, &QuestionChanged::withdraws), Field(6, &QuestionChanged::corrects));
+template <>
+constexpr auto kFields<AnswerDisputed> =
+    std::tuple(Field(1, &AnswerDisputed::question), Field(2, &AnswerDisputed::reason),
+               Field(3, &AnswerDisputed::heldUntil), Field(4, &AnswerDisputed::organiserMayRule));
+template <>
+constexpr auto kFields<AnswerUpheld> =
+    std::tuple(Field(1, &AnswerUpheld::question), Field(2, &AnswerUpheld::disputers));
+template <>
+constexpr auto kFields<MarketUnlisted> = std::tuple(Field(1, &MarketUnlisted::unlisted));
+template <>
+constexpr auto kFields<ForecastMoved> =
+    std::tuple(Field(1, &ForecastMoved::question), Field(2, &ForecastMoved::before),
+               Field(3, &ForecastMoved::after), Field(4, &ForecastMoved::version));
+template <>
+constexpr auto kFields<FollowChanged> =
+    std::tuple(Field(1, &FollowChanged::market), Field(2, &FollowChanged::topic),
+               Field(3, &FollowChanged::stops));
 template <>
 constexpr auto kFields<MarketOpened> =
     std::tuple(Field(1, &MarketOpened::listing), Field(2, &MarketOpened::liquidity),

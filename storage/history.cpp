@@ -122,6 +122,26 @@ StatePtr Queries::stateAt(Id market, Version version) {
   return states_->at(*connection_, market, version);
 }
 
+Version Queries::versionAt(const Market& market, Time time) {
+  requireMarket(market.id);
+  const auto versions = std::views::iota(std::int64_t{1}, market.version.value() + 1);
+  const auto hadBegun = [&](std::int64_t version) {
+    return versionsBetween(*connection_, market.id, Version(version - 1), Version(version))
+               .front()
+               .at <= time;
+  };
+  return Version(static_cast<std::int64_t>(std::ranges::partition_point(versions, hadBegun) -
+                                           versions.begin()));
+}
+
+Version Queries::dayOldVersion(const Market& market, Time now) {
+  constexpr std::int64_t kHourMs = 60LL * 60 * 1000;
+  // On the hour, so that the same state is asked for again while it is in the cache.
+  const Time then((now.value() / kHourMs - 24) * kHourMs);
+  if (market.changedAt <= then) return market.version;
+  return market.listing->createdAt > then ? Version(1) : versionAt(market, then);
+}
+
 // `events` run newest first. This works from the oldest, so that each state is a short way from the
 // one before.
 std::vector<Moment> Queries::moments(std::vector<Event> events) {

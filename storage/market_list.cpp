@@ -16,6 +16,9 @@ namespace {
 // Past this many events since the first page, markets are taken in their present order. None is
 // then repeated, but one that has moved up to an earlier page is passed over.
 constexpr std::int64_t kReorderingEventsMax = 50'000;
+// The commonest topics are found among this many of the newest uses, so the cost does not grow.
+constexpr std::int64_t kTopicUsesReadMax = 2000;
+constexpr std::size_t kTopicsListedMax = 50;
 
 using SortValues = std::map<Id, std::int64_t>;
 
@@ -23,6 +26,16 @@ void applyFilter(Selection& selection, const MarketFilter& filter) {
   if (filter.creator != 0) selection.where("creator = {}", filter.creator);
   if (filter.tournament != 0) selection.where("currency > 0 AND currency = {}", filter.tournament);
   if (filter.phase) selection.where("phase = {}", static_cast<std::int64_t>(*filter.phase));
+  if (filter.unlisted) selection.where(*filter.unlisted ? "unlisted = 1" : "unlisted = 0");
+  if (!filter.topic.empty()) {
+    selection.where("id IN (SELECT market FROM market_topics WHERE topic = {})", filter.topic);
+  }
+  if (filter.follower != 0) {
+    selection.where(
+        "id IN (SELECT market FROM market_follows WHERE account = {} UNION"
+        " SELECT market FROM topic_follows JOIN market_topics USING (topic) WHERE account = {})",
+        filter.follower, filter.follower);
+  }
   selection.whereWords(filter.search);
 }
 
@@ -111,6 +124,19 @@ Page<MarketPtr> Queries::markets(const MarketFilter& filter, PageRequest page) {
   Selection selection("SELECT id FROM markets JOIN listings USING (id)", viewer_);
   applyFilter(selection, filter);
   return loaded(selection.newest(*connection_, "id", page), *this, &Queries::market);
+}
+
+std::vector<TopicUse> Queries::topics() {
+  std::map<std::string, std::int64_t> counts;
+  Selection("SELECT topic FROM market_topics JOIN listings ON id = market", viewer_)
+      .query(*connection_, "market DESC", kTopicUsesReadMax,
+             [&](const sql::Row& row) { ++counts[std::string(row.bytes(0))]; });
+  std::vector<TopicUse> uses;
+  uses.reserve(counts.size());
+  for (const auto& [topic, markets] : counts) uses.push_back({topic, markets});
+  std::ranges::stable_sort(uses, std::greater(), &TopicUse::markets);
+  uses.resize(std::min(uses.size(), kTopicsListedMax));
+  return uses;
 }
 
 }  // namespace lavex

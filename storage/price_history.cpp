@@ -40,8 +40,7 @@ TradingWindow nextWindow(Queries& queries, const Market& market,
   const Version closing = firstWhere(
       [&](Version version) { return hasClosed(*queries.stateAt(market.id, version), pending[0]); });
   TradingWindow window{.to = timeOf(closing)};
-  window.last = std::max(
-      closing, firstWhere([&](Version version) { return timeOf(version) > window.to; }) - 1);
+  window.last = std::max(closing, queries.versionAt(market, window.to));
   const StatePtr closed = queries.stateAt(market.id, window.last);
   const auto later =
       std::ranges::find_if_not(pending, [&](std::uint32_t i) { return hasClosed(*closed, i); });
@@ -52,9 +51,7 @@ TradingWindow nextWindow(Queries& queries, const Market& market,
   const Version joining = firstWhere(
       [&](Version version) { return queries.stateAt(market.id, version)->size() > oldest; });
   window.from = std::clamp(timeOf(joining), window.to - kMeanPriceWindowMs, window.to);
-  window.first =
-      std::clamp(firstWhere([&](Version version) { return timeOf(version) > window.from; }) - 1,
-                 joining, closing);
+  window.first = std::clamp(queries.versionAt(market, window.from), joining, closing);
   return window;
 }
 

@@ -108,6 +108,7 @@ Page<Question> Queries::questions(const QuestionFilter& filter, PageRequest page
   if (filter.creator != 0) selection.where("creator = {}", filter.creator);
   if (filter.status) selection.where("status = {}", static_cast<std::int64_t>(*filter.status));
   if (filter.mirrored) selection.where("mirrored = 1");
+  if (filter.disputed) selection.where("disputed = 1");
   selection.whereWords(filter.search);
   return loaded(selection.newest(*connection_, "id", page), *this, &Queries::question);
 }

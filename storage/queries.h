@@ -84,6 +84,17 @@ struct MarketFilter {
   // Only this one's markets.
   Id tournament = 0;
   MarketOrder order = MarketOrder::newest;
+  // As topicNamed() gives it.
+  std::string topic;
+  // Only those that this account follows, by themselves or by a topic.
+  Id follower = 0;
+  // Only the unlisted ones, or only the others.
+  std::optional<bool> unlisted;
+};
+
+struct TopicUse {
+  std::string topic;
+  std::int64_t markets = 0;
 };
 
 struct QuestionFilter {
@@ -92,6 +103,8 @@ struct QuestionFilter {
   std::optional<Status> status;
   // Only those with a `source`.
   bool mirrored = false;
+  // Only those that await a ruling.
+  bool disputed = false;
 };
 
 // Reads one consistent moment of the database. The calls block, so a server gets one through
@@ -132,9 +145,13 @@ class Queries {
   QuestionTerms termsAt(Id question, Seq seq);
   // The last `count` up to the event `through`, newest first.
   std::vector<QuestionChanged> statusChanges(Id id, Seq through, std::int64_t count);
+  // Of its present answer and of earlier ones.
+  Page<Event> disputes(Id id, PageRequest page);
 
   MarketPtr market(Id id);
   Page<MarketPtr> markets(const MarketFilter& filter, PageRequest page);
+  // The commonest among the newer markets, commonest first.
+  std::vector<TopicUse> topics();
   Proposal proposal(Id id);
   Page<Proposal> proposals(Id market, std::optional<ProposalStatus> status, PageRequest page);
   Order order(Id id);
@@ -162,6 +179,11 @@ class Queries {
   // For a chart: at most `count` evenly spaced versions, with the first and last, oldest first.
   std::vector<Moment> sampledHistory(const Market& market, std::size_t count);
   StatePtr stateAt(Id market, Version version);
+  // The version that held at that time, or 0 before the opening.
+  Version versionAt(const Market& market, Time time);
+  // What recent changes are measured from: the version of a day ago, or the opening if that is
+  // later.
+  Version dayOldVersion(const Market& market, Time now);
 
   Tournament tournament(Id id);
   // Whoever has its invitation may know of it.

@@ -33,6 +33,9 @@ void rows::indexByQuestion(sql::Connection& connection, const Event& event) {
   if (const auto* change = event.as<QuestionChanged>()) {
     add(change->question, QuestionAspect::status);
   }
+  if (const auto* dispute = event.as<AnswerDisputed>()) {
+    add(dispute->question, QuestionAspect::disputes);
+  }
 }
 
 Page<QuestionVersion> Queries::questionVersions(Id id, PageRequest page) {
@@ -59,6 +62,13 @@ std::vector<QuestionChanged> Queries::statusChanges(Id id, Seq through, std::int
     changes.push_back(*event.as<QuestionChanged>());
   }
   return changes;
+}
+
+Page<Event> Queries::disputes(Id id, PageRequest page) {
+  question(id);
+  return pageOf(
+      eventsOfQuestion(*connection_, id, QuestionAspect::disputes, Seq(topOf(page)), rowsFor(page)),
+      page, &Event::seq);
 }
 
 }  // namespace lavex

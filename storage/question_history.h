@@ -9,7 +9,7 @@
 namespace lavex::rows {
 
 // The order of these is stored data.
-enum class QuestionAspect : std::uint8_t { terms, status };
+enum class QuestionAspect : std::uint8_t { terms, status, disputes };
 
 // Does nothing for an event that is not a question's own.
 void indexByQuestion(sql::Connection& connection, const Event& event);

@@ -92,11 +92,11 @@ std::optional<Question> question(sql::Connection& connection, Id id) {
 
 void save(sql::Connection& connection, const Question& question) {
   connection.run(
-      "INSERT INTO questions VALUES ($1, $2, $3, $4, $5, $6, $7, $8)"
-      " ON CONFLICT (id) DO UPDATE SET status = $3, due_at = $5, words = $6, record = $7",
+      "INSERT INTO questions VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT (id)"
+      " DO UPDATE SET status = $3, due_at = $5, words = $6, record = $7, disputed = $9",
       {question.id, question.creator, numberOf(question.status),
        numberOf(!question.terms.source.empty()), question.dueAt(), searchable(question.terms.title),
-       Bytes{encode(question)}, question.visibility});
+       Bytes{encode(question)}, question.visibility, numberOf(question.isDisputed())});
 }
 
 std::optional<Market> market(sql::Connection& connection, StateCache& states, Id id) {
@@ -136,11 +136,15 @@ void save(sql::Connection& connection, const Market& market) {
 void saveListing(sql::Connection& connection, Books& books, Id market) {
   const Listing& listing = *books.markets.at(market).listing;
   connection.run(
-      "INSERT INTO listings VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (id) DO UPDATE SET words = "
-      "$4, "
-      "record = $5",
+      "INSERT INTO listings VALUES ($1, $2, $3, $4, $5, $6, $7)"
+      " ON CONFLICT (id) DO UPDATE SET words = $4, record = $5, unlisted = $7",
       {market, listing.creator, listing.currency, searchedWords(listing, books),
-       Bytes{encode(listing)}, listing.visibility});
+       Bytes{encode(listing)}, listing.visibility, numberOf(listing.unlisted)});
+  connection.run("DELETE FROM market_topics WHERE market = $1", {market});
+  if (listing.unlisted) return;
+  for (const std::string& topic : listing.text.topics) {
+    connection.run("INSERT INTO market_topics VALUES ($1, $2)", {market, topic});
+  }
 }
 
 std::optional<Holding> holding(sql::Connection& connection, Id market, Id account) {

@@ -29,8 +29,8 @@ constexpr std::int64_t kCatchUpEventsMax = 2000;
 constexpr std::int64_t kForgottenSpanMs = 20'000;
 
 bool changesDeadlines(const Event& event) {
-  return event.is<QuestionCreated, QuestionEdited, QuestionChanged, OrderPlaced, OrderEnded,
-                  TournamentOpened, TournamentEdited, TournamentEnded>();
+  return event.is<QuestionCreated, QuestionEdited, QuestionChanged, AnswerDisputed, AnswerUpheld,
+                  OrderPlaced, OrderEnded, TournamentOpened, TournamentEdited, TournamentEnded>();
 }
 
 }  // namespace
@@ -114,7 +114,9 @@ Commit Store::commit() {
     rows::append(*connection_, event);
     rows::indexByQuestion(*connection_, event);
     rows::setWebhook(*connection_, event);
-    if (event.is<MarketOpened, MarketEdited, IndicatorAdded>()) relisted.insert(event.market);
+    rows::indexByFollowed(*connection_, event);
+    if (event.is<MarketOpened, MarketEdited, IndicatorAdded, MarketUnlisted>())
+      relisted.insert(event.market);
     if (changesDeadlines(event)) nextDeadline_.reset();
   }
   for (const Id market : relisted) rows::saveListing(*connection_, books_, market);

@@ -77,14 +77,16 @@ Application::Application(Service& service, Settings settings)
     : context_(service, std::move(settings)) {
   initializeSecrets();
   // The busiest first, since they are tried in order.
-  for (const auto table :
-       {tradingRoutes,        serverRoutes,     calcRoutes,     leaderboardRoutes,
-        analysisRoutes,       marketRoutes,     positionRoutes, questionRoutes,
-        proposalRoutes,       linkRoutes,       historyRoutes,  profileRoutes,
-        signUpRoutes,         accountRoutes,    sessionRoutes,  orderRoutes,
-        exportRoutes,         tournamentRoutes, commentRoutes,  notificationRoutes,
-        administrationRoutes, passwordRoutes,   manifoldRoutes, webhookRoutes,
-        oidcRoutes,           deletionRoutes,   pageRoutes}) {
+  for (const auto table : {tradingRoutes,     serverRoutes,       calcRoutes,
+                           leaderboardRoutes, analysisRoutes,     marketRoutes,
+                           positionRoutes,    questionRoutes,     proposalRoutes,
+                           linkRoutes,        historyRoutes,      profileRoutes,
+                           signUpRoutes,      accountRoutes,      sessionRoutes,
+                           orderRoutes,       exportRoutes,       tournamentRoutes,
+                           commentRoutes,     notificationRoutes, administrationRoutes,
+                           passwordRoutes,    manifoldRoutes,     webhookRoutes,
+                           oidcRoutes,        deletionRoutes,     disputeRoutes,
+                           followRoutes,      pageRoutes}) {
     std::ranges::move(table(), std::back_inserter(routes_));
   }
   for (const Route& route : routes_) context_.metrics->add(route);

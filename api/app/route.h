@@ -71,6 +71,8 @@ Routes leaderboardRoutes();
 Routes profileRoutes();
 Routes tournamentRoutes();
 Routes commentRoutes();
+Routes disputeRoutes();
+Routes followRoutes();
 Routes notificationRoutes();
 Routes administrationRoutes();
 Routes passwordRoutes();

@@ -89,6 +89,8 @@ void readSetting(const Cell& name, Setting& setting, MarketSettings& into) {
     text.title = setting.next().text();
   } else if (key == "description") {
     text.description = setting.next().prose();
+  } else if (key == "topic") {
+    text.topics.push_back(setting.name());
   } else if (key == "liquidity") {
     into.market.liquidity = setting.next().number();
   } else if (key == "subsidy") {

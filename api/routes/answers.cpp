@@ -29,15 +29,18 @@ Reply answerQuestion(Call& call, Id id) {
     const Question question = queries.question(id);
     RecordWriter(queries, out).question(question);
     if (!priced) return;
-    const std::span markets(question.markets);
-    out.key("markets").objects(
-        markets.last(std::min(markets.size(), kMarketsShownMax)), [&](Id marketId) {
-          const MarketPtr market = queries.market(marketId);
-          out.field("marketId", idText(marketId));
-          out.field("title", market->listing->text.title);
-          const View view = market->state->view(Detail::prices);
-          writeEstimate(out, view.indicators[market->listing->indexOf(id).value()].estimate);
-        });
+    const std::span ids(question.markets);
+    std::vector<MarketPtr> markets;
+    for (const Id marketId : ids.last(std::min(ids.size(), kMarketsShownMax))) {
+      MarketPtr market = queries.market(marketId);
+      if (!market->listing->unlisted) markets.push_back(std::move(market));
+    }
+    out.key("markets").objects(markets, [&](const MarketPtr& market) {
+      out.field("marketId", idText(market->id));
+      out.field("title", market->listing->text.title);
+      const View view = market->state->view(Detail::prices);
+      writeEstimate(out, view.indicators[market->listing->indexOf(id).value()].estimate);
+    });
   });
 }
 

@@ -18,12 +18,28 @@ using scoring::Placing;
 using scoring::Ranking;
 
 constexpr std::int64_t kResolvedMinForSkill = 5;
+constexpr std::size_t kUncountedWinsShownMax = 50;
 
 // Everyone's standings at one moment, and the leaderboards that have been asked of them.
 // Thread-safe.
 class Rankings {
  public:
-  explicit Rankings(std::vector<scoring::Standing> standings) : standings_(std::move(standings)) {}
+  explicit Rankings(std::vector<scoring::Standing> standings) : standings_(std::move(standings)) {
+    for (const scoring::Standing& standing : standings_) {
+      uncounted_.insert(uncounted_.end(), standing.uncounted.begin(), standing.uncounted.end());
+    }
+    std::ranges::stable_sort(uncounted_, std::greater(), &scoring::UncountedWin::profit);
+  }
+
+  // The largest of one account, or of all.
+  std::vector<scoring::UncountedWin> uncountedWins(std::optional<Id> account) const {
+    std::vector<scoring::UncountedWin> wins;
+    for (const scoring::UncountedWin& win : uncounted_) {
+      if (wins.size() == kUncountedWinsShownMax) break;
+      if (!account || win.account == *account) wins.push_back(win);
+    }
+    return wins;
+  }
 
   // It points into this object.
   std::shared_ptr<const Leaderboard> board(Ranking by, std::size_t resolvedMin) {
@@ -38,6 +54,7 @@ class Rankings {
   static constexpr std::size_t kBoardsKeptMax = 4;
 
   const std::vector<scoring::Standing> standings_;
+  std::vector<scoring::UncountedWin> uncounted_;
   std::mutex mutex_;
   std::map<std::pair<Ranking, std::size_t>, std::shared_ptr<const Leaderboard>> boards_;
 };
@@ -130,6 +147,10 @@ Reply getLeaderboard(Call& call, RankingsCache& cache) {
       if (const auto place = board->places.find(sought); place != board->places.end()) {
         out.key("placing").object([&] { write(board->placings[place->second]); });
       }
+      out.key("uncounted")
+          .objects(
+              rankings->uncountedWins(currency == kCredits ? std::optional(sought) : std::nullopt),
+              [&](const scoring::UncountedWin& win) { writeUncountedWin(records, out, win); });
       writePage(out, pageOfPlacings(*board, page), write);
     });
   });

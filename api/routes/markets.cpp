@@ -1,4 +1,6 @@
+#include "api/app/admission.h"
 #include "api/files/market_file.h"
+#include "api/http/errors.h"
 #include "api/routes/answers.h"
 #include "api/wire/analysis.h"
 #include "api/wire/ids.h"
@@ -6,13 +8,14 @@
 #include "api/wire/price_impact.h"
 #include "api/wire/requests.h"
 #include "api/wire/terms.h"
+#include "engine/exchange/wording.h"
 
 namespace lavex::api {
 namespace {
 
 using json::Value;
 
-Reply listMarkets(Call& call) {
+MarketFilter marketFilterOf(Call& call) {
   const Query& query = call.input.query;
   MarketFilter filter{.search = query.text("search"),
                       .creator = query.id("creatorId"),
@@ -20,14 +23,37 @@ Reply listMarkets(Call& call) {
                       .tournament = query.id("tournamentId")};
   filter.order =
       query.choice<MarketOrder>("sort", names("newest", "active", "volume")).value_or(filter.order);
-  const auto fetch = [filter, externalId = query.text("externalId"), owner = externalIdOwner(call)](
-                         Queries& queries, PageRequest page) {
+  if (const std::string topic = query.text("topic"); !topic.empty()) {
+    filter.topic = topicNamed("topic", topic);
+  }
+  if (query.flag("following")) {
+    require(call, Access::reader);
+    filter.follower = call.identity.actor;
+  }
+  // An unlisted market stays in its creator's own list, and in its tournament's.
+  const bool isOwnList = filter.creator != 0 && filter.creator == call.identity.actor;
+  if (!isOwnList && filter.tournament == 0) filter.unlisted = false;
+  if (query.flag("unlisted")) {
+    require(call, Access::reader);
+    if (!call.identity.viewer.seesAll()) refuseForbidden("only an admin may list unlisted markets");
+    filter.unlisted = true;
+  }
+  return filter;
+}
+
+Reply listMarkets(Call& call) {
+  const Query& query = call.input.query;
+  const auto fetch = [filter = marketFilterOf(call), externalId = query.text("externalId"),
+                      owner = externalIdOwner(call)](Queries& queries, PageRequest page) {
     if (externalId.empty()) return queries.markets(filter, page);
     return withExternalId(queries, Named::market, owner, externalId, &Queries::market);
   };
-  return answerPage(call, fetch, [](RecordWriter& records, const MarketPtr& market) {
+  const auto write = [hasHighlights = query.flag("highlights"), now = call.context.service.now()](
+                         RecordWriter& records, const MarketPtr& market) {
     records.marketSummary(*market);
-  });
+    if (hasHighlights) records.highlights(*market, now);
+  };
+  return answerPage(call, fetch, write);
 }
 
 Reply createMarket(Call& call) {
@@ -75,6 +101,7 @@ Reply editMarket(Call& call) {
     EditMarket given{.market = market->id};
     if (body.find("title")) given.title = text.title;
     if (body.find("description")) given.description = text.description;
+    if (body.find("topics")) given.topics = text.topics;
     if (body.find("latent")) given.latents = text.latents;
     if (body.find("regions")) given.ranges = text.ranges;
     if (body.find("total"))
@@ -146,7 +173,8 @@ Routes marketRoutes() {
        "/v1/markets",
        Access::anyone,
        listMarkets,
-       {"search", "status", "creatorId", "tournamentId", "externalId", "sort", "limit", "cursor"}},
+       {"search", "status", "creatorId", "tournamentId", "topic", "following", "unlisted",
+        "externalId", "sort", "highlights", "limit", "cursor"}},
       {"POST", "/v1/markets", Access::trader, createMarket},
       {"POST", "/v1/market-previews", Access::anyone, previewMarket},
       {"POST", "/v1/market-files", Access::anyone, readMarketFile},

@@ -8,8 +8,10 @@ namespace {
 
 Reply listQuestions(Call& call) {
   const Query& query = call.input.query;
-  const QuestionFilter filter{query.text("search"), query.id("creatorId"),
-                              query.choice<Status>("status", kStatuses)};
+  const QuestionFilter filter{.search = query.text("search"),
+                              .creator = query.id("creatorId"),
+                              .status = query.choice<Status>("status", kStatuses),
+                              .disputed = query.flag("disputed")};
   const auto fetch = [filter, externalId = query.text("externalId"), owner = externalIdOwner(call)](
                          Queries& queries, PageRequest page) {
     if (externalId.empty()) return queries.questions(filter, page);
@@ -64,7 +66,7 @@ Routes questionRoutes() {
        "/v1/questions",
        Access::anyone,
        listQuestions,
-       {"search", "status", "creatorId", "externalId", "limit", "cursor"}},
+       {"search", "status", "disputed", "creatorId", "externalId", "limit", "cursor"}},
       {"POST", "/v1/questions", Access::trader, createQuestion},
       {"GET", "/v1/questions/{id}", Access::anyone,
        [](Call& call) { return answerQuestion(call, call.input.id()); }},

@@ -14,6 +14,8 @@ Reply getServer(Call& call) {
     out.field("now", context.service.now());
     out.field("grant", context.service.rules().signUpGrant);
     out.field("graceSeconds", static_cast<double>(context.service.rules().gracePeriodMs) / 1000);
+    out.field("disputeHoldSeconds",
+              static_cast<double>(context.service.rules().disputeHoldMs) / 1000);
     out.field("textQuotaBytes", context.service.rules().textQuotaBytes);
     out.field("guests", context.settings.guests);
     out.field("invitationRequired", context.settings.invitationRequired);

@@ -10,6 +10,7 @@
 #include "api/service/feed.h"
 #include "api/service/health.h"
 #include "api/service/market_queues.h"
+#include "api/service/move_watcher.h"
 #include "api/service/payout_worker.h"
 #include "api/service/score_worker.h"
 #include "engine/exchange/rules.h"
@@ -87,6 +88,7 @@ struct Service::Parts {
       sweptAt = now;
       payoutWorker.resumeStalled();
       scoreWorker.sweep(now);
+      moveWatcher.sweep(now);
     }
     const bool isDue = deadline != 0 && deadline <= now;
     if ((!sweeps && !isDue) || isSweeping.exchange(true)) return;
@@ -104,7 +106,10 @@ struct Service::Parts {
       if (isServer && event.is<IndicatorChanged, OrderPlaced, OrderEnded>())
         affected.insert(event.market);
     }
-    if (isServer) scoreWorker.notice(commit.events);
+    if (isServer) {
+      scoreWorker.notice(commit.events);
+      moveWatcher.notice(commit.events);
+    }
     const std::vector<MarketPtr> markets = commit.markets;
     feed.publish(std::move(commit));
     for (const MarketPtr& market : markets) {
@@ -181,6 +186,7 @@ struct Service::Parts {
   MarketQueues queues{context, feed, writer};
   PayoutWorker payoutWorker{context, writer};
   ScoreWorker scoreWorker{context, writer};
+  MoveWatcher moveWatcher{context, writer};
   Health health{context, writer};
   bool isServer = false;
   Time sweptAt = 0;

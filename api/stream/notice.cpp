@@ -17,7 +17,7 @@ std::string_view kindOf(const Event& event) {
   if (event.is<IndicatorAdded>()) return "indicator";
   if (event.is<LiquidityRaised>()) return "liquidity";
   if (event.is<IndicatorChanged, PricesFixed>()) return "question";
-  if (event.is<MarketEdited>()) return "edited";
+  if (event.is<MarketEdited, MarketUnlisted>()) return "edited";
   if (event.is<IndicatorProposed, ProposalDecided>()) return "proposal";
   if (event.is<OrderPlaced, OrderEnded>()) return "order";
   if (event.is<CommentPosted, CommentHidden>()) return "comment";

@@ -2,15 +2,19 @@
 #include "api/wire/names.h"
 #include "api/wire/records.h"
 #include "api/wire/terms.h"
+#include "api/wire/views.h"
 #include "storage/scores.h"
 
-// The half of RecordWriter for tournaments, comments, notifications and the admins' log.
+// The half of RecordWriter for tournaments, comments, disputes, notifications and the admins' log.
 namespace lavex::api {
 namespace {
 
 // The question that an event is about, or 0.
 Id questionNamedBy(const Event& event, RecordWriter& records) {
   if (const auto* change = event.as<QuestionChanged>()) return change->question;
+  if (const auto* dispute = event.as<AnswerDisputed>()) return dispute->question;
+  if (const auto* ruling = event.as<AnswerUpheld>()) return ruling->question;
+  if (const auto* moved = event.as<ForecastMoved>()) return moved->question;
   if (const auto* edit = event.as<QuestionEdited>()) return edit->question;
   if (const auto* edit = event.as<MarketEdited>()) return edit->reworded;
   if (const auto* change = event.as<IndicatorChanged>()) {
@@ -77,6 +81,16 @@ void RecordWriter::comment(const Comment& comment, bool showsHidden) {
       [&] { trade(queries_.history(comment.market, {comment.bet.value(), 1}).items.at(0)); });
 }
 
+void RecordWriter::dispute(const Event& event) {
+  const auto& fact = std::get<AnswerDisputed>(event.fact);
+  out_.field("id", idText(event.seq));
+  out_.field("at", event.at);
+  person("account", event.account);
+  out_.field("reason", fact.reason);
+  writeResolution(out_.key("outcome"),
+                  queries_.statusChanges(fact.question, event.seq, 1).at(0).resolution.value());
+}
+
 void RecordWriter::eventSubjects(const Event& event) {
   out_.field("id", idText(event.seq));
   out_.field("at", event.at);
@@ -112,7 +126,7 @@ void RecordWriter::notification(const Notification& notification) {
   const Event& event = notification.event;
   out_.field("kind", nameOf(names("payout", "fill", "reply", "resolution", "proposal", "due",
                                   "withdrawal", "rewording", "ruling", "decision", "settlement",
-                                  "funding", "fundingRequest"),
+                                  "funding", "fundingRequest", "dispute", "upheld", "move"),
                             notification.kind));
   eventSubjects(event);
   if (event.is<Traded>()) {
@@ -122,8 +136,16 @@ void RecordWriter::notification(const Notification& notification) {
   if (const auto* payout = event.as<PaidOut>()) {
     paidQuestions(*payout);
     const bool isForPoints = marketOf(event.market).listing->cap.has_value();
-    out_.field("amount", isForPoints ? -queries_.holding(event.market, event.account)->paidIn()
-                                     : event.amount);
+    // A market for points pays only at settlement.
+    const Money profit = -queries_.holding(event.market, event.account)->paidIn();
+    out_.field("amount", isForPoints ? profit : event.amount);
+    if (payout->reason == PayoutReason::settlement) out_.field("profit", profit);
+  }
+  if (event.is<AnswerDisputed>()) out_.key("dispute").object([&] { dispute(event); });
+  if (event.is<AnswerUpheld>()) person("judge", event.actor);
+  if (const auto* moved = event.as<ForecastMoved>()) {
+    out_.key("before").object([&] { writeEstimate(out_, *moved->before); });
+    out_.key("after").object([&] { writeEstimate(out_, *moved->after); });
   }
   if (event.is<CommentPosted>()) {
     out_.key("comment").object([&] { comment(queries_.comment(event.createdId()), false); });

@@ -8,6 +8,7 @@
 #include "api/wire/price_impact.h"
 #include "api/wire/terms.h"
 #include "api/wire/views.h"
+#include "engine/exchange/highlights.h"
 
 namespace lavex::api {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 void writeMarketText(json::Writer& out, const MarketText& text) {
   out.field("title", text.title);
   out.field("description", text.description);
+  out.key("topics").array(text.topics);
   writeRegions(out, text.ranges);
   writeTotal(out, text);
 }
@@ -128,7 +130,16 @@ void RecordWriter::questionFacts(const Question& question) {
   out_.field("status", nameOf(kStatuses, question.status));
   if (question.resolution) writeResolution(out_.key("outcome"), *question.resolution);
   if (question.resolvedAt != 0) out_.field("resolvedAt", question.resolvedAt);
-  if (question.finalAt != 0) out_.field("finalAt", question.finalAt);
+  if (question.resolver > 0) out_.field("resolverId", idText(question.resolver));
+  if (question.isDisputed()) {
+    out_.key("dispute").object([&] {
+      out_.field("count", question.disputers.size());
+      out_.field("organiserMayRule", question.organiserMayRule);
+    });
+  }
+  if (question.finalAt != 0) {
+    out_.field("finalAt", question.isDisputed() ? question.heldUntil : question.finalAt);
+  }
   if (question.resolvedByAdmin) out_.field("resolvedByAdmin", true);
   if (question.wasCorrected) out_.field("corrected", true);
   if (question.rewordedAt != 0) out_.field("rewordedAt", question.rewordedAt);
@@ -157,6 +168,7 @@ void RecordWriter::marketFacts(const Market& market, const View& view, Detail de
   person("creator", listing.creator);
   tournamentOf(listing.currency);
   if (market.cancelled) out_.field("cancelled", true);
+  if (listing.unlisted) out_.field("unlisted", true);
   out_.field("commentCount", market.comments);
   out_.field("createdAt", listing.createdAt);
   out_.field("status",
@@ -190,6 +202,28 @@ void RecordWriter::marketFacts(const Market& market, const View& view, Detail de
 
 void RecordWriter::marketSummary(const Market& market) {
   marketFacts(market, market.state->view(Detail::latent), Detail::latent);
+}
+
+void RecordWriter::highlights(const Market& market, Time now) {
+  const Version since = queries_.dayOldVersion(market, now);
+  const StatePtr before = since == market.version ? nullptr : queries_.stateAt(market.id, since);
+  if (before) {
+    out_.key("latentBefore").object([&] {
+      writeLatentView(out_, before->view(Detail::latent), Detail::latent);
+    });
+  }
+  out_.key("mainQuestions").objects(mainIndicators(market), [&](std::size_t i) {
+    const Question question =
+        asHeld(questionOf(market.listing->indicators[i].question), market.state->roster()[i]);
+    out_.field("questionId", idText(question.id));
+    out_.field("title", question.terms.title);
+    writeAnswers(out_, question.terms);
+    if (question.resolution) return writeResolution(out_.key("outcome"), *question.resolution);
+    if (const auto estimate = forecastOf(*market.state, i)) writeEstimate(out_, *estimate);
+    if (const auto earlier = before ? forecastOf(*before, i) : std::nullopt) {
+      out_.key("before").object([&] { writeEstimate(out_, *earlier); });
+    }
+  });
 }
 
 void RecordWriter::market(const Market& market) {

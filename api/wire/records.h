@@ -29,6 +29,8 @@ class RecordWriter {
   void question(const Question& question);
   void questionVersion(const QuestionVersion& version);
   void marketSummary(const Market& market);
+  // `mainQuestions` and `latentBefore`, which compare it with a day before `now`.
+  void highlights(const Market& market, Time now);
   void market(const Market& market);
   void proposal(const Proposal& proposal);
   void trade(const Moment& moment);
@@ -44,6 +46,7 @@ class RecordWriter {
   void tournament(const Tournament& tournament, Id reader, Time now);
   void member(const Member& member);
   void comment(const Comment& comment, bool showsHidden);
+  void dispute(const Event& event);
   void notification(const Notification& notification);
   void adminAction(const Event& event);
 

@@ -98,6 +98,7 @@ void writeNewMarket(json::Writer& out, const CreateMarket& market) {
   const MarketText& text = market.text;
   out.fieldIfAny("title", text.title);
   out.fieldIfAny("description", text.description);
+  if (!text.topics.empty()) out.key("topics").array(text.topics);
   if (!text.ranges.empty()) writeRegions(out, text.ranges);
   writeTotal(out, text);
   out.key("latent").object([&] { writeOpeningLatent(out, market.latent, text.latents); });

@@ -3,6 +3,8 @@
 #include <array>
 #include <vector>
 
+#include "api/wire/names.h"
+
 namespace lavex::api {
 namespace {
 
@@ -88,6 +90,14 @@ void writePlacing(RecordWriter& records, json::Writer& out, const scoring::Placi
   out.field("resolved", placing.resolved);
   out.field("profit", standing.profit);
   if (standing.skill) out.key("skill").object([&] { writeSkill(out, *standing.skill); });
+}
+
+void writeUncountedWin(RecordWriter& records, json::Writer& out, const scoring::UncountedWin& win) {
+  records.person("account", win.account);
+  records.marketName(win.market);
+  out.field("profit", win.profit);
+  out.field("reason", nameOf(names("wrote", "resolved", "funded"), win.conflict.kind));
+  if (win.conflict.question != 0) records.questionName(win.conflict.question);
 }
 
 }  // namespace lavex::api

@@ -15,5 +15,6 @@ void writeStateScore(json::Writer& out, const Event& event, const scoring::State
 // The field `counted`, for each of these rankings.
 void writeCounted(json::Writer& out, std::span<const scoring::Ranking> rankings);
 void writePlacing(RecordWriter& records, json::Writer& out, const scoring::Placing& placing);
+void writeUncountedWin(RecordWriter& records, json::Writer& out, const scoring::UncountedWin& win);
 
 }  // namespace lavex::api

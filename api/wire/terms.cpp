@@ -342,6 +342,7 @@ Family familyOf(const LatentTerms& latent) { return static_cast<Family>(latent.i
 void readMarketText(const Value& holder, Family family, MarketText& text) {
   readText(holder, "title", text.title);
   readText(holder, "description", text.description);
+  if (const auto topics = holder.find("topics")) text.topics = topics->list(&Value::text);
   if (const auto regions = holder.find("regions")) text.ranges = regions->list(readRegion);
   if (const auto total = holder.find("total")) {
     readText(*total, "name", text.totalName);

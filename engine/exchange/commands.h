@@ -129,6 +129,17 @@ struct FinalizeQuestion {
   Id question = 0;
 };
 
+// Whoever has a position that the provisional answer bears on, once for each answer.
+struct DisputeAnswer {
+  Id question = 0;
+  std::string reason;
+};
+
+// An admin, or the organiser of all the question's markets, rules against its disputes.
+struct UpholdAnswer {
+  Id question = 0;
+};
+
 struct CreateMarket {
   MarketText text;
   std::string externalId;
@@ -151,6 +162,7 @@ struct EditMarket {
   std::optional<std::string> totalName;
   std::optional<double> totalTarget;
   std::vector<ListedIndicator> weights;
+  std::optional<std::vector<std::string>> topics;
 };
 
 // The market's creator alone, who pays the deposit.
@@ -188,6 +200,13 @@ struct CloseMarket {
 // not final count as N/A here. Either way they stay as they are elsewhere.
 struct CancelMarket {
   Id market = 0;
+};
+
+// Admins only.
+struct UnlistMarket {
+  Id market = 0;
+  // False lists it again.
+  bool unlisted = true;
 };
 
 struct ProposeIndicator {
@@ -284,6 +303,13 @@ struct ReadNotifications {
   Seq through = 0;
 };
 
+struct Follow {
+  // Exactly one of these.
+  Id market = 0;
+  std::optional<std::string> topic;
+  bool stops = false;
+};
+
 using Command =
     std::variant<PlaceBet, Sell, OpenAccount, EditAccount, IssueCredential, RevokeCredential,
                  GrantCredits, CreateQuestion, EditQuestion, CloseQuestion, ResolveQuestion,
@@ -291,7 +317,8 @@ using Command =
                  AddLiquidity, CloseMarket, CancelMarket, ProposeIndicator, DeclineProposal,
                  PlaceOrder, CancelOrder, ResetPassword, OpenTournament, EditTournament,
                  EndTournament, RemoveMember, JoinTournament, PostComment, HideComment,
-                 ReadNotifications, RequestFunding, TransferCredits, SetWebhook, DeleteAccount>;
+                 ReadNotifications, RequestFunding, TransferCredits, SetWebhook, DeleteAccount,
+                 DisputeAnswer, UpholdAnswer, UnlistMarket, Follow>;
 
 // What an operator chooses for the whole exchange.
 struct Rules {
@@ -299,6 +326,8 @@ struct Rules {
   std::int64_t gracePeriodMs = 24LL * 60 * 60 * 1000;
   // See text_quota.h.
   std::int64_t textQuotaBytes = 5'000'000;
+  // How long past its grace period a disputed answer waits for a ruling.
+  std::int64_t disputeHoldMs = 3LL * 24 * 60 * 60 * 1000;
 };
 
 }  // namespace lavex

@@ -7,10 +7,7 @@ namespace lavex {
 Id execute(const CommandContext& context, const PostComment& command) {
   context.requireAccount();
   const Market& market = context.market(command.market);
-  if (command.text.find_first_not_of(" \t\r\n") == std::string::npos) {
-    refuseField("text", "must not be empty");
-  }
-  checkProse("text", command.text, kCommentLengthMax);
+  checkStatement("text", command.text, kCommentLengthMax);
   if (command.parent != 0) {
     const Comment* parent = context.books.comments.find(command.parent);
     if (parent == nullptr || parent->market != market.id) {

@@ -75,6 +75,20 @@ struct QuestionChanged {
   bool corrects = false;
 };
 
+// A MarketEdited for each of the question's markets follows this, and the next.
+struct AnswerDisputed {
+  Id question = 0;
+  std::string reason;
+  // As in Question.
+  Time heldUntil = 0;
+  bool organiserMayRule = false;
+};
+
+struct AnswerUpheld {
+  Id question = 0;
+  std::vector<Id> disputers;
+};
+
 struct MarketOpened {
   Listing listing;
   double liquidity = 0;
@@ -83,7 +97,7 @@ struct MarketOpened {
   std::optional<Money> backing;
 };
 
-// Also follows the edit of one of the market's questions, with no text or weights.
+// Also follows the edit or dispute of one of the market's questions, with no text or weights.
 struct MarketEdited {
   std::optional<MarketText> text;
   // The indicators whose weights change.
@@ -202,6 +216,21 @@ struct MarketCancelled {
   bool refunds = false;
 };
 
+struct MarketUnlisted {
+  // False if it is listed again.
+  bool unlisted = false;
+};
+
+// The open question whose forecast has moved most, where that is news for the market's followers.
+struct ForecastMoved {
+  Id question = 0;
+  // Both are always set. A bare variant would be stored as a oneof of this message.
+  std::optional<Estimate> before;
+  std::optional<Estimate> after;
+  // The version that `after` is from.
+  Version version = 0;
+};
+
 struct IndicatorProposed {
   IndicatorDraft indicator;
   std::string note;
@@ -256,6 +285,14 @@ struct NotificationsRead {
   Seq through = 0;
 };
 
+// The event's own `market` is 0, as nothing in the market changes.
+struct FollowChanged {
+  // Exactly one of these.
+  Id market = 0;
+  std::string topic;
+  bool stops = false;
+};
+
 // The order of these is stored data: add new ones at the end.
 using Fact =
     std::variant<Traded, PaidOut, AccountOpened, AccountEdited, CredentialIssued, CredentialRevoked,
@@ -265,7 +302,8 @@ using Fact =
                  OrderEnded, TournamentOpened, TournamentEdited, TournamentEnded, MemberJoined,
                  MemberRemoved, CommentPosted, CommentHidden, NotificationsRead, PricesFixed,
                  HouseDeposited, HouseRepaid, FundingRequested, FunderRepaid, CreditsTransferred,
-                 WebhookSet>;
+                 WebhookSet, AnswerDisputed, AnswerUpheld, MarketUnlisted, ForecastMoved,
+                 FollowChanged>;
 
 struct Event {
   Seq seq = 0;

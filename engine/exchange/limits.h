@@ -15,6 +15,8 @@ inline constexpr std::size_t kExternalIdLengthMax = 200;
 inline constexpr std::size_t kUrlLengthMax = 2000;
 inline constexpr std::size_t kProseLengthMax = 20'000;
 inline constexpr std::size_t kCommentLengthMax = 10'000;
+inline constexpr std::size_t kDisputeLengthMax = 2000;
+inline constexpr std::size_t kTopicLengthMax = 40;
 
 inline constexpr std::size_t kRangesMax = 16;
 inline constexpr std::int64_t kWeightMax = 1'000'000;
@@ -33,6 +35,10 @@ inline constexpr std::size_t kOrdersPerHoldingMax = 20;
 inline constexpr std::size_t kTournamentsPerAccountMax = 500;
 inline constexpr std::size_t kMarketsPerTournamentMax = 500;
 inline constexpr std::int64_t kMembersMax = 100'000;
+inline constexpr std::size_t kDisputesPerAnswerMax = 200;
+inline constexpr std::size_t kTopicsPerMarketMax = 5;
+inline constexpr std::size_t kFollowedMarketsMax = 2000;
+inline constexpr std::size_t kFollowedTopicsMax = 200;
 // Of a tournament's bankroll or cap.
 inline constexpr double kAllowanceCreditsMax = 1e6;
 // The end of the year 9999.

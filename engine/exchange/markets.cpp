@@ -187,6 +187,7 @@ Id execute(const CommandContext& context, const CreateMarket& command, const Pri
   requireDeposit(context, listing, deposit);
 
   listing.text = command.text;
+  listing.text.topics = topicsNamed(command.text.topics);
   listing.externalId = command.externalId;
   if (const auto* latent = std::get_if<ContinuousTerms>(&command.latent)) {
     listing.link = latent->link;
@@ -216,6 +217,7 @@ Id execute(const CommandContext& context, const EditMarket& command) {
   text.latents = command.latents.value_or(text.latents);
   text.ranges = command.ranges.value_or(text.ranges);
   text.totalName = command.totalName.value_or(text.totalName);
+  if (command.topics) text.topics = topicsNamed(*command.topics);
   // A total that is named anew without a target has none.
   if (command.totalName || command.totalTarget) text.totalTarget = command.totalTarget;
   checkMarketText(text, *market.state);
@@ -275,6 +277,15 @@ Id execute(const CommandContext& context, const RequestFunding& command) {
   requireTrading(market);
   if (!market.fundingRequested) {
     context.post(market, {.account = context.actor, .fact = FundingRequested{}});
+  }
+  return market.id;
+}
+
+Id execute(const CommandContext& context, const UnlistMarket& command) {
+  context.requireAdmin("unlist a market, or list it again");
+  const Market& market = context.market(command.market);
+  if (market.listing->unlisted != command.unlisted) {
+    context.post(market, {.fact = MarketUnlisted{command.unlisted}});
   }
   return market.id;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
+#include <set>
 
 #include "engine/exchange/rules.h"
 
@@ -33,7 +35,27 @@ std::string_view accountAction(const AccountEdited& edit) {
   return edit.name ? "rename" : "editAccount";
 }
 
-}  // namespace
+std::vector<Addressing> disputeAddressings(Books& books, const Event& event,
+                                           const Question& question) {
+  std::vector<Addressing> all{{NotificationKind::dispute, kAdmins}};
+  for (const Id id : std::set{question.resolver, question.creator}) {
+    // The exchange itself has no account, and an admin is told as one.
+    const Account* account = books.accounts.find(id);
+    if (account == nullptr || account->admin || id == event.actor) continue;
+    all.push_back({NotificationKind::dispute, id});
+  }
+  return all;
+}
+
+std::vector<Addressing> upholdingAddressings(const Event& event, const AnswerUpheld& ruling) {
+  std::set<Id> told(ruling.disputers.begin(), ruling.disputers.end());
+  if (event.account != kOperator) told.insert(event.account);
+  told.erase(event.actor);
+  std::vector<Addressing> all;
+  all.reserve(told.size());
+  for (const Id id : told) all.push_back({NotificationKind::upheld, id});
+  return all;
+}
 
 std::optional<Addressing> addressingOf(Books& books, const Event& event) {
   using enum NotificationKind;
@@ -62,6 +84,7 @@ std::optional<Addressing> addressingOf(Books& books, const Event& event) {
   if (event.is<ProposalDecided>()) return unlessOwnDoing(event, decision, event.account);
   if (event.is<LiquidityRaised>()) return unlessOwnDoing(event, funding, creator());
   if (event.is<FundingRequested>()) return Addressing{fundingRequest, kAdmins};
+  if (event.is<ForecastMoved>()) return Addressing{move, kFollowers};
   if (event.is<MarketSettled>()) return Addressing{settlement, creator()};
   if (event.is<FunderRepaid>() && event.account != kMint)
     return Addressing{settlement, event.account};
@@ -77,6 +100,17 @@ std::optional<Addressing> addressingOf(Books& books, const Event& event) {
     }
   }
   return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<Addressing> addressingsOf(Books& books, const Event& event) {
+  if (const auto* dispute = event.as<AnswerDisputed>()) {
+    return disputeAddressings(books, event, books.questions.at(dispute->question));
+  }
+  if (const auto* ruling = event.as<AnswerUpheld>()) return upholdingAddressings(event, *ruling);
+  if (const std::optional<Addressing> one = addressingOf(books, event)) return {*one};
+  return {};
 }
 
 std::string_view adminActionOf(const Event& event) {
@@ -99,6 +133,9 @@ std::string_view adminActionOf(const Event& event) {
   if (const auto* webhook = event.as<WebhookSet>()) {
     return webhook->exists ? "setWebhook" : "removeWebhook";
   }
+  if (const auto* listing = event.as<MarketUnlisted>())
+    return listing->unlisted ? "unlist" : "relist";
+  if (event.is<AnswerUpheld>()) return "uphold";
   if (event.is<AccountOpened>()) return "promote";
   if (event.is<CreditsGranted>()) return "grant";
   if (event.is<CredentialRevoked>()) return "revoke";

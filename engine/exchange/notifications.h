@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string_view>
+#include <vector>
 
 #include "engine/exchange/books.h"
 
@@ -24,10 +24,15 @@ enum class NotificationKind : std::uint8_t {
   settlement,
   funding,
   fundingRequest,
+  dispute,
+  upheld,
+  move,
 };
 
 // In place of an account: whoever is an admin when they read their notifications.
 inline constexpr Id kAdmins = kOperator;
+// In place of an account: all who follow the event's market, or one of its topics.
+inline constexpr Id kFollowers{-2};
 
 struct Addressing {
   NotificationKind kind = NotificationKind::payout;
@@ -36,7 +41,7 @@ struct Addressing {
 };
 
 // `books` has had the event.
-std::optional<Addressing> addressingOf(Books& books, const Event& event);
+std::vector<Addressing> addressingsOf(Books& books, const Event& event);
 
 // What an admin did with this event, such as "suspend". Empty for all other events, and for those
 // that only follow from an admin's action.

@@ -10,12 +10,15 @@
 namespace lavex {
 namespace {
 
+void requireNotFinal(const Question& question) {
+  if (question.status != Status::final) return;
+  throw Refusal(Fault::conflict, "questionFinal", "the question's resolution is final");
+}
+
 const Question& ownedQuestion(const CommandContext& context, Id id, std::string_view action) {
   const Question& question = context.question(id);
   context.requireOwner(question.creator, "the question's creator", action);
-  if (question.status == Status::final) {
-    throw Refusal(Fault::conflict, "questionFinal", "the question's resolution is final");
-  }
+  requireNotFinal(question);
   return question;
 }
 
@@ -31,11 +34,6 @@ void requireNotOverruled(const CommandContext& context, const Question& question
 void requireStillOpen(const Question& question) {
   if (question.status == Status::open) return;
   throw Refusal(Fault::conflict, "questionClosed", "the question is closed, and stays closed");
-}
-
-void requireResolved(const Question& question) {
-  if (question.status == Status::provisional) return;
-  throw Refusal(Fault::conflict, "notResolved", "the question has no resolution");
 }
 
 // Each correction can cost a market's funder its room, so the creator gets one.
@@ -122,6 +120,24 @@ void checkNewQuestion(const CommandContext& context, const QuestionTerms& terms)
   context.requireUnclaimed(Named::question, context.actor, terms.externalId);
 }
 
+void requireProvisional(const Question& question) {
+  requireNotFinal(question);
+  if (question.status == Status::provisional) return;
+  throw Refusal(Fault::conflict, "notResolved", "the question has no resolution");
+}
+
+void postToMarketsOf(const CommandContext& context, const Question& question,
+                     const MarketEdited& edit) {
+  for (const Id id : question.markets) context.post(context.books.markets.at(id), {.fact = edit});
+}
+
+bool isOnlyInItsTournament(Books& books, const Question& question) {
+  const auto isInside = [&](Id market) {
+    return books.markets.at(market).listing->currency == question.tournament;
+  };
+  return question.tournament != 0 && std::ranges::all_of(question.markets, isInside);
+}
+
 void meetDeadline(const CommandContext& context, const Question& question) {
   if (question.status == Status::open) {
     closeQuestion(context, question);
@@ -132,9 +148,6 @@ void meetDeadline(const CommandContext& context, const Question& question) {
 
 bool closeMarketsOf(const CommandContext& context, const Tournament& tournament,
                     const std::function<bool()>& goesOn) {
-  const auto isInside = [&](Id market) {
-    return context.books.markets.at(market).listing->currency == tournament.id;
-  };
   for (const Id id : tournament.markets) {
     const Market& market = context.books.markets.at(id);
     for (std::size_t index = 0; market.phase == Phase::open && index < market.state->size();
@@ -143,7 +156,7 @@ bool closeMarketsOf(const CommandContext& context, const Tournament& tournament,
       if (!goesOn()) return false;
       const Question& question =
           context.books.questions.at(market.listing->indicators[index].question);
-      if (question.tournament == tournament.id && std::ranges::all_of(question.markets, isInside)) {
+      if (question.tournament == tournament.id && isOnlyInItsTournament(context.books, question)) {
         closeQuestion(context, question);
       } else {
         changeIndicator(context, market, index, {.status = Status::closed});
@@ -176,11 +189,7 @@ Id execute(const CommandContext& context, const EditQuestion& command) {
   context.post({.account = question.creator,
                 .fact = QuestionEdited{question.id, std::move(terms)},
                 .visibility = question.visibility});
-  // Whoever follows one of its markets hears of it too.
-  for (const Id id : question.markets) {
-    const Market& market = context.books.markets.at(id);
-    context.post(market, {.fact = MarketEdited{.reworded = rewords ? question.id : 0}});
-  }
+  postToMarketsOf(context, question, {.reworded = rewords ? question.id : 0});
   return question.id;
 }
 
@@ -195,7 +204,9 @@ Id execute(const CommandContext& context, const ResolveQuestion& command) {
   const Question& question = ownedQuestion(context, command.question, "resolve it");
   // Giving the same answer again must not put its payouts off. An admin thereby upholds it.
   if (question.resolution == command.resolution) {
-    if (context.actsAsAdmin && !question.resolvedByAdmin) {
+    if (context.actsAsAdmin && question.isDisputed()) {
+      uphold(context, question);
+    } else if (context.actsAsAdmin && !question.resolvedByAdmin) {
       context.post({.account = question.creator,
                     .fact = QuestionChanged{question.id, question.status, question.resolution,
                                             question.finalAt},
@@ -214,7 +225,7 @@ Id execute(const CommandContext& context, const ResolveQuestion& command) {
 
 Id execute(const CommandContext& context, const WithdrawResolution& command) {
   const Question& question = ownedQuestion(context, command.question, "withdraw its resolution");
-  requireResolved(question);
+  requireProvisional(question);
   requireMayCorrect(context, question);
   changeQuestion(context, question, {.question = question.id, .withdraws = true, .corrects = true});
   return question.id;
@@ -223,8 +234,9 @@ Id execute(const CommandContext& context, const WithdrawResolution& command) {
 Id execute(const CommandContext& context, const FinalizeQuestion& command) {
   context.requireAdmin("cut a grace period short");
   const Question& question = ownedQuestion(context, command.question, "finalize it");
-  requireResolved(question);
-  finalizeQuestion(context, question);
+  requireProvisional(question);
+  if (question.isDisputed()) uphold(context, question);
+  if (question.status != Status::final) finalizeQuestion(context, question);
   return question.id;
 }
 

@@ -39,6 +39,13 @@ Id execute(const CommandContext& context, const FinalizeQuestion& command);
 Id execute(const CommandContext& context, const CloseMarket& command);
 Id execute(const CommandContext& context, const CancelMarket& command);
 void checkNewQuestion(const CommandContext& context, const QuestionTerms& terms);
+// Refuses a question whose resolution is final, or that has none.
+void requireProvisional(const Question& question);
+// Tells whoever watches one of its markets that the question has changed.
+void postToMarketsOf(const CommandContext& context, const Question& question,
+                     const MarketEdited& edit);
+// Whether it was written for a tournament, and no market outside that uses it.
+bool isOnlyInItsTournament(Books& books, const Question& question);
 // Closes a question, or makes it final, as its dueAt() has come.
 void meetDeadline(const CommandContext& context, const Question& question);
 // Closes the indicators in its markets for as long as `goesOn`, and returns whether that was all
@@ -48,12 +55,21 @@ bool closeMarketsOf(const CommandContext& context, const Tournament& tournament,
 // The evidence that a resolution gives. Refuses one that does not fit the question.
 Category categoryOf(const Answers& answers, const Resolution& resolution);
 
+// disputes.cpp
+Id execute(const CommandContext& context, const DisputeAnswer& command);
+Id execute(const CommandContext& context, const UpholdAnswer& command);
+// Whether what the holding will be paid depends on the question's answer.
+bool dependsOnAnswer(const Market& market, const Holding& holding, Id question);
+// Ends the hold on a disputed answer, which is then final if its grace period is over.
+void uphold(const CommandContext& context, const Question& question);
+
 // markets.cpp
 Id execute(const CommandContext& context, const CreateMarket& command, const Price& price);
 Id execute(const CommandContext& context, const EditMarket& command);
 Id execute(const CommandContext& context, const AddIndicator& command, const Price& price);
 Id execute(const CommandContext& context, const AddLiquidity& command, const Price& price);
 Id execute(const CommandContext& context, const RequestFunding& command);
+Id execute(const CommandContext& context, const UnlistMarket& command);
 // Refuses what the market's creator could not add. It is slow, so it comes before execute().
 void checkProposal(const Market& market, Id proposer, const IndicatorTerms& terms);
 Id execute(const CommandContext& context, const ProposeIndicator& command);
@@ -82,6 +98,9 @@ Id execute(const CommandContext& context, const RemoveMember& command);
 // comments.cpp
 Id execute(const CommandContext& context, const PostComment& command);
 Id execute(const CommandContext& context, const HideComment& command);
+
+// follows.cpp
+Id execute(const CommandContext& context, const Follow& command);
 
 // notifications.cpp
 Id execute(const CommandContext& context, const ReadNotifications& command);

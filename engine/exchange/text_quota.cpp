@@ -25,7 +25,8 @@ struct TextMeter {
                terms.source, terms.sourceUrl, terms.sourceAnswers);
   }
   static std::size_t sizeOf(const MarketText& text) {
-    return sum(text.title, text.description, text.latents, text.ranges, text.totalName);
+    return sum(text.title, text.description, text.latents, text.ranges, text.totalName,
+               text.topics);
   }
   template <typename Item>
   static std::size_t sizeOf(const std::vector<Item>& items) {
@@ -52,6 +53,7 @@ struct TextMeter {
     return sum(opening.terms.title, opening.terms.description);
   }
   std::size_t operator()(const PostComment& comment) const { return comment.text.size(); }
+  std::size_t operator()(const DisputeAnswer& dispute) const { return dispute.reason.size(); }
 
   std::size_t operator()(const EditQuestion& edit) const {
     QuestionTerms terms = context.question(edit.question).terms;
@@ -63,7 +65,7 @@ struct TextMeter {
     const MarketText& text = context.market(edit.market).listing->text;
     return sum(edit.title.value_or(text.title), edit.description.value_or(text.description),
                edit.latents.value_or(text.latents), edit.ranges.value_or(text.ranges),
-               edit.totalName.value_or(text.totalName));
+               edit.totalName.value_or(text.totalName), edit.topics.value_or(text.topics));
   }
   std::size_t operator()(const EditTournament& edit) const {
     const TournamentTerms& terms = context.tournament(edit.tournament).terms;

@@ -58,10 +58,38 @@ void checkProse(std::string_view field, std::string_view text, std::size_t lengt
   checkText(field, text, lengthMax, "\t\r\n");
 }
 
+void checkStatement(std::string_view field, std::string_view text, std::size_t lengthMax) {
+  if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
+    refuseField(field, "must not be empty");
+  }
+  checkProse(field, text, lengthMax);
+}
+
 void checkDeadline(std::string_view field, Time deadline, Time now) {
   if (deadline == 0 || (deadline > now && deadline <= kTimeMax)) return;
   refuseField(field, fmt::format("must be a future time in epoch milliseconds (now is {}), not {}",
                                  now, deadline));
+}
+
+std::string topicNamed(std::string_view field, std::string_view name) {
+  checkLine(field, name, kTopicLengthMax);
+  std::string topic = folded(name);
+  checkTitle(field, topic, kTopicLengthMax);
+  // People type a market's topics as one list.
+  if (topic.find(',') != std::string::npos) refuseField(field, "must not hold a comma");
+  return topic;
+}
+
+std::vector<std::string> topicsNamed(const std::vector<std::string>& names) {
+  if (names.size() > kTopicsPerMarketMax) {
+    refuseField("topics", fmt::format("must number at most {}", kTopicsPerMarketMax));
+  }
+  std::vector<std::string> topics;
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    std::string topic = topicNamed(fmt::format("topics[{}]", index), names[index]);
+    if (std::ranges::count(topics, topic) == 0) topics.push_back(std::move(topic));
+  }
+  return topics;
 }
 
 void checkQuestionText(const QuestionTerms& terms) {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "engine/exchange/limits.h"
 #include "engine/exchange/records.h"
@@ -16,8 +18,15 @@ void checkTitle(std::string_view field, std::string_view text, std::size_t lengt
 // Any number of lines.
 void checkProse(std::string_view field, std::string_view text,
                 std::size_t lengthMax = kProseLengthMax);
+// The same, and not just spaces.
+void checkStatement(std::string_view field, std::string_view text, std::size_t lengthMax);
 // 0, for never, or a time after `now`.
 void checkDeadline(std::string_view field, Time deadline, Time now);
+
+// A topic as it is stored and compared, so that "AI" and "ai" are one.
+std::string topicNamed(std::string_view field, std::string_view name);
+// Each of a market's topics, once.
+std::vector<std::string> topicsNamed(const std::vector<std::string>& names);
 
 void checkQuestionText(const QuestionTerms& terms);
 void checkMarketText(const MarketText& text, const State& state);

@@ -21,13 +21,32 @@ bool isJudge(Id account, const ScoredQuestion& question) {
   return std::ranges::count(question.judges, account) > 0;
 }
 
+std::optional<Conflict> conflictOf(Id account, const ScoreSheet& sheet) {
+  using enum Conflict::Kind;
+  for (const ScoredQuestion& question : sheet.questions) {
+    if (!isJudge(account, question)) continue;
+    const bool isAuthor = question.judges.size() > 1 && question.judges.back() == account;
+    return Conflict{isAuthor ? wrote : resolved, question.question};
+  }
+  if (std::ranges::count(sheet.funders, account) > 0) return Conflict{funded};
+  return std::nullopt;
+}
+
 // A funder could win from its own deposit. Its losses and a judge's still count, or a small deposit
 // or one resolution would hide them.
 bool isCounted(Id account, const ScoreSheet& sheet, bool isLoss) {
-  const auto judged = [&](const auto& question) { return isJudge(account, question); };
-  if (sheet.creator == account) return false;
-  return isLoss || (std::ranges::none_of(sheet.questions, judged) &&
-                    std::ranges::count(sheet.funders, account) == 0);
+  return sheet.creator != account && (isLoss || !conflictOf(account, sheet));
+}
+
+std::vector<UncountedWin> uncountedWins(Id account, std::span<const Entry> entries) {
+  std::vector<UncountedWin> wins;
+  for (const Entry& entry : entries) {
+    if (entry.profit <= Money() || entry.sheet->creator == account) continue;
+    if (const std::optional<Conflict> conflict = conflictOf(account, *entry.sheet)) {
+      wins.push_back({account, entry.sheet->market, entry.profit, *conflict});
+    }
+  }
+  return wins;
 }
 
 void addProfit(std::span<const Entry> entries, Standing& standing) {
@@ -166,6 +185,7 @@ Standing standingOf(Id account, std::span<const Entry> entries) {
   Standing standing{account};
   addProfit(entries, standing);
   standing.skill = skillOf(account, entries);
+  standing.uncounted = uncountedWins(account, entries);
   return standing;
 }
 

@@ -66,6 +66,21 @@ struct Skill {
   std::optional<Accuracy> accuracy;
 };
 
+// Why an account's wins in a market are not counted.
+struct Conflict {
+  enum class Kind : std::uint8_t { wrote, resolved, funded };
+  Kind kind = Kind::funded;
+  // For the first two kinds.
+  Id question = 0;
+};
+
+struct UncountedWin {
+  Id account = 0;
+  Id market = 0;
+  Money profit;
+  Conflict conflict;
+};
+
 struct Standing {
   Id account = 0;
   Money profit;
@@ -74,6 +89,8 @@ struct Standing {
   std::size_t markets = 0;
   // Absent until one of them has a resolved question.
   std::optional<Skill> skill;
+  // In other people's markets.
+  std::vector<UncountedWin> uncounted;
 };
 
 Standing standingOf(Id account, std::span<const Entry> entries);

@@ -26,6 +26,21 @@ paths:
         They stay as they are in other markets.
       parameters: [{ $ref: "#/components/parameters/id" }]
       responses: { "200": { $ref: "#/components/responses/Done" } }
+  /v1/markets/{id}/unlist:
+    post:
+      operationId: unlistMarket
+      tags: [Administration]
+      summary: Take a market out of the list, the search and its topics
+      description: It can still be opened by its id, traded and settled.
+      parameters: [{ $ref: "#/components/parameters/id" }]
+      responses: { "200": { $ref: "#/components/responses/Market" } }
+  /v1/markets/{id}/relist:
+    post:
+      operationId: relistMarket
+      tags: [Administration]
+      summary: List an unlisted market again
+      parameters: [{ $ref: "#/components/parameters/id" }]
+      responses: { "200": { $ref: "#/components/responses/Market" } }
   /v1/admin-log:
     get:
       operationId: listAdminLog
@@ -61,7 +76,7 @@ components:
                  revoke, hideComment, resolve, withdraw, finalize, closeQuestion, editQuestion,
                  editMarket, cancelMarket, cancelOrder, declineProposal, editTournament,
                  endTournament, removeMember, fundMarket,
-                 rename, setWebhook, removeWebhook]
+                 rename, setWebhook, removeWebhook, uphold, unlist, relist]
             admin: { $ref: "#/components/schemas/Person" }
             account: { $ref: "#/components/schemas/Person" }
             amount: { $ref: "#/components/schemas/Credits" }

@@ -141,12 +141,13 @@ components:
             field: { type: string, description: "The input at fault: `indicators[2].loading`." }
     Server:
       type: object
-      required: [version, now, grant, graceSeconds, textQuotaBytes, guests, invitationRequired, membersOnly, manifold]
+      required: [version, now, grant, graceSeconds, disputeHoldSeconds, textQuotaBytes, guests, invitationRequired, membersOnly, manifold]
       properties:
         version: { type: string }
         now: { $ref: "#/components/schemas/Time" }
         grant: { $ref: "#/components/schemas/Credits" }
         graceSeconds: { type: number, description: How long a resolution can be corrected. }
+        disputeHoldSeconds: { type: number, description: How much longer a disputed one waits for a ruling. }
         textQuotaBytes: { type: integer, description: "The text that a new account can store, and as much again every 30 days." }
         guests: { type: boolean, description: Whether one-click guest accounts are on. }
         invitationRequired: { type: boolean }

@@ -4,11 +4,22 @@ paths:
       operationId: listMarkets
       tags: [Markets]
       summary: List or search markets
+      description: An unlisted market is left out, but for its tournament's list and its creator's own.
       security: []
       parameters:
         - { name: search, in: query, schema: { type: string } }
         - { name: status, in: query, schema: { $ref: "#/components/schemas/MarketStatus" } }
         - { name: creatorId, in: query, schema: { type: string } }
+        - { name: topic, in: query, schema: { $ref: "#/components/schemas/Topic" } }
+        - name: following
+          in: query
+          description: Only the markets that you follow, and those of topics that you follow.
+          schema: { type: boolean }
+        - { name: unlisted, in: query, description: Only the unlisted ones. For admins., schema: { type: boolean } }
+        - name: highlights
+          in: query
+          description: Adds `mainQuestions` and `latentBefore` to each market.
+          schema: { type: boolean }
         - name: sort
           in: query
           description: Later pages keep the order that held when the first was read, whoever bets meanwhile.
@@ -190,6 +201,7 @@ components:
       properties:
         title: { type: string }
         description: { type: string }
+        topics: { type: array, maxItems: 5, items: { $ref: "#/components/schemas/Topic" } }
         regions: { type: array, items: { $ref: "#/components/schemas/Region" } }
         total:
           type: object
@@ -296,12 +308,13 @@ components:
     MarketSummary:
       type: object
       required:
-        [id, title, description, creator, createdAt, status, version, liquidity, deposit, volume,
+        [id, title, description, topics, creator, createdAt, status, version, liquidity, deposit, volume,
          betCount, questionCount, latent, regions, priceImpact, funderCount]
       properties:
         id: { type: string }
         title: { type: string }
         description: { type: string }
+        topics: { type: array, items: { $ref: "#/components/schemas/Topic" } }
         creator: { $ref: "#/components/schemas/Person" }
         createdAt: { $ref: "#/components/schemas/Time" }
         status: { $ref: "#/components/schemas/MarketStatus" }
@@ -311,6 +324,7 @@ components:
         traderCount: { type: integer }
         commentCount: { type: integer }
         cancelled: { type: boolean }
+        unlisted: { type: boolean, description: An admin has taken it out of the list. }
         tournament: { $ref: "#/components/schemas/TournamentTerms" }
         pot: { type: number, description: "Deposits and stakes, less payouts." }
         liquidity: { type: number }
@@ -335,6 +349,29 @@ components:
                 link: { enum: [probit, logit] }
                 openingMean: { type: number }
                 openingSd: { type: number }
+        latentBefore:
+          $ref: "#/components/schemas/LatentView"
+          description: >-
+            With `highlights`: the latent a day ago, to the hour, or at the opening if that is later.
+            Absent if the market has not changed since.
+        mainQuestions:
+          type: array
+          description: >-
+            With `highlights`: up to three. Open ones come first, then those of most `weight`, then
+            the earliest.
+          items: { $ref: "#/components/schemas/MainQuestion" }
+    MainQuestion:
+      description: It has an `outcome` or else a forecast.
+      allOf:
+        - $ref: "#/components/schemas/Estimate"
+        - type: object
+          required: [questionId, title, answers]
+          properties:
+            questionId: { type: string }
+            title: { type: string }
+            answers: { $ref: "#/components/schemas/Answers" }
+            outcome: { $ref: "#/components/schemas/Outcome" }
+            before: { $ref: "#/components/schemas/Estimate", description: Its forecast at the time of `latentBefore`. }
     Indicator:
       allOf:
         - $ref: "#/components/schemas/QuestionFacts"

@@ -61,19 +61,26 @@ components:
             kind:
               enum:
                 [payout, fill, reply, resolution, proposal, due, withdrawal, rewording, ruling,
-                 decision, settlement, funding, fundingRequest]
+                 decision, settlement, funding, fundingRequest, dispute, upheld, move]
               description: >-
                 A provisional `resolution`, its `withdrawal` and a `rewording` are of a question in
                 a market where you have traded or have an order. `due` is a question of yours that
                 has closed, and `ruling` one whose answer an admin gave, upheld or withdrew.
                 A `decision` is on your proposal. A `settlement` is of a market that you created or
                 funded. `funding` is liquidity that someone added to your market, and a
-                `fundingRequest` goes to the admins.
+                `fundingRequest` goes to the admins. A `dispute` goes to the admins and to the question's
+                creator and resolver, and `upheld` to its creator and those who disputed it. A `move`
+                is a large one in a market that you follow.
             read: { type: boolean }
             amount:
               type: number
               description: "A payout, a market's points, a fill's stake, a deposit or what is left of it."
             accepted: { type: boolean, description: For a decision. }
+            profit: { type: number, description: "For the payout that settles a market, all that you won or lost there." }
+            dispute: { $ref: "#/components/schemas/Dispute" }
+            judge: { $ref: "#/components/schemas/Person", description: Who upheld the answer. }
+            before: { $ref: "#/components/schemas/Estimate", description: The forecast of `question` before a move. }
+            after: { $ref: "#/components/schemas/Estimate" }
             funder: { $ref: "#/components/schemas/Person", description: Absent for the house. }
             trade: { $ref: "#/components/schemas/Trade", description: For a fill. }
             questions: { $ref: "#/components/schemas/PaidQuestions" }

@@ -8,6 +8,7 @@ paths:
       parameters:
         - { name: search, in: query, schema: { type: string } }
         - { name: status, in: query, schema: { $ref: "#/components/schemas/QuestionStatus" } }
+        - { name: disputed, in: query, description: Only those that await a ruling., schema: { type: boolean } }
         - { name: creatorId, in: query, schema: { type: string } }
         - $ref: "#/components/parameters/externalId"
         - $ref: "#/components/parameters/limit"
@@ -148,7 +149,15 @@ components:
         closesAt: { $ref: "#/components/schemas/Time" }
         outcome: { $ref: "#/components/schemas/Outcome" }
         resolvedAt: { $ref: "#/components/schemas/Time" }
-        finalAt: { type: integer, description: When the grace period ends. }
+        resolverId: { type: string, description: Who gave `outcome`. Absent if the exchange itself did. }
+        finalAt: { type: integer, description: "When the grace period ends, or the hold of a dispute." }
+        dispute:
+          type: object
+          description: Present while a dispute of `outcome` awaits a ruling.
+          required: [count, organiserMayRule]
+          properties:
+            count: { type: integer, description: How many have disputed this answer. }
+            organiserMayRule: { type: boolean, description: "Whether its creator can uphold it, besides the admins." }
         resolvedByAdmin: { type: boolean, description: "An admin gave `outcome`, so only an admin can change it." }
         corrected: { type: boolean, description: "An answer has been corrected or withdrawn, so only an admin can do that again." }
         rewordedAt: { type: integer, description: When its title or criteria last changed. }
@@ -172,7 +181,7 @@ components:
             creator: { $ref: "#/components/schemas/Person" }
             markets:
               type: array
-              description: Its price in each market. Only when one question is read.
+              description: Its price in each listed market. Only when one question is read.
               items:
                 allOf:
                   - $ref: "#/components/schemas/Estimate"

@@ -117,7 +117,7 @@ components:
         counted: { $ref: "#/components/schemas/Counted" }
     Leaderboard:
       type: object
-      required: [by, minResolved, counted, rankedCount, belowMinimumCount, items]
+      required: [by, minResolved, counted, rankedCount, belowMinimumCount, uncounted, items]
       properties:
         by: { enum: [profit, skill] }
         minResolved: { type: integer }
@@ -127,8 +127,27 @@ components:
         placing:
           $ref: "#/components/schemas/Placing"
           description: That of `accountId`, on whatever page it is. Absent if that account is not ranked.
+        uncounted:
+          type: array
+          description: >-
+            The 50 largest wins that are left out because the winner had a hand in the market. In a
+            tournament they are everyone's, and otherwise those of `accountId`.
+          items: { $ref: "#/components/schemas/UncountedWin" }
         items: { type: array, items: { $ref: "#/components/schemas/Placing" } }
         nextCursor: { $ref: "#/components/schemas/Cursor" }
+    UncountedWin:
+      type: object
+      required: [account, marketId, marketTitle, profit, reason]
+      properties:
+        account: { $ref: "#/components/schemas/Person" }
+        marketId: { type: string }
+        marketTitle: { type: string }
+        profit: { type: number }
+        reason:
+          enum: [wrote, resolved, funded]
+          description: The account wrote or resolved the question, or added liquidity to the market.
+        questionId: { type: string }
+        questionTitle: { type: string }
     Placing:
       type: object
       required: [rank, account, value, resolved, profit]

@@ -20,7 +20,7 @@ const keyOf = ({ apiKey }) => ({ Authorization: `Key ${apiKey}` });
 async function holdPrivateTournament(organiser, members, shared) {
   const cup = await organise(organiser, { title: SECRET, description: SECRET }, members);
   const own = fourQuestions.map((question, i) => ({ ...question, title: `${SECRET} ${i}` }));
-  const terms = { tournamentId: cup.id, title: SECRET, indicators: own };
+  const terms = { tournamentId: cup.id, title: SECRET, topics: [SECRET], indicators: own };
   const past = await openMarket(organiser, terms);
   const market = await openMarket(organiser, {
     ...terms,
@@ -53,6 +53,7 @@ const bodies = {
   proposeIndicator: [draft],
   placeOrder: [{ when: "below", threshold: -1, budget: 1 }],
   resolveQuestion: [{ outcome: "YES" }],
+  disputeAnswer: [{ reason: "No" }],
   postComment: [{ text: "Hello" }, { text: "Hello", betVersion: 2 }],
 };
 
@@ -94,6 +95,7 @@ function requestsNaming(id, open) {
   ]) {
     requests.push(["POST", `${open.path}/${route}`, body]);
   }
+  requests.push(["POST", "/v1/me/follows", { marketId: id }]);
   requests.push(["POST", "/v1/market-links", { marketIds: [open.id, id] }]);
   return requests;
 }
@@ -105,7 +107,7 @@ async function lookAround(client, ids, creatorId) {
     // These two count and time all requests.
     if (method !== "get" || ["/metrics", "/v1/server"].includes(path)) continue;
     const names = queryNamesOf(operation);
-    const queries = [{}, { search: SECRET }, { creatorId }, { creatorId, externalId: "ours" }, { by: "skill", minResolved: 1 }, { format: "json" }];
+    const queries = [{}, { search: SECRET }, { topic: SECRET }, { highlights: true }, { creatorId }, { creatorId, externalId: "ours" }, { by: "skill", minResolved: 1 }, { format: "json" }];
     for (const url of new Set(ids.map((id) => path.replace(/{\w+}/g, id)))) {
       for (const query of queries.filter((one) => Object.keys(one).every((name) => names.includes(name)))) {
         const target = `${url}?${new URLSearchParams(query)}`;

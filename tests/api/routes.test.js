@@ -40,6 +40,11 @@ const onResolved = (more) => async () => ({
   id: (await resolve(owner, (await market()).questions[0], "YES")).id,
   ...more,
 });
+const onDisputed = (more) => async () => {
+  const { id } = await onResolved()();
+  await owner.post(`/v1/questions/${id}/disputes`, { reason: "It fell" });
+  return { id, ...more };
+};
 const newTournament = { title: "Cup", endsAt: Date.now() + 86_400_000 };
 const tournament = () => owner.post("/v1/tournaments", { ...newTournament, private: false });
 const onTournament = (more) => async () => ({ id: (await tournament()).id, ...more });
@@ -119,6 +124,17 @@ const requests = {
     id: (await resolve(owner, (await owner.post("/v1/questions", { title: "Rain" })).id, "YES")).id,
     by: server.admin,
   }),
+  listDisputes: onDisputed(),
+  disputeAnswer: onResolved({ body: { reason: "It fell" }, by: owner, refusal: "notHolder" }),
+  upholdAnswer: onDisputed({ by: server.admin }),
+  listTopics: plain(),
+  getFollows: async () => (
+    await owner.post("/v1/me/follows", { topic: "war" }),
+    { mine: (follows) => follows.topics.length > 0 }
+  ),
+  changeFollow: async () => ({ body: { marketId: (await market()).id } }),
+  unlistMarket: onMarket({ by: server.admin }),
+  relistMarket: onMarket({ by: server.admin }),
   listMarketBets: onMarket(),
   placeBet: onMarket({ body: { move: drag(0.5), detail: "full", slip: true } }),
   sell: onMarket({ body: { fraction: 0.5 }, by: owner, refusal: "noPosition" }),

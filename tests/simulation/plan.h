@@ -29,6 +29,8 @@ struct Plan {
   double pushingShare = 0.1;
   // The share of requests in which any account, or the house, adds liquidity.
   double fundingShare = 0;
+  // The share of requests that dispute an answer, rule on one, or follow a market.
+  double disputeShare = 0;
 };
 
 }  // namespace lavex::simulation

@@ -114,6 +114,20 @@ TEST_CASE("tournaments: no credits cross an edge, and nobody can lose more than 
   }
 }
 
+TEST_CASE("disputes: a held answer pays nothing until a ruling or the end of its hold") {
+  Tallies tallies = simulateSeeds({.commands = 1200,
+                                   .traders = 4,
+                                   .faultChance = 0.0005,
+                                   .enumeratedShare = 0.2,
+                                   .tournamentShare = 0.5,
+                                   .disputeShare = 0.3},
+                                  3);
+  checkHappened(tallies,
+                {"dispute", "hold ran out", "disputed answer changed", "organiser's ruling",
+                 "ruling after the grace period", "refusal: notHolder", "refusal: alreadyDisputed",
+                 "large move", "settlement"});
+}
+
 TEST_CASE("faults: nothing acknowledged is lost, and nothing happens twice") {
   Tallies tallies = simulateSeeds({.commands = 2000,
                                    .traders = 16,

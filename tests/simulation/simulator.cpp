@@ -192,7 +192,9 @@ class Simulation {
 
   const Plan& plan_;
   Tallies& tallies_;
-  const Rules rules_{Money::roundedUp(400), plan_.seed % 4 == 0 ? 0 : kGraceMs};
+  const Rules rules_{.signUpGrant = Money::roundedUp(400),
+                     .gracePeriodMs = plan_.seed % 4 == 0 ? 0 : kGraceMs,
+                     .disputeHoldMs = kDisputeHoldMs};
   Random random_{plan_.seed};
   bench::ScratchFolder folder_;
   std::string path_ = folder_.pathOf("lavex.db");

@@ -42,6 +42,7 @@ const char* tallyName(const Event& event) {
     return cancellation->refunds ? "cancellation with refunds" : "cancellation as N/A";
   }
   if (event.is<HouseDeposited>()) return "upgrade";
+  if (event.is<ForecastMoved>()) return "large move";
   if (event.is<HouseRepaid>()) return "house repaid";
   if (event.is<TournamentEnded>()) return "end";
   if (event.is<IndicatorAdded>()) return "added indicator";
@@ -61,6 +62,7 @@ void Witness::see(const Event& event) {
     checkMoney(event);
     matches_.notice(workload_.books(), event);
     punctuality_.notice(workload_.books(), event);
+    disputes_.notice(workload_.books(), event);
   } catch (const std::exception& error) {
     throw std::runtime_error(
         fmt::format("after event {} ({}): {}", event.seq, tallyName(event), error.what()));

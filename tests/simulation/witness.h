@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "tests/simulation/disputes.h"
 #include "tests/simulation/edges.h"
 #include "tests/simulation/exposure.h"
 #include "tests/simulation/matches.h"
@@ -45,6 +46,7 @@ class Witness {
   Edges edges_;
   Matches matches_;
   Punctuality punctuality_;
+  Disputes disputes_{tallies_};
 };
 
 }  // namespace lavex::simulation

@@ -46,6 +46,7 @@ Request Workload::next(Time now) {
   if (markets_.empty() || (markets_.size() < kMarketsWanted && random_.chance(0.1)))
     return openMarket(now);
   const Market& market = books_.markets.at(random_.oneOf(markets_));
+  if (plan_.disputeShare > 0 && random_.chance(plan_.disputeShare)) return contest(market);
   if (random_.chance(market.phase == Phase::open ? 0.05 : 0.9)) return judge(market);
   if (random_.chance(0.07)) return upkeep(market, now);
   if (plan_.fundingShare > 0 && random_.chance(plan_.fundingShare)) return fund(market);
@@ -228,6 +229,21 @@ Request Workload::judge(const Market& market) {
     if (random_.chance(0.35)) return {kOperator, FinalizeQuestion{question.id}};
   }
   return {judge, ResolveQuestion{question.id, randomResolution(random_, question.terms.answers)}};
+}
+
+Request Workload::contest(const Market& market) {
+  const Id account = random_.oneOf(accounts_);
+  for (const ListedIndicator& listed : market.listing->indicators) {
+    const Question& question = books_.questions.at(listed.question);
+    if (question.status != Status::provisional) continue;
+    if (!question.isDisputed() || random_.chance(0.75)) {
+      return {account, DisputeAnswer{question.id, "Wrong."}};
+    }
+    return {random_.oneOf(std::array{kOperator, question.creator, account}),
+            UpholdAnswer{question.id}};
+  }
+  if (random_.chance(0.3)) return judge(market);
+  return {account, Follow{.market = market.id, .stops = random_.chance(0.2)}};
 }
 
 Money Workload::amount(double low, double high) {

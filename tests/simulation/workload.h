@@ -37,6 +37,7 @@ class Workload {
   Request upkeep(const Market& market, Time now);
   Request fund(const Market& market);
   Request judge(const Market& market);
+  Request contest(const Market& market);
   Money amount(double low, double high);
 
   Random& random_;

@@ -39,10 +39,11 @@ const std::string kTermsText =
     "{ title: 't' criteria: 'c' answers { kind: DATE min: 1 max: 2 bins: 3 logarithmic: true } "
     "unit: 'u'"
     " levels: 'l' closes_at: 4 external_id: 'e' source: 's' source_url: 'r' source_answers: 'a' }";
-const MarketText kText{"t", "d", {{"n", "u", "l", "h"}}, {{"r", 0, 2, 1}}, "o", 270};
+const MarketText kText{"t", "d", {{"n", "u", "l", "h"}}, {{"r", 0, 2, 1}}, "o", 270, {"a", "b"}};
 const std::string kTextText =
     "{ title: 't' description: 'd' latents { name: 'n' unit: 'u' low: 'l' high: 'h' }"
-    " ranges { name: 'r' from: 0 to: 2 factor: 1 } total_name: 'o' total_target: 270 }";
+    " ranges { name: 'r' from: 0 to: 2 factor: 1 } total_name: 'o' total_target: 270"
+    " topics: ['a', 'b'] }";
 const IndicatorDraft kDraft{1, kTerms, {0.0, {0.5}, {Range{2, 1, 3}}}, 0};
 const std::string kDraftText = "{ question: 1 terms " + kTermsText +
                                " forecast { overall { probability: 0 } loadings: 0.5"
@@ -97,13 +98,13 @@ TEST_CASE("every kind of event is stored as schema/events.proto says") {
       {QuestionChanged{1, Status::final, kNotApplicable, 2, true, true},
        "question_changed { question: 1 status: FINAL resolution {} final_at: 2 withdraws: true "
        "corrects: true }"},
-      {MarketOpened{{1, 2, 3, kText, "e", Link::logit, 4, 5, {{6, 7}}, 9, micros(10)},
+      {MarketOpened{{1, 2, 3, kText, "e", Link::logit, 4, 5, {{6, 7}}, 9, micros(10), true},
                     8,
                     kPacked,
                     micros(0)},
        "market_opened { listing { creator: 1 currency: 2 created_at: 3 text " + kTextText +
            " external_id: 'e' link: LOGIT opening_mean: 4 opening_sd: 5 indicators { question: 6 "
-           "weight: 7 } visibility: 9 cap: 10 }"
+           "weight: 7 } visibility: 9 cap: 10 unlisted: true }"
            " liquidity: 8 backing: 0 state " +
            kPackedText + " }"},
       {MarketEdited{kText, {{1}}, 2},
@@ -141,6 +142,14 @@ TEST_CASE("every kind of event is stored as schema/events.proto says") {
       {MemberJoined{}, "member_joined {}"},
       {MemberRemoved{}, "member_removed {}"},
       {CommentPosted{"t", 1, 2}, "comment_posted { text: 't' parent: 1 bet: 2 }"},
+      {AnswerDisputed{1, "r", 2, true},
+       "answer_disputed { question: 1 reason: 'r' held_until: 2 organiser_may_rule: true }"},
+      {AnswerUpheld{1, {2, 3}}, "answer_upheld { question: 1 disputers: [2, 3] }"},
+      {MarketUnlisted{true}, "market_unlisted { unlisted: true }"},
+      {ForecastMoved{1, 0.25, Range{2, 1, 3}, 4},
+       "forecast_moved { question: 1 before { probability: 0.25 }"
+       " after { range { median: 2 low: 1 high: 3 } } version: 4 }"},
+      {FollowChanged{1, "t", true}, "follow_changed { market: 1 topic: 't' stops: true }"},
       {CommentHidden{1}, "comment_hidden { comment: 1 }"},
       {NotificationsRead{1}, "notifications_read { through: 1 }"}};
   std::set<std::size_t> kinds;
@@ -176,20 +185,27 @@ TEST_CASE("every record is stored as schema/records.proto says") {
                        11,
                        12,
                        true,
+                       true,
+                       {13, 14},
+                       15,
                        true},
               "id: 1 creator: 2 terms " + kTermsText +
                   " created_at: 3 status: CLOSED closed_at: 4 resolution { kind: PRICE value: 5 "
                   "price: [1, 999] } "
                   "resolver: 6"
                   " resolved_at: 7 final_at: 8 markets: 9 tournament: 10 visibility: 11"
-                  " reworded_at: 12 resolved_by_admin: true was_corrected: true");
+                  " reworded_at: 12 resolved_by_admin: true was_corrected: true"
+                  " disputers: [13, 14] held_until: 15 organiser_may_rule: true");
+  checkSchema("Account", Account{.followedMarkets = {1, 2}, .followedTopics = {"t"}},
+              "followed_markets: [1, 2] followed_topics: 't'");
   const Order order{1, 2, 3, kOrderTerms, 4, OrderStatus::closed, micros(5)};
   checkSchema("Market", Market{1,         nullptr, nullptr,   2,         Phase::settling,
                                true,      3,       micros(4), micros(5), micros(6),
                                micros(7), 8,       9,         10,        11,
                                12,        13,      14,        0,         {order},
                                true,      15,      {16},      micros(0), micros(17),
-                               18,        true,    {19, 0},   true},
+                               18,        true,    {19, 0},   true,      20,
+                               21},
               "id: 1 version: 2 phase: SETTLING cancelled: true liquidity: 3 pot: 4 deposited: 5 "
               "returned: 6"
               " volume: 7 trades: 8 traders: 9 pending_proposals: 10 changed_at: 11 last_event: 12 "
@@ -198,7 +214,8 @@ TEST_CASE("every record is stored as schema/records.proto says") {
                   kOrderTermsText +
                   " created_at: 4 status: CLOSED spent: 5 } orders_due: true comments: 15"
                   " proposers: 16 backing: 0 house_deposit: 17 holdings_in_profit: 18 refunds: true"
-                  " funders: [19, 0] funding_requested: true");
+                  " funders: [19, 0] funding_requested: true announced_version: 20"
+                  " announced_at: 21");
   checkSchema("Holding",
               Holding{1,
                       2,

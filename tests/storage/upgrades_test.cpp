@@ -10,7 +10,18 @@
 namespace lavex::test {
 namespace {
 
-void undoSchema7(sql::Connection& connection) { connection.define("DROP TABLE webhooks"); }
+void undoSchema8(sql::Connection& connection) {
+  connection.define(
+      "DROP TABLE market_topics; DROP TABLE market_follows; DROP TABLE topic_follows;"
+      " DROP INDEX questions_disputed; ALTER TABLE questions DROP COLUMN disputed;"
+      " DROP INDEX listings_unlisted; ALTER TABLE listings DROP COLUMN unlisted");
+}
+
+// And the later ones.
+void undoSchema7(sql::Connection& connection) {
+  undoSchema8(connection);
+  connection.define("DROP TABLE webhooks");
+}
 
 void undoSchema6(sql::Connection& connection) {
   undoSchema7(connection);

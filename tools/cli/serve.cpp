@@ -25,6 +25,8 @@ class Serve {
         {"--port", &port_, "The port to listen on; 0 takes any free one"},
         {"--grant", &grantCredits_, "What a new account gets", false, "", "CREDITS"},
         {"--grace", &graceSeconds_, "How long a resolution can be corrected", false, "", "SECONDS"},
+        {"--dispute-hold", &disputeHoldSeconds_,
+         "How much longer a disputed one waits for a ruling", false, "", "SECONDS"},
         {"--text-quota", &textQuotaMegabytes_, "The text that an account can store in each 30 days",
          false, "", "MEGABYTES"},
         {"--examples", &examples_, "Open the example markets, unless they are there already"},
@@ -70,7 +72,8 @@ class Serve {
     Service service(
         {.database = database_,
          .rules = {Money::fromCredits(grantCredits_, "--grant"), std::llround(1000 * graceSeconds_),
-                   std::llround(1e6 * textQuotaMegabytes_)},
+                   std::llround(1e6 * textQuotaMegabytes_),
+                   std::llround(1000 * disputeHoldSeconds_)},
          .warn = [](const std::string& problem) {
            logError("serviceFault", {{"error", problem}});
          }});
@@ -85,6 +88,7 @@ class Serve {
   void applyFlags() {
     requireBetween("--port", port_, 0, 65535);
     requireBetween("--grace", graceSeconds_, 0, kYearSeconds);
+    requireBetween("--dispute-hold", disputeHoldSeconds_, 0, kYearSeconds);
     requireBetween("--text-quota", textQuotaMegabytes_, 0.001, 1e6);
     requireBetween("--max-connections", connections_, 1, 1e6);
     requireBetween("--compute-limit", settings_.computeSecondsPerMinute, 0.001, 1e6);
@@ -110,6 +114,7 @@ class Serve {
   int port_ = server_.port;
   double grantCredits_ = Rules().signUpGrant.credits();
   double graceSeconds_ = static_cast<double>(Rules().gracePeriodMs) / 1000;
+  double disputeHoldSeconds_ = static_cast<double>(Rules().disputeHoldMs) / 1000;
   double textQuotaMegabytes_ = static_cast<double>(Rules().textQuotaBytes) / 1e6;
   int connections_ = static_cast<int>(server_.limits.connections);
   int timeoutSeconds_ = static_cast<int>(server_.limits.timeout.count());

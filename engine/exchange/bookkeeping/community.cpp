@@ -49,4 +49,14 @@ void applyFact(Books& books, const Event& event, const NotificationsRead& fact) 
   books.accounts.edit(event.account).notificationsRead = fact.through;
 }
 
+void applyFact(Books& books, const Event& event, const FollowChanged& fact) {
+  Account& account = books.accounts.edit(event.account);
+  const auto change = [&](auto& followed, const auto& subject) {
+    std::erase(followed, subject);
+    if (!fact.stops) followed.push_back(subject);
+  };
+  if (fact.market != 0) return change(account.followedMarkets, fact.market);
+  change(account.followedTopics, fact.topic);
+}
+
 }  // namespace lavex

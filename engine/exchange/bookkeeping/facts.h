@@ -20,6 +20,8 @@ void applyFact(Books& books, const Event& event, const WebhookSet& fact);
 void applyFact(Books& books, const Event& event, const QuestionCreated& fact);
 void applyFact(Books& books, const Event& event, const QuestionEdited& fact);
 void applyFact(Books& books, const Event& event, const QuestionChanged& fact);
+void applyFact(Books& books, const Event& event, const AnswerDisputed& fact);
+void applyFact(Books& books, const Event& event, const AnswerUpheld& fact);
 
 // markets.cpp
 void applyFact(Books& books, const Event& event, const MarketOpened& fact);
@@ -34,6 +36,8 @@ void applyFact(Books& books, const Event& event, const FundingRequested& fact);
 void applyFact(Books& books, const Event& event, const FunderRepaid& fact);
 void applyFact(Books& books, const Event& event, const MarketSettled& fact);
 void applyFact(Books& books, const Event& event, const MarketCancelled& fact);
+void applyFact(Books& books, const Event& event, const MarketUnlisted& fact);
+void applyFact(Books& books, const Event& event, const ForecastMoved& fact);
 void applyFact(Books& books, const Event& event, const IndicatorProposed& fact);
 void applyFact(Books& books, const Event& event, const ProposalDecided& fact);
 
@@ -53,6 +57,7 @@ void applyFact(Books& books, const Event& event, const MemberRemoved& fact);
 void applyFact(Books& books, const Event& event, const CommentPosted& fact);
 void applyFact(Books& books, const Event& event, const CommentHidden& fact);
 void applyFact(Books& books, const Event& event, const NotificationsRead& fact);
+void applyFact(Books& books, const Event& event, const FollowChanged& fact);
 
 inline Market& marketOf(Books& books, const Event& event) {
   return books.markets.edit(event.market);

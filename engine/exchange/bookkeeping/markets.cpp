@@ -123,6 +123,15 @@ void applyFact(Books& books, const Event& event, const MarketCancelled& fact) {
   marketOf(books, event).cancelled = true;
 }
 
+void applyFact(Books& books, const Event& event, const MarketUnlisted& fact) {
+  relist(marketOf(books, event)).unlisted = fact.unlisted;
+}
+
+void applyFact(Books& books, const Event& event, const ForecastMoved& fact) {
+  marketOf(books, event).announcedVersion = fact.version;
+  marketOf(books, event).announcedAt = event.at;
+}
+
 void applyFact(Books& books, const Event& event, const IndicatorProposed& fact) {
   books.proposals.add(event.createdId(), {event.createdId(), event.market, event.account,
                                           fact.indicator, fact.note, event.at});

@@ -25,10 +25,29 @@ void applyFact(Books& books, const Event& event, const QuestionChanged& fact) {
     question.resolvedAt = fact.resolution ? event.at : 0;
     question.resolvedByAdmin = fact.resolution && event.byAdmin;
   }
+  if (fact.status == Status::final || fact.resolution != question.resolution) {
+    question.disputers.clear();
+    question.heldUntil = 0;
+  }
   question.wasCorrected = question.wasCorrected || fact.corrects;
   question.status = fact.status;
   question.resolution = fact.resolution;
   question.finalAt = fact.finalAt;
+}
+
+void applyFact(Books& books, const Event& event, const AnswerDisputed& fact) {
+  Question& question = books.questions.edit(fact.question);
+  question.disputers.push_back(event.account);
+  question.heldUntil = fact.heldUntil;
+  question.organiserMayRule = fact.organiserMayRule;
+}
+
+void applyFact(Books& books, const Event& event, const AnswerUpheld& fact) {
+  Question& question = books.questions.edit(fact.question);
+  question.heldUntil = 0;
+  if (!event.byAdmin) return;
+  question.resolver = event.actor;
+  question.resolvedByAdmin = true;
 }
 
 }  // namespace lavex

@@ -39,6 +39,8 @@ struct Account {
   std::string identity;
   // It keeps its id, its money and its positions, but has no name of its own and no way to sign in.
   bool deleted = false;
+  std::vector<Id> followedMarkets;
+  std::vector<std::string> followedTopics;
 };
 
 enum class CredentialKind : std::uint8_t { apiKey, session, passwordReset, invitation };

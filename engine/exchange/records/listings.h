@@ -38,6 +38,8 @@ struct MarketText {
   // What the weighted total counts ("electoral votes"), and the total that matters (270).
   std::string totalName;
   std::optional<double> totalTarget;
+  // In a listing, each is as topicNamed() gives it.
+  std::vector<std::string> topics;
 };
 
 struct ListedIndicator {
@@ -64,6 +66,8 @@ struct Listing {
   // Set in a market for points, which has no deposit and no stakes. A holding's `paidIn` is there
   // only a bound on its loss, which must stay within this.
   std::optional<Money> cap;
+  // Whether an admin has taken it out of the list of markets.
+  bool unlisted = false;
 
   // Who pays for its opening and its questions, and gets what is last left in its pot.
   Id funder() const { return currency == kCredits ? creator : kMint; }

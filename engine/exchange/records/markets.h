@@ -92,6 +92,9 @@ struct Market {
   std::vector<Id> funders;
   // Whether its creator has asked the house for liquidity, and has had none since.
   bool fundingRequested = false;
+  // The last large move that its followers were told of: the version that it led to, and when.
+  Version announcedVersion = 0;
+  Time announcedAt = 0;
 };
 
 using MarketPtr = std::shared_ptr<const Market>;

@@ -68,10 +68,18 @@ struct Question {
   bool resolvedByAdmin = false;
   // Whether a resolution has been corrected or withdrawn. Only admins can do that again.
   bool wasCorrected = false;
+  // Those who have disputed the provisional resolution that stands.
+  std::vector<Id> disputers;
+  // Set while a dispute awaits a ruling: when the resolution becomes final without one.
+  Time heldUntil = 0;
+  // Whether its creator, as the organiser of all its markets, can give that ruling.
+  bool organiserMayRule = false;
 
+  bool isDisputed() const { return status == Status::provisional && heldUntil != 0; }
   // When it closes or becomes final by itself.
   Time dueAt() const {
     if (status == Status::open) return terms.closesAt;
+    if (isDisputed()) return heldUntil;
     return status == Status::provisional ? finalAt : 0;
   }
 };
