@@ -119,7 +119,9 @@ for (const page of ["README.md", ...docs].filter((name) => name.endsWith(".md"))
   );
   if (commands.length === 0 && !blocks.some(({ mark }) => mark)) continue;
   test(page, async (t) => {
-    const server = await startApi({ admin: true, flags: ["--manifold-url", manifold.url] });
+    // Only an answer in its grace period can be disputed.
+    const grace = commands.some(({ text }) => text.includes("/disputes")) ? 3600 : 0;
+    const server = await startApi({ admin: true, grace, flags: ["--manifold-url", manifold.url] });
     t.after(() => server.stop());
     const folder = scratchFolder();
     for (const name of ["examples", "schema"])

@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 
 import { account, requireAccount } from "../account/session";
 import { answer, api, at } from "../api/client";
 import type { Schema } from "../api/types";
 import { fromNow } from "../lib/format";
+import { useQuery } from "../lib/use-query";
 import { useMarketContext, useMarket } from "../market/context";
 import { betText } from "../market/trade-text";
 import { Card } from "../ui/card";
@@ -63,15 +64,21 @@ function HideButton({ comment }: { comment: Comment }): JSX.Element | null {
 interface ItemProps {
   comment: Comment;
   parent?: Comment;
+  /** Whether a link led to this one. */
+  isSought: boolean;
   replying: boolean;
   setReplying: (replying: boolean) => void;
 }
 
-function CommentItem({ comment, parent, replying, setReplying }: ItemProps): JSX.Element {
+function CommentItem({ comment, parent, isSought, replying, setReplying }: ItemProps): JSX.Element {
   const market = useMarket();
   const { author, createdAt, text, bet, hidden } = comment;
+  const item = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (isSought) item.current?.scrollIntoView({ block: "center" });
+  }, [isSought]);
   return (
-    <li class={comment.parentId ? "comment reply" : "comment"}>
+    <li ref={item} class={`comment ${comment.parentId ? "reply" : ""} ${isSought ? "sought" : ""}`}>
       <span class={`avatar series-${String(Number(author.id) % 8)}`} aria-hidden>
         {Array.from(author.name)[0]}
       </span>
@@ -111,10 +118,12 @@ export function CommentsTab(): JSX.Element {
   const { id, edition } = useMarket();
   const load = (cursor?: string) =>
     answer(api.GET("/v1/markets/{id}/comments", { params: { path: { id }, query: { cursor } } }));
+  const [sought] = useQuery("comment");
   // The comments whose reply box is open.
   const [answered, setAnswered] = useState<string[]>([]);
   const setReplying = (comment: string, replying: boolean): void =>
     setAnswered((ids) => (replying ? [...ids, comment] : ids.filter((one) => one !== comment)));
+  const needed = sought ? [...answered, sought] : answered;
   return (
     <Card title="Comments">
       <CommentForm />
@@ -122,7 +131,7 @@ export function CommentsTab(): JSX.Element {
         load={load}
         inputs={[id]}
         changes={[edition]}
-        isEnough={(comments) => answered.every((one) => comments.some((other) => other.id === one))}
+        isEnough={(comments) => needed.every((one) => comments.some((other) => other.id === one))}
         empty="Nobody has said anything yet."
       >
         {(comments) => (
@@ -132,6 +141,7 @@ export function CommentsTab(): JSX.Element {
                 key={comment.id}
                 comment={comment}
                 parent={comments.find((other) => other.id === comment.parentId)}
+                isSought={comment.id === sought}
                 replying={answered.includes(comment.id)}
                 setReplying={(replying) => setReplying(comment.id, replying)}
               />

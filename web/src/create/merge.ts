@@ -17,11 +17,11 @@ type Named = { name?: string }[];
 
 /** A file's market as a draft. `questions` are its indicators. */
 export function draftOfFile(file: NewMarket, questions: QuestionDraft[]): MarketDraft {
-  const { title, description, subsidy, total, regions, latent = {} } = file;
+  const { title, description, topics, subsidy, total, regions, latent = {} } = file;
   const { kind = "continuous", classes = [] } = latent;
   const likeliest = maxIndex(classes, ({ weight }) => weight);
   return {
-    ...{ title, description, subsidy, total },
+    ...{ title, description, topics, subsidy, total },
     latent: { ...latent, kind },
     regions: kind === "classes" ? {} : { [kind]: regions },
     questions: questions.map((question) => ({

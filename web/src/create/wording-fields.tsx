@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 
 import type { Schema } from "../api/types";
-import { bind, bindText, type Editing, entriesOf, within } from "../lib/editing";
+import { bind, bindText, type Bound, type Editing, entriesOf, within } from "../lib/editing";
 import { FieldGroup, NumberField, SelectField, TextField } from "../ui/fields";
 import { AddButton, RemoveButton } from "../ui/list-buttons";
 
@@ -9,7 +10,32 @@ type Wording<Key extends keyof Schema<"MarketWording">> = Editing<
   Pick<Schema<"MarketWording">, Key>
 >;
 
-export function TitleFields(editing: Wording<"title" | "description">): JSX.Element {
+function topicsIn(text: string): string[] {
+  return text
+    .split(",")
+    .map((topic) => topic.trim())
+    .filter(Boolean);
+}
+
+function TopicsField({ value = [], onChange, name }: Bound<string[] | undefined>): JSX.Element {
+  // The text as it was typed, with the commas and spaces that the list leaves out.
+  const [typed, setTyped] = useState("");
+  return (
+    <TextField
+      label="Topics"
+      name={name}
+      placeholder="farming, weather"
+      hint="Up to five, with commas between them. People find and follow markets by these."
+      value={topicsIn(typed).join() === value.join() ? typed : value.join(", ")}
+      onChange={(text) => {
+        setTyped(text);
+        onChange(topicsIn(text));
+      }}
+    />
+  );
+}
+
+export function TitleFields(editing: Wording<"title" | "description" | "topics">): JSX.Element {
   return (
     <>
       <TextField
@@ -19,6 +45,7 @@ export function TitleFields(editing: Wording<"title" | "description">): JSX.Elem
         {...bindText(editing, "title")}
       />
       <TextField label="Description" rows={3} {...bindText(editing, "description")} />
+      <TopicsField {...bind(editing, "topics")} />
     </>
   );
 }

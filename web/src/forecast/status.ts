@@ -50,14 +50,18 @@ export function statusText({
   resolvedAt,
   resolvedByAdmin,
   corrected,
+  dispute,
 }: Schema<"QuestionFacts">): string {
   switch (status) {
     case "open":
       return closesAt === undefined ? "" : `Closes ${fromNow(closesAt)}`;
     case "closed":
       return "Waiting for its answer";
-    case "provisional":
-      return `${resolvedByAdmin ? "Answered by an admin" : corrected ? "Corrected" : "Can still be corrected"}; final ${fromNow(Math.max(finalAt ?? 0, Date.now() + 1000))}`;
+    case "provisional": {
+      const final = `final ${fromNow(Math.max(finalAt ?? 0, Date.now() + 1000))}`;
+      if (dispute) return `Disputed; without a ruling, ${final}`;
+      return `${resolvedByAdmin ? "Answered by an admin" : corrected ? "Corrected" : "Can still be corrected"}; ${final}`;
+    }
     case "final":
       return resolvedAt === undefined ? "Resolved" : `Resolved ${fromNow(resolvedAt)}`;
   }

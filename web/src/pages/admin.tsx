@@ -5,7 +5,7 @@ import { account } from "../account/session";
 import { SignedIn } from "../account/sign-in";
 import { AccountsCard } from "../admin/accounts";
 import { LogCard } from "../admin/log";
-import { ResolutionsCard } from "../admin/markets";
+import { DisputesCard, ResolutionsCard, UnlistedCard } from "../admin/markets";
 import { NavLink, Page } from "../ui/page";
 
 export function AdminPage(): JSX.Element {
@@ -15,14 +15,21 @@ export function AdminPage(): JSX.Element {
   }
   return (
     <SignedIn>
-      <Page title="Administration" lead="To hide a comment or cancel a market, go to that market.">
+      <Page
+        title="Administration"
+        lead="To hide a comment, or to unlist or cancel a market, go to that market."
+      >
         <nav class="tabs" aria-label="Administration">
           <NavLink href="/admin">Accounts</NavLink>
           <NavLink href="/admin/answers">Answers</NavLink>
+          <NavLink href="/admin/disputes">Disputes</NavLink>
+          <NavLink href="/admin/unlisted">Unlisted</NavLink>
           <NavLink href="/admin/log">Log</NavLink>
         </nav>
         {!tab && <AccountsCard />}
         {tab === "answers" && <ResolutionsCard />}
+        {tab === "disputes" && <DisputesCard />}
+        {tab === "unlisted" && <UnlistedCard />}
         {tab === "log" && <LogCard />}
       </Page>
     </SignedIn>

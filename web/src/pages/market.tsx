@@ -8,6 +8,8 @@ import { PrivacyHint } from "../account/sign-in";
 import { answer, api, at } from "../api/client";
 import type { Market, Schema } from "../api/types";
 import { onDemand } from "../app/on-demand";
+import { FollowButton } from "../community/follow";
+import { TopicLink } from "../community/topics";
 import { credits, fromNow } from "../lib/format";
 import { useLoad } from "../lib/use-load";
 import { useTitle } from "../lib/use-title";
@@ -25,6 +27,7 @@ import { ShareButton } from "../market/share";
 import { BetSlip, focusSlip } from "../market/slip/bet-slip";
 import { MarketOverview, Primer } from "../market/slip/primer";
 import { StatusBadge } from "../market/tile";
+import { ConflictNotice } from "../tournament/conflict";
 import { isForPoints, unitOf } from "../tournament/points";
 import { TournamentStrip } from "../tournament/strip";
 import { Await } from "../ui/await";
@@ -90,6 +93,13 @@ function Heading(): JSX.Element {
         <ShareButton market={market} />
       </div>
       {market.description && <Clamped text={market.description} />}
+      <div class="chips">
+        <FollowButton marketId={market.id} />
+        {market.topics.map((topic) => (
+          <TopicLink key={topic} topic={topic} />
+        ))}
+      </div>
+      {market.tournament && <ConflictNotice />}
       <nav class="tabs" aria-label="Market">
         <NavLink href={base}>{market.status === "open" ? "Bet" : "Answers"}</NavLink>
         <NavLink href={`${base}/comments`}>
@@ -102,7 +112,7 @@ function Heading(): JSX.Element {
           </>
         )}
         <NavLink href={`${base}/history`}>History</NavLink>
-        {(own || market.status !== "settled") && (
+        {(own || account.value?.admin || market.status !== "settled") && (
           <NavLink href={`${base}/manage`}>
             {own || account.value?.admin ? "Manage" : "Contribute"}
           </NavLink>

@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
 
-import { answer, api } from "../api/client";
+import { accountId } from "../account/session";
 import { Welcome } from "../app/welcome";
+import { TopicBar } from "../community/topics";
 import { useQuery } from "../lib/use-query";
 import { useTitle } from "../lib/use-title";
-import { MarketTiles } from "../market/tile";
+import { loadTiles, MarketTiles } from "../market/tile";
 import { Choice } from "../ui/choice";
 import { SearchField, SelectField } from "../ui/fields";
 import { Paged } from "../ui/paged";
@@ -27,15 +28,12 @@ export function MarketsPage(): JSX.Element {
   const [search, setSearch] = useQuery("search");
   const [statusText, setStatus] = useQuery("status");
   const [sortText, setSort] = useQuery("sort");
+  const topic = useQuery("topic")[0].trim() || undefined;
+  const following = (useQuery("following")[0] !== "" && Boolean(accountId.value)) || undefined;
   const status = STATUSES.find(([value]) => value === statusText)?.[0];
   const sort = ORDERS.find(([value]) => value === sortText)?.[0];
-  const load = (cursor?: string) =>
-    answer(
-      api.GET("/v1/markets", {
-        params: { query: { search: search.trim() || undefined, status, sort, limit: 24, cursor } },
-      }),
-    );
-  const filtered = search !== "" || status !== undefined;
+  const filter = { search: search.trim() || undefined, status, topic, following };
+  const filtered = Object.values(filter).some(Boolean);
   return (
     <div class="page">
       <Welcome />
@@ -55,12 +53,13 @@ export function MarketsPage(): JSX.Element {
           onChange={(value) => setSort(value ?? "")}
         />
       </div>
+      <TopicBar />
       <Paged
-        load={load}
-        inputs={[search, status, sort]}
+        load={(cursor) => loadTiles({ ...filter, sort, cursor })}
+        inputs={[...Object.values(filter), sort]}
         empty={
           filtered ? (
-            "No market matches that."
+            `No market ${following ? "that you follow " : ""}matches that.`
           ) : (
             <>
               There are no markets yet. <a href="/create">Create the first</a>

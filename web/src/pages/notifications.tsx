@@ -1,35 +1,40 @@
 import {
   AlarmClock,
   Coins,
+  Flag,
   Gavel,
   Landmark,
   Lightbulb,
   MessageCircle,
   Pencil,
   Repeat,
+  TrendingUp,
   Undo2,
 } from "lucide-preact";
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 
 import { accountId } from "../account/session";
 import { SignedIn } from "../account/sign-in";
 import { answer, api } from "../api/client";
 import type { Outcome, Schema } from "../api/types";
 import { countUnread, unreadCount } from "../community/bell";
-import { outcomeText } from "../forecast/answers";
+import { Excerpt } from "../community/markdown";
+import { changeTexts, outcomeText } from "../forecast/answers";
 import { count, credits, fromNow, signedCredits } from "../lib/format";
 import { tradeText } from "../market/trade-text";
 import { isForPoints, unitOf } from "../tournament/points";
 import { Page } from "../ui/page";
 import { Paged } from "../ui/paged";
+import { fullName } from "../ui/person-link";
 
 type Notification = Schema<"Notification">;
 
-const KINDS = {
+/** `tab` is that of the market to open. Without one, the question's own page opens. */
+const KINDS: Record<Notification["kind"], { Icon: typeof Coins; tab?: string }> = {
   payout: { Icon: Coins, tab: "" },
   fill: { Icon: Repeat, tab: "" },
   reply: { Icon: MessageCircle, tab: "/comments" },
-  resolution: { Icon: Gavel, tab: "/comments" },
+  resolution: { Icon: Gavel },
   proposal: { Icon: Lightbulb, tab: "/manage" },
   due: { Icon: AlarmClock, tab: "" },
   withdrawal: { Icon: Undo2, tab: "" },
@@ -39,7 +44,14 @@ const KINDS = {
   settlement: { Icon: Coins, tab: "" },
   funding: { Icon: Landmark, tab: "/manage" },
   fundingRequest: { Icon: Landmark, tab: "/manage" },
+  dispute: { Icon: Flag },
+  upheld: { Icon: Gavel },
+  move: { Icon: TrendingUp, tab: "" },
 };
+
+function nameOf(person?: Schema<"Person">): string {
+  return person ? fullName(person) : "";
+}
 
 /** The answer that the notification tells of, and the one before it. Empty where there is none. */
 function answersIn({ question, outcome, previousOutcome }: Notification): [string, string] {
@@ -56,7 +68,7 @@ function resolutionText(notification: Notification): string {
     : `“${questionTitle}” was resolved: ${given}.`;
   const isPending = question?.status === "provisional" && question.finalAt === finalAt;
   return isPending
-    ? `${told} If that is wrong, say so before it is final ${fromNow(finalAt)}.`
+    ? `${told} If that is wrong, dispute it before it is final ${fromNow(finalAt)}.`
     : told;
 }
 
@@ -76,19 +88,48 @@ function paidForText(questions: Schema<"PaidQuestions">): string {
   return ` for shares of ${questions.length > 1 ? count(questions.length, "question") : `“${first.title}”`}`;
 }
 
-function textOf(notification: Notification): string {
-  const { kind, amount = 0, question, comment, proposal, trade, questions = [] } = notification;
+// A market pays most of a win before it settles, so its last payout alone would mislead.
+function payoutText(notification: Notification): string {
+  const { amount = 0, profit, questions = [] } = notification;
+  if (isForPoints(notification)) return `You scored ${signedCredits(amount)} points.`;
+  const isTiny = credits(amount) === "0";
+  const paid = `You were paid ${isTiny ? "under 0.01" : credits(amount)} credits${paidForText(questions)}.`;
+  if (profit === undefined) return paid;
+  const size = credits(Math.abs(profit));
+  const result = size === "0" ? "broke even" : `${profit > 0 ? "won" : "lost"} ${size} credits`;
+  return `${isTiny ? "" : `${paid} `}The market has settled, and in all you ${result}.`;
+}
+
+function moveText({ question, questionTitle = "", before = {}, after = {} }: Notification): string {
+  const [from = "", to = ""] = question ? changeTexts(question.answers, before, after) : [];
+  // A forecast can narrow or widen around the same best guess.
+  return from === to
+    ? `The forecast for “${questionTitle}” has changed much around ${to}.`
+    : `“${questionTitle}” moved from ${from} to ${to}.`;
+}
+
+function textOf(notification: Notification): ComponentChildren {
+  const { kind, amount = 0, question, comment, proposal, trade, dispute } = notification;
   const { questionTitle = "", previousTitle = "" } = notification;
   switch (kind) {
     case "payout":
-      if (isForPoints(notification)) return `You scored ${signedCredits(amount)} points.`;
-      return `You were paid ${credits(amount)} credits${paidForText(questions)}.`;
+      return payoutText(notification);
     case "fill":
       if (trade?.shares)
         return `Your limit order ${tradeText(trade)}, for ${credits(amount)} ${unitOf(notification)}.`;
       return `Your standing order bet ${credits(amount)} ${unitOf(notification)}.`;
     case "reply":
-      return `${comment?.author.name ?? ""} replied: ${comment?.text?.replace(/^>.*$/gm, "") ?? "(hidden)"}`;
+      return (
+        <>
+          {nameOf(comment?.author)} replied: <Excerpt text={comment?.text ?? "(hidden)"} />
+        </>
+      );
+    case "dispute":
+      return `${nameOf(dispute?.account)} disputes the answer ${answersIn(notification)[0]} to “${questionTitle}”: ${dispute?.reason ?? ""}`;
+    case "upheld":
+      return `${nameOf(notification.judge)} upheld the disputed answer ${answersIn(notification)[0]} to “${questionTitle}”.`;
+    case "move":
+      return moveText(notification);
     case "resolution":
       return resolutionText(notification);
     case "withdrawal":
@@ -100,7 +141,7 @@ function textOf(notification: Notification): string {
         ? `The criteria of “${questionTitle}” were changed.`
         : `“${previousTitle}” was reworded to “${questionTitle}”`;
     case "proposal":
-      return `${proposal?.proposer.name ?? ""} proposed “${proposal?.title ?? ""}”`;
+      return `${nameOf(proposal?.proposer)} proposed “${proposal?.title ?? ""}”`;
     case "decision":
       return `Your proposal “${proposal?.title ?? ""}” was ${notification.accepted ? "accepted" : "declined"}.`;
     case "settlement":
@@ -108,7 +149,7 @@ function textOf(notification: Notification): string {
         ? "Your market has settled."
         : `A market that you funded has settled. You got back ${credits(amount)} credits.`;
     case "funding":
-      return `${notification.funder?.name ?? "The house"} added ${credits(amount)} credits of liquidity to your market.`;
+      return `${nameOf(notification.funder) || "The house"} added ${credits(amount)} credits of liquidity to your market.`;
     case "fundingRequest":
       return "A market’s creator asks the house to back it.";
     case "due":
@@ -117,13 +158,19 @@ function textOf(notification: Notification): string {
   }
 }
 
+function linkOf({ kind, marketId, question, comment }: Notification): string {
+  const { tab } = KINDS[kind];
+  if (!marketId || tab === undefined) return `/questions/${question?.id ?? ""}`;
+  return `/markets/${marketId}${tab}${comment ? `?comment=${comment.id}` : ""}`;
+}
+
 function NotificationItem({ notification }: { notification: Notification }): JSX.Element {
-  const { kind, read, at, marketId, marketTitle, tournament, question } = notification;
-  const { Icon, tab } = KINDS[kind];
+  const { kind, read, at, marketTitle, tournament } = notification;
+  const { Icon } = KINDS[kind];
   return (
     <li class={read ? undefined : "unread"}>
       <Icon size={18} />
-      <a href={marketId ? `/markets/${marketId}${tab}` : `/questions/${question?.id ?? ""}`}>
+      <a href={linkOf(notification)}>
         {!read && <span class="unseen">New: </span>}
         <span>{textOf(notification)}</span>
         <small>{[tournament?.title, marketTitle, fromNow(at)].filter(Boolean).join(" · ")}</small>

@@ -4,9 +4,8 @@ import { useRoute } from "preact-iso/router";
 import { account, accountId } from "../account/session";
 import { SignedIn } from "../account/sign-in";
 import { Ledger, Orders, Positions } from "../account/tables";
-import { answer, api } from "../api/client";
 import { credits } from "../lib/format";
-import { MarketTiles } from "../market/tile";
+import { loadTiles, MarketTiles } from "../market/tile";
 import { Card } from "../ui/card";
 import { ExportLinks } from "../ui/export-links";
 import { NavLink, Page } from "../ui/page";
@@ -16,9 +15,7 @@ function OwnMarkets(): JSX.Element {
   const creatorId = accountId.value;
   return (
     <Paged
-      load={(cursor) =>
-        answer(api.GET("/v1/markets", { params: { query: { creatorId, cursor } } }))
-      }
+      load={(cursor) => loadTiles({ creatorId, cursor })}
       inputs={[creatorId]}
       empty={
         <>

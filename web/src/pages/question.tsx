@@ -4,6 +4,7 @@ import { useEffect } from "preact/hooks";
 
 import { answer, api, at } from "../api/client";
 import { subscribe } from "../api/stream";
+import { Disputes } from "../community/disputes";
 import { OutcomeBadge } from "../forecast/estimate-bar";
 import { OtherPrices, Rules } from "../forecast/question-facts";
 import { QuestionVersions } from "../forecast/question-versions";
@@ -56,6 +57,11 @@ export function QuestionPage(): JSX.Element {
               <Rules question={question} />
               <QuestionControls id={id} question={question} onDone={loaded.reload} />
             </Card>
+            {(question.outcome !== undefined || question.corrected) && (
+              <Card title="Disputes">
+                <Disputes id={id} question={question} onDone={loaded.reload} />
+              </Card>
+            )}
             {question.rewordedAt !== undefined && (
               <Card
                 title="It has been reworded"

@@ -1,6 +1,5 @@
 import type { FunctionComponent, JSX } from "preact";
 import { useRoute } from "preact-iso/router";
-import { useEffect } from "preact/hooks";
 
 import { accountId } from "../account/session";
 import { PrivacyHint } from "../account/sign-in";
@@ -10,7 +9,7 @@ import { credits } from "../lib/format";
 import { useLoad } from "../lib/use-load";
 import { useQuery } from "../lib/use-query";
 import { useTitle } from "../lib/use-title";
-import { MarketTiles } from "../market/tile";
+import { loadTiles, MarketTiles } from "../market/tile";
 import { SKILL_MEANING } from "../scores/skill";
 import { Standings } from "../scores/standings";
 import { rulesText, type Tournament, TournamentMeta } from "../tournament/facts";
@@ -21,6 +20,7 @@ import {
   SettingsTab,
   type TabProps,
 } from "../tournament/manage";
+import { useStatusReload } from "../tournament/use-status-reload";
 import { Await } from "../ui/await";
 import { Card } from "../ui/card";
 import { Choice } from "../ui/choice";
@@ -30,13 +30,10 @@ import { NavLink } from "../ui/page";
 import { Paged } from "../ui/paged";
 import { PersonLink } from "../ui/person-link";
 
-const REFRESH_MS = 5000;
-
 function MarketsTab({ tournament, reload }: TabProps): JSX.Element {
   const { id: tournamentId, marketCount, memberCount, status, organiser } = tournament;
   const organises = accountId.value === organiser.id;
-  const load = (cursor?: string) =>
-    answer(api.GET("/v1/markets", { params: { query: { tournamentId, cursor } } }));
+  const load = (cursor?: string) => loadTiles({ tournamentId, cursor });
   return (
     <>
       {memberCount === 1 && <InvitationCard tournament={tournament} reload={reload} />}
@@ -158,13 +155,7 @@ export function TournamentPage(): JSX.Element {
     () => answer(api.GET("/v1/tournaments/{id}", at(id))),
     [id, tab, accountId.value],
   );
-  // Its last payouts come a moment after its last answer.
-  useEffect(() => {
-    const timer = loaded.value?.status === "ended" ? setTimeout(loaded.reload, REFRESH_MS) : 0;
-    return () => {
-      clearTimeout(timer);
-    };
-  }, [loaded.value]);
+  useStatusReload(loaded);
   return (
     <div class="page">
       <Await loaded={loaded}>

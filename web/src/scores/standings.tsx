@@ -12,6 +12,7 @@ import { type Column, Table } from "../ui/table";
 import { Band, Tick, Track } from "../ui/track";
 import { Counted } from "./counted";
 import { skillText } from "./skill";
+import { Uncounted } from "./uncounted";
 
 type Board = Schema<"Leaderboard">;
 
@@ -119,6 +120,7 @@ export function Standings({ by, tournamentId, gains = "Profit", changes }: Props
             ) : (
               <Empty>Nobody is ranked yet.</Empty>
             )}
+            <Uncounted wins={board.uncounted} />
           </>
         );
       }}

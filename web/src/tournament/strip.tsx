@@ -8,6 +8,7 @@ import type { Schema } from "../api/types";
 import { credits, fromNow } from "../lib/format";
 import { useLoad } from "../lib/use-load";
 import { useMarketContext, useRevision } from "../market/context";
+import { useStatusReload } from "./use-status-reload";
 
 function standingText({ me, status, startsAt, cap = 0 }: Schema<"Tournament">): string {
   if (!me) return "Only its members can bet";
@@ -21,10 +22,12 @@ function standingText({ me, status, startsAt, cap = 0 }: Schema<"Tournament">): 
 export function TournamentStrip({ id, title }: Schema<"TournamentTerms">): JSX.Element {
   const { live, bankroll } = useMarketContext();
   const { edition } = live.market.value;
-  const { value } = useLoad(
+  const loaded = useLoad(
     () => answer(api.GET("/v1/tournaments/{id}", at(id))),
     [accountId.value, useRevision(), edition],
   );
+  const { value } = loaded;
+  useStatusReload(loaded);
   useEffect(() => {
     bankroll.value = value?.me?.balance;
   }, [value]);

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 
 import { accountId } from "../../account/session";
-import { CancelCard } from "../../admin/markets";
+import { CancelCard, UnlistCard } from "../../admin/markets";
 import { answer, api, at } from "../../api/client";
 import { OutcomeBadge } from "../../forecast/estimate-bar";
 import { statusText } from "../../forecast/status";
@@ -86,6 +86,7 @@ export function ManageTab(): JSX.Element {
       {status === "open" && <LiquidityCard />}
       {status === "open" && <HouseCard />}
       {own && <WordingCard />}
+      <UnlistCard />
       <CancelCard />
     </>
   );

@@ -7,10 +7,11 @@ import { RuleFields } from "../../create/question-fields";
 import { bindText } from "../../lib/editing";
 import { useEditing } from "../../lib/use-editing";
 import { ActionButton } from "../../ui/action-button";
+import { ConfirmButton } from "../../ui/confirm-button";
 import { DialogButton } from "../../ui/dialog-button";
 import { TextField } from "../../ui/fields";
 import { Form } from "../../ui/form";
-import { ResolveForm } from "./resolve-form";
+import { judgeText, ResolveForm } from "./resolve-form";
 
 interface Props {
   id: string;
@@ -44,11 +45,11 @@ export function mayRun(question: Schema<"QuestionFacts">): boolean {
   return Boolean(account.value?.admin) || account.value?.id === question.creatorId;
 }
 
-/** Edit, close, resolve and correct: whichever the question's status allows. */
+/** Edit, close, resolve, correct and uphold: whichever the question's status allows. */
 export function QuestionControls(props: Props): JSX.Element | null {
   const { id, question, onDone } = props;
-  const { status } = question;
-  const post = (verb: "close" | "withdraw" | "finalize") => (): Promise<void> =>
+  const { status, dispute } = question;
+  const post = (verb: "close" | "withdraw" | "uphold" | "finalize") => (): Promise<void> =>
     answer(api.POST(`/v1/questions/{id}/${verb}`, at(id))).then(onDone);
   const closing = (close: () => void): Props => ({
     ...props,
@@ -79,6 +80,12 @@ export function QuestionControls(props: Props): JSX.Element | null {
       )}
       {status === "provisional" && mayAnswer && (
         <ActionButton act={post("withdraw")}>Withdraw</ActionButton>
+      )}
+      {dispute && (account.value?.admin || dispute.organiserMayRule) && (
+        <ConfirmButton text="Uphold" action="Uphold the answer" act={post("uphold")}>
+          The answer stands, and those who disputed it are told. It is final when its grace period
+          ends, or at once if that is over. {judgeText(question)}
+        </ConfirmButton>
       )}
       {status === "provisional" && account.value?.admin && (
         <ActionButton act={post("finalize")}>Make final</ActionButton>

@@ -47,6 +47,13 @@ function graceText({ status, corrected }: Question): string {
   }`;
 }
 
+/** A warning for someone who is about to answer a question that they did not write. */
+export function judgeText({ creatorId, source }: Question): string {
+  return account.value?.id === creatorId && !source
+    ? ""
+    : "Any wins of yours in its markets then stop counting in the standings.";
+}
+
 /** The percentage of YES, or of each level. `onChange` gets nothing until they make an outcome. */
 function PriceFields(props: {
   answers: Answers;
@@ -128,7 +135,10 @@ export function ResolveForm({ id, question, onDone }: Props): JSX.Element {
       )}
       {ending === "price" && <PriceFields answers={answers} onChange={setFigures} />}
       {ending && NOTES[ending] && <p>{NOTES[ending]}</p>}
-      <p class="aside">This holds in every market that has the question. {graceText(question)}</p>
+      <p class="aside">
+        This holds in every market that has the question. {graceText(question)}{" "}
+        {judgeText(question)}
+      </p>
     </Form>
   );
 }

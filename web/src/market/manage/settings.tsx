@@ -18,8 +18,14 @@ import { useMarketContext } from "../context";
 
 export function WordingCard(): JSX.Element {
   const { live } = useMarketContext();
-  const { id, title, description, regions, total, latent } = live.market.value;
-  const wording = useEditing<Schema<"MarketWording">>({ title, description, regions, total });
+  const { id, title, description, topics, regions, total, latent } = live.market.value;
+  const wording = useEditing<Schema<"MarketWording">>({
+    title,
+    description,
+    topics,
+    regions,
+    total,
+  });
   const names = useEditing({
     list: latentsOf(latent).map(({ name, lowLabel, highLabel }): Schema<"LatentWording"> => ({
       name,

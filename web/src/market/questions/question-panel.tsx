@@ -2,9 +2,10 @@ import type { JSX } from "preact";
 
 import { answer, api, at } from "../../api/client";
 import type { Indicator } from "../../api/types";
+import { Disputes } from "../../community/disputes";
 import { OtherPrices, Rules } from "../../forecast/question-facts";
 import { useLoad } from "../../lib/use-load";
-import { useMarket } from "../context";
+import { useMarketContext } from "../context";
 import { PriceHistory } from "../history/price-history";
 import { ConditionalEditor } from "./conditional-editor";
 import { EstimateEditor } from "./estimate-editor";
@@ -17,7 +18,8 @@ export function QuestionPanel({
   index: number;
   indicator: Indicator;
 }): JSX.Element {
-  const market = useMarket();
+  const { live } = useMarketContext();
+  const market = live.market.value;
   const question = useLoad(
     () => answer(api.GET("/v1/questions/{id}", at(indicator.questionId))),
     [],
@@ -30,6 +32,12 @@ export function QuestionPanel({
           <EstimateEditor indicator={indicator} />
           <ConditionalEditor indicator={indicator} />
         </>
+      )}
+      {indicator.status === "provisional" && (
+        <div class="stack">
+          <h3>Is the answer wrong?</h3>
+          <Disputes id={indicator.questionId} question={indicator} onDone={live.reload} />
+        </div>
       )}
       <div class="stack">
         <h3>Over time</h3>
