@@ -195,7 +195,7 @@ test("a members-only server shows nothing without an account, and an account tak
   await assert.rejects(signUp("stranger", (await organise(member)).invitation), { code: "invitationRequired" });
 
   await server.admin.patch(`/v1/accounts/${member.id}`, { suspended: true });
-  const doors = "getHealth getMetrics getServer getSpecification getReference getSession signIn createAccount createGuest resetPassword previewInvitation";
+  const doors = "getHealth getMetrics getServer getSpecification getReference getSession signIn createAccount createGuest resetPassword previewInvitation beginOidc redeemOidcCode signInByOidc";
   for (const { method, path, operation } of operations) {
     const send = (client) => client.request(method.toUpperCase(), path.replace(/{\w+}/g, market.id));
     const { status, body } = await send(server.anonymous);
