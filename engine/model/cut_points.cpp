@@ -54,7 +54,8 @@ CutPoints CutPoints::unpack(int categories, PackedReader& reader) {
     if (k == 0) continue;
     const double run = knots[k].position - knots[k - 1].position;
     const double slope = (knots[k].cut - knots[k - 1].cut) / run;
-    if (!(run > 1 / kKnotMax && slope > 1 / kSlopeMax && slope < kSlopeMax)) PackedReader::refuse();
+    const bool rises = run > 1 / kKnotMax && slope > 1 / kSlopeMax && slope < kSlopeMax;
+    if (!rises) PackedReader::refuse();
   }
   return {std::move(knots), categories,
           reader.real(0.45 * kAnswerProbabilityMin * categories, kFloorMass)};

@@ -132,7 +132,8 @@ void measureChoice(Report& report) {
                                          : evenMarket(others)->withIndicator(terms);
     const BuyMove move{others, 1, 1, Money::roundedDown(10)};
     StatePtr state = opening;
-    for (Category answer = 1; answer < terms.answers.categories(); ++answer) {
+    const auto answers = static_cast<Category>(terms.answers.categories());
+    for (Category answer = 1; answer < answers; ++answer) {
       state = quoteBet(state, 100, BuyMove{others, answer, answer, move.amount}).after;
     }
     return report.secondsPerCall([&] { keep(quoteBet(state, 100, move)); });
