@@ -11,6 +11,7 @@ constexpr std::string_view kProbeTournament = R"({"title":"Probe","endsAt":41024
 // The server under test is its own webhook.
 constexpr std::string_view kProbeWebhook = R"({"url":"$server/healthz"})";
 constexpr std::string_view kProbeOrder = R"({"when":"below","threshold":-3,"budget":1})";
+constexpr std::string_view kProbeDispute = R"({"reason":"It happened."})";
 constexpr std::string_view kProbeSignIn = R"({"name":"visitor","password":"not a secret"})";
 constexpr std::string_view kProbeSignUp = R"({"name":"probe $serial","password":"not a secret"})";
 constexpr std::string_view kProbePurchase =
@@ -24,7 +25,7 @@ constexpr std::string_view kProbePosition = R"({"state":"$movedState","records":
 const std::vector<Probe>& listProbes() {
   static const std::vector<Probe> kProbes{
       {kMarketListRequest},
-      {"GET /v1/markets?limit=24"},
+      {"GET /v1/markets?highlights=true&limit=24"},
       {"GET /v1/markets?status=open&sort=active"},
       {"GET /v1/markets?sort=active"},
       {"GET /v1/markets?sort=active&limit=25&cursor=$activeCursor"},
@@ -48,6 +49,9 @@ const std::vector<Probe>& listProbes() {
       {"GET /v1/questions?status=open&search=sign"},
       {"GET /v1/questions?status=open&search=nowhere"},
       {"GET /v1/questions/$question/versions"},
+      {"GET /v1/questions/$question/disputes"},
+      {"GET /v1/topics"},
+      {"GET /v1/me/follows", "$regular"},
       {"GET /v1/me/positions", "$regular"},
       {"GET /v1/me/bets", "$regular"},
       {"GET /v1/me/ledger", "$regular"},
@@ -147,6 +151,11 @@ const std::vector<Probe>& otherProbes() {
       {"POST /v1/questions/$newQuestion/resolve", "$creator", R"({"outcome":"NO"})"},
       {"POST /v1/questions/$answeredQuestion/withdraw", "$creator", "{}"},
       {"POST /v1/questions/$answeredQuestion/finalize", "$admin", "{}"},
+      {"POST /v1/questions/$answeredQuestion/disputes", "$visitor", kProbeDispute, "", "$holding"},
+      {"POST /v1/questions/$disputedQuestion/uphold", "$admin", "{}"},
+      {"POST /v1/markets/$newMarket/unlist", "$admin", "{}"},
+      {"POST /v1/markets/$newMarket/relist", "$admin", "{}"},
+      {"POST /v1/me/follows", "$visitor", R"({"marketId":"$newMarket"})"},
 
       {"POST /v1/tournaments", "$creator", kProbeTournament},
       {"PATCH /v1/tournaments/$tournament", "$creator", R"({"description":"Version $serial"})"},
@@ -196,6 +205,13 @@ const std::vector<Fixture>& fixtures() {
       {"newQuestion", {"GET /v1/markets/$newMarket"}, "/indicators/0/questionId"},
       {"answeredQuestion",
        {"POST /v1/questions/$newQuestion/resolve", "$creator", R"({"outcome":"NO"})"}},
+      {"holding",
+       {"POST /v1/markets/$newMarket/bets", "$visitor",
+        R"({"move":{"kind":"buy","questionId":"$newQuestion","answer":"YES","amount":1}})"},
+       "/version"},
+      {"disputedQuestion",
+       {"POST /v1/questions/$answeredQuestion/disputes", "$visitor", kProbeDispute, "",
+        "$holding"}},
       {"newTournament", {"POST /v1/tournaments", "$creator", kProbeTournament}},
       {"newInvitation", {"POST /v1/tournaments", "$creator", kProbeTournament}, "/invitation"},
       {"joinedTournament",
@@ -221,7 +237,7 @@ const std::vector<PageLoad>& pageLoads() {
       {"any",
        {"GET /", "GET /v1/server", "GET /v1/session", "GET /v1/me/notifications?limit=1",
         "GET /v1/stream"}},
-      {"/", {"GET /v1/markets?limit=24"}},
+      {"/", {"GET /v1/markets?highlights=true&limit=24", "GET /v1/topics"}},
       {"/markets/ID",
        {"GET /markets/$market", kMarket, kPosition, "GET /v1/markets/$market/bets?limit=5",
         "GET /v1/markets/$market/bets?accountId=$regularId&limit=100",
