@@ -51,6 +51,7 @@ Reply openStream(Call& call) {
       .account = call.identity.actor, .payer = call.identity.payer, .viewer = call.identity.viewer};
   if (const CallerPtr& caller = call.identity.caller) {
     client.credential = caller->credential.id;
+    client.expiresAt = caller->credential.terms.expiresAt;
     client.owner = caller->account.id;
     client.isSuspended = call.identity.isSuspended;
     client.isPlatform = call.identity.isPlatform();

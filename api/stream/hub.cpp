@@ -205,7 +205,9 @@ http::Receiver Hub::connect(const ChannelPtr& channel, const Client& client) {
   const std::pair signedIn(client.credential, channel);
   const std::pair actingAs(client.account, channel);
   const std::pair actedFor(client.owner, channel);
-  post([this, session, signedIn, actingAs, actedFor, channel, client] {
+  const std::pair expiring(client.expiresAt, channel);
+  post([this, session, signedIn, actingAs, actedFor, expiring, channel, client] {
+    if (client.expiresAt != 0) byExpiry_.emplace(expiring, session);
     byCredential_.insert(signedIn);
     byAccount_.emplace(actingAs, session);
     byAccount_.emplace(actedFor, session);
@@ -220,9 +222,11 @@ http::Receiver Hub::connect(const ChannelPtr& channel, const Client& client) {
         [channel](const std::exception_ptr& /*error*/) { channel->close(); });
   });
   const std::shared_ptr<Session> untilClosed(
-      session.get(), [self = shared_from_this(), session, signedIn, actingAs, actedFor](Session*) {
+      session.get(),
+      [self = shared_from_this(), session, signedIn, actingAs, actedFor, expiring](Session*) {
         --self->clients_;
-        self->post([self, session, signedIn, actingAs, actedFor] {
+        self->post([self, session, signedIn, actingAs, actedFor, expiring] {
+          self->byExpiry_.erase(expiring);
           self->byAccount_.erase(actingAs);
           self->byAccount_.erase(actedFor);
           self->byCredential_.erase(signedIn);
@@ -287,6 +291,15 @@ void Hub::announceRewind(const Rewind& rewind) {
   events_.restartAfter(rewind);
 }
 
+void Hub::endExpired() {
+  const Time now = service_.now();
+  while (!byExpiry_.empty() && byExpiry_.begin()->first.first <= now) {
+    const auto expired = byExpiry_.extract(byExpiry_.begin());
+    expired.mapped()->close();
+    expired.key().second->close();
+  }
+}
+
 void Hub::run(const std::stop_token& stop) {
   auto wakeAt = StateFeeds::Clock::now();
   while (!stop.stop_requested()) {
@@ -294,6 +307,8 @@ void Hub::run(const std::stop_token& stop) {
     posted_.wait_until(lock, stop, wakeAt, [this] { return !tasks_.empty(); });
     const std::vector<Task> tasks = std::exchange(tasks_, {});
     lock.unlock();
+    // Whatever is sent comes from a task, so nothing reaches a stream after its expiry.
+    endExpired();
     for (const Task& task : tasks) {
       try {
         task();
@@ -316,6 +331,7 @@ void Hub::stop() {
   // The feeds hold sockets, which must go before their event loops do.
   byCredential_.clear();
   byAccount_.clear();
+  byExpiry_.clear();
   events_ = {};
   states_ = StateFeeds({});
 }

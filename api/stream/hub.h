@@ -36,6 +36,8 @@ class Hub : public std::enable_shared_from_this<Hub> {
     bool isSuspended = false;
     // As Identity::isPlatform().
     bool isPlatform = false;
+    // When the credential expires, which ends the stream, or 0.
+    Time expiresAt = 0;
 
     // Whether signing in now would allow as much.
     bool isStillAllowed(Queries& queries) const;
@@ -56,6 +58,7 @@ class Hub : public std::enable_shared_from_this<Hub> {
   void add(const std::vector<Event>& events);
   void announceRewind(const Rewind& rewind);
   void followAccount(const Event& event);
+  void endExpired();
   void run(const std::stop_token& stop);
 
   Service& service_;
@@ -64,6 +67,7 @@ class Hub : public std::enable_shared_from_this<Hub> {
   StateFeeds states_;
   std::set<std::pair<Id, ChannelPtr>> byCredential_;
   std::map<std::pair<Id, ChannelPtr>, std::shared_ptr<Session>> byAccount_;
+  std::map<std::pair<Time, ChannelPtr>, std::shared_ptr<Session>> byExpiry_;
   std::atomic<std::size_t> clients_ = 0;
   std::mutex mutex_;
   std::condition_variable_any posted_;

@@ -1,16 +1,19 @@
 // Sessions, reset links and invitations last as long as the docs say, by a real server's clock.
 import assert from "node:assert/strict";
+import { join } from "node:path";
 import { test } from "node:test";
 
-import { cannotMoveClock, restartAhead } from "../support/clock.js";
+import { cannotMoveClock, restartOnMovableClock } from "../support/clock.js";
 import { CookieClient } from "../support/cookie-client.js";
+import { scratchFolder } from "../support/index.js";
 import { onBothDatabases } from "./both-databases.js";
-import { password } from "./harness.js";
+import { eventually, listen, password } from "./harness.js";
 
 const DAY = 24;
 
 await onBothDatabases({ flags: ["--invitations"] }, (server) => {
-  test("each works until an hour before its end", { skip: cannotMoveClock }, async () => {
+  test("each works until an hour before its end", { skip: cannotMoveClock }, async (t) => {
+    const setAhead = await restartOnMovableClock(server, join(scratchFolder(), "clock"));
     const { admin } = server;
     const invite = async () => (await admin.post("/v1/invitations")).invitation;
     const signUp = (given, invitation, browser = new CookieClient(server)) =>
@@ -25,19 +28,29 @@ await onBothDatabases({ flags: ["--invitations"] }, (server) => {
     const browser = new CookieClient(server);
     const { id } = await signUp("member", await invite(), browser);
 
-    await restartAhead(server, DAY - 1);
+    setAhead(DAY - 1);
     await reset(links[0]);
-    await restartAhead(server, DAY + 1);
+    setAhead(DAY + 1);
     await assert.rejects(reset(links[1]), { code: "resetExpired" });
 
-    await restartAhead(server, 14 * DAY - 1);
+    setAhead(14 * DAY - 1);
     await signUp("early", invitations[0]);
-    await restartAhead(server, 14 * DAY + 1);
+    setAhead(14 * DAY + 1);
     await assert.rejects(signUp("tardy", invitations[1]), { code: "invitationRequired" });
 
-    await restartAhead(server, 30 * DAY - 1);
+    setAhead(30 * DAY - 1);
     assert.equal((await browser.get("/v1/me")).id, id);
-    await restartAhead(server, 30 * DAY + 1);
+    const stream = await listen(server, { Cookie: browser.cookies.header });
+    t.after(() => stream.socket.terminate());
+    await stream.subscribe({ channel: "account" });
+    const grant = (amount) => admin.post(`/v1/accounts/${id}/grants`, { amount });
+    await grant(1);
+    assert.equal((await stream.next()).amount, 1);
+
+    setAhead(30 * DAY + 1);
+    await grant(2);
+    await eventually(() => stream.socket.readyState === stream.socket.CLOSED);
+    assert.equal(stream.messages.at(-1).amount, 1);
     assert.deepEqual(await browser.get("/v1/session"), {});
     await assert.rejects(browser.post("/v1/me/keys"), { code: "unauthenticated" });
     assert.equal((await browser.post("/v1/session", { name: "member", password })).id, id);
