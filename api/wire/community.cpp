@@ -86,7 +86,8 @@ void RecordWriter::dispute(const Event& event) {
   out_.field("id", idText(event.seq));
   out_.field("at", event.at);
   person("account", event.account);
-  out_.field("reason", fact.reason);
+  // This is how admins take an abusive reason out of public view.
+  if (!queries_.account(event.account).suspended) out_.field("reason", fact.reason);
   writeResolution(out_.key("outcome"),
                   queries_.statusChanges(fact.question, event.seq, 1).at(0).resolution.value());
 }

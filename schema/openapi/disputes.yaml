@@ -56,10 +56,10 @@ components:
   schemas:
     Dispute:
       type: object
-      required: [id, at, account, reason, outcome]
+      required: [id, at, account, outcome]
       properties:
         id: { type: string }
         at: { $ref: "#/components/schemas/Time" }
         account: { $ref: "#/components/schemas/Person" }
-        reason: { type: string }
+        reason: { type: string, description: Absent while its author is suspended. }
         outcome: { $ref: "#/components/schemas/Outcome", description: The answer that it disputes. }

@@ -20,6 +20,8 @@ interface Props {
   onDone: () => void;
 }
 
+export const HIDDEN_REASON = "The reason is hidden while its author is suspended.";
+
 function DisputeForm({ id, question, onDone }: Props): JSX.Element {
   const { title, answers, outcome = "NA", finalAt = 0, dispute } = question;
   const [reason, setReason] = useState("");
@@ -54,7 +56,7 @@ function DisputeList(props: { disputes: Schema<"Dispute">[]; question: Question 
         <li key={id}>
           <div>
             <PersonLink {...account} /> disputed {outcomeText(props.question.answers, outcome)}
-            <p class="prose">{reason}</p>
+            <p class="prose">{reason ?? HIDDEN_REASON}</p>
             <small>{fromNow(at)}</small>
           </div>
         </li>

@@ -18,6 +18,7 @@ import { SignedIn } from "../account/sign-in";
 import { answer, api } from "../api/client";
 import type { Outcome, Schema } from "../api/types";
 import { countUnread, unreadCount } from "../community/bell";
+import { HIDDEN_REASON } from "../community/disputes";
 import { Excerpt } from "../community/markdown";
 import { changeTexts, outcomeText } from "../forecast/answers";
 import { count, credits, fromNow, signedCredits } from "../lib/format";
@@ -125,7 +126,7 @@ function textOf(notification: Notification): ComponentChildren {
         </>
       );
     case "dispute":
-      return `${nameOf(dispute?.account)} disputes the answer ${answersIn(notification)[0]} to “${questionTitle}”: ${dispute?.reason ?? ""}`;
+      return `${nameOf(dispute?.account)} disputes the answer ${answersIn(notification)[0]} to “${questionTitle}”: ${dispute?.reason ?? HIDDEN_REASON}`;
     case "upheld":
       return `${nameOf(notification.judge)} upheld the disputed answer ${answersIn(notification)[0]} to “${questionTitle}”.`;
     case "move":
