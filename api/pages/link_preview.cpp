@@ -76,6 +76,9 @@ std::vector<std::string> forecastLines(Queries& queries, const Market& market) {
 }  // namespace
 
 std::string linkPreview(Queries& queries, const Market& market) {
+  // Spam gets no help in reaching chat apps and search engines.
+  if (market.listing->unlisted)
+    return R"(<title>Lavex</title><meta name="robots" content="noindex" />)";
   const std::vector<std::string> lines = forecastLines(queries, market);
   return fmt::format(
       R"(<title>{0} · Lavex</title><meta name="description" content="{1}" />)"

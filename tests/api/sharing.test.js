@@ -96,6 +96,16 @@ await onBothDatabases({}, (server, database) => {
     assert.equal(await anonymous.get("/markets/999999"), await anonymous.get("/"));
   });
 
+  test("an unlisted market has no preview, and is kept from search engines", async () => {
+    const market = await openMarket(admin, { title: "Cheap watches" });
+    await admin.post(`${market.path}/unlist`);
+    const html = await anonymous.get(`/markets/${market.id}`);
+    assert.doesNotMatch(html, /watches/);
+    assert.match(html, /<meta name="robots" content="noindex"/);
+    await admin.post(`${market.path}/relist`);
+    assert.equal(tag(await anonymous.get(`/markets/${market.id}`), "title"), "Cheap watches");
+  });
+
   test("only the embed can be framed", async () => {
     const { id } = await openMarket(admin);
     const policy = async (path) => (await send("GET", path)).headers.get("content-security-policy");
