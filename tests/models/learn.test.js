@@ -358,11 +358,13 @@ test("what cannot be learned from is refused, and nothing is written", async () 
   for (const [rows, flags, pattern] of [
     [linear.slice(0, 20), "", /too few rows: 20 have an outcome/],
     [changed(() => ({ won: 1 })), "", /only one class: every outcome is yes/],
+    [linear, "--yes Home", /--yes is "Home", which no row has in "won"/],
     [changed((_, at) => ({ won: at > 900 })), "", /has 0 yes and 480 no/],
     [changed((_, at) => ({ won: ["H", "A"][at % 2] })), "", /line 2: won "H" is neither.*--yes/],
     [changed(() => ({ date: "2030-01-01" })), "", /at least 4 different times/],
     [changed((_, at) => at === 7 && { date: "" }), "", /line 9: date is missing/],
     [changed((_, at) => at === 7 && { a: "1O" }), "", /line 9: a "1O" is not a number/],
+    [changed((_, at) => at % 3 && { a: `(${at})` }), "", /line 3: a "\(1\)" is not a number/],
     [
       changed(({ won }) => ({ a: won })),
       "--features a",

@@ -97,7 +97,10 @@ ColumnKind kindOf(const files::Table& table, std::size_t column) {
       ++texts;
     }
   }
-  return numbers >= texts ? ColumnKind::number : ColumnKind::category;
+  // Numbers in a spelling that is not known, such as (0.5), must be refused and not taken as
+  // labels.
+  constexpr std::size_t kTextsPerNumberMax = 4;
+  return texts <= kTextsPerNumberMax * numbers ? ColumnKind::number : ColumnKind::category;
 }
 
 double timeOf(const files::Cell& cell, bool hasDates) {

@@ -50,7 +50,7 @@ struct Frame {
   const Column& operator[](const std::string& name) const;
 };
 
-// A number if most of the column's cells are numbers, and else a category.
+// A number if at least a fifth of the column's cells are numbers, and else a category.
 ColumnKind kindOf(const files::Table& table, std::size_t column);
 
 double timeOf(const files::Cell& cell, bool hasDates);

@@ -74,6 +74,11 @@ class Learner {
                       rows_.size(), kRowsMin));
     }
     if (const auto [least, most] = std::ranges::minmax(examples_.outcomes); least == most) {
+      if (most == 0 && !roles_.layout.yes.empty()) {
+        refuseField("--yes",
+                    fmt::format("is {}, which no row has in {}", files::inQuotes(roles_.layout.yes),
+                                files::inQuotes(roles_.outcome)));
+      }
       files::refuseFile(fmt::format(
           "{} has only one class: every outcome is {}, and learning needs both yes and no",
           files::inQuotes(roles_.outcome), least == 1 ? "yes" : "no"));
