@@ -81,6 +81,8 @@ test("a guest plays at one click; signing out and in works, and the theme is kep
     await button(page, "Switch to light colours").waitFor();
     await button(page, "Sign out").click();
     await button(page, "Sign out and lose it").click();
+    // Until then, the fields are those for keeping the guest's account.
+    await page.getByRole("heading", { name: "Welcome to Lavex" }).waitFor();
     await field(page, "Name").fill(account.name);
     await field(page, "Password").fill("not the password");
     await page.keyboard.press("Enter");
