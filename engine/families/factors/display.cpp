@@ -59,7 +59,12 @@ View viewOf(const Belief& belief, Detail detail) {
     IndicatorView& own = view.indicators.emplace_back(
         continuous::indicatorView(marginal ? *marginal : continuous::Posterior::prior(Link::probit),
                                   belief.question(i), indicator, detail));
-    const Vector loadings = loadingsOf(belief.effective().curves[i].slope, belief.standardScale());
+    // Tilts can carry a loading a little past its limit, and what is shown must be a valid
+    // forecast.
+    const Vector& slope = belief.effective().curves[i].slope;
+    const double steepest = continuous::slopeOf(Link::probit, kLoadingMax);
+    const Vector loadings = loadingsOf(
+        norm(slope) > steepest ? steepest / norm(slope) * slope : slope, belief.standardScale());
     own.loadings.assign(loadings.begin(), loadings.begin() + parameters.dimensions);
     own.conditional.clear();
   }
