@@ -93,6 +93,7 @@ void OldRelease::execute(const CommandContext& context, const Command& command) 
           changeAsOfOld(context, context.question(kind.question), Status::provisional,
                         kind.resolution);
         } else if constexpr (std::is_same_v<Kind, FinalizeQuestion>) {
+          context.requireAdmin("cut a grace period short");
           const Question& question = context.question(kind.question);
           changeAsOfOld(context, question, Status::final, question.resolution);
         } else if constexpr (std::is_same_v<Kind, CloseQuestion> ||
