@@ -182,7 +182,11 @@ test("a position's records from the exchange hold its shares and its moves", asy
   assert.equal(kept.paidIn, held.paidIn);
   assert.deepEqual(
     kept.holdings,
-    held.holdings.map(({ questionTitle, ...holding }) => (assert.ok(questionTitle), holding)),
+    held.holdings.map(({ questionTitle, answers, ...holding }) => {
+      assert.ok(questionTitle);
+      assert.deepEqual(answers, { kind: "yesNo" });
+      return holding;
+    }),
   );
   assert.deepEqual(
     kept.moves.map(({ share, value }) => [share, value]),

@@ -170,7 +170,11 @@ test("a database URL that cannot be read keeps its password out of the message",
 
 test("every URL of the app serves its page, under a strict content security policy", async () => {
   const { body, headers } = await trader.request("GET", `/markets/${market.id}?tab=[bets]`);
-  assert.equal(body, await trader.get("/"));
+  const home = await trader.get("/");
+  assert.equal(await trader.get("/leaderboard?tab=[bets]"), home);
+  // A market's page differs only in its link preview.
+  const [before, , after] = home.split(/<!-- (?:end of )?preview -->/);
+  assert.ok(body.startsWith(before) && body.endsWith(after), body);
   assert.match(headers.get("content-security-policy"), /^default-src 'self';/);
   assert.doesNotMatch(headers.get("content-security-policy"), /unsafe/);
   const script = await trader.request("GET", /src="(.*?)"/.exec(body)[1]);
