@@ -68,8 +68,11 @@ test("credits are staked once, and a repeated request happens once, across serve
 test("a key revoked on one server stops on the others", async () => {
   const owner = await servers[0].signUp("owner");
   const key = await owner.post("/v1/me/keys");
-  const { socket } = await listen(servers[1], { Authorization: `Key ${key.apiKey}` });
-  await Promise.all([once(socket, "close"), owner.delete(`/v1/me/keys/${key.id}`)]);
+  const feed = await listen(servers[1], { Authorization: `Key ${key.apiKey}` });
+  // A new stream checks its key by itself. Once past that, only the revocation's event closes it.
+  await feed.subscribe({ channel: "account" });
+  assert.equal((await onEach(key)[1].get("/v1/me")).id, owner.id);
+  await Promise.all([once(feed.socket, "close"), owner.delete(`/v1/me/keys/${key.id}`)]);
   await assert.rejects(onEach(key)[1].get("/v1/me"), { status: 401 });
 });
 

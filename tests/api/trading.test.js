@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import {
+  assertAlike,
   assertConserved,
   assertNear,
   bet,
@@ -83,7 +84,8 @@ test("bets sent at once equal their replay one by one", async () => {
   }
   fills.sort((a, b) => a.answer.version - b.answer.version);
   for (const { trader, move, answer } of fills) {
-    assert.deepEqual(await bet(trader, replayed, move), answer);
+    // Money is exact at this tolerance. Prices can differ in their last bit once a state is reloaded.
+    assertAlike(await bet(trader, replayed, move), answer, 1e-12);
   }
 });
 
