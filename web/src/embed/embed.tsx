@@ -11,7 +11,8 @@ import { count } from "../lib/format";
 import { useLoad } from "../lib/use-load";
 import { useTitle } from "../lib/use-title";
 import { LiveMarket } from "../market/live";
-import { StatusBadge, Thumbnail } from "../market/tile";
+import { StatusBadge } from "../market/status-badge";
+import { Thumbnail } from "../market/thumbnail";
 import { Await } from "../ui/await";
 import { readPublicMarket } from "./public-market";
 

@@ -5,14 +5,11 @@ import { answer, api } from "../api/client";
 import type { operations } from "../api/schema";
 import type { MarketSummary } from "../api/types";
 import { TopicLink } from "../community/topics";
-import { FIRST_PAIR } from "../forecast/moments";
-import { EllipsePlot } from "../forecast/ellipse-plot";
 import { type Headline, headlinesOf, questionHeadline } from "../forecast/headline";
-import { spreadOf, spreadText } from "../forecast/latent";
-import { LatentCurve } from "../forecast/latent-curve";
 import { ScenarioBar } from "../forecast/scenario-bar";
 import { count, credits } from "../lib/format";
 import { isForPoints } from "../tournament/points";
+import { StatusBadge } from "./status-badge";
 
 const TILES_PER_PAGE = 24;
 
@@ -22,40 +19,6 @@ export function loadTiles(
 ): Promise<{ items: MarketSummary[]; nextCursor?: string }> {
   const query = { ...filter, highlights: true, limit: TILES_PER_PAGE };
   return answer(api.GET("/v1/markets", { params: { query } }));
-}
-
-export function Thumbnail({
-  market: { latent, questionCount, description },
-}: {
-  market: MarketSummary;
-}): JSX.Element {
-  if (latent.kind === "classes") return <ScenarioBar named scenarios={latent.classes} />;
-  if (latent.factors) return <EllipsePlot plain latent={latent} pair={FIRST_PAIR} height={100} />;
-  if (questionCount === 1)
-    return <p class="aside excerpt">{description || "An ordinary market on one question."}</p>;
-  return (
-    <div>
-      {latent.unit && <p class="aside">{spreadText(latent, spreadOf(latent))}</p>}
-      <LatentCurve plain latent={latent} height={76} />
-    </div>
-  );
-}
-
-export function StatusBadge({
-  market: { status, cancelled, unlisted },
-}: {
-  market: MarketSummary;
-}): JSX.Element {
-  return (
-    <>
-      {status !== "open" && (
-        <span class="badge">
-          {cancelled ? "Cancelled" : { closed: "Closed", settled: "Settled" }[status]}
-        </span>
-      )}
-      {unlisted && <span class="badge no">Unlisted by an admin</span>}
-    </>
-  );
 }
 
 /** `brief` leaves the words to a tooltip and to screen readers. */

@@ -26,7 +26,7 @@ import { QuestionList } from "../market/questions/question-list";
 import { ShareButton } from "../market/share";
 import { BetSlip, focusSlip } from "../market/slip/bet-slip";
 import { MarketOverview, Primer } from "../market/slip/primer";
-import { StatusBadge } from "../market/tile";
+import { StatusBadge } from "../market/status-badge";
 import { ConflictNotice } from "../tournament/conflict";
 import { isForPoints, unitOf } from "../tournament/points";
 import { TournamentStrip } from "../tournament/strip";

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 
 import { Card } from "../../ui/card";
 import { useMarket } from "../context";
-import { Thumbnail } from "../tile";
+import { Thumbnail } from "../thumbnail";
 
 const HANDLES = { continuous: "the curve", classes: "a scenario", factors: "the ellipse" };
 
