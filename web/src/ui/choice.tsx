@@ -19,7 +19,7 @@ export function Choice<T>({ label, options, value, onChange }: ChoiceProps<T>): 
             type="radio"
             name={name}
             checked={option === value}
-            onChange={() => onChange(option)}
+            onInput={() => onChange(option)}
           />
           <span>{text}</span>
         </label>

@@ -192,14 +192,15 @@ export function PercentField(props: NumberProps & { mayBeCertain?: boolean }): J
 
 export function SelectField<T>(props: ChoiceProps<T> & Labelled): JSX.Element {
   const chosen = props.options.findIndex(([option]) => option === props.value);
-  const onChange = (event: { currentTarget: HTMLSelectElement }): void => {
+  // By the time of `change`, a render that `input` caused has put the old option back.
+  const onInput = (event: { currentTarget: HTMLSelectElement }): void => {
     const option = props.options[event.currentTarget.selectedIndex];
     if (option) props.onChange(option[0]);
   };
   return (
     <Field {...props}>
       {(ids) => (
-        <select {...ids} value={chosen} onChange={onChange}>
+        <select {...ids} value={chosen} onInput={onInput}>
           {props.options.map(([, text], index) => (
             <option key={index} value={index}>
               {text}
@@ -223,7 +224,7 @@ export function Check({ label, checked, onChange }: CheckProps): JSX.Element {
       <input
         type="checkbox"
         checked={checked}
-        onChange={({ currentTarget }) => onChange(currentTarget.checked)}
+        onInput={({ currentTarget }) => onChange(currentTarget.checked)}
       />
       {label}
     </label>
