@@ -126,14 +126,15 @@ void Solvency::charge(const Traded& trade, Money charged, const Change& change) 
   const double plain = liquidity_ * (market_.logZ(Evidence::all) - logZ);
   const double givenFinals = liquidity_ * (market_.logZ(Evidence::finals) - logZFinal);
   const double due = std::max(plain, givenFinals - room_.value());
-  const double tolerance = kRoundingMax + (due > plain ? 1e-6 * deposits_ : 0);
-  const bool isRight =
-      charged.credits() >= due - kFloatingNoise && charged.credits() <= due + tolerance;
+  // The room that each deposit adds is rounded down to a millionth.
+  const double roomMin = *room_ - 1e-6 * deposits_;
+  const double most = std::max(plain, givenFinals - roomMin) + kRoundingMax;
+  const bool isRight = charged.credits() >= due - kFloatingNoise && charged.credits() <= most;
   if (!isRight) {
     throw std::runtime_error(fmt::format("it was charged {}, and not {}", charged.text(), due));
   }
   *room_ += charged.credits() - givenFinals;
-  if (due < plain + tolerance) return;
+  if (due < plain + (most - due)) return;
   if (trade.order != 0) throw std::runtime_error("an order paid a surcharge");
   wasSurcharged_ = true;
   ++tallies_["surcharge"];
