@@ -44,6 +44,21 @@ double dotKernel(const double* x, const double* y, std::size_t count) {
   return sumOf(sum);
 }
 
+void powerSumsKernel(const double* weights, const double* nodes, double centre, std::size_t count,
+                     double* sums) {
+  Vec totals[] = {splat(0), splat(0), splat(0), splat(0), splat(0)};
+  for (std::size_t k = 0; k < count; k += kLanes) {
+    const Vec offset = load(nodes + k, count - k) - splat(centre);
+    Vec term = load(weights + k, count - k);
+    HWY_UNROLL(5)
+    for (Vec& total : totals) {
+      total = total + term;
+      term = term * offset;
+    }
+  }
+  for (const Vec& total : totals) *sums++ = sumOf(total);
+}
+
 double maximumKernel(const double* values, std::size_t count) {
   Vec top = splat(kMinusInfinity);
   for (std::size_t k = 0; k < count; k += kLanes) {
@@ -119,6 +134,7 @@ HWY_EXPORT(exponentiateKernel);
 HWY_EXPORT(takeLogsKernel);
 HWY_EXPORT(addScaledKernel);
 HWY_EXPORT(dotKernel);
+HWY_EXPORT(powerSumsKernel);
 HWY_EXPORT(maximumKernel);
 HWY_EXPORT(logSumExpKernel);
 HWY_EXPORT(sumRowsKernel);
@@ -139,6 +155,14 @@ void addScaled(std::span<double> y, double factor, std::span<const double> x) {
 
 double dot(std::span<const double> x, std::span<const double> y) {
   return HWY_DYNAMIC_DISPATCH(dotKernel)(x.data(), y.data(), x.size());
+}
+
+std::array<double, 5> powerSums(std::span<const double> weights, std::span<const double> nodes,
+                                double centre) {
+  std::array<double, 5> sums{};
+  HWY_DYNAMIC_DISPATCH(powerSumsKernel)(weights.data(), nodes.data(), centre, weights.size(),
+                                        sums.data());
+  return sums;
 }
 
 double maximum(std::span<const double> values) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 
@@ -16,6 +17,10 @@ void takeLogs(std::span<double> values);
 void addScaled(std::span<double> y, double factor, std::span<const double> x);
 
 double dot(std::span<const double> x, std::span<const double> y);
+
+// The sums of weight * (node - centre)^p, for p from 0 to 4.
+std::array<double, 5> powerSums(std::span<const double> weights, std::span<const double> nodes,
+                                double centre);
 
 // Both are minus infinity for no values.
 double maximum(std::span<const double> values);

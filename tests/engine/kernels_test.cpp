@@ -154,6 +154,12 @@ TEST_CASE("array kernels match the C library") {
       product += static_cast<long double>(x[k]) * y[k];
     }
     CHECK_NEAR(dot(x, y), product, 1e-11);
+    for (int power = 0; const double sum : powerSums(x, y, 0.25)) {
+      long double exact = 0;
+      for (std::size_t k = 0; k < count; ++k) exact += x[k] * std::pow(y[k] - 0.25L, power);
+      CHECK_NEAR(sum, exact, 1e-11);
+      ++power;
+    }
     CHECK(maximum(x) == std::ranges::max(x));
     checkLog(logSumExp(x), exactLogSum(x));
     checkLog(logSumExp(y), exactLogSum(y));

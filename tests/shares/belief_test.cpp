@@ -97,6 +97,20 @@ TEST_CASE("log Z depends on the state alone, and not on the way to it") {
   }
 }
 
+TEST_CASE("log Z after a drag does not depend on the wider and narrower ones quoted before") {
+  forEachTiltedMarket([](const StatePtr& state, Random& random) {
+    if (state->family() != Family::continuous) return;
+    const LatentView latent = state->view(Detail::latent).latents[0];
+    for (const double stretch : {2.0, 0.3, 1.5, 0.5, 1.0}) {
+      const LatentMove drag{latent.mean + random.uniform(-2, 2) * latent.sd, stretch * latent.sd};
+      const StatePtr after = state->plan(drag, 1).after;
+      const StatePtr afresh = unpackState(after->pack());
+      CHECK_NEAR(after->logZ(), afresh->logZ(), payoffAccuracy(afresh->logZ()));
+      CHECK_NEAR(after->prices(0)[kYes], afresh->prices(0)[kYes], 1e-10);
+    }
+  });
+}
+
 // Alike long shots, whose YES shares are all bought: either none comes true, or all do.
 struct LongShots {
   static constexpr std::size_t kCount = 6;

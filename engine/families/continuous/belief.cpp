@@ -17,12 +17,12 @@ struct Belief::Untilted {
   ByEvidence<Posterior> posteriors;
 };
 
-struct Belief::Tilted {
-  ByEvidence<TiltedWeights> weights;
-  ByEvidence<Posterior> posteriors;
+// The table that was made last for a state, or for one that differs from it only by drags.
+class Belief::LatestTable {
+ public:
+  explicit LatestTable(std::shared_ptr<const FactorTable> table) : table_(std::move(table)) {}
 
-  // This state's table once it has one, and until then an earlier state's.
-  std::shared_ptr<const FactorTable> table() const {
+  std::shared_ptr<const FactorTable> get() const {
     const std::scoped_lock lock(mutex_);
     return table_;
   }
@@ -34,6 +34,11 @@ struct Belief::Tilted {
  private:
   mutable std::mutex mutex_;
   std::shared_ptr<const FactorTable> table_;
+};
+
+struct Belief::Tilted {
+  ByEvidence<TiltedWeights> weights;
+  ByEvidence<Posterior> posteriors;
 };
 
 namespace {
@@ -50,24 +55,25 @@ Frame axisOf(const Overlay& overlay) {
 Belief::Belief(Parameters parameters, Overlay overlay)
     : parameters_(std::move(parameters)),
       overlay_(std::move(overlay)),
-      untilted_(std::make_shared<Untilted>()),
-      medians_(std::make_shared<Lazy<Frame>>()) {
+      untilted_(std::make_shared<Untilted>()) {
   axisOf(overlay_);
-  renewTilted();
+  renewFactors();
 }
 
-void Belief::renewTilted() {
-  const std::shared_ptr<Tilted> earlier = std::exchange(tilted_, nullptr);
-  if (!isTilted()) return;
-  tilted_ = std::make_shared<Tilted>();
-  if (earlier) tilted_->keep(earlier->table());
+void Belief::renewFactors() {
+  medians_ = std::make_shared<Lazy<Frame>>();
+  tilted_ = isTilted() ? std::make_shared<Tilted>() : nullptr;
+  table_ = isTilted() ? std::make_shared<LatestTable>(table_ ? table_->get() : nullptr) : nullptr;
 }
 
 Belief Belief::after(const Change& change) const {
   Belief next = *this;
   next.parameters_ = parameters_.after(change);
-  next.renewTilted();
-  if (!change.overrides.empty()) next.medians_ = std::make_shared<Lazy<Frame>>();
+  if (!change.overrides.empty()) {
+    next.renewFactors();
+  } else if (isTilted()) {
+    next.tilted_ = std::make_shared<Tilted>();
+  }
   return next;
 }
 
@@ -80,8 +86,7 @@ Belief Belief::restated(Parameters parameters, Overlay overlay) const {
   next.overlay_ = std::move(overlay);
   if (keepsRoster && keepsTilts) return next;
   if (!keepsRoster) next.untilted_ = std::make_shared<Untilted>();
-  next.medians_ = std::make_shared<Lazy<Frame>>();
-  next.renewTilted();
+  next.renewFactors();
   return next;
 }
 
@@ -107,8 +112,8 @@ const TiltedWeights& Belief::weights(Evidence evidence) const {
   return tilted_->weights.get(*parameters_.roster, evidence, [&](Evidence counted) {
     // The table for all the evidence nearly always serves for less of it.
     if (counted != Evidence::all) weights(Evidence::all);
-    TiltedWeights found(parameters_, overlay_.tilts, counted, tilted_->table());
-    if (counted == Evidence::all) tilted_->keep(found.table);
+    TiltedWeights found(parameters_, overlay_.tilts, counted, table_->get());
+    if (counted == Evidence::all) table_->keep(found.table);
     return found;
   });
 }

@@ -68,16 +68,18 @@ class Belief {
  private:
   struct Untilted;
   struct Tilted;
+  class LatestTable;
 
   // Drops what depends on the tilts or on the open curves.
-  void renewTilted();
+  void renewFactors();
   const Frame* medians() const;
 
   Parameters parameters_;
   Overlay overlay_;
   std::shared_ptr<Untilted> untilted_;
-  // Null without tilts.
+  // Both are null without tilts.
   std::shared_ptr<Tilted> tilted_;
+  std::shared_ptr<LatestTable> table_;
   std::shared_ptr<Lazy<Frame>> medians_;
 };
 

@@ -103,11 +103,7 @@ const Posterior& Posterior::prior(Link link) {
 void Posterior::takeMoments() {
   const Rule& rule = rules_.front();
   mean_ = dot(rule.weights, rule.nodes);
-  double variance = 0;
-  for (std::size_t k = 0; k < rule.nodes.size(); ++k) {
-    variance += rule.weights[k] * (rule.nodes[k] - mean_) * (rule.nodes[k] - mean_);
-  }
-  sd_ = std::sqrt(variance);
+  sd_ = std::sqrt(powerSums(rule.weights, rule.nodes, mean_)[2]);
 }
 
 Posterior Posterior::refinedFor(Link link, double slope) const {

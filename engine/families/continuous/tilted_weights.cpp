@@ -1,6 +1,7 @@
 #include "engine/families/continuous/tilted_weights.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "engine/numeric/vector.h"
@@ -22,15 +23,7 @@ Tangency tangencyOf(const Parameters& parameters, const Tilts& tilts, std::size_
 }
 
 TablePtr freshTable(const Parameters& parameters, const Tilts& tilts, const Grid& grid) {
-  FactorTable::Nodes nodes{grid, grid.nodes()};
-  for (const double node : nodes.values) {
-    double power = 1;
-    for (std::vector<double>& powers : nodes.powers) {
-      powers.push_back(power);
-      power *= node - nodes.values[grid.count / 2];
-    }
-  }
-  FactorTable table{std::make_shared<const FactorTable::Nodes>(std::move(nodes)),
+  FactorTable table{grid.step, std::make_shared<const std::vector<double>>(grid.nodes()),
                     std::vector<double>(grid.count), parameters, tilts};
   std::vector<TiltedResponse> terms;
   for (std::size_t i = 0; i < parameters.size(); ++i) {
@@ -39,7 +32,7 @@ TablePtr freshTable(const Parameters& parameters, const Tilts& tilts, const Grid
       terms.push_back(term);
     }
   }
-  addLogFactors(terms, table.nodes->values, 1, table.logs);
+  addLogFactors(terms, *table.nodes, 1, table.logs);
   return std::make_shared<const FactorTable>(std::move(table));
 }
 
@@ -52,7 +45,8 @@ TablePtr revisedTable(const Parameters& parameters, const Tilts& tilts, TablePtr
       earlier->tilts.isSharedWith(tilts)) {
     return earlier;
   }
-  FactorTable table{earlier->nodes, earlier->logs, parameters, tilts, earlier->tangencies};
+  FactorTable table{earlier->step, earlier->nodes, earlier->logs,
+                    parameters,    tilts,          earlier->tangencies};
   table.tangencies.resize(parameters.size());
   std::vector<TiltedResponse> added;
   std::vector<TiltedResponse> removed;
@@ -74,8 +68,8 @@ TablePtr revisedTable(const Parameters& parameters, const Tilts& tilts, TablePtr
   if (isDelicate || table.revisions > kRevisionsMax || 2 * removed.size() > parameters.size()) {
     return nullptr;
   }
-  addLogFactors(added, table.nodes->values, 1, table.logs);
-  addLogFactors(removed, table.nodes->values, -1, table.logs);
+  addLogFactors(added, *table.nodes, 1, table.logs);
+  addLogFactors(removed, *table.nodes, -1, table.logs);
   return std::make_shared<const FactorTable>(std::move(table));
 }
 
@@ -132,60 +126,79 @@ Span spanForOutcomes(const Parameters& parameters, const Tilts& tilts, Evidence 
   return known.supportWith(unknown);
 }
 
-bool covers(const FactorTable& table, const Span& span) {
-  return table.nodes->values.front() <= span.from && table.nodes->values.back() >= span.to;
+bool covers(std::span<const double> nodes, const Span& span) {
+  return nodes.front() <= span.from && nodes.back() >= span.to;
+}
+
+// A state weighs only the stretch that it needs, but a purchase revises the whole table.
+bool isAffordable(std::size_t nodes, const Span& span, double step) {
+  constexpr double kExcessMax = 8;
+  return static_cast<double>(nodes) <= kExcessMax * span.width() / step;
+}
+
+// With room for the next trades. Drags go to and fro, so it also reaches as far as `earlier` did.
+Grid gridFor(const Span& span, double step, const TablePtr& earlier) {
+  constexpr double kSpareStep = 0.93, kSpareWidth = 0.08;
+  const double spare = kSpareWidth * span.width();
+  const Span wider{span.from - spare, span.to + spare};
+  const Grid own = Grid::covering(wider, kSpareStep * step);
+  if (!earlier) return own;
+  const Grid both =
+      Grid::covering(wider.hull({earlier->nodes->front(), earlier->nodes->back()}), own.step);
+  return isAffordable(both.count, span, step) ? both : own;
 }
 
 }  // namespace
 
 TiltedWeights::TiltedWeights(const Parameters& parameters, const Tilts& tilts, Evidence evidence,
-                             TablePtr earlier) {
+                             const TablePtr& earlier) {
   // In nodes times rows, about 10 ms. Past it, a narrower span is worth looking for.
   constexpr double kPlainWorkMax = 1e7;
-  // Room for the next trades, and how much larger than needed a table may become.
-  constexpr double kSpareStep = 0.93, kSpareWidth = 0.08, kExcessMax = 2;
   const GridNeeds needs(parameters, tilts, evidence);
   const Frame& prior = parameters.frame;
-  const auto suits = [&](const Span& span) {
-    const double needed = span.width() / needs.step;
-    return covers(*table, span) && static_cast<double>(weights.size()) <= kExcessMax * needed;
+  if (earlier && earlier->step <= needs.step && 2 * earlier->step > needs.step) {
+    table = revisedTable(parameters, tilts, earlier);
+  }
+  const auto isTooLarge = [&](const Span& span) {
+    return !isAffordable(table->nodes->size(), span, needs.step);
   };
 
+  // A guess at minus the log of the integral, which says how wide a span it needs.
   double depth = 0.3 * static_cast<double>(parameters.size());
-  if (earlier && earlier->nodes->grid.step <= needs.step) {
-    table = revisedTable(parameters, tilts, std::move(earlier));
-  }
-  for (int round = 0;; ++round) {
+  Span span = spanForDepth(prior, depth + kRuleDrop / 2);
+  while (true) {
     if (table) {
-      weigh(needs.closed);
+      weigh(needs.closed, span);
       const Span needed = spanForDepth(prior, -logIntegral);
-      if (round == 0 ? suits(needed) : covers(*table, needed)) return;
+      if (covers(nodes, needed) && !isTooLarge(needed)) return;
       // An integral over too short a span is too light, perhaps by far.
       depth = std::min(-logIntegral, 4 * (depth + kRuleDrop));
     }
-    Span span = spanForDepth(prior, depth);
+    span = spanForDepth(prior, depth);
     const bool isWide = span.width() / needs.step * static_cast<double>(needs.rows) > kPlainWorkMax;
     if (isWide) span = spanForOutcomes(parameters, tilts, evidence);
-    if (isWide && table && suits(span)) return;
-    const double spare = kSpareWidth * span.width();
-    table =
-        freshTable(parameters, tilts,
-                   Grid::covering({span.from - spare, span.to + spare}, kSpareStep * needs.step));
+    if (!table || !covers(*table->nodes, span) || isTooLarge(span)) {
+      table = freshTable(parameters, tilts, gridFor(span, needs.step, isWide ? nullptr : earlier));
+    }
     if (!isWide) continue;
-    weigh(needs.closed);
+    weigh(needs.closed, span);
     return;
   }
 }
 
-void TiltedWeights::weigh(const Integrand& closed) {
-  const FactorTable::Nodes& nodes = *table->nodes;
-  weights = closed.logDensity(nodes.values);
-  addScaled(weights, 1, table->logs);
+void TiltedWeights::weigh(const Integrand& closed, const Span& span) {
+  const std::vector<double>& all = *table->nodes;
+  // From the last node before the span to the first after it, as far as the table goes.
+  const auto first = std::lower_bound(all.begin() + 1, all.end(), span.from) - 1;
+  nodes = {first, std::upper_bound(first, all.end() - 1, span.to) + 1};
+  weights = closed.logDensity(nodes);
+  addScaled(weights, 1, std::span(table->logs).subspan(first - all.begin()));
   const double peak = maximum(weights);
   exponentiate(weights, -peak, weights);
-  const double total = dot(weights, nodes.powers[0]);
-  logIntegral = peak + std::log(total * nodes.grid.step);
-  const auto moment = [&](std::size_t power) { return dot(weights, nodes.powers[power]) / total; };
+  const double centre = nodes[nodes.size() / 2];
+  const std::array<double, 5> sums = powerSums(weights, nodes, centre);
+  logIntegral = peak + std::log(sums[0] * table->step);
+  const auto moment = [&](std::size_t power) { return sums.at(power) / sums[0]; };
   const double offset = moment(1);
   const double square = offset * offset;
   const double variance = moment(2) - square;
@@ -195,8 +208,7 @@ void TiltedWeights::weigh(const Integrand& closed) {
   kurtosis =
       (moment(4) - offset * (4 * third + offset * (6 * variance + square))) / (variance * variance);
   const Frame& prior = closed.prior();
-  moments = {(nodes.values[nodes.grid.count / 2] + offset - prior.shift) / prior.scale,
-             sd / prior.scale};
+  moments = {(centre + offset - prior.shift) / prior.scale, sd / prior.scale};
 }
 
 Posterior TiltedWeights::posterior(const Parameters& parameters, const Tilts& tilts,
@@ -208,13 +220,14 @@ Posterior TiltedWeights::posterior(const Parameters& parameters, const Tilts& ti
   }
   const Frame& prior = parameters.frame;
   const double least = std::exp(-kRuleDrop);
-  const double share = 1 / dot(weights, table->nodes->powers[0]);
-  Posterior::Rule rule{table->nodes->grid.step / prior.scale};
+  const double share = 1 / powerSums(weights, nodes, 0)[0];
+  const double inverseScale = 1 / prior.scale;
+  Posterior::Rule rule{table->step / prior.scale};
   rule.nodes.reserve(weights.size());
   rule.weights.reserve(weights.size());
   for (std::size_t k = 0; k < weights.size(); ++k) {
     if (weights[k] < least) continue;
-    rule.nodes.push_back((table->nodes->values[k] - prior.shift) / prior.scale);
+    rule.nodes.push_back((nodes[k] - prior.shift) * inverseScale);
     rule.weights.push_back(share * weights[k]);
   }
   return {std::move(integrand), std::move(rule), logIntegral};

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <array>
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "engine/families/continuous/effective_curve.h"
@@ -14,14 +14,8 @@ namespace lavex::continuous {
 // The open questions' summed log factors on a grid in u. A drag leaves it as it is, and a trade on
 // one question changes one term. It only saves time: results depend on it only by rounding.
 struct FactorTable {
-  struct Nodes {
-    Grid grid;
-    std::vector<double> values;
-    // The powers from 0 to 4 of their distances from the middle one.
-    std::array<std::vector<double>, 5> powers;
-  };
-
-  std::shared_ptr<const Nodes> nodes;
+  double step = 0;
+  std::shared_ptr<const std::vector<double>> nodes;
   std::vector<double> logs;
   // What it was made for.
   Parameters parameters;
@@ -34,7 +28,8 @@ struct FactorTable {
 
 struct TiltedWeights {
   std::shared_ptr<const FactorTable> table;
-  // On its nodes. The greatest is 1.
+  // The stretch of its nodes that this state needs, and their weights. The greatest is 1.
+  std::span<const double> nodes;
   std::vector<double> weights;
   double logIntegral = 0;
   Spread moments;
@@ -44,13 +39,14 @@ struct TiltedWeights {
 
   // `earlier` is the table of another state of the market, or null.
   TiltedWeights(const Parameters& parameters, const Tilts& tilts, Evidence evidence,
-                std::shared_ptr<const FactorTable> earlier);
+                const std::shared_ptr<const FactorTable>& earlier);
 
   // For the same arguments. The tilts must outlive it.
   Posterior posterior(const Parameters& parameters, const Tilts& tilts, Evidence evidence) const;
 
  private:
-  void weigh(const Integrand& closed);
+  // Over the part of the table in `span`.
+  void weigh(const Integrand& closed, const Span& span);
 };
 
 }  // namespace lavex::continuous
