@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "engine/core/cached.h"
+
 namespace lavex {
 
 // The values of the last few keys that were asked for, from any thread.
@@ -16,22 +18,22 @@ class Recent {
   template <typename Compute>
   std::shared_ptr<const Value> get(const Key& key, const Compute& compute) {
     std::unique_lock lock(mutex_);
-    auto found = std::ranges::find(entries_, key, &Entry::first);
-    if (found == entries_.end()) {
-      lock.unlock();
-      auto value = std::make_shared<const Value>(compute());
-      lock.lock();
-      if (entries_.size() < kCount) entries_.emplace_back(key, nullptr);
-      found = entries_.end() - 1;
-      found->first = key;
-      found->second = std::move(value);
+    const auto found = std::ranges::find(entries_, key, &Entry::first);
+    if (found != entries_.end()) {
+      std::rotate(entries_.begin(), found, found + 1);
+      if (auto value = entries_.front().second.get()) return value;
+      entries_.erase(entries_.begin());
     }
-    std::rotate(entries_.begin(), found, found + 1);
-    return entries_.front().second;
+    lock.unlock();
+    auto value = std::make_shared<const Value>(compute());
+    lock.lock();
+    if (entries_.size() == kCount) entries_.pop_back();
+    entries_.emplace(entries_.begin(), key, Cached<Value>(value));
+    return value;
   }
 
  private:
-  using Entry = std::pair<Key, std::shared_ptr<const Value>>;
+  using Entry = std::pair<Key, Cached<Value>>;
 
   std::mutex mutex_;
   // Latest first.

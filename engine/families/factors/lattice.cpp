@@ -9,6 +9,7 @@
 #include <queue>
 #include <unordered_set>
 
+#include "engine/core/checkpoint.h"
 #include "engine/numeric/vector.h"
 
 namespace lavex::factors {
@@ -74,6 +75,7 @@ class FloodFill {
   void visit(const TilePlace& place) {
     constexpr std::int64_t kSpan = 1 << 21;
     if (!seen_.insert((place[2] * kSpan + place[1]) * kSpan + place[0]).second) return;
+    checkpoint(256);
     std::array<double, kTileNodes> offsets{};
     std::iota(offsets.begin(), offsets.end(), place[0] * kTileNodes);
     const Vector origin = Row{place[1], place[2]}.origin(lattice_);

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/core/cached.h"
 #include "engine/families/factors/integrand.h"
 
 // The trapezoid rule in two or three dimensions. docs/contributors/factor-bounds.md has its error.
@@ -74,5 +75,9 @@ struct Nodes {
   void add(const Integrand& integrand, const Lattice& lattice, const Row& row,
            std::span<const double> offsets);
 };
+
+inline std::size_t bytesOf(const Nodes& nodes) {
+  return lavex::bytesOf(nodes.points) + lavex::bytesOf(nodes.logWeights);
+}
 
 }  // namespace lavex::factors

@@ -4,12 +4,13 @@
 #include <limits>
 #include <map>
 
+#include "engine/core/checkpoint.h"
+#include "engine/families/factors/bounds/directions.h"
+
 namespace lavex::factors {
 namespace {
 
 constexpr std::uint32_t kNoNode = std::numeric_limits<std::uint32_t>::max();
-constexpr int kDirectionRounds = 6;
-constexpr double kOvershoot = 0.9;
 
 // For each node, its neighbour down and up each axis.
 using Neighbours = std::vector<std::array<std::array<std::uint32_t, 2>, kAxes>>;
@@ -83,33 +84,30 @@ class SlopeRange {
   std::vector<Range> ranges_;
 };
 
-Vector normalized(const Vector& vector) { return 1 / (norm(vector) + 1e-100) * vector; }
-
-// The direction in which the middle pull is largest beside what the answers can add or take away,
-// by reweighted least squares. That creeps towards its goal, so each step overshoots.
-Vector bestDirection(const Vector& pull, std::span<const SlopeRange> ranges,
-                     std::span<const double> halfWidths) {
-  Vector direction = normalized(pull);
-  for (int round = 0; round < kDirectionRounds; ++round) {
-    // The upper triangle of a symmetric matrix.
-    Vector first{1e-3};
-    Vector second{0, 1e-3};
-    double third = 1e-3;
-    for (std::size_t i = 0; i < ranges.size(); ++i) {
-      const Vector& slope = ranges[i].perStep();
-      const Vector weighted = halfWidths[i] / (std::abs(inner(slope, direction)) + 1e-3) * slope;
-      first = first + slope[0] * weighted;
-      second[1] += slope[1] * weighted[1];
-      second[2] += slope[1] * weighted[2];
-      third += slope[2] * weighted[2];
-    }
-    const Matrix resistance{first, Vector{first[1], second[1], second[2]},
-                            Vector{first[2], second[2], third}};
-    const Vector step = normalized(inverse(resistance) * pull) - direction;
-    direction = normalized(direction + (1 + kOvershoot) * step);
-    if (norm(step) < 2e-3) break;
+// The slope of the log weights along each axis, and whether the node has all its neighbours.
+std::pair<Vector, bool> riseAt(std::uint32_t node, const Nodes& nodes, const Neighbours& neighbours,
+                               std::size_t dimensions) {
+  Vector slope{};
+  bool isInside = true;
+  for (std::size_t axis = 0; axis < dimensions; ++axis) {
+    const auto [down, up] = neighbours[node][axis];
+    const double rise = nodes.logWeights[up == kNoNode ? node : up] -
+                        nodes.logWeights[down == kNoNode ? node : down];
+    isInside = isInside && down != kNoNode && up != kNoNode;
+    slope[axis] = down == kNoNode || up == kNoNode ? rise : rise / 2;
   }
-  return direction;
+  return {slope, isInside};
+}
+
+NodeArcs arcsAlong(const Vector& direction, std::uint32_t node, const Neighbours& neighbours) {
+  NodeArcs out{node, {node, node, node}};
+  for (std::size_t axis = 0; axis < kAxes; ++axis) {
+    const std::uint32_t to = neighbours[node][axis][direction[axis] > 0 ? 1 : 0];
+    if (to == kNoNode || !(std::abs(direction[axis]) > 0)) continue;
+    out.to[axis] = to;
+    out.shares[axis] = std::abs(direction[axis]);
+  }
+  return out;
 }
 
 struct PreferredArcs {
@@ -125,39 +123,35 @@ PreferredArcs preferredArcsOf(const Region& region, const Nodes& nodes,
   double radius = 0;
   for (const Vector& point : nodes.points) radius = std::max(radius, norm(point));
   std::vector<SlopeRange> ranges;
+  std::vector<Vector> slopes;
   for (const Response& response : unknown) {
-    if (response.isPresent()) ranges.emplace_back(response, region.lattice, radius);
+    if (!response.isPresent()) continue;
+    slopes.push_back(ranges.emplace_back(response, region.lattice, radius).perStep());
   }
   PreferredArcs preferred;
+  preferred.arcs.reserve(nodes.points.size());
   double weakest = std::numeric_limits<double>::infinity();
-  std::vector<double> halfWidths(ranges.size());
-  for (std::uint32_t node = 0; node < nodes.points.size(); ++node) {
-    Vector pull{};
-    bool isInside = true;
-    for (std::size_t axis = 0; axis < dimensions; ++axis) {
-      const auto [down, up] = neighbours[node][axis];
-      const double rise = nodes.logWeights[up == kNoNode ? node : up] -
-                          nodes.logWeights[down == kNoNode ? node : down];
-      isInside = isInside && down != kNoNode && up != kNoNode;
-      pull[axis] = down == kNoNode || up == kNoNode ? rise : rise / 2;
+  std::vector<PerNode> halfWidths(ranges.size());
+  std::array<PerNode, kAxes> pulls{};
+  for (std::uint32_t first = 0; first < nodes.points.size(); first += kNodesPerBatch) {
+    const std::size_t count = std::min(kNodesPerBatch, nodes.points.size() - first);
+    for (std::uint32_t k = 0; k < count; ++k) {
+      auto [pull, isInside] = riseAt(first + k, nodes, neighbours, dimensions);
+      const Vector point = nodes.points[first + k];
+      for (std::size_t i = 0; i < ranges.size(); ++i) {
+        const SlopeRange::Range range = ranges[i].at(point);
+        pull = pull + range.centre * slopes[i];
+        halfWidths[i][k] = range.halfWidth;
+      }
+      for (std::size_t axis = 0; axis < kAxes; ++axis) pulls[axis][k] = pull[axis];
+      if (isInside && norm(pull) < weakest) {
+        weakest = norm(pull);
+        preferred.centre = first + k;
+      }
     }
-    for (std::size_t i = 0; i < ranges.size(); ++i) {
-      const SlopeRange::Range range = ranges[i].at(nodes.points[node]);
-      pull = pull + range.centre * ranges[i].perStep();
-      halfWidths[i] = range.halfWidth;
-    }
-    if (isInside && norm(pull) < weakest) {
-      weakest = norm(pull);
-      preferred.centre = node;
-    }
-    const Vector direction = bestDirection(pull, ranges, halfWidths);
-    NodeArcs& out = preferred.arcs.emplace_back(NodeArcs{node, {node, node, node}});
-    for (std::size_t axis = 0; axis < dimensions; ++axis) {
-      const std::uint32_t to = neighbours[node][axis][direction[axis] > 0 ? 1 : 0];
-      if (to == kNoNode || !(std::abs(direction[axis]) > 0)) continue;
-      out.to[axis] = to;
-      out.shares[axis] = std::abs(direction[axis]);
-    }
+    const auto [x, y, z] = bestDirections(pulls, slopes, halfWidths);
+    for (std::uint32_t k = 0; k < count; ++k)
+      preferred.arcs.push_back(arcsAlong({x[k], y[k], z[k]}, first + k, neighbours));
   }
   return preferred;
 }
@@ -167,7 +161,9 @@ PreferredArcs preferredArcsOf(const Region& region, const Nodes& nodes,
 class AcyclicOrder {
  public:
   AcyclicOrder(std::vector<NodeArcs> preferred, const Neighbours& neighbours)
-      : preferred_(std::move(preferred)), neighbours_(neighbours), isLaid_(preferred_.size()) {}
+      : preferred_(std::move(preferred)), neighbours_(neighbours), isLaid_(preferred_.size()) {
+    laid_.reserve(preferred_.size());
+  }
 
   std::vector<NodeArcs> order(std::uint32_t centre, std::span<const Vector> points) {
     std::vector<std::uint32_t> queue{centre};
@@ -196,6 +192,7 @@ class AcyclicOrder {
  private:
   template <typename Visit>
   void forEachNeighbour(std::uint32_t node, const Visit& visit) const {
+    checkpoint(32);
     for (const auto& pair : neighbours_[node]) {
       for (const std::uint32_t other : pair) {
         if (other != kNoNode) visit(other);

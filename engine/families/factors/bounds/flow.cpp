@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "engine/core/checkpoint.h"
 #include "engine/families/factors/bounds/arcs.h"
 #include "engine/numeric/vector.h"
 
@@ -25,6 +26,10 @@ struct FlowNetwork {
   std::vector<NodeArcs> arcs;
   // In the order of `arcs`.
   std::vector<double> logGains;
+
+  friend std::size_t bytesOf(const FlowNetwork& network) {
+    return bytesOf(network.nodes) + lavex::bytesOf(network.arcs) + lavex::bytesOf(network.logGains);
+  }
 };
 
 namespace {
@@ -135,6 +140,7 @@ std::vector<double> FlowNetwork::rowsOf(const Response& response, int categories
 void FlowNetwork::addGains(std::span<const double> rows, double sign,
                            std::span<double> gains) const {
   for (std::size_t index = 0; index < arcs.size(); ++index) {
+    checkpoint(8);
     const auto& [node, to, shares] = arcs[index];
     double most = kLeast;
     for (const double* row = rows.data(); row != rows.data() + rows.size(); row += arcs.size()) {
@@ -151,15 +157,19 @@ std::shared_ptr<const FlowNetwork> FlowNetworkCache::of(const Side& top, const M
   if (Spectrum(fineness - curvature).values[0] < -1e-9)
     fineness = upperBoundOf(fineness, curvature);
   std::unique_lock lock(mutex_);
-  if (last_ && last_->curvature == fineness && last_->curves == top.parameters->curves &&
-      last_->known == *top.known)
-    return last_;
+  if (auto last = last_.get(); last && last->curvature == fineness &&
+                               last->curves == top.parameters->curves &&
+                               last->known == *top.known) {
+    return last;
+  }
+  last_ = {};
   lock.unlock();
   std::optional<Region> region = top.support(fineness, kBoundAccuracy, flowNodesMax(top));
   if (!region) return nullptr;
   auto made = std::make_shared<const FlowNetwork>(top, fineness, std::move(*region));
   lock.lock();
-  return last_ = std::move(made);
+  last_ = Cached(made);
+  return made;
 }
 
 bool coincide(const Curve& first, const Curve& second) {

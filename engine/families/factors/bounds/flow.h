@@ -3,6 +3,7 @@
 #include <memory>
 #include <mutex>
 
+#include "engine/core/cached.h"
 #include "engine/families/factors/side.h"
 
 namespace lavex::factors {
@@ -18,7 +19,7 @@ class FlowNetworkCache {
 
  private:
   std::mutex mutex_;
-  std::shared_ptr<const FlowNetwork> last_;
+  Cached<FlowNetwork> last_;
 };
 
 // A proven bound on log P_top(x) - log P_bottom(x) over the unknown outcomes x, where the bottom
