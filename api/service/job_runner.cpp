@@ -101,7 +101,7 @@ class JobRunner::Meter final : public Monitor {
 
   // Returns the seconds used.
   double settle() {
-    const double used = threadSeconds() - startSeconds_;
+    const double used = std::max(threadSeconds() - startSeconds_, 0.0);
     if (job_.requester != nullptr) job_.requester->charge(used - paid_);
     return used;
   }

@@ -9,9 +9,12 @@
 #include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <optional>
 #include <thread>
 #include <utility>
 #include <vector>
+
+#include "engine/core/checkpoint.h"
 
 namespace lavex {
 namespace {
@@ -36,10 +39,25 @@ std::vector<PoolShape> poolShapes() {
           /*pricing=*/{.threads = kPricingThreads, .sliceSeconds = 0.002},
           /*reading=*/{.threads = 4, .sliceSeconds = 0.002},
           /*computing=*/{.threads = std::max(4, cores), .sliceSeconds = 0.002},
-          /*slow=*/{2 * cores, cores, 5, 0.02},
-          /*slower=*/{2 * cores, cores, 10, 0.2},
-          /*slowest=*/{cores, cores / 2, 10}};
+          /*slow=*/{2 * cores, cores, 1, 0.02},
+          /*slower=*/{2 * cores, cores, 5, 0.2},
+          /*slowest=*/{cores, cores / 2, 5}};
 }
+
+// Once Linux gives a core to a thread, however nice, it may keep it for a tick of 4 ms. A bet that
+// passes through four threads would wait for several of those.
+class Yielder final : public Monitor {
+ public:
+  void check() override {
+    constexpr std::chrono::microseconds kRunMax{250};
+    if (std::chrono::steady_clock::now() < dueAt_) return;
+    std::this_thread::yield();
+    dueAt_ = std::chrono::steady_clock::now() + kRunMax;
+  }
+
+ private:
+  std::chrono::steady_clock::time_point dueAt_;
+};
 
 class ThreadPool {
  public:
@@ -50,6 +68,8 @@ class ThreadPool {
       threads_.emplace_back([this, niceness = shape.niceness] {
         // Linux gives each thread its own niceness.
         setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + niceness);
+        std::optional<Yielder> yielder;
+        if (niceness > 0) yielder.emplace();
         work();
       });
     }

@@ -122,7 +122,7 @@ class Hub::Session : public std::enable_shared_from_this<Session> {
     if (request.subscribe) hub_->computing_.take(client_.payer, 0);
     const double start = threadSeconds();
     apply(request, market);
-    hub_->computing_.charge(client_.payer, threadSeconds() - start);
+    hub_->computing_.charge(client_.payer, std::max(threadSeconds() - start, 0.0));
   }
 
   void apply(const StreamRequest& request, const MarketPtr& market) {

@@ -15,9 +15,10 @@ Monitor::Monitor() : outer_(std::exchange(currentMonitor, this)) { detail::steps
 
 Monitor::~Monitor() { currentMonitor = outer_; }
 
-void detail::checkMonitor() {
-  stepsUntilCheck = kStepsPerCheck;
-  if (currentMonitor != nullptr) currentMonitor->check();
+void Monitor::checkAll() {
+  detail::stepsUntilCheck = kStepsPerCheck;
+  for (Monitor* monitor = currentMonitor; monitor != nullptr; monitor = monitor->outer_)
+    monitor->check();
 }
 
 }  // namespace lavex

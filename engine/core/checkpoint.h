@@ -7,9 +7,11 @@
 // depend on it.
 namespace lavex {
 
-// While one exists, the engine calls it back on the thread that made it.
+// While one exists, the engine calls it back on the thread that made it, after any made since.
 class Monitor {
  public:
+  static void checkAll();
+
   Monitor();
   Monitor(const Monitor&) = delete;
   Monitor& operator=(const Monitor&) = delete;
@@ -24,13 +26,12 @@ class Monitor {
 
 namespace detail {
 inline thread_local constinit std::int64_t stepsUntilCheck = 0;
-void checkMonitor();
 }  // namespace detail
 
-// Counts `steps` of arithmetic, and calls the thread's monitor after some tens of thousands.
+// Counts `steps` of arithmetic, and calls the thread's monitors after some tens of thousands.
 inline void checkpoint(std::size_t steps) {
   detail::stepsUntilCheck -= static_cast<std::int64_t>(steps);
-  if (detail::stepsUntilCheck < 0) detail::checkMonitor();
+  if (detail::stepsUntilCheck < 0) Monitor::checkAll();
 }
 
 }  // namespace lavex

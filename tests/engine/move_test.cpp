@@ -246,6 +246,7 @@ TEST_CASE("a budget on a wide move in a large market takes the work of a few quo
   for (std::size_t i = 0; i < state->size(); ++i) move.indicators.push_back({i, {0.4, {0.5}}});
   Counter whole;
   const double wholeStake = quoteBet(state, 100, move).stake.credits();
+  const int wholeChecks = whole.checks;
   for (const double share : {0.001, 0.05, 0.4, 0.9}) {
     CAPTURE(share);
     const Money budget = Money::roundedUp(share * wholeStake);
@@ -253,7 +254,7 @@ TEST_CASE("a budget on a wide move in a large market takes the work of a few quo
     const Money stake = quoteBet(state, 100, move, budget).stake;
     CHECK(stake <= budget);
     CHECK(stake.credits() >= 0.95 * budget.credits());
-    CHECK(budgeted.checks < 5 * whole.checks);
+    CHECK(budgeted.checks < 5 * wholeChecks);
   }
 }
 
