@@ -69,8 +69,6 @@ list(FILTER sources EXCLUDE REGEX "/cli/(client/[^/]*|learn/[^/]*|main\\.cpp)$")
 lavex_program(lavex ${sources})
 target_link_libraries(lavex PRIVATE lavex_main lavex_score)
 target_compile_definitions(lavex PRIVATE LAVEX_VERSION="${PROJECT_VERSION}")
-# Reading the flags takes no time, and optimizing CLI11 takes long.
-set_source_files_properties(cli/main.cpp bench/main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # The example markets are built in, as pairs of a name and a text.
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/markets/*.csv)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/container_hash/hash.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <charconv>
 
@@ -58,17 +59,16 @@ std::vector<std::uint32_t> firstRowsAlike(const Table& table,
   std::vector<std::vector<std::uint32_t>> labels;
   labels.reserve(labelColumns.size());
   for (const std::size_t column : labelColumns) labels.push_back(labelIdsIn(table, column));
-  const auto hashOf = [&](std::uint32_t row) {
-    std::size_t hash = 0;
-    for (const auto& ids : labels) hash = hash * 1'000'003 + ids[row];
-    for (const std::size_t column : columns) {
-      hash = hash * 31 + std::hash<std::string_view>()(table.raw(row, column));
-    }
-    return hash;
-  };
+  std::vector<std::size_t> hashes(table.rows());
+  for (std::size_t row = 0; row < hashes.size(); ++row) {
+    for (const auto& ids : labels) boost::hash_combine(hashes[row], ids[row]);
+    for (const std::size_t column : columns)
+      boost::hash_combine(hashes[row], table.raw(row, column));
+  }
+  const auto hashOf = [&](std::uint32_t row) { return hashes[row]; };
   const auto areAlike = [&](std::uint32_t one, std::uint32_t other) {
     const auto isSame = [&](const auto& ids) { return ids[one] == ids[other]; };
-    return std::ranges::all_of(labels, isSame) &&
+    return hashes[one] == hashes[other] && std::ranges::all_of(labels, isSame) &&
            std::ranges::all_of(columns, [&](std::size_t column) {
              return table.raw(one, column) == table.raw(other, column);
            });

@@ -8,17 +8,6 @@
 namespace lavex::scoring {
 namespace {
 
-template <class EventAt>
-Losses lossesOver(std::size_t count, const EventAt& eventAt) {
-  Losses losses{std::vector<double>(count), std::vector<double>(count)};
-  for (std::size_t event = 0; event < count; ++event) {
-    const Claims claims = eventAt(event);
-    losses.brier[event] = brierScore(claims);
-    losses.log[event] = logLoss(claims);
-  }
-  return losses;
-}
-
 std::vector<double> optionFrequencies(Claims claims) {
   std::vector<double> hits;
   std::vector<double> offers;
@@ -88,29 +77,58 @@ void addCertainMisses(const Losses& losses, Summary& summary) {
       rest / static_cast<double>(summary.events - summary.certainMisses.size());
 }
 
-}  // namespace
+// The losses of always forecasting how often each option happened.
+struct BaseRate {
+  // By event.
+  std::vector<double> brier;
+  double meanLogLoss = 0;
+};
 
-Losses lossesOf(const Forecasts& forecasts) {
-  return lossesOver(forecasts.size(), [&](std::size_t event) { return forecasts[event]; });
-}
-
-Losses baseRateLosses(const Forecasts& forecasts) {
+BaseRate baseRateOf(const Forecasts& forecasts) {
   const std::vector<double> frequencies = optionFrequencies(forecasts.claims());
-  std::vector<Claim> claims(1);
-  return lossesOver(forecasts.size(), [&](std::size_t event) {
-    if (const Claims own = forecasts[event]; own.size() == 1) {
-      claims[0] = {frequencies[own[0].option], own[0].outcome};
-      return Claims(claims).first(1);
+  // The log loss is linear in the outcome, so an option's yes/no events are scored as one.
+  std::vector<double> yesNoEvents(frequencies.size());
+  std::vector<double> yeses(frequencies.size());
+  BaseRate rate{std::vector<double>(forecasts.size())};
+  double logLosses = 0;
+  std::vector<Claim> claims;
+  for (std::size_t event = 0; event < forecasts.size(); ++event) {
+    const Claims own = forecasts[event];
+    if (own.size() == 1) {
+      const Claim claim{frequencies[own[0].option], own[0].outcome};
+      rate.brier[event] = brierScore({&claim, 1});
+      ++yesNoEvents[own[0].option];
+      yeses[own[0].option] += claim.outcome;
+      continue;
     }
-    claims.assign(forecasts[event].begin(), forecasts[event].end());
+    claims.assign(own.begin(), own.end());
     double sum = 0;
     for (Claim& claim : claims) sum += claim.probability = frequencies[claim.option];
     // Events need not all offer the same options.
     if (sum > 0) {
       for (Claim& claim : claims) claim.probability /= sum;
     }
-    return Claims(claims);
-  });
+    rate.brier[event] = brierScore(claims);
+    logLosses += logLoss(claims);
+  }
+  for (std::size_t option = 0; option < frequencies.size(); ++option) {
+    if (yesNoEvents[option] == 0) continue;
+    const Claim all{frequencies[option], yeses[option] / yesNoEvents[option]};
+    logLosses += yesNoEvents[option] * logLoss({&all, 1});
+  }
+  rate.meanLogLoss = logLosses / static_cast<double>(forecasts.size());
+  return rate;
+}
+
+}  // namespace
+
+Losses lossesOf(const Forecasts& forecasts) {
+  Losses losses{std::vector<double>(forecasts.size()), std::vector<double>(forecasts.size())};
+  for (std::size_t event = 0; event < forecasts.size(); ++event) {
+    losses.brier[event] = brierScore(forecasts[event]);
+    losses.log[event] = logLoss(forecasts[event]);
+  }
+  return losses;
 }
 
 Summary summarize(const Forecasts& forecasts, const Losses& losses, std::size_t bins) {
@@ -119,13 +137,13 @@ Summary summarize(const Forecasts& forecasts, const Losses& losses, std::size_t 
       .events = forecasts.size(), .brier = mean(losses.brier), .logLoss = mean(losses.log)};
   addCertainMisses(losses, summary);
 
-  Losses baseRate = baseRateLosses(forecasts);
+  BaseRate baseRate = baseRateOf(forecasts);
   const auto against = [&](double otherLogLoss) {
     const double perEvent = otherLogLoss - summary.logLoss;
     return LogBayesFactor{perEvent * static_cast<double>(summary.events), perEvent};
   };
   summary.againstUniform = against(uniformLogLoss(forecasts));
-  summary.againstBaseRate = against(mean(baseRate.log));
+  summary.againstBaseRate = against(baseRate.meanLogLoss);
 
   summary.baseRateBrier = mean(baseRate.brier);
   summary.skillBrier = summary.baseRateBrier - summary.brier;

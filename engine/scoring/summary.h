@@ -34,9 +34,6 @@ struct Losses {
 
 Losses lossesOf(const Forecasts& forecasts);
 
-// The losses of forecasting each option at how often it came true among these events.
-Losses baseRateLosses(const Forecasts& forecasts);
-
 struct Summary {
   std::size_t events = 0;
   double brier = 0;

@@ -95,7 +95,7 @@ void measureScoring(Report& report) {
           checkAgainstR(Process({*r, folder.write("score.R", kScoringInR), table, train}).finish(),
                         nlohmann::json::parse(printed));
       figure.speedup = true;
-      if (std::string_view(train) != "0") figure.atLeast = 2;
+      figure.atLeast = std::string_view(train) == "0" ? 1 : 2;
     }
     report.add(figure);
   }

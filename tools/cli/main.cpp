@@ -100,6 +100,10 @@ int runCommandLine(int argc, char** argv) {
 }  // namespace
 }  // namespace lavex::cli
 
+// jemalloc's options. With small pages, faults take a third of the time of reading a large table.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" const char* const malloc_conf = "thp:always";
+
 int main(int argc, char** argv) {
   // A write past a file-size limit then fails like one to a full disk, and does not kill.
   std::signal(SIGXFSZ, SIG_IGN);

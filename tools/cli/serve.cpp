@@ -1,6 +1,7 @@
 #include "api/app/serve.h"
 
 #include <fmt/core.h>
+#include <sys/prctl.h>
 
 #include <cmath>
 #include <cstdio>
@@ -67,6 +68,8 @@ class Serve {
   void run() {
     applyFlags();
     if (quiet_) quietenLog();
+    // Huge pages would add a fifth to the memory of its many threads, and barely make it quicker.
+    prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
     // Bound first, so that a port in use is reported before the database is touched.
     http::Server server(server_);
     Service service(

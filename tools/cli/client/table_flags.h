@@ -6,6 +6,15 @@
 #include "api/files/table.h"
 #include "tools/cli/client/flags.h"
 
+namespace lavex::cli {
+
+// A flag whose value names a column.
+inline Flag columnFlag(const char* name, Flag::Target target, const char* help) {
+  return {.name = name, .target = target, .help = help, .valueName = "COLUMN"};
+}
+
+}  // namespace lavex::cli
+
 namespace lavex::client {
 
 // The flags that say how a command's table is written, and which of its rows to read.

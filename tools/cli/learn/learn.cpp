@@ -17,30 +17,29 @@ namespace {
 class LearnCommand {
  public:
   Flags flags() {
-    const auto column = [](const char* name, Flag::Target target, const char* help) {
-      return Flag{.name = name, .target = target, .help = help, .valueName = "COLUMN"};
-    };
     learn::RoleNames& names = options_.names;
     return client::withTableFlags(
         {{"FILE", &path_, "A table with a row for each past event, or - for standard input", true},
          {"--outcome", &names.outcome, "What happened: yes or no, 1 or 0", true, "", "COLUMN"},
          {"--yes", &names.yes, "The outcome that counts as yes; every other is a no"},
-         column("--order", &names.order,
-                "The dates or numbers that order the rows; by default `date`"),
-         column("--baseline", &names.baseline, "Probabilities to beat"),
-         column("--features", &names.features, "Learn from these alone, as a,b,c"),
-         column("--ignore", &names.ignored, "Do not learn from these"),
-         column("--keep", &names.kept, "Learn from these even if they seem to leak or not to help"),
-         column("--category", &names.categories, "Numbers that are only labels"),
-         column("--product", &names.products, "Add the product of a,b; may be repeated"),
-         column("--ratio", &names.ratios, "Add the ratio of a,b; may be repeated"),
-         column("--trail", &names.trails,
-                "Add lags and trailing statistics of it; may be repeated"),
-         column("--group", &names.group, "Trail within each of its values, or of home,away"),
+         columnFlag("--order", &names.order,
+                    "The dates or numbers that order the rows; by default `date`"),
+         columnFlag("--baseline", &names.baseline, "Probabilities to beat"),
+         columnFlag("--features", &names.features, "Learn from these alone, as a,b,c"),
+         columnFlag("--ignore", &names.ignored, "Do not learn from these"),
+         columnFlag("--keep", &names.kept,
+                    "Learn from these even if they seem to leak or not to help"),
+         columnFlag("--category", &names.categories, "Numbers that are only labels"),
+         columnFlag("--product", &names.products, "Add the product of a,b; may be repeated"),
+         columnFlag("--ratio", &names.ratios, "Add the ratio of a,b; may be repeated"),
+         columnFlag("--trail", &names.trails,
+                    "Add lags and trailing statistics of it; may be repeated"),
+         columnFlag("--group", &names.group, "Trail within each of its values, or of home,away"),
          {"--lags", &lags_, "How many lags of each --trail"},
          {"--window", &windows_, "How many values the trailing statistics cover; by default 5,20"},
-         column("--event", &names.event, "What rows that resolve together share; adds loadings"),
-         column("--question", &names.question, "What recurs in each --event, such as a state"),
+         columnFlag("--event", &names.event,
+                    "What rows that resolve together share; adds loadings"),
+         columnFlag("--question", &names.question, "What recurs in each --event, such as a state"),
          {"--test-share", &options_.testShare, "The latest part of the rows, to test on"},
          {"--test-from", &options_.testFrom, "Test on the rows from this value of --order on"},
          {"--models", &models_, "Some of logistic,forest,boosting,leafwise,network"},
