@@ -130,6 +130,11 @@ bool covers(std::span<const double> nodes, const Span& span) {
   return nodes.front() <= span.from && nodes.back() >= span.to;
 }
 
+double logFactorNear(const FactorTable& table, double u) {
+  const std::vector<double>& nodes = *table.nodes;
+  return table.logs[std::lower_bound(nodes.begin(), nodes.end() - 1, u) - nodes.begin()];
+}
+
 // A state weighs only the stretch that it needs, but a purchase revises the whole table.
 bool isAffordable(std::size_t nodes, const Span& span, double step) {
   constexpr double kExcessMax = 8;
@@ -165,7 +170,7 @@ TiltedWeights::TiltedWeights(const Parameters& parameters, const Tilts& tilts, E
 
   // A guess at minus the log of the integral, which says how wide a span it needs.
   double depth = 0.3 * static_cast<double>(parameters.size());
-  Span span = spanForDepth(prior, depth + kRuleDrop / 2);
+  Span span = spanForDepth(prior, depth - (table ? logFactorNear(*table, prior.shift) : 0));
   while (true) {
     if (table) {
       weigh(needs.closed, span);

@@ -44,36 +44,14 @@ Cell envelopeCell(const Comparison& comparison, const Envelope& envelope, const 
   return cell;
 }
 
-// For a drag that widens a bare prior: no likelihood is sharper than a normal curve with the
-// summed curvature, and for that one the worst case has a closed form. With C that curvature:
-//
-//   log((sd1^2 + 1 / C) / (sd0^2 + 1 / C)) / 2 + (mean1 - mean0)^2 / (2 (sd1^2 - sd0^2))
-double wideningBound(const Comparison& comparison) {
-  const Frame& from = comparison.numerator.known.prior();
-  const Frame& to = comparison.denominator.known.prior();
-  if (!comparison.changed.empty() || !comparison.denominator.known.isPrior() ||
-      to.scale <= from.scale) {
-    return std::numeric_limits<double>::infinity();
-  }
-  double curvature = 1e-30;
-  for (const Response& member : comparison.common) {
-    curvature += member.curve.slope * member.curve.slope * (member.link == Link::logit ? 0.25 : 1);
-  }
-  const double extra = to.scale * to.scale - from.scale * from.scale;
-  const double shift = to.shift - from.shift;
-  return std::log1p(extra / (from.scale * from.scale + 1 / curvature)) / 2 +
-         shift * shift / (2 * extra);
-}
-
 // A cell whose ratio stays below another's extreme at every node cannot be the worst.
 Cones bounded(const Comparison& comparison, const Grid& grid, std::vector<Cell> cells) {
-  const double ceiling = wideningBound(comparison);
   Cones cones{grid, std::move(cells)};
   for (Cell& cell : cones.cells) cell.bound = maximum(cell.cone.logRatio);
   std::ranges::sort(cones.cells, std::greater(), &Cell::bound);
   for (Cell& cell : cones.cells) {
     if (comparison.anyBinned && cell.bound <= cones.extreme) break;
-    const ConeBound found = boundCone(cell.cone, cones.extreme, ceiling);
+    const ConeBound found = boundCone(cell.cone, cones.extreme, cell.bound);
     cell.adopt(found);
     cones.bound = std::max(cones.bound, found.bound);
     cones.extreme = std::max(cones.extreme, found.extreme);
