@@ -95,12 +95,13 @@ void ScoreWorker::startNext(RoundPtr paused) {
     if (paused) paused_ = std::move(paused);
     const Time now = context_.scheduler->now();
     const bool mayValue = valuingSince_ && now - *valuingSince_ < kValuingMsMax;
-    if (waiting_.empty() && mayValue && paused_) {
+    const auto takeFirst = [](std::set<Id>& ids) { return ids.extract(ids.begin()).value(); };
+    if (!waiting_.empty()) {
+      step = [this, market = takeFirst(waiting_)] { begin(market, /*mayPause=*/false); };
+    } else if (mayValue && paused_) {
       step = [this, round = std::exchange(paused_, nullptr)] { value(round); };
-    } else if (!waiting_.empty() || (mayValue && !pass_.empty())) {
-      std::set<Id>& markets = waiting_.empty() ? pass_ : waiting_;
-      const Id market = markets.extract(markets.begin()).value();
-      step = [this, market, mayPause = &markets == &pass_] { begin(market, mayPause); };
+    } else if (mayValue && !pass_.empty()) {
+      step = [this, market = takeFirst(pass_)] { begin(market, /*mayPause=*/true); };
     } else {
       if (valuingSince_) valuingDueAt_ = now + kValuingPauseFactor * (now - *valuingSince_);
       valuingSince_.reset();

@@ -134,7 +134,8 @@ void Solvency::charge(const Traded& trade, Money charged, const Change& change) 
     throw std::runtime_error(fmt::format("it was charged {}, and not {}", charged.text(), due));
   }
   *room_ += charged.credits() - givenFinals;
-  if (due < plain + (most - due)) return;
+  const double tolerance = most - due;
+  if (due - plain < tolerance) return;
   if (trade.order != 0) throw std::runtime_error("an order paid a surcharge");
   wasSurcharged_ = true;
   ++tallies_["surcharge"];
