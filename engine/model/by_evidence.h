@@ -25,6 +25,9 @@ class ByEvidence {
     return values_[static_cast<std::size_t>(counted)].get([&] { return compute(counted); });
   }
 
+  // The value for all the evidence, or null if nobody has asked for it yet.
+  const Value* peek() const { return values_[static_cast<std::size_t>(Evidence::all)].peek(); }
+
  private:
   std::array<Lazy<Value>, 3> values_;
 };

@@ -61,9 +61,15 @@ Belief::Belief(Parameters parameters, Overlay overlay)
 }
 
 void Belief::renewFactors() {
+  std::shared_ptr<const FactorTable> table;
+  if (tilted_) {
+    // The latest table may be for a far drag that was only quoted, so the state's own is better.
+    const TiltedWeights* own = tilted_->weights.peek();
+    table = own != nullptr ? own->table : table_->get();
+  }
   medians_ = std::make_shared<Lazy<Frame>>();
   tilted_ = isTilted() ? std::make_shared<Tilted>() : nullptr;
-  table_ = isTilted() ? std::make_shared<LatestTable>(table_ ? table_->get() : nullptr) : nullptr;
+  table_ = isTilted() ? std::make_shared<LatestTable>(std::move(table)) : nullptr;
 }
 
 Belief Belief::after(const Change& change) const {

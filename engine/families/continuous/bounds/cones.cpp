@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "engine/families/continuous/bounds/row_limits.h"
 #include "engine/numeric/vector.h"
@@ -51,7 +52,8 @@ Cones bounded(const Comparison& comparison, const Grid& grid, std::vector<Cell> 
   std::ranges::sort(cones.cells, std::greater(), &Cell::bound);
   for (Cell& cell : cones.cells) {
     if (comparison.anyBinned && cell.bound <= cones.extreme) break;
-    const ConeBound found = boundCone(cell.cone, cones.extreme, cell.bound);
+    const ConeBound found =
+        boundCone(cell.cone, cones.extreme, std::numeric_limits<double>::infinity());
     cell.adopt(found);
     cones.bound = std::max(cones.bound, found.bound);
     cones.extreme = std::max(cones.extreme, found.extreme);
