@@ -26,8 +26,8 @@ std::shared_ptr<const void> retained(std::shared_ptr<const void> value, std::siz
   for (const Large& large : all) {
     const std::shared_ptr<Owner> owner = large.owner.lock();
     if (!owner) continue;
-    total += large.bytes;
-    if (total <= kCachedBytesMax) {
+    if (total + large.bytes <= kCachedBytesMax) {
+      total += large.bytes;
       kept.push_back(large);
     } else {
       dropped.push_back(std::move(*owner));

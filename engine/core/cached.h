@@ -10,7 +10,7 @@ namespace lavex {
 inline constexpr std::size_t kCachedBytesMax = std::size_t{64} << 20;
 
 // `value` lives as long as the result does. But a large one is let go sooner if later ones have
-// used up kCachedBytesMax, so memory does not grow with the number of markets. Thread-safe.
+// used up kCachedBytesMax. Thread-safe.
 std::shared_ptr<const void> retained(std::shared_ptr<const void> value, std::size_t bytes);
 
 template <typename Element>

@@ -38,6 +38,14 @@ TEST_CASE("a cached value that is replaced is freed, and leaves its room to othe
   CHECK(oldest.get() != nullptr);
 }
 
+TEST_CASE("a value that is let go takes no room from older ones") {
+  const Cached oldest = cachedBytes(kCachedBytesMax / 3);
+  const Cached oversized = cachedBytes(kCachedBytesMax + 1);
+  const Cached latest = cachedBytes(kCachedBytesMax / 3);
+  CHECK(oversized.get() == nullptr);
+  CHECK(oldest.get() != nullptr);
+}
+
 TEST_CASE("a recent value that was let go is worked out again") {
   Recent<int, Bytes, 3> recent;
   std::vector<int> computed;

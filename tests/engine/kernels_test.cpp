@@ -10,6 +10,7 @@
 
 #include "engine/collateral/bounds/likelihoods.h"
 #include "engine/collateral/loss_bounds.h"
+#include "engine/families/factors/bounds/directions.h"
 #include "engine/families/families.h"
 #include "engine/numeric/knapsack.h"
 #include "engine/numeric/link.h"
@@ -329,6 +330,51 @@ TEST_CASE("relaxed picks match enumeration") {
       CHECK_NEAR(least[k], *sums.begin(), 1e-14);
     }
   });
+}
+
+TEST_CASE("the best directions are unit vectors, and nearly as good as the best of a search") {
+  using factors::PerNode;
+  using factors::Vector;
+  for (const std::size_t axes : {2, 3}) {
+    CAPTURE(axes);
+    Random random(5);
+    const auto anyVector = [&] {
+      Vector vector{};
+      for (std::size_t axis = 0; axis < axes; ++axis) vector[axis] = random.uniform(-1, 1);
+      return vector;
+    };
+    std::vector<Vector> slopes(12);
+    std::ranges::generate(slopes, anyVector);
+    std::vector<PerNode> halfWidths(slopes.size());
+    for (PerNode& widths : halfWidths) {
+      std::ranges::generate(widths, [&] { return random.uniform(0.1, 1); });
+    }
+    std::array<PerNode, factors::kAxes> pulls{};
+    for (std::size_t axis = 0; axis < axes; ++axis) {
+      std::ranges::generate(pulls[axis], [&] { return random.uniform(-5, 5); });
+    }
+    const auto meritOf = [&](const Vector& direction, std::size_t node) {
+      double resistance = 0;
+      for (std::size_t i = 0; i < slopes.size(); ++i)
+        resistance += halfWidths[i][node] * std::abs(inner(slopes[i], direction));
+      return inner(Vector{pulls[0][node], pulls[1][node], pulls[2][node]}, direction) / resistance;
+    };
+    PerNode searched{};
+    for (int trial = 0; trial < 5000; ++trial) {
+      const Vector direction = anyVector();
+      for (std::size_t node = 0; node < searched.size(); ++node)
+        searched[node] = std::max(searched[node], meritOf(direction, node));
+    }
+    onEveryTarget([&] {
+      const auto found = factors::bestDirections(pulls, slopes, halfWidths);
+      for (std::size_t node = 0; node < searched.size(); ++node) {
+        const Vector direction{found[0][node], found[1][node], found[2][node]};
+        CHECK_NEAR(norm(direction), 1, 1e-12);
+        CHECK((direction[2] == 0) == (axes == 2));
+        CHECK(meritOf(direction, node) > 0.95 * searched[node]);
+      }
+    });
+  }
 }
 
 TEST_CASE("probabilities and stakes are the same on every instruction set") {

@@ -40,7 +40,7 @@ constexpr double kLeast = -std::numeric_limits<double>::infinity();
 // A lattice is made this much finer than the top needs, to serve drags that narrow too.
 constexpr double kSpareCurvature = 1.5;
 
-// A node takes its share of the arcs, of the last flow network, and of one question's rows
+// A node takes its share of the arcs, of the cached flow network, and of one question's rows
 // twice.
 double flowNodesMax(const Side& top) {
   constexpr double kArcBytes = 280;
