@@ -88,11 +88,13 @@ std::vector<Shot> mixedShots(LiveExchange& exchange, const std::vector<std::stri
   std::vector<Shot> shots(kTradeCycle.size() * keys.size());
   for (std::size_t account = 0; account < keys.size(); ++account) {
     const nlohmann::json* indicator = nullptr;
+    // Each turn has its own question, or a purchase could cancel another and leave none to sell.
+    const std::size_t first = random.below(open.size());
     for (std::size_t turn = 0; turn < kTradeCycle.size(); ++turn) {
       const bool sells = kTradeCycle[turn] == 's';
       nlohmann::json body = nlohmann::json::object();
       if (!sells) {
-        indicator = &open[random.below(open.size())];
+        indicator = &open[(first + turn) % open.size()];
         body["move"] = moveOn(kTradeCycle[turn], *indicator);
       } else if (!sellsAll) {
         body["questionId"] = indicator->at("questionId");
