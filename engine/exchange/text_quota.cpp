@@ -9,6 +9,7 @@ namespace lavex {
 namespace {
 
 constexpr std::int64_t kTextDayMs = 24LL * 60 * 60 * 1000;
+constexpr std::size_t kFreeReasonBytes = 200;
 
 // Measures the text of records, and of the commands that store any.
 struct TextMeter {
@@ -53,7 +54,10 @@ struct TextMeter {
     return sum(opening.terms.title, opening.terms.description);
   }
   std::size_t operator()(const PostComment& comment) const { return comment.text.size(); }
-  std::size_t operator()(const DisputeAnswer& dispute) const { return dispute.reason.size(); }
+  // A dispute defends money, so an account without quota can still make a short one.
+  std::size_t operator()(const DisputeAnswer& dispute) const {
+    return dispute.reason.size() > kFreeReasonBytes ? dispute.reason.size() : 0;
+  }
 
   std::size_t operator()(const EditQuestion& edit) const {
     QuestionTerms terms = context.question(edit.question).terms;

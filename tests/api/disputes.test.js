@@ -29,7 +29,7 @@ const told = async (who, kind, id) =>
 const rain = [{ title: "Rain?", probability: 0.5 }];
 
 await onBothDatabases(
-  { grace: GRACE_MS / 1000, flags: ["--dispute-hold", HOLD_MS / 1000] },
+  { grace: GRACE_MS / 1000, flags: ["--dispute-hold", HOLD_MS / 1000, "--text-quota", 0.01] },
   (server) => {
     const { admin, anonymous } = server;
     const awaitsRuling = async (id) =>
@@ -90,6 +90,19 @@ await onBothDatabases(
       assert.equal((await told(holder, "upheld", id)).length, 1);
       assert.equal(await awaitsRuling(id), false);
       await assert.rejects(dispute(holder, id), { code: "questionFinal" });
+    });
+
+    test("an account that has used up its text can still dispute briefly", async () => {
+      const [creator, holder] = await crowd(server, "wordy", 2);
+      const market = await openMarket(creator);
+      const [id] = market.questions;
+      await bet(holder, market, drag(0.5));
+      for (let times = 0; times < 2; times++)
+        await holder.post(`${market.path}/comments`, { text: "x".repeat(5000) });
+      await resolve(creator, id, "NO");
+      await assert.rejects(dispute(holder, id, "x".repeat(201)), { code: "textQuotaExceeded" });
+      await dispute(holder, id, "x".repeat(200));
+      assert.equal(await awaitsRuling(id), true);
     });
 
     test("a suspended account disputes nothing, and its earlier reason is hidden", async () => {
