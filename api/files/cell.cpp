@@ -27,12 +27,6 @@ std::string Cell::prose() const {
 
 std::string Cell::text() const { return oneLine(prose()); }
 
-std::optional<double> Cell::tryNumber() const {
-  const Parsed<double> parsed = parseNumber(raw, *spelling);
-  if (parsed.ambiguous) refuse(parsed.problem);
-  return parsed.value;
-}
-
 double Cell::number() const {
   const Parsed<double> parsed = parseNumber(raw, *spelling);
   if (!parsed.value) refuse(parsed.problem);

@@ -106,15 +106,12 @@ Parsed<std::int64_t> dateFromDigits(const std::string& digits) {
 
 }  // namespace
 
-void Spelling::learnFromDate(std::string_view text) {
-  // This sees every cell of a file, so it looks only at the two leading numbers.
-  const auto isMark = [](char letter) { return letter == '/' || letter == '-'; };
-  if (text.size() < 6 || !(isMark(text[1]) || isMark(text[2]))) return;
+void Spelling::learnFromLeadingNumbers(std::string_view text) {
   const char* end = text.end();
   unsigned first = 0;
   unsigned second = 0;
   const char* mark = std::from_chars(text.begin(), end, first).ptr;
-  if (mark == end || !isMark(*mark)) return;
+  if (mark == end || !isDateMark(*mark)) return;
   const char* next = std::from_chars(mark + 1, end, second).ptr;
   if (next == end || *next != *mark || std::max(first, second) > 31) return;
   dayFirst |= first > 12 && second <= 12;

@@ -13,11 +13,12 @@ namespace {
 constexpr std::size_t kNumberLengthMax = 400;
 constexpr Parsed<double> kNotANumber{.problem = "is not a number"};
 
-std::optional<double> plainNumber(std::string_view text) {
+// NaN unless the text is a finite number and nothing else.
+inline double plainNumber(std::string_view text) {
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   const bool whole = error == std::errc() && end == text.data() + text.size();
-  return whole && std::isfinite(value) ? std::optional(value) : std::nullopt;
+  return whole && std::isfinite(value) ? value : NAN;
 }
 
 // Whether the digits stand in threes between the marks, as in 12,345,678.
@@ -41,7 +42,8 @@ std::optional<double> numberWith(char decimalMark, std::string_view text) {
     std::erase(plain, mark);
   }
   if (point < text.size()) plain.append(".").append(text.substr(point + 1));
-  return plain.starts_with('-') ? std::nullopt : plainNumber(plain);
+  const double value = plainNumber(plain);
+  return plain.starts_with('-') || std::isnan(value) ? std::nullopt : std::optional(value);
 }
 
 struct NumberReadings {
@@ -85,7 +87,7 @@ void Spelling::learnFromNumber(std::string_view text) {
 
 Parsed<double> parseNumber(std::string_view text, const Spelling& spelling) {
   if (!spelling.decimalComma) {
-    if (const auto value = plainNumber(text)) return {value};
+    if (const double value = plainNumber(text); !std::isnan(value)) return {value};
   }
   const auto [withPoint, withComma] = readingsOf(text);
   if (!withPoint && !withComma) return kNotANumber;

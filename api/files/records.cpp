@@ -16,8 +16,6 @@ namespace lavex::files {
 std::string_view Records::trimmed(std::string_view cell) {
   constexpr std::string_view kNoBreakSpace = "\u00a0";
   const auto isBlank = [](char letter) { return (letter & 0xff) <= 0x20; };
-  const auto isPlain = [](char letter) { return letter > ' ' && letter <= '~'; };
-  if (!cell.empty() && isPlain(cell.front()) && isPlain(cell.back())) return cell;
   for (std::size_t before = 0; !cell.empty() && cell.size() != before;) {
     before = cell.size();
     if (cell.starts_with(kNoBreakSpace)) cell.remove_prefix(kNoBreakSpace.size());
@@ -29,7 +27,8 @@ std::string_view Records::trimmed(std::string_view cell) {
 }
 
 void Records::add(std::size_t column, std::string_view cell) {
-  cell = trimmed(cell);
+  const auto isPlain = [](char letter) { return letter > ' ' && letter <= '~'; };
+  if (!cell.empty() && !(isPlain(cell.front()) && isPlain(cell.back()))) cell = trimmed(cell);
   if (cell.empty()) return;
   // Empty cells are stored only once something follows them.
   while (offsets_.size() <= starts_.back() + column) offsets_.push_back(letters_.size());

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <boost/container_hash/hash.hpp>
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <charconv>
+#include <numeric>
 
 #include "api/files/labels.h"
 #include "api/files/text.h"
@@ -31,6 +33,20 @@ std::vector<std::uint32_t> labelIdsIn(const Table& table, std::size_t column) {
   for (std::size_t row = 0; row < ids.size(); ++row)
     ids[row] = labels.idOf(table.cell(row, column));
   return ids;
+}
+
+// In order, every row that has another's hash, and about an eighth of the rest. Its bits fit in the
+// processor's cache, which a set of all the rows does not.
+std::vector<std::uint32_t> rowsThatMayRepeat(const std::vector<std::size_t>& hashes) {
+  const std::size_t mask = std::bit_ceil(8 * hashes.size()) - 1;
+  std::vector<bool> once(mask + 1);
+  std::vector<bool> twice(mask + 1);
+  for (const std::size_t hash : hashes) (once[hash & mask] ? twice : once)[hash & mask] = true;
+  std::vector<std::uint32_t> rows;
+  for (std::uint32_t row = 0; row < hashes.size(); ++row) {
+    if (twice[hashes[row] & mask]) rows.push_back(row);
+  }
+  return rows;
 }
 
 }  // namespace
@@ -63,7 +79,7 @@ std::vector<std::uint32_t> firstRowsAlike(const Table& table,
   for (std::size_t row = 0; row < hashes.size(); ++row) {
     for (const auto& ids : labels) boost::hash_combine(hashes[row], ids[row]);
     for (const std::size_t column : columns)
-      boost::hash_combine(hashes[row], table.raw(row, column));
+      boost::hash_combine(hashes[row], std::hash<std::string_view>()(table.raw(row, column)));
   }
   const auto hashOf = [&](std::uint32_t row) { return hashes[row]; };
   const auto areAlike = [&](std::uint32_t one, std::uint32_t other) {
@@ -73,10 +89,12 @@ std::vector<std::uint32_t> firstRowsAlike(const Table& table,
              return table.raw(one, column) == table.raw(other, column);
            });
   };
+  const std::vector<std::uint32_t> suspects = rowsThatMayRepeat(hashes);
   boost::unordered_flat_set<std::uint32_t, decltype(hashOf), decltype(areAlike)> seen(
-      table.rows(), hashOf, areAlike);
+      suspects.size(), hashOf, areAlike);
   std::vector<std::uint32_t> firsts(table.rows());
-  for (std::uint32_t row = 0; row < firsts.size(); ++row) firsts[row] = *seen.insert(row).first;
+  std::iota(firsts.begin(), firsts.end(), 0);
+  for (const std::uint32_t row : suspects) firsts[row] = *seen.insert(row).first;
   return firsts;
 }
 

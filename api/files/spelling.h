@@ -16,7 +16,15 @@ struct Spelling {
   bool monthFirst = false;
 
   void learnFromNumber(std::string_view text);
-  void learnFromDate(std::string_view text);
+  // This sees every cell of a file, so most are passed over here.
+  void learnFromDate(std::string_view text) {
+    if (text.size() >= 6 && (isDateMark(text[1]) || isDateMark(text[2])))
+      learnFromLeadingNumbers(text);
+  }
+
+ private:
+  static bool isDateMark(char letter) { return letter == '/' || letter == '-'; }
+  void learnFromLeadingNumbers(std::string_view text);
 };
 
 // A value, or else what is wrong with the text.

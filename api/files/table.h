@@ -59,7 +59,11 @@ struct Cell {
   // The same on one line.
   std::string text() const;
   // Nothing if it is no number. It still refuses one that has two meanings.
-  std::optional<double> tryNumber() const;
+  std::optional<double> tryNumber() const {
+    const Parsed<double> parsed = parseNumber(raw, *spelling);
+    if (parsed.ambiguous) refuse(parsed.problem);
+    return parsed.value ? std::optional(*parsed.value) : std::nullopt;
+  }
   double number() const;
   std::int64_t integer() const;
   // A number of people or votes. 1.100 and 1,100 are 1100, unless the file has that decimal mark.

@@ -4,6 +4,7 @@
 #include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
+#include <functional>
 #include <numeric>
 
 namespace lavex::scoring {
@@ -29,13 +30,14 @@ double longRunMeanVariance(std::span<const double> values, double centre, std::s
 }  // namespace
 
 double mean(std::span<const double> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+  return std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
 }
 
 double variance(std::span<const double> values) {
   const double centre = mean(values);
-  double squares = 0;
-  for (const double value : values) squares += (value - centre) * (value - centre);
+  const double squares =
+      std::transform_reduce(values.begin(), values.end(), 0.0, std::plus(),
+                            [centre](double value) { return (value - centre) * (value - centre); });
   return squares / static_cast<double>(values.size() - 1);
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 std::vector<double> optionFrequencies(Claims claims) {
   std::vector<double> hits;
-  std::vector<double> offers;
+  std::vector<std::size_t> offers;
   for (const Claim& claim : claims) {
     if (claim.option >= hits.size()) {
       hits.resize(claim.option + 1);
@@ -20,7 +20,7 @@ std::vector<double> optionFrequencies(Claims claims) {
     ++offers[claim.option];
   }
   for (std::size_t option = 0; option < hits.size(); ++option) {
-    hits[option] /= std::max(offers[option], 1.0);
+    hits[option] /= std::max(static_cast<double>(offers[option]), 1.0);
   }
   return hits;
 }
@@ -51,7 +51,7 @@ std::vector<ReliabilityBin> reliabilityOf(Claims claims, std::size_t count) {
 }
 
 double uniformLogLoss(const Forecasts& forecasts) {
-  std::vector<double> eventsByOptions(3);
+  std::vector<std::size_t> eventsByOptions(3);
   for (std::size_t event = 0; event < forecasts.size(); ++event) {
     const std::size_t options = std::max<std::size_t>(forecasts[event].size(), 2);
     if (options >= eventsByOptions.size()) eventsByOptions.resize(options + 1);
@@ -59,12 +59,14 @@ double uniformLogLoss(const Forecasts& forecasts) {
   }
   double loss = 0;
   for (std::size_t options = 2; options < eventsByOptions.size(); ++options) {
-    loss += eventsByOptions[options] * std::log(options);
+    loss += static_cast<double>(eventsByOptions[options]) * std::log(options);
   }
   return loss / static_cast<double>(forecasts.size());
 }
 
 void addCertainMisses(const Losses& losses, Summary& summary) {
+  summary.logLossWithoutMisses = summary.logLoss;
+  if (std::isfinite(summary.logLoss)) return;
   double rest = 0;
   for (std::size_t event = 0; event < losses.log.size(); ++event) {
     if (std::isinf(losses.log[event])) {
@@ -87,7 +89,7 @@ struct BaseRate {
 BaseRate baseRateOf(const Forecasts& forecasts) {
   const std::vector<double> frequencies = optionFrequencies(forecasts.claims());
   // The log loss is linear in the outcome, so an option's yes/no events are scored as one.
-  std::vector<double> yesNoEvents(frequencies.size());
+  std::vector<std::size_t> yesNoEvents(frequencies.size());
   std::vector<double> yeses(frequencies.size());
   BaseRate rate{std::vector<double>(forecasts.size())};
   double logLosses = 0;
@@ -112,9 +114,10 @@ BaseRate baseRateOf(const Forecasts& forecasts) {
     logLosses += logLoss(claims);
   }
   for (std::size_t option = 0; option < frequencies.size(); ++option) {
-    if (yesNoEvents[option] == 0) continue;
-    const Claim all{frequencies[option], yeses[option] / yesNoEvents[option]};
-    logLosses += yesNoEvents[option] * logLoss({&all, 1});
+    const auto count = static_cast<double>(yesNoEvents[option]);
+    if (count == 0) continue;
+    const Claim all{frequencies[option], yeses[option] / count};
+    logLosses += count * logLoss({&all, 1});
   }
   rate.meanLogLoss = logLosses / static_cast<double>(forecasts.size());
   return rate;

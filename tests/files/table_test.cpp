@@ -2,8 +2,10 @@
 
 #include <doctest/doctest.h>
 
+#include <map>
 #include <random>
 
+#include "api/files/repeats.h"
 #include "tests/files/complaint.h"
 
 namespace lavex::files {
@@ -21,6 +23,21 @@ std::string namesAndShares(std::string_view bytes, const TableOptions& options =
     result += "=" + std::to_string(table.cell(row, share).probability()) + ";";
   }
   return result;
+}
+
+TEST_CASE("each row is traced to the first that is like it") {
+  for (const unsigned rows : {0, 1, 2, 50, 5000}) {
+    std::mt19937 random(rows);
+    std::string text = "name,share\n";
+    std::map<std::string, std::uint32_t> firsts;
+    std::vector<std::uint32_t> expected;
+    for (std::uint32_t row = 0; row < rows; ++row) {
+      const std::string line = std::to_string(random() % rows) + (random() % 2 ? ",0\n" : ",1\n");
+      expected.push_back(firsts.try_emplace(line, row).first->second);
+      text += line;
+    }
+    CHECK(firstRowsAlike(Table(text, kNameAndShare), {0, 1}) == expected);
+  }
 }
 
 TEST_CASE("a table reads the same however it was saved") {

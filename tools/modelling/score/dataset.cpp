@@ -168,15 +168,15 @@ class FileReader {
             ? choiceNamed(cell)
             : outcomeValues_.of(cell, [this](const auto& given) { return valueOf(given); });
     if (!outcome) return {cell.column, cell.missing() ? "is missing" : unknownOutcome()};
-    const std::optional<double> time = timeOf(row);
-    if (!time) return {table_.header()[*order_], "is missing"};
+    const double time = timeOf(row);
+    if (std::isnan(time)) return {table_.header()[*order_], "is missing"};
 
     const double made = made_ ? momentIn(table_.cell(row, *made_), !layout_.time.empty()) : NAN;
     if (!std::isnan(made) && isDate(table_.cell(row, *made_))) days_.add(made, place.line);
     const double close = closeOf(row);
     if (made >= close) return {table_.header()[*made_], "is after the close"};
 
-    const std::uint32_t event = eventOf(row, place, *time, *outcome);
+    const std::uint32_t event = eventOf(row, place, time, *outcome);
     if (made_) shared_.collector.extend(event, std::isnan(close) ? std::floor(made) + 1 : close);
     const std::uint32_t option = option_.empty() ? 0 : shared_.options.idOf(table_, row, option_);
     for (std::size_t source = 0; source < sources_.size(); ++source) {
@@ -243,23 +243,23 @@ class FileReader {
                : "is not yes, no or a number from 0 to 1 (see --yes and --winner)";
   }
 
-  std::optional<double> timeOf(std::size_t row) {
+  // NaN if it is missing from a column that was asked for.
+  double timeOf(std::size_t row) {
     if (!shared_.isTimed) return 0;
-    return times_.of(
-        table_.cell(row, *order_), [this](const files::Cell& cell) -> std::optional<double> {
-          if (!layout_.order.empty() && cell.missing()) return std::nullopt;
-          if (const auto number = files::parseNumber(cell.raw, *cell.spelling).value) return number;
-          if (!layout_.order.empty()) return cell.date(files::DatePrecision::period);
-          // Nobody asked for this column, so it must not stop the scoring.
-          const auto date =
-              files::parseDate(cell.raw, *cell.spelling, files::DatePrecision::period);
-          if (date.value) return *date.value;
-          shared_.isTimed = false;
-          table_.notes().add(cell.line,
-                             fmt::format("rows keep their order, since {} {} {}", cell.column,
-                                         files::inQuotes(cell.raw), date.problem));
-          return 0;
-        });
+    return times_.of(table_.cell(row, *order_), [this](const files::Cell& cell) -> double {
+      if (!layout_.order.empty() && cell.missing()) return NAN;
+      if (const auto number = files::parseNumber(cell.raw, *cell.spelling).value) return *number;
+      if (!layout_.order.empty())
+        return static_cast<double>(cell.date(files::DatePrecision::period));
+      // Nobody asked for this column, so it must not stop the scoring.
+      const auto date = files::parseDate(cell.raw, *cell.spelling, files::DatePrecision::period);
+      if (date.value) return static_cast<double>(*date.value);
+      shared_.isTimed = false;
+      table_.notes().add(cell.line,
+                         fmt::format("rows keep their order, since {} {} {}", cell.column,
+                                     files::inQuotes(cell.raw), date.problem));
+      return 0;
+    });
   }
 
   std::uint32_t eventOf(std::size_t row, Place place, double time, double outcome) {
@@ -309,7 +309,7 @@ class FileReader {
   files::Memo<double> moments_;
   files::LoneDates days_;
   files::Memo<std::optional<double>> outcomeValues_;
-  files::Memo<std::optional<double>> times_;
+  files::Memo<double> times_;
   std::vector<std::uint32_t> forecasterIds_;
   // The options that the current row lists in its column `choices`, if any.
   std::vector<std::uint32_t> listed_;

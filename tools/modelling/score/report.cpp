@@ -41,6 +41,9 @@ ForecasterReport reportOn(const Forecaster& forecaster, const Dataset& dataset,
   });
 
   ForecasterReport report{&forecaster, scoring::lossesOf(forecasts)};
+  report.window = options.window.value_or(scoring::defaultWindow(forecasts.size()));
+  auto rolling =
+      std::async(policy, [&] { return scoring::rollingLoss(report.losses.brier, report.window); });
   report.summary = summaryOf(forecasts, report.losses, options.bins);
 
   std::map<std::uint32_t, scoring::Forecasts> groups;
@@ -51,8 +54,7 @@ ForecasterReport reportOn(const Forecaster& forecaster, const Dataset& dataset,
     report.groups.push_back({dataset.groups[group], summaryOf(own, lossesOf(own), options.bins)});
   }
 
-  report.window = options.window.value_or(scoring::defaultWindow(forecasts.size()));
-  report.rolling = scoring::rollingLoss(report.losses.brier, report.window);
+  report.rolling = rolling.get();
   report.recalibration = recalibration.get();
   return report;
 }
