@@ -11,7 +11,7 @@ Id execute(const CommandContext& given, const Command& command, const Price& pri
   // A copy, so that a refused command's text is not charged to a later event.
   const CommandContext context = given;
   if (context.actor != kOperator) context.textBytes = textBytesOf(context, command);
-  if (context.textBytes > 0) requireTextQuota(context, context.textBytes);
+  if (context.textBytes > 0) requireTextQuota(context, command);
   return std::visit(
       [&]<typename Kind>(const Kind& kind) {
         using Priced = Id (*)(const CommandContext&, const Kind&, const Price&);

@@ -88,19 +88,24 @@ std::int64_t textBytesOf(const CommandContext& context, const Command& command) 
   return static_cast<std::int64_t>(std::visit(TextMeter{context}, command));
 }
 
-void requireTextQuota(const CommandContext& context, std::int64_t bytes) {
+void requireTextQuota(const CommandContext& context, const Command& command) {
+  const std::int64_t bytes = context.textBytes;
   if (context.isAdmin()) return;
   context.requireAccount();
   const Account& account = context.account(context.actor);
   const std::int64_t days = std::max<std::int64_t>(context.now - account.createdAt, 0) / kTextDayMs;
   const std::int64_t quota = context.rules.textQuotaBytes * (1 + days / kTextQuotaPeriodDays);
   if (account.textBytes + bytes <= quota) return;
+  const std::string advice =
+      std::holds_alternative<DisputeAnswer>(command)
+          ? fmt::format("; shorten the reason to {} bytes, and it is free", kFreeReasonBytes)
+          : "";
   throw Refusal(Fault::conflict, "textQuotaExceeded",
                 fmt::format("this stores {} bytes of text, and your account has {} left of its "
-                            "quota, which grows by {} in {} days or less",
+                            "quota, which grows by {} in {} days or less{}",
                             bytes, std::max<std::int64_t>(quota - account.textBytes, 0),
                             context.rules.textQuotaBytes,
-                            kTextQuotaPeriodDays - days % kTextQuotaPeriodDays));
+                            kTextQuotaPeriodDays - days % kTextQuotaPeriodDays, advice));
 }
 
 }  // namespace lavex

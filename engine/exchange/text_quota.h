@@ -14,7 +14,7 @@ inline constexpr std::int64_t kTextQuotaPeriodDays = 30;
 // The bytes of text that the command stores. An edit stores the whole text as it is afterwards.
 std::int64_t textBytesOf(const CommandContext& context, const Command& command);
 
-// Refuses unless the actor may store that many more. Admins have no quota.
-void requireTextQuota(const CommandContext& context, std::int64_t bytes);
+// Refuses unless the actor may store the context's textBytes more. Admins have no quota.
+void requireTextQuota(const CommandContext& context, const Command& command);
 
 }  // namespace lavex

@@ -100,7 +100,10 @@ await onBothDatabases(
       for (let times = 0; times < 2; times++)
         await holder.post(`${market.path}/comments`, { text: "x".repeat(5000) });
       await resolve(creator, id, "NO");
-      await assert.rejects(dispute(holder, id, "x".repeat(201)), { code: "textQuotaExceeded" });
+      await assert.rejects(dispute(holder, id, "x".repeat(201)), {
+        code: "textQuotaExceeded",
+        message: /shorten the reason to 200 bytes/,
+      });
       await dispute(holder, id, "x".repeat(200));
       assert.equal(await awaitsRuling(id), true);
     });
