@@ -213,6 +213,10 @@ test("a certain forecast that misses is reported, and --clip bounds it", async (
     (await lavex(["score", "-"], { input: text })).stdout,
     /certain and wrong 2 times \(line 3, line 5\)/,
   );
+  assert.match(
+    (await lavex(["score", "-"], { input: "forecast,outcome\n0,1\n1,0\n" })).stdout,
+    /is infinite\.\s+See\s+--clip/,
+  );
   assertNear(
     (await scoreText(text, "--clip 0.1")).logLoss,
     -Math.log(0.9 * 0.1 * 0.5 * 0.1) / 4,

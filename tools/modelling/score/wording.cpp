@@ -119,11 +119,14 @@ void addRemarks(const Report& report, const ForecasterReport& own,
     std::vector<Place> first;
     for (std::size_t at = 0; at < std::min<std::size_t>(misses.size(), 5); ++at)
       first.push_back(report.placeOf(own, misses[at]));
-    remarks.push_back(fmt::format(
-        "{} was certain and wrong {} ({}), so its log loss is infinite. Without those it is {}. "
-        "See --clip.",
-        own.forecaster->name, counted(misses.size(), "time"),
-        placesText(dataset, first, misses.size()), decimals(own.summary.logLossWithoutMisses)));
+    const std::string rest =
+        misses.size() == own.summary.events
+            ? ""
+            : fmt::format(" Without those it is {}.", decimals(own.summary.logLossWithoutMisses));
+    remarks.push_back(
+        fmt::format("{} was certain and wrong {} ({}), so its log loss is infinite.{} See --clip.",
+                    own.forecaster->name, counted(misses.size(), "time"),
+                    placesText(dataset, first, misses.size()), rest));
   }
   for (const scoring::Drift drift : {scoring::Drift::worse, scoring::Drift::better}) {
     const auto point = std::ranges::find(own.rolling, drift, &scoring::RollingPoint::drift);
