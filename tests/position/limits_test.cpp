@@ -111,8 +111,8 @@ TEST_CASE("stakes and sales stay safe where the parameters have drifted far from
       }
     }
     const auto worstOf = [&](std::span<const Leg> legs) {
-      return known.size() < 8 && family != Family::factors ? bruteForceLoss(legs, known)
-                                                           : worstLossFound(random, legs, known);
+      // Enumerating needs no table, and two latents can drift too far to have one.
+      return known.size() < 8 ? bruteForceLoss(legs, known) : worstLossFound(random, legs, known);
     };
     for (int bet = 0; bet < 4; ++bet) {
       const std::size_t i = anyOpen(random, *holder.now);
