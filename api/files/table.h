@@ -62,7 +62,7 @@ struct Cell {
   std::optional<double> tryNumber() const {
     const Parsed<double> parsed = parseNumber(raw, *spelling);
     if (parsed.ambiguous) refuse(parsed.problem);
-    return parsed.value ? std::optional(*parsed.value) : std::nullopt;
+    return parsed.value;
   }
   double number() const;
   std::int64_t integer() const;
